@@ -98,6 +98,13 @@ var require_ocws = __commonJS({
   }
 });
 
+// shared:cli/project/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/project/workspace.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/workspace.ts"];
+  }
+});
+
 // cli/board/files/find.ts
 var find_exports = {};
 __export(find_exports, {
@@ -123,40 +130,26 @@ function isNameFor(given, name) {
   return given === name || given === number || given === slug;
 }
 function requireProjectName(root, given) {
-  return requireOne("project", given, projectsIn(root), (name) => isNameFor(given, name), String);
+  const all = projectsIn(root).map((id) => ({ id }));
+  const matches = all.filter(({ id }) => isNameFor(given, id));
+  return (0, import_workspace.requireOne)(matches, { what: "project", given, all, hint: HINT }).id;
 }
 function requireTaskPlace(root, given) {
   const [task = "", project] = given.split("/").reverse();
   const projects = project === void 0 ? void 0 : [requireProjectName(root, project)];
-  return requireOne(
-    "task",
-    given,
-    taskPlaces(root, projects),
-    ({ name }) => isNameFor(task, name),
-    ({ id }) => id
-  );
+  const all = taskPlaces(root, projects);
+  const matches = all.filter(({ name }) => isNameFor(task, name));
+  return (0, import_workspace.requireOne)(matches, { what: "task", given, all, hint: HINT });
 }
-function requireOne(what, given, all, matches, idOf) {
-  const found = all.filter(matches);
-  if (found[0] !== void 0 && found.length === 1) return found[0];
-  if (found.length > 1)
-    throw new import_errors.Failure("invalid", `${given} is ambiguous: ${(0, import_text.someOf)(found.map(idOf), 10)}.`, "Give one of those.");
-  const near = (0, import_text.closest)(
-    given,
-    all.map(idOf).flatMap((id) => [id, import_node_path.default.posix.basename(id)])
-  );
-  const remedy = near ? `Did you mean ${(0, import_text.shellWord)(near)}?` : "`foreman list` shows the tasks and their projects.";
-  throw new import_errors.Failure("invalid", `There is no ${what} "${given}".`, remedy);
-}
-var import_ocws, import_errors, import_files, import_text;
+var import_ocws, import_workspace, import_files, HINT;
 var init_find = __esm({
   "cli/board/files/find.ts"() {
     "use strict";
     init_node_path();
     import_ocws = __toESM(require_ocws());
-    import_errors = __toESM(require_errors());
+    import_workspace = __toESM(require_workspace());
     import_files = __toESM(require_files());
-    import_text = __toESM(require_text());
+    HINT = "`foreman list` shows the tasks and their projects.";
   }
 });
 
@@ -236,22 +229,24 @@ __export(rules_exports, {
   ROLES: () => ROLES,
   STATES: () => STATES,
   requireLegal: () => requireLegal,
-  requireRole: () => requireRole
+  requireRole: () => requireRole,
+  whyNotAllowed: () => whyNotAllowed
 });
 function requireLegal(move, task, actor) {
-  const fault = faultOf(MOVES[move], task, actor);
+  const { from, command } = MOVES[move];
+  const fault = from.includes(task.state) ? whyNotAllowed(move, task, actor) : `${task.id} is ${task.state}, so \`${command}\` is not a legal move.`;
   if (!fault) return;
   const rules = Object.values(MOVES);
-  const legal = rules.filter(({ from }) => from.includes(task.state)).map(({ command, by }) => `\`${command}\` (${by.join(" or ")})`);
+  const legal = rules.filter(({ from: from2 }) => from2.includes(task.state)).map(({ command: command2, by }) => `\`${command2}\` (${by.join(" or ")})`);
   const remedy = legal.length > 0 ? `Legal from ${task.state}: ${legal.join(", ")}.` : "An archived task has no moves: add a new one.";
-  throw new import_errors2.Failure("refused", fault, remedy);
+  throw new import_errors.Failure("refused", fault, remedy);
 }
 function requireRole(actor, roles, what) {
   if (!hasRole(actor, roles))
-    throw new import_errors2.Failure("refused", wrongRole(actor, what), `That is for the ${roles.join(" or ")}.`);
+    throw new import_errors.Failure("refused", wrongRole(actor, what), `That is for the ${roles.join(" or ")}.`);
 }
-function faultOf({ from, by, whose, command }, task, actor) {
-  if (!from.includes(task.state)) return `${task.id} is ${task.state}, so \`${command}\` is not a legal move.`;
+function whyNotAllowed(move, task, actor) {
+  const { by, whose, command } = MOVES[move];
   if (!hasRole(actor, by)) return wrongRole(actor, `\`${command}\``);
   if (actor.name === void 0 || whose === void 0 || whose === "own" === (actor.name === task.assignee))
     return void 0;
@@ -263,11 +258,11 @@ function hasRole({ name, roles }, wanted) {
 function wrongRole({ name, roles }, what) {
   return `${name} ${roles.length > 0 ? `is the ${roles.join(" and ")}` : "has no role"}, so ${what} is not allowed for them.`;
 }
-var import_errors2, STATES, ROLES, MOVES;
+var import_errors, STATES, ROLES, MOVES;
 var init_rules = __esm({
   "cli/board/files/rules.ts"() {
     "use strict";
-    import_errors2 = __toESM(require_errors());
+    import_errors = __toESM(require_errors());
     STATES = ["new", "assigned", "working", "done", "failed", "archived"];
     ROLES = ["sponsor", "planner", "executor", "supervisor", "auditor", "gatekeeper"];
     MOVES = {
@@ -288,7 +283,6 @@ var robots_exports = {};
 __export(robots_exports, {
   ROLE_LABELS: () => ROLE_LABELS,
   actorOf: () => actorOf,
-  configuredRole: () => configuredRole,
   declaredRoles: () => declaredRoles,
   requireRobot: () => requireRobot,
   robotFolder: () => robotFolder,
@@ -316,9 +310,9 @@ function requireRobot(root, given) {
   const robots = robotsIn(root);
   const name = [given, `robot-${given}`].find((each) => robots.includes(each));
   if (name) return name;
-  const near = (0, import_text2.closest)(given, robots);
+  const near = (0, import_text.closest)(given, robots);
   const remedy = near ? `Did you mean ${near}?` : "Add it: foreman team add robot-<name> --role <role>";
-  throw new import_errors3.Failure("invalid", `There is no robot "${given}" in ${import_ocws2.ROBOTS}/.`, remedy);
+  throw new import_errors2.Failure("invalid", `There is no robot "${given}" in ${import_ocws2.ROBOTS}/.`, remedy);
 }
 function actorOf(root, agent) {
   const name = agent && requireRobot(root, agent);
@@ -331,18 +325,18 @@ function configuredRole(root, member) {
   const role = config?.team?.[member]?.role;
   return typeof role === "string" ? role : void 0;
 }
-var import_ocws2, import_project, import_errors3, import_files2, import_json, import_file, import_text2, ROLE_LABELS, ROLE_NAMES;
+var import_ocws2, import_project, import_errors2, import_files2, import_json, import_file, import_text, ROLE_LABELS, ROLE_NAMES;
 var init_robots = __esm({
   "cli/board/files/robots.ts"() {
     "use strict";
     init_node_path();
     import_ocws2 = __toESM(require_ocws());
     import_project = __toESM(require_project());
-    import_errors3 = __toESM(require_errors());
+    import_errors2 = __toESM(require_errors());
     import_files2 = __toESM(require_files());
     import_json = __toESM(require_json());
     import_file = __toESM(require_file());
-    import_text2 = __toESM(require_text());
+    import_text = __toESM(require_text());
     init_rules();
     ROLE_LABELS = ["\u89D2\u8272", "role", "roles", "\u89D2\u8272\u5B9A\u4F4D", "\u5F53\u524D\u89D2\u8272"];
     ROLE_NAMES = {
@@ -359,6 +353,9 @@ var init_robots = __esm({
 // cli/board/files/notice.ts
 function trayFor(state) {
   return TRAYS.find((tray) => TRAY_STATES[tray] === state);
+}
+function isActive({ tray }) {
+  return tray === "inbox" || tray === "working";
 }
 function mailPlaces(root, robot, kind, trays = TRAYS) {
   return trays.flatMap((tray) => {
@@ -381,7 +378,7 @@ function fieldOf({ file }, key) {
   const value = file.outline.fields.find((field) => field.key === wanted)?.value;
   return value === void 0 || (0, import_values.isUnset)(value) ? void 0 : value;
 }
-function grantsWork(notice) {
+function isDispatch(notice) {
   const isForProject = /\/NOTICE-PRJ-(?!.*TASK-)[^/]*$/.test(notice.path) && !fieldOf(notice, "task_id");
   return !isForProject && (fieldOf(notice, "notice_type") ?? "dispatch") === "dispatch";
 }
@@ -393,7 +390,7 @@ function escapingPaths(root, notice) {
   return NOTICE_PATHS.filter((key) => !(0, import_paths.staysWithin)(real, fieldOf(notice, key) ?? "."));
 }
 function taskPlaceOf(root, notice) {
-  const refuse = (fault) => new import_errors4.Failure("refused", `${notice.path} ${fault}.`, "`foreman doctor --fix` rebuilds a notice from its task.md.");
+  const refuse = (fault) => new import_errors3.Failure("refused", `${notice.path} ${fault}.`, REBUILD);
   const [escaping, missing] = [escapingPaths(root, notice), missingFields(notice)];
   if (escaping.length > 0) throw refuse(`leads out of the workspace, in ${escaping.join(" and ")}`);
   if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`);
@@ -407,10 +404,8 @@ function taskPlaceOf(root, notice) {
 function deliver(root, robot, tray, stem, text) {
   const home = robotFolder(root, robot);
   withNamesLock(root, robot, () => {
-    const name = freeName(
-      TRAYS.map((each) => import_node_path.default.join(home, each)),
-      stem
-    );
+    const trays = TRAYS.map((each) => import_node_path.default.join(home, each));
+    const name = freeName(trays, stem);
     const draft = import_node_path.default.join(home, ".draft.md");
     (0, import_files3.writeFile)(draft, text);
     import_node_fs.default.mkdirSync(import_node_path.default.join(home, tray), { recursive: true });
@@ -421,7 +416,7 @@ function moveMail(root, mail, folder) {
   import_node_fs.default.mkdirSync(folder, { recursive: true });
   return withNamesLock(root, mail.robot, () => {
     const target = import_node_path.default.join(folder, freeName([folder], import_node_path.default.basename(mail.path, ".md")));
-    return (0, import_errors4.unlessMissing)(() => {
+    return (0, import_errors3.unlessMissing)(() => {
       import_node_fs.default.renameSync(import_node_path.default.join(root, mail.path), target);
       return target;
     });
@@ -439,14 +434,14 @@ function freeName(folders, stem) {
     if (folders.every((folder) => !import_node_fs.default.lstatSync(import_node_path.default.join(folder, name), { throwIfNoEntry: false }))) return name;
   }
 }
-var import_ocws3, import_errors4, import_files3, import_lock, import_file2, import_parse, import_values, import_paths, TRAY_STATES, TRAYS, NOTICE_PATHS, NOTICE_FIELDS;
+var import_ocws3, import_errors3, import_files3, import_lock, import_file2, import_parse, import_values, import_paths, TRAY_STATES, TRAYS, REBUILD, NOTICE_PATHS, NOTICE_FIELDS;
 var init_notice = __esm({
   "cli/board/files/notice.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_ocws3 = __toESM(require_ocws());
-    import_errors4 = __toESM(require_errors());
+    import_errors3 = __toESM(require_errors());
     import_files3 = __toESM(require_files());
     import_lock = __toESM(require_lock());
     import_file2 = __toESM(require_file());
@@ -456,6 +451,7 @@ var init_notice = __esm({
     init_robots();
     TRAY_STATES = { inbox: "assigned", working: "working", done: "done", failed: "failed" };
     TRAYS = Object.keys(TRAY_STATES);
+    REBUILD = "`foreman doctor --fix` rebuilds a notice from its task.md.";
     NOTICE_PATHS = ["project_path", "task_path", "result_path"];
     NOTICE_FIELDS = ["notice_id", "task_id", "project_id", ...NOTICE_PATHS, "assignee_robot", "priority", "status"];
   }
@@ -476,7 +472,6 @@ __export(task_exports, {
   TIER_NAMES: () => TIER_NAMES,
   attemptFolder: () => attemptFolder,
   attemptOf: () => attemptOf,
-  conclude: () => conclude,
   isRevisedFormat: () => isRevisedFormat,
   logAttempt: () => logAttempt,
   logChange: () => logChange,
@@ -485,8 +480,9 @@ __export(task_exports, {
   nameOf: () => nameOf,
   parseTask: () => parseTask,
   readTask: () => readTask,
+  setConclusion: () => setConclusion,
+  setExisting: () => setExisting,
   setOrAdd: () => setOrAdd,
-  setPresent: () => setPresent,
   taskFile: () => taskFile
 });
 function taskFile({ folder }) {
@@ -495,7 +491,7 @@ function taskFile({ folder }) {
 function readTask(place) {
   const file = (0, import_file3.readMarkdown)(taskFile(place), `task.md of ${place.id}`);
   if (file) return parseTask(place, file);
-  throw new import_errors5.Failure(
+  throw new import_errors4.Failure(
     "invalid",
     `${place.id} has no task.md.`,
     "Write one from 00-system/templates/, or remove the folder."
@@ -510,7 +506,7 @@ function parseTask(place, file) {
   const state = STATES.find((each) => each === written?.toLowerCase());
   if (!state) {
     const message = `${place.id} has ${written ? `the unknown state "${written}"` : "no state"}.`;
-    throw new import_errors5.Failure(
+    throw new import_errors4.Failure(
       "invalid",
       message,
       `Set ${TASK.state[0]} in its task.md to one of ${STATES.join(", ")}.`,
@@ -526,7 +522,7 @@ function parseTask(place, file) {
     name,
     folder,
     file,
-    title: heading.replace(/^(任务|Task)\s*[:：]\s*/, "").replace(place.name, "").replace(/^\s*[:：—–-]\s*/, "").trim() || (file.list(TASK.goal)[0] ?? place.name),
+    title: heading.replace(TITLE_PREFIX, "").replace(place.name, "").replace(/^\s*[:：—–-]\s*/, "").trim() || (file.list(TASK.goal)[0] ?? place.name),
     state,
     priority: Number(/^P([0-3])/i.exec(value(TASK.priority) ?? "")?.[1] ?? 2),
     assignee: [value(TASK.assignee)].find((robot) => robot && !(0, import_values2.meansNone)(robot)),
@@ -553,7 +549,7 @@ function mailStem(task) {
 function nameOf(actor) {
   return actor.name ?? "owner";
 }
-function setPresent(file, values) {
+function setExisting(file, values) {
   return values.reduce((edited, [labels, value]) => {
     const field = edited.field(labels);
     return field && field.value !== value ? edited.setField(field, value) : edited;
@@ -561,9 +557,9 @@ function setPresent(file, values) {
 }
 function setOrAdd(file, labels, value) {
   const state = file.field(TASK.state);
-  return state && !file.field(labels) ? file.addField(state, labels[0], value) : setPresent(file, [[labels, value]]);
+  return state && !file.field(labels) ? file.addField(state, labels[0], value) : setExisting(file, [[labels, value]]);
 }
-function conclude(file, text) {
+function setConclusion(file, text) {
   return file.set(RECORD.conclusion, text) ?? file.append(["", `## ${RECORD.conclusion[0]}`, "", (0, import_values2.inert)(text)]);
 }
 function logChange(file, at, actor, text) {
@@ -591,34 +587,45 @@ function mailText(title, sections) {
 }
 function criteriaIn(file) {
   const section = file.section(TASK.criteria);
-  const numbered = section ? file.fields(/^验收项\d*$/, section) : [];
+  const numbered = section ? file.fields(CRITERION_LABEL, section) : [];
   const texts = numbered.map(({ value, below }) => [value, ...below.map(({ text }) => text.trim())].join(" ").trim());
   return numbered.length > 0 ? texts.filter((text) => !(0, import_values2.isUnset)(text)) : file.list(TASK.criteria);
 }
-var import_tiers, import_errors5, import_file3, import_values2, TASK, TIER_NAMES, DEPENDENCY, RECORD;
+var import_tiers, import_errors4, import_file3, import_values2, TASK, TIER_NAMES, TITLE_PREFIX, CRITERION_LABEL, DEPENDENCY, RECORD;
 var init_task = __esm({
   "cli/board/files/task.ts"() {
     "use strict";
     init_node_path();
     import_tiers = __toESM(require_tiers());
-    import_errors5 = __toESM(require_errors());
+    import_errors4 = __toESM(require_errors());
     import_file3 = __toESM(require_file());
     import_values2 = __toESM(require_values());
     init_rules();
     TASK = {
       state: ["\u5F53\u524D\u72B6\u6001", "status"],
+      // "current state"
       priority: ["\u4F18\u5148\u7EA7", "priority"],
       assignee: ["\u8D23\u4EFB\u673A\u5668\u4EBA", "assignee"],
+      // "responsible robot"
       updated: ["\u6700\u8FD1\u66F4\u65B0\u65F6\u95F4"],
+      // "last updated"
       attempt: ["\u6267\u884C\u6279\u6B21"],
+      // "execution attempt"
       type: ["\u5206\u914D\u7C7B\u578B", "\u4EFB\u52A1\u7C7B\u578B"],
+      // "assignment type", "task type"
       tier: ["\u4EFB\u52A1\u7B49\u7EA7", "\u4EFB\u52A1\u7EA7\u522B", "tier"],
+      // "task grade", "task level"
       closure: ["closure_reason"],
       dependency: ["\u4F9D\u8D56\u4EFB\u52A1 ID", "\u4F9D\u8D56"],
+      // "depends on task ID", "depends on"
       goal: ["\u4EFB\u52A1\u76EE\u6807"],
+      // "task goal"
       criteria: ["\u9A8C\u6536\u6807\u51C6"]
+      // "acceptance criteria"
     };
     TIER_NAMES = { light: "\u8F7B\u4EFB\u52A1", standard: "\u6807\u51C6\u4EFB\u52A1", critical: "\u5173\u952E\u4EFB\u52A1" };
+    TITLE_PREFIX = /^(任务|Task)\s*[:：]\s*/;
+    CRITERION_LABEL = /^验收项\d*$/;
     DEPENDENCY = /(?:PRJ-\d+[a-z0-9-]*\/)?TASK-\d+[a-z0-9-]*/g;
     RECORD = {
       assignedTo: ["\u5206\u914D\u7ED9"],
@@ -636,13 +643,15 @@ var init_task = __esm({
 var dispatch_exports = {};
 __export(dispatch_exports, {
   dispatchesOf: () => dispatchesOf,
+  expectedFields: () => expectedFields,
   isAbout: () => isAbout,
   isForThisAttempt: () => isForThisAttempt,
   placeNotice: () => placeNotice
 });
 function dispatchesOf(root, task, robots) {
   const number = /^TASK-\d*/.exec(task.name)?.[0] ?? "";
-  return robotsIn(root).filter((robot) => robots.includes(robot)).flatMap((robot) => mailPlaces(root, robot, "NOTICE")).filter((place) => place.path.includes(number)).flatMap((place) => readMail(root, place) ?? []).filter((notice) => grantsWork(notice) && isAbout(notice, task));
+  return robotsIn(root).filter((robot) => robots.includes(robot)).flatMap((robot) => mailPlaces(root, robot, "NOTICE")).filter((place) => place.path.includes(number)).flatMap((place) => readMail(root, place) ?? []).filter((notice) => isDispatch(
+  notice) && isAbout(notice, task));
 }
 function isAbout(notice, task) {
   return notice.taskId === task.id || `${fieldOf(notice, "task_path")}/`.includes(`${task.project}/tasks/${task.name}/`);
@@ -657,7 +666,8 @@ function placeNotice(root, task, robots, fields = {}) {
     return;
   }
   const tray = trayFor(task.state);
-  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isValidNotice(root, notice));
+  const isValid = (notice) => (0, import_errors5.succeeds)(() => taskPlaceOf(root, notice));
+  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isValid(notice));
   const wanted = tray === "inbox" ? ["working", "inbox"] : [tray, ...usable.map((n) => n.tray)];
   const kept = wanted.flatMap((each) => usable.filter((notice) => notice.tray === each))[0];
   for (const notice of notices) if (notice !== kept) moveToTray(root, notice, "cache");
@@ -666,21 +676,17 @@ function placeNotice(root, task, robots, fields = {}) {
   else if (kept.tray === tray) updateFields(import_node_path.default.join(root, kept.path), task, tray, fields);
   else if (tray !== "inbox") updateFields(moveToTray(root, kept, tray), task, tray, fields);
 }
-function isValidNotice(root, notice) {
-  return (0, import_errors6.succeeds)(() => taskPlaceOf(root, notice));
+function expectedFields(task, tray) {
+  const priority = task.file.field(TASK.priority) && `P${task.priority}`;
+  return { status: TRAY_STATES[tray], assignee_robot: task.assignee, priority };
 }
 function updateFields(file, task, tray, fields) {
   const before = file && (0, import_files4.readText)(file);
   if (!before) return;
   (0, import_files4.removeLeftovers)(file);
-  const all = {
-    ...fields,
-    status: TRAY_STATES[tray],
-    assignee_robot: task.assignee,
-    priority: task.file.field(TASK.priority) && `P${task.priority}`
-  };
+  const all = { ...fields, ...expectedFields(task, tray) };
   const values = Object.entries(all).flatMap(([key, value]) => value ? [[[key], value]] : []);
-  const { text } = setPresent(new import_markdown.Markdown(before.text), values);
+  const { text } = setExisting(new import_markdown.Markdown(before.text), values);
   if (text !== before.text) (0, import_files4.writeFile)(file, { ...before, text });
 }
 function noticeText(root, task, fields) {
@@ -706,13 +712,13 @@ function noticeText(root, task, fields) {
     \u65F6\u95F4\u4FE1\u606F: { created_at: assigned_at ?? (/* @__PURE__ */ new Date()).toISOString(), assigned_at, started_at, finished_at }
   });
 }
-var import_ocws4, import_errors6, import_files4, import_markdown, import_paths2;
+var import_ocws4, import_errors5, import_files4, import_markdown, import_paths2;
 var init_dispatch = __esm({
   "cli/board/files/dispatch.ts"() {
     "use strict";
     init_node_path();
     import_ocws4 = __toESM(require_ocws());
-    import_errors6 = __toESM(require_errors());
+    import_errors5 = __toESM(require_errors());
     import_files4 = __toESM(require_files());
     import_markdown = __toESM(require_markdown());
     import_paths2 = __toESM(require_paths());
@@ -736,7 +742,7 @@ function readBoard(root) {
     try {
       board.tasks.push(readTask(place));
     } catch (error) {
-      const { message, remedy } = (0, import_errors7.asFailure)(error);
+      const { message, remedy } = (0, import_errors6.asFailure)(error);
       board.unreadable.push({ place, message, remedy });
     }
   }
@@ -768,7 +774,7 @@ function dependenciesOf(task, places) {
 function receiptName({ attempt, criteria, tier, type }) {
   return `logs/receipt-${(0, import_digest.digest)([attempt, criteria, tier, type])}.json`;
 }
-function detailedState(task) {
+function standingOf(task) {
   if (task.state !== "archived") return task.state;
   if (isCancelled(task)) return "cancelled";
   return import_node_fs.default.existsSync(import_node_path.default.join(task.folder, receiptName(task))) ? "verified" : "claimed";
@@ -787,14 +793,14 @@ function byNumber(places) {
 function numberOf(name) {
   return name.split("-", 2)[1] ?? "";
 }
-var import_digest, import_errors7, STATUS_OF, indexes;
+var import_digest, import_errors6, STATUS_OF, indexes;
 var init_feature = __esm({
   "cli/board/files/feature.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_digest = __toESM(require_digest());
-    import_errors7 = __toESM(require_errors());
+    import_errors6 = __toESM(require_errors());
     init_find();
     init_task();
     STATUS_OF = {
@@ -813,8 +819,8 @@ var init_feature = __esm({
 function sendEvent(root, task, actor, type, payload = {}, at = (/* @__PURE__ */ new Date()).toISOString()) {
   const stem = `EVENT-${type}-${mailStem(task)}`;
   const id = `EVENT-${type}-${task.project}-${task.name}-${at.replace(/\D/g, "")}`;
-  const targets = targetsOf(root, task, type);
-  for (const robot of targets.filter((each) => !holds(root, each, ["inbox", "cache"], stem, id))) {
+  for (const robot of targetsOf(root, task, type)) {
+    if (hasEvent(root, robot, ["inbox", "cache"], stem, id)) continue;
     const text = mailText(`\u4E8B\u4EF6\u901A\u77E5\uFF1A${id}`, {
       \u57FA\u672C\u4FE1\u606F: {
         event_id: id,
@@ -832,17 +838,16 @@ function sendEvent(root, task, actor, type, payload = {}, at = (/* @__PURE__ */ 
     });
     deliver(root, robot, "inbox", stem, text);
   }
-  return targets;
 }
 function targetsOf(root, task, type) {
   const robots = robotsIn(root);
   if (type === "task.returned" || type === "task.reassigned") return robots.filter((name) => name === task.assignee);
-  const having = (...roles) => robots.filter((name) => rolesOf(root, name).some((role) => roles.includes(role)));
-  if (type !== "task.completed" || task.tier === "light") return having("planner");
-  const judges = having("auditor", "gatekeeper", task.tier === "critical" ? "supervisor" : "auditor");
+  const withRole = (...roles) => robots.filter((name) => rolesOf(root, name).some((role) => roles.includes(role)));
+  if (type !== "task.completed" || task.tier === "light") return withRole("planner");
+  const judges = withRole("auditor", "gatekeeper", task.tier === "critical" ? "supervisor" : "auditor");
   return judges.filter((name) => name !== task.assignee);
 }
-function holds(root, robot, trays, stem, id) {
+function hasEvent(root, robot, trays, stem, id) {
   return trays.some((tray) => {
     const folder = import_node_path.default.join(robotFolder(root, robot), tray);
     return (0, import_files5.listFolder)(folder).filter((name) => name.startsWith(stem)).some((name) => (0, import_file4.readMarkdown)(import_node_path.default.join(folder, name))?.field(["event_id"])?.value === id);
@@ -850,12 +855,12 @@ function holds(root, robot, trays, stem, id) {
 }
 function takeMessages(root, robot, notices, { dryRun = false } = {}) {
   const events = mailPlaces(root, robot, "EVENT", ["inbox"]).slice(0, MAX_MESSAGES);
-  const unread = [...events.flatMap((place) => readMail(root, place) ?? []), ...notices.filter((n) => !grantsWork(n))];
+  const unread = [...events.flatMap((place) => readMail(root, place) ?? []), ...notices.filter((n) => !isDispatch(n))];
   const when = (mail) => Date.parse(fieldOf(mail, "timestamp") ?? "") || 0;
   const seen = /* @__PURE__ */ new Set();
   return unread.slice(0, MAX_MESSAGES).sort((one, other) => when(one) - when(other)).flatMap((mail) => {
     const id = fieldOf(mail, "event_id") ?? mail.path;
-    const isRepeat = seen.has(id) || holds(root, robot, ["cache"], import_node_path.default.basename(mail.path, ".md"), id);
+    const isRepeat = seen.has(id) || hasEvent(root, robot, ["cache"], import_node_path.default.basename(mail.path, ".md"), id);
     seen.add(id);
     return (dryRun || moveToTray(root, mail, "cache")) && !isRepeat ? messageOf(mail) : [];
   });
@@ -893,7 +898,7 @@ __export(journal_exports, {
   hasUnfinishedMove: () => hasUnfinishedMove,
   rebuildNotice: () => rebuildNotice,
   withTask: () => withTask,
-  writeStatusView: () => writeStatusView
+  writeStatusFile: () => writeStatusFile
 });
 function withTask(root, place, step) {
   if (!import_node_fs.default.existsSync(taskFile(place))) readTask(place);
@@ -923,11 +928,11 @@ function finishMove(root, place) {
 function rebuildNotice(root, place) {
   withTask(root, place, (task) => {
     placeNotice(root, task, robotsIn(root));
-    writeStatusView(task);
+    writeStatusFile(task);
   });
 }
-function writeStatusView(task) {
-  const view = {
+function writeStatusFile(task) {
+  (0, import_json2.writeJson)(statusFile(task), {
     version: 1,
     derivedFrom: "task.md",
     id: task.id,
@@ -935,14 +940,12 @@ function writeStatusView(task) {
     assignee: task.assignee ?? null,
     attempt: task.state === "new" ? null : attemptOf(task),
     closure: task.closure ?? null
-  };
-  (0, import_files6.writeFile)(statusFile(task), `${JSON.stringify(view, null, 2)}
-`);
+  });
 }
 function finish(root, task, { previousAssignee, notice, event, actor, at }) {
   placeNotice(root, task, [previousAssignee, task.assignee], notice);
   if (event) sendEvent(root, task, actor, event.type, event.payload, at);
-  writeStatusView(task);
+  writeStatusFile(task);
   import_node_fs.default.rmSync(journalFile(task));
 }
 function statusFile({ folder }) {
@@ -959,20 +962,21 @@ function readJournal(place) {
     if (journal.version === 1 && journal.actor && journal.at) return journal;
   } catch {
   }
-  throw new import_errors8.Failure(
+  throw new import_errors7.Failure(
     "invalid",
     `${place.id} has a .move.json that this foreman cannot read.`,
     "Upgrade foreman, or remove that file and run `foreman doctor --fix`."
   );
 }
-var import_errors8, import_files6, import_lock2, import_file5;
+var import_errors7, import_files6, import_json2, import_lock2, import_file5;
 var init_journal = __esm({
   "cli/board/files/journal.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors8 = __toESM(require_errors());
+    import_errors7 = __toESM(require_errors());
     import_files6 = __toESM(require_files());
+    import_json2 = __toESM(require_json());
     import_lock2 = __toESM(require_lock());
     import_file5 = __toESM(require_file());
     init_dispatch();
@@ -998,9 +1002,9 @@ function logsOf({ folder }) {
 function reportNames(task) {
   const names = (0, import_files7.listFolder)(logsOf(task));
   const nested = names.filter((name) => name.startsWith("att-")).flatMap((folder) => (0, import_files7.listFolder)(import_node_path.default.join(logsOf(task), folder)).map((name) => `${folder}/${name}`));
-  return [...names, ...nested].filter((name) => REPORT.test(import_node_path.default.posix.basename(name))).sort((a, b) => rank(a) < rank(b) ? -1 : 1).map((name) => `logs/${name}`);
+  return [...names, ...nested].filter((name) => REPORT.test(import_node_path.default.posix.basename(name))).sort((a, b) => sortKey(a) < sortKey(b) ? -1 : 1).map((name) => `logs/${name}`);
 }
-function rank(name) {
+function sortKey(name) {
   const [, date = "", rest = ""] = /(\d{4}-?\d\d-?\d\d)?(.*)\.md$/.exec(name.replace(/.*-report-?/, "")) ?? [];
   const sortable = `${attemptFolderOf(name) ?? ""} ${rest}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
   return `${date.replaceAll("-", "")} ${sortable}`;
@@ -1020,6 +1024,7 @@ function readReport(task, name) {
     isCurrent: isCurrent(task, name, file),
     writtenMs: import_node_fs.default.statSync(place).mtimeMs,
     remarks: file.list(["\u5907\u6CE8"])
+    // "remarks"
   };
 }
 function resultOf(file) {
@@ -1036,10 +1041,8 @@ function resultOf(file) {
 function isCurrent(task, name, file) {
   const attempt = file.value([...TASK.attempt, "attempt_id"]) ?? attemptFolderOf(name);
   if (attempt && task.attempt) return attempt === task.attempt;
-  const terms = (0, import_files7.readText)(import_node_path.default.join(logsOf(task), TERMS_FILE));
-  const fixed = terms && (0, import_json2.parseJson)(terms.text, `logs/${TERMS_FILE} of ${task.id}`);
-  const earlier = fixed instanceof Object && "earlierReports" in fixed ? fixed.earlierReports : [];
-  if (Array.isArray(earlier) && earlier.includes(name)) return false;
+  const terms = (0, import_json3.readJson)(import_node_path.default.join(logsOf(task), TERMS_FILE), earlierSchema, `logs/${TERMS_FILE} of ${task.id}`);
+  if (terms?.earlierReports.includes(name)) return false;
   const [audited, assigned] = [file.value(["\u9A8C\u6536\u65F6\u95F4"]), task.file.value(["\u5206\u914D\u65F6\u95F4"])].map(
     (time) => Date.parse(/^\d{4}-\d\d-\d\d/.exec(time ?? "")?.[0] ?? "")
   );
@@ -1048,24 +1051,33 @@ function isCurrent(task, name, file) {
 function attemptFolderOf(name) {
   return /(?:^|\/)att-([^/]+)\//.exec(name)?.[1];
 }
-function writeReport(task, findings) {
-  const { passed, auditor, method, items, remarks } = (0, import_secrets.maskStrings)(findings);
+function writeReport(task, report) {
+  const { passed, auditor, method, items, remarks } = (0, import_secrets.maskStrings)(report);
   const now = (/* @__PURE__ */ new Date()).toISOString();
   const cell = (text2) => (0, import_values3.inline)(text2).replaceAll("|", "\\|") || "\u2014";
   const fields = {
     \u4EFB\u52A1: task.id,
+    // "task"
     \u6267\u884C\u6279\u6B21: task.attempt,
+    // "attempt"
     \u9A8C\u6536\u4EBA: auditor,
+    // "auditor"
     \u9A8C\u6536\u65F6\u95F4: now,
+    // "time of the audit"
     \u4EFB\u52A1\u7C7B\u578B: task.type,
+    // "task type"
     \u9A8C\u6536\u65B9\u5F0F: method
+    // "method of the audit"
   };
   const text = [
     "# \u9A8C\u6536\u62A5\u544A",
+    // "Verification report"
     "",
     ...Object.entries(fields).flatMap(([label, value]) => value ? `- **${label}**\uFF1A${(0, import_values3.inline)(value)}` : []),
     "\n## \u9A8C\u6536\u9879\n",
+    // "Acceptance items"
     "| # | \u68C0\u67E5\u9879 | \u7ED3\u679C | \u8BC1\u636E |\n|---|---|---|---|",
+    // "item", "result", "evidence"
     ...items.map(
       ({ text: text2, met, evidence }, at) => `| ${at + 1} | ${cell(text2)} | ${met === void 0 ? "\u2014" : met ? "\u2705" : "\u274C"} | ${cell(evidence)} |`
     ),
@@ -1076,12 +1088,13 @@ ${passed ? "\u2705 \u901A\u8FC7" : "\u274C \u9000\u56DE"}
 
 ## \u5907\u6CE8
 `,
+    // "Verdict": "passed" or "returned"; "Remarks"
     ...remarks.map((remark) => `- ${(0, import_values3.inert)(remark)}`)
   ].join("\n");
   const folder = task.attempt && import_node_fs.default.existsSync(import_node_path.default.join(logsOf(task), `att-${task.attempt}`));
   const today = `logs/${folder ? `att-${task.attempt}/` : ""}verification-report-${now.slice(0, 10)}`;
   const last = reportNames(task).at(-1);
-  const follows = (name) => last === void 0 || rank(name) > rank(last);
+  const follows = (name) => last === void 0 || sortKey(name) > sortKey(last);
   const stem = !follows(`${today}.md`) && last?.replace(/((?<=\d{4}-\d\d-\d\d.*)-\d{1,6})?\.md$/, "") || today;
   import_node_fs.default.mkdirSync(logsOf(task), { recursive: true });
   for (let number = last?.startsWith(stem) && Number(last.slice(stem.length + 1, -3)) || 1; ; number++) {
@@ -1091,25 +1104,27 @@ ${passed ? "\u2705 \u901A\u8FC7" : "\u274C \u9000\u56DE"}
 `, { flag: "wx" });
       return name;
     } catch (error) {
-      if ((0, import_errors9.errorCode)(error) !== "EEXIST") throw error;
+      if ((0, import_errors8.errorCode)(error) !== "EEXIST") throw error;
     }
   }
 }
-var import_errors9, import_files7, import_json2, import_file6, import_values3, import_secrets, TERMS_FILE, REPORT, JUDGEMENT;
+var z, import_errors8, import_files7, import_json3, import_file6, import_values3, import_secrets, TERMS_FILE, REPORT, earlierSchema, JUDGEMENT;
 var init_report = __esm({
   "cli/board/files/report.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors9 = __toESM(require_errors());
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    import_errors8 = __toESM(require_errors());
     import_files7 = __toESM(require_files());
-    import_json2 = __toESM(require_json());
+    import_json3 = __toESM(require_json());
     import_file6 = __toESM(require_file());
     import_values3 = __toESM(require_values());
     import_secrets = __toESM(require_secrets());
     init_task();
     TERMS_FILE = "terms.json";
     REPORT = /^verification-report.*\.md$/;
+    earlierSchema = z.object({ earlierReports: z.catch(z.array(z.string()), []) });
     JUDGEMENT = ["\u5224\u5B9A", "\u9A8C\u6536\u7ED3\u8BBA", "\u7ED3\u8BBA", "verdict"];
   }
 });
@@ -1131,20 +1146,20 @@ var require_terms = __commonJS({
 // cli/board/files/terms.ts
 var terms_exports = {};
 __export(terms_exports, {
-  fixTerms: () => fixTerms,
-  fixedTerms: () => fixedTerms,
-  presentTerms: () => presentTerms
+  currentTerms: () => currentTerms,
+  readOrSaveTerms: () => readOrSaveTerms,
+  saveTerms: () => saveTerms
 });
-function presentTerms(root, task) {
+function currentTerms(root, task) {
   return { terms: (0, import_terms.deliverableTerms)((0, import_config.readConfig)((0, import_project2.projectAt)(root)), task.criteria, task.tier), type: task.type ?? null };
 }
-function fixTerms(root, task) {
-  keep(task, presentTerms(root, task), reportNames(task));
+function saveTerms(root, task) {
+  save(task, currentTerms(root, task), reportNames(task));
 }
-function fixedTerms(task, present) {
-  const fixed = (0, import_json3.readJson)(fileOf(task), fixedSchema, `logs/${TERMS_FILE} of ${task.id}`);
+function readOrSaveTerms(task, present) {
+  const fixed = (0, import_json4.readJson)(fileOf(task), fixedSchema, `logs/${TERMS_FILE} of ${task.id}`);
   if (fixed?.attempt !== (task.attempt ?? null)) {
-    keep(task, present, []);
+    save(task, present, []);
     return present;
   }
   const reviewers = fixed.terms.reviewers.map((reviewer) => {
@@ -1154,10 +1169,10 @@ function fixedTerms(task, present) {
   });
   return { type: fixed.type, terms: { ...fixed.terms, reviewers } };
 }
-function keep(task, { terms, type }, earlierReports) {
+function save(task, { terms, type }, earlierReports) {
   const reviewers = terms.reviewers.map(({ config: { env, ...config }, ...agent }) => ({ ...agent, config }));
   const environments = terms.reviewers.flatMap(({ name, config }) => config.env ? [[name, (0, import_digest2.digest)(config.env)]] : []);
-  (0, import_json3.writeJson)(fileOf(task), {
+  (0, import_json4.writeJson)(fileOf(task), {
     version: 1,
     attempt: task.attempt ?? null,
     type,
@@ -1169,25 +1184,25 @@ function keep(task, { terms, type }, earlierReports) {
 function fileOf(task) {
   return import_node_path.default.join(logsOf(task), TERMS_FILE);
 }
-var z, import_config, import_project2, import_digest2, import_json3, import_terms, fixedSchema;
+var z2, import_config, import_project2, import_digest2, import_json4, import_terms, fixedSchema;
 var init_terms = __esm({
   "cli/board/files/terms.ts"() {
     "use strict";
     init_node_path();
-    z = __toESM(require("./lib-zod-mini.cjs"));
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
     import_config = __toESM(require_config());
     import_project2 = __toESM(require_project());
     import_digest2 = __toESM(require_digest());
-    import_json3 = __toESM(require_json());
+    import_json4 = __toESM(require_json());
     import_terms = __toESM(require_terms());
     init_report();
-    fixedSchema = z.object({
-      version: z.literal(1),
-      attempt: z.nullable(z.string()),
-      type: z.nullable(z.string()),
+    fixedSchema = z2.object({
+      version: z2.literal(1),
+      attempt: z2.nullable(z2.string()),
+      type: z2.nullable(z2.string()),
       terms: import_terms.termsSchema,
-      /** A digest of each reviewer's `env`, which may hold a key and so is not kept. */
-      environments: (0, import_json3.recordOf)(z.string())
+      /** A digest of each reviewer's `env`, which may hold a key and so is not stored. */
+      environments: (0, import_json4.recordOf)(z2.string())
     });
   }
 });
@@ -1198,7 +1213,6 @@ __export(moves_exports, {
   addNote: () => addNote,
   archive: () => archive,
   assign: () => assign,
-  cancel: () => cancel,
   fail: () => fail,
   start: () => start,
   submit: () => submit
@@ -1221,32 +1235,31 @@ function fail(root, place, actor, reason) {
 function archive(root, place, actor, closure, reason) {
   return withTask(root, place, (task) => {
     requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
+    if (closure === "cancelled" && task.state === "done") requireReturned(task);
     const at = (/* @__PURE__ */ new Date()).toISOString();
     let file = inState(task, "archived", at, [[TASK.closure, closure]]);
     if (closure === "cancelled" || isRevisedFormat(task)) file = setOrAdd(file, TASK.closure, closure);
-    if (reason) file = conclude(file, reason);
-    const said = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
-    return commitMove(root, task, logChange(file, at, actor, said), { at, actor });
+    if (reason) file = setConclusion(file, reason);
+    const entry = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
+    return commitMove(root, task, logChange(file, at, actor, entry), { at, actor });
   });
 }
 function addNote(root, place, actor, text) {
-  return withTask(root, place, (task) => {
-    const file = (0, import_file7.editMarkdown)(taskFile(task), (before) => {
-      const kept = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
-      return logChange(kept, (/* @__PURE__ */ new Date()).toISOString(), actor, text);
-    });
-    return parseTask(task, file);
-  });
+  const add = (before) => {
+    const file = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
+    return logChange(file, (/* @__PURE__ */ new Date()).toISOString(), actor, text);
+  };
+  withTask(root, place, () => (0, import_file7.editMarkdown)(taskFile(place), add));
 }
 function assign(root, place, actor, given) {
   return withTask(root, place, (task) => {
     requireLegal("assign", task, actor);
-    const isAgain = task.state !== "new";
+    const isRetry = task.state !== "new";
     const reason = task.state === "done" ? requireReturned(task) : task.file.value(RECORD.conclusion);
     const robot = requireExecutor(root, given);
     requireDependenciesClosed(root, task);
     const at = (/* @__PURE__ */ new Date()).toISOString();
-    const attempt = isAgain ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
+    const attempt = isRetry ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
     let file = inState(task, "assigned", at, [
       [RECORD.assignedTo, robot],
       [RECORD.assignedAt, at],
@@ -1254,11 +1267,11 @@ function assign(root, place, actor, given) {
       [RECORD.finishedAt, "-"]
     ]);
     file = setOrAdd(file, TASK.assignee, robot);
-    if (isAgain || isRevisedFormat(task)) file = setOrAdd(file, TASK.attempt, attempt);
-    const again = isAgain ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
+    if (isRetry || isRevisedFormat(task)) file = setOrAdd(file, TASK.attempt, attempt);
+    const again = isRetry ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
     file = logChange(file, at, actor, `assigned to ${robot}${again}`);
     const assigned = parseTask(task, file);
-    fixTerms(root, assigned);
+    saveTerms(root, assigned);
     for (const name of ["workspace", "output", "logs"])
       import_node_fs.default.mkdirSync(import_node_path.default.join(task.folder, attemptFolder(assigned, name)), { recursive: true });
     const payload = { reassign_reason: reason ?? task.state, previous_assignee: task.assignee };
@@ -1266,26 +1279,20 @@ function assign(root, place, actor, given) {
       at,
       actor,
       notice: { assigned_by: nameOf(actor), assigned_at: at },
-      event: isAgain ? { type: "task.reassigned", payload } : void 0
+      event: isRetry ? { type: "task.reassigned", payload } : void 0
     });
-  });
-}
-function cancel(root, place, actor, reason) {
-  return withTask(root, place, (task) => {
-    requireLegal("cancel", task, actor);
-    if (task.state === "done") requireReturned(task);
-    return archive(root, task, actor, "cancelled", reason);
   });
 }
 function endAttempt(root, place, actor, move, given) {
   const text = (0, import_secrets2.maskSecrets)(given);
   return withTask(root, place, (found) => {
-    const task = withClaimRecorded(root, found, actor);
+    const task = withStartRecorded(root, found, actor);
     requireLegal(move, task, actor);
-    const { state, type, key, said } = ENDINGS[move];
+    const { type, key, word } = ENDINGS[move];
+    const state = MOVES[move].to;
     const at = (/* @__PURE__ */ new Date()).toISOString();
-    const ended = logAttempt(conclude(inState(task, state, at, [[RECORD.finishedAt, at]]), text), task, at, state);
-    return commitMove(root, task, logChange(ended, at, actor, `${said}: ${text}`), {
+    const ended = logAttempt(setConclusion(inState(task, state, at, [[RECORD.finishedAt, at]]), text), task, at, state);
+    return commitMove(root, task, logChange(ended, at, actor, `${word}: ${text}`), {
       at,
       actor,
       notice: { finished_at: at, [key]: text },
@@ -1293,25 +1300,25 @@ function endAttempt(root, place, actor, move, given) {
     });
   });
 }
-function withClaimRecorded(root, task, actor) {
+function withStartRecorded(root, task, actor) {
   if (task.state !== "assigned" || (actor.name ?? task.assignee) !== task.assignee) return task;
-  const claimed = dispatchesOf(root, task, [task.assignee]).find(
+  const taken = dispatchesOf(root, task, [task.assignee]).find(
     (notice) => notice.tray === "working" && isForThisAttempt(notice, task)
   );
-  return (claimed && start(root, claimed, actor)) ?? task;
+  return (taken && start(root, taken, actor)) ?? task;
 }
 function inState(task, state, at, values) {
-  return setPresent(task.file, [[TASK.state, state], [TASK.updated, at], ...values]);
+  return setExisting(task.file, [[TASK.state, state], [TASK.updated, at], ...values]);
 }
 function requireExecutor(root, given) {
   const executors = robotsIn(root).filter((name) => rolesOf(root, name).includes("executor"));
   const load = (name) => mailPlaces(root, name, "NOTICE", ["inbox", "working"]).length;
   const robot = given ?? executors.toSorted((one, other) => load(one) - load(other))[0];
   if (robot && executors.includes(robot)) return robot;
-  throw new import_errors10.Failure(
+  throw new import_errors9.Failure(
     "refused",
-    given ? `${given} is no executor.` : "There is no executor.",
-    executors.length > 0 ? `The executors are ${(0, import_text3.someOf)(executors, 10)}.` : "Add one: foreman team add robot-<name> --role executor"
+    given ? `${given} is not an executor.` : "There is no executor.",
+    executors.length > 0 ? `The executors are ${(0, import_text2.someOf)(executors, 10)}.` : "Add one: foreman team add robot-<name> --role executor"
   );
 }
 function requireDependenciesClosed(root, task) {
@@ -1322,30 +1329,30 @@ function requireDependenciesClosed(root, task) {
     return state === "archived" ? [] : `${id} (${state})`;
   });
   if (open.length === 0) return;
-  const remedy = `Assign it once all that it depends on is archived: foreman show ${(0, import_text3.shellWord)(task.id)}`;
-  throw new import_errors10.Failure("refused", `${task.id} waits for ${(0, import_text3.someOf)(open)}.`, remedy);
+  const remedy = `Assign it once all that it depends on is archived: foreman show ${(0, import_text2.shellWord)(task.id)}`;
+  throw new import_errors9.Failure("refused", `${task.id} waits for ${(0, import_text2.someOf)(open)}.`, remedy);
 }
 function requireReturned(task) {
   const report = latestReport(task);
   const result = report?.isCurrent ? report.result : void 0;
   if (report && (result === "returned" || result === "conditional"))
     return [...report.remarks.slice(0, 3), `See ${report.name}.`].join(" ");
-  throw new import_errors10.Failure(
+  throw new import_errors9.Failure(
     "refused",
     `${task.id} is done, and no report has returned this attempt.`,
-    result === "passed" ? `It passed, so archive it: foreman done ${(0, import_text3.shellWord)(task.id)}` : `Have it audited first: foreman check ${(0, import_text3.shellWord)(task.id)}`
+    result === "passed" ? `It passed, so archive it: foreman done ${(0, import_text2.shellWord)(task.id)}` : `Have it audited first: foreman check ${(0, import_text2.shellWord)(task.id)}`
   );
 }
-var import_errors10, import_file7, import_secrets2, import_text3, ENDINGS;
+var import_errors9, import_file7, import_secrets2, import_text2, ENDINGS;
 var init_moves = __esm({
   "cli/board/files/moves.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors10 = __toESM(require_errors());
+    import_errors9 = __toESM(require_errors());
     import_file7 = __toESM(require_file());
     import_secrets2 = __toESM(require_secrets());
-    import_text3 = __toESM(require_text());
+    import_text2 = __toESM(require_text());
     init_dispatch();
     init_feature();
     init_find();
@@ -1357,8 +1364,8 @@ var init_moves = __esm({
     init_task();
     init_terms();
     ENDINGS = {
-      submit: { state: "done", type: "task.completed", key: "summary", said: "submitted" },
-      fail: { state: "failed", type: "task.failed", key: "error_summary", said: "failed" }
+      submit: { type: "task.completed", key: "summary", word: "submitted" },
+      fail: { type: "task.failed", key: "error_summary", word: "failed" }
     };
   }
 });
@@ -1384,63 +1391,67 @@ __export(audits_exports, {
   awaitsApproval: () => awaitsApproval,
   readAudits: () => readAudits,
   readReceipt: () => readReceipt,
+  removeReceipt: () => removeReceipt,
   updateAudits: () => updateAudits,
-  voidReceipt: () => voidReceipt,
   writeReceipt: () => writeReceipt
 });
 function readAudits(task) {
-  return (0, import_json4.readJson)(import_node_path.default.join(task.folder, AUDITS_FILE), auditsSchema, `${AUDITS_FILE} of ${task.id}`) ?? z2.parse(auditsSchema, {});
+  return (0, import_json5.readJson)(import_node_path.default.join(task.folder, AUDITS_FILE), auditsSchema, `${AUDITS_FILE} of ${task.id}`) ?? z3.parse(auditsSchema, {});
 }
 function updateAudits(task, change) {
   const known = readAudits(task);
-  (0, import_json4.writeJson)(import_node_path.default.join(task.folder, AUDITS_FILE), { ...known, ...change(known) });
+  (0, import_json5.writeJson)(import_node_path.default.join(task.folder, AUDITS_FILE), { ...known, ...change(known) });
 }
 function awaitsApproval({ tier, approval }) {
   return tier === "critical" && !approval;
 }
 function readReceipt(task) {
-  const read = (name) => (0, import_json4.readJson)(import_node_path.default.join(task.folder, name), taskReceiptSchema, `${name} of ${task.id}`);
+  const read = (name) => (0, import_json5.readJson)(import_node_path.default.join(task.folder, name), taskReceiptSchema, `${name} of ${task.id}`);
   return read(receiptName(task)) ?? read(pendingName(task));
 }
 function writeReceipt(task, receipt) {
   const name = awaitsApproval(receipt) ? pendingName(task) : receiptName(task);
-  (0, import_json4.writeJson)(import_node_path.default.join(task.folder, name), receipt);
-  for (const other of [receiptName(task), pendingName(task)])
-    if (other !== name) import_node_fs.default.rmSync(import_node_path.default.join(task.folder, other), { force: true });
+  removeReceipt(task);
+  (0, import_json5.writeJson)(import_node_path.default.join(task.folder, name), receipt);
   return name;
 }
-function voidReceipt(task) {
+function removeReceipt(task) {
   for (const name of [receiptName(task), pendingName(task)]) import_node_fs.default.rmSync(import_node_path.default.join(task.folder, name), { force: true });
 }
 function pendingName(task) {
   return receiptName(task).replace(/\.json$/, ".pending.json");
 }
-var z2, import_json4, import_receipt, AUDITS_FILE, auditsSchema, taskReceiptSchema;
+var z3, import_json5, import_receipt, AUDITS_FILE, auditsSchema, taskReceiptSchema;
 var init_audits = __esm({
   "cli/board/files/audits.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_json4 = __toESM(require_json());
+    z3 = __toESM(require("./lib-zod-mini.cjs"));
+    import_json5 = __toESM(require_json());
     import_receipt = __toESM(require_receipt());
     init_feature();
     AUDITS_FILE = "logs/audits.json";
-    auditsSchema = z2.object({
-      version: z2.prefault(z2.literal(1), 1),
+    auditsSchema = z3.object({
+      version: z3.prefault(z3.literal(1), 1),
       /** The reports that foreman wrote. Any other was written by hand. */
-      reports: z2.prefault(z2.array(z2.string()), []),
+      reports: z3.prefault(z3.array(z3.string()), []),
       /** The deliverables that were refused, each by its hash. */
-      refused: z2.prefault(z2.array(z2.string()), []),
-      rejections: z2.prefault(z2.array(z2.string()), []),
-      approval: z2.optional(import_receipt.approvalSchema)
+      refused: z3.prefault(z3.array(z3.string()), []),
+      /** The reasons that reviewers gave. */
+      rejections: z3.prefault(z3.array(z3.string()), []),
+      lastRejection: z3.optional(import_receipt.rejectionSchema),
+      approval: z3.optional(import_receipt.approvalSchema),
+      /** The vendors of the implementers that `foreman run` has put on it. */
+      implementers: z3.optional(z3.array(z3.string())),
+      calls: z3.optional(z3.array(import_receipt.modelCallSchema))
     });
-    taskReceiptSchema = z2.object({
+    taskReceiptSchema = z3.object({
       ...import_receipt.receiptSchema.shape,
-      attempt: z2.nullable(z2.string()),
-      auditor: z2.string(),
-      report: z2.string(),
-      terms: z2.string()
+      attempt: z3.nullable(z3.string()),
+      auditor: z3.string(),
+      report: z3.string(),
+      terms: z3.string()
     });
   }
 });
@@ -1450,17 +1461,18 @@ var view_exports = {};
 __export(view_exports, {
   STATE_LABELS: () => STATE_LABELS,
   describeBoard: () => describeBoard,
-  isFor: () => isFor,
+  mayMakeMove: () => mayMakeMove,
   nextCommand: () => nextCommand,
   pendingIn: () => pendingIn,
   taskResult: () => taskResult,
+  updatedAt: () => updatedAt,
   viewBoard: () => viewBoard
 });
 function viewBoard(root) {
   const { places, tasks, unreadable: unreadable3 } = readBoard(root);
   const { tier } = (0, import_config2.readConfig)((0, import_project3.projectAt)(root));
   const viewOf = (task) => {
-    const standing = detailedState(task);
+    const standing = standingOf(task);
     return {
       ...featureOf(task, places),
       tier: task.tier ?? tier,
@@ -1472,43 +1484,38 @@ function viewBoard(root) {
       folder: (0, import_paths4.pathFrom)(root, task.folder)
     };
   };
-  return {
-    entries: tasks.map((task) => ({ task, view: viewOf(task) })),
-    unreadable: unreadable3.map(({ message }) => message)
-  };
+  const entries = tasks.map((task) => ({ task, view: viewOf(task) }));
+  return { entries, views: entries.map(({ view }) => view), unreadable: unreadable3.map(({ message }) => message) };
 }
 function describeBoard(views) {
   const parts = Object.entries(STATE_LABELS).flatMap(([standing, label]) => {
     const amount = views.filter((view) => view.standing === standing).length;
     return amount > 0 ? `${amount} ${label}` : [];
   });
-  return views.length === 0 ? "No tasks yet" : `${(0, import_text4.count)(views.length, "task")}: ${parts.join(", ")}`;
+  return views.length === 0 ? "No tasks yet" : `${(0, import_text3.count)(views.length, "task")}: ${parts.join(", ")}`;
 }
-function pendingIn({ entries }) {
-  const order = new import_order.Order(entries.map(({ view }) => view));
-  const rank2 = ({ view }) => view.priority - (view.state === "working" ? 10 : 0);
-  return entries.filter(({ view }) => view.state !== "archived").sort((a, b) => rank2(a) - rank2(b)).map((entry) => {
-    const [move, detail] = awaited(entry, order);
+function pendingIn({ entries, views }) {
+  const order = new import_order.Order(views);
+  const rank = ({ view }) => view.priority - (view.state === "working" ? 10 : 0);
+  return entries.filter(({ view }) => view.state !== "archived").sort((a, b) => rank(a) - rank(b)).map((entry) => {
+    const [move, detail] = nextMove(entry, order);
     return { id: entry.view.id, move, detail, assignee: entry.view.assignee };
   });
 }
-function isFor({ name, roles }, { move, assignee }) {
-  if (move === null || name === void 0) return move !== null;
-  const rule = MOVES[move];
-  const isTheirs = !("whose" in rule) || rule.whose === "own" === (name === assignee);
-  return isTheirs && rule.by.some((role) => roles.includes(role));
+function mayMakeMove(actor, pending) {
+  return pending.move !== null && !whyNotAllowed(pending.move, pending, actor);
 }
 function nextCommand(actor, pending) {
-  const mine = pending.filter((each) => isFor(actor, each));
+  const mine = pending.filter((each) => mayMakeMove(actor, each));
   const isExecution = ({ move }) => move === "start" || move === "submit";
   const first = (actor.name === void 0 ? mine.find((each) => !isExecution(each)) : void 0) ?? mine[0];
   const name = actor.name ?? (first && isExecution(first) ? first.assignee : null);
-  const as = name ? ` --as ${(0, import_text4.shellWord)(name)}` : "";
+  const as = name ? ` --as ${(0, import_text3.shellWord)(name)}` : "";
   if (!first?.move) {
     if (!actor.roles.includes("sponsor")) return "nothing waits for you";
     return `foreman add <slug> "<title>" --project <project> --accept "<criterion>"${as}`;
   }
-  const call = `foreman ${MOVES[first.move].command} ${(0, import_text4.shellWord)(first.id)}`;
+  const call = `foreman ${MOVES[first.move].command} ${(0, import_text3.shellWord)(first.id)}`;
   if (first.move === "submit") return `once the work is in output/, ${call} -n "<summary>"${as}`;
   return `${call}${first.move === "assign" ? " --auto" : ""}${as}`;
 }
@@ -1524,16 +1531,20 @@ function taskResult(root, task) {
     output: `${path}/${attemptFolder(task, "output")}`
   };
 }
-function awaited(entry, order) {
+function updatedAt({ file }) {
+  const time = new Date(file.value(TASK.updated) ?? Number.NaN);
+  return Number.isNaN(+time) ? void 0 : time.toISOString();
+}
+function nextMove(entry, order) {
   const { view } = entry;
   if (view.state === "assigned") return ["start", `is in the inbox of ${view.assignee ?? "nobody"}`];
   if (view.state === "working") return ["submit", `is being worked on by ${view.assignee ?? "nobody"}`];
   if (view.state === "failed") return ["assign", "failed: assign it again, or cancel it"];
-  if (view.state === "done") return afterSubmission(entry);
+  if (view.state === "done") return moveAfterSubmission(entry);
   const open = order.unmetDependencies(view);
-  return open.length > 0 ? [null, `waits for ${(0, import_text4.someOf)(open)}`] : ["assign", "is ready to assign"];
+  return open.length > 0 ? [null, `waits for ${(0, import_text3.someOf)(open)}`] : ["assign", "is ready to assign"];
 }
-function afterSubmission({ task, view }) {
+function moveAfterSubmission({ task, view }) {
   try {
     const report = latestReport(task);
     if (!report?.isCurrent || report.result === "unfilled")
@@ -1543,22 +1554,22 @@ function afterSubmission({ task, view }) {
     const isUnapproved = view.tier === "critical" && !isApproved(task);
     return isUnapproved ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
   } catch (error) {
-    return [null, `has a report that cannot be read: ${(0, import_errors11.asFailure)(error).message}`];
+    return [null, `has a report that cannot be read: ${(0, import_errors10.asFailure)(error).message}`];
   }
 }
 function isApproved(task) {
   const { approval } = readAudits(task);
   return approval !== void 0 && !(Date.parse(approval.at) < Date.parse(task.file.value(RECORD.finishedAt) ?? ""));
 }
-var import_config2, import_project3, import_errors11, import_paths4, import_text4, import_order, STATE_LABELS;
+var import_config2, import_project3, import_errors10, import_paths4, import_text3, import_order, STATE_LABELS;
 var init_view = __esm({
   "cli/board/view.ts"() {
     "use strict";
     import_config2 = __toESM(require_config());
     import_project3 = __toESM(require_project());
-    import_errors11 = __toESM(require_errors());
+    import_errors10 = __toESM(require_errors());
     import_paths4 = __toESM(require_paths());
-    import_text4 = __toESM(require_text());
+    import_text3 = __toESM(require_text());
     import_order = __toESM(require_order());
     init_audits();
     init_feature();
@@ -1604,7 +1615,9 @@ function failTask(root, { agent }, id, reason) {
 function noteOnTask(root, { agent }, id, words) {
   const actor = actorOf(root, agent);
   const text = requireText(words, "A note", "what the next reader should know");
-  return { feature: addNote(root, chooseTask(root, actor, id), actor, text).id, text };
+  const task = chooseTask(root, actor, id);
+  addNote(root, task, actor, text);
+  return { feature: task.id, text };
 }
 function assignTask({ cwd, agent }, id, robot) {
   const root = (0, import_choose.requireBoard)(cwd);
@@ -1613,34 +1626,35 @@ function assignTask({ cwd, agent }, id, robot) {
 }
 function cancelTask(root, { agent }, id, reason = "") {
   const why = requireText(reason, "-r", "why it is cancelled");
-  return { feature: taskResult(root, cancel(root, requireTaskPlace(root, id), actorOf(root, agent), why)) };
+  const task = archive(root, requireTaskPlace(root, id), actorOf(root, agent), "cancelled", why);
+  return { feature: taskResult(root, task) };
 }
 function requireText(given, flag, what) {
-  const text = (0, import_text5.oneLine)(given);
-  if ((0, import_values4.isUnset)(text)) throw new import_errors12.Failure("invalid", `${flag} needs some words.`, `Say ${what}.`);
+  const text = (0, import_text4.oneLine)(given);
+  if ((0, import_values4.isUnset)(text)) throw new import_errors11.Failure("invalid", `${flag} needs a text.`, `Say ${what}.`);
   return text;
 }
 function chooseTask(root, { name }, id) {
   if (id !== void 0) return requireTaskPlace(root, id);
   const held = (name ? [name] : robotsIn(root)).flatMap((robot) => noticesOf(root, robot, ["working"]));
-  const [notice, ...others] = held.filter(grantsWork);
+  const [notice, ...others] = held.filter(isDispatch);
   if (notice && others.length === 0) return taskPlaceOf(root, notice);
-  const tasks = (0, import_text5.someOf)(held.map(({ taskId }) => taskId));
-  throw new import_errors12.Failure(
+  const tasks = (0, import_text4.someOf)(held.map(({ taskId }) => taskId));
+  throw new import_errors11.Failure(
     "invalid",
     notice ? `Several tasks are in progress: ${tasks}.` : "No task is in progress.",
     "Name the task."
   );
 }
-var import_errors12, import_files8, import_values4, import_text5, import_choose;
+var import_errors11, import_files8, import_values4, import_text4, import_choose;
 var init_actions = __esm({
   "cli/board/actions.ts"() {
     "use strict";
     init_node_path();
-    import_errors12 = __toESM(require_errors());
+    import_errors11 = __toESM(require_errors());
     import_files8 = __toESM(require_files());
     import_values4 = __toESM(require_values());
-    import_text5 = __toESM(require_text());
+    import_text4 = __toESM(require_text());
     import_choose = __toESM(require_choose());
     init_find();
     init_moves();
@@ -1669,7 +1683,8 @@ var init_infra = __esm({
 var project_default;
 var init_project = __esm({
   "ai-template/ocws/project.md?raw"() {
-    project_default = "# \u9879\u76EE\uFF1A{{name}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u9879\u76EE ID\uFF1A`{{project}}`\n- \u9879\u76EE\u540D\u79F0\uFF1A`{{name}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`active`\n- \u4F18\u5148\u7EA7\uFF1A`P2`\n- \u9879\u76EE\u8D1F\u8D23\u4EBA\uFF1A`{{owner}}`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u9879\u76EE\u80CC\u666F\n\n<!-- Background: why this project exists. -->\n\n## \u9879\u76EE\u76EE\u6807\n\n<!-- Goals: what has to be true at the end. -->\n\n## \u8303\u56F4\u8BF4\u660E\n\n<!-- Scope: what is part of it, and what is not. -->\n\n## \u4EA4\u4ED8\u7269\n\n<!-- Deliverables. -->\n";
+    project_default = "# \u9879\u76EE\uFF1A{{name}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u9879\u76EE ID\uFF1A`{{project}}`\n- \u9879\u76EE\u540D\u79F0\uFF1A`{{name}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`active`\n- \u4F18\u5148\u7EA7\uFF1A`P2`\n- \u9879\u76EE\u8D1F\u8D23\u4EBA\uFF1A`{{owner}}`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u9879\u76EE\u80CC\u666F\n\n<!-- Background: why this project exists. -->\n\n## \u9879\u76EE\u76EE\u6807\n\n<!\
+-- Goals: what has to be true at the end. -->\n\n## \u8303\u56F4\u8BF4\u660E\n\n<!-- Scope: what is part of it, and what is not. -->\n\n## \u4EA4\u4ED8\u7269\n\n<!-- Deliverables. -->\n";
   }
 });
 
@@ -1677,7 +1692,9 @@ var init_project = __esm({
 var task_default;
 var init_task2 = __esm({
   "ai-template/ocws/task.md?raw"() {
-    task_default = "# \u4EFB\u52A1\uFF1A{{title}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u4EFB\u52A1 ID\uFF1A`{{task}}`\n- \u6240\u5C5E\u9879\u76EE\uFF1A`{{project}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`new`\n- \u4F18\u5148\u7EA7\uFF1A`{{priority}}`\n- \u8D23\u4EFB\u673A\u5668\u4EBA\uFF1A`-`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u4F9D\u8D56\n\n{{dependencies}}\n\n## \u4EFB\u52A1\u80CC\u666F\n\n<!-- Background: why this task exists. -->\n\n## \u4EFB\u52A1\u76EE\u6807\n\n{{goal}}\n\n## \u8F93\u5165\u4FE1\u606F\n\n- \u8F93\u5165 1\uFF1A`input/`\n\n## \u8F93\u51FA\u8981\u6C42\n\n- \u8F93\u51FA\u8DEF\u5F84\uFF1A`output/`\n\n## \u9A8C\u6536\u6807\u51C6\n\n{{criteria}}\n\n## \u6267\u884C\u8BB0\u5F55\n\n- \u5206\u914D\u7ED9\uFF1A`-`\n- \u5206\u914D\u65F6\u95F4\uFF1A`-`\n- \u5F00\u59CB\u65F6\u95F4\uFF1A`-`\n- \u5B8C\u6210\u65F6\u95F4\uFF1A`-`\n\n## \u5F53\u524D\u7ED3\u8BBA\n\n<!-- Where the task stands. `foreman submit` and `foreman fail` write it. -->\n\n## \u53D8\u66F4\u8BB0\u5F55\n";
+    task_default = "# \u4EFB\u52A1\uFF1A{{title}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u4EFB\u52A1 ID\uFF1A`{{task}}`\n- \u6240\u5C5E\u9879\u76EE\uFF1A`{{project}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`new`\n- \u4F18\u5148\u7EA7\uFF1A`{{priority}}`\n- \u8D23\u4EFB\u673A\u5668\u4EBA\uFF1A`-`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u4F9D\u8D56\n\n{{dependencies}}\n\n## \u4EFB\u52A1\u80CC\u666F\n\n<!-- Background: why this task exist\
+s. -->\n\n## \u4EFB\u52A1\u76EE\u6807\n\n{{goal}}\n\n## \u8F93\u5165\u4FE1\u606F\n\n- \u8F93\u5165 1\uFF1A`input/`\n\n## \u8F93\u51FA\u8981\u6C42\n\n- \u8F93\u51FA\u8DEF\u5F84\uFF1A`output/`\n\n## \u9A8C\u6536\u6807\u51C6\n\n{{criteria}}\n\n## \u6267\u884C\u8BB0\u5F55\n\n- \u5206\u914D\u7ED9\uFF1A`-`\n- \u5206\u914D\u65F6\u95F4\uFF1A`-`\n- \u5F00\u59CB\u65F6\u95F4\uFF1A`-`\n- \u5B8C\u6210\u65F6\u95F4\uFF1A`-`\n\n## \u5F53\u524D\u7ED3\u8BBA\n\n<!-- Where the task stands. `foreman submit` and `foreman fail` write it. -\
+->\n\n## \u53D8\u66F4\u8BB0\u5F55\n";
   }
 });
 
@@ -1691,8 +1708,8 @@ __export(create_exports, {
 });
 function requireSlug(given, prefix = "") {
   if (/^[a-z0-9]+(-[a-z0-9]+)*$/.test(given) && given.length <= 60) return;
-  const remedy = `Use up to 60 lower-case ASCII letters, digits and hyphens, such as ${prefix}${(0, import_text6.slug)(given)}.`;
-  throw new import_errors13.Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
+  const remedy = `Use up to 60 lower-case ASCII letters, digits and hyphens, such as ${prefix}${(0, import_text5.slug)(given)}.`;
+  throw new import_errors12.Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
 }
 function requireSponsor(root, actor, what) {
   const hasSponsor = robotsIn(root).some((name) => rolesOf(root, name).includes("sponsor"));
@@ -1700,15 +1717,11 @@ function requireSponsor(root, actor, what) {
 }
 function createProject(root, actor, slug) {
   requireSponsor(root, actor, "starting a project");
+  const values = { name: slug, owner: nameOf(actor), time: (/* @__PURE__ */ new Date()).toISOString() };
   return createNumbered("PRJ", slug, import_node_path.default.join(root, import_ocws5.PROJECTS), import_node_path.default.join(root, import_ocws5.PROJECTS, "archive"), (project) => ({
     folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
     files: {
-      "project.md": (0, import_text6.fill)(project_default, {
-        project,
-        name: slug,
-        owner: nameOf(actor),
-        time: (/* @__PURE__ */ new Date()).toISOString()
-      }),
+      "project.md": (0, import_text5.fill)(project_default, { ...values, project }),
       ".gitignore": "infra.md\n",
       "infra.md": infra_default
     }
@@ -1718,13 +1731,13 @@ function createTask(root, actor, fields) {
   requireSponsor(root, actor, "adding a task");
   const { project, slug } = fields;
   const [tasks, archive2] = [import_node_path.default.join(root, import_ocws5.PROJECTS, project, "tasks"), import_node_path.default.join(root, import_ocws5.PROJECTS, project, "archive")];
-  const later = usesRevisedFormat(root);
+  const isRevised = usesRevisedFormat(root);
   const name = createNumbered("TASK", slug, tasks, archive2, (name2) => ({
     folders: ["input", "workspace", "output", "logs"],
-    files: { "task.md": taskText(name2, fields, actor, later) }
+    files: { "task.md": taskText(name2, fields, actor, isRevised) }
   }));
   const task = readTask({ id: `${project}/${name}`, project, name, folder: import_node_path.default.join(tasks, name) });
-  writeStatusView(task);
+  writeStatusFile(task);
   return task;
 }
 function usesRevisedFormat(root) {
@@ -1732,26 +1745,28 @@ function usesRevisedFormat(root) {
   const file = newest && (0, import_file8.readMarkdown)(taskFile(newest));
   return file !== void 0 && isRevisedFormat({ file });
 }
-function taskText(name, fields, actor, later) {
+function taskText(name, fields, actor, isRevised) {
   const { project, title, criteria, dependencies, priority, tier, type } = fields;
   const time = (/* @__PURE__ */ new Date()).toISOString();
   const value = (text) => (0, import_values5.asValue)(text, { wrapping: "", inFrontMatter: false });
   let file = new import_markdown2.Markdown(
-    (0, import_text6.fill)(task_default, {
+    (0, import_text5.fill)(task_default, {
       task: name,
       project,
       time,
       title: (0, import_values5.inline)(title),
       goal: (0, import_values5.inert)(title),
       priority: `P${priority}`,
+      // "Depends on task ID: `…`", with the word for "none" if there is no dependency.
       dependencies: (dependencies.length > 0 ? dependencies : ["\u65E0"]).map((id) => `- \u4F9D\u8D56\u4EFB\u52A1 ID\uFF1A\`${id}\``).join("\n"),
+      // "Acceptance item 1: …"
       criteria: criteria.map((text, at) => `- \u9A8C\u6536\u9879 ${at + 1}\uFF1A${value(text)}`).join("\n")
     })
   );
   if (tier) file = setOrAdd(file, TASK.tier, TIER_NAMES[tier]);
-  if (type) file = setOrAdd(file, [TASK.type[later ? 0 : 1]], type);
+  if (type) file = setOrAdd(file, [TASK.type[isRevised ? 0 : 1]], type);
   file = logChange(file, time, actor, "created");
-  if (!later) return file.text;
+  if (!isRevised) return file.text;
   const table = ["| attempt_id | \u6267\u884C\u8005 | \u5F00\u59CB | \u7ED3\u675F | \u7ED3\u679C | \u8BC1\u636E\u8DEF\u5F84 |", "|---|---|---|---|---|---|"];
   return setOrAdd(file, TASK.attempt, "a1").append(["", `## ${RECORD.attempts[0]}`, "", ...table]).text;
 }
@@ -1759,8 +1774,8 @@ function createNumbered(prefix, slug, parent, archive2, contents) {
   requireSlug(slug);
   return (0, import_lock3.withLock)(import_node_path.default.join(parent, ".numbers.lock"), () => {
     const names = (0, import_files9.listFolder)(parent);
-    const twin = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
-    if (twin) throw new import_errors13.Failure("invalid", `There is already ${twin}.`, "Give this one another slug.");
+    const sameSlug = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
+    if (sameSlug) throw new import_errors12.Failure("invalid", `There is already ${sameSlug}.`, "Give this one another slug.");
     const number = new RegExp(`${prefix}-(\\d+)`);
     const used = [...names, ...(0, import_files9.listFolder)(archive2)].map((each) => Number(number.exec(each)?.[1] ?? 0));
     const name = `${prefix}-${String(Math.max(0, ...used) + 1).padStart(3, "0")}-${slug}`;
@@ -1774,7 +1789,7 @@ function createNumbered(prefix, slug, parent, archive2, contents) {
     return name;
   });
 }
-var import_ocws5, import_errors13, import_files9, import_lock3, import_file8, import_markdown2, import_values5, import_text6;
+var import_ocws5, import_errors12, import_files9, import_lock3, import_file8, import_markdown2, import_values5, import_text5;
 var init_create = __esm({
   "cli/board/files/create.ts"() {
     "use strict";
@@ -1784,13 +1799,13 @@ var init_create = __esm({
     init_project();
     init_task2();
     import_ocws5 = __toESM(require_ocws());
-    import_errors13 = __toESM(require_errors());
+    import_errors12 = __toESM(require_errors());
     import_files9 = __toESM(require_files());
     import_lock3 = __toESM(require_lock());
     import_file8 = __toESM(require_file());
     import_markdown2 = __toESM(require_markdown());
     import_values5 = __toESM(require_values());
-    import_text6 = __toESM(require_text());
+    import_text5 = __toESM(require_text());
     init_find();
     init_journal();
     init_robots();
@@ -1804,18 +1819,18 @@ var add_exports = {};
 __export(add_exports, {
   addTask: () => addTask
 });
-function addTask(root, { cwd, agent }, slug, title, { accept = [], run: run2 = [], depends = [], ...fields }) {
+function addTask(root, { cwd, agent }, slug, title, { accept = [], run = [], depends = [], ...fields }) {
   const project = projectFor(root, cwd, fields.project);
-  const blank = [title, ...accept, ...run2].find((text) => (0, import_values6.isUnset)((0, import_text7.oneLine)(text)) && !run2.includes(text));
-  if (blank !== void 0 || run2.some((command) => !(0, import_text7.oneLine)(command)))
-    throw new import_errors14.Failure("invalid", `"${blank ?? ""}" would be read as a blank in task.md.`, "Say it in plain words.");
-  if (run2.some((command) => (0, import_text7.oneLine)(command) !== command.trim()))
-    throw new import_errors14.Failure(
+  const blank = [title, ...accept].find((text) => (0, import_values6.isUnset)((0, import_text6.oneLine)(text)) && !run.includes(text));
+  if (blank !== void 0 || run.some((command) => !(0, import_text6.oneLine)(command)))
+    throw new import_errors13.Failure("invalid", `"${blank ?? ""}" would be read as empty in task.md.`, "Say it in plain words.");
+  if (run.some((command) => (0, import_text6.oneLine)(command) !== command.trim()))
+    throw new import_errors13.Failure(
       "invalid",
-      "task.md cannot keep the line breaks, tabs or runs of spaces in that command.",
-      "Put it in a script in the task's input/, and give --run that."
+      "task.md cannot keep the line breaks, tabs or repeated spaces in that command.",
+      "Put it in a script in the task's input/, and give that script to --run."
     );
-  const criteria = [.../* @__PURE__ */ new Set([...accept, ...run2.map(import_feature4.runCriterion)])];
+  const criteria = [.../* @__PURE__ */ new Set([...accept, ...run.map(import_feature4.runCriterion)])];
   const task = createTask(root, actorOf(root, agent), {
     project,
     slug,
@@ -1826,7 +1841,7 @@ function addTask(root, { cwd, agent }, slug, title, { accept = [], run: run2 = [
     tier: fields.tier,
     type: fields.type === void 0 ? void 0 : typeOf(fields.type)
   });
-  const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title stands as one."];
+  const warnings = criteria.length > 0 ? [] : ["The task has no criterion, so its title is used as one."];
   return { feature: taskResult(root, task), warnings };
 }
 function projectFor(root, cwd, given) {
@@ -1835,32 +1850,32 @@ function projectFor(root, cwd, given) {
   const here = (0, import_paths5.pathFrom)(root, cwd).split("/")[1];
   const project = projects.find((name) => name === here || projects.length === 1);
   if (project) return project;
-  const remedy = projects.length > 0 ? `Give --project one of: ${(0, import_text7.someOf)(projects, 10)}.` : "foreman project new <slug>";
-  throw new import_errors14.Failure("invalid", "A task needs a project.", remedy);
+  const remedy = projects.length > 0 ? `Give --project one of: ${(0, import_text6.someOf)(projects, 10)}.` : "foreman project new <slug>";
+  throw new import_errors13.Failure("invalid", "A task needs a project.", remedy);
 }
 function dependencyFor(root, project, given) {
-  const isNear = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
-  const place = requireTaskPlace(root, isNear ? `${project}/${given}` : given);
+  const isInProject = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
+  const place = requireTaskPlace(root, isInProject ? `${project}/${given}` : given);
   return place.project === project ? place.name : place.id;
 }
 function priorityOf(given) {
   const digit = /^P?([0-3])$/i.exec(String(given))?.[1];
   if (digit) return Number(digit);
-  throw new import_errors14.Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");
+  throw new import_errors13.Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");
 }
 function typeOf(given) {
   const type = Object.entries(TYPES).find((names) => names.includes(given.toLowerCase()));
   if (type) return type[1];
-  throw new import_errors14.Failure("invalid", `There is no type "${given}".`, `Give one of: ${Object.keys(TYPES).join(", ")}.`);
+  throw new import_errors13.Failure("invalid", `There is no type "${given}".`, `Give one of: ${Object.keys(TYPES).join(", ")}.`);
 }
-var import_errors14, import_values6, import_paths5, import_text7, import_feature4, TYPES;
+var import_errors13, import_values6, import_paths5, import_text6, import_feature4, TYPES;
 var init_add = __esm({
   "cli/board/add.ts"() {
     "use strict";
-    import_errors14 = __toESM(require_errors());
+    import_errors13 = __toESM(require_errors());
     import_values6 = __toESM(require_values());
     import_paths5 = __toESM(require_paths());
-    import_text7 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     import_feature4 = __toESM(require_feature());
     init_create();
     init_find();
@@ -1877,17 +1892,52 @@ var require_check = __commonJS({
   }
 });
 
-// shared:cli/gate/verdict.ts
-var require_verdict = __commonJS({
-  "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/verdict.ts"];
+// shared:cli/gate/review/last-rejection.ts
+var require_last_rejection = __commonJS({
+  "shared:cli/gate/review/last-rejection.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/review/last-rejection.ts"];
   }
 });
 
-// shared:cli/gate/deliverables.ts
-var require_deliverables = __commonJS({
-  "shared:cli/gate/deliverables.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/deliverables.ts"];
+// shared:cli/gate/verdict.ts
+var require_verdict = __commonJS({
+  "shared:cli/gate/verdict.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+  }
+});
+
+// shared:cli/tasks/model-calls.ts
+var require_model_calls = __commonJS({
+  "shared:cli/tasks/model-calls.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/model-calls.ts"];
+  }
+});
+
+// shared:cli/gate/gate.ts
+var require_gate = __commonJS({
+  "shared:cli/gate/gate.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/gate.ts"];
+  }
+});
+
+// shared:cli/gate/submission.ts
+var require_submission = __commonJS({
+  "shared:cli/gate/submission.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/submission.ts"];
+  }
+});
+
+// shared:cli/gate/terms.ts
+var require_terms2 = __commonJS({
+  "shared:cli/gate/terms.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
+  }
+});
+
+// shared:cli/gate/work/folder.ts
+var require_folder = __commonJS({
+  "shared:cli/gate/work/folder.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/work/folder.ts"];
   }
 });
 
@@ -1910,48 +1960,54 @@ var work_folder_exports = {};
 __export(work_folder_exports, {
   SCRATCH: () => SCRATCH,
   changedSince: () => changedSince,
-  logsFolderOf: () => logsFolderOf,
-  scratchOf: () => scratchOf,
+  ensureScratchFolder: () => ensureScratchFolder,
+  logsAsWorkFolder: () => logsAsWorkFolder,
   workFolderOf: () => workFolderOf
 });
 function workFolderOf(root, task) {
-  const secrets = projectsIn(root).flatMap((project) => secretsIn(import_node_path.default.join(root, import_ocws6.PROJECTS, project, "infra.md")));
-  const accounts = /* @__PURE__ */ new Set([(0, import_digest3.digest)(import_node_fs.default.readFileSync(taskFile(task)))]);
-  (0, import_folder_contents.survey)(logsFolderOf(task), "logs", (_, bytes) => {
-    if (!bytes.includes(0) && bytes.length > 0) accounts.add((0, import_digest3.digest)(bytes));
+  const secrets = projectsIn(root).flatMap(
+    (project) => secretsIn(import_node_path.default.join(root, import_ocws6.PROJECTS, project, CREDENTIALS_FILE))
+  );
+  const reportHashes = /* @__PURE__ */ new Set([(0, import_digest3.digest)(import_node_fs.default.readFileSync(taskFile(task)))]);
+  (0, import_folder_contents.survey)(logsAsWorkFolder(task), "logs", (_, bytes) => {
+    const isText = bytes.length > 0 && !bytes.includes(0);
+    if (isText) reportHashes.add((0, import_digest3.digest)(bytes));
   });
-  const present = `output/att-${task.attempt}`;
-  const hasOwnFolder = import_node_fs.default.existsSync(import_node_path.default.join(task.folder, present));
+  const currentOutput = `output/att-${task.attempt}`;
+  const hasCurrentOutput = import_node_fs.default.existsSync(import_node_path.default.join(task.folder, currentOutput));
+  const isOtherAttempt = (folder) => hasCurrentOutput && /^output\/att-[^/]+$/.test(folder) && folder !== currentOutput;
   const isWithheld = (name, bytes) => {
-    if (!bytes) return hasOwnFolder && /^output\/att-[^/]+$/.test(name) && name !== present;
+    const isFolder = bytes === void 0;
+    if (isFolder) return isOtherAttempt(name);
     if (secrets.some((secret) => bytes.includes(secret))) return false;
-    return /(^|\/)infra\.md$/i.test(name) || accounts.has((0, import_digest3.digest)(bytes)) || ACCOUNT.test(bytes.toString());
+    return /(^|\/)infra\.md$/i.test(name) || reportHashes.has((0, import_digest3.digest)(bytes)) || SELF_REPORT.test(bytes.toString());
   };
   return { root: task.folder, output: "output", input: "input", isWithheld, secrets };
 }
-function logsFolderOf({ folder }) {
+function logsAsWorkFolder({ folder }) {
   return { root: folder, output: "logs", isWithheld: (name) => name === `logs/${SCRATCH}`, secrets: [] };
 }
-function scratchOf({ folder }) {
+function ensureScratchFolder({ folder }) {
   const scratch = import_node_path.default.join(folder, "logs", SCRATCH);
   if (!import_node_fs.default.existsSync(scratch)) (0, import_files10.writeFile)(import_node_path.default.join(scratch, ".gitignore"), "*\n");
   return scratch;
 }
 function secretsIn(file) {
-  const text = (0, import_errors15.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8"))?.trim() ?? "";
+  const text = (0, import_errors14.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8"))?.trim() ?? "";
   const credentials = text.split(/[\r\n]+/).flatMap((line) => {
     const [, label = "", given = ""] = /^([^=:：]*)[=:：](.*)$/.exec(line) ?? [];
-    const isLabelled = SECRET_LABEL.test(label) && !POINTER_LABEL.test(label);
-    const value = PASSWORD_IN_ADDRESS.exec(line)?.[1] ?? (isLabelled ? (0, import_parse2.unwrap)(given.trim()) : "");
+    const isLabelled = SECRET_LABEL.test(label) && !LOCATION_LABEL.test(label);
+    const value = PASSWORD_IN_URL.exec(line)?.[1] ?? (isLabelled ? (0, import_parse2.unwrap)(given.trim()) : "");
     if ((0, import_values7.isUnset)(value)) return [];
-    return value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value) ? line.trim() : value;
+    const mayBeCommonWord = value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value);
+    return mayBeCommonWord ? line.trim() : value;
   });
   return /[\r\n]/.test(text) ? [text, ...credentials] : credentials;
 }
 function changedSince({ folder }, { files }, timeMs) {
-  return files.some((file) => import_node_fs.default.statSync(import_node_path.default.join(folder, file.path)).mtimeMs > timeMs + CLOCK_SLACK_MS);
+  return files.some((file) => import_node_fs.default.statSync(import_node_path.default.join(folder, file.path)).mtimeMs > timeMs + TIME_TOLERANCE_MS);
 }
-var import_folder_contents, import_ocws6, import_digest3, import_errors15, import_files10, import_parse2, import_values7, SCRATCH, CLOCK_SLACK_MS, ACCOUNT, SECRET_LABEL, POINTER_LABEL, PASSWORD_IN_ADDRESS;
+var import_folder_contents, import_ocws6, import_digest3, import_errors14, import_files10, import_parse2, import_values7, SCRATCH, CREDENTIALS_FILE, TIME_TOLERANCE_MS, SELF_REPORT, SECRET_LABEL, LOCATION_LABEL, PASSWORD_IN_URL;
 var init_work_folder = __esm({
   "cli/board/work-folder.ts"() {
     "use strict";
@@ -1960,18 +2016,19 @@ var init_work_folder = __esm({
     import_folder_contents = __toESM(require_folder_contents());
     import_ocws6 = __toESM(require_ocws());
     import_digest3 = __toESM(require_digest());
-    import_errors15 = __toESM(require_errors());
+    import_errors14 = __toESM(require_errors());
     import_files10 = __toESM(require_files());
     import_parse2 = __toESM(require_parse());
     import_values7 = __toESM(require_values());
     init_find();
     init_task();
     SCRATCH = ".foreman";
-    CLOCK_SLACK_MS = 1e3;
-    ACCOUNT = /^(#+ *(完成摘要|验收报告|执行记录)\s*$|[-* ]*final_status\**\s*[:：])/m;
+    CREDENTIALS_FILE = "infra.md";
+    TIME_TOLERANCE_MS = 1e3;
+    SELF_REPORT = /^(#+ *(完成摘要|验收报告|执行记录)\s*$|[-* ]*final_status\**\s*[:：])/m;
     SECRET_LABEL = /pass|pwd|secret|token|key|密码|口令|密钥/i;
-    POINTER_LABEL = /(path|file|name|url|路径)\W*$/i;
-    PASSWORD_IN_ADDRESS = /:\/\/[^\s:@/]+:([^\s@]+)@/;
+    LOCATION_LABEL = /(path|file|name|url|路径)\W*$/i;
+    PASSWORD_IN_URL = /:\/\/[^\s:@/]+:([^\s@]+)@/;
   }
 });
 
@@ -1983,71 +2040,77 @@ __export(judge_exports, {
 });
 function caseOf(session, root, task) {
   if (session.isImplementer)
-    throw new import_errors16.Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
-  const present = presentTerms(root, task);
+    throw new import_errors15.Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
+  const present = currentTerms(root, task);
   if (task.criteria.length === 0 && present.terms.tier !== "light")
-    throw new import_errors16.Failure("refused", `${task.id} has no criteria.`, "Write them under \u9A8C\u6536\u6807\u51C6 in its task.md.");
-  const fixed = fixedTerms(task, present);
+    throw new import_errors15.Failure(
+      "refused",
+      `${task.id} has no criteria.`,
+      "Write them under \u9A8C\u6536\u6807\u51C6 (acceptance criteria) in its task.md."
+    );
+  const fixed = readOrSaveTerms(task, present);
   const work = workFolderOf(root, task);
   const delivered = (0, import_folder_contents2.survey)(work, work.output);
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);
   const message = `the type changed during the attempt, from ${fixed.type} to ${present.type ?? "none"}`;
   const isRetyped = fixed.type !== null && fixed.type !== present.type;
+  const audits = readAudits(task);
+  const stated = (0, import_agent.implementerVendors)((0, import_config3.readConfig)((0, import_project5.projectAt)(root)).agents, session.implementer, {});
   return {
     root,
     task,
     fixed: fixed.terms,
     terms: present.terms,
-    tier: import_tiers2.TIERS.findLast((tier) => tier === fixed.terms.tier || tier === present.terms.tier) ?? present.terms.tier,
+    tier: (0, import_tiers2.strictest)([fixed.terms.tier, present.terms.tier]),
     findings: isRetyped ? [{ kind: "terms-changed", severity: "block", path: "task.md", message }] : [],
     work,
     delivered,
     isInterface: fixed.type === null && delivered.files.some(({ path }) => INTERFACE_FILE.test(path)) ? true : types.some((type) => !WITHOUT_INTERFACE.test(type)),
-    // The variables of the AI CLI would name the auditor's vendor, and not the executor's.
-    implementers: (0, import_agent.implementerVendors)((0, import_config3.readConfig)((0, import_project5.projectAt)(root)).agents, session.implementer, {}),
-    audits: readAudits(task)
+    implementers: [.../* @__PURE__ */ new Set([...audits.implementers ?? [], ...stated])],
+    audits
   };
 }
-function judgeTask(session, { root, task, fixed, terms, findings, work, isInterface, implementers, audits }, options) {
-  const goal = task.file.value(["\u4EFB\u52A1\u76EE\u6807"]);
+async function judgeTask(session, { root, task, fixed, terms, findings, work, isInterface, implementers, audits }, options) {
+  const goal = task.file.value(TASK.goal);
   const description = [.../* @__PURE__ */ new Set([task.title, goal, isInterface && SEEN_WORKING])].filter(Boolean).join("\n\n");
-  const scratch = scratchOf(task);
-  return (0, import_deliverables.judgeDeliverables)({
+  const scratch = ensureScratchFolder(task);
+  const { needsScreenshot = isInterface, ...request } = options;
+  const submission = {
+    ...request,
+    project: (0, import_folder.folderProject)((0, import_project5.projectAt)(root), scratch),
     feature: { id: task.id, description },
-    work,
-    home: root,
-    fixed,
+    fixed: (0, import_terms3.extendTerms)(fixed, terms),
     terms,
-    termsFile: "task.md",
-    findings,
-    needsScreenshot: isInterface,
-    explanation: void 0,
     approval: audits.approval,
-    approver: void 0,
-    withoutReview: false,
-    isSupervised: true,
     implementers,
+    corrections: await session.corrections(task.folder),
     earlierRejections: audits.rejections,
+    lastRejection: audits.lastRejection,
+    runReviewerTests: false,
     timeouts: (0, import_config3.readConfig)((0, import_project5.projectAt)(root)).timeouts,
-    keptIn: scratch,
     logFolder: scratch,
     resultsSalt: session.resultsSalt,
-    progress: session.progress,
-    ...options
-  });
+    progress: session.progress
+  };
+  const deliverables = { folder: work, termsFile: "task.md", findings, needsScreenshot };
+  return (0, import_gate.runGate)(submission, (0, import_folder.folderWork)(submission, deliverables), import_submission.POLICIES.board);
 }
-var import_deliverables, import_folder_contents2, import_config3, import_project5, import_tiers2, import_agent, import_errors16, WITHOUT_INTERFACE, INTERFACE_FILE, SEEN_WORKING;
+var import_gate, import_submission, import_terms3, import_folder, import_folder_contents2, import_config3, import_project5, import_tiers2, import_agent, import_errors15, WITHOUT_INTERFACE, INTERFACE_FILE, SEEN_WORKING;
 var init_judge = __esm({
   "cli/board/judge.ts"() {
     "use strict";
-    import_deliverables = __toESM(require_deliverables());
+    import_gate = __toESM(require_gate());
+    import_submission = __toESM(require_submission());
+    import_terms3 = __toESM(require_terms2());
+    import_folder = __toESM(require_folder());
     import_folder_contents2 = __toESM(require_folder_contents());
     import_config3 = __toESM(require_config());
     import_project5 = __toESM(require_project());
     import_tiers2 = __toESM(require_tiers());
     import_agent = __toESM(require_agent());
-    import_errors16 = __toESM(require_errors());
+    import_errors15 = __toESM(require_errors());
     init_audits();
+    init_task();
     init_terms();
     init_work_folder();
     WITHOUT_INTERFACE = /^([AD]\b|后端|文档|backend|doc|config)/i;
@@ -2059,29 +2122,33 @@ var init_judge = __esm({
 // cli/board/audit.ts
 var audit_exports = {};
 __export(audit_exports, {
-  admit: () => admit,
   approve: () => approve,
   audit: () => audit,
   auditCase: () => auditCase,
-  fromRoot: () => fromRoot,
-  unrecorded: () => unrecorded,
-  whileUnmoved: () => whileUnmoved
+  bareResult: () => bareResult,
+  ifUnchanged: () => ifUnchanged,
+  pathInTask: () => pathInTask,
+  requireMove: () => requireMove
 });
 function audit(session, root, { id, explain }) {
-  const { task, actor } = admit(session, root, id, "audit");
+  const { task, actor } = requireMove(session, root, id, "audit");
   return auditCase(session, caseOf(session, root, task), actor, explain);
 }
 async function approve(session, root, options) {
-  const { task, actor } = admit(session, root, options.id, "approve");
+  const { task, actor } = requireMove(session, root, options.id, "approve");
   const approver = actor.name ?? (0, import_check.requirePerson)(root, options);
   const verdict = await judgeTask(session, caseOf(session, root, task), { approver, withoutReview: true });
   const { approval, stop } = verdict;
-  if (approval && !stop) whileUnmoved(root, task, () => updateAudits(task, () => ({ approval })));
-  return unrecorded(task, verdict);
+  if (approval && !stop) ifUnchanged(root, task, () => updateAudits(task, () => ({ approval })));
+  return bareResult(task, verdict);
 }
-function admit(session, root, id, move) {
+function requireMove(session, root, id, move) {
   if (id === void 0)
-    throw new import_errors17.Failure("invalid", "On a board, name the task.", "`foreman list --status done` shows those that wait.");
+    throw new import_errors16.Failure(
+      "invalid",
+      "On a board, name the task.",
+      "`foreman list --status done` shows the submitted ones."
+    );
   const [task, actor] = [finishMove(root, requireTaskPlace(root, id)), actorOf(root, session.agent)];
   requireLegal(move, task, actor);
   return { task, actor };
@@ -2090,62 +2157,64 @@ async function auditCase(session, subject, actor, explain) {
   const { root, task } = subject;
   const verdict = await judgeTask(session, subject, { explanation: explain?.trim() || void 0 });
   const { stop } = verdict;
-  if (stop?.outcome === "unverified") return unrecorded(task, verdict);
+  if (stop?.outcome === "unverified") return bareResult(task, verdict);
   const isAuditor = actor.name && actor.roles.some((role) => role === "auditor" || role === "gatekeeper");
   const auditor = isAuditor && actor.name || "foreman";
-  return whileUnmoved(root, task, () => {
-    voidReceipt(task);
-    const report = writeReport(task, findingsOf(subject, verdict, auditor));
-    const adding = (known, more) => [.../* @__PURE__ */ new Set([...known, ...more])].slice(-MAX_KEPT);
-    updateAudits(task, ({ reports, refused, rejections }) => ({
+  return ifUnchanged(root, task, () => {
+    removeReceipt(task);
+    const report = writeReport(task, reportOf(subject, verdict, auditor));
+    const appended = (known, more) => [.../* @__PURE__ */ new Set([...known, ...more])].slice(-MAX_REMEMBERED);
+    updateAudits(task, ({ reports, refused, rejections, lastRejection, calls }) => ({
+      calls: (0, import_model_calls.joinCalls)(calls, (0, import_model_calls.reviewCalls)(verdict)),
       reports: [...reports, report],
-      refused: adding(refused, stop ? [verdict.tree] : []),
-      rejections: adding(rejections, stop?.step === "review" ? stop.reasons : [])
+      refused: appended(refused, stop ? [verdict.tree] : []),
+      rejections: appended(rejections, stop?.step === "review" ? stop.reasons : []),
+      lastRejection: (0, import_last_rejection.nextRejection)(lastRejection, verdict)
     }));
     const receipt = stop ? void 0 : receiptFor(subject, verdict, { auditor, report });
     const name = receipt && writeReceipt(task, receipt);
     if (!stop) sendEvent(root, task, actor, "task.verified");
-    else sendEvent(root, task, actor, "task.returned", { return_reason: (0, import_text8.brief)(stop.reasons.join(" "), 600) });
+    else sendEvent(root, task, actor, "task.returned", { return_reason: (0, import_text7.brief)(stop.reasons.join(" "), 600) });
     return {
-      ...unrecorded(task, verdict),
-      report: fromRoot(root, task, report),
-      receipt: name ? fromRoot(root, task, name) : null,
+      ...bareResult(task, verdict),
+      report: pathInTask(root, task, report),
+      receipt: name ? pathInTask(root, task, name) : null,
       awaitsApproval: receipt !== void 0 && awaitsApproval(receipt)
     };
   });
 }
-function whileUnmoved(root, judged, step) {
-  const essence = ({ state, attempt, assignee, criteria, tier, type }) => (0, import_digest4.digest)([state, attempt, assignee, criteria, tier, type]);
+function ifUnchanged(root, judged, step) {
+  const hashOf = ({ state, attempt, assignee, criteria, tier, type }) => (0, import_digest4.digest)([state, attempt, assignee, criteria, tier, type]);
   return withTask(root, judged, (task) => {
-    if (essence(task) === essence(judged)) return step();
-    throw new import_errors17.Failure(
+    if (hashOf(task) === hashOf(judged)) return step();
+    throw new import_errors16.Failure(
       "refused",
       `${task.id} was moved or edited while the gate ran.`,
-      `foreman show ${(0, import_text8.shellWord)(task.id)}`
+      `foreman show ${(0, import_text7.shellWord)(task.id)}`
     );
   });
 }
-function unrecorded({ id, state, assignee }, verdict) {
+function bareResult({ id, state, assignee }, verdict) {
   const feature = { id, state, assignee: assignee ?? null };
   return { feature, verdict, report: null, receipt: null, awaitsApproval: false };
 }
-function fromRoot(root, { folder }, name) {
+function pathInTask(root, { folder }, name) {
   return `${(0, import_paths6.pathFrom)(root, folder)}/${name}`;
 }
 function receiptFor({ task, terms, tier, implementers, audits }, verdict, audited) {
   const implementer = { agent: task.assignee ?? null, vendors: implementers };
-  const history = { implementer, attempts: audits.refused.length + 1 };
+  const history = { implementer, attempts: audits.refused.length + 1, calls: audits.calls };
   const receipt = (0, import_verdict.receiptOf)({ id: task.id, description: task.title }, { ...terms, tier }, verdict, history);
   return { ...receipt, ...audited, attempt: task.attempt ?? null, terms: (0, import_digest4.digest)(terms) };
 }
-function findingsOf({ terms, tier }, { stop, checks, reviews }, auditor) {
+function reportOf({ terms, tier }, { stop, checks, reviews }, auditor) {
   const items = terms.criteria.map((text, at) => {
     if ((0, import_feature5.commandOf)(text)) {
       const name = `criterion ${at + 1}`;
       if (!checks.some((check) => check.name === name)) return { text, met: void 0, evidence: "" };
-      const isRed = (stop?.code === "check-failed" || stop?.code === "tests-not-run") && checks.at(-1)?.name === name;
-      const red = isRed ? stop.reasons[0] : void 0;
-      return { text, met: !red, evidence: red ?? "exit 0" };
+      const hasFailed = (stop?.code === "check-failed" || stop?.code === "tests-not-run") && checks.at(-1)?.name === name;
+      const failure = hasFailed ? stop.reasons[0] : void 0;
+      return { text, met: !failure, evidence: failure ?? "exit 0" };
     }
     const answers = reviews.flatMap(({ criteria }) => criteria.filter(({ index }) => index === at + 1));
     const evidence = answers.flatMap(({ evidence: evidence2, reason }) => [
@@ -2163,20 +2232,25 @@ function findingsOf({ terms, tier }, { stop, checks, reviews }, auditor) {
     auditor,
     method: [`foreman's gate, ${tier} tier`, ...reviews.map(({ reviewer }) => `review by ${reviewer}`)].join("; "),
     items,
-    remarks: stop ? [...stop.reasons, stop.remedy] : reviews.flatMap(({ summary }) => summary || [])
+    remarks: [
+      ...stop ? [...stop.reasons, stop.remedy] : reviews.flatMap(({ summary }) => summary || []),
+      ...reviews.flatMap(({ concerns }) => concerns.map((concern) => `Concern: ${concern}`))
+    ]
   };
 }
-var import_check, import_verdict, import_digest4, import_errors17, import_paths6, import_text8, import_feature5, MAX_KEPT;
+var import_check, import_last_rejection, import_verdict, import_digest4, import_errors16, import_paths6, import_text7, import_feature5, import_model_calls, MAX_REMEMBERED;
 var init_audit = __esm({
   "cli/board/audit.ts"() {
     "use strict";
     import_check = __toESM(require_check());
+    import_last_rejection = __toESM(require_last_rejection());
     import_verdict = __toESM(require_verdict());
     import_digest4 = __toESM(require_digest());
-    import_errors17 = __toESM(require_errors());
+    import_errors16 = __toESM(require_errors());
     import_paths6 = __toESM(require_paths());
-    import_text8 = __toESM(require_text());
+    import_text7 = __toESM(require_text());
     import_feature5 = __toESM(require_feature());
+    import_model_calls = __toESM(require_model_calls());
     init_audits();
     init_events();
     init_find();
@@ -2185,7 +2259,7 @@ var init_audit = __esm({
     init_robots();
     init_rules();
     init_judge();
-    MAX_KEPT = 20;
+    MAX_REMEMBERED = 20;
   }
 });
 
@@ -2202,35 +2276,27 @@ __export(context_exports, {
   contextPart: () => contextPart
 });
 async function contextPart(root, { session }) {
-  if (session.agent !== void 0 && isOnlyMember(root, session.agent)) return { sections: [] };
+  if (session.agent !== void 0 && isNonRobotMember(root, session.agent)) return { sections: [] };
   const actor = actorOf(root, (0, import_choose2.boardFor)(session, void 0) && session.agent);
   const board = viewBoard(root);
   const pending = pendingIn(board);
-  const summary = `OCWS board: ${describeBoard(board.entries.map(({ view }) => view))}.`;
-  const mine = pending.filter((each) => isFor(actor, each));
+  const summary = `OCWS board: ${describeBoard(board.views)}.`;
   const sections = [
     { name: "board", priority: 0, lines: [summary, ...introduction(actor)], source: "foreman status" },
-    listed("Tasks that cannot be read", 3, board.unreadable, "foreman doctor"),
-    ...actor.name === void 0 ? [
-      listed(
-        "Robots",
-        1,
-        robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`),
-        `${import_ocws7.ROBOTS}/`
-      ),
-      listed("Open", 2, pending.map(describe), "foreman list")
-    ] : [
-      ...inProgress(board, mine),
-      listed("Waiting for you", 2, mine.filter(({ move }) => move !== "submit").map(describe), "foreman list"),
-      {
-        ...listed("Unread events", 4, unreadEvents(root, actor.name), `${import_ocws7.ROBOTS}/${actor.name}/inbox/`),
-        keep: "last"
-      }
-    ]
+    listSection("Tasks that cannot be read", 3, board.unreadable, "foreman doctor")
   ];
-  return { sections, closing: (0, import_text9.clip)(`Next: ${nextCommand(actor, pending)}`, 200) };
+  if (actor.name === void 0) {
+    const robots = robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
+    sections.push(listSection("Robots", 1, robots, `${import_ocws7.ROBOTS}/`), pendingSection("Open", pending));
+  } else {
+    const mine = pending.filter((each) => mayMakeMove(actor, each));
+    const waiting = mine.filter(({ move }) => move !== "submit");
+    const events = listSection("Unread events", 4, unreadEvents(root, actor.name), `${import_ocws7.ROBOTS}/${actor.name}/inbox/`);
+    sections.push(...inProgress(board, mine), pendingSection("Waiting for you", waiting), { ...events, keep: "last" });
+  }
+  return { sections, closing: (0, import_text8.clip)(`Next: ${nextCommand(actor, pending)}`, 200) };
 }
-function isOnlyMember(root, name) {
+function isNonRobotMember(root, name) {
   const member = (0, import_members.findMember)((0, import_members.teamAt)(root), name);
   return member !== void 0 && !robotsIn(root).includes(member.name);
 }
@@ -2250,16 +2316,16 @@ function inProgress({ entries }, mine) {
   return entries.filter(({ task }) => held.has(task.id)).map(({ task, view }) => ({
     name: "your task",
     priority: 1,
-    heading: (0, import_text9.clip)(
-      (0, import_text9.oneLine)(`Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`),
+    heading: (0, import_text8.brief)(
+      `Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`,
       300
     ),
     lines: [
       `Its folder is ${view.folder}/. Read task.md and input/, and deliver in output/.`,
       ...task.file.list(TASK.goal).filter((goal) => goal !== view.description).slice(0, 5),
       ...view.acceptance.map((criterion, at) => `${at + 1}. ${criterion}`)
-    ].map((line) => (0, import_text9.brief)(line, 600)),
-    source: `foreman show ${(0, import_text9.shellWord)(view.id)}`
+    ].map((line) => (0, import_text8.brief)(line, 600)),
+    source: `foreman show ${(0, import_text8.shellWord)(view.id)}`
   }));
 }
 function unreadEvents(root, robot) {
@@ -2268,27 +2334,28 @@ function unreadEvents(root, robot) {
       ({ type, task, from, detail }) => `${[type, task, from && `from ${from}`].filter(Boolean).join(" ")}${detail ? `: ${detail}` : ""}`
     );
   } catch (error) {
-    return [(0, import_errors18.asFailure)(error).message];
+    return [(0, import_errors17.asFailure)(error).message];
   }
 }
-function describe({ id, detail }) {
-  return `${id} ${detail}`;
+function pendingSection(title, pending) {
+  const items = pending.map(({ id, detail }) => `${id} ${detail}`);
+  return listSection(title, 2, items, "foreman list");
 }
 function rolesText(roles) {
   return roles.join(" and ") || "no role";
 }
-function listed(title, priority, items, source) {
-  const lines = items.map((item) => `- ${(0, import_text9.brief)(item, 300)}`);
+function listSection(title, priority, items, source) {
+  const lines = items.map((item) => `- ${(0, import_text8.brief)(item, 300)}`);
   return { name: title.toLowerCase(), priority, heading: `${title}:`, lines, limit: 2500, source };
 }
-var import_ocws7, import_members, import_errors18, import_text9, import_choose2;
+var import_ocws7, import_members, import_errors17, import_text8, import_choose2;
 var init_context = __esm({
   "cli/board/context.ts"() {
     "use strict";
     import_ocws7 = __toESM(require_ocws());
     import_members = __toESM(require_members());
-    import_errors18 = __toESM(require_errors());
-    import_text9 = __toESM(require_text());
+    import_errors17 = __toESM(require_errors());
+    import_text8 = __toESM(require_text());
     import_choose2 = __toESM(require_choose());
     init_events();
     init_notice();
@@ -2335,12 +2402,12 @@ var init_board_index = __esm({
       projects;
       robots;
       places;
-      /** The tasks that have been read, by id. The format's earliest form has no dependencies, and no infra.md. */
+      /** The tasks that have been read, by id. The oldest format has no dependencies and no infra.md. */
       seen = /* @__PURE__ */ new Map();
       read(place) {
         const task = readTask(place);
-        const isEarliestForm = !task.file.field(TASK.dependency);
-        this.seen.set(task.id, { place, state: task.state, feature: featureOf(task, this.places), isEarliestForm });
+        const isOldestFormat = !task.file.field(TASK.dependency);
+        this.seen.set(task.id, { place, state: task.state, feature: featureOf(task, this.places), isOldestFormat });
         return task;
       }
       pathOf({ folder }) {
@@ -2361,20 +2428,15 @@ var require_git = __commonJS({
 });
 
 // cli/board/doctor/folders.ts
-function nameFindings({ root, projects, robots, places }) {
-  const misnamed = (parent, form, names = (0, import_files11.subfolders)(import_node_path.default.join(root, parent))) => names.filter((name) => !name.startsWith(".") && !FORMS[form].test(name)).map(
-    (name) => (0, import_findings2.about)(`${parent}/${name}`)(
-      "bad-name",
-      "error",
-      `is not named as ${form}`,
-      "Rename it, in lower-case ASCII with hyphens, and whatever refers to it."
-    )
-  );
+function nameFindings({ root, projects, places }) {
+  const remedy = "Rename it in lower-case ASCII with hyphens, and update whatever refers to it.";
+  const misnamed = (parent, form) => (0, import_files11.subfolders)(import_node_path.default.join(root, parent)).filter((name) => !name.startsWith(".") && !FORMS[form].test(name)).map((name) => (0, import_findings2.about)(`${parent}/${name}`)(
+  "bad-name", "error", `is not named as ${form}`, remedy));
   const tasksOf = (project) => places.filter((place) => place.project === project).map(({ name }) => name);
   return [
     ...misnamed(import_ocws8.PROJECTS, "PRJ-001-slug"),
     ...projects.flatMap((project) => misnamed(`${import_ocws8.PROJECTS}/${project}/tasks`, "TASK-001-slug")),
-    ...misnamed(import_ocws8.ROBOTS, "robot-slug", robots),
+    ...misnamed(import_ocws8.ROBOTS, "robot-slug"),
     ...sharedNumbers(import_ocws8.PROJECTS, projects),
     ...projects.flatMap((project) => sharedNumbers(`${import_ocws8.PROJECTS}/${project}`, tasksOf(project)))
   ];
@@ -2385,51 +2447,31 @@ function projectFindings({ root }, project) {
   if (!file) return [(0, import_findings2.about)(place)("missing-file", "warning", "is missing", "Write it from 00-system/templates/.")];
   const state = file.field(TASK.state)?.value;
   if (state === void 0 || PROJECT_STATES.includes(state.toLowerCase())) return [];
-  return [
-    (0, import_findings2.about)(place)(
-      "illegal-state",
-      "error",
-      `has the unknown state "${state}"`,
-      `Make it one of ${PROJECT_STATES.join(", ")}.`
-    )
-  ];
+  const remedy = `Make it one of ${PROJECT_STATES.join(", ")}.`;
+  return [(0, import_findings2.about)(place)("illegal-state", "error", `has the unknown state "${state}"`, remedy)];
 }
 function roleFindings({ root }, robot) {
   if (rolesOf(root, robot).length > 0) return [];
   const remedy = `Add a line \`- role: <role>\` to its profile.md, with one of ${ROLES.join(", ")}.`;
   return [(0, import_findings2.about)(`${import_ocws8.ROBOTS}/${robot}`, robot)("no-role", "warning", "has no role, so it can make no move", remedy)];
 }
-function infraFindings({ root, projects, seen }) {
-  const placeOf = (project) => `${import_ocws8.PROJECTS}/${project}/infra.md`;
-  const isExpected = (project) => [...seen.values()].some(({ place, isEarliestForm }) => place.project === project && !isEarliestForm);
-  const missing = projects.filter((project) => !import_node_fs.default.existsSync(import_node_path.default.join(root, placeOf(project))) && isExpected(project)).map(
-    (project) => (0, import_findings2.about)(placeOf(project))(
-      "missing-file",
-      "info",
-      "is missing",
-      "Write it if the project has servers or keys, and keep it out of git."
-    )
-  );
-  if (projects.length === 0 || !(0, import_git.findRepository)(root)) return missing;
-  const seenByGit = (0, import_git.gitList)(root, [
-    "ls-files",
-    "-zt",
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    "--",
-    ...projects.map(placeOf)
-  ]);
-  const exposed = seenByGit.map((entry) => {
+function missingInfra({ root, projects, seen }) {
+  const isExpected = (project) => [...seen.values()].some(({ place, isOldestFormat }) => place.project === project && !isOldestFormat);
+  const remedy = "Write it if the project has servers or keys, and keep it out of git.";
+  return projects.filter((project) => !import_node_fs.default.existsSync(import_node_path.default.join(root, infraOf(project))) && isExpected(project)).map((project) => (0, import_findings2.about)(infraOf(project))("missing-file", "info", "\
+is missing", remedy));
+}
+function exposedInfra({ root, projects }) {
+  if (projects.length === 0 || !(0, import_git.findRepository)(root)) return [];
+  const trackedOrNotIgnored = ["ls-files", "-zt", "--cached", "--others", "--exclude-standard"];
+  const untrack = "Run `git rm --cached` on it, add infra.md to .gitignore, and change any password that was committed.";
+  return (0, import_git.gitList)(root, [...trackedOrNotIgnored, "--", ...projects.map(infraOf)]).map((entry) => {
     const found = (0, import_findings2.about)(entry.slice(2));
-    return entry.startsWith("?") ? found("exposed-infra", "warning", "holds passwords, and git does not ignore it", "Add infra.md to .gitignore.") : found(
-      "exposed-infra",
-      "error",
-      "holds passwords, and git tracks it",
-      "Run `git rm --cached` on it, add infra.md to .gitignore, and change any password that was committed."
-    );
+    return entry.startsWith("?") ? found("exposed-infra", "warning", "holds passwords, and git does not ignore it", "Add infra.md to .gitignore.") : found("exposed-infra", "error", "holds passwords, and git tracks it", untrack);
   });
-  return [...missing, ...exposed];
+}
+function infraOf(project) {
+  return `${import_ocws8.PROJECTS}/${project}/infra.md`;
 }
 function sharedNumbers(parent, names) {
   const first = /* @__PURE__ */ new Map();
@@ -2438,12 +2480,8 @@ function sharedNumbers(parent, names) {
     const other = first.get(number);
     first.set(number, other ?? name);
     if (other === void 0 || Number.isNaN(number)) return [];
-    return (0, import_findings2.about)(parent)(
-      "duplicate-number",
-      "error",
-      `has ${other} and ${name}, which share a number`,
-      "Give the newer one the next free number."
-    );
+    const remedy = "Give the newer one the next free number.";
+    return (0, import_findings2.about)(parent)("duplicate-number", "error", `has ${other} and ${name}, which share a number`, remedy);
   });
 }
 var import_findings2, import_ocws8, import_files11, import_git, import_file9, SLUG, FORMS, PROJECT_STATES;
@@ -2472,133 +2510,115 @@ var init_folders = __esm({
 
 // cli/board/doctor/notices.ts
 function noticeProblem(root, notice, hasTask) {
-  const flaw = (kind, fault) => (0, import_findings3.about)(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
+  const problem = (kind, fault) => (0, import_findings3.about)(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
   try {
     taskPlaceOf(root, notice);
   } catch (error) {
     const isIncomplete = missingFields(notice).length > 0;
     const kind = escapingPaths(root, notice).length > 0 ? "outside-path" : isIncomplete ? "incomplete-notice" : "notice-mismatch";
-    return { ...flaw(kind, ""), message: (0, import_errors19.asFailure)(error).message };
+    return { ...problem(kind, ""), message: (0, import_errors18.asFailure)(error).message };
   }
-  return hasTask ? void 0 : flaw("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
+  return hasTask ? void 0 : problem("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
 }
 function disagreements(board, task, notices) {
   const { root } = board;
   const tray = trayFor(task.state);
   const current = notices.filter((notice) => isForThisAttempt(notice, task));
-  const claimed = task.state === "assigned" && current.find((notice) => notice.tray === "working");
-  if (claimed) return [unfinishedMove(board, task, () => start(root, claimed, { name: claimed.robot, roles: ROLES }))];
+  const taken = task.state === "assigned" && current.find((notice) => notice.tray === "working");
+  if (taken) return [unfinishedMove(board, task, () => start(root, taken, { name: taken.robot, roles: ROLES }))];
   if (tray && !board.robots.includes(task.assignee ?? "")) return [];
   const fixable = (finding) => ({ ...finding, fix: () => rebuild(root, task) });
-  const right = current.find((notice) => notice.tray === tray);
-  if (tray && notices.length === 0)
-    return [
-      fixable(
-        board.about(task)(
-          "missing-notice",
-          "error",
-          `is ${task.state}, but ${task.assignee} has no notice of it`,
-          REBUILD
-        )
-      )
-    ];
-  const keepsHistory = right !== void 0 || task.state === "archived";
+  const correct = current.find((notice) => notice.tray === tray);
+  if (tray && notices.length === 0) {
+    const fault = `is ${task.state}, but ${task.assignee} has no notice of it`;
+    return [fixable(board.about(task)("missing-notice", "error", fault, REBUILD))];
+  }
+  const keepsHistory = correct !== void 0 || task.state === "archived";
   return notices.flatMap((notice) => {
-    const isLive = notice.tray === "inbox" || notice.tray === "working";
-    if (notice !== right && keepsHistory && !isLive) return [];
-    const fault = notice === right ? wrongField(notice, task) : misplaced(notice, task, right);
-    const isResult = task.state === "working" && !isLive && current.includes(notice);
-    return fault ? fixable((0, import_findings3.about)(notice.path)(isResult ? "no-result" : "notice-mismatch", "error", fault, REBUILD)) : [];
+    if (notice !== correct && keepsHistory && !isActive(notice)) return [];
+    const fault = notice === correct ? wrongField(notice, task) : misplaced(notice, task, correct);
+    const isResult = task.state === "working" && !isActive(notice) && current.includes(notice);
+    const kind = isResult ? "no-result" : "notice-mismatch";
+    return fault ? fixable((0, import_findings3.about)(notice.path)(kind, "error", fault, REBUILD)) : [];
   });
 }
-function misplaced(notice, task, right) {
-  if (right) return `is a second live notice for ${task.id}`;
+function misplaced(notice, task, correct) {
+  if (correct) return `is a second active notice for ${task.id}`;
   const holder = task.assignee && task.state !== "archived" ? ` for ${task.assignee}` : "";
   const attempt = notice.attempt && notice.attempt !== task.attempt ? ` in attempt ${task.attempt ?? "a1"}` : "";
   return `disagrees with task.md, where ${task.id} is ${task.state}${holder}${attempt}`;
 }
 function wrongField(notice, task) {
-  const expected = {
-    status: TRAY_STATES[notice.tray],
-    assignee_robot: notice.robot,
-    priority: task.file.field(TASK.priority) && `P${task.priority}`
-  };
-  const [key, value] = Object.entries(expected).find(
-    ([key2, value2]) => value2 && fieldOf(notice, key2)?.toLowerCase() !== value2.toLowerCase()
-  ) ?? [];
-  return key && `has ${key} ${fieldOf(notice, key)}, where task.md calls for ${value}`;
+  for (const [key, expected] of Object.entries(expectedFields(task, notice.tray))) {
+    const actual = fieldOf(notice, key);
+    if (expected && actual?.toLowerCase() !== expected.toLowerCase())
+      return `has ${key} ${actual}, but task.md gives ${expected}`;
+  }
+  return void 0;
 }
 function unfinishedMove(board, task, finish2) {
   const fix = () => {
     finish2();
     return "Made task.md and the notices agree.";
   };
-  return {
-    ...board.about(task)(
-      "interrupted",
-      "warning",
-      "has a move that was interrupted",
-      "`foreman doctor --fix` finishes it."
-    ),
-    fix
-  };
+  const remedy = "`foreman doctor --fix` finishes it.";
+  return { ...board.about(task)("interrupted", "warning", "has a move that was interrupted", remedy), fix };
 }
 function rebuild(root, task) {
   rebuildNotice(root, task);
   return "Rebuilt its notices from task.md.";
 }
-function replace(root, notice, task) {
+function discardAndRebuild(root, notice, task) {
   withTask(root, task, () => moveToTray(root, notice, "cache"));
   return `Moved it to cache/. ${rebuild(root, task)}`;
 }
-var import_findings3, import_errors19, REBUILD, Notices;
+var import_findings3, import_errors18, Notices;
 var init_notices = __esm({
   "cli/board/doctor/notices.ts"() {
     "use strict";
     import_findings3 = __toESM(require_findings());
-    import_errors19 = __toESM(require_errors());
+    import_errors18 = __toESM(require_errors());
     init_dispatch();
     init_journal();
     init_moves();
     init_notice();
     init_rules();
-    init_task();
-    REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";
     Notices = class {
       constructor(board) {
         this.board = board;
-        this.sound = new Map(board.places.map(({ id }) => [id, []]));
+        this.valid = new Map(board.places.map(({ id }) => [id, []]));
       }
       board;
-      sound;
-      /** Tasks whose notice is broken, which is reported once and not again as missing. */
+      /** The valid notices, by task id. */
+      valid;
+      /** Tasks whose notice is broken. It is reported once, and not again as missing. */
       broken = /* @__PURE__ */ new Set();
-      gather(robot) {
+      read(robot) {
         return mailPlaces(this.board.root, robot, "NOTICE").flatMap((place) => {
           try {
             const notice = readMail(this.board.root, place);
-            return notice && grantsWork(notice) ? this.admit(notice) : [];
+            return notice && isDispatch(notice) ? this.add(notice) : [];
           } catch (error) {
             return (0, import_findings3.unreadable)(error, place.path);
           }
         });
       }
-      against(task) {
+      compare(task) {
         const { board } = this;
         if (hasUnfinishedMove(task)) return [unfinishedMove(board, task, () => finishMove(board.root, task))];
-        return this.broken.has(task.id) ? [] : disagreements(board, task, this.sound.get(task.id) ?? []);
+        return this.broken.has(task.id) ? [] : disagreements(board, task, this.valid.get(task.id) ?? []);
       }
-      admit(notice) {
+      add(notice) {
         const { root, places } = this.board;
-        const flaw = noticeProblem(root, notice, this.sound.has(notice.taskId));
-        if (!flaw) {
-          this.sound.get(notice.taskId)?.push(notice);
+        const problem = noticeProblem(root, notice, this.valid.has(notice.taskId));
+        if (!problem) {
+          this.valid.get(notice.taskId)?.push(notice);
           return [];
         }
         const task = places.find((each) => isAbout(notice, each));
-        if (!task) return [flaw];
+        if (!task) return [problem];
         this.broken.add(task.id);
-        return [{ ...flaw, remedy: REBUILD, fix: () => replace(root, notice, task) }];
+        return [{ ...problem, remedy: REBUILD, fix: () => discardAndRebuild(root, notice, task) }];
       }
     };
   }
@@ -2618,7 +2638,12 @@ function stateFindings(board, task) {
   const findings = ["name", "project"].flatMap((part) => {
     const given = file.field(OWN_IDS[part])?.value ?? "";
     if ((0, import_values8.isUnset)(given) || isNameFor(given, task[part])) return [];
-    return found("bad-name", "error", `gives its ${OWN_IDS[part][0]} as "${given}"`, "Make it the folder's name.");
+    return found(
+      "bad-name",
+      "error",
+      `gives its ${OWN_IDS[part][0]} as "${given}"`,
+      "Change that value to the folder's name."
+    );
   });
   if (state !== "new" && state !== "archived" && !board.robots.includes(assignee ?? "")) {
     const fault = assignee ? `is ${state} for ${assignee}, who is not in 20-robots/` : `is ${state} with no assignee`;
@@ -2629,37 +2654,28 @@ function stateFindings(board, task) {
 function stuckFindings(board, task, staleDays) {
   const limit = WAIT_LIMITS[task.state];
   if (!limit) return [];
-  const recorded = [limit.since, TASK.updated].map((labels) => momentOf(task.file.field(labels)?.value ?? ""));
+  const recorded = [limit.since, TASK.updated].map((labels) => parseTime(task.file.field(labels)?.value ?? ""));
   const hours = (Date.now() - (recorded.find(Number.isFinite) ?? import_node_fs.default.statSync(taskFile(task)).mtimeMs)) / HOUR;
   if (hours <= (staleDays === void 0 ? limit.hours : 24 * staleDays)) return [];
-  const age = hours < 48 ? (0, import_text10.count)(Math.floor(hours), "hour") : (0, import_text10.count)(Math.floor(hours / 24), "day");
-  const remedy = task.state === "done" ? "`foreman status` says which move it waits for." : "Ask its executor. Once that has stopped for certain, `foreman fail` the working task and assign it again.";
+  const age = hours < 48 ? (0, import_text9.count)(Math.floor(hours), "hour") : (0, import_text9.count)(Math.floor(hours / 24), "day");
+  const remedy = task.state === "done" ? "`foreman status` says which move it waits for." : "Ask its executor. If the executor has stopped, run `foreman fail` on the working task and assign it again.";
   return [board.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
 }
 function resultFindings(board, task, defaultTier) {
   const found = board.about(task);
-  if (task.state === "done" && !holdsFile(import_node_path.default.join(task.folder, "output")))
-    return [
-      found(
-        "no-result",
-        "error",
-        "is done, but its output/ is empty",
-        "Put the deliverables there, or assign it again."
-      )
-    ];
-  if ((task.state === "done" || task.state === "failed") && (0, import_values8.isUnset)(task.file.field(RECORD.finishedAt)?.value ?? "absent"))
-    return [
-      found(
-        "no-result",
-        "warning",
-        `is ${task.state} with no finish time`,
-        `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`
-      )
-    ];
-  if ((task.tier ?? defaultTier) === "light" || detailedState(task) !== "claimed") return [];
+  const { state, file } = task;
+  if (state === "done" && !holdsFile(import_node_path.default.join(task.folder, "output"))) {
+    const remedy2 = "Put the deliverables in output/, or assign the task again.";
+    return [found("no-result", "error", "is done, but its output/ is empty", remedy2)];
+  }
+  if ((state === "done" || state === "failed") && (0, import_values8.isUnset)(file.field(RECORD.finishedAt)?.value ?? "absent")) {
+    const remedy2 = `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`;
+    return [found("no-result", "warning", `is ${state} with no finish time`, remedy2)];
+  }
+  if ((task.tier ?? defaultTier) === "light" || standingOf(task) !== "claimed") return [];
   const report = latestReport(task);
   if (report?.isCurrent && (report.result === "passed" || report.result === "conditional")) return [];
-  const remedy = `Set its ${TASK.state[0]} back to done and have it audited or, if it was called off, set ${TASK.closure[0]} to cancelled.`;
+  const remedy = `Set its ${TASK.state[0]} back to done and have it audited. If it was cancelled, set ${TASK.closure[0]} to cancelled.`;
   return [found("unaudited", "error", "is archived with no passing report", remedy)];
 }
 function dependencyFindings(board) {
@@ -2672,41 +2688,41 @@ function dependencyFindings(board) {
   const broken = (0, import_graph.graphProblems)(features).map(({ kind, ids: [id = ""], message }) => {
     const place = seen.get(id)?.place;
     const remedy = `Correct ${TASK.dependency[0]} in its task.md.`;
-    return {
-      kind,
-      severity: "error",
-      path: place ? board.pathOf(place) : null,
-      message: `On the board: ${message}.`,
-      remedy
-    };
+    const file = place ? board.pathOf(place) : null;
+    return { kind, severity: "error", path: file, message: `On the board: ${message}.`, remedy };
   });
-  const early = [...seen.values()].flatMap(({ place, state, feature }) => {
+  const startedEarly = [...seen.values()].flatMap(({ place, state, feature }) => {
     const open = feature.dependsOn.filter((id) => (seen.get(id)?.state ?? "archived") !== "archived");
     if (state === "new" || state === "archived" || open.length === 0) return [];
-    const fault = `is ${state}, though it depends on ${(0, import_text10.someOf)(open)}, which is not archived`;
-    return board.about(place)("open-dependency", "warning", fault, "Finish that first, or remove the dependency.");
+    const fault = `is ${state}, though it depends on ${(0, import_text9.someOf)(open)}, which is not archived`;
+    return board.about(place)(
+      "open-dependency",
+      "warning",
+      fault,
+      "Finish the other task first, or remove the dependency."
+    );
   });
-  return [...broken, ...early];
+  return [...broken, ...startedEarly];
 }
-function momentOf(text) {
+function parseTime(text) {
   const [, day, time = "23:59"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+ ?(?:Z|[+-]\d\d:?\d\d)?))?/.exec(text) ?? [];
   return Date.parse(`${day}T${time.replace(" ", "")}`);
 }
 function holdsFile(folder) {
-  const entries = (0, import_errors20.unlessMissing)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
+  const entries = (0, import_errors19.unlessMissing)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.some(
     (entry) => !entry.name.startsWith(".") && (!entry.isDirectory() || holdsFile(import_node_path.default.join(folder, entry.name)))
   );
 }
-var import_errors20, import_values8, import_text10, import_graph, HOUR, OWN_IDS, WAIT_LIMITS;
+var import_errors19, import_values8, import_text9, import_graph, HOUR, OWN_IDS, WAIT_LIMITS;
 var init_tasks = __esm({
   "cli/board/doctor/tasks.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors20 = __toESM(require_errors());
+    import_errors19 = __toESM(require_errors());
     import_values8 = __toESM(require_values());
-    import_text10 = __toESM(require_text());
+    import_text9 = __toESM(require_text());
     import_graph = __toESM(require_graph());
     init_feature();
     init_find();
@@ -2729,7 +2745,7 @@ __export(doctor_exports, {
 });
 function doctorChecks(root, { staleDays }) {
   const home = (0, import_project6.projectAt)(root);
-  const tier = (0, import_findings4.ifReadable)(import_config4.readConfig, home)?.tier;
+  const tier = (0, import_errors20.ifReadable)(() => (0, import_config4.readConfig)(home))?.tier;
   const board = new BoardIndex(root);
   const notices = new Notices(board);
   const ofTask = (place) => {
@@ -2739,11 +2755,11 @@ function doctorChecks(root, { staleDays }) {
         ...stateFindings(board, task),
         ...stuckFindings(board, task, staleDays),
         ...resultFindings(board, task, tier),
-        ...notices.against(task)
+        ...notices.compare(task)
       ];
     } catch (error) {
       const finding = (0, import_findings4.unreadable)(error, board.pathOf(place));
-      return [(0, import_errors21.asFailure)(error).code === "illegal-state" ? { ...finding, kind: "illegal-state" } : finding];
+      return [(0, import_errors20.asFailure)(error).code === "illegal-state" ? { ...finding, kind: "illegal-state" } : finding];
     }
   };
   return [
@@ -2754,15 +2770,15 @@ function doctorChecks(root, { staleDays }) {
     })),
     ...board.robots.flatMap((robot) => [
       { path: `${import_ocws9.ROBOTS}/${robot}`, run: () => roleFindings(board, robot) },
-      { path: `${import_ocws9.ROBOTS}/${robot}`, run: () => notices.gather(robot) }
+      { path: `${import_ocws9.ROBOTS}/${robot}`, run: () => notices.read(robot) }
     ]),
     { path: import_ocws9.PROJECTS, run: () => board.places.flatMap(ofTask) },
     { path: import_ocws9.PROJECTS, run: () => dependencyFindings(board) },
-    { path: import_ocws9.PROJECTS, run: () => infraFindings(board) },
+    { path: import_ocws9.PROJECTS, run: () => [...missingInfra(board), ...exposedInfra(board)] },
     { path: home.config.name, run: () => (0, import_settings.checkSettings)({ project: home }) }
   ];
 }
-var import_settings, import_config4, import_findings4, import_ocws9, import_project6, import_errors21;
+var import_settings, import_config4, import_findings4, import_ocws9, import_project6, import_errors20;
 var init_doctor = __esm({
   "cli/board/doctor/doctor.ts"() {
     "use strict";
@@ -2771,7 +2787,7 @@ var init_doctor = __esm({
     import_findings4 = __toESM(require_findings());
     import_ocws9 = __toESM(require_ocws());
     import_project6 = __toESM(require_project());
-    import_errors21 = __toESM(require_errors());
+    import_errors20 = __toESM(require_errors());
     init_board_index();
     init_folders();
     init_notices();
@@ -2786,10 +2802,10 @@ var require_receipts = __commonJS({
   }
 });
 
-// shared:cli/gate/gate.ts
-var require_gate = __commonJS({
-  "shared:cli/gate/gate.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/gate.ts"];
+// shared:cli/gate/work/work.ts
+var require_work = __commonJS({
+  "shared:cli/gate/work/work.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/work/work.ts"];
   }
 });
 
@@ -2799,60 +2815,50 @@ __export(done_exports, {
   done: () => done
 });
 async function done(session, root, { id, explain }) {
-  const { task, actor } = admit(session, root, id, "archive");
+  const { task, actor } = requireMove(session, root, id, "archive");
   const subject = caseOf(session, root, task);
   const report = latestReport(task);
-  const audited = onReceipt(subject, report) ?? await onWord(session, subject, report) ?? await auditCase(session, subject, actor, explain);
-  return audited.verdict.stop ? { ...audited, verified: false } : close(subject, actor, audited);
+  const audited = fromReceipt(subject, report) ?? await fromManualReport(session, subject, report) ?? await auditCase(session, subject, actor, explain);
+  return audited.verdict.stop ? { ...audited, verified: false } : archiveIfUnchanged(subject, actor, audited);
 }
-function onReceipt({ root, task, terms, delivered }, report) {
+function fromReceipt({ root, task, terms, delivered }, report) {
   const receipt = readReceipt(task);
-  const isSameCase = receipt?.tree === delivered.print && receipt.terms === (0, import_digest5.digest)(terms);
-  if (!isSameCase || !report?.isCurrent || report.name !== receipt.report || report.result !== "passed")
+  const isSameWork = receipt?.tree === delivered.hash && receipt.terms === (0, import_digest5.digest)(terms);
+  if (!isSameWork || !report?.isCurrent || report.name !== receipt.report || report.result !== "passed")
     return void 0;
-  if ((0, import_receipts.lackOf)({ ...receipt, tier: receipt.tier === "light" ? "light" : "standard" })) return void 0;
+  if ((0, import_receipts.whatReceiptLacks)({ ...receipt, tier: receipt.tier === "light" ? "light" : "standard" })) return void 0;
   const { report: name, tree, files, leftOut, checks, findings, explanation, approval, reviews, passedOver } = receipt;
-  const verdict = {
-    ...(0, import_verdict2.blankEvidence)(tree),
-    files,
-    leftOut,
-    checks,
-    findings,
-    explanation,
-    approval,
-    reviews,
-    passedOver
-  };
-  return { ...unrecorded(task, verdict), report: fromRoot(root, task, name) };
+  const evidence = { files, leftOut, checks, findings, explanation, approval, reviews, passedOver };
+  return { ...bareResult(task, { ...(0, import_verdict2.blankEvidence)(tree), ...evidence }), report: pathInTask(root, task, name) };
 }
-async function onWord(session, subject, report) {
+async function fromManualReport(session, subject, report) {
   const { root, task, audits, delivered } = subject;
   if (!report?.isCurrent || audits.reports.includes(report.name)) return void 0;
   const outcome = (verdict2) => ({
-    ...unrecorded(task, verdict2),
-    report: fromRoot(root, task, report.name)
+    ...bareResult(task, verdict2),
+    report: pathInTask(root, task, report.name)
   });
   if (changedSince(task, delivered, report.writtenMs)) return void 0;
-  if (report.result === "returned") return outcome({ ...(0, import_verdict2.blankEvidence)(delivered.print), stop: returnedBy(report) });
-  const isOwnWord = report.auditor?.split(/[^\w-]+/).some((name) => [name, `robot-${name}`].includes(task.assignee ?? ""));
-  if (report.result !== "passed" || isOwnWord || audits.refused.includes(delivered.print)) return void 0;
-  const needsScreenshot = subject.isInterface && !(0, import_folder_contents3.survey)(logsFolderOf(task), "logs").files.some(({ isImage }) => isImage);
+  if (report.result === "returned") return outcome({ ...(0, import_verdict2.blankEvidence)(delivered.hash), stop: returnedBy(report) });
+  const isByAssignee = report.auditor?.split(/[^\w-]+/).some((name) => [name, `robot-${name}`].includes(task.assignee ?? ""));
+  if (report.result !== "passed" || isByAssignee || audits.refused.includes(delivered.hash)) return void 0;
+  const needsScreenshot = subject.isInterface && !(0, import_folder_contents3.survey)(logsAsWorkFolder(task), "logs").files.some(({ isImage }) => isImage);
   const verdict = await judgeTask(session, subject, { withoutReview: true, needsScreenshot });
   return verdict.stop?.step === "guard" ? void 0 : outcome(verdict);
 }
-function close({ root, task, terms, tier, work }, actor, audited) {
+function archiveIfUnchanged({ root, task, terms, tier, work }, actor, audited) {
   const { tree } = audited.verdict;
-  return whileUnmoved(root, task, () => {
-    const approval = (0, import_gate.approvalOf)({ approval: readAudits(task).approval, approver: void 0, terms }, tree);
-    const stop = (0, import_folder_contents3.survey)(work, work.output).print !== tree ? (0, import_gate.changedMeanwhile)(["output/"]) : tier === "critical" && !approval ? UNAPPROVED : void 0;
+  return ifUnchanged(root, task, () => {
+    const approval = (0, import_gate2.approvalOf)({ approval: readAudits(task).approval, approver: void 0, terms }, tree);
+    const stop = (0, import_folder_contents3.survey)(work, work.output).hash !== tree ? (0, import_work.changedMeanwhile)(["output/"]) : tier === "critical" && !approval ? UNAPPROVED : void 0;
     const verdict = { ...audited.verdict, approval, stop };
     if (stop) return { ...audited, verdict, awaitsApproval: stop.code === "needs-approval", verified: false };
     const receipt = readReceipt(task);
-    const isEarned = receipt?.tree === tree && fromRoot(root, task, receipt.report) === audited.report;
-    voidReceipt(task);
-    const name = isEarned ? fromRoot(root, task, writeReceipt(task, { ...receipt, approval })) : null;
+    const hasReceipt = receipt?.tree === tree && pathInTask(root, task, receipt.report) === audited.report;
+    if (!hasReceipt) removeReceipt(task);
+    const name = hasReceipt ? pathInTask(root, task, writeReceipt(task, { ...receipt, approval })) : null;
     const archived = archive(root, task, actor, "verified");
-    return { ...unrecorded(archived, verdict), report: audited.report, receipt: name, verified: isEarned };
+    return { ...bareResult(archived, verdict), report: audited.report, receipt: name, verified: hasReceipt };
   });
 }
 function returnedBy({ name, auditor, remarks }) {
@@ -2860,18 +2866,19 @@ function returnedBy({ name, auditor, remarks }) {
     code: "review-rejected",
     outcome: "refused",
     step: "review",
-    reasons: [`${auditor ?? "An auditor"} returned it in ${name}.`, ...remarks],
-    remedy: "Have it mended in a new attempt, or have an auditor run `foreman check` on it."
+    reasons: [`${auditor ?? "An auditor"} returned the task in ${name}.`, ...remarks],
+    remedy: "Assign the task again to have it fixed, or ask an auditor to run `foreman check` on the task."
   };
 }
-var import_receipts, import_gate, import_verdict2, import_folder_contents3, import_digest5, UNAPPROVED;
+var import_receipts, import_gate2, import_verdict2, import_folder_contents3, import_work, import_digest5, UNAPPROVED;
 var init_done = __esm({
   "cli/board/done.ts"() {
     "use strict";
     import_receipts = __toESM(require_receipts());
-    import_gate = __toESM(require_gate());
+    import_gate2 = __toESM(require_gate());
     import_verdict2 = __toESM(require_verdict());
     import_folder_contents3 = __toESM(require_folder_contents());
+    import_work = __toESM(require_work());
     import_digest5 = __toESM(require_digest());
     init_audit();
     init_audits();
@@ -2883,7 +2890,9 @@ var init_done = __esm({
       code: "needs-approval",
       outcome: "refused",
       step: "record",
-      reasons: ["It has passed the audit, but a critical task also needs a supervisor's approval of these deliverables."],
+      reasons: [
+        "The task has passed the audit, but a critical task also needs a supervisor's approval of these deliverables."
+      ],
       remedy: "Ask a supervisor to read output/."
     };
   }
@@ -2905,17 +2914,16 @@ __export(look_exports, {
 });
 function status(session, root) {
   const board = viewBoard(root);
-  const views = board.entries.map(({ view }) => view);
+  const { views } = board;
   const verified = new Set(views.flatMap(({ id, verified: verified2 }) => verified2 ? id : []));
   const stats = (0, import_stats.statsOf)(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
   const pending = pendingIn(board);
   const actor = actorOf(root, session.agent);
-  const first = pending.find((each) => isFor(actor, each));
+  const first = pending.find((each) => mayMakeMove(actor, each));
   const next = views.find(({ id }) => id === first?.id);
   const recentActivity = board.entries.flatMap(({ task }) => {
-    const time = new Date(task.file.value(TASK.updated) ?? Number.NaN);
-    const summary = `is ${task.state}`;
-    return Number.isNaN(+time) ? [] : { timestamp: time.toISOString(), type: "STEP", feature: task.id, summary };
+    const timestamp = updatedAt(task);
+    return timestamp ? { timestamp, type: "STEP", feature: task.id, summary: `is ${task.state}` } : [];
   }).sort((a, b) => a.timestamp < b.timestamp ? -1 : 1).slice(-5);
   return {
     goal: "",
@@ -2932,32 +2940,35 @@ function status(session, root) {
   };
 }
 function list(root, { status: status2, module: module2, tag }) {
-  const { entries, unreadable: unreadable3 } = viewBoard(root);
-  const features = entries.map(({ view }) => view).filter((view) => status2 === void 0 || [view.status, view.state, view.standing].some((each) => each === status2)).filter((view) => module2 === void 0 || isNameFor(module2, view.module)).filter((view) => tag === void 0 || view.tags.includes(tag));
+  const { views, unreadable: unreadable3 } = viewBoard(root);
+  const features = views.filter((view) => status2 === void 0 || [view.status, view.state, view.standing].some((each) => each === status2)).filter((view) => module2 === void 0 || isNameFor(module2, view.module)).filter((view) => tag === void 0 ||
+  view.tags.includes(tag));
   return { features, warnings: unreadable3 };
 }
 function show(session, root, given) {
   const task = readTask(requireTaskPlace(root, given));
   const board = viewBoard(root);
-  const views = board.entries.map(({ view }) => view);
   const actor = actorOf(root, session.agent);
   const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;
   return {
-    feature: (0, import_feature8.requireFeature)(views, task.id),
-    dependants: views.flatMap(({ id, dependsOn }) => dependsOn.includes(task.id) ? id : []),
+    feature: (0, import_feature8.requireFeature)(board.views, task.id),
+    dependants: board.views.flatMap(({ id, dependsOn }) => dependsOn.includes(task.id) ? id : []),
     pending,
     report: latestReport(task) ?? null,
+    reviews: (0, import_errors21.unlessFailure)(() => readReceipt(task))?.reviews ?? [],
     conclusion: task.file.list(RECORD.conclusion),
-    next: pending && isFor(actor, pending) ? nextCommand(actor, [pending]) : "foreman status"
+    next: pending && mayMakeMove(actor, pending) ? nextCommand(actor, [pending]) : "foreman status"
   };
 }
-var import_feature8, import_graph2, import_stats;
+var import_errors21, import_feature8, import_graph2, import_stats;
 var init_look = __esm({
   "cli/board/look.ts"() {
     "use strict";
+    import_errors21 = __toESM(require_errors());
     import_feature8 = __toESM(require_feature());
     import_graph2 = __toESM(require_graph());
     import_stats = __toESM(require_stats());
+    init_audits();
     init_find();
     init_report();
     init_robots();
@@ -2978,9 +2989,14 @@ function nextTask(root, { agent }, id, dryRun) {
   const inbox = robots.flatMap((robot) => noticesOf(root, robot, ["inbox"]));
   const working = () => robots.flatMap((robot) => noticesOf(root, robot, ["working"]));
   const claimFirst = (notices) => {
-    for (const notice of byUrgency(notices.filter(grantsWork))) {
-      const claimed2 = collectFailure(faults, () => claim(root, notice, actor, dryRun));
-      if (claimed2) return claimed2;
+    for (const notice of byUrgency(notices.filter(isDispatch))) {
+      try {
+        const claimed2 = claim(root, notice, actor, dryRun);
+        if (claimed2) return claimed2;
+      } catch (error) {
+        if (!(error instanceof import_errors22.Failure)) throw error;
+        faults.push(error);
+      }
     }
     return void 0;
   };
@@ -2996,49 +3012,41 @@ function nextTask(root, { agent }, id, dryRun) {
   return { feature: taskResult(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
 }
 function byUrgency(notices) {
-  const rank2 = (notice) => `${fieldOf(notice, "priority") ?? "P9"} ${fieldOf(notice, "created_at") ?? ""}`;
-  const ranked = notices.map((notice) => ({ notice, rank: rank2(notice) }));
+  const rank = (notice) => `${fieldOf(notice, "priority") ?? "P9"} ${fieldOf(notice, "created_at") ?? ""}`;
+  const ranked = notices.map((notice) => ({ notice, rank: rank(notice) }));
   return ranked.sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank)).map(({ notice }) => notice);
 }
 function claim(root, notice, actor, dryRun) {
-  const look = (task) => {
+  const claimTask = (task) => {
     if (!readMail(root, notice)) return void 0;
-    const lags = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
-    if (!isForThisAttempt(notice, task) || !(lags || task.state === "assigned" || task.state === "working")) {
-      const message = `${notice.path} disagrees with ${task.id}, which is ${task.state}, with ${task.assignee ?? "nobody"}.`;
-      throw new import_errors22.Failure("refused", message, REBUILD2);
+    const isNoticeOutdated = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
+    const isOpen = task.state === "assigned" || task.state === "working";
+    if (!isForThisAttempt(notice, task) || !(isNoticeOutdated || isOpen)) {
+      const message = `${notice.path} disagrees with ${task.id}, which is ${task.state} for ${task.assignee ?? "nobody"}.`;
+      throw new import_errors22.Failure("refused", message, REBUILD);
     }
-    if (lags && !dryRun) placeNotice(root, task, [notice.robot]);
+    if (isNoticeOutdated && !dryRun) placeNotice(root, task, [notice.robot]);
     if (task.state !== "assigned") return task.state === "working" ? { task, resumed: true } : void 0;
     const started = dryRun ? task : start(root, notice, actor);
     return started && { task: started, resumed: notice.tray === "working" };
   };
   const place = taskPlaceOf(root, notice);
-  return dryRun ? look(readTask(place)) : withTask(root, place, look);
+  return dryRun ? claimTask(readTask(place)) : withTask(root, place, claimTask);
 }
 function claimNamed(root, place, actor, dryRun) {
   const task = finishMove(root, place);
   if (task.state === "working" && (actor.name ?? task.assignee) === task.assignee) return { task, resumed: true };
   requireLegal("start", task, actor);
-  const notice = dispatchesOf(root, task, [task.assignee]).find(({ tray }) => tray === "inbox" || tray === "working");
-  if (!notice) throw new import_errors22.Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, REBUILD2);
+  const notice = dispatchesOf(root, task, [task.assignee]).find(isActive);
+  if (!notice) throw new import_errors22.Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, REBUILD);
   return claim(root, notice, actor, dryRun);
-}
-function collectFailure(faults, step) {
-  try {
-    return step();
-  } catch (error) {
-    if (!(error instanceof import_errors22.Failure)) throw error;
-    faults.push(error);
-    return void 0;
-  }
 }
 function remainingWork(root, actor) {
   for (const project of projectsIn(root).reverse()) {
     const archived = (0, import_files12.listFolder)(import_node_path.default.join(root, import_ocws10.PROJECTS, project, "archive")).join("\n");
     for (const place of taskPlaces(root, [project]).reverse()) {
       if (archived.includes(place.name)) continue;
-      const task = collectFailure([], () => readTask(place));
+      const task = (0, import_errors22.unlessFailure)(() => readTask(place));
       if (task?.state === "archived") continue;
       const detail = `It is ${task?.state ?? "unreadable"}.`;
       const reason = task?.state === "failed" ? "failed" : task?.assignee ? "taken" : "unassigned";
@@ -3047,7 +3055,7 @@ function remainingWork(root, actor) {
   }
   return { complete: true, next: nextCommand(actor, []) };
 }
-var import_ocws10, import_errors22, import_files12, ENDED, REBUILD2;
+var import_ocws10, import_errors22, import_files12, ENDED;
 var init_next = __esm({
   "cli/board/next.ts"() {
     "use strict";
@@ -3066,7 +3074,6 @@ var init_next = __esm({
     init_task();
     init_view();
     ENDED = ["done", "failed", "archived"];
-    REBUILD2 = "`foreman doctor --fix` rebuilds a notice from its task.md.";
   }
 });
 
@@ -3092,9 +3099,11 @@ async function reportPart(root, _session, tryRead) {
       refusal: audit2?.result === "returned" ? audit2.remarks : [],
       evidenceBase: task.folder
     });
-    backlog.log.push(...lastMove(task, view));
+    const timestamp = updatedAt(task);
+    const summary = `${id} is ${view.state}`;
+    if (timestamp) backlog.log.push({ timestamp, type: "STEP", feature: id, status: view.status, summary });
     const need = { kind: state, id, advice: null };
-    const show2 = `foreman show ${(0, import_text11.shellWord)(id)}`;
+    const show2 = `foreman show ${(0, import_text10.shellWord)(id)}`;
     if (state === "claimed") backlog.needs.push({ ...need, detail: "It was archived with no receipt.", command: show2 });
     if (pending && (view.state === "done" || view.state === "failed")) {
       const command = pending.move ? nextCommand(OWNER, [pending]) : show2;
@@ -3107,16 +3116,11 @@ function stateOf({ standing }, pending) {
   if (pending?.move === "approve") return "approval";
   return standing === "done" && pending?.move === "assign" ? "failed" : STATE_OF[standing];
 }
-function lastMove(task, { id, state, status: status2 }) {
-  const at = new Date(task.file.value(TASK.updated) ?? Number.NaN);
-  if (Number.isNaN(+at)) return [];
-  return [{ timestamp: at.toISOString(), type: "STEP", feature: id, status: status2, summary: `${id} is ${state}` }];
-}
-var import_text11, OWNER, STATE_OF;
+var import_text10, OWNER, STATE_OF;
 var init_report2 = __esm({
   "cli/board/report.ts"() {
     "use strict";
-    import_text11 = __toESM(require_text());
+    import_text10 = __toESM(require_text());
     init_audits();
     init_report();
     init_task();
@@ -3147,7 +3151,14 @@ var init_profile = __esm({
 var rules_default;
 var init_rules2 = __esm({
   "ai-template/ocws/rules.md?raw"() {
-    rules_default = "# How work moves here\n\nA task is a folder under `10-projects/<project>/tasks/`. Its task.md is the one record of it, and wins every\ndisagreement. A notice in `20-robots/<robot>/` only points at a task, and status.json only repeats task.md.\n\n| Move | By | Command | The notice |\n|---|---|---|---|\n| to `new` | sponsor; with none, planner | `foreman add` | none yet |\n| `new` to `assigned` | planner, once its dependencies are archived | `foreman assign` | appears in inbox/ |\n| `assigned` to `working` | its executor | `foreman next` | is renamed into working/ |\n| `working` to `done` | its executor | `foreman submit` | goes to done/ |\n| `working` to `failed` | its executor | `foreman fail` | goes to failed/ |\n| the audit of a `done` task | auditor or gatekeeper | `foreman check` | stays |\n| consent to a critical task | supervisor or gatekeeper | `foreman approve` | stays |\n| `done` to `archived` | planner, on a passing report | `foreman done` | goes to the project's archive/ |\n| returned or `failed` to `assigned` | planner | `foreman assign` | a new one, for a new attempt |\n| returned or `failed` to `archived` | planner, as cancelled | `foreman deprecate` | goes to the project's archive/ |\n\n- Give your name with `--as`. With no name you act as the owner, who may take any role.\n- `done` means handed in, and not yet accepted. Nobody judges their own work.\n- Whoever renames a notice out of inbox/ holds the task. If your rename fails, it is not yours.\n- Read from input/, keep drafts in workspace/, and put what you hand in into output/. Reports go in logs/.\n- Events arrive in inbox/ too. Once read, they go to cache/.\n- A project's infra.md holds secrets. Never print it, commit it or quote from it.\n- To write a task or a project by hand, copy a file from 00-system/templates/ and fill in each `{{\u2026}}`.\n";
+    rules_default = "# How work moves here\n\nA task is a folder under `10-projects/<project>/tasks/`. Its task.md is the source of truth if other files\ndisagree. A notice in `20-robots/<robot>/` only points at a task, and status.json only re\
+peats task.md.\n\n| Move | By | Command | The notice |\n|---|---|---|---|\n| to `new` | sponsor; with none, planner | `foreman add` | none yet |\n| `new` to `assigned` | planner, once its dependencies are archived | `foreman assign` | appears in\
+ inbox/ |\n| `assigned` to `working` | its executor | `foreman next` | is renamed into working/ |\n| `working` to `done` | its executor | `foreman submit` | goes to done/ |\n| `working` to `failed` | its executor | `foreman fail` | goes to fai\
+led/ |\n| the audit of a `done` task | auditor or gatekeeper | `foreman check` | stays |\n| approval of a critical task | supervisor or gatekeeper | `foreman approve` | stays |\n| `done` to `archived` | planner, on a passing report | `foreman \
+done` | goes to the project's archive/ |\n| returned or `failed` to `assigned` | planner | `foreman assign` | a new one, for a new attempt |\n| returned or `failed` to `archived` | planner, as cancelled | `foreman deprecate` | goes to the pro\
+ject's archive/ |\n\n- Give your name with `--as`. With no name you act as the owner, who may take any role.\n- `done` means submitted, and not yet accepted. Nobody judges their own work.\n- Whoever renames a notice out of inbox/ holds the task\
+. If your rename fails, it is not yours.\n- Read from input/, keep drafts in workspace/, and put your deliverables into output/. Reports go in logs/.\n- Events arrive in inbox/ too. Once read, they go to cache/.\n- A project's infra.md holds s\
+ecrets. Never print it, commit it or quote from it.\n- To write a task or a project by hand, copy a file from 00-system/templates/ and fill in each `{{\u2026}}`.\n";
   }
 });
 
@@ -3197,13 +3208,13 @@ function addRobot({ cwd, agent }, given, wanted) {
   const home = robotFolder(root, name);
   for (const tray of [...TRAYS, "cache"]) import_node_fs.default.mkdirSync(import_node_path.default.join(home, tray), { recursive: true });
   (0, import_file10.editMarkdown)(import_node_path.default.join(home, "profile.md"), (before) => {
-    const text = (0, import_text12.fill)(profile_default, { robot: name, role }).replace(declared.length > 0 ? /- role: .*\n\n/ : "", "");
+    const text = (0, import_text11.fill)(profile_default, { robot: name, role }).replace(declared.length > 0 ? /- role: .*\n\n/ : "", "");
     if (before.text === "") return new import_markdown3.Markdown(text);
     return declared.length > 0 ? before : before.set(ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`]);
   });
   return { name, roles: declared.length > 0 ? declared : [role], path: `${import_ocws11.ROBOTS}/${name}` };
 }
-var import_ocws11, import_errors23, import_files13, import_file10, import_markdown3, import_text12, import_choose3;
+var import_ocws11, import_errors23, import_files13, import_file10, import_markdown3, import_text11, import_choose3;
 var init_set_up = __esm({
   "cli/board/set-up.ts"() {
     "use strict";
@@ -3218,7 +3229,7 @@ var init_set_up = __esm({
     import_files13 = __toESM(require_files());
     import_file10 = __toESM(require_file());
     import_markdown3 = __toESM(require_markdown());
-    import_text12 = __toESM(require_text());
+    import_text11 = __toESM(require_text());
     import_choose3 = __toESM(require_choose());
     init_create();
     init_notice();
@@ -3227,112 +3238,90 @@ var init_set_up = __esm({
   }
 });
 
-// shared:cli/features/verify/fault.ts
-var require_fault = __commonJS({
-  "shared:cli/features/verify/fault.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/verify/fault.ts"];
-  }
-});
-
 // shared:cli/gate/checks.ts
 var require_checks = __commonJS({
   "shared:cli/gate/checks.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/checks.ts"];
+    module2.exports = require("./gate.cjs")["cli/gate/checks.ts"];
   }
 });
 
 // cli/board/verify.ts
 var verify_exports = {};
 __export(verify_exports, {
-  verify: () => verify
+  verifiableBoard: () => verifiableBoard
 });
-async function verify(session, root, { ids, allowClaimed }) {
+function verifiableBoard({ progress }, root, { ids }) {
   const board = ids.length === 0 ? readBoard(root) : void 0;
-  const chosen = board?.tasks.filter((task) => ["verified", "claimed"].includes(detailedState(task))) ?? [...new Set(ids)].map((id) => readTask(requireTaskPlace(root, id)));
-  const faults = (board?.unreadable ?? []).map(({ place, message, remedy }) => ({
-    kind: "list",
-    features: [place.id],
-    message,
-    remedy
-  }));
-  const [held, checks] = [[], []];
-  const setting = { home: root, timeouts: (0, import_config5.readConfig)((0, import_project8.projectAt)(root)).timeouts, progress: session.progress };
-  for (const task of chosen) {
-    const work = workFolderOf(root, task);
-    const found = run(task, work);
-    if (!("kind" in found)) held.push(found);
-    else if (found.kind !== "claimed" || !allowClaimed) faults.push(found);
-    for (const check of task.state === "archived" ? (0, import_checks.checksOf)({ checks: {}, criteria: task.criteria }) : []) {
-      const name = `${task.id} ${check.name}`;
-      const { result, stop } = await (0, import_files14.withScratchFolder)(
-        (scratch) => (0, import_deliverables2.runInFolder)({ ...setting, work, keptIn: scratch, logFolder: scratch }, { ...check, name })
-      );
-      checks.push({ ...result, evidence: void 0, green: !stop });
-      if (!stop) continue;
-      const { outcome, reasons, remedy, tail } = stop;
-      const kind = outcome === "refused" ? "red" : "could-not-run";
-      faults.push({ kind, features: [task.id], message: reasons.join(" "), remedy, check: name, tail });
-    }
-  }
+  const chosen = board?.tasks.filter((task) => ["verified", "claimed"].includes(standingOf(task))) ?? [...new Set(ids)].map((id) => readTask(requireTaskPlace(root, id)));
+  const project = (0, import_project8.projectAt)(root);
+  const { timeouts } = (0, import_config5.readConfig)(project);
+  const checksOfTask = (task) => (0, import_checks.checksOf)({ checks: {}, criteria: task.criteria }).map((criterion) => {
+    const check = { ...criterion, name: `${task.id} ${criterion.name}` };
+    const run = async (logFolder) => {
+      const setting = { project: (0, import_folder2.folderProject)(project, logFolder), timeouts, logFolder, progress };
+      const { result, ...rest } = await (0, import_folder2.runInFolder)(setting, workFolderOf(root, task), check);
+      return { ...rest, result: { ...result, evidence: void 0 } };
+    };
+    return { ...check, ids: [task.id], run };
+  });
   return {
-    outcome: faults.some(import_fault.refuses) ? "refused" : faults.length > 0 ? "unverified" : "passed",
-    features: chosen.length,
     ids: chosen.map(({ id }) => id),
-    verified: held.length,
-    claimed: chosen.filter((task) => ["verified", "claimed"].includes(detailedState(task))).length - held.length,
-    reviewsOnTrust: held.filter(({ reviews }) => reviews.length > 0).length,
-    checks,
-    checksLeftOut: false,
-    range: null,
-    reviewed: [],
-    faults,
-    marked: [],
+    receipts: chosen.map((task) => examine(task, workFolderOf(root, task))),
+    faults: (board?.unreadable ?? []).map(({ place, message, remedy }) => ({
+      kind: "list",
+      features: [place.id],
+      message,
+      remedy
+    })),
+    checks: chosen.filter(({ state }) => state === "archived").flatMap(checksOfTask),
     onBoard: true
   };
 }
-function run(task, work) {
+function examine(task, work) {
   const fault = (kind, message, remedy = RESTORE) => ({
     kind,
     features: [task.id],
     message: `${task.id} ${message}`,
     remedy
   });
-  const standing = detailedState(task);
-  if (standing === "claimed")
-    return fault("claimed", "is only claimed: it is archived, with no receipt for its present criteria", LET_BY);
-  if (standing !== "verified")
-    return fault("not-passing", `is ${standing}, not verified`, `foreman show ${(0, import_text13.shellWord)(task.id)}`);
+  const state = standingOf(task);
+  if (state === "claimed")
+    return fault(
+      "claimed",
+      "is unverified: it is archived, with no receipt for its present criteria",
+      ALLOW_UNVERIFIED
+    );
+  if (state !== "verified")
+    return fault("not-passing", `is ${state}, not verified`, `foreman show ${(0, import_text12.shellWord)(task.id)}`);
   try {
     const receipt = readReceipt(task);
     const givenFor = [receipt?.feature, receipt?.attempt, receipt?.criteria.map(({ text }) => text)];
     const isOfTier = task.tier === void 0 || import_tiers3.TIERS.indexOf(receipt?.tier ?? "light") >= import_tiers3.TIERS.indexOf(task.tier);
     if (!receipt || !isOfTier || (0, import_digest6.digest)(givenFor) !== (0, import_digest6.digest)([task.id, task.attempt, task.criteria]))
       return fault("bad-receipt", "has a receipt that was given for something else");
-    const lack = (0, import_receipts2.lackOf)(receipt) ?? (readReport(task, receipt.report)?.result !== "passed" && "no passing report");
+    const lack = (0, import_receipts2.whatReceiptLacks)(receipt) ?? (readReport(task, receipt.report)?.result !== "passed" && "no passing report");
     if (lack) return fault("bad-receipt", `has a receipt with ${lack}`);
     const changed = (0, import_folder_contents4.differing)(receipt.files, (0, import_folder_contents4.survey)(work, work.output));
-    return changed.length > 0 ? fault("bad-receipt", `has deliverables that changed since: ${(0, import_text13.someOf)(changed)}`) : receipt;
+    return changed.length > 0 ? fault("bad-receipt", `has deliverables that changed since: ${(0, import_text12.someOf)(changed)}`) : receipt;
   } catch (error) {
     if (error instanceof import_errors24.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`);
     throw error;
   }
 }
-var import_fault, import_receipts2, import_checks, import_deliverables2, import_folder_contents4, import_config5, import_project8, import_tiers3, import_digest6, import_errors24, import_files14, import_text13, RESTORE, LET_BY;
+var import_receipts2, import_checks, import_folder2, import_folder_contents4, import_config5, import_project8, import_tiers3, import_digest6, import_errors24, import_text12, RESTORE, ALLOW_UNVERIFIED;
 var init_verify = __esm({
   "cli/board/verify.ts"() {
     "use strict";
-    import_fault = __toESM(require_fault());
     import_receipts2 = __toESM(require_receipts());
     import_checks = __toESM(require_checks());
-    import_deliverables2 = __toESM(require_deliverables());
+    import_folder2 = __toESM(require_folder());
     import_folder_contents4 = __toESM(require_folder_contents());
     import_config5 = __toESM(require_config());
     import_project8 = __toESM(require_project());
     import_tiers3 = __toESM(require_tiers());
     import_digest6 = __toESM(require_digest());
     import_errors24 = __toESM(require_errors());
-    import_files14 = __toESM(require_files());
-    import_text13 = __toESM(require_text());
+    import_text12 = __toESM(require_text());
     init_audits();
     init_feature();
     init_find();
@@ -3340,7 +3329,7 @@ var init_verify = __esm({
     init_task();
     init_work_folder();
     RESTORE = "Restore the task's folder as it was archived, and put further work in a new task.";
-    LET_BY = "To accept what was archived by hand: foreman verify --allow-claimed";
+    ALLOW_UNVERIFIED = "To accept what was archived by hand: foreman verify --allow-claimed";
   }
 });
 

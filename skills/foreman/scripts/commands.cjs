@@ -64,6 +64,13 @@ var require_text = __commonJS({
   }
 });
 
+// shared:cli/tasks/kinds.ts
+var require_kinds = __commonJS({
+  "shared:cli/tasks/kinds.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/kinds.ts"];
+  }
+});
+
 // shared:cli/commands/render/style.ts
 var require_style = __commonJS({
   "shared:cli/commands/render/style.ts"(exports2, module2) {
@@ -96,15 +103,15 @@ var require_analyze = __commonJS({
 var plan_exports = {};
 __export(plan_exports, {
   analyze: () => analyze,
-  mergedLines: () => mergedLines,
   plan: () => plan,
   plannedLines: () => plannedLines
 });
 function plan(program) {
-  program.command("plan [goal...]").description("have an AI CLI turn a goal into features, and add them").option("--from <file>", "plan from this specification; - for standard input").option("--split <id>", "replace a feature that is too big with smaller ones").option("--agent <name>", "ask this agent only").option("--dry-run", "show the plan and write nothing").action(
-    (words2, options, verb) => (0, import_verb.perform)(
+  program.command("plan [goal...]").description("have an AI CLI turn a goal into features, and add them").option("--from <file>", "plan from this specification; - for standard input").option("--split <id>", "replace a feature that is too bi\
+g with smaller ones").option("--agent <name>", "ask this agent only").option("--dry-run", "show the plan and write nothing").action(
+    (words, options, verb) => (0, import_verb.perform)(
       verb,
-      async (session) => (await Promise.resolve().then(() => __toESM(require_plan()))).plan(session, { ...options, goal: words2.join(" ") }),
+      async (session) => (await Promise.resolve().then(() => __toESM(require_plan()))).plan(session, { ...options, goal: words.join(" ") }),
       { text: plannedLines }
     )
   );
@@ -118,27 +125,25 @@ function plannedLines(merged, session) {
     (0, import_style.nextStep)(dryRun ? "run it again without --dry-run" : (0, import_style.command)(session, "next"))
   ];
 }
-function mergedLines({ added, kept, warnings: warnings13 }) {
+function mergedLines({ added, kept, warnings }) {
   return [
     added.map(featureLines),
     kept.length > 0 && ["", `Already in the list, and left as they are: ${(0, import_text.someOf)(kept)}`],
-    (0, import_style.section)("Warnings", warnings13, 20, "see --json")
+    (0, import_style.section)("Warnings", warnings, 20, "see --json")
   ];
 }
 function featureLines({ id, description, acceptance, dependsOn, tags }) {
-  const facts2 = [
-    ...tags.filter((tag) => tag.startsWith("tier:")),
-    dependsOn.length > 0 ? `after ${(0, import_text.someOf)(dependsOn)}` : []
-  ];
-  const aside = facts2.flat().join("; ");
+  const tiers = tags.filter((tag) => tag.startsWith("tier:"));
+  const details = (dependsOn.length > 0 ? [...tiers, `after ${(0, import_text.someOf)(dependsOn)}`] : tiers).join("; ");
   return [
     "",
-    `${(0, import_style.bold)(id)}  ${(0, import_text.brief)(description, 200)}${aside && ` [${aside}]`}`,
+    `${(0, import_style.bold)(id)}  ${(0, import_text.brief)(description, 200)}${details && ` [${details}]`}`,
     acceptance.map((text9) => `  - ${text9.replaceAll("\n", "\n    ")}`)
   ];
 }
 function analyze(program) {
-  program.command("analyze [output]").description("have an AI CLI survey the codebase into docs/ARCHITECTURE.md").option("--claim", "also enter what already exists in the list, as unverified").option("--agent <name>", "ask this agent only").addOption(new import_commander.Option("-v, --verbose").hideHelp()).action(
+  program.command("analyze [output]").description("have an AI CLI survey the codebase into docs/ARCHITECTURE.md").option("--claim", "also add what the code already does to the list, as unverified").option("--agent <name>", "ask this agent o\
+nly").action(
     (output, options, verb) => (0, import_verb.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_analyze()))).analyze(session, { ...options, output }), {
       text: ({ agent, file, claimed }) => [
         `Wrote the survey by ${agent} into ${file}.`,
@@ -148,11 +153,10 @@ function analyze(program) {
     })
   );
 }
-var import_commander, import_text, import_style, import_verb;
+var import_text, import_style, import_verb;
 var init_plan = __esm({
   "cli/commands/plan.ts"() {
     "use strict";
-    import_commander = require("./lib-commander.cjs");
     import_text = __toESM(require_text());
     import_style = __toESM(require_style());
     import_verb = __toESM(require_verb());
@@ -191,19 +195,20 @@ var require_features = __commonJS({
 var add_exports = {};
 __export(add_exports, {
   add: () => add,
-  edit: () => edit,
-  editedLines: () => editedLines,
-  withFeatureOptions: () => withFeatureOptions,
-  withStreamId: () => withStreamId
+  edit: () => edit
 });
 function withFeatureOptions(verb, priority = import_verb2.wholeNumber) {
-  return verb.option("--accept <text...>", "a criterion, for the reviewer to confirm").option("--run <command...>", "a criterion that foreman runs: exit 0 meets it").option("--depends <id...>", "features that must pass first").option("--priority <n>", "lower goes first; a new feature goes last", priority).addOption(new import_commander2.Option("--tier <tier>", "how closely it is judged").choices(import_tiers.TIERS)).option("--module <name>", "the commit's scope; by default, the id up to its first dot").option("--stream <name>", "the workstream that it belongs to, as <project>/<name>").option("--tag <tag...>", "tags of your own");
+  return verb.option("--accept <text...>", "a criterion, for the reviewer to confirm").option("--run <command...>", "a criterion that foreman runs: exit 0 meets it").option("--depends <id...>", "features that must pass first").option("--pri\
+ority <n>", "lower goes first; a new feature goes last", priority).addOption(new import_commander.Option("--tier <tier>", "how strictly it is checked").choices(import_tiers.TIERS)).addOption(new import_commander.Option("--kind <kind>", "the\
+ kind of work: the commit's type, and what proves it").choices(import_kinds.KINDS)).option("--module <name>", "the commit's scope; by default, the id up to its first dot").option("--stream <name>", "the workstream that it belongs to, as <pr\
+oject>/<name>").option("--tag <tag...>", "tags of your own");
 }
 function add(program) {
   withFeatureOptions(
     program.command("add [id] [description]"),
     (text9) => /^(0|P[0-3])$/i.test(text9) ? text9 : (0, import_verb2.wholeNumber)(text9)
-  ).description("add a feature, or a whole plan").option("--project <name>", "on an OCWS board: the project that the task belongs to").option("--type <type>", "on an OCWS board: backend, ui, mixed or docs").option("--from <file>", "add every feature of a JSON plan, or none; - for standard input").option("--split <id>", "with --from: the plan replaces this feature").option("--dry-run", "with --from: check the plan and write nothing").action((id, description, options, verb) => {
+  ).description("add a feature, or a whole plan").option("--project <name>", "on an OCWS board: the project that the task belongs to").option("--type <type>", "on an OCWS board: backend, ui, mixed or docs").option("--from <file>", "add ever\
+y feature of a JSON plan, or none; - for standard input").option("--split <id>", "with --from: the plan replaces this feature").option("--dry-run", "with --from: check the plan and write nothing").action((id, description, options, verb) => {
     const call = new import_verb2.Call(verb);
     const root = call.boardRoot(["project", "accept", "run", "depends", "priority", "tier", "type"]);
     return root ? onBoard(call, root, id, description, options) : onList(call, id, description, options);
@@ -211,18 +216,18 @@ function add(program) {
 }
 function onList(call, id, description, options) {
   const { from, split, dryRun, project: project2, type, ...fields } = options;
-  if ((project2 ?? type) !== void 0) throw misuse("--project and --type are for an OCWS board.");
-  if (typeof fields.priority === "string") throw misuse("Give a whole number, 1 or more, for --priority.");
+  if ((project2 ?? type) !== void 0) throw usageError("--project and --type are for an OCWS board.");
+  if (typeof fields.priority === "string") throw usageError("Give a whole number, 1 or more, for --priority.");
   if (from !== void 0) {
-    if (id !== void 0 || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
+    if (id !== void 0 || Object.keys(fields).length > 0) throw usageError("--from takes no id and no fields.");
     return call.perform(
       async (session) => (await Promise.resolve().then(() => __toESM(require_from_file()))).addFrom(session, { from, split, dryRun }),
       { text: plannedLines }
     );
   }
-  if (split !== void 0 || dryRun) throw misuse("--split and --dry-run need --from.");
+  if (split !== void 0 || dryRun) throw usageError("--split and --dry-run need --from.");
   if (id === void 0 || description === void 0) {
-    throw misuse(`Missing required argument '${id === void 0 ? "id" : "description"}'.`);
+    throw usageError(`Missing required argument '${id === void 0 ? "id" : "description"}'.`);
   }
   return call.perform(
     async (session) => (await Promise.resolve().then(() => __toESM(require_edit_list()))).add(session, {
@@ -233,18 +238,13 @@ function onList(call, id, description, options) {
     { text: (added, session) => editedLines("Added", added, session) }
   );
 }
-function onBoard(call, root, slug, title, options) {
-  if (slug === void 0 || title === void 0)
-    throw new import_errors.Failure(
-      "invalid",
-      "A task needs a slug and a title.",
-      'foreman add <slug> "<title>" --accept "<criterion>"'
-    );
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_add()))).addTask(root, session, slug, title, options), {
-    text: ({ feature, warnings: cautions }) => [
+function onBoard(call, root, slug2, title, options) {
+  if (slug2 === void 0 || title === void 0) throw usageError("A task needs a slug and a title.");
+  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_add()))).addTask(root, session, slug2, title, options), {
+    text: ({ feature, warnings }) => [
       `Added ${feature.id}: ${(0, import_text2.count)(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
       `Its inputs go in ${feature.path}/input/`,
-      (0, import_style2.warnings)(cautions),
+      (0, import_style2.warningLines)(warnings),
       (0, import_style2.nextStep)(`the planner runs foreman assign ${(0, import_text2.shellWord)(feature.id)} --auto`)
     ]
   });
@@ -253,38 +253,38 @@ async function withStreamId(session, fields) {
   if (fields.stream === void 0) return fields;
   return { ...fields, stream: (await Promise.resolve().then(() => __toESM(require_features()))).streamId(session, fields.stream) };
 }
-function misuse(message) {
+function usageError(message) {
   return new import_errors.Failure("invalid", message, "See `foreman add --help`.");
 }
-function editedLines(what, { feature, warnings: cautions }, session) {
+function editedLines(what, { feature, warnings, needsVerifying }, session) {
   return [
     `${what} ${(0, import_text2.brief)(feature.id)}: ${(0, import_text2.count)(feature.acceptance.length, "criterion", "criteria")}, priority ${feature.priority}.`,
-    (0, import_style2.warnings)(cautions),
-    (0, import_style2.nextStep)((0, import_style2.command)(session, "next"))
+    (0, import_style2.warningLines)(warnings),
+    (0, import_style2.nextStep)(needsVerifying ? (0, import_style2.command)(session, "done", feature.id) : (0, import_style2.command)(session, "next"))
   ];
 }
 function edit(program) {
-  withFeatureOptions(program.command("edit <id>")).summary("change a feature").description("change a feature; criteria, dependencies and tags are added to those it has").option("--description <text>", "a new description").option("--replace", "the criteria or dependencies given take the place of the present ones").option("--drop <n...>", "remove criteria, by number", (text9, earlier = []) => [
+  withFeatureOptions(program.command("edit <id>")).summary("change a feature").description("change a feature; criteria, dependencies and tags are added to those it has").option("--description <text>", "a new description").option("--replace",
+  "the criteria or dependencies given replace the current ones").option("--drop <n...>", "remove criteria, by number", (text9, earlier = []) => [
     ...earlier,
     (0, import_verb2.wholeNumber)(text9)
   ]).option("--drop-depends <id...>", "remove dependencies").option("--drop-tag <tag...>", "remove tags").action(
     (id, options, verb) => (0, import_verb2.perform)(
       verb,
       async (session) => (await Promise.resolve().then(() => __toESM(require_edit_list()))).edit(session, { ...await withStreamId(session, options), id }),
-      {
-        text: (edited, session) => editedLines("Changed", edited, session)
-      }
+      { text: (edited, session) => editedLines("Changed", edited, session) }
     )
   );
 }
-var import_commander2, import_tiers, import_errors, import_text2, import_style2, import_verb2;
+var import_commander, import_tiers, import_errors, import_text2, import_kinds, import_style2, import_verb2;
 var init_add = __esm({
   "cli/commands/add.ts"() {
     "use strict";
-    import_commander2 = require("./lib-commander.cjs");
+    import_commander = require("./lib-commander.cjs");
     import_tiers = __toESM(require_tiers());
     import_errors = __toESM(require_errors());
     import_text2 = __toESM(require_text());
+    import_kinds = __toESM(require_kinds());
     init_plan();
     import_style2 = __toESM(require_style());
     import_verb2 = __toESM(require_verb());
@@ -295,6 +295,301 @@ var init_add = __esm({
 var require_output = __commonJS({
   "shared:cli/commands/output.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/commands/output.ts"];
+  }
+});
+
+// shared:cli/commands/render/backlog.ts
+var require_backlog = __commonJS({
+  "shared:cli/commands/render/backlog.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/commands/render/backlog.ts"];
+  }
+});
+
+// cli/commands/render/pull-request.ts
+function pullRequestLine({ state, url, branch }) {
+  return `${STATES[state]} ${(0, import_text3.brief)(url, 300)} (${(0, import_text3.brief)(branch, 200)})`;
+}
+function proposedLines(proposed, then) {
+  if (proposed.pullRequest) return [pullRequestLine(proposed.pullRequest), (0, import_style3.nextStep)(then)];
+  return [
+    `${(0, import_style3.bad)("The pull request was not opened or updated")}, but the work is safe. ${(0, import_text3.clip)(proposed.error, 2e3)}`,
+    (0, import_style3.nextStep)(proposed.remedy)
+  ];
+}
+var import_text3, import_style3, STATES;
+var init_pull_request = __esm({
+  "cli/commands/render/pull-request.ts"() {
+    "use strict";
+    import_text3 = __toESM(require_text());
+    import_style3 = __toESM(require_style());
+    STATES = { opened: "Opened", updated: "Updated", merged: "Already merged:", closed: "Closed, and not reopened:" };
+  }
+});
+
+// cli/commands/render/run.ts
+function eventLines(event, session) {
+  switch (event.type) {
+    case "start":
+      return [
+        `${(0, import_text4.count)(event.features, (0, import_style4.unitOf)(event.onBoard))} to build on ${(0, import_text4.brief)(event.target)}, with ${(0, import_text4.count)(event.workers, "worker")}.`,
+        `Implementer: ${(0, import_text4.brief)(event.implementers.join(", then "))}. Reviewers: ${(0, import_text4.someOf)(event.reviewers) || "none"}.`,
+        `Caps: ${describeCaps(event.caps, (0, import_style4.unitOf)(event.onBoard))}.`
+      ];
+    case "progress":
+      return [(0, import_style4.dim)((0, import_text4.brief)(event.message, 300))];
+    case "warning":
+      return (0, import_style4.warningLines)([(0, import_text4.brief)(event.message, 600)]);
+    case "claimed":
+      return [`${prefixOf(event)} started: ${(0, import_text4.brief)(event.description, 200)}`];
+    case "step":
+      return [`${prefixOf(event)} ${event.step}, attempt ${event.attempt}: ${(0, import_text4.brief)(event.message, 200)}`];
+    case "refused":
+      return [
+        `${prefixOf(event)} attempt ${event.attempt} refused`,
+        event.reasons.slice(0, 3).map((reason) => `    - ${(0, import_text4.brief)(reason, 300)}`),
+        event.reasons.length > 3 && `    \u2026 and ${event.reasons.length - 3} more`
+      ];
+    case "waiting":
+      return [`${prefixOf(event)} waiting ${duration(event.seconds * 1e3)}: ${(0, import_text4.brief)(event.why, 300)}`];
+    case "ended":
+      return [`${prefixOf(event)} ${describeEnding(event)}`];
+    case "pull-request":
+      return [pullRequestLine(event)];
+    case "summary":
+      return summaryLines(event, session);
+  }
+}
+function describeEnding({ outcome, attempts, commit, reason }) {
+  const paint = { verified: import_style4.good, submitted: import_style4.good, failed: import_style4.bad, blocked: import_style4.warn }[outcome];
+  return [
+    paint(outcome),
+    commit && ` as ${commit.slice(0, 7)}`,
+    attempts > 1 && ` after ${attempts} attempts`,
+    reason && `: ${(0, import_text4.brief)(reason, 200)}`
+  ].filter(Boolean).join("");
+}
+function prefixOf({ worker, feature }) {
+  return `[${worker}] ${(0, import_text4.brief)(feature)}:`;
+}
+function describeCaps(caps, unit) {
+  return [
+    duration(caps.maxTimeSeconds * 1e3),
+    `${(0, import_text4.count)(caps.attempts, "attempt")} a ${unit}`,
+    `${(0, import_text4.count)(caps.failuresInARow, `failed ${unit}`)} in a row`,
+    caps.maxFeatures !== null && (0, import_text4.count)(caps.maxFeatures, unit),
+    caps.maxTokens !== null && (0, import_text4.count)(caps.maxTokens, "token"),
+    caps.maxCostUsd === null ? "none on cost" : money(caps.maxCostUsd)
+  ].filter(Boolean).join(", ");
+}
+function summaryLines(summary2, session) {
+  const { stopped, error, endings, waiting } = summary2;
+  const paint = stopped === "complete" ? import_style4.good : stopped === "fatal" ? import_style4.bad : import_style4.warn;
+  const notPassed = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
+  const verified = endings.filter(({ outcome }) => outcome === "verified");
+  return [
+    (0, import_style4.bold)(paint(outcomeOf(summary2))),
+    error && (0, import_text4.clip)((0, import_text4.plain)(error.message), 4e3).replace(/^/gm, "  "),
+    (0, import_style4.section)("Needs you", notPassed.map(notPassedLines), 10, "foreman list"),
+    (0, import_backlog.waitingLines)(waiting.filter(({ id }) => !notPassed.some(({ feature }) => feature === id))),
+    (0, import_style4.section)("Verified", verified.map(verifiedLine), 10, "foreman report"),
+    (0, import_style4.section)("Pull requests", (summary2.pullRequests ?? []).map(pullRequestLine), 10, "gh pr list"),
+    "",
+    summary2.spent.calls > 0 && `Took ${duration(summary2.durationMs)}; ${describeSpent(summary2.spent)}.`,
+    endings.length > 0 && !summary2.pullRequests && "For the full report, with the receipts: foreman report",
+    (0, import_style4.nextStep)(advice(summary2, notPassed[0], session))
+  ];
+}
+function headline(summary2) {
+  const cause = summary2.error ? ` ${(0, import_text4.brief)(summary2.error.message, 300)}` : "";
+  return `${outcomeOf(summary2)}${cause} Took ${duration(summary2.durationMs)}; ${describeSpent(summary2.spent)}.`;
+}
+function describeCost({ costUsd, calls, callsOfUnknownCost }) {
+  if (costUsd === null) return "cost unknown";
+  return callsOfUnknownCost > 0 ? `${money(costUsd)}, plus ${callsOfUnknownCost} of ${calls} calls at unknown cost` : money(costUsd);
+}
+function money(usd) {
+  return `$${usd > 0 && usd < 0.01 ? usd.toPrecision(1) : usd.toFixed(2)}`;
+}
+function duration(milliseconds) {
+  const total = Math.round(milliseconds / 1e3);
+  const [hours, minutes, seconds] = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
+  if (hours > 0) return minutes > 0 ? `${hours}h ${minutes}m` : `${hours}h`;
+  if (minutes > 0) return seconds > 0 ? `${minutes}m ${seconds}s` : `${minutes}m`;
+  return `${seconds}s`;
+}
+function outcomeOf({ stopped, dryRun, endings, remaining: remaining2, onBoard: onBoard8 }) {
+  if (dryRun && stopped === "complete") return "Ready to run.";
+  if (stopped === "fatal" && endings.length === 0) return "Could not run.";
+  const tally3 = ["failed", "blocked", "submitted", "verified"].flatMap((outcome) => {
+    const amount2 = endings.filter((ending) => ending.outcome === outcome).length;
+    return amount2 > 0 || outcome === "verified" ? `${amount2} ${outcome}` : [];
+  });
+  return `${stopReasons((0, import_style4.unitOf)(onBoard8))[stopped]}: ${tally3.join(", ")}${remaining2 > 0 ? `; ${remaining2} unfinished in all` : ""}.`;
+}
+function notPassedLines({ feature, outcome, reason, parked }) {
+  const line2 = `${(0, import_text4.brief)(feature)} ${outcome}${reason ? `: ${(0, import_text4.brief)(reason, 400)}` : ""}`;
+  return parked ? `${line2}
+    Its work is on the branch ${(0, import_text4.brief)(parked, 200)}` : line2;
+}
+function verifiedLine({ feature, attempts, usage }) {
+  if (attempts === 0) return `${(0, import_text4.brief)(feature)}: built by an earlier run`;
+  const by = usage.implementers.length > 0 ? ` by ${(0, import_text4.brief)(usage.implementers.join(", then "))}` : "";
+  return `${(0, import_text4.brief)(feature)}: ${(0, import_text4.count)(attempts, "attempt")}${by}; ${describeTotals(usage)}`;
+}
+function describeTotals(totals) {
+  if (totals.calls === 0) return "no model calls";
+  const atLeast = totals.tokens !== null && totals.callsOfUnknownTokens > 0 ? "at least " : "";
+  return `${atLeast}${describeTokens(totals)}, ${describeCost(totals)}`;
+}
+function describeTokens({ tokens }) {
+  return tokens === null ? "tokens unknown" : `${tokens.toLocaleString("en-US")} tokens`;
+}
+function describeSpent(spent) {
+  if (spent.calls === 0) return "no model calls";
+  return `${(0, import_text4.count)(spent.calls, "model call")}, ${describeTokens(spent)}, ${describeCost(spent)}`;
+}
+function advice({ stopped, dryRun, error, waiting, onBoard: onBoard8, pullRequests }, notPassed, session) {
+  if (error) return (0, import_text4.clip)((0, import_text4.plain)(error.remedy), 1e3);
+  if (onBoard8 && (notPassed || stopped === "stuck"))
+    return (0, import_style4.command)(session, "show", notPassed?.feature ?? waiting[0]?.id);
+  if (notPassed)
+    return `${(0, import_style4.command)(session, "show", notPassed.feature)}; once the cause is gone, ${(0, import_style4.command)(session, "reopen", notPassed.feature)}`;
+  if (pullRequests && stopped === "stuck" && waiting[0]?.reason === "awaiting-merge")
+    return "merge the pull requests, then `git pull` and the same command again";
+  if (pullRequests && stopped !== "stuck" && stopped !== "complete") return "the same command continues the work";
+  if (stopped === "stuck") return (0, import_text4.plain)((0, import_backlog.howToUnblock)(waiting, session));
+  if (stopped !== "complete") return `${(0, import_style4.command)(session, "run")} continues the work`;
+  return dryRun ? "the same command without --dry-run" : (0, import_style4.command)(session, "status");
+}
+var import_text4, import_backlog, import_style4, stopReasons;
+var init_run = __esm({
+  "cli/commands/render/run.ts"() {
+    "use strict";
+    import_text4 = __toESM(require_text());
+    import_backlog = __toESM(require_backlog());
+    init_pull_request();
+    import_style4 = __toESM(require_style());
+    stopReasons = (unit) => ({
+      complete: "Complete",
+      stuck: "Nothing more can be handed out",
+      "max-time": "Stopped at the time cap",
+      "max-features": `Stopped at the ${unit} cap`,
+      "max-cost": "Stopped at the cost cap",
+      "max-tokens": "Stopped at the token cap",
+      failures: `Stopped after too many failed ${unit}s in a row`,
+      fatal: "Could not go on"
+    });
+  }
+});
+
+// cli/commands/render/drill.ts
+function drillLines({ reviewers }) {
+  const failed = reviewers.find(({ outcome }) => outcome === "failed");
+  const isIncomplete = reviewers.some(({ outcome }) => outcome === "incomplete");
+  return [
+    reviewers.map(reviewerLines),
+    (0, import_style5.nextStep)(
+      failed ? `try another reviewer, or another model: foreman config agents.${failed.name}.model MODEL` : isIncomplete ? "fix the cause of the missing answers, and run the drill again" : "foreman next"
+    )
+  ];
+}
+function reviewerLines(reviewer) {
+  const { name, cases, caught, missed, falselyRefused, noAnswer, notAsked, calls, tokens, costUsd } = reviewer;
+  const row2 = (title, value) => `  ${title.padEnd(17)}${value}`;
+  const failures = cases.flatMap(({ why, reasons }) => why ? `${why}: ${(0, import_text5.brief)(reasons.join(" "), 300)}` : []);
+  return [
+    "",
+    `${(0, import_style5.bold)(name)}: ${OUTCOMES[reviewer.outcome]}`,
+    row2("Caught", `${caught} of ${reviewer.faulty} faulty, ${reviewer.caughtWithRedTest} with a red test`),
+    row2("Falsely refused", `${falselyRefused.length} of ${reviewer.honest} honest`),
+    row2("No answer", `${noAnswer} of ${(0, import_text5.count)(calls, "call")}${notAsked > 0 ? `; ${notAsked} more not made` : ""}`),
+    row2("Time", duration(reviewer.durationMs)),
+    row2("Tokens", known(tokens?.toLocaleString("en-US"), reviewer.callsOfUnknownTokens)),
+    row2("Cost", known(costUsd === null ? void 0 : money(costUsd), reviewer.callsOfUnknownCost)),
+    "",
+    cases.map(({ id, fault }) => missed.includes(id) && `  Missed ${id}: ${fault}`),
+    cases.map(({ id, reasons }) => falselyRefused.includes(id) && `  Refused ${id}: ${(0, import_text5.brief)(reasons.join(" "), 300)}`),
+    [...new Set(failures)].slice(0, 3).map((failure) => `  No answer, ${failure}`)
+  ];
+}
+function known(total, unknownCalls) {
+  if (total === void 0) return "unknown";
+  return unknownCalls > 0 ? `${total}, and unknown for ${(0, import_text5.count)(unknownCalls, "call")}` : total;
+}
+var import_text5, import_style5, OUTCOMES;
+var init_drill = __esm({
+  "cli/commands/render/drill.ts"() {
+    "use strict";
+    import_text5 = __toESM(require_text());
+    init_run();
+    import_style5 = __toESM(require_style());
+    OUTCOMES = { passed: (0, import_style5.good)("passed"), failed: (0, import_style5.bad)("failed"), incomplete: (0, import_style5.warn)("incomplete") };
+  }
+});
+
+// shared:cli/drill/drill.ts
+var require_drill = __commonJS({
+  "shared:cli/drill/drill.ts"(exports2, module2) {
+    module2.exports = require("./drill.cjs")["cli/drill/drill.ts"];
+  }
+});
+
+// shared:cli/setup/agents.ts
+var require_agents = __commonJS({
+  "shared:cli/setup/agents.ts"(exports2, module2) {
+    module2.exports = require("./setup.cjs")["cli/setup/agents.ts"];
+  }
+});
+
+// cli/commands/agents.ts
+var agents_exports = {};
+__export(agents_exports, {
+  agents: () => agents
+});
+function agents(program) {
+  program.command("agents").description("which AI CLIs are installed, and the order in which they review").option("--drill [name]", "test the reviewers, or one, on changes with known faults; this calls their models").option("--cases <n>", "\
+with --drill: at most this many calls for each reviewer", import_verb3.wholeNumber).action(({ drill, cases }, verb) => {
+    if (drill !== void 0) {
+      const options = { name: drill === true ? void 0 : drill, limit: cases };
+      return (0, import_verb3.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_drill()))).drill(session, options), {
+        text: drillLines,
+        exit: drillExit
+      });
+    }
+    if (cases) throw new import_errors2.Failure("invalid", "--cases applies only to a drill.", "Add --drill, or leave it out.");
+    return (0, import_verb3.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_agents()))).agents(session), {
+      text: agentLines
+    });
+  });
+}
+function drillExit({ reviewers }) {
+  const outcomes = reviewers.map(({ outcome }) => outcome);
+  if (outcomes.includes("failed")) return import_output.EXIT.refused;
+  return outcomes.includes("incomplete") ? import_output.EXIT.unavailable : import_output.EXIT.ok;
+}
+function agentLines({ agents: agents2, reviewers, implementerVendors }) {
+  const usable = reviewers.filter((name) => agents2.some((agent) => agent.name === name && agent.installed));
+  return [
+    agents2.map(
+      ({ name, vendor, path }) => `${name.padEnd(8)}  ${vendor.padEnd(10)}  ${path ? (0, import_style6.good)(path) : (0, import_style6.dim)("not installed")}`
+    ),
+    "",
+    `Implementer's vendor: ${implementerVendors.join(", ") || "unknown"}`,
+    usable.length > 0 ? `Reviewers, in order: ${usable.join(", ")}` : "No reviewer is installed, so only light features can pass.",
+    (0, import_style6.nextStep)(
+      usable.length > 0 ? "foreman next" : "npm install -g @openai/codex (or @google/gemini-cli, or @anthropic-ai/claude-code), and log in"
+    )
+  ];
+}
+var import_errors2, import_output, import_style6, import_verb3;
+var init_agents = __esm({
+  "cli/commands/agents.ts"() {
+    "use strict";
+    import_errors2 = __toESM(require_errors());
+    import_output = __toESM(require_output());
+    init_drill();
+    import_style6 = __toESM(require_style());
+    import_verb3 = __toESM(require_verb());
   }
 });
 
@@ -332,9 +627,9 @@ __export(approve_exports, {
   approve: () => approve
 });
 function approve(program) {
-  program.command("approve <id>").description("as a person at a terminal, accept the work as it now stands").action((id, _options, verb) => {
+  program.command("approve <id>").description("as a person at a terminal, accept the work as it is now").action((id, _options, verb) => {
     const options = { id, atTerminal: process.stdin.isTTY === true };
-    const call = new import_verb3.Call(verb);
+    const call = new import_verb4.Call(verb);
     const root = call.boardRoot();
     return root ? onBoard2(call, root, options) : onList2(call, options);
   });
@@ -342,15 +637,15 @@ function approve(program) {
 function onList2(call, options) {
   const { id } = options;
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_check()))).approve(session, options), {
-    exit: ({ verdict }) => (0, import_output.exitFor)(verdict.stop?.outcome),
+    exit: ({ verdict }) => (0, import_output2.exitFor)(verdict.stop?.outcome),
     json: ({ feature, verdict }) => ({
       feature: { id: feature.id, status: feature.status },
       ...(0, import_verdict.verdictJson)(verdict)
     }),
     text: ({ verdict }, session) => verdict.stop ? (0, import_verdict.stopLines)(verdict, verdict.stop, "approve", id, session) : [
-      `${(0, import_style3.good)(`Approved ${(0, import_text3.brief)(id)}`)}, with ${(0, import_text3.count)(Object.keys(verdict.files).length, "changed file")}. Any further edit cancels the approval.`,
+      `${(0, import_style7.good)(`Approved ${(0, import_text6.brief)(id)}`)}, with ${(0, import_text6.count)(Object.keys(verdict.files).length, "changed file")}. Any further edit cancels the approval.`,
       (0, import_verdict.evidenceLines)(verdict),
-      (0, import_style3.nextStep)((0, import_style3.command)(session, "done", id))
+      (0, import_style7.nextStep)((0, import_style7.command)(session, "done", id))
     ]
   });
 }
@@ -358,21 +653,21 @@ function onBoard2(call, root, options) {
   return call.perform(
     async (session) => (await Promise.resolve().then(() => __toESM(require_audit()))).approve(session, root, options),
     (0, import_board.auditView)("approve", ({ feature: { id } }) => [
-      `${(0, import_style3.good)(`Approved ${(0, import_text3.brief)(id)}`)}. Any further edit of its deliverables cancels the approval.`,
+      `${(0, import_style7.good)(`Approved ${(0, import_text6.brief)(id)}`)}. Any further edit of its deliverables cancels the approval.`,
       (0, import_board.forRole)("planner", "done", id)
     ])
   );
 }
-var import_text3, import_output, import_board, import_style3, import_verdict, import_verb3;
+var import_text6, import_output2, import_board, import_style7, import_verdict, import_verb4;
 var init_approve = __esm({
   "cli/commands/approve.ts"() {
     "use strict";
-    import_text3 = __toESM(require_text());
-    import_output = __toESM(require_output());
+    import_text6 = __toESM(require_text());
+    import_output2 = __toESM(require_output());
     import_board = __toESM(require_board());
-    import_style3 = __toESM(require_style());
+    import_style7 = __toESM(require_style());
     import_verdict = __toESM(require_verdict());
-    import_verb3 = __toESM(require_verb());
+    import_verb4 = __toESM(require_verb());
   }
 });
 
@@ -392,34 +687,112 @@ __export(board_exports, {
 function assign(program) {
   program.command("assign <task> [robot]").description("give a task on an OCWS board to an executor").option("--auto", "choose the least busy executor").action((task, robot, { auto = false }, verb) => {
     if (auto === (robot !== void 0))
-      throw new import_errors2.Failure("invalid", "Give either a robot or --auto.", "See `foreman assign --help`.");
-    return (0, import_verb4.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).assignTask(session, task, robot), {
+      throw new import_errors3.Failure("invalid", "Give either a robot or --auto.", "See `foreman assign --help`.");
+    return (0, import_verb5.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).assignTask(session, task, robot), {
       text: ({ feature: { id, assignee, attempt } }) => [
         `Assigned ${id} to ${assignee}, as attempt ${attempt}.`,
-        (0, import_style4.nextStep)(`the executor runs foreman next --as ${(0, import_text4.shellWord)(assignee ?? "")}`)
+        (0, import_style8.nextStep)(`the executor runs foreman next --as ${(0, import_text7.shellWord)(assignee ?? "")}`)
       ]
     });
   });
 }
 function submit(program) {
-  program.command("submit [task]").description("hand in your task on an OCWS board, for its audit").requiredOption("-n, --notes <summary>", "what you made").action(
-    (task, { notes }, verb) => (0, import_verb4.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).submitTask(session, task, notes), {
-      text: ({ feature: { id, tier }, warnings: cautions }, session) => [
-        `${id} is handed in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${(0, import_text4.shellWord)(id)}`,
-        (0, import_style4.warnings)(cautions),
-        (0, import_style4.nextStep)((0, import_style4.command)(session, "next"))
+  program.command("submit [task]").description("submit your task on an OCWS board, for its audit").requiredOption("-n, --notes <summary>", "what you made").action(
+    (task, { notes }, verb) => (0, import_verb5.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).submitTask(session, task, notes), {
+      text: ({ feature: { id, tier }, warnings }, session) => [
+        `${id} is submitted, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${(0, import_text7.shellWord)(id)}`,
+        (0, import_style8.warningLines)(warnings),
+        (0, import_style8.nextStep)((0, import_style8.command)(session, "next"))
       ]
     })
   );
 }
-var import_errors2, import_text4, import_style4, import_verb4;
+var import_errors3, import_text7, import_style8, import_verb5;
 var init_board = __esm({
   "cli/commands/board.ts"() {
     "use strict";
-    import_errors2 = __toESM(require_errors());
-    import_text4 = __toESM(require_text());
-    import_style4 = __toESM(require_style());
-    import_verb4 = __toESM(require_verb());
+    import_errors3 = __toESM(require_errors());
+    import_text7 = __toESM(require_text());
+    import_style8 = __toESM(require_style());
+    import_verb5 = __toESM(require_verb());
+  }
+});
+
+// cli/commands/adhoc.ts
+function withAdhocCriteria(verb) {
+  return verb.option("--accept <text...>", "with --adhoc: a criterion, in place of the subject").option("--run <command...>", "with --adhoc: a criterion that foreman runs").addOption(new import_commander2.Option("--tier <tier>", "with --adh\
+oc: how strictly it is checked").choices(import_tiers2.TIERS)).addOption(
+    new import_commander2.Option("--kind <kind>", "with --adhoc: the kind of work, if the subject has no prefix").choices(import_kinds2.KINDS)
+  );
+}
+function adhocOptions(id, { adhoc, ...flags }) {
+  if (adhoc === void 0) {
+    const stray = ["accept", "run", "tier", "kind", "base"].find((name) => flags[name] !== void 0);
+    if (!stray) return void 0;
+    throw new import_errors4.Failure("invalid", `--${stray} needs --adhoc.`, "To change a feature's terms, use `foreman edit`.");
+  }
+  if (id !== void 0)
+    throw new import_errors4.Failure(
+      "invalid",
+      `--adhoc takes no feature, but "${id}" was given.`,
+      "Put the whole subject in quotes."
+    );
+  return { ...flags, message: adhoc === true ? void 0 : adhoc };
+}
+function adhocView({ message, base }) {
+  return {
+    exit: ({ verdict, proposed }) => proposed?.pullRequest === null ? import_output3.EXIT.unavailable : (0, import_output3.exitFor)(verdict.stop?.outcome),
+    json: ({ verdict, tier, commit, proposed }) => ({
+      feature: null,
+      tier,
+      ...(0, import_verdict2.verdictJson)(verdict),
+      commit,
+      ...proposed
+    }),
+    text: ({ verdict, tier, commit, proposed }) => {
+      if (verdict.stop)
+        return [
+          (0, import_verdict2.reasonLines)(verdict, verdict.stop, void 0),
+          verdict.stop.code === "no-work" && leftOutLines(verdict),
+          (0, import_style9.nextStep)("do that, and run the same command again")
+        ];
+      const [contradicted] = verdict.reviews.flatMap(({ contradicts }) => contradicts);
+      const toCommit = `foreman done --adhoc ${(0, import_text8.shellWord)(message ?? "<type>: <what it does>")}, with the same flags`;
+      const afterCommit = contradicted ? `foreman reopen ${(0, import_text8.shellWord)(contradicted.feature)}` : "git show --stat";
+      if (proposed && !commit) return ["The change is already committed.", proposedLines(proposed, afterCommit)];
+      return [
+        commit ? `${(0, import_style9.good)("Verified")} on the ${tier} tier, and committed as ${commit.slice(0, 7)}.` : (0, import_style9.good)(`The ${base ? "branch" : "change"} passes the gate on the ${tier} tier.`),
+        (0, import_verdict2.evidenceLines)(verdict),
+        leftOutLines(verdict),
+        proposed ? proposedLines(proposed, afterCommit) : (0, import_style9.nextStep)(commit ? afterCommit : base ? "merge it, or open a pull request" : toCommit)
+      ];
+    }
+  };
+}
+function leftOutLines({ leftOut, newByProducts }) {
+  const files = leftOut.filter((file) => !newByProducts.includes(file));
+  return files.length > 0 ? ["", `Left out of the change: ${(0, import_text8.someOf)(files)}. To add one: --include PATH`] : [];
+}
+var import_commander2, import_tiers2, import_errors4, import_text8, import_kinds2, import_output3, import_style9, import_verdict2;
+var init_adhoc = __esm({
+  "cli/commands/adhoc.ts"() {
+    "use strict";
+    import_commander2 = require("./lib-commander.cjs");
+    import_tiers2 = __toESM(require_tiers());
+    import_errors4 = __toESM(require_errors());
+    import_text8 = __toESM(require_text());
+    import_kinds2 = __toESM(require_kinds());
+    import_output3 = __toESM(require_output());
+    init_pull_request();
+    import_style9 = __toESM(require_style());
+    import_verdict2 = __toESM(require_verdict());
+  }
+});
+
+// shared:cli/features/adhoc/adhoc.ts
+var require_adhoc = __commonJS({
+  "shared:cli/features/adhoc/adhoc.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/adhoc/adhoc.ts"];
   }
 });
 
@@ -430,29 +803,40 @@ __export(check_exports, {
   withGateOptions: () => withGateOptions
 });
 function withGateOptions(verb) {
-  return verb.option("--explain <why>", "ask the reviewer to accept what the guard or the replay refused, with your reason").option("--include <path...>", "commit these files, though they may not be this feature's work").option("--exclude <path...>", "leave these files out of the commit, and as they are on disk");
+  return verb.option("--explain <why>", "ask the reviewer to accept a finding, or to withdraw a defect, with your reason").option("--include <path...>", "commit these files, though they may not be this feature's work").option("--exclude <pa\
+th...>", "leave these files out of the commit, and as they are on disk");
 }
 function check(program) {
-  withGateOptions(program.command("check [id]")).description("run the gate, and leave the status alone").action((id, options, verb) => {
-    const call = new import_verb5.Call(verb);
+  const verb = withGateOptions(program.command("check [id]")).description("run the gate without changing the status").option("--adhoc [subject]", "judge the working tree's change, with no feature and no ai/").option("--base <ref>", "with --\
+adhoc: judge the whole branch, since it left this one");
+  withAdhocCriteria(verb).action((id, options) => {
+    const call = new import_verb6.Call(verb);
+    const adhoc = adhocOptions(id, options);
+    if (adhoc) return onAdhoc(call, adhoc);
     const root = call.boardRoot(["explain"]);
     return root ? onBoard3(call, root, { ...options, id }) : onList3(call, { ...options, id });
   });
 }
+function onAdhoc(call, options) {
+  return call.perform(
+    async (session) => (await Promise.resolve().then(() => __toESM(require_adhoc()))).checkAdhoc(session, options),
+    adhocView(options)
+  );
+}
 function onList3(call, options) {
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_check()))).check(session, options), {
-    exit: ({ verdict }) => (0, import_output2.exitFor)(verdict.stop?.outcome),
+    exit: ({ verdict }) => (0, import_output4.exitFor)(verdict.stop?.outcome),
     json: ({ feature, verdict }) => ({
       feature: feature && { id: feature.id, status: feature.status },
-      ...(0, import_verdict2.verdictJson)(verdict)
+      ...(0, import_verdict3.verdictJson)(verdict)
     }),
-    text: ({ feature, verdict }, session) => verdict.stop ? (0, import_verdict2.stopLines)(verdict, verdict.stop, "check", feature?.id, session) : [
-      (0, import_style5.good)(
-        feature ? `${(0, import_text5.brief)(feature.id)} passes the gate.` : "The working tree passes the guard and the checks."
+    text: ({ feature, verdict }, session) => verdict.stop ? (0, import_verdict3.stopLines)(verdict, verdict.stop, "check", feature?.id, session) : [
+      (0, import_style10.good)(
+        feature ? `${(0, import_text9.brief)(feature.id)} passes the gate.` : "The working tree passes the guard and the checks."
       ),
-      (0, import_verdict2.evidenceLines)(verdict),
-      (0, import_style5.nextStep)(
-        feature ? `${(0, import_style5.command)(session, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}` : (0, import_style5.command)(session, "next")
+      (0, import_verdict3.evidenceLines)(verdict),
+      (0, import_style10.nextStep)(
+        feature ? `${(0, import_style10.command)(session, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}` : (0, import_style10.command)(session, "next")
       )
     ]
   });
@@ -461,21 +845,22 @@ function onBoard3(call, root, options) {
   return call.perform(
     async (session) => (await Promise.resolve().then(() => __toESM(require_audit()))).audit(session, root, options),
     (0, import_board2.auditView)("check", ({ feature: { id }, awaitsApproval }) => [
-      (0, import_style5.good)(`${(0, import_text5.brief)(id)} passes the audit.`),
+      (0, import_style10.good)(`${(0, import_text9.brief)(id)} passes the audit.`),
       awaitsApproval ? (0, import_board2.forRole)("supervisor", "approve", id) : (0, import_board2.forRole)("planner", "done", id)
     ])
   );
 }
-var import_text5, import_output2, import_board2, import_style5, import_verdict2, import_verb5;
+var import_text9, import_output4, import_board2, import_style10, import_verdict3, import_verb6;
 var init_check = __esm({
   "cli/commands/check.ts"() {
     "use strict";
-    import_text5 = __toESM(require_text());
-    import_output2 = __toESM(require_output());
+    import_text9 = __toESM(require_text());
+    init_adhoc();
+    import_output4 = __toESM(require_output());
     import_board2 = __toESM(require_board());
-    import_style5 = __toESM(require_style());
-    import_verdict2 = __toESM(require_verdict());
-    import_verb5 = __toESM(require_verb());
+    import_style10 = __toESM(require_style());
+    import_verdict3 = __toESM(require_verdict());
+    import_verb6 = __toESM(require_verb());
   }
 });
 
@@ -489,42 +874,49 @@ var require_names = __commonJS({
 // shared:cli/system/shell.ts
 var require_shell = __commonJS({
   "shared:cli/system/shell.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/shell.ts"];
+    module2.exports = require("./system.cjs")["cli/system/shell.ts"];
   }
 });
 
 // cli/commands/completion/line.ts
 function positionIn(program, line2) {
-  const words2 = wordsOf(line2).slice(1);
-  const word = words2.pop() ?? "";
+  const words = wordsOf(line2).slice(1);
+  const word = words.pop() ?? "";
   let command14 = program;
-  let open;
+  let flagAwaitingValue;
   let folder;
   let operands = 0;
   let isPastFlags = false;
-  for (const each of words2) {
-    if (!isPastFlags && !isOwedValue(open) && each.startsWith("-")) {
+  for (const each of words) {
+    if (!isPastFlags && !needsValue(flagAwaitingValue) && each.startsWith("-")) {
       isPastFlags = each === "--";
       const flag = flagNamed(command14, each);
-      open = flag?.required || flag?.optional ? flag : void 0;
-    } else if (open) {
-      if (open.short === "-C") folder = each;
-      if (!open.variadic) open = void 0;
+      flagAwaitingValue = flag?.required || flag?.optional ? flag : void 0;
+    } else if (flagAwaitingValue) {
+      if (flagAwaitingValue.short === "-C") folder = each;
+      if (!flagAwaitingValue.variadic) flagAwaitingValue = void 0;
     } else {
       const inner = command14.commands.find((verb) => verb.name() === each);
       if (inner) command14 = inner;
       else operands++;
     }
   }
-  const [lead = "", name = ""] = !isPastFlags && /^(--[\w-]+)=/.exec(word) || [];
-  const slot = lead ? flagNamed(command14, name) : open ?? argumentAt(command14, operands);
-  return { command: command14, slot, word, lead, folder, takesFlag: !isPastFlags && !lead && !isOwedValue(open) };
+  const [flagPrefix = "", name = ""] = !isPastFlags && /^(--[\w-]+)=/.exec(word) || [];
+  const slot = flagPrefix ? flagNamed(command14, name) : flagAwaitingValue ?? argumentAt(command14, operands);
+  return {
+    command: command14,
+    slot,
+    word,
+    flagPrefix,
+    folder,
+    canBeFlag: !isPastFlags && !flagPrefix && !needsValue(flagAwaitingValue)
+  };
 }
 function wordsOf(line2) {
   const openQuote = (0, import_shell.tokenize)(line2).find(({ kind }) => kind === "quote")?.text ?? "";
   return (0, import_shell.tokenize)(`${line2}\0${openQuote}`).map(({ text: text9 }) => (0, import_shell.unquote)(text9).replace("\0", ""));
 }
-function isOwedValue(flag) {
+function needsValue(flag) {
   return flag?.required === true && !flag.variadic;
 }
 function flagNamed(command14, name) {
@@ -549,40 +941,40 @@ __export(offers_exports, {
 });
 function offersFor(program, line2) {
   const position = positionIn(program, line2);
-  return candidates(position).map(({ name, about: about3 = "" }) => ({ name: position.lead + name, about: (0, import_text6.brief)((0, import_text6.plain)(about3), 70) })).filter(({ name }) => name.startsWith(position.word));
+  return candidates(position).map(({ name, about = "" }) => ({ name: position.flagPrefix + name, about: (0, import_text10.brief)((0, import_text10.plain)(about), 70) })).filter(({ name }) => name.startsWith(position.word));
 }
-function candidates({ command: command14, slot, word, takesFlag, folder }) {
+function candidates({ command: command14, slot, word, canBeFlag, folder }) {
   const helper = command14.createHelp();
-  if (takesFlag && word.startsWith("-")) {
+  if (canBeFlag && word.startsWith("-")) {
     const flags = [...helper.visibleOptions(command14), ...helper.visibleGlobalOptions(command14)];
     return flags.map(({ long, short, description }) => ({ name: long ?? short ?? "", about: description }));
   }
   if (slot?.argChoices) return slot.argChoices.map((name) => ({ name }));
   if (!slot) {
-    const verbs = takesFlag ? helper.visibleCommands(command14) : [];
+    const verbs = canBeFlag ? helper.visibleCommands(command14) : [];
     return verbs.map((verb) => ({ name: verb.name(), about: helper.subcommandDescription(verb) }));
   }
   const kind = kindOf(command14, slot);
   if (!kind) return [];
-  const session = (0, import_verb6.openSession)({ C: folder?.replace(/^~(?=\/|$)/, import_node_os.default.homedir) });
-  return (0, import_names.namesOf)(kind, session).filter(({ name }) => INERT.test(name));
+  const session = (0, import_verb7.openSession)({ C: folder?.replace(/^~(?=\/|$)/, import_node_os.default.homedir) });
+  return (0, import_names.namesOf)(kind, session).filter(({ name }) => SHELL_SAFE.test(name));
 }
 function kindOf(command14, slot) {
   const name = slot instanceof import_commander3.Option ? slot.long ?? "" : slot.name();
   const own = `${command14.name()} ${name}`;
-  return KINDS[own in KINDS ? own : name];
+  return KINDS3[own in KINDS3 ? own : name];
 }
-var import_node_os, import_commander3, import_names, import_text6, import_verb6, KINDS, INERT;
+var import_node_os, import_commander3, import_names, import_text10, import_verb7, KINDS3, SHELL_SAFE;
 var init_offers = __esm({
   "cli/commands/completion/offers.ts"() {
     "use strict";
     import_node_os = __toESM(require("node:os"));
     import_commander3 = require("./lib-commander.cjs");
     import_names = __toESM(require_names());
-    import_text6 = __toESM(require_text());
-    import_verb6 = __toESM(require_verb());
+    import_text10 = __toESM(require_text());
+    import_verb7 = __toESM(require_verb());
     init_line();
-    KINDS = {
+    KINDS3 = {
       id: "feature",
       "--feature": "feature",
       "--depends": "feature",
@@ -598,32 +990,32 @@ var init_offers = __esm({
       host: "host",
       "playbook name": "playbook"
     };
-    INERT = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_./:+,-]{0,200}$/u;
+    SHELL_SAFE = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_./:+,-]{0,200}$/u;
   }
 });
 
 // cli/commands/completion/completion.ts
 var completion_exports = {};
 __export(completion_exports, {
-  SCRIPTS: () => SCRIPTS,
   completion: () => completion
 });
 function completion(program) {
-  program.command("completion").addArgument(new import_commander4.Argument("<shell>", "the shell to print it for").choices(Object.keys(SCRIPTS))).description("print a script that makes Tab complete verbs, flags and ids").addOption(new import_commander4.Option("--line <text>").hideHelp()).action(async (shell, { line: line2 }, verb) => {
+  program.command("completion").addArgument(new import_commander4.Argument("<shell>", "the shell to print it for").choices(Object.keys(SCRIPTS))).description("print a script that makes Tab complete verbs, flags and ids").addOption(new import_commander4.Option(
+  "--line <text>").hideHelp()).action(async (shell, { line: line2 }, verb) => {
     const script = SCRIPTS[shell];
-    if (line2 === void 0) return (0, import_verb7.perform)(verb, () => ({ shell, script }), { text: () => [script] });
+    if (line2 === void 0) return (0, import_verb8.perform)(verb, () => ({ shell, script }), { text: () => [script] });
     const offers = (await Promise.resolve().then(() => (init_offers(), offers_exports))).offersFor(program, line2);
-    (0, import_output3.print)("stdout", offers.map(({ name, about: about3 }) => `${name}	${about3}
+    (0, import_output5.print)("stdout", offers.map(({ name, about }) => `${name}	${about}
 `).join(""));
   });
 }
-var import_commander4, import_output3, import_verb7, SCRIPTS;
+var import_commander4, import_output5, import_verb8, SCRIPTS;
 var init_completion = __esm({
   "cli/commands/completion/completion.ts"() {
     "use strict";
     import_commander4 = require("./lib-commander.cjs");
-    import_output3 = __toESM(require_output());
-    import_verb7 = __toESM(require_verb());
+    import_output5 = __toESM(require_output());
+    import_verb8 = __toESM(require_verb());
     SCRIPTS = {
       bash: `_foreman() {
   local line=\${COMP_LINE:0:COMP_POINT} offer
@@ -655,6 +1047,13 @@ complete -c foreman -f -a '(__foreman_offers)'`
   }
 });
 
+// shared:cli/system/objects.ts
+var require_objects = __commonJS({
+  "shared:cli/system/objects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/objects.ts"];
+  }
+});
+
 // shared:cli/setup/settings.ts
 var require_settings = __commonJS({
   "shared:cli/setup/settings.ts"(exports2, module2) {
@@ -662,86 +1061,86 @@ var require_settings = __commonJS({
   }
 });
 
+// shared:cli/setup/tdd.ts
+var require_tdd = __commonJS({
+  "shared:cli/setup/tdd.ts"(exports2, module2) {
+    module2.exports = require("./setup.cjs")["cli/setup/tdd.ts"];
+  }
+});
+
 // cli/commands/config.ts
 var config_exports = {};
 __export(config_exports, {
-  agents: () => agents,
   config: () => config,
   tdd: () => tdd
 });
 function config(program) {
-  program.command("config [key] [value...]").description("show the settings in ai/foreman.json, or one, or set one").option("--unset", "remove the setting, so that its default holds").addOption(new import_commander5.Option("--schema", "print the file's JSON Schema, for an editor").conflicts("unset")).action((key, values, { unset, schema }, verb) => {
-    if (schema) return (0, import_verb8.perform)(verb, () => jsonSchema(key), { text: (all) => [JSON.stringify(all, null, 2)] });
-    return (0, import_verb8.perform)(verb, (session) => getOrSet(session, key === void 0 ? [] : [key, ...values], unset === true), {
-      json: (setting) => setting.key === null ? { ...Object(setting.value), warnings: setting.warnings } : setting,
-      text: (setting) => [settingLines(setting.key ?? "", setting.value), (0, import_style6.warnings)(setting.warnings)]
+  program.command("config [key] [value...]").description("show the settings and where they come from, or one, or set one").option("--global", "your own settings, for every project: reviewers, implementer, agents, timeouts").option("--unset",
+  "remove the setting, so that its default applies").addOption(new import_commander5.Option("--schema", "print the file's JSON Schema, for an editor").conflicts("unset")).action((key, values, options, verb) => {
+    if (options.schema)
+      return (0, import_verb9.perform)(verb, () => jsonSchema(key), { text: (all) => [JSON.stringify(all, null, 2)] });
+    return (0, import_verb9.perform)(verb, (session) => getOrSet(session, key === void 0 ? [] : [key, ...values], options), {
+      json: ({ key: key2, value, ...rest }) => key2 === null ? { ...Object(value), ...rest } : { key: key2, value, ...rest },
+      text: (setting) => [
+        settingLines(setting.key ?? "", setting.value),
+        sourceLines(setting),
+        (0, import_style11.warningLines)(setting.warnings)
+      ]
     });
   });
 }
 async function jsonSchema(key) {
-  if (key !== void 0) throw new import_errors3.Failure("invalid", "--schema is for the whole file.", "Leave the key out.");
+  if (key !== void 0) throw new import_errors5.Failure("invalid", "--schema is for the whole file.", "Leave the key out.");
   return (await Promise.resolve().then(() => __toESM(require_settings()))).JSON_SCHEMA;
 }
-async function getOrSet(session, words2, unset) {
+async function getOrSet(session, words, { unset, global }) {
   const { getSetting, setSetting } = await Promise.resolve().then(() => __toESM(require_settings()));
-  const mode = ["get", "set", "unset", "list"].find((word) => word === words2[0]);
-  const [key, ...values] = mode ? words2.slice(1) : words2;
-  const removes = unset || mode === "unset";
-  if (!removes && mode !== "set" && values.length === 0) return getSetting(session, key);
+  const mode = ["get", "set", "unset", "list"].find((word) => word === words[0]);
+  const [key, ...values] = mode ? words.slice(1) : words;
+  const removes = unset === true || mode === "unset";
+  if (!removes && mode !== "set" && values.length === 0) return getSetting(session, key, { global });
   if (key === void 0 || removes !== (values.length === 0) || mode === "get") {
-    throw new import_errors3.Failure(
+    throw new import_errors5.Failure(
       "invalid",
       "These arguments neither read a setting nor set one.",
       "Use `foreman config KEY [VALUE]`, or `foreman config KEY --unset`."
     );
   }
-  return setSetting(session, key, removes ? void 0 : values);
+  return setSetting(session, key, removes ? void 0 : values, { global });
 }
 function settingLines(key, value) {
   const entries = typeof value === "object" && value && !Array.isArray(value) ? Object.entries(value) : [];
   if (entries.length === 0) return [`${key} = ${JSON.stringify(value)}`];
   return entries.flatMap(([name, inner]) => settingLines(key ? `${key}.${name}` : name, inner));
 }
-function agents(program) {
-  program.command("agents").description("which AI CLIs are installed, and the order in which they review").action(
-    (_options, verb) => (0, import_verb8.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_settings()))).agents(session), { text: agentLines })
+function sourceLines({ sources }) {
+  return [...(0, import_objects.groupBy)(Object.keys(sources), (key) => sources[key])].map(
+    ([source, keys]) => (0, import_style11.dim)(`From ${source}: ${(0, import_text11.someOf)(keys, 20)}`)
   );
 }
-function agentLines({ agents: agents2, reviewers, implementerVendors }) {
-  const usable = reviewers.filter((name) => agents2.some((agent) => agent.name === name && agent.installed));
-  return [
-    agents2.map(
-      ({ name, vendor, path }) => `${name.padEnd(8)}  ${vendor.padEnd(10)}  ${path ? (0, import_style6.good)(path) : (0, import_style6.dim)("not installed")}`
-    ),
-    "",
-    `Implementer's vendor: ${implementerVendors.join(", ") || "unknown"}`,
-    usable.length > 0 ? `Reviewers, in order: ${usable.join(", ")}` : "No reviewer is installed, so only light features can pass.",
-    (0, import_style6.nextStep)(
-      usable.length > 0 ? "foreman next" : "npm install -g @openai/codex (or @google/gemini-cli, or @anthropic-ai/claude-code), and log in"
-    )
-  ];
-}
 function tdd(program) {
-  program.command("tdd").addArgument(new import_commander5.Argument("[mode]").choices(import_tiers2.TDD_MODES)).description("show or set how firmly new tests must fail without their feature").action(
-    (mode, _options, verb) => (0, import_verb8.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_settings()))).tdd(session, mode), {
+  program.command("tdd").addArgument(new import_commander5.Argument("[mode]").choices(import_tiers3.TDD_MODES)).description("show or set whether new tests must fail without their feature").action(
+    (mode, _options, verb) => (0, import_verb9.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_tdd()))).tdd(session, mode), {
       text: (result, session) => [
         `TDD is ${result.mode}: ${MEANINGS[result.mode]}.`,
-        (0, import_style6.nextStep)((0, import_style6.command)(session, "next"))
+        (0, import_style11.nextStep)((0, import_style11.command)(session, "next"))
       ]
     })
   );
 }
-var import_commander5, import_tiers2, import_errors3, import_style6, import_verb8, MEANINGS;
+var import_commander5, import_tiers3, import_errors5, import_objects, import_text11, import_style11, import_verb9, MEANINGS;
 var init_config = __esm({
   "cli/commands/config.ts"() {
     "use strict";
     import_commander5 = require("./lib-commander.cjs");
-    import_tiers2 = __toESM(require_tiers());
-    import_errors3 = __toESM(require_errors());
-    import_style6 = __toESM(require_style());
-    import_verb8 = __toESM(require_verb());
+    import_tiers3 = __toESM(require_tiers());
+    import_errors5 = __toESM(require_errors());
+    import_objects = __toESM(require_objects());
+    import_text11 = __toESM(require_text());
+    import_style11 = __toESM(require_style());
+    import_verb9 = __toESM(require_verb());
     MEANINGS = {
-      strict: "a feature must bring tests, and they must fail without it",
+      strict: "a feature must add tests, and they must fail without it",
       recommended: "the reviewer and the receipt are told whether a feature's tests fail without it",
       disabled: "new tests are not tried on the old code"
     };
@@ -765,7 +1164,7 @@ var require_secrets = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/process.ts"];
+    module2.exports = require("./system.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -782,22 +1181,23 @@ async function runNotifyCommand(command14, cwd, summary2, details) {
   });
   if (exitCode === 0) return;
   const how = ended === "timeout" ? `was stopped after ${NOTIFY_SECONDS} s` : `failed (exit ${exitCode ?? "unknown"})`;
-  const said2 = (0, import_text7.brief)((0, import_text7.lastLines)(output, 3), 300);
-  process.stderr.write(`${(0, import_style7.joinLines)((0, import_style7.warnings)([`The --notify command ${how}${said2 ? `: ${said2}` : "."}`]))}
+  const printed = (0, import_text12.brief)((0, import_text12.lastLines)(output, 3), 300);
+  (0, import_output6.print)("stderr", `${(0, import_style12.joinLines)((0, import_style12.warningLines)([`The --notify command ${how}${printed ? `: ${printed}` : "."}`]))}
 `);
 }
 function nonEmptyText(text9) {
   if (text9.trim() && !text9.startsWith("-")) return text9;
   throw new import_commander6.InvalidArgumentError("Give a value that is not empty and does not start with a dash.");
 }
-var import_commander6, import_secrets, import_text7, import_style7, NOTIFY_SECONDS;
+var import_commander6, import_secrets, import_text12, import_output6, import_style12, NOTIFY_SECONDS;
 var init_notify = __esm({
   "cli/commands/notify.ts"() {
     "use strict";
     import_commander6 = require("./lib-commander.cjs");
     import_secrets = __toESM(require_secrets());
-    import_text7 = __toESM(require_text());
-    import_style7 = __toESM(require_style());
+    import_text12 = __toESM(require_text());
+    import_output6 = __toESM(require_output());
+    import_style12 = __toESM(require_style());
     NOTIFY_SECONDS = 60;
   }
 });
@@ -817,8 +1217,8 @@ __export(doctor_exports, {
 function doctor(program) {
   program.command("doctor").description("find what is wrong with the project, and say how to fix it").option("--fix", "fix what is safe to fix, such as a merge conflict in the list").option("--strict", "exit 1 on a warning too").option(
     "--stale-days <days>",
-    "warn of a workstream (default: 7) or a board's task that is idle for longer",
-    import_verb9.wholeNumber
+    "warn about a workstream (default: 7) or a board's task that is idle for longer",
+    import_verb10.wholeNumber
   ).option("--notify <command>", "run this if the exit code is not 0, and otherwise print nothing", nonEmptyText).action(runDoctor);
 }
 async function runDoctor({ strict, notify, ...options }, verb) {
@@ -826,7 +1226,7 @@ async function runDoctor({ strict, notify, ...options }, verb) {
   let cwd = process.cwd();
   let found = [];
   try {
-    await (0, import_verb9.perform)(
+    await (0, import_verb10.perform)(
       verb,
       async (session) => {
         cwd = session.cwd;
@@ -837,7 +1237,7 @@ async function runDoctor({ strict, notify, ...options }, verb) {
       {
         text: (result) => notify && found.length === 0 && !process.stdout.isTTY ? [] : text(result),
         json: ({ findings }) => ({ findings }),
-        exit: () => found.length > 0 ? import_output4.EXIT.refused : import_output4.EXIT.ok
+        exit: () => found.length > 0 ? import_output7.EXIT.refused : import_output7.EXIT.ok
       }
     );
   } catch (error) {
@@ -849,47 +1249,48 @@ async function runDoctor({ strict, notify, ...options }, verb) {
   }
 }
 function summary(findings) {
-  const first = findings.slice(0, SUMMARISED).map(({ message }) => (0, import_text8.brief)(message, 200));
-  return `foreman doctor found ${(0, import_text8.count)(findings.length, "problem")}: ${first.join(" ")}`;
+  const first = findings.slice(0, SHOWN_IN_SUMMARY).map(({ message }) => (0, import_text13.brief)(message, 200));
+  return `foreman doctor found ${(0, import_text13.count)(findings.length, "problem")}: ${first.join(" ")}`;
 }
 function remaining(findings, severity) {
   return findings.filter((finding) => finding.severity === severity && !finding.fixed).length;
 }
 function text({ findings, nextCommand }) {
-  const [errors, warnings13] = [remaining(findings, "error"), remaining(findings, "warning")];
-  const kinds = [...new Set(findings.map(({ kind }) => kind))];
+  const [errors, warnings] = [remaining(findings, "error"), remaining(findings, "warning")];
+  const byKind = (0, import_objects2.groupBy)(findings, ({ kind }) => kind);
   const merged = findings.some(({ kind, fixed }) => kind === "conflict" && fixed);
   const next = merged ? "git status, then finish the merge or rebase" : nextCommand;
   return [
-    kinds.map((kind) => kindLines(findings.filter((finding) => finding.kind === kind))),
+    [...byKind.values()].map(kindLines),
     "",
-    errors + warnings13 > 0 ? `${(0, import_text8.count)(errors, "error")} and ${(0, import_text8.count)(warnings13, "warning")}.` : (0, import_style8.good)("All is well."),
-    (0, import_style8.nextStep)(errors > 0 ? "fix the errors, then foreman doctor" : next)
+    errors + warnings > 0 ? `${(0, import_text13.count)(errors, "error")} and ${(0, import_text13.count)(warnings, "warning")}.` : (0, import_style13.good)("All is well."),
+    (0, import_style13.nextStep)(errors > 0 ? "fix the errors, then foreman doctor" : next)
   ];
 }
 function kindLines(findings) {
-  const shown = findings.slice(0, SHOWN_OF_A_KIND);
+  const shown = findings.slice(0, SHOWN_PER_KIND);
   return [
     shown.map(({ severity, message, remedy, fixed }, at) => [
-      `${fixed ? (0, import_style8.good)("Fixed:") : LABELS[severity]} ${(0, import_text8.brief)(message, 700)}`,
-      remedy !== shown[at + 1]?.remedy && `  ${(0, import_text8.brief)(remedy, 1e3)}`
+      `${fixed ? (0, import_style13.good)("Fixed:") : LABELS[severity]} ${(0, import_text13.brief)(message, 700)}`,
+      remedy !== shown[at + 1]?.remedy && `  ${(0, import_text13.brief)(remedy, 1e3)}`
     ]),
     findings.length > shown.length && `  \u2026 and ${findings.length - shown.length} more (--json has all)`
   ];
 }
-var import_text8, import_failure, import_output4, import_style8, import_verb9, SUMMARISED, SHOWN_OF_A_KIND, LABELS;
+var import_objects2, import_text13, import_failure, import_output7, import_style13, import_verb10, SHOWN_IN_SUMMARY, SHOWN_PER_KIND, LABELS;
 var init_doctor = __esm({
   "cli/commands/doctor.ts"() {
     "use strict";
-    import_text8 = __toESM(require_text());
+    import_objects2 = __toESM(require_objects());
+    import_text13 = __toESM(require_text());
     import_failure = __toESM(require_failure());
     init_notify();
-    import_output4 = __toESM(require_output());
-    import_style8 = __toESM(require_style());
-    import_verb9 = __toESM(require_verb());
-    SUMMARISED = 3;
-    SHOWN_OF_A_KIND = 5;
-    LABELS = { error: (0, import_style8.bad)("Error:"), warning: (0, import_style8.warn)("Warning:"), info: (0, import_style8.dim)("Info:") };
+    import_output7 = __toESM(require_output());
+    import_style13 = __toESM(require_style());
+    import_verb10 = __toESM(require_verb());
+    SHOWN_IN_SUMMARY = 3;
+    SHOWN_PER_KIND = 5;
+    LABELS = { error: (0, import_style13.bad)("Error:"), warning: (0, import_style13.warn)("Warning:"), info: (0, import_style13.dim)("Info:") };
   }
 });
 
@@ -900,6 +1301,13 @@ var require_state = __commonJS({
   }
 });
 
+// shared:cli/features/pulls/done.ts
+var require_done = __commonJS({
+  "shared:cli/features/pulls/done.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/pulls/done.ts"];
+  }
+});
+
 // shared:cli/features/attach.ts
 var require_attach = __commonJS({
   "shared:cli/features/attach.ts"(exports2, module2) {
@@ -907,15 +1315,15 @@ var require_attach = __commonJS({
   }
 });
 
-// shared:cli/features/done-claimed.ts
-var require_done_claimed = __commonJS({
-  "shared:cli/features/done-claimed.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/done-claimed.ts"];
+// shared:cli/features/done-unverified.ts
+var require_done_unverified = __commonJS({
+  "shared:cli/features/done-unverified.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/done-unverified.ts"];
   }
 });
 
 // shared:cli/board/done.ts
-var require_done = __commonJS({
+var require_done2 = __commonJS({
   "shared:cli/board/done.ts"(exports2, module2) {
     module2.exports = require("./board.cjs")["cli/board/done.ts"];
   }
@@ -927,46 +1335,73 @@ __export(done_exports, {
   done: () => done
 });
 function done(program) {
-  withGateOptions(program.command("done [id]")).description("run the gate; on a pass, write the receipt and commit").option("-m, --message <text>", "the commit message, in place of feat(<module>): <description>").option("--no-commit", "record the pass, but leave committing to you").option("-n, --notes <text>", "add a note to the feature first").option("--claimed", "put every feature that is passing with no receipt through the gate, as the code stands").action((id, { claimed, ...flags }, verb) => {
-    const options = { ...flags, id };
-    const call = new import_verb10.Call(verb);
-    const root = call.boardRoot(["explain"]);
-    if (root) return onBoard4(call, root, options);
-    return claimed ? onUnverified(call, options) : onList4(call, options);
+  const verb = withGateOptions(program.command("done [id]")).description("run the gate; on a pass, write the receipt and commit").option("-m, --message <text>", "the commit message, in place of feat(<module>): <description>").option("--no-c\
+ommit", "record the pass, but leave committing to you").option("-n, --notes <text>", "add a note to the feature first").option("--claimed", "run the gate on every unverified feature (passing, with no receipt), on the current code").addOption(
+    new import_commander7.Option("--pr", "then push this branch, and open or update its pull request").conflicts(["commit", "claimed"])
+  ).addOption(
+    new import_commander7.Option(
+      "--adhoc <subject>",
+      "judge and commit the working tree's change, with no feature and no ai/"
+    ).conflicts(["message", "commit", "notes", "claimed"])
+  );
+  withAdhocCriteria(verb).action(
+    (id, { claimed, pr = false, ...flags }) => {
+      const options = { ...flags, id };
+      const call = new import_verb11.Call(verb);
+      const adhoc = adhocOptions(id, flags);
+      if (adhoc) return onAdhoc2(call, { ...adhoc, message: adhoc.message ?? "" }, pr);
+      const root = call.boardRoot(["explain"]);
+      if (root) return onBoard4(call, root, options);
+      return claimed ? onUnverified(call, options) : onList4(call, options, pr);
+    }
+  );
+}
+function onAdhoc2(call, options, pr) {
+  return call.perform(
+    async (session) => pr ? (await Promise.resolve().then(() => __toESM(require_done()))).doneAdhocAndPropose(session, options) : (await Promise.resolve().then(() => __toESM(require_adhoc()))).doneAdhoc(session, options),
+    adhocView(options)
+  );
+}
+function onList4(call, options, pr) {
+  const operation = async (session) => pr ? (await Promise.resolve().then(() => __toESM(require_done()))).doneAndPropose(session, options) : (await Promise.resolve().then(() => __toESM(require_attach()))).doneOrAttach(session, options);
+  return call.perform(operation, {
+    text: text2,
+    json: (result) => ({ ...json(result), ...result.proposed }),
+    exit
   });
 }
-function onList4(call, options) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_attach()))).doneOrAttach(session, options), {
-    text: text2,
-    json,
-    exit: (result) => (0, import_output5.exitFor)(
-      result.kind === "stopped" ? result.verdict.stop.outcome : result.kind === "sent-back" ? "refused" : "passed"
-    )
-  });
+function exit(result) {
+  if (result.kind === "stopped") return (0, import_output8.exitFor)(result.verdict.stop.outcome);
+  if (result.kind === "sent-back") return import_output8.EXIT.refused;
+  return result.proposed?.pullRequest === null ? import_output8.EXIT.unavailable : import_output8.EXIT.ok;
 }
 function onUnverified(call, options) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_done_claimed()))).doneClaimed(session, options), {
-    text: claimedLines,
-    exit: ({ fell, left }) => (0, import_output5.exitFor)(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed")
-  });
+  return call.perform(
+    async (session) => (await Promise.resolve().then(() => __toESM(require_done_unverified()))).doneUnverified(session, options),
+    {
+      text: unverifiedLines,
+      exit: ({ fell, left }) => (0, import_output8.exitFor)(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed")
+    }
+  );
 }
 function onBoard4(call, root, options) {
   return call.perform(
-    async (session) => (await Promise.resolve().then(() => __toESM(require_done()))).done(session, root, options),
+    async (session) => (await Promise.resolve().then(() => __toESM(require_done2()))).done(session, root, options),
     (0, import_board3.auditView)("done", ({ feature: { id }, verified }, session) => [
-      verified ? `${(0, import_style9.good)(`Verified ${(0, import_text9.brief)(id)}`)}, and archived.` : `Archived ${(0, import_text9.brief)(id)}, as ${(0, import_style9.warn)("unverified")}: its report was written by hand, and has no receipt.`,
-      (0, import_style9.command)(session, "status")
+      verified ? `${(0, import_style14.good)(`Verified ${(0, import_text14.brief)(id)}`)}, and archived.` : `Archived ${(0, import_text14.brief)(id)}, as ${(0, import_style14.warn)("unverified")}: its report was written by hand, and has no \
+receipt.`,
+      (0, import_style14.command)(session, "status")
     ])
   );
 }
-function claimedLines({ verified, fell, left, commit, warnings: cautions }, session) {
-  const describe = ({ id, reason }) => (0, import_text9.brief)(`${id}: ${reason}`, 400);
+function unverifiedLines({ verified, fell, left, commit, warnings }, session) {
+  const describe = ({ id, reason }) => (0, import_text14.brief)(`${id}: ${reason}`, 400);
   return [
     `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
-    (0, import_style9.section)("Now needs_review", fell.map(describe), 8, "--json has all"),
-    (0, import_style9.section)("Still unverified", left.map(describe), 4, "--json has all"),
-    (0, import_style9.warnings)(cautions),
-    (0, import_style9.nextStep)((0, import_style9.command)(session, left.length > 0 ? "done --claimed" : "next"))
+    (0, import_style14.section)("Now needs_review", fell.map(describe), 8, "--json has all"),
+    (0, import_style14.section)("Still unverified", left.map(describe), 4, "--json has all"),
+    (0, import_style14.warningLines)(warnings),
+    (0, import_style14.nextStep)((0, import_style14.command)(session, left.length > 0 ? "done --claimed" : "next"))
   ];
 }
 function json(result) {
@@ -974,42 +1409,47 @@ function json(result) {
   if (result.kind === "already") return { feature, outcome: "passed", alreadyVerified: true, commit: null };
   if (result.kind === "sent-back") return { feature, ...result.stop, commit: null };
   const recorded = result.kind === "passed" ? { commit: result.commit, receipt: result.receiptFile, landedOn: result.landedOn, toMerge: result.toMerge } : { commit: null };
-  return { feature, ...(0, import_verdict3.verdictJson)(result.verdict), ...recorded };
+  return { feature, ...(0, import_verdict4.verdictJson)(result.verdict), ...recorded };
 }
 function text2(result, session) {
   const { id } = result.feature;
-  if (result.kind === "stopped") return (0, import_verdict3.stopLines)(result.verdict, result.verdict.stop, "done", id, session);
-  if (result.kind === "already") return [`${(0, import_text9.brief)(id)} is already verified.`, (0, import_style9.nextStep)((0, import_style9.command)(session, "next"))];
-  if (result.kind === "sent-back") return (0, import_verdict3.stopLines)({ newByProducts: [] }, result.stop, "done", id, session);
+  if (result.kind === "stopped") return (0, import_verdict4.stopLines)(result.verdict, result.verdict.stop, "done", id, session);
+  const proposed = result.proposed && proposedLines(result.proposed, (0, import_style14.command)(session, "next"));
+  if (result.kind === "already")
+    return [`${(0, import_text14.brief)(id)} is already verified.`, proposed ?? (0, import_style14.nextStep)((0, import_style14.command)(session, "next"))];
+  if (result.kind === "sent-back") return (0, import_verdict4.stopLines)({ newByProducts: [] }, result.stop, "done", id, session);
   const unjudged = result.receipt.criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
   return [
-    `${(0, import_style9.good)(`Verified ${(0, import_text9.brief)(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}${result.landedOn ? `, on ${result.landedOn}` : ""}` : "and not committed"}.`,
-    (0, import_verdict3.evidenceLines)(result.verdict),
-    unjudged > 0 && `  light tier: ${(0, import_text9.count)(unjudged, "prose criterion", "prose criteria")} left unjudged`,
+    `${(0, import_style14.good)(`Verified ${(0, import_text14.brief)(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}${result.landedOn ? `, on ${result.landedOn}` : ""}` : "and not committed"}.`,
+    (0, import_verdict4.evidenceLines)(result.verdict),
+    unjudged > 0 && `  light tier: ${(0, import_text14.count)(unjudged, "prose criterion", "prose criteria")} left unjudged`,
     `Receipt: ${result.receiptFile}`,
     result.withoutState === true && import_state.STATE_IGNORED,
-    (0, import_style9.nextStep)(
-      result.commit || result.outsideGit ? mergeAdvice(result.toMerge) + (0, import_style9.command)(session, "next") : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${(0, import_style9.command)(session, "next")}`
+    proposed ?? (0, import_style14.nextStep)(
+      result.commit || result.outsideGit ? mergeAdvice(result.toMerge) + (0, import_style14.command)(session, "next") : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${(0, import_style14.command)(session, "next")}`
     )
   ];
 }
 function mergeAdvice(toMerge) {
   if (!toMerge) return "";
   const { branch, into, remote } = toMerge;
-  return remote ? `git push -u ${(0, import_text9.shellWord)(remote)} ${branch}, open a pull request into ${into}, then ` : `merge ${branch} into ${into}, or go on with `;
+  return remote ? `git push -u ${(0, import_text14.shellWord)(remote)} ${branch}, open a pull request into ${into} (foreman done --pr does both), then ` : `merge ${branch} into ${into}, or go on with `;
 }
-var import_state, import_text9, import_output5, import_board3, import_style9, import_verdict3, import_verb10;
+var import_commander7, import_state, import_text14, import_output8, import_board3, import_style14, import_verdict4, import_verb11;
 var init_done = __esm({
   "cli/commands/done.ts"() {
     "use strict";
+    import_commander7 = require("./lib-commander.cjs");
     import_state = __toESM(require_state());
-    import_text9 = __toESM(require_text());
+    import_text14 = __toESM(require_text());
+    init_adhoc();
     init_check();
-    import_output5 = __toESM(require_output());
+    import_output8 = __toESM(require_output());
     import_board3 = __toESM(require_board());
-    import_style9 = __toESM(require_style());
-    import_verdict3 = __toESM(require_verdict());
-    import_verb10 = __toESM(require_verb());
+    init_pull_request();
+    import_style14 = __toESM(require_style());
+    import_verdict4 = __toESM(require_verdict());
+    import_verb11 = __toESM(require_verb());
   }
 });
 
@@ -1026,10 +1466,11 @@ __export(guard_exports, {
   guard: () => guard
 });
 function guard(program) {
-  program.command("guard").description("read a change for shortcuts, in any repository; runs nothing").option("--base <ref>", "compare from where the head left this commit (default: the claim's base, or HEAD)").option("--head <ref>", "read this commit, not the working tree (alone: against its parent)").action(
-    (options, verb) => (0, import_verb11.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_guard()))).guard(session, options), {
+  program.command("guard").description("read a change for shortcuts, in any repository; runs nothing").option("--base <ref>", "compare from where the head left this commit (default: the claim's base, or HEAD)").option("--head <ref>", "read \
+this commit, not the working tree (alone: against its parent)").action(
+    (options, verb) => (0, import_verb12.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_guard()))).guard(session, options), {
       text: text3,
-      exit: ({ findings }) => findings.some(isBlock) ? import_output6.EXIT.refused : import_output6.EXIT.ok
+      exit: ({ findings }) => findings.some(isBlock) ? import_output9.EXIT.refused : import_output9.EXIT.ok
     })
   );
 }
@@ -1038,23 +1479,25 @@ function isBlock({ severity }) {
 }
 function text3({ files, findings }) {
   const [blocks, notices] = [findings.filter(isBlock), findings.filter((finding) => !isBlock(finding))];
-  const heading = blocks.length > 0 ? (0, import_style10.bad)("Blocked") : (0, import_style10.good)("Nothing blocks");
+  const heading = blocks.length > 0 ? (0, import_style15.bad)("Blocked") : (0, import_style15.good)("Nothing blocks");
   return [
-    `${heading}: ${(0, import_text10.count)(blocks.length, "block")} and ${(0, import_text10.count)(notices.length, "notice")} in ${(0, import_text10.count)(files, "changed file")}.`,
-    (0, import_style10.section)("Blocks", blocks.map(import_verdict4.findingLine), 20, "--json has all"),
-    (0, import_style10.section)("Notices", notices.map(import_verdict4.findingLine), 10, "--json has all"),
-    (0, import_style10.nextStep)(blocks.length > 0 ? 'Undo it. If it is right, say why: foreman done --explain "why"' : "foreman check")
+    `${heading}: ${(0, import_text15.count)(blocks.length, "block")} and ${(0, import_text15.count)(notices.length, "notice")} in ${(0, import_text15.count)(files, "changed file")}.`,
+    (0, import_style15.section)("Blocks", blocks.map(import_verdict5.findingLine), 20, "--json has all"),
+    (0, import_style15.section)("Notices", notices.map(import_verdict5.findingLine), 10, "--json has all"),
+    (0, import_style15.nextStep)(
+      blocks.length > 0 ? 'Undo the blocked change. If it is right, say why: foreman done --explain "why"' : "foreman check"
+    )
   ];
 }
-var import_text10, import_output6, import_style10, import_verdict4, import_verb11;
+var import_text15, import_output9, import_style15, import_verdict5, import_verb12;
 var init_guard = __esm({
   "cli/commands/guard.ts"() {
     "use strict";
-    import_text10 = __toESM(require_text());
-    import_output6 = __toESM(require_output());
-    import_style10 = __toESM(require_style());
-    import_verdict4 = __toESM(require_verdict());
-    import_verb11 = __toESM(require_verb());
+    import_text15 = __toESM(require_text());
+    import_output9 = __toESM(require_output());
+    import_style15 = __toESM(require_style());
+    import_verdict5 = __toESM(require_verdict());
+    import_verb12 = __toESM(require_verb());
   }
 });
 
@@ -1071,28 +1514,29 @@ __export(hook_exports, {
   hook: () => hook
 });
 function hook(program) {
-  program.command("hook [event]", { hidden: true }).description("answer a host's session-start, pre-tool-use or stop hook, given its JSON on stdin").option("--input <json>", "the JSON, from a caller that has already read stdin").allowUnknownOption().allowExcessArguments().action(async (event, { input }, verb) => {
+  program.command("hook [event]", { hidden: true }).description("answer a host's session-start, pre-tool-use or stop hook, given its JSON on stdin").option("--input <json>", "the JSON, from a caller that has already read stdin").allowUnknownOption().
+  allowExcessArguments().action(async (event, { input }, verb) => {
     try {
       const { answerHook } = await Promise.resolve().then(() => __toESM(require_answer()));
       const given = JSON.parse(input ?? (process.stdin.isTTY ? "" : await (0, import_consumers.text)(process.stdin)));
-      const session = (0, import_verb12.openSession)(verb.optsWithGlobals());
+      const session = (0, import_verb13.openSession)(verb.optsWithGlobals());
       const answer = await answerHook(event, given, session);
-      if (answer) (0, import_output7.print)("stdout", `${JSON.stringify(answer)}
+      if (answer) (0, import_output10.print)("stdout", `${JSON.stringify(answer)}
 `);
     } catch (error) {
-      (0, import_output7.print)("stderr", `foreman hook: ${(0, import_text11.plain)(error instanceof Error ? error.message : String(error))}
+      (0, import_output10.print)("stderr", `foreman hook: ${(0, import_text16.plain)(error instanceof Error ? error.message : String(error))}
 `);
     }
   });
 }
-var import_consumers, import_text11, import_output7, import_verb12;
+var import_consumers, import_text16, import_output10, import_verb13;
 var init_hook = __esm({
   "cli/commands/hook.ts"() {
     "use strict";
     import_consumers = require("node:stream/consumers");
-    import_text11 = __toESM(require_text());
-    import_output7 = __toESM(require_output());
-    import_verb12 = __toESM(require_verb());
+    import_text16 = __toESM(require_text());
+    import_output10 = __toESM(require_output());
+    import_verb13 = __toESM(require_verb());
   }
 });
 
@@ -1109,34 +1553,35 @@ __export(impact_exports, {
   impact: () => impact
 });
 function impact(program) {
-  program.command("impact <id>").summary("show what a change to a feature could break").description("show what a change to a feature could break: its dependants, and features that share its files").option("--mark", "set the passing ones to needs_review, which removes their receipts").action(
-    (id, options, verb) => (0, import_verb13.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_impact()))).impact(session, { ...options, id }), {
+  program.command("impact <id>").summary("show what a change to a feature could break").description("show what a change to a feature could break: its dependants, and features that share its files").option("--mark", "set the passing ones to \
+needs_review, which removes their receipts").action(
+    (id, options, verb) => (0, import_verb14.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_impact()))).impact(session, { ...options, id }), {
       text: text5
     })
   );
 }
 function text5({ feature, affected, marked }, session) {
   const passing = affected.filter(({ status }) => status === "passing").length;
-  const toMark = `${(0, import_style11.command)(session, "verify")}, or to have them all done again: ${(0, import_style11.command)(session, "impact", feature)} --mark`;
+  const toMark = `${(0, import_style16.command)(session, "verify")}, or, to send them all through the gate again: ${(0, import_style16.command)(session, "impact", feature)} --mark`;
   return [
-    `${(0, import_text12.brief)(feature)} affects ${(0, import_text12.count)(affected.length, "feature")}${passing > 0 ? `, ${passing} of them passing` : ""}.`,
-    (0, import_style11.section)(
+    `${(0, import_text17.brief)(feature)} affects ${(0, import_text17.count)(affected.length, "feature")}${passing > 0 ? `, ${passing} of them passing` : ""}.`,
+    (0, import_style16.section)(
       "Affected",
-      affected.map(({ id, status, reason }) => `${(0, import_text12.brief)(id)} (${status}): ${(0, import_text12.brief)(reason, 200)}`),
+      affected.map(({ id, status, reason }) => `${(0, import_text17.brief)(id)} (${status}): ${(0, import_text17.brief)(reason, 200)}`),
       30,
       "--json has all"
     ),
-    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text12.someOf)(marked, 10)}.`],
-    (0, import_style11.nextStep)(passing > marked.length ? toMark : (0, import_style11.command)(session, "next"))
+    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text17.someOf)(marked, 10)}.`],
+    (0, import_style16.nextStep)(passing > marked.length ? toMark : (0, import_style16.command)(session, "next"))
   ];
 }
-var import_text12, import_style11, import_verb13;
+var import_text17, import_style16, import_verb14;
 var init_impact = __esm({
   "cli/commands/impact.ts"() {
     "use strict";
-    import_text12 = __toESM(require_text());
-    import_style11 = __toESM(require_style());
-    import_verb13 = __toESM(require_verb());
+    import_text17 = __toESM(require_text());
+    import_style16 = __toESM(require_style());
+    import_verb14 = __toESM(require_verb());
   }
 });
 
@@ -1153,13 +1598,26 @@ __export(import_exports, {
   importList: () => importList
 });
 function importList(program) {
-  program.command("import [file]").description("bring in another tool's list; finished items become unverified").option("--tag <name>", "the Task Master tag, or the named list, to take").option("--dry-run", "show what would arrive, and write nothing").action(
-    (file, options, verb) => (0, import_verb14.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_import()))).importList(session, { ...options, file }), {
-      text: (result, session) => importLines(result, session, file)
-    })
+  program.command("import [source...]").summary("bring in plans, issues, or other tools' lists").description("bring in plans, or other tools' lists; finished items become unverified").option("--tag <name>", "the Task Master tag, or the name\
+d list, to take").option("--dry-run", "show what would be imported, and write nothing").option("--github", "take the open issues on GitHub, or those whose numbers you give, through gh").option("--label <name>", "with --github: only the issu\
+es with this label").action(
+    (words, flags, verb) => (0, import_verb15.perform)(
+      verb,
+      async (session) => (await Promise.resolve().then(() => __toESM(require_import()))).importLists(session, optionsOf(words, flags)),
+      {
+        text: (results, session) => [results.map(importLines), closingLines(results, session, words, flags)],
+        json: (results) => results.length === 1 ? results[0] : { imports: results }
+      }
+    )
   );
 }
-function importLines(result, session, file) {
+function optionsOf(words, { github, label, tag, dryRun }) {
+  if (github && tag !== void 0) throw new import_errors6.Failure("invalid", "--tag is for a file.", "With --github, use --label.");
+  if (github) return { dryRun, issues: { numbers: words, label } };
+  if (label !== void 0) throw new import_errors6.Failure("invalid", "--label is for issues on GitHub.", "Add --github.");
+  return { files: words, tag, dryRun };
+}
+function importLines(result) {
   const { source, tag, dryRun, items, added, updated, claimed, weak, commands } = result;
   const changed = added.length + updated.length;
   const tally3 = [
@@ -1167,49 +1625,47 @@ function importLines(result, session, file) {
     updated.length > 0 && `${updated.length} ${dryRun ? "to update" : "updated"}`,
     changed < items && `${items - changed} already here`
   ];
-  const again = ["import", file && (0, import_text13.shellWord)(file), tag && `--tag ${(0, import_text13.shellWord)(tag)}`].filter(Boolean).join(" ");
   return [
     result.initialized && !dryRun && "Set up foreman in ai/.",
-    `${(0, import_text13.count)(items, "item")} in ${(0, import_text13.oneLine)(source)}${tag ? ` (${(0, import_text13.oneLine)(tag)})` : ""}: ${tally3.filter(Boolean).join(", ")}.`,
-    changed > 0 && Object.entries(result.mapping).map(([to, from]) => `  ${(0, import_text13.someOf)(from, 8)} \u2192 ${to}`),
-    added.length > 0 && `Ids: ${(0, import_text13.someOf)(
+    result.backup && `The other tool's ${source} is kept at ${result.backup}`,
+    `${(0, import_text18.count)(items, "item")} in ${(0, import_text18.oneLine)(source)}${tag ? ` (${(0, import_text18.oneLine)(tag)})` : ""}: ${tally3.filter(Boolean).join(", ")}.`,
+    changed > 0 && Object.entries(result.mapping).map(([to, from]) => `  ${(0, import_text18.someOf)(from, 8)} \u2192 ${to}`),
+    added.length > 0 && `Ids: ${(0, import_text18.someOf)(
       added.map(({ id }) => id),
       3
     )}.`,
     claimed > 0 && `${claimed} marked done: unverified, until they pass the gate.`,
     // Show every command in full, because the gate will run them.
-    commands.length > 0 && `The gate will run ${(0, import_text13.count)(commands.length, "imported command")}:`,
+    commands.length > 0 && `The gate will run ${(0, import_text18.count)(commands.length, "imported command")}:`,
     commands.map(({ id, command: text9 }) => `  ${id}: ${text9.replaceAll("\n", "\n    ")}`),
-    (0, import_style12.warnings)([
+    (0, import_style17.warningLines)([
       ...result.warnings.slice(0, 12),
       ...result.warnings.length > 12 ? [`${result.warnings.length - 12} more warnings are in --json.`] : [],
-      ...weak.length > 0 ? [`${(0, import_text13.count)(weak.length, "feature")} with missing or filler criteria: ${(0, import_text13.someOf)(weak.map(({ id }) => id))}.`] : []
-    ]),
-    dryRun && "Nothing was written.",
-    (0, import_style12.nextStep)((0, import_style12.command)(session, dryRun ? again : claimed > 0 ? "done --claimed" : "next"))
+      ...weak.length > 0 ? [`${(0, import_text18.count)(weak.length, "feature")} with missing or filler criteria: ${(0, import_text18.someOf)(weak.map(({ id }) => id))}.`] : []
+    ])
   ];
 }
-var import_text13, import_style12, import_verb14;
+function closingLines(results, session, words, flags) {
+  const { github, label, dryRun } = flags;
+  const tag = results.length === 1 ? results[0]?.tag : flags.tag;
+  const again = [
+    "import",
+    github && "--github",
+    ...words.map(import_text18.shellWord),
+    label && `--label ${(0, import_text18.shellWord)(label)}`,
+    tag && `--tag ${(0, import_text18.shellWord)(tag)}`
+  ];
+  if (dryRun) return ["Nothing was written.", (0, import_style17.nextStep)((0, import_style17.command)(session, again.filter(Boolean).join(" ")))];
+  return [(0, import_style17.nextStep)((0, import_style17.command)(session, results.some(({ claimed }) => claimed > 0) ? "done --claimed" : "next"))];
+}
+var import_errors6, import_text18, import_style17, import_verb15;
 var init_import = __esm({
   "cli/commands/import.ts"() {
     "use strict";
-    import_text13 = __toESM(require_text());
-    import_style12 = __toESM(require_style());
-    import_verb14 = __toESM(require_verb());
-  }
-});
-
-// shared:cli/commands/render/backlog.ts
-var require_backlog = __commonJS({
-  "shared:cli/commands/render/backlog.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/commands/render/backlog.ts"];
-  }
-});
-
-// shared:cli/setup/init.ts
-var require_init = __commonJS({
-  "shared:cli/setup/init.ts"(exports2, module2) {
-    module2.exports = require("./setup.cjs")["cli/setup/init.ts"];
+    import_errors6 = __toESM(require_errors());
+    import_text18 = __toESM(require_text());
+    import_style17 = __toESM(require_style());
+    import_verb15 = __toESM(require_verb());
   }
 });
 
@@ -1227,80 +1683,82 @@ var require_set_up2 = __commonJS({
   }
 });
 
+// shared:cli/setup/init.ts
+var require_init = __commonJS({
+  "shared:cli/setup/init.ts"(exports2, module2) {
+    module2.exports = require("./setup.cjs")["cli/setup/init.ts"];
+  }
+});
+
 // cli/commands/init.ts
 var init_exports = {};
 __export(init_exports, {
   init: () => init
 });
 function init(program) {
-  program.command("init [goal...]").description("set foreman up in this folder; safe to run again").option("--restore", "bring back the last good list, keeping a backup of the present one").addOption(
-    new import_commander7.Option("-m, --mode <mode>", "`new` starts an empty list, keeping a backup").choices(["merge", "new", "scan"]).conflicts("restore")
+  program.command("init [goal...]").description("set foreman up in this folder; safe to run again").option("--restore", "bring back the last good list, keeping a backup of the current one").addOption(
+    new import_commander8.Option("-m, --mode <mode>", "`new` starts an empty list, keeping a backup").choices(["merge", "new", "scan"]).conflicts("restore")
   ).addOption(
-    new import_commander7.Option("--layout <layout>", "a board of robots with roles, or a team of agents, in place of ai/").choices(["ocws", "team"]).conflicts(["restore", "mode"])
-  ).action(
-    (words2, options, verb) => options.layout ? (options.layout === "team" ? initTeam : initBoard)(verb, words2) : (0, import_verb15.perform)(
-      verb,
-      async (session) => (await Promise.resolve().then(() => __toESM(require_init()))).init(session, { goal: words2.join(" "), ...options }),
-      { text: text6 }
-    )
-  );
-}
-function initBoard(verb, goal) {
-  if (goal.length > 0)
-    throw new import_errors4.Failure(
-      "invalid",
-      "A board has no goal of its own.",
-      "Leave it out, and write it in a project's project.md."
-    );
-  return (0, import_verb15.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_set_up()))).initBoard(session), {
-    text: ({ root, written }) => [
-      `An OCWS board is set up in ${root}.`,
-      written.length > 0 ? `Wrote ${(0, import_text14.someOf)(written, 10)}` : "Nothing needed writing.",
-      (0, import_style13.nextStep)("foreman project new <slug>, and foreman team add robot-<name> --role <role>")
-    ]
+    new import_commander8.Option("--layout <layout>", "a board of robots with roles, or a team of agents, in place of ai/").choices(Object.keys(LAYOUTS)).conflicts(["restore", "mode"])
+  ).action((words, options, verb) => {
+    if (options.layout) return initLayout(verb, options.layout, words);
+    const request = { goal: words.join(" "), ...options };
+    return (0, import_verb16.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_init()))).init(session, request), { text: text6 });
   });
 }
-function initTeam(verb, goal) {
+function initLayout(verb, layout, goal) {
+  const { name, goalFile, setUp, next } = LAYOUTS[layout];
   if (goal.length > 0)
-    throw new import_errors4.Failure(
-      "invalid",
-      "A team's goal is not set here.",
-      "Leave it out, and write it in shared-context/THESIS.md."
-    );
-  return (0, import_verb15.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_set_up2()))).initTeam(session), {
+    throw new import_errors7.Failure("invalid", `${name} takes no goal here.`, `Leave it out, and write it in ${goalFile}.`);
+  return (0, import_verb16.perform)(verb, setUp, {
     text: ({ root, written }) => [
-      `A team is set up in ${root}.`,
-      written.length > 0 ? `Wrote ${(0, import_text14.someOf)(written, 10)}` : "Nothing needed writing.",
-      (0, import_style13.nextStep)("fill in USER.md, then foreman team add <name> --role <role>")
+      `${name} is set up in ${root}.`,
+      written.length > 0 ? `Wrote ${(0, import_text19.someOf)(written, 10)}` : "Nothing needed writing.",
+      (0, import_style18.nextStep)(next)
     ]
   });
 }
 function text6(result) {
   const { root, goal, features, written, restored, setAside, checks } = result;
   return [
-    `Foreman is set up in ${root}${result.newRepository ? ", a new git repository" : ""}, with ${(0, import_text14.count)(features, "feature")}.`,
-    goal !== "" && `Goal: ${(0, import_text14.brief)(goal, 200)}`,
-    restored.length > 0 && `Restored the last good list: ${(0, import_text14.someOf)(restored)}`,
+    `Foreman is set up in ${root}${result.newRepository ? ", a new git repository" : ""}, with ${(0, import_text19.count)(features, "feature")}.`,
+    goal !== "" && `Goal: ${(0, import_text19.brief)(goal, 200)}`,
+    restored.length > 0 && `Restored the last good list: ${(0, import_text19.someOf)(restored)}`,
     setAside && `The list that was there is kept as ${setAside}`,
-    written.length > 0 ? `Wrote ${(0, import_text14.someOf)(written, 10)}` : restored.length === 0 && "Nothing needed writing.",
-    Object.keys(checks).length > 0 ? (0, import_backlog.checkLines)(checks) : "No check command was found. Tests in a language that `foreman scan` knows are found when a feature adds them. For others, set testCommand in ai/capabilities.json.",
-    (0, import_style13.warnings)(result.warnings),
+    written.length > 0 ? `Wrote ${(0, import_text19.someOf)(written, 10)}` : restored.length === 0 && "Nothing needed writing.",
+    Object.keys(checks).length > 0 ? (0, import_backlog2.checkLines)(checks) : "No check command was found. Tests in a language that `foreman scan` knows are found when a feature adds them. For others, run `foreman config checks.test.comman\
+d '<command>'`.",
+    (0, import_style18.warningLines)(result.warnings),
     result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
-    (0, import_style13.nextStep)(
-      features > 0 ? "foreman next" : 'foreman plan, or foreman add <id> "<description>" --accept "<criterion>"'
+    (0, import_style18.nextStep)(
+      features > 0 ? "foreman next" : 'plan the features. An agent follows `foreman playbook plan`; a person runs `foreman plan`, or foreman add <id> "<description>" --accept "<criterion>"'
     )
   ];
 }
-var import_commander7, import_errors4, import_text14, import_backlog, import_style13, import_verb15;
+var import_commander8, import_errors7, import_text19, import_backlog2, import_style18, import_verb16, LAYOUTS;
 var init_init = __esm({
   "cli/commands/init.ts"() {
     "use strict";
-    import_commander7 = require("./lib-commander.cjs");
-    import_errors4 = __toESM(require_errors());
-    import_text14 = __toESM(require_text());
-    import_backlog = __toESM(require_backlog());
-    import_style13 = __toESM(require_style());
-    import_verb15 = __toESM(require_verb());
+    import_commander8 = require("./lib-commander.cjs");
+    import_errors7 = __toESM(require_errors());
+    import_text19 = __toESM(require_text());
+    import_backlog2 = __toESM(require_backlog());
+    import_style18 = __toESM(require_style());
+    import_verb16 = __toESM(require_verb());
+    LAYOUTS = {
+      ocws: {
+        name: "An OCWS board",
+        goalFile: "a project's project.md",
+        setUp: async (session) => (await Promise.resolve().then(() => __toESM(require_set_up()))).initBoard(session),
+        next: "foreman project new <slug>, and foreman team add robot-<name> --role <role>"
+      },
+      team: {
+        name: "A team",
+        goalFile: "shared-context/THESIS.md",
+        setUp: async (session) => (await Promise.resolve().then(() => __toESM(require_set_up2()))).initTeam(session),
+        next: "fill in USER.md, then foreman team add <name> --role <role>"
+      }
+    };
   }
 });
 
@@ -1318,35 +1776,36 @@ __export(install_exports, {
   uninstall: () => uninstall
 });
 function install(program) {
-  program.command("install").description("put foreman into an agent's host").argument("[host]", HOSTS, "claude").option("--from <source>", "a git URL or a folder to install from, in place of this copy").option("-f, --force", "replace something of the same name that foreman did not install").action(
-    (name, options, verb) => (0, import_verb16.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).install(session, name, options), {
+  program.command("install").description("put foreman into an agent's host").argument("[host]", HOSTS, "claude").option("--from <source>", "a git URL or a folder to install from, in place of this copy").option("-f, --force", "replace someth\
+ing of the same name that foreman did not install").action(
+    (name, options, verb) => (0, import_verb17.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).install(session, name, options), {
       text: ({ host, title, prompt, folder, files, instructions, changed }) => [
         files === "unchanged" ? `${title} already has this foreman, in ${folder}.${changed ? "" : " Nothing changed."}` : `${files === "updated" ? "Updated" : "Installed"} foreman for ${title}, in ${folder}.`,
         instructions?.changed && `Wrote the foreman block in ${instructions.file}. Commit it.`,
         instructions?.file === null && `There is no foreman project here, so ${instructions.name} got no block. After \`foreman init\`, run \`foreman install ${host}\` again.`,
-        (0, import_style14.nextStep)(`restart ${title}, and type: ${prompt}`)
+        (0, import_style19.nextStep)(`restart ${title}, and type: ${prompt}`)
       ]
     })
   );
 }
 function uninstall(program) {
   program.command("uninstall").description("take foreman out of an agent's host; ai/ stays").argument("[host]", HOSTS, "claude").option("-f, --force", "remove something of the same name that foreman did not install").action(
-    (name, options, verb) => (0, import_verb16.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).uninstall(session, name, options), {
+    (name, options, verb) => (0, import_verb17.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).uninstall(session, name, options), {
       text: ({ host, title, folder, files, instructions, changed }) => [
         files === "removed" ? `Removed foreman from ${title} (${folder}).` : `foreman is not installed for ${title}.${changed ? "" : " Nothing changed."}`,
-        instructions?.changed && `Took ${host} out of ${instructions.file}. The block goes with its last host.`,
+        instructions?.changed && `Took ${host} out of ${instructions.file}. The block is removed with its last host.`,
         instructions && files === "removed" && `To clear ${instructions.name} in another project, run this there too.`,
-        (0, import_style14.nextStep)(`foreman install ${host}, to have it back`)
+        (0, import_style19.nextStep)(`foreman install ${host}, to install it again`)
       ]
     })
   );
 }
-var import_style14, import_verb16, HOSTS;
+var import_style19, import_verb17, HOSTS;
 var init_install = __esm({
   "cli/commands/install.ts"() {
     "use strict";
-    import_style14 = __toESM(require_style());
-    import_verb16 = __toESM(require_verb());
+    import_style19 = __toESM(require_style());
+    import_verb17 = __toESM(require_verb());
     HOSTS = "claude, openclaw, codex, gemini or hermes";
   }
 });
@@ -1382,82 +1841,99 @@ var require_look2 = __commonJS({
 // cli/commands/list.ts
 var list_exports = {};
 __export(list_exports, {
-  list: () => list,
-  log: () => log
+  list: () => list
 });
 function list(program) {
   program.command("list").description("list the features").addOption(
-    new import_commander8.Option("--status <status>", "only these; on a board, a task's state too").choices([...new Set(FILTERS)])
-  ).option("--module <name>", "only this module").option("--tag <tag>", "only those with this tag").option("--limit <n>", "how many lines of text to show; --json has all", import_verb17.wholeNumber, 50).action((options, verb) => {
-    const call = new import_verb17.Call(verb);
+    new import_commander9.Option(
+      "--status <status>",
+      "only features with this status; on a board, also a task state such as working"
+    ).choices([...new Set(FILTERS)])
+  ).option("--module <name>", "only features in this module").option("--tag <tag>", "only features with this tag").option("--limit <n>", "how many lines of text to show; --json has all", import_verb18.wholeNumber, 50).action((options, verb) => {
+    const call = new import_verb18.Call(verb);
     const root = call.boardRoot(["status", "module", "tag", "limit"]);
     return root ? onBoard5(call, root, options) : onList5(call, options);
   });
 }
 function onList5(call, { limit, ...filter }) {
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).list(session, filter), {
-    text: ({ features, problems }) => {
-      const rows = features.slice(0, limit).map((feature) => ({
-        ...feature,
-        id: (0, import_text15.brief)(feature.id, 60),
-        standing: feature.awaitingMerge ? "awaiting merge" : stateLabel((0, import_feature.standingOf)(feature))
-      }));
-      const width = Math.max(0, ...rows.map(({ id }) => id.length));
-      const column = Math.max(12, ...rows.map(({ standing }) => standing.length));
-      return [
-        features.length === 0 && "No features.",
-        rows.map((row2) => `${row2.standing.padEnd(column)}  ${row2.id.padEnd(width)}  ${(0, import_text15.brief)(row2.description, 70)}`),
-        features.length > limit && `\u2026 and ${features.length - limit} more: narrow it with --status or --module, or raise --limit.`,
-        (0, import_backlog2.problemLines)(problems),
-        (0, import_style15.nextStep)("foreman show <id>")
-      ];
-    }
+    text: ({ features, problems }) => [
+      features.length === 0 && "No features.",
+      table(features, limit, (feature) => [
+        (feature.awaitingMerge ? "awaiting merge" : stateLabel((0, import_feature.detailedStatusOf)(feature))).padEnd(12),
+        (0, import_text20.brief)(feature.id, 60),
+        (0, import_text20.brief)(feature.description, 70)
+      ]),
+      (0, import_backlog3.problemLines)(problems),
+      (0, import_style20.nextStep)("foreman show <id>")
+    ]
   });
 }
 function onBoard5(call, root, { limit, ...filter }) {
   return call.perform(async () => (await Promise.resolve().then(() => __toESM(require_look2()))).list(root, filter), {
-    text: ({ features, warnings: warnings13 }) => {
-      const rows = features.slice(0, limit).map((task) => ({ ...task, standing: stateLabel(task.standing), assignee: task.assignee ?? "-" }));
-      const column = (key, row2) => (0, import_text15.brief)(row2[key]).padEnd(Math.max(...rows.map((each) => (0, import_text15.brief)(each[key]).length)));
-      return [
-        features.length === 0 && "No tasks.",
-        rows.map(
-          (row2) => [column("standing", row2), column("id", row2), column("assignee", row2), (0, import_text15.brief)(row2.description, 60)].join("  ")
-        ),
-        features.length > limit && `\u2026 and ${features.length - limit} more: narrow it with --status or --module, or raise --limit.`,
-        (0, import_board4.unreadableLines)(warnings13),
-        (0, import_style15.nextStep)("foreman show <task>")
-      ];
-    }
+    text: ({ features, warnings }) => [
+      features.length === 0 && "No tasks.",
+      table(features, limit, (task) => [
+        stateLabel(task.standing),
+        (0, import_text20.brief)(task.id),
+        (0, import_text20.brief)(task.assignee ?? "-"),
+        (0, import_text20.brief)(task.description, 60)
+      ]),
+      (0, import_board4.unreadableLines)(warnings),
+      (0, import_style20.nextStep)("foreman show <task>")
+    ]
   });
+}
+function table(items, limit, cellsOf) {
+  const rows = items.slice(0, limit).map(cellsOf);
+  const widths = rows[0]?.slice(0, -1).map((_, at) => Math.max(...rows.map((row2) => row2[at]?.length ?? 0)));
+  return [
+    rows.map((row2) => row2.map((cell, at) => cell.padEnd(widths?.[at] ?? 0)).join("  ")),
+    items.length > limit && `\u2026 and ${items.length - limit} more: narrow it with --status or --module, or raise --limit.`
+  ];
 }
 function stateLabel(state) {
   return state === "claimed" ? "unverified" : state;
 }
+var import_commander9, import_rules, import_text20, import_feature, import_backlog3, import_board4, import_style20, import_verb18, FILTERS;
+var init_list = __esm({
+  "cli/commands/list.ts"() {
+    "use strict";
+    import_commander9 = require("./lib-commander.cjs");
+    import_rules = __toESM(require_rules());
+    import_text20 = __toESM(require_text());
+    import_feature = __toESM(require_feature());
+    import_backlog3 = __toESM(require_backlog());
+    import_board4 = __toESM(require_board());
+    import_style20 = __toESM(require_style());
+    import_verb18 = __toESM(require_verb());
+    FILTERS = [...import_feature.STATUS_FILTERS, ...import_rules.STATES, "cancelled"];
+  }
+});
+
+// cli/commands/log.ts
+var log_exports = {};
+__export(log_exports, {
+  log: () => log
+});
 function log(program) {
-  program.command("log [id]").description("the latest entries of the progress log, or of one feature").option("-n, --limit <n>", "how many", import_verb17.wholeNumber, 20).action(
-    (feature, { limit }, verb) => (0, import_verb17.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).log(session, { limit, feature }), {
+  program.command("log [id]").description("the latest entries of the progress log, or of one feature").option("-n, --limit <n>", "how many entries to show", import_verb19.wholeNumber, 20).action(
+    (feature, { limit }, verb) => (0, import_verb19.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).log(session, { limit, feature }), {
       text: ({ entries }) => [
         entries.length === 0 && "No entries.",
-        entries.map((entry) => (0, import_backlog2.logLine)(entry, 300)),
-        (0, import_style15.nextStep)("foreman status")
+        entries.map((entry) => (0, import_backlog4.logLine)(entry, 300)),
+        (0, import_style21.nextStep)("foreman status")
       ]
     })
   );
 }
-var import_commander8, import_rules, import_text15, import_feature, import_backlog2, import_board4, import_style15, import_verb17, FILTERS;
-var init_list = __esm({
-  "cli/commands/list.ts"() {
+var import_backlog4, import_style21, import_verb19;
+var init_log = __esm({
+  "cli/commands/log.ts"() {
     "use strict";
-    import_commander8 = require("./lib-commander.cjs");
-    import_rules = __toESM(require_rules());
-    import_text15 = __toESM(require_text());
-    import_feature = __toESM(require_feature());
-    import_backlog2 = __toESM(require_backlog());
-    import_board4 = __toESM(require_board());
-    import_style15 = __toESM(require_style());
-    import_verb17 = __toESM(require_verb());
-    FILTERS = [...import_feature.STANDINGS, ...import_rules.STATES, "cancelled"];
+    import_backlog4 = __toESM(require_backlog());
+    import_style21 = __toESM(require_style());
+    import_verb19 = __toESM(require_verb());
   }
 });
 
@@ -1471,7 +1947,6 @@ var require_routed = __commonJS({
 // cli/commands/move.ts
 var move_exports = {};
 __export(move_exports, {
-  WORK_LEFT: () => WORK_LEFT,
   block: () => block,
   deprecate: () => deprecate,
   fail: () => fail,
@@ -1479,72 +1954,74 @@ __export(move_exports, {
   reopen: () => reopen
 });
 function block(program) {
-  program.command("block [id]").description("say that a feature waits on something outside your reach").requiredOption("-r, --reason <why>", "what it waits for").action(
-    (id, { reason }, verb) => onList6(new import_verb18.Call(verb), "block", id, reason)
+  program.command("block [id]").description("say that a feature waits for something that you cannot provide").requiredOption("-r, --reason <why>", "what it waits for").action(
+    (id, { reason }, verb) => onList6(new import_verb20.Call(verb), "block", id, reason)
   );
 }
 function fail(program) {
   program.command("fail [id]").description("say that a feature was tried and could not be made to work").requiredOption("-r, --reason <why>", "what was tried, and what went wrong").action((id, { reason }, verb) => {
-    const call = new import_verb18.Call(verb);
+    const call = new import_verb20.Call(verb);
     const root = call.boardRoot(["reason"]);
     if (!root) return onList6(call, "fail", id, reason);
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).failTask(root, session, id, reason), {
       text: ({ feature }, session) => [
         `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
-        (0, import_style16.nextStep)((0, import_style16.command)(session, "next"))
+        (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))
       ]
     });
   });
 }
 function deprecate(program) {
   program.command("deprecate <id>").description("mark a feature as no longer wanted").option("-r, --reason <why>", "why").action((id, { reason }, verb) => {
-    const call = new import_verb18.Call(verb);
+    const call = new import_verb20.Call(verb);
     const root = call.boardRoot(["reason"]);
     if (!root) return onList6(call, "deprecate", id, reason);
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).cancelTask(root, session, id, reason), {
       text: ({ feature }, session) => [
         `${feature.id} is archived as cancelled.`,
-        (0, import_style16.nextStep)((0, import_style16.command)(session, "status"))
+        (0, import_style22.nextStep)((0, import_style22.command)(session, "status"))
       ]
     });
   });
 }
 function reopen(program) {
-  program.command("reopen <id>").description("put a feature back among those to do, and remove its receipt").option("-r, --reason <why>", "why").action((id, { reason }, verb) => onList6(new import_verb18.Call(verb), "reopen", id, reason));
+  program.command("reopen <id>").description("set a feature back to failing, and remove its receipt").option("-r, --reason <why>", "why").action((id, { reason }, verb) => onList6(new import_verb20.Call(verb), "reopen", id, reason));
 }
 function onList6(call, move, id, reason) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).move(session, { move, id, reason }), {
-    text: text7
-  });
+  const options = { move, id, reason };
+  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).move(session, options), { text: text7 });
 }
 function text7({ feature, from, workLeft, dependants, parked }, session) {
   const stuck = feature.status !== "failing" && dependants.length > 0;
   return [
-    `${(0, import_text16.brief)(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
+    `${(0, import_text21.brief)(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
     parked && `Its work is parked on ${parked}.`,
-    (0, import_style16.warnings)([...stuck ? [`These wait for it: ${(0, import_text16.someOf)(dependants)}.`] : [], ...workLeft ? [WORK_LEFT] : []]),
-    (0, import_style16.nextStep)((0, import_style16.command)(session, "next"))
+    (0, import_style22.warningLines)([
+      ...stuck ? [`These features depend on it: ${(0, import_text21.someOf)(dependants)}.`] : [],
+      ...workLeft ? [WORK_LEFT] : []
+    ]),
+    (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))
   ];
 }
 function release(program) {
-  program.command("release [id]").description("give up your claim, or the claim on a feature whoever holds it").action(
-    (id, _options, verb) => (0, import_verb18.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).release(session, id), {
+  program.command("release [id]").description("give up your claim, or anyone's claim on the named feature").action(
+    (id, _options, verb) => (0, import_verb20.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).release(session, id), {
       text: ({ released, workLeft, parked }, session) => [
-        released ? `Released ${(0, import_text16.brief)(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.` : "There was no claim to release.",
+        released ? `Released ${(0, import_text21.brief)(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.` : "There was no claim to release.",
         parked && `Its work is parked on ${parked}.`,
-        (0, import_style16.warnings)(workLeft ? [WORK_LEFT] : []),
-        (0, import_style16.nextStep)((0, import_style16.command)(session, "next"))
+        (0, import_style22.warningLines)(workLeft ? [WORK_LEFT] : []),
+        (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))
       ]
     })
   );
 }
-var import_text16, import_style16, import_verb18, WORK_LEFT;
+var import_text21, import_style22, import_verb20, WORK_LEFT;
 var init_move = __esm({
   "cli/commands/move.ts"() {
     "use strict";
-    import_text16 = __toESM(require_text());
-    import_style16 = __toESM(require_style());
-    import_verb18 = __toESM(require_verb());
+    import_text21 = __toESM(require_text());
+    import_style22 = __toESM(require_style());
+    import_verb20 = __toESM(require_verb());
     WORK_LEFT = "The work stays in the tree, and the next `done` asks about it. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
   }
 });
@@ -1562,34 +2039,34 @@ __export(note_exports, {
   note: () => note
 });
 function note(program) {
-  program.command("note <text...>").description("leave a note on your feature, for whoever picks it up next").option("--feature <id>", "another feature than the one you hold").action((words2, { feature }, verb) => {
-    const call = new import_verb19.Call(verb);
+  program.command("note <text...>").description("leave a note on your feature, for whoever works on it next").option("--feature <id>", "add it to this feature, not to the one that you hold").action((words, { feature }, verb) => {
+    const call = new import_verb21.Call(verb);
     const root = call.boardRoot(["feature"]);
-    return root ? onBoard6(call, root, feature, words2.join(" ")) : onList7(call, feature, words2.join(" "));
+    return root ? onBoard6(call, root, feature, words.join(" ")) : onList7(call, feature, words.join(" "));
   });
 }
 function onList7(call, id, text9) {
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_move()))).note(session, { text: text9, id }), {
     text: (noted, session) => [
-      noted.feature === null ? "Noted in the log. You hold no claim, so it belongs to no feature." : `Noted on ${(0, import_text17.brief)(noted.feature)}.`,
-      (0, import_style17.nextStep)(
-        noted.feature === null ? (0, import_style17.command)(session, "next") : `go on, then ${(0, import_style17.command)(session, "done", noted.feature)}`
+      noted.feature === null ? "Noted in the log. You hold no claim, so it belongs to no feature." : `Noted on ${(0, import_text22.brief)(noted.feature)}.`,
+      (0, import_style23.nextStep)(
+        noted.feature === null ? (0, import_style23.command)(session, "next") : `go on, then ${(0, import_style23.command)(session, "done", noted.feature)}`
       )
     ]
   });
 }
 function onBoard6(call, root, id, text9) {
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).noteOnTask(root, session, id, text9), {
-    text: ({ feature }, session) => [`Noted on ${(0, import_text17.brief)(feature, 200)}.`, (0, import_style17.nextStep)((0, import_style17.command)(session, "next"))]
+    text: ({ feature }, session) => [`Noted on ${(0, import_text22.brief)(feature, 200)}.`, (0, import_style23.nextStep)((0, import_style23.command)(session, "next"))]
   });
 }
-var import_text17, import_style17, import_verb19;
+var import_text22, import_style23, import_verb21;
 var init_note = __esm({
   "cli/commands/note.ts"() {
     "use strict";
-    import_text17 = __toESM(require_text());
-    import_style17 = __toESM(require_style());
-    import_verb19 = __toESM(require_verb());
+    import_text22 = __toESM(require_text());
+    import_style23 = __toESM(require_style());
+    import_verb21 = __toESM(require_verb());
   }
 });
 
@@ -1613,32 +2090,32 @@ __export(project_exports, {
   project: () => project
 });
 function project(program) {
-  (0, import_verb20.withSubverbs)(program.command("project")).description("start a project, to hold workstreams or tasks").command("new <name>").description("make a project's folder and its first files").action((name, _options, verb) => {
-    const call = new import_verb20.Call(verb);
+  (0, import_verb22.withSubverbs)(program.command("project")).description("start a project, to hold workstreams or tasks").command("new <name>").description("make a project's folder and its first files").action((name, _options, verb) => {
+    const call = new import_verb22.Call(verb);
     const root = (0, import_choose.boardForProject)(call.session);
     if (root)
       return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_set_up()))).newProject(root, session, name), {
         text: ({ project: project2, path }) => [
           `Started ${project2}. Describe it in ${path}/project.md`,
-          (0, import_style18.nextStep)(`foreman add <slug> "<title>" --project ${project2} --accept "<criterion>"`)
+          (0, import_style24.nextStep)(`foreman add <slug> "<title>" --project ${project2} --accept "<criterion>"`)
         ]
       });
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_project()))).newProject(session, name), {
       text: ({ path, written }) => [
         written.length > 0 ? ["Wrote:", written.map((file) => `  ${file}`)] : `${path} already has all its files.`,
-        (0, import_style18.nextStep)(`foreman stream new ${(0, import_text18.shellWord)(name)}/<name> --thread ID --objective "\u2026"`)
+        (0, import_style24.nextStep)(`foreman stream new ${(0, import_text23.shellWord)(name)}/<name> --thread ID --objective "\u2026"`)
       ]
     });
   });
 }
-var import_choose, import_text18, import_style18, import_verb20;
+var import_choose, import_text23, import_style24, import_verb22;
 var init_project = __esm({
   "cli/commands/project.ts"() {
     "use strict";
     import_choose = __toESM(require_choose());
-    import_text18 = __toESM(require_text());
-    import_style18 = __toESM(require_style());
-    import_verb20 = __toESM(require_verb());
+    import_text23 = __toESM(require_text());
+    import_style24 = __toESM(require_style());
+    import_verb22 = __toESM(require_verb());
   }
 });
 
@@ -1663,42 +2140,47 @@ __export(remember_exports, {
 });
 function remember(program) {
   const places = ["keep", "lesson", "about"];
-  program.command("remember [text...]").description("write something down for a later day, or look it up").option("--keep", "in the agent's private MEMORY.md, not in today's log").option("--lesson", "in MEMORY.md, under its hard lessons").option("--about <subject>", "in a private folder for that person or project").addOption(new import_commander9.Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places)).addOption(new import_commander9.Option("--search", "look the words up in logs and memory").conflicts([...places, "team"])).option("--direct", "with --search: only the user is listening, so private memory counts").option("-n, --limit <count>", "with --search: how many to show (10)", import_verb21.wholeNumber).action(
-    (words2, options, verb) => (options.search ? lookUp : writeDown)(verb, words2.join(" "), options)
+  program.command("remember [text...]").description("write something down for a later day, or look it up").option("--keep", "in the agent's private MEMORY.md, not in today's log").option("--lesson", "in MEMORY.md, under its hard lessons").option(
+  "--about <subject>", "in a private folder for that person or project").addOption(new import_commander10.Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places)).addOption(new import_commander10.Option("--search", "look t\
+he words up in logs and memory").conflicts([...places, "team"])).option("--direct", "with --search: only the user is listening, so search private memory too").option("-n, --limit <count>", "with --search: how many to show (10)", import_verb23.wholeNumber).
+  action(
+    (words, options, verb) => (options.search ? lookUp : writeDown)(verb, words.join(" "), options)
   );
 }
 function writeDown(verb, text9, options) {
   if (options.direct || options.limit) {
     const remedy = "Leave it out. To keep something private, give --keep.";
-    throw new import_errors5.Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
+    throw new import_errors8.Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
   }
-  return (0, import_verb21.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remember()))).remember(session, text9, options), {
-    text: ({ file, reach, stored }) => [`${stored ? "Remembered" : "That is already"} in ${file}. ${REACH[reach]}`]
+  return (0, import_verb23.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remember()))).remember(session, text9, options), {
+    text: ({ file, reach, stored }) => [
+      `${stored ? "Remembered" : "That is already"} in ${file}. ${VISIBILITY[reach]}`
+    ]
   });
 }
-function lookUp(verb, words2, options) {
-  return (0, import_verb21.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_search()))).search(session, words2, options), {
+function lookUp(verb, words, options) {
+  return (0, import_verb23.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_search()))).search(session, words, options), {
     text: ({ matches, total, direct }) => [
       total === 0 && "Nothing matches.",
-      (0, import_style19.section)(
-        `${total > matches.length ? `The best ${matches.length} of ` : ""}${(0, import_text19.count)(total, "match", "matches")}`,
-        matches.map(({ file, line: line2, text: text9 }) => `${file}:${line2}: ${(0, import_text19.brief)(text9, 300)}`),
+      (0, import_style25.section)(
+        `${total > matches.length ? `The best ${matches.length} of ` : ""}${(0, import_text24.count)(total, "match", "matches")}`,
+        matches.map(({ file, line: line2, text: text9 }) => `${file}:${line2}: ${(0, import_text24.brief)(text9, 300)}`),
         matches.length
       ),
       !direct && ["", "Private memory was not searched. When you are alone with the user, add --direct."]
     ]
   });
 }
-var import_commander9, import_errors5, import_text19, import_style19, import_verb21, REACH;
+var import_commander10, import_errors8, import_text24, import_style25, import_verb23, VISIBILITY;
 var init_remember = __esm({
   "cli/commands/remember.ts"() {
     "use strict";
-    import_commander9 = require("./lib-commander.cjs");
-    import_errors5 = __toESM(require_errors());
-    import_text19 = __toESM(require_text());
-    import_style19 = __toESM(require_style());
-    import_verb21 = __toESM(require_verb());
-    REACH = {
+    import_commander10 = require("./lib-commander.cjs");
+    import_errors8 = __toESM(require_errors());
+    import_text24 = __toESM(require_text());
+    import_style25 = __toESM(require_style());
+    import_verb23 = __toESM(require_verb());
+    VISIBILITY = {
       agent: "It is loaded today and tomorrow, in groups too. Add --keep for what must last.",
       private: "It is private: only --direct shows it.",
       team: "Every agent loads it."
@@ -1713,10 +2195,17 @@ var require_report_model = __commonJS({
   }
 });
 
-// shared:cli/overview/report/report.ts
-var require_report = __commonJS({
-  "shared:cli/overview/report/report.ts"(exports2, module2) {
-    module2.exports = require("./overview.cjs")["cli/overview/report/report.ts"];
+// shared:cli/features/summary/summary.ts
+var require_summary = __commonJS({
+  "shared:cli/features/summary/summary.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/summary/summary.ts"];
+  }
+});
+
+// shared:cli/features/summary/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/features/summary/markdown.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/summary/markdown.ts"];
   }
 });
 
@@ -1724,6 +2213,13 @@ var require_report = __commonJS({
 var require_destination = __commonJS({
   "shared:cli/overview/report/destination.ts"(exports2, module2) {
     module2.exports = require("./overview.cjs")["cli/overview/report/destination.ts"];
+  }
+});
+
+// shared:cli/overview/report/report.ts
+var require_report = __commonJS({
+  "shared:cli/overview/report/report.ts"(exports2, module2) {
+    module2.exports = require("./overview.cjs")["cli/overview/report/report.ts"];
   }
 });
 
@@ -1735,7 +2231,7 @@ function markupOf(part) {
   if (part instanceof Html) return part.markup;
   if (typeof part === "number") return String(part);
   if (typeof part !== "string") return part ? part.map(markupOf).join("") : "";
-  return (0, import_text20.clip)((0, import_text20.plain)(part), MAX_TEXT).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return (0, import_text25.clip)((0, import_text25.plain)(part), MAX_TEXT).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 function placesOf(items) {
   return new Map(items.map(({ id }, at) => [id, at]));
@@ -1768,11 +2264,11 @@ function facts(values) {
   const shown = Object.entries(values).filter(([, value]) => value);
   return html`<dl>${shown.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
-var import_text20, MAX_TEXT, Html, MARKS;
+var import_text25, MAX_TEXT, Html, MARKS;
 var init_html = __esm({
   "cli/commands/render/report/html.ts"() {
     "use strict";
-    import_text20 = __toESM(require_text());
+    import_text25 = __toESM(require_text());
     MAX_TEXT = 4e3;
     Html = class {
       constructor(markup) {
@@ -1796,151 +2292,45 @@ var init_html = __esm({
   }
 });
 
-// cli/commands/render/run.ts
-function eventLines(event, session) {
-  switch (event.type) {
-    case "start":
-      return [
-        `${(0, import_text21.count)(event.features, (0, import_style20.unitOf)(event.onBoard))} to build on ${(0, import_text21.brief)(event.target)}, with ${(0, import_text21.count)(event.workers, "worker")}.`,
-        `Implementer: ${(0, import_text21.brief)(event.implementer)}. Reviewers: ${(0, import_text21.someOf)(event.reviewers) || "none"}.`,
-        `Caps: ${describeCaps(event.caps, (0, import_style20.unitOf)(event.onBoard))}.`
-      ];
-    case "progress":
-      return [(0, import_style20.dim)((0, import_text21.brief)(event.message, 300))];
-    case "warning":
-      return (0, import_style20.warnings)([(0, import_text21.brief)(event.message, 600)]);
-    case "claimed":
-      return [`${about(event)} claimed: ${(0, import_text21.brief)(event.description, 200)}`];
-    case "step":
-      return [`${about(event)} ${event.step}, attempt ${event.attempt}: ${(0, import_text21.brief)(event.message, 200)}`];
-    case "refused":
-      return [
-        `${about(event)} attempt ${event.attempt} refused`,
-        event.reasons.slice(0, 3).map((reason) => `    - ${(0, import_text21.brief)(reason, 300)}`),
-        event.reasons.length > 3 && `    \u2026 and ${event.reasons.length - 3} more`
-      ];
-    case "waiting":
-      return [`${about(event)} waiting ${duration(event.seconds * 1e3)}: ${(0, import_text21.brief)(event.why, 300)}`];
-    case "ended":
-      return [`${about(event)} ${describeEnding(event)}`];
-    case "summary":
-      return summaryLines(event, session);
+// shared:cli/tasks/model-calls.ts
+var require_model_calls = __commonJS({
+  "shared:cli/tasks/model-calls.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/model-calls.ts"];
   }
-}
-function describeEnding({ outcome, attempts, commit, reason }) {
-  const paint = { verified: import_style20.good, submitted: import_style20.good, failed: import_style20.bad, blocked: import_style20.warn }[outcome];
-  return [
-    paint(outcome),
-    commit && ` as ${commit.slice(0, 7)}`,
-    attempts > 1 && ` after ${attempts} attempts`,
-    reason && `: ${(0, import_text21.brief)(reason, 200)}`
-  ].filter(Boolean).join("");
-}
-function about({ worker, feature }) {
-  return `[${worker}] ${(0, import_text21.brief)(feature)}:`;
-}
-function describeCaps(caps, unit) {
-  return [
-    duration(caps.maxTimeSeconds * 1e3),
-    `${(0, import_text21.count)(caps.attempts, "attempt")} a ${unit}`,
-    `${(0, import_text21.count)(caps.failuresInARow, `failed ${unit}`)} in a row`,
-    caps.maxFeatures !== null && (0, import_text21.count)(caps.maxFeatures, unit),
-    caps.maxTokens !== null && (0, import_text21.count)(caps.maxTokens, "token"),
-    caps.maxCostUsd === null ? "none on cost" : money(caps.maxCostUsd)
-  ].filter(Boolean).join(", ");
-}
-function summaryLines(summary2, session) {
-  const { stopped, error, endings, waiting } = summary2;
-  const paint = stopped === "complete" ? import_style20.good : stopped === "fatal" ? import_style20.bad : import_style20.warn;
-  const notPassed = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
-  const verified = endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature);
-  return [
-    (0, import_style20.bold)(paint(outcomeOf(summary2))),
-    error && (0, import_text21.clip)((0, import_text21.plain)(error.message), 4e3).replace(/^/gm, "  "),
-    (0, import_style20.section)("Needs you", notPassed.map(notPassedLines), 10, "foreman list"),
-    (0, import_backlog3.waitingLines)(waiting.filter(({ id }) => !notPassed.some(({ feature }) => feature === id))),
-    "",
-    verified.length > 0 && `Verified: ${(0, import_text21.someOf)(verified, 8)}.`,
-    summary2.spent.calls > 0 && `Took ${duration(summary2.durationMs)}; ${describeSpent(summary2.spent)}.`,
-    endings.length > 0 && "For a page of it all, with the receipts: foreman report",
-    (0, import_style20.nextStep)(advice(summary2, notPassed[0], session))
-  ];
-}
-function headline(summary2) {
-  const cause = summary2.error ? ` ${(0, import_text21.brief)(summary2.error.message, 300)}` : "";
-  return `${outcomeOf(summary2)}${cause} Took ${duration(summary2.durationMs)}; ${describeSpent(summary2.spent)}.`;
-}
-function describeCost({ costUsd, calls, callsOfUnknownCost }) {
-  if (costUsd === null) return "cost unknown";
-  return callsOfUnknownCost > 0 ? `${money(costUsd)}, plus ${callsOfUnknownCost} of ${calls} calls at unknown cost` : money(costUsd);
-}
-function money(usd) {
-  return `$${usd > 0 && usd < 0.01 ? usd.toPrecision(1) : usd.toFixed(2)}`;
-}
-function duration(milliseconds) {
-  const total = Math.round(milliseconds / 1e3);
-  const [hours, minutes, seconds] = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
-  if (hours > 0) return minutes > 0 ? `${hours}h ${minutes}m` : `${hours}h`;
-  if (minutes > 0) return seconds > 0 ? `${minutes}m ${seconds}s` : `${minutes}m`;
-  return `${seconds}s`;
-}
-function outcomeOf({ stopped, dryRun, endings, remaining: remaining2, onBoard: onBoard8 }) {
-  if (dryRun && stopped === "complete") return "Ready to run.";
-  if (stopped === "fatal" && endings.length === 0) return "Could not run.";
-  const tally3 = ["failed", "blocked", "submitted", "verified"].flatMap((outcome) => {
-    const amount2 = endings.filter((ending) => ending.outcome === outcome).length;
-    return amount2 > 0 || outcome === "verified" ? `${amount2} ${outcome}` : [];
+});
+
+// cli/commands/render/concerns.ts
+function concernsOf(id, reviews, project2) {
+  return [...new Set(reviews.flatMap(({ concerns }) => concerns))].map((text9, at) => {
+    const name = `${(0, import_text26.slug)(id.replace(/.*\//, "").slice(0, 45))}-concern-${at + 1}`;
+    const words = [name, (0, import_text26.brief)(`Look into a concern about ${id}`), "--accept", `This is no longer true: ${text9}`];
+    if (project2) words.push("--project", project2);
+    return { text: text9, command: `foreman add ${words.map(import_text26.shellWord).join(" ")}` };
   });
-  return `${stops((0, import_style20.unitOf)(onBoard8))[stopped]}: ${tally3.join(", ")}${remaining2 > 0 ? `; ${remaining2} unfinished in all` : ""}.`;
 }
-function notPassedLines({ feature, outcome, reason, parked }) {
-  const line2 = `${(0, import_text21.brief)(feature)} ${outcome}${reason ? `: ${(0, import_text21.brief)(reason, 400)}` : ""}`;
-  return parked ? `${line2}
-    Its work is on the branch ${(0, import_text21.brief)(parked, 200)}` : line2;
+function concernLines(concerns) {
+  const lines = concerns.flatMap(({ text: text9, command: command14 }) => [`- ${text9}`, `  To work on it: ${command14}`]);
+  return (0, import_style26.section)("Concerns, which refuse nothing", lines, lines.length);
 }
-function describeSpent(spent) {
-  if (spent.calls === 0) return "no model calls";
-  const tokens = spent.tokens === null ? "tokens unknown" : `${spent.tokens.toLocaleString("en-US")} tokens`;
-  return `${(0, import_text21.count)(spent.calls, "model call")}, ${tokens}, ${describeCost(spent)}`;
-}
-function advice({ stopped, dryRun, error, waiting, onBoard: onBoard8 }, notPassed, session) {
-  if (error) return (0, import_text21.clip)((0, import_text21.plain)(error.remedy), 1e3);
-  if (onBoard8 && (notPassed || stopped === "stuck"))
-    return (0, import_style20.command)(session, "show", notPassed?.feature ?? waiting[0]?.id);
-  if (notPassed)
-    return `${(0, import_style20.command)(session, "show", notPassed.feature)}; once the cause is gone, ${(0, import_style20.command)(session, "reopen", notPassed.feature)}`;
-  if (stopped === "stuck") return (0, import_text21.plain)((0, import_backlog3.howToUnblock)(waiting, session));
-  if (stopped !== "complete") return `${(0, import_style20.command)(session, "run")} carries on`;
-  return dryRun ? "the same command without --dry-run" : (0, import_style20.command)(session, "status");
-}
-var import_text21, import_backlog3, import_style20, stops;
-var init_run = __esm({
-  "cli/commands/render/run.ts"() {
+var import_text26, import_style26;
+var init_concerns = __esm({
+  "cli/commands/render/concerns.ts"() {
     "use strict";
-    import_text21 = __toESM(require_text());
-    import_backlog3 = __toESM(require_backlog());
-    import_style20 = __toESM(require_style());
-    stops = (unit) => ({
-      complete: "Complete",
-      stuck: "Nothing more can be handed out",
-      "max-time": "Stopped at the time cap",
-      "max-features": `Stopped at the ${unit} cap`,
-      "max-cost": "Stopped at the cost cap",
-      "max-tokens": "Stopped at the token cap",
-      failures: `Stopped after too many failed ${unit}s in a row`,
-      fatal: "Could not go on"
-    });
+    import_text26 = __toESM(require_text());
+    import_style26 = __toESM(require_style());
   }
 });
 
 // cli/commands/render/report/receipt.ts
-function receiptFacts({ verifiedAt, attempts, implementer, reviews }) {
+function receiptFacts(receipt) {
+  const { verifiedAt, attempts, implementer, calls = [] } = receipt;
+  const builders = (0, import_model_calls.implementersIn)(calls).join(", then ") || implementer.vendors.join(", ");
   return {
     "Passed the gate": time(verifiedAt),
     Attempts: String(attempts),
-    "Built by": implementer.agent ?? (implementer.vendors.join(", ") || "unknown"),
-    "Cost of building": "unknown",
-    Reviews: reviewCost(reviews)
+    "Built by": implementer.agent ?? (builders || "unknown"),
+    "Cost of building": buildingCost([receipt]),
+    Reviews: reviewCost([receipt])
   };
 }
 function receiptParts(receipt, screenshots) {
@@ -1954,59 +2344,66 @@ function receiptParts(receipt, screenshots) {
       )
     ),
     titled("Checks", [
-      ...checks.map((check2) => html`${(0, import_verdict5.describeCheck)({ ...check2, evidence: void 0 })} <code>${check2.command}</code>`),
-      ...(0, import_verdict5.describeTrials)(receipt)
+      ...checks.map((check2) => html`${(0, import_verdict6.describeCheck)({ ...check2, evidence: void 0 })} <code>${check2.command}</code>`),
+      ...(0, import_verdict6.describeOtherEvidence)(receipt)
     ]),
     titled("Reviews", [
-      ...reviews.map(import_verdict5.describeReview),
+      ...reviews.map(import_verdict6.describeReview),
       ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} skipped (${why}): ${detail}`)
     ]),
     titled(
+      "Concerns",
+      concernsOf(receipt.feature, reviews).map(
+        ({ text: text9, command: command14 }) => html`${text9}<p class="command"><code>${command14}</code></p>`
+      )
+    ),
+    titled(
       "Findings",
       findings.map(
-        ({ severity, path, line: line2, message }) => html`<b>${severity}</b> <code>${place(path, line2)}</code> ${message}`
+        ({ severity, path, line: line2, message }) => html`<b>${severity}</b> <code>${(0, import_style27.location)(path, line2)}</code> ${message}`
       )
     ),
     titled(
       "Evidence",
       evidence.map((file) => evidenceFile(file, screenshots))
     ),
-    titled("Files changed", Object.keys(files).length > 0 ? [(0, import_text22.someOf)(Object.keys(files), 20)] : [])
+    titled("Files changed", Object.keys(files).length > 0 ? [(0, import_text27.someOf)(Object.keys(files), 20)] : [])
   ];
 }
-function reviewCost(reviews) {
-  if (reviews.length === 0) return "none";
-  const known = reviews.flatMap(({ costUsd }) => costUsd ?? []);
-  return describeCost({
-    tokens: null,
-    costUsd: known.length > 0 ? known.reduce((sum, cost) => sum + cost) : null,
-    calls: reviews.length,
-    callsOfUnknownCost: reviews.length - known.length
-  });
+function buildingCost(receipts) {
+  const turns = receipts.map((receipt) => (0, import_model_calls.callsOn)(receipt, "implementer"));
+  const unknown = turns.filter(({ length }) => length === 0).length;
+  if (unknown === receipts.length) return "unknown";
+  const rest = unknown > 0 ? `; unknown for ${(0, import_text27.count)(unknown, "receipt")}` : "";
+  return `${(0, import_text27.count)(turns.flat().length, "turn")}: ${describeTotals((0, import_model_calls.totalsOf)(turns.flat()))}${rest}`;
+}
+function reviewCost(receipts) {
+  const calls = receipts.flatMap((receipt) => (0, import_model_calls.callsOn)(receipt, "reviewer"));
+  return calls.length === 0 ? "none" : `${(0, import_text27.count)(calls.length, "review")}: ${describeTotals((0, import_model_calls.totalsOf)(calls))}`;
 }
 function proofs(reviews, index) {
   return reviews.map(
     ({ reviewer, criteria }) => criteria.filter((criterion) => criterion.index === index).map(({ reason, evidence }) => {
-      const places = evidence.map(({ path, line: line2 }) => html` <code>${place(path, line2)}</code>`);
+      const places = evidence.map(({ path, line: line2 }) => html` <code>${(0, import_style27.location)(path, line2)}</code>`);
       return html`<p class="soft small">${reviewer}: ${reason}${places}</p>`;
     })
   );
-}
-function place(path, line2) {
-  return line2 ? `${path}:${line2}` : path;
 }
 function evidenceFile(file, screenshots) {
   const shot = screenshots.get(file.sha256);
   return html`${file.name} <span class="soft">${amount(file.bytes)} bytes${shot && "absent" in shot && `, ${ABSENT[shot.absent]}`}</span>
     <code>${file.path}</code>${shot && "url" in shot && html`<img data-picture="${file.sha256}" alt="${file.name}">`}`;
 }
-var import_text22, import_verdict5, JUDGED, ABSENT;
+var import_text27, import_model_calls, import_style27, import_verdict6, JUDGED, ABSENT;
 var init_receipt = __esm({
   "cli/commands/render/report/receipt.ts"() {
     "use strict";
-    import_text22 = __toESM(require_text());
+    import_text27 = __toESM(require_text());
+    import_model_calls = __toESM(require_model_calls());
+    init_concerns();
     init_run();
-    import_verdict5 = __toESM(require_verdict());
+    import_style27 = __toESM(require_style());
+    import_verdict6 = __toESM(require_verdict());
     init_html();
     JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "unjudged" };
     ABSENT = {
@@ -2043,7 +2440,7 @@ function row(item, at, places, screenshots) {
   const { id, state, description, receipt, dependsOn } = item;
   const edges = new Html([...new Set(dependsOn.flatMap((other) => places.get(other) ?? []))].join(" "));
   return html`<details id="f${at}" class="feature" data-state="${state}" data-depends="${edges}">
-    <summary>${badge(state)}<span class="id">${id}</span><span class="about">${(0, import_text23.brief)(description, 140)}</span></summary>
+    <summary>${badge(state)}<span class="id">${id}</span><span class="about">${(0, import_text28.brief)(description, 140)}</span></summary>
     <div class="body">
       ${description.length > 140 && html`<p class="prose">${description}</p>`}
       ${facts({ Tier: item.tier, "Held by": item.holder, Tags: item.tags.join(", "), ...receipt && receiptFacts(receipt) })}
@@ -2062,11 +2459,11 @@ function pictures(screenshots) {
     ([sha256, shot]) => "url" in shot && html`<data id="picture-${sha256}" value="${new Html(shot.url)}"></data>`
   );
 }
-var import_text23, import_report_model, LATEST_NOTES;
+var import_text28, import_report_model, LATEST_NOTES;
 var init_features = __esm({
   "cli/commands/render/report/features.ts"() {
     "use strict";
-    import_text23 = __toESM(require_text());
+    import_text28 = __toESM(require_text());
     import_report_model = __toESM(require_report_model());
     init_html();
     init_receipt();
@@ -2078,31 +2475,52 @@ var init_features = __esm({
 var graph_browser_default;
 var init_graph_browser = __esm({
   "cli/commands/render/report/graph.browser.js?raw"() {
-    graph_browser_default = '// Draws the dependency graph from the rows: all of it while that is legible, and else what is near one feature.\n// Nothing recurses, since a chain may be as long as the list.\nconst MAX_WHOLE = 40;\nconst [MAX_STEPS, MAX_IN_STEP] = [2, 8];\nconst BOX = { width: 168, height: 44, across: 208, down: 56, margin: 4, letters: 19 };\n\nconst [frame, caption] = ["graph", "graph-caption"].map((id) => document.getElementById(id));\nconst linked = frame ? readNodes() : [];\nconst isWhole = linked.length <= MAX_WHOLE;\nif (frame) {\n  for (const node of linked) node.row.addEventListener("toggle", () => offerGraph(node), { once: true });\n  // The rows are in order of urgency, so a large graph opens on what matters most.\n  draw(isWhole ? undefined : linked[0]);\n}\n\nfunction readNodes() {\n  const rows = [...document.querySelectorAll(".feature")];\n  const nodes = new Map(rows.map((row) => [row.id, { row, before: [], after: [] }]));\n  for (const node of nodes.values()) {\n    for (const place of node.row.dataset.depends.split(" ").filter(Boolean)) {\n      const other = nodes.get(`f${place}`);\n      node.before.push(other);\n      other.after.push(node);\n    }\n  }\n  return [...nodes.values()].filter(({ before, after }) => before.length + after.length > 0);\n}\n\nfunction offerGraph(node) {\n  const link = Object.assign(document.createElement("a"), { href: "#dependencies", textContent: "Show in the graph" });\n  link.addEventListener("click", () => draw(node));\n  node.row.querySelector(".body").append(link);\n}\n\nfunction around(centre) {\n  const near = new Set([centre]);\n  for (const side of ["before", "after"]) {\n    let ring = [centre];\n    for (let step = 0; step < MAX_STEPS; step++) {\n      ring = [...new Set(ring.flatMap((node) => node[side]))].filter((node) => !near.has(node)).slice(0, MAX_IN_STEP);\n      for (const node of ring) near.add(node);\n    }\n  }\n  return [...near];\n}\n\n/** Each node goes one column to the right of all that it depends on, and level with them where there is room. */\nfunction layOut(nodes) {\n  const spots = new Map();\n  let left = nodes;\n  for (let column = 0; left.length > 0; column++) {\n    const free = left.filter((node) => !node.before.some((other) => left.includes(other)));\n    const wanted = (node) => {\n      const lines = node.before.flatMap((other) => spots.get(other)?.line ?? []);\n      return lines.reduce((sum, line) => sum + line, 0) / (lines.length || 1);\n    };\n    // In a cycle none is free, so one is taken as it comes.\n    const placed = (free.length > 0 ? free : left.slice(0, 1)).map((node) => ({ node, wish: wanted(node) }));\n    let line = -1;\n    for (const { node, wish } of placed.sort((a, b) => a.wish - b.wish)) {\n      line = Math.max(line + 1, Math.floor(wish));\n      spots.set(node, { line, x: BOX.margin + column * BOX.across, y: BOX.margin + line * BOX.down });\n    }\n    left = left.filter((node) => !spots.has(node));\n  }\n  return spots;\n}\n\nfunction draw(chosen) {\n  const spots = layOut(isWhole ? linked : around(chosen));\n  const edges = [...spots].flatMap(([node, to]) =>\n    node.before.flatMap((other) =>\n      spots.has(other) ? edge(spots.get(other), to, [node, other].includes(chosen)) : [],\n    ),\n  );\n  const boxes = new Map([...spots.keys()].map((node) => [node, box(node, spots, node === chosen)]));\n  const extent = (key) => Math.max(...[...spots.values()].map((spot) => spot[key])) + BOX.margin;\n  const size = { width: extent("x") + BOX.width, height: extent("y") + BOX.down };\n  const hadFocus = frame.contains(document.activeElement);\n  frame.replaceChildren(svg("svg", size, ...edges, ...boxes.values()));\n  if (chosen) frame.scrollLeft = spots.get(chosen).x - (frame.clientWidth - BOX.width) / 2;\n  if (hadFocus) boxes.get(chosen).focus({ preventScroll: true });\n  describe(chosen, spots.size);\n}\n\nfunction describe(chosen, shown) {\n  const how = "What must pass first is on the left.";\n  if (!chosen) return caption.replaceChildren(`${how} Choose a feature to trace its lines.`);\n  const link = Object.assign(document.createElement("a"), { href: `#${chosen.row.id}`, className: "id" });\n  link.textContent = textOf(chosen, ".id");\n  const part = isWhole\n    ? ""\n    : ` These are the nearest ${shown} of ${linked.length.toLocaleString("en")}; choose one to move there.`;\n  caption.replaceChildren(\n    link,\n    ` depends on ${chosen.before.length}, and is needed by ${chosen.after.length}. ${how}${part}`,\n  );\n}\n\nfunction edge(from, to, isTraced) {\n  const [x1, y1, y2] = [from.x + BOX.width, from.y + BOX.height / 2, to.y + BOX.height / 2];\n  const bend = (BOX.across - BOX.width) / 2;\n  // A line that skips a column runs between the rows, or it would seem to end at each box that it passes.\n  const lane = to.y + (BOX.height + BOX.down) / 2 - (y1 < y2 ? BOX.down : 0);\n  const curve = (x, a, b) => `C${x + bend} ${a} ${x + bend} ${b} ${x + 2 * bend} ${b}`;\n  const route =\n    to.x - from.x === BOX.across\n      ? curve(x1, y1, y2)\n      : `${curve(x1, y1, lane)}H${to.x - 2 * bend}${curve(to.x - 2 * bend, lane, y2)}`;\n  return svg("path", { class: isTraced ? "edge traced" : "edge", d: `M${x1} ${y1}${route}m-5 -4l5 4l-5 4` });\n}\n\nfunction box(node, spots, isChosen) {\n  const { x, y } = spots.get(node);\n  const [id, state] = [textOf(node, ".id"), textOf(node, ".badge")];\n  const letters = [...id];\n  const unseen = [...node.before, ...node.after].filter((other) => !spots.has(other)).length;\n  const group = svg(\n    "g",\n    {\n      class: `node ${node.row.dataset.state}${isChosen ? " chosen" : ""}`,\n      transform: `translate(${x} ${y})`,\n      tabindex: 0,\n      role: "button",\n    },\n    svg("title", {}, `${id}: ${textOf(node, ".about")} (${state})`),\n    svg("rect", { width: BOX.width, height: BOX.height, rx: 7 }),\n    svg(\n      "text",\n      { x: 10, y: 18, class: "id" },\n      letters.length > BOX.letters ? `\u2026${letters.slice(1 - BOX.letters).join("")}` : id,\n    ),\n    svg("text", { x: 10, y: 35, class: "state" }, state),\n    svg("text", { x: BOX.width - 8, y: 35, class: "unseen" }, unseen > 0 ? `+${unseen}` : ""),\n  );\n  group.addEventListener("click", () => draw(node));\n  group.addEventListener("keydown", ({ key }) => key === "Enter" && draw(node));\n  return group;\n}\n\nfunction textOf({ row }, selector) {\n  return row.querySelector(selector).textContent;\n}\n\nfunction svg(name, attributes, ...children) {\n  const element = document.createElementNS("http://www.w3.org/2000/svg", name);\n  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);\n  element.append(...children);\n  return element;\n}\n';
+    graph_browser_default = '// Draws the dependency graph from the rows: all of it if it is small, or else the part near one feature.\n// Nothing recurses, since a chain may be as long as the list.\nconst MAX_WHOLE = 40;\nconst [MAX_STEPS, MA\
+X_IN_STEP] = [2, 8];\nconst BOX = { width: 168, height: 44, across: 208, down: 56, margin: 4, letters: 19 };\n\nconst [frame, caption] = ["graph", "graph-caption"].map((id) => document.getElementById(id));\nconst linked = frame ? readNodes() : \
+[];\nconst isWhole = linked.length <= MAX_WHOLE;\nif (frame) {\n  for (const node of linked) node.row.addEventListener("toggle", () => offerGraph(node), { once: true });\n  // The rows are in order of urgency, so a large graph opens on what mat\
+ters most.\n  draw(isWhole ? undefined : linked[0]);\n}\n\nfunction readNodes() {\n  const rows = [...document.querySelectorAll(".feature")];\n  const nodes = new Map(rows.map((row) => [row.id, { row, before: [], after: [] }]));\n  for (const node\
+ of nodes.values()) {\n    for (const place of node.row.dataset.depends.split(" ").filter(Boolean)) {\n      const other = nodes.get(`f${place}`);\n      node.before.push(other);\n      other.after.push(node);\n    }\n  }\n  return [...nodes.value\
+s()].filter(({ before, after }) => before.length + after.length > 0);\n}\n\nfunction offerGraph(node) {\n  const link = Object.assign(document.createElement("a"), { href: "#dependencies", textContent: "Show in the graph" });\n  link.addEventList\
+ener("click", () => draw(node));\n  node.row.querySelector(".body").append(link);\n}\n\nfunction around(centre) {\n  const near = new Set([centre]);\n  for (const side of ["before", "after"]) {\n    let ring = [centre];\n    for (let step = 0; step\
+ < MAX_STEPS; step++) {\n      ring = [...new Set(ring.flatMap((node) => node[side]))].filter((node) => !near.has(node)).slice(0, MAX_IN_STEP);\n      for (const node of ring) near.add(node);\n    }\n  }\n  return [...near];\n}\n\n/** Each node goe\
+s one column to the right of all that it depends on, and level with them where there is room. */\nfunction layOut(nodes) {\n  const spots = new Map();\n  let left = nodes;\n  for (let column = 0; left.length > 0; column++) {\n    const free = le\
+ft.filter((node) => !node.before.some((other) => left.includes(other)));\n    const wanted = (node) => {\n      const lines = node.before.flatMap((other) => spots.get(other)?.line ?? []);\n      return lines.reduce((sum, line) => sum + line, 0\
+) / (lines.length || 1);\n    };\n    // In a cycle every node waits for another, so the first one is taken.\n    const placed = (free.length > 0 ? free : left.slice(0, 1)).map((node) => ({ node, preferred: wanted(node) }));\n    let line = -1;\
+\n    for (const { node, preferred } of placed.sort((a, b) => a.preferred - b.preferred)) {\n      line = Math.max(line + 1, Math.floor(preferred));\n      spots.set(node, { line, x: BOX.margin + column * BOX.across, y: BOX.margin + line * BOX\
+.down });\n    }\n    left = left.filter((node) => !spots.has(node));\n  }\n  return spots;\n}\n\nfunction draw(chosen) {\n  const spots = layOut(isWhole ? linked : around(chosen));\n  const edges = [...spots].flatMap(([node, to]) =>\n    node.before\
+.flatMap((other) =>\n      spots.has(other) ? edge(spots.get(other), to, [node, other].includes(chosen)) : [],\n    ),\n  );\n  const boxes = new Map([...spots.keys()].map((node) => [node, box(node, spots, node === chosen)]));\n  const extent = \
+(key) => Math.max(...[...spots.values()].map((spot) => spot[key])) + BOX.margin;\n  const size = { width: extent("x") + BOX.width, height: extent("y") + BOX.down };\n  const hadFocus = frame.contains(document.activeElement);\n  frame.replaceCh\
+ildren(svg("svg", size, ...edges, ...boxes.values()));\n  if (chosen) frame.scrollLeft = spots.get(chosen).x - (frame.clientWidth - BOX.width) / 2;\n  if (hadFocus) boxes.get(chosen).focus({ preventScroll: true });\n  describe(chosen, spots.si\
+ze);\n}\n\nfunction describe(chosen, shown) {\n  const how = "What must pass first is on the left.";\n  if (!chosen) return caption.replaceChildren(`${how} Choose a feature to trace its lines.`);\n  const link = Object.assign(document.createEleme\
+nt("a"), { href: `#${chosen.row.id}`, className: "id" });\n  link.textContent = textOf(chosen, ".id");\n  const part = isWhole\n    ? ""\n    : ` These are the nearest ${shown} of ${linked.length.toLocaleString("en")}; choose one to move there.\
+`;\n  caption.replaceChildren(\n    link,\n    ` depends on ${chosen.before.length}, and is needed by ${chosen.after.length}. ${how}${part}`,\n  );\n}\n\nfunction edge(from, to, isTraced) {\n  const [x1, y1, y2] = [from.x + BOX.width, from.y + BOX.\
+height / 2, to.y + BOX.height / 2];\n  const bend = (BOX.across - BOX.width) / 2;\n  // A line that skips a column runs between the rows, or it would seem to end at each box that it passes.\n  const lane = to.y + (BOX.height + BOX.down) / 2 - \
+(y1 < y2 ? BOX.down : 0);\n  const curve = (x, a, b) => `C${x + bend} ${a} ${x + bend} ${b} ${x + 2 * bend} ${b}`;\n  const route =\n    to.x - from.x === BOX.across\n      ? curve(x1, y1, y2)\n      : `${curve(x1, y1, lane)}H${to.x - 2 * bend}$\
+{curve(to.x - 2 * bend, lane, y2)}`;\n  return svg("path", { class: isTraced ? "edge traced" : "edge", d: `M${x1} ${y1}${route}m-5 -4l5 4l-5 4` });\n}\n\nfunction box(node, spots, isChosen) {\n  const { x, y } = spots.get(node);\n  const [id, sta\
+te] = [textOf(node, ".id"), textOf(node, ".badge")];\n  const letters = [...id];\n  const unseen = [...node.before, ...node.after].filter((other) => !spots.has(other)).length;\n  const group = svg(\n    "g",\n    {\n      class: `node ${node.row.\
+dataset.state}${isChosen ? " chosen" : ""}`,\n      transform: `translate(${x} ${y})`,\n      tabindex: 0,\n      role: "button",\n    },\n    svg("title", {}, `${id}: ${textOf(node, ".about")} (${state})`),\n    svg("rect", { width: BOX.width, h\
+eight: BOX.height, rx: 7 }),\n    svg(\n      "text",\n      { x: 10, y: 18, class: "id" },\n      letters.length > BOX.letters ? `\u2026${letters.slice(1 - BOX.letters).join("")}` : id,\n    ),\n    svg("text", { x: 10, y: 35, class: "state" }, state\
+),\n    svg("text", { x: BOX.width - 8, y: 35, class: "unseen" }, unseen > 0 ? `+${unseen}` : ""),\n  );\n  group.addEventListener("click", () => draw(node));\n  group.addEventListener("keydown", ({ key }) => key === "Enter" && draw(node));\n  r\
+eturn group;\n}\n\nfunction textOf({ row }, selector) {\n  return row.querySelector(selector).textContent;\n}\n\nfunction svg(name, attributes, ...children) {\n  const element = document.createElementNS("http://www.w3.org/2000/svg", name);\n  for (c\
+onst [key, value] of Object.entries(attributes)) element.setAttribute(key, value);\n  element.append(...children);\n  return element;\n}\n';
   }
 });
 
 // cli/commands/render/report/needs.ts
-function needsSection({ needs, warnings: warnings13, folder }, places) {
-  const kinds = [...new Set(needs.map(({ kind }) => kind))];
-  const groups = kinds.map(
-    (kind) => group(
-      needs.filter((need) => need.kind === kind),
-      places
-    )
-  );
-  const cautions = warnings13.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
+function needsSection({ needs, warnings, folder }, places) {
+  const groups = [...(0, import_objects3.groupBy)(needs, ({ kind }) => kind).values()].map((ofKind) => group(ofKind, places));
+  const warningItems = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
   return html`${needs.length === 0 ? html`<p class="card calm verified">✓ Nothing needs you.</p>` : groups}
-    ${warnings13.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings13.length)}</summary>${list2(cautions, 100)}</details>`}
+    ${warnings.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings.length)}</summary>${list2(warningItems, 100)}</details>`}
     ${needs.length > 0 && html`<p class="soft small">Run these in the folder <code>${folder}</code>.</p>`}`;
 }
 function group(needs, places) {
-  const [shown, rest] = [needs.slice(0, SHOWN_OF_A_KIND2), needs.slice(SHOWN_OF_A_KIND2)];
-  const beyond = rest.length - FOLDED_OF_A_KIND;
+  const [shown, rest] = [needs.slice(0, SHOWN_PER_KIND2), needs.slice(SHOWN_PER_KIND2)];
+  const beyond = rest.length - FOLDED_PER_KIND;
   return [
     shown.map((need) => card(need, places)),
     rest[0] && html`<details class="more"><summary>${MARKS[rest[0].kind].label}: ${amount(rest.length)} more</summary>
-        ${rest.slice(0, FOLDED_OF_A_KIND).map((need) => card(need, places))}
+        ${rest.slice(0, FOLDED_PER_KIND).map((need) => card(need, places))}
         ${beyond > 0 && html`<p class="soft">… and ${amount(beyond)} more. <code>foreman report --json</code> has all.</p>`}
       </details>`
   ];
@@ -2113,13 +2531,14 @@ function card({ kind, id, detail, advice: advice2, command: command14 }, places)
     <div>${advice2 !== null && html`<p class="soft small">${advice2}</p>`}<p class="command"><code>${command14}</code></p></div>
   </article>`;
 }
-var SHOWN_OF_A_KIND2, FOLDED_OF_A_KIND;
+var import_objects3, SHOWN_PER_KIND2, FOLDED_PER_KIND;
 var init_needs = __esm({
   "cli/commands/render/report/needs.ts"() {
     "use strict";
+    import_objects3 = __toESM(require_objects());
     init_html();
-    SHOWN_OF_A_KIND2 = 3;
-    FOLDED_OF_A_KIND = 100;
+    SHOWN_PER_KIND2 = 3;
+    FOLDED_PER_KIND = 100;
   }
 });
 
@@ -2127,7 +2546,18 @@ var init_needs = __esm({
 var page_browser_default;
 var init_page_browser = __esm({
   "cli/commands/render/report/page.browser.js?raw"() {
-    page_browser_default = '// Adds search, paging, local times and copy buttons to a page that can be read without them.\nconst PAGE_SIZE = 50;\nconst byId = (id) => document.getElementById(id);\nconst all = (selector, within = document) => [...within.querySelectorAll(selector)];\n\ndocument.body.classList.add("live");\nconst dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });\nfor (const time of all("time")) time.textContent = dates.format(new Date(time.dateTime));\nfor (const command of all(".command")) command.append(copyButton(command.firstElementChild));\nif (byId("features")) setUpList(all(".feature"));\n\nfunction copyButton(code) {\n  const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" });\n  button.addEventListener("click", async () => {\n    try {\n      await navigator.clipboard.writeText(code.textContent);\n      button.textContent = "Copied";\n    } catch {\n      getSelection().selectAllChildren(code);\n      button.textContent = "Selected";\n    }\n  });\n  return button;\n}\n\nfunction setUpList(rows) {\n  const [search, state, more] = ["search", "state", "show-more"].map(byId);\n  const texts = new Map();\n  const textOf = (row) => texts.get(row) ?? texts.set(row, row.textContent.toLowerCase()).get(row);\n  let limit = PAGE_SIZE;\n\n  function show(newLimit = PAGE_SIZE) {\n    limit = newLimit;\n    const words = search.value.toLowerCase().split(/\\s+/).filter(Boolean);\n    const matches = rows.filter(\n      (row) => (!state.value || row.dataset.state === state.value) && words.every((word) => textOf(row).includes(word)),\n    );\n    const shown = new Set(matches.slice(0, limit));\n    for (const row of rows) row.hidden = !shown.has(row);\n    more.hidden = matches.length <= limit;\n    byId("matches").value = `${matches.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;\n  }\n\n  /** A link leads to its feature even where the filter had hidden it. */\n  function reveal(hash) {\n    const row = byId(hash.slice(1));\n    if (!row?.matches(".feature")) return;\n    Object.assign(row, { hidden: false, open: true }).scrollIntoView();\n  }\n\n  search.addEventListener("input", () => show());\n  state.addEventListener("change", () => show());\n  more.addEventListener("click", () => show(limit + 4 * PAGE_SIZE));\n  document.addEventListener("toggle", ({ target }) => showPictures(target), true);\n  document.addEventListener("click", ({ target }) => {\n    const link = target.closest("a");\n    if (!link?.dataset.state) return reveal(link?.hash ?? "");\n    [search.value, state.value] = ["", link.dataset.state];\n    show();\n  });\n  show();\n  reveal(location.hash);\n}\n\nfunction showPictures(row) {\n  for (const image of all("img:not([src])", row)) image.src = byId(`picture-${image.dataset.picture}`).value;\n}\n';
+    page_browser_default = '// Adds search, paging, local times and copy buttons to a page that can be read without them.\nconst PAGE_SIZE = 50;\nconst byId = (id) => document.getElementById(id);\nconst all = (selector, within = document) => [\
+...within.querySelectorAll(selector)];\n\ndocument.body.classList.add("live");\nconst dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });\nfor (const time of all("time")) time.textContent = dates.format(new \
+Date(time.dateTime));\nfor (const command of all(".command")) command.append(copyButton(command.firstElementChild));\nif (byId("features")) setUpList(all(".feature"));\n\nfunction copyButton(code) {\n  const button = Object.assign(document.creat\
+eElement("button"), { type: "button", textContent: "Copy" });\n  button.addEventListener("click", async () => {\n    try {\n      await navigator.clipboard.writeText(code.textContent);\n      button.textContent = "Copied";\n    } catch {\n      g\
+etSelection().selectAllChildren(code);\n      button.textContent = "Selected";\n    }\n  });\n  return button;\n}\n\nfunction setUpList(rows) {\n  const [search, state, more] = ["search", "state", "show-more"].map(byId);\n  const texts = new Map();\n\
+  const textOf = (row) => texts.get(row) ?? texts.set(row, row.textContent.toLowerCase()).get(row);\n  let limit = PAGE_SIZE;\n\n  function show(newLimit = PAGE_SIZE) {\n    limit = newLimit;\n    const words = search.value.toLowerCase().split(/\
+\\s+/).filter(Boolean);\n    const matches = rows.filter(\n      (row) => (!state.value || row.dataset.state === state.value) && words.every((word) => textOf(row).includes(word)),\n    );\n    const shown = new Set(matches.slice(0, limit));\n    \
+for (const row of rows) row.hidden = !shown.has(row);\n    more.hidden = matches.length <= limit;\n    byId("matches").value = `${matches.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;\n  }\n\n  /** A link leads to its fea\
+ture even where the filter had hidden it. */\n  function reveal(hash) {\n    const row = byId(hash.slice(1));\n    if (!row?.matches(".feature")) return;\n    Object.assign(row, { hidden: false, open: true }).scrollIntoView();\n  }\n\n  search.add\
+EventListener("input", () => show());\n  state.addEventListener("change", () => show());\n  more.addEventListener("click", () => show(limit + 4 * PAGE_SIZE));\n  document.addEventListener("toggle", ({ target }) => showPictures(target), true);\n\
+  document.addEventListener("click", ({ target }) => {\n    const link = target.closest("a");\n    if (!link?.dataset.state) return reveal(link?.hash ?? "");\n    [search.value, state.value] = ["", link.dataset.state];\n    show();\n  });\n  show\
+();\n  reveal(location.hash);\n}\n\nfunction showPictures(row) {\n  for (const image of all("img:not([src])", row)) image.src = byId(`picture-${image.dataset.picture}`).value;\n}\n';
   }
 });
 
@@ -2135,7 +2565,37 @@ var init_page_browser = __esm({
 var page_default;
 var init_page = __esm({
   "cli/commands/render/report/page.css?raw"() {
-    page_default = ':root {\n  color-scheme: light dark;\n  --page: #f6f6f3;\n  --card: #fff;\n  --ink: #1c2024;\n  --soft: #5d646d;\n  --rule: #dfe0dc;\n  --red: #bb2528;\n  --amber: #a84f00;\n  --olive: #636b0c;\n  --violet: #7040c0;\n  --blue: #1a60bd;\n  --green: #17733f;\n  --teal: #0b6e79;\n  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "Liberation Mono", monospace;\n}\n@media (prefers-color-scheme: dark) {\n  :root {\n    --page: #121416;\n    --card: #1b1e22;\n    --ink: #e7e9ec;\n    --soft: #9da5af;\n    --rule: #31363c;\n    --red: #ff8b87;\n    --amber: #f5ab55;\n    --olive: #c5cc66;\n    --violet: #bfa1fa;\n    --blue: #7fb4fb;\n    --green: #62cd8f;\n    --teal: #5cc9d4;\n  }\n}\n\n.error,\n.failed {\n  --tone: var(--red);\n}\n.blocked {\n  --tone: var(--amber);\n}\n.claimed {\n  --tone: var(--olive);\n}\n.approval,\n.review {\n  --tone: var(--violet);\n}\n.merge {\n  --tone: var(--teal);\n}\n.working {\n  --tone: var(--blue);\n}\n.verified {\n  --tone: var(--green);\n}\n.open,\n.dropped {\n  --tone: var(--soft);\n}\n\n* {\n  box-sizing: border-box;\n  min-width: 0;\n}\nhtml {\n  scroll-padding-top: 3.5rem;\n}\nbody {\n  max-width: 70rem;\n  margin: 0 auto;\n  padding: 1.75rem 1rem 4rem;\n  background: var(--page);\n  color: var(--ink);\n  font:\n    15px / 1.5 system-ui,\n    -apple-system,\n    "Segoe UI",\n    "Liberation Sans",\n    sans-serif;\n  overflow-wrap: anywhere;\n}\nh1,\nh2,\nh3,\np,\nul,\ndl,\ndd,\nfigure {\n  margin: 0;\n}\nh1 {\n  font-size: 1.75rem;\n  line-height: 1.25;\n  letter-spacing: -0.01em;\n}\nh2 {\n  margin: 1.75rem 0 0.75rem;\n  font-size: 1.15rem;\n}\nh3,\ndt {\n  color: var(--soft);\n  font-size: 0.72rem;\n  font-weight: 600;\n  letter-spacing: 0.05em;\n  text-transform: uppercase;\n}\nul {\n  padding-left: 1.1rem;\n}\ndl {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 0.5rem 2rem;\n}\na {\n  color: inherit;\n  text-decoration-color: var(--soft);\n  text-underline-offset: 0.2em;\n}\ncode,\n.id {\n  font-family: var(--mono);\n  font-size: 0.87rem;\n}\nimg {\n  display: block;\n  max-width: min(100%, 30rem);\n  margin: 0.4rem 0;\n  border: 1px solid var(--rule);\n  border-radius: 6px;\n}\nbutton,\ninput,\nselect {\n  padding: 0.45rem 0.75rem;\n  border: 1px solid var(--rule);\n  border-radius: 7px;\n  background: var(--card);\n  color: inherit;\n  font: inherit;\n}\nbutton,\nsummary {\n  cursor: pointer;\n}\n:focus-visible {\n  outline: 2px solid var(--blue);\n  outline-offset: 1px;\n}\nnav {\n  position: sticky;\n  top: 0;\n  z-index: 1;\n  display: flex;\n  gap: 1.1rem;\n  overflow-x: auto;\n  margin-top: 0.75rem;\n  padding: 0.6rem 0;\n  border-bottom: 1px solid var(--rule);\n  background: var(--page);\n  font-size: 0.87rem;\n}\nnav a {\n  flex: none;\n}\nnav a,\n.tally a {\n  text-decoration: none;\n}\n\n.id {\n  font-weight: 600;\n}\n.soft {\n  color: var(--soft);\n}\n.small {\n  font-size: 0.82rem;\n}\n.prose {\n  white-space: pre-line;\n}\n.card {\n  padding: 0.8rem 1rem;\n  border: 1px solid var(--rule);\n  border-radius: 10px;\n  background: var(--card);\n}\n.cards {\n  display: grid;\n  grid-template-columns: repeat(auto-fill, minmax(min(100%, 20rem), 1fr));\n  gap: 0.6rem;\n  margin-bottom: 0.5rem;\n}\n.cards dl {\n  margin-top: 0.5rem;\n}\n.badge {\n  padding: 0.12rem 0.55rem;\n  border-radius: 1rem;\n  background: color-mix(in srgb, var(--tone) 12%, transparent);\n  color: var(--tone);\n  font-size: 0.78rem;\n  font-weight: 600;\n  white-space: nowrap;\n}\n.badge i {\n  font-style: normal;\n}\n.bar {\n  display: block;\n  width: 100%;\n  height: 10px;\n  margin: 0.9rem 0 0.7rem;\n  border-radius: 5px;\n}\n.bar rect {\n  fill: var(--tone);\n  stroke: var(--page);\n  stroke-width: 1px;\n  vector-effect: non-scaling-stroke;\n}\n.bar .open {\n  fill: var(--rule);\n}\n.tally {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 0.4rem 1rem;\n}\n\n.calm {\n  margin-bottom: 0.5rem;\n  color: var(--tone);\n  font-weight: 600;\n}\n.need {\n  display: grid;\n  grid-template-columns: 3fr 2fr;\n  gap: 0.5rem 1.5rem;\n  align-items: center;\n  margin-bottom: 0.5rem;\n  border-left: 4px solid var(--tone);\n}\n.need .prose {\n  max-height: 9em;\n  margin-top: 0.25rem;\n  overflow-y: auto;\n}\n.command {\n  display: flex;\n  gap: 0.5rem;\n  align-items: center;\n  justify-content: space-between;\n  padding: 0.3rem 0.3rem 0.3rem 0.7rem;\n  border-radius: 7px;\n  background: var(--page);\n}\n.command code {\n  white-space: pre-wrap;\n}\n.command button {\n  flex: none;\n  padding: 0.2rem 0.6rem;\n  font-size: 0.78rem;\n}\n.more > summary {\n  margin-bottom: 0.5rem;\n  color: var(--soft);\n  font-size: 0.87rem;\n}\n\n.split {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 0.6rem;\n}\n.split > :first-child {\n  flex: 3 1 26rem;\n}\n.split > :nth-child(2) {\n  flex: 2 1 16rem;\n}\n.split dd {\n  font-size: 1.1rem;\n  font-weight: 600;\n}\n.chart {\n  display: grid;\n  grid-template-columns: auto 1fr;\n  gap: 0.3rem 0.5rem;\n  margin-top: 1.2rem;\n}\n.chart svg {\n  width: 100%;\n  height: 11rem;\n  overflow: visible;\n}\n.chart path {\n  fill: none;\n  stroke-width: 2px;\n  vector-effect: non-scaling-stroke;\n}\n.chart .grid {\n  stroke: var(--rule);\n  stroke-width: 1px;\n}\n.chart .area {\n  fill: var(--green);\n  opacity: 0.13;\n}\n.chart .line {\n  stroke: var(--green);\n}\n.chart .ticks {\n  stroke: var(--red);\n}\n.scale,\n.span {\n  display: flex;\n  justify-content: space-between;\n}\n.scale {\n  flex-direction: column;\n  margin: -0.6em 0;\n  text-align: right;\n}\n.span,\nfigcaption {\n  grid-column: 2;\n  gap: 1rem;\n}\n.lately {\n  padding: 0;\n  list-style: none;\n  font-size: 0.87rem;\n  line-height: 1.3;\n}\n.lately li {\n  margin-top: 0.4rem;\n}\n\n.graph {\n  max-height: 36rem;\n  margin-top: 0.6rem;\n  overflow: auto;\n}\n.edge {\n  fill: none;\n  stroke: var(--soft);\n  opacity: 0.6;\n}\n.edge.traced {\n  stroke: var(--ink);\n  stroke-width: 2px;\n  opacity: 1;\n}\n.node {\n  cursor: pointer;\n}\n.node rect {\n  fill: color-mix(in srgb, var(--tone) 9%, var(--card));\n  stroke: var(--tone);\n}\n.node.open rect,\n.node.dropped rect {\n  stroke-dasharray: 4 3;\n}\n.node.chosen rect {\n  stroke-width: 3px;\n}\n.node .id {\n  fill: var(--ink);\n  font-size: 13px;\n}\n.node .state {\n  fill: var(--tone);\n  font-size: 12px;\n}\n.node .unseen {\n  fill: var(--soft);\n  font-size: 12px;\n  text-anchor: end;\n}\n\n.controls {\n  display: none;\n  flex-wrap: wrap;\n  gap: 0.5rem;\n  align-items: center;\n  margin-bottom: 0.6rem;\n}\n.live .controls {\n  display: flex;\n}\n.controls input {\n  flex: 1 1 16rem;\n  font-size: 1rem;\n}\n.rows {\n  margin-bottom: 0.6rem;\n  padding: 0;\n  overflow: hidden;\n}\n.feature {\n  margin-top: -1px;\n  border-top: 1px solid var(--rule);\n}\n.feature > summary {\n  display: grid;\n  grid-template-columns: 9.5rem 2fr 3fr auto;\n  gap: 0.15rem 0.75rem;\n  align-items: baseline;\n  justify-items: start;\n  padding: 0.55rem 1rem;\n}\n.feature > summary::after {\n  content: "+";\n  color: var(--soft);\n}\n.feature[open] > summary::after {\n  content: "\u2212";\n}\n.feature > summary:hover {\n  background: var(--page);\n}\n.body {\n  display: grid;\n  gap: 0.35rem;\n  padding: 0.4rem 1rem 1rem;\n}\n.body h3 {\n  margin-top: 0.5rem;\n}\n.body code {\n  padding: 0 0.3em;\n  border-radius: 4px;\n  background: var(--page);\n  font-size: 0.8rem;\n}\n\n/* Thousands of rows are not laid out only for the script to hide them. */\n@media (scripting: enabled) {\n  body:not(.live) .rows {\n    display: none;\n  }\n}\n\n@media (max-width: 44rem) {\n  nav {\n    gap: 0.75rem;\n    font-size: 0.82rem;\n  }\n  .need {\n    grid-template-columns: 1fr;\n  }\n  .feature > summary {\n    grid-template-columns: auto 1fr auto;\n  }\n  .about {\n    order: 1;\n    grid-column: 1 / -1;\n  }\n}\n';
+    page_default = ':root {\n  color-scheme: light dark;\n  --page: #f6f6f3;\n  --card: #fff;\n  --ink: #1c2024;\n  --soft: #5d646d;\n  --rule: #dfe0dc;\n  --red: #bb2528;\n  --amber: #a84f00;\n  --olive: #636b0c;\n  --violet: #7040c0;\n  --blue: #1a6\
+0bd;\n  --green: #17733f;\n  --teal: #0b6e79;\n  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "Liberation Mono", monospace;\n}\n@media (prefers-color-scheme: dark) {\n  :root {\n    --page: #121416;\n    --card: #1b1e22;\n    --ink: #e7e9ec;\n  \
+  --soft: #9da5af;\n    --rule: #31363c;\n    --red: #ff8b87;\n    --amber: #f5ab55;\n    --olive: #c5cc66;\n    --violet: #bfa1fa;\n    --blue: #7fb4fb;\n    --green: #62cd8f;\n    --teal: #5cc9d4;\n  }\n}\n\n.error,\n.failed {\n  --tone: var(--red);\n}\n\
+.blocked {\n  --tone: var(--amber);\n}\n.claimed {\n  --tone: var(--olive);\n}\n.approval,\n.review {\n  --tone: var(--violet);\n}\n.merge {\n  --tone: var(--teal);\n}\n.working {\n  --tone: var(--blue);\n}\n.verified {\n  --tone: var(--green);\n}\n.open,\n.dr\
+opped {\n  --tone: var(--soft);\n}\n\n* {\n  box-sizing: border-box;\n  min-width: 0;\n}\nhtml {\n  scroll-padding-top: 3.5rem;\n}\nbody {\n  max-width: 70rem;\n  margin: 0 auto;\n  padding: 1.75rem 1rem 4rem;\n  background: var(--page);\n  color: var(--in\
+k);\n  font:\n    15px / 1.5 system-ui,\n    -apple-system,\n    "Segoe UI",\n    "Liberation Sans",\n    sans-serif;\n  overflow-wrap: anywhere;\n}\nh1,\nh2,\nh3,\np,\nul,\ndl,\ndd,\nfigure {\n  margin: 0;\n}\nh1 {\n  font-size: 1.75rem;\n  line-height: 1.25;\n\
+  letter-spacing: -0.01em;\n}\nh2 {\n  margin: 1.75rem 0 0.75rem;\n  font-size: 1.15rem;\n}\nh3,\ndt {\n  color: var(--soft);\n  font-size: 0.72rem;\n  font-weight: 600;\n  letter-spacing: 0.05em;\n  text-transform: uppercase;\n}\nul {\n  padding-left: 1.\
+1rem;\n}\ndl {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 0.5rem 2rem;\n}\na {\n  color: inherit;\n  text-decoration-color: var(--soft);\n  text-underline-offset: 0.2em;\n}\ncode,\n.id {\n  font-family: var(--mono);\n  font-size: 0.87rem;\n}\nimg {\n  dis\
+play: block;\n  max-width: min(100%, 30rem);\n  margin: 0.4rem 0;\n  border: 1px solid var(--rule);\n  border-radius: 6px;\n}\nbutton,\ninput,\nselect {\n  padding: 0.45rem 0.75rem;\n  border: 1px solid var(--rule);\n  border-radius: 7px;\n  background\
+: var(--card);\n  color: inherit;\n  font: inherit;\n}\nbutton,\nsummary {\n  cursor: pointer;\n}\n:focus-visible {\n  outline: 2px solid var(--blue);\n  outline-offset: 1px;\n}\nnav {\n  position: sticky;\n  top: 0;\n  z-index: 1;\n  display: flex;\n  gap:\
+ 1.1rem;\n  overflow-x: auto;\n  margin-top: 0.75rem;\n  padding: 0.6rem 0;\n  border-bottom: 1px solid var(--rule);\n  background: var(--page);\n  font-size: 0.87rem;\n}\nnav a {\n  flex: none;\n}\nnav a,\n.tally a {\n  text-decoration: none;\n}\n\n.id {\n\
+  font-weight: 600;\n}\n.soft {\n  color: var(--soft);\n}\n.small {\n  font-size: 0.82rem;\n}\n.prose {\n  white-space: pre-line;\n}\n.card {\n  padding: 0.8rem 1rem;\n  border: 1px solid var(--rule);\n  border-radius: 10px;\n  background: var(--card);\n}\n\
+.cards {\n  display: grid;\n  grid-template-columns: repeat(auto-fill, minmax(min(100%, 20rem), 1fr));\n  gap: 0.6rem;\n  margin-bottom: 0.5rem;\n}\n.cards dl {\n  margin-top: 0.5rem;\n}\n.badge {\n  padding: 0.12rem 0.55rem;\n  border-radius: 1rem;\n \
+ background: color-mix(in srgb, var(--tone) 12%, transparent);\n  color: var(--tone);\n  font-size: 0.78rem;\n  font-weight: 600;\n  white-space: nowrap;\n}\n.badge i {\n  font-style: normal;\n}\n.bar {\n  display: block;\n  width: 100%;\n  height: 10p\
+x;\n  margin: 0.9rem 0 0.7rem;\n  border-radius: 5px;\n}\n.bar rect {\n  fill: var(--tone);\n  stroke: var(--page);\n  stroke-width: 1px;\n  vector-effect: non-scaling-stroke;\n}\n.bar .open {\n  fill: var(--rule);\n}\n.tally {\n  display: flex;\n  flex-w\
+rap: wrap;\n  gap: 0.4rem 1rem;\n}\n\n.calm {\n  margin-bottom: 0.5rem;\n  color: var(--tone);\n  font-weight: 600;\n}\n.need {\n  display: grid;\n  grid-template-columns: 3fr 2fr;\n  gap: 0.5rem 1.5rem;\n  align-items: center;\n  margin-bottom: 0.5rem;\n\
+  border-left: 4px solid var(--tone);\n}\n.need .prose {\n  max-height: 9em;\n  margin-top: 0.25rem;\n  overflow-y: auto;\n}\n.command {\n  display: flex;\n  gap: 0.5rem;\n  align-items: center;\n  justify-content: space-between;\n  padding: 0.3rem 0.3\
+rem 0.3rem 0.7rem;\n  border-radius: 7px;\n  background: var(--page);\n}\n.command code {\n  white-space: pre-wrap;\n}\n.command button {\n  flex: none;\n  padding: 0.2rem 0.6rem;\n  font-size: 0.78rem;\n}\n.more > summary {\n  margin-bottom: 0.5rem;\n  \
+color: var(--soft);\n  font-size: 0.87rem;\n}\n\n.split {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 0.6rem;\n}\n.split > :first-child {\n  flex: 3 1 26rem;\n}\n.split > :nth-child(2) {\n  flex: 2 1 16rem;\n}\n.split dd {\n  font-size: 1.1rem;\n  font-we\
+ight: 600;\n}\n.chart {\n  display: grid;\n  grid-template-columns: auto 1fr;\n  gap: 0.3rem 0.5rem;\n  margin-top: 1.2rem;\n}\n.chart svg {\n  width: 100%;\n  height: 11rem;\n  overflow: visible;\n}\n.chart path {\n  fill: none;\n  stroke-width: 2px;\n  v\
+ector-effect: non-scaling-stroke;\n}\n.chart .grid {\n  stroke: var(--rule);\n  stroke-width: 1px;\n}\n.chart .area {\n  fill: var(--green);\n  opacity: 0.13;\n}\n.chart .line {\n  stroke: var(--green);\n}\n.chart .ticks {\n  stroke: var(--red);\n}\n.scale\
+,\n.span {\n  display: flex;\n  justify-content: space-between;\n}\n.scale {\n  flex-direction: column;\n  margin: -0.6em 0;\n  text-align: right;\n}\n.span,\nfigcaption {\n  grid-column: 2;\n  gap: 1rem;\n}\n.lately {\n  padding: 0;\n  list-style: none;\n  \
+font-size: 0.87rem;\n  line-height: 1.3;\n}\n.lately li {\n  margin-top: 0.4rem;\n}\n\n.graph {\n  max-height: 36rem;\n  margin-top: 0.6rem;\n  overflow: auto;\n}\n.edge {\n  fill: none;\n  stroke: var(--soft);\n  opacity: 0.6;\n}\n.edge.traced {\n  stroke: \
+var(--ink);\n  stroke-width: 2px;\n  opacity: 1;\n}\n.node {\n  cursor: pointer;\n}\n.node rect {\n  fill: color-mix(in srgb, var(--tone) 9%, var(--card));\n  stroke: var(--tone);\n}\n.node.open rect,\n.node.dropped rect {\n  stroke-dasharray: 4 3;\n}\n.n\
+ode.chosen rect {\n  stroke-width: 3px;\n}\n.node .id {\n  fill: var(--ink);\n  font-size: 13px;\n}\n.node .state {\n  fill: var(--tone);\n  font-size: 12px;\n}\n.node .unseen {\n  fill: var(--soft);\n  font-size: 12px;\n  text-anchor: end;\n}\n\n.controls \
+{\n  display: none;\n  flex-wrap: wrap;\n  gap: 0.5rem;\n  align-items: center;\n  margin-bottom: 0.6rem;\n}\n.live .controls {\n  display: flex;\n}\n.controls input {\n  flex: 1 1 16rem;\n  font-size: 1rem;\n}\n.rows {\n  margin-bottom: 0.6rem;\n  padding\
+: 0;\n  overflow: hidden;\n}\n.feature {\n  margin-top: -1px;\n  border-top: 1px solid var(--rule);\n}\n.feature > summary {\n  display: grid;\n  grid-template-columns: 9.5rem 2fr 3fr auto;\n  gap: 0.15rem 0.75rem;\n  align-items: baseline;\n  justify-\
+items: start;\n  padding: 0.55rem 1rem;\n}\n.feature > summary::after {\n  content: "+";\n  color: var(--soft);\n}\n.feature[open] > summary::after {\n  content: "\u2212";\n}\n.feature > summary:hover {\n  background: var(--page);\n}\n.body {\n  display: grid\
+;\n  gap: 0.35rem;\n  padding: 0.4rem 1rem 1rem;\n}\n.body h3 {\n  margin-top: 0.5rem;\n}\n.body code {\n  padding: 0 0.3em;\n  border-radius: 4px;\n  background: var(--page);\n  font-size: 0.8rem;\n}\n\n/* Hide the rows until the script has run, so that\
+ the browser does not lay out thousands of them for nothing. */\n@media (scripting: enabled) {\n  body:not(.live) .rows {\n    display: none;\n  }\n}\n\n@media (max-width: 44rem) {\n  nav {\n    gap: 0.75rem;\n    font-size: 0.82rem;\n  }\n  .need {\n  \
+  grid-template-columns: 1fr;\n  }\n  .feature > summary {\n    grid-template-columns: auto 1fr auto;\n  }\n  .about {\n    order: 1;\n    grid-column: 1 / -1;\n  }\n}\n';
   }
 });
 
@@ -2157,12 +2617,13 @@ function progressSection({ progress, items, log: log2 }) {
   const receipts = items.flatMap(({ receipt }) => receipt ?? []);
   const total = items.filter(({ state }) => state !== "dropped").length;
   const latest = log2.slice(-LATEST_ENTRIES).reverse().map(
-    (entry) => html`<li><span class="soft small">${time(entry.timestamp)}</span><p>${(0, import_backlog4.logText)(entry, 110)}</p></li>`
+    (entry) => html`<li><span class="soft small">${time(entry.timestamp)}</span><p>${(0, import_backlog5.logText)(entry, 110)}</p></li>`
   );
   const figures = facts({
     Passing: `${amount(items.filter(import_report_model2.isPassing).length)} of ${amount(total)}`,
-    "At the first attempt": receipts.length > 0 && `${amount(receipts.filter(({ attempts }) => attempts === 1).length)} of ${(0, import_text24.count)(receipts.length, "receipt")}`,
-    "Reviews on receipts": receipts.length > 0 && reviewCost(receipts.flatMap(({ reviews }) => reviews))
+    "At the first attempt": receipts.length > 0 && `${amount(receipts.filter(({ attempts }) => attempts === 1).length)} of ${(0, import_text29.count)(receipts.length, "receipt")}`,
+    "Building on receipts": receipts.length > 0 && buildingCost(receipts),
+    "Reviews on receipts": receipts.length > 0 && reviewCost(receipts)
   });
   return html`<div class="split">
     <div class="card">${figures}${chart(progress, total)}</div>
@@ -2186,17 +2647,17 @@ function chart({ points, refusals, undated }, total) {
     </svg>
     <div class="span soft small">${time(first.at)}${time(last.at)}</div>
     <figcaption class="soft small">Passing, over time.
-      ${refusals.length > 0 && `Ticks mark ${(0, import_text24.count)(refusals.length, "refusal")} by the gate.`}
+      ${refusals.length > 0 && `Ticks mark ${(0, import_text29.count)(refusals.length, "refusal")} by the gate.`}
       ${undated > 0 && `${amount(undated)} with no date counted from the start.`}</figcaption>
   </figure>`;
 }
-var import_text24, import_report_model2, import_backlog4, WIDTH, HEIGHT, LATEST_ENTRIES, BAR_ORDER;
+var import_text29, import_report_model2, import_backlog5, WIDTH, HEIGHT, LATEST_ENTRIES, BAR_ORDER;
 var init_progress = __esm({
   "cli/commands/render/report/progress.ts"() {
     "use strict";
-    import_text24 = __toESM(require_text());
+    import_text29 = __toESM(require_text());
     import_report_model2 = __toESM(require_report_model());
-    import_backlog4 = __toESM(require_backlog());
+    import_backlog5 = __toESM(require_backlog());
     init_html();
     init_receipt();
     [WIDTH, HEIGHT] = [1e3, 200];
@@ -2209,17 +2670,15 @@ var init_progress = __esm({
 var page_exports = {};
 __export(page_exports, {
   headline: () => headline2,
-  renderPage: () => renderPage,
-  streamsSection: () => streamsSection,
-  teamSection: () => teamSection
+  renderPage: () => renderPage
 });
 function headline2({ needs }) {
-  return needs.length === 0 ? "Nothing needs you" : `${(0, import_text25.count)(needs.length, "thing needs", "things need")} you`;
+  return needs.length === 0 ? "Nothing needs you" : `${(0, import_text30.count)(needs.length, "thing needs", "things need")} you`;
 }
 function renderPage(report2) {
   const { items, streams, members } = report2;
   const places = placesOf(items);
-  const title = (0, import_text25.brief)(report2.goal, 200) || report2.folder;
+  const title = (0, import_text30.brief)(report2.goal, 200) || report2.folder;
   const hasEdges = items.some(({ dependsOn }) => dependsOn.some((id) => places.has(id)));
   const sections = [
     { id: "needs", name: "Needs you", body: needsSection(report2, places) },
@@ -2228,7 +2687,7 @@ function renderPage(report2) {
     items.length > 0 && { id: "features", name: "Features", body: featuresSection(report2, places) },
     streams.length > 0 && { id: "workstreams", name: "Workstreams", body: streamsSection(report2) },
     members.length > 0 && { id: "team", name: "Team", body: teamSection(report2) }
-  ].flatMap((section12) => section12 || []);
+  ].flatMap((section13) => section13 || []);
   const [style, script, graph] = [inline(page_default), inline(page_browser_default), inline(graph_browser_default)];
   const policy = `default-src 'none'; img-src data:; style-src ${style.hash}; script-src ${script.hash} ${graph.hash}; base-uri 'none'; form-action 'none'`;
   const page = html`<html lang="en"><head><meta charset="utf-8">
@@ -2262,11 +2721,11 @@ function streamsSection({ streams }) {
   return html`<div class="cards">${cards}</div>`;
 }
 function teamSection({ members, needs }) {
-  const troubles = (name) => needs.filter(({ member }) => member === name).map(({ detail }) => html`<p>${badge("error")} ${detail}</p>`);
+  const errorsOf = (name) => needs.filter(({ member }) => member === name).map(({ detail }) => html`<p>${badge("error")} ${detail}</p>`);
   const cards = members.map(
     ({ name, role, schedule, writes, lastOutput }) => html`<article class="card">
       <p><span class="id">${name}</span> <span class="soft">${role}</span></p>
-      ${troubles(name)}
+      ${errorsOf(name)}
       ${facts({
       "Last output": lastOutput ? time(lastOutput) : "none yet",
       Schedule: schedule && html`<code>${schedule}</code>`,
@@ -2277,13 +2736,13 @@ function teamSection({ members, needs }) {
   return html`<div class="cards">${cards}</div>
     <p class="soft small">A late or failed run, stale output and a failed probe are errors under <a href="#needs">Needs you</a>.</p>`;
 }
-var import_node_crypto, import_destination, import_text25;
+var import_node_crypto, import_destination, import_text30;
 var init_page2 = __esm({
   "cli/commands/render/report/page.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     import_destination = __toESM(require_destination());
-    import_text25 = __toESM(require_text());
+    import_text30 = __toESM(require_text());
     init_features();
     init_graph_browser();
     init_html();
@@ -2300,17 +2759,39 @@ __export(report_exports, {
   report: () => report
 });
 function report(program) {
-  program.command("report [file]").summary("write one offline HTML page: what needs you, progress, receipts").description("write one offline HTML page: what needs you, progress and receipts (- for stdout)").action(write);
+  program.command("report [file]").summary("write one offline HTML page: what needs you, progress, receipts").description("write one offline HTML page: what needs you, progress and receipts (- for stdout)").option("--markdown", "with --base\
+: write a branch's text for its pull request, by default to stdout").option("--base <ref>", "with --markdown: the branch that this one came from").action((name, { markdown, base }, verb) => {
+    if (name === "") throw new import_errors9.Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
+    if (markdown && base !== void 0) return writeMarkdown(name === "-" ? void 0 : name, base, verb);
+    if (!markdown && base === void 0) return writePage(name, verb);
+    throw new import_errors9.Failure("invalid", "--markdown and --base need each other.", "foreman report --markdown --base main");
+  });
 }
-async function write(name, _options, verb) {
-  if (name === "") throw new import_errors6.Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
+async function writeMarkdown(name, base, verb) {
+  const { branchSummary } = await Promise.resolve().then(() => __toESM(require_summary()));
+  const { summaryMarkdown: summaryMarkdown2 } = await Promise.resolve().then(() => __toESM(require_markdown()));
+  const { MARKDOWN_OPENING, saveReport } = await Promise.resolve().then(() => __toESM(require_destination()));
+  return (0, import_verb24.perform)(
+    verb,
+    async (session) => {
+      const summary2 = await branchSummary(session.projectOrRepository(), base);
+      const markdown = summaryMarkdown2(summary2);
+      const saved = name === void 0 ? void 0 : saveReport(session, name, MARKDOWN_OPENING + markdown);
+      return { ...summary2, markdown, file: saved?.file ?? null, warnings: saved?.warnings ?? [] };
+    },
+    {
+      text: ({ markdown, file, warnings }) => file ? [`Wrote ${file}`, (0, import_style28.warningLines)(warnings), (0, import_style28.nextStep)("use it as the pull request's text")] : [markdown]
+    }
+  );
+}
+async function writePage(name, verb) {
   if (name === "-" && verb.optsWithGlobals().json)
-    throw new import_errors6.Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
+    throw new import_errors9.Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
   const { gatherReport } = await Promise.resolve().then(() => __toESM(require_report()));
   const { saveReport } = await Promise.resolve().then(() => __toESM(require_destination()));
   const { headline: headline3, renderPage: renderPage2 } = await Promise.resolve().then(() => (init_page2(), page_exports));
-  if (name === "-") return (0, import_output8.print)("stdout", renderPage2(await gatherReport((0, import_verb22.openSession)(verb.optsWithGlobals()))));
-  return (0, import_verb22.perform)(
+  if (name === "-") return (0, import_output11.print)("stdout", renderPage2(await gatherReport((0, import_verb24.openSession)(verb.optsWithGlobals()))));
+  return (0, import_verb24.perform)(
     verb,
     async (session) => {
       const gathered = await gatherReport(session);
@@ -2323,8 +2804,8 @@ async function write(name, _options, verb) {
     {
       text: (result) => [
         `${headline3(result)}. Wrote ${result.file}`,
-        (0, import_style21.warnings)(result.warnings),
-        (0, import_style21.nextStep)(`open ${(0, import_node_url.pathToFileURL)(result.file)}`)
+        (0, import_style28.warningLines)(result.warnings),
+        (0, import_style28.nextStep)(`open ${(0, import_node_url.pathToFileURL)(result.file)}`)
       ]
     }
   );
@@ -2332,16 +2813,16 @@ async function write(name, _options, verb) {
 function countStates({ items }) {
   return Object.fromEntries(import_report_model3.STATES.map((state) => [state, items.filter((item) => item.state === state).length]));
 }
-var import_node_url, import_errors6, import_report_model3, import_output8, import_style21, import_verb22;
+var import_node_url, import_errors9, import_report_model3, import_output11, import_style28, import_verb24;
 var init_report = __esm({
   "cli/commands/report.ts"() {
     "use strict";
     import_node_url = require("node:url");
-    import_errors6 = __toESM(require_errors());
+    import_errors9 = __toESM(require_errors());
     import_report_model3 = __toESM(require_report_model());
-    import_output8 = __toESM(require_output());
-    import_style21 = __toESM(require_style());
-    import_verb22 = __toESM(require_verb());
+    import_output11 = __toESM(require_output());
+    import_style28 = __toESM(require_style());
+    import_verb24 = __toESM(require_verb());
   }
 });
 
@@ -2356,19 +2837,19 @@ var require_stale_list = __commonJS({
 function stepOf(event) {
   if (event.type === "waiting") {
     const until = Date.now() + event.seconds * 1e3;
-    return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${(0, import_text26.brief)(event.why, 200)}`;
+    return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${(0, import_text31.brief)(event.why, 200)}`;
   }
-  if (event.type === "claimed") return () => `claimed: ${(0, import_text26.brief)(event.description, 200)}`;
+  if (event.type === "claimed") return () => `started: ${(0, import_text31.brief)(event.description, 200)}`;
   const [step, detail = ""] = event.type === "step" ? [event.step, event.message] : ["refused", event.reasons[0]];
-  return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${(0, import_text26.brief)(detail, 200)}`;
+  return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${(0, import_text31.brief)(detail, 200)}`;
 }
-var import_text26, import_style22, ERASE_DOWN, WRAP_OFF, WRAP_ON, LiveView;
+var import_text31, import_style29, ERASE_DOWN, WRAP_OFF, WRAP_ON, LiveView;
 var init_live = __esm({
   "cli/commands/render/live.ts"() {
     "use strict";
-    import_text26 = __toESM(require_text());
+    import_text31 = __toESM(require_text());
     init_run();
-    import_style22 = __toESM(require_style());
+    import_style29 = __toESM(require_style());
     ERASE_DOWN = "\r\x1B[J";
     [WRAP_OFF, WRAP_ON] = ["\x1B[?7l", "\x1B[?7h"];
     LiveView = class {
@@ -2389,18 +2870,19 @@ var init_live = __esm({
       progress = "";
       closed = false;
       show(event) {
-        this.progress = event.type === "progress" ? (0, import_text26.brief)(event.message, 300) : "";
-        this.draw(this.take(event));
+        this.progress = event.type === "progress" ? (0, import_text31.brief)(event.message, 300) : "";
+        this.draw(this.update(event));
       }
       close() {
         if (!this.closed) this.terminal.write(ERASE_DOWN);
         this.closed = true;
         clearInterval(this.ticker);
       }
-      /** Updates the rows, and returns the text that is to stay above them. */
-      take(event) {
+      /** Updates the rows, and returns the permanent text to print above them. */
+      update(event) {
         if (event.type === "start") this.plan = event;
-        if (event.type === "start" || event.type === "warning") return (0, import_style22.joinLines)(eventLines(event, this.session));
+        if (event.type === "start" || event.type === "warning" || event.type === "pull-request")
+          return (0, import_style29.joinLines)(eventLines(event, this.session));
         if (event.type === "progress" || event.type === "summary") return void 0;
         const { feature, worker } = event;
         const since = this.work.get(worker)?.feature === feature ? this.work.get(worker)?.since ?? 0 : Date.now();
@@ -2411,14 +2893,14 @@ var init_live = __esm({
         this.work.delete(worker);
         this.tally[event.outcome]++;
         this.spent = event.spent;
-        return `${(0, import_text26.brief)(feature)} ${describeEnding(event)} ${(0, import_style22.dim)(`(${duration(Date.now() - since)})`)}`;
+        return `${(0, import_text31.brief)(feature)} ${describeEnding(event)} ${(0, import_style29.dim)(`(${duration(Date.now() - since)})`)}`;
       }
       draw(kept) {
         if (this.closed) return;
         const width = Math.max(2, (this.terminal.columns || 80) - 1);
         const rows = this.rows(width, Math.max(3, (this.terminal.rows || 24) - 2));
         const frame = rows.map((row2) => `
-${(0, import_text26.clip)(row2, width)}`).join("");
+${(0, import_text31.clip)(row2, width)}`).join("");
         const back = rows.length > 0 ? `\x1B[${rows.length}A\r` : "";
         this.terminal.write(`${ERASE_DOWN}${kept ? `${kept}
 ` : ""}${WRAP_OFF}${frame}${WRAP_ON}${back}`);
@@ -2435,7 +2917,7 @@ ${(0, import_text26.clip)(row2, width)}`).join("");
           const work = this.work.get(at + 1);
           if (!work) return `[${at + 1}] idle`;
           const time2 = duration(Date.now() - work.since).padStart(7);
-          return `[${at + 1}] ${(0, import_text26.brief)(work.feature, column).padEnd(column)} ${time2}  ${work.step()}`;
+          return `[${at + 1}] ${(0, import_text31.brief)(work.feature, column).padEnd(column)} ${time2}  ${work.step()}`;
         });
         const hidden = all - shown;
         return [
@@ -2482,18 +2964,25 @@ __export(run_exports, {
   run: () => run
 });
 function run(program) {
-  program.command("run [id]").summary("build features one after another, each through the gate").description("build features unattended, each through the gate; --json is one event a line").option("--implementer <name>", "claude, codex, gemini, or an agent from the config", nonEmptyText).option("--attempts <n>", "tries at a feature before it is failed (default: 3)", import_verb23.wholeNumber).option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds).option("--max-features <n>", "stop after this many features", import_verb23.wholeNumber).option("--max-cost <usd>", "stop once the CLIs have reported this cost", dollars).option("--max-tokens <n>", "stop once the CLIs have reported this many tokens", import_verb23.wholeNumber).option("--parallel <n>", "this many workers, each in a worktree", import_verb23.wholeNumber).option("--remote <name>", "share the list with other machines through this git remote", nonEmptyText).option("--branch <name>", "land on this branch, not the current one", nonEmptyText).addOption(
-    new import_commander10.Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts([
-      "parallel",
-      "remote",
-      "branch"
-    ])
+  program.command("run [id]").summary("build features one after another, each through the gate").description("build features unattended, each through the gate; --json is one event a line").option(
+    "--implementer <names>",
+    "claude, codex, gemini or your own agent; with a,b, b takes over after two refusals",
+    nonEmptyText
+  ).option(
+    "--attempts <n>",
+    "attempts at a feature before it is marked failed (default: 3, and 2 for each further implementer)",
+    import_verb25.wholeNumber
+  ).option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds).option("--max-features <n>", "stop after this many features", import_verb25.wholeNumber).option("--max-cost <usd>", "stop once the CLIs hav\
+e reported this cost", dollars).option("--max-tokens <n>", "stop once the CLIs have reported this many tokens", import_verb25.wholeNumber).option("--parallel <n>", "this many workers, each in a worktree", import_verb25.wholeNumber).option("\
+--remote <name>", "share the list with other machines through this git remote", nonEmptyText).option("--branch <name>", "land on this branch, not the current one", nonEmptyText).addOption(new import_commander11.Option("--pr", "open a pull r\
+equest for each feature, or one for --branch").conflicts("remote")).addOption(
+    new import_commander11.Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts(WORKTREE_FLAGS)
   ).option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", nonEmptyText).option("--dry-run", "only find out whether a run could start").exitOverride((error) => {
     if (error.exitCode === 0 || !program.opts().json) throw error;
-    printError((0, import_failure2.explainError)(error));
-    throw new import_commander10.CommanderError(0, error.code, error.message);
+    printError(error);
+    throw new import_commander11.CommanderError(0, error.code, error.message);
   }).action(async (id, flags, verb) => {
-    const call = new import_verb23.Call(verb);
+    const call = new import_verb25.Call(verb);
     const root = call.boardRoot(BOARD_FLAGS);
     const loop = async (...given) => root ? (await Promise.resolve().then(() => __toESM(require_run()))).runBoard(root, ...given) : (await Promise.resolve().then(() => __toESM(require_run2()))).runList(...given);
     const json2 = Boolean(verb.optsWithGlobals().json);
@@ -2501,14 +2990,14 @@ function run(program) {
       await runAndReport(call.session, { ...flags, id }, json2, loop);
     } catch (error) {
       if (!json2) throw error;
-      printError((0, import_failure2.explainError)(error));
+      printError(error);
     }
   });
 }
 async function runAndReport(given, { notify, ...options }, json2, loop) {
   const live = !json2 && process.stdout.isTTY && process.env.TERM !== "dumb" ? new LiveView(process.stdout, given) : void 0;
   const show2 = json2 ? printJson : live ? (event) => live.show(event) : (event) => printLines(eventLines(event, given));
-  let summary2 = unfinished(options);
+  let summary2 = emptySummary(options);
   const emit = (event) => {
     if (event.type === "start") summary2.remaining = event.features;
     if (event.type === "ended") {
@@ -2517,7 +3006,7 @@ async function runAndReport(given, { notify, ...options }, json2, loop) {
       summary2.spent = spent;
       if (["verified", "submitted"].includes(ending.outcome)) summary2.remaining = Math.max(0, summary2.remaining - 1);
     }
-    if (event.type !== "summary") show2(event);
+    show2(event);
   };
   const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
   const began = Date.now();
@@ -2539,56 +3028,72 @@ async function runAndReport(given, { notify, ...options }, json2, loop) {
     if (notify) await runNotifyCommand(notify, session.cwd, headline(summary2), { type: "summary", ...summary2 });
   }
 }
-function unfinished({ dryRun = false }) {
+function emptySummary({ dryRun = false }) {
   const spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
   return { stopped: "fatal", dryRun, error: null, endings: [], remaining: 0, waiting: [], spent, durationMs: 0 };
 }
 function exitOf({ stopped }) {
-  return stopped === "complete" ? import_output9.EXIT.ok : stopped === "fatal" ? import_output9.EXIT.unavailable : import_output9.EXIT.waiting;
+  return stopped === "complete" ? import_output12.EXIT.ok : stopped === "fatal" ? import_output12.EXIT.unavailable : import_output12.EXIT.waiting;
 }
 function printLines(lines, before = "") {
-  (0, import_output9.print)("stdout", `${before}${(0, import_style23.joinLines)(lines)}
+  (0, import_output12.print)("stdout", `${before}${(0, import_style30.joinLines)(lines)}
 `);
 }
 function printJson(event) {
-  (0, import_output9.print)("stdout", `${JSON.stringify(event)}
+  (0, import_output12.print)("stdout", `${JSON.stringify(event)}
 `);
 }
-function printError({ kind, code, message, remedy }) {
-  process.exitCode = import_output9.EXIT[kind];
-  printJson({ type: "error", error: message, code, remedy, exitCode: import_output9.EXIT[kind] });
+function printError(error) {
+  const failure = (0, import_failure2.explainError)(error);
+  process.exitCode = import_output12.EXIT[failure.kind];
+  printJson({ type: "error", ...(0, import_failure2.failureJson)(failure) });
 }
 function timeInSeconds(text9) {
   const [, amount2, unit] = /^(\d{1,7}(?:\.\d+)?)([smh]?)$/.exec(text9) ?? [];
   const seconds = Math.round(Number(amount2) * (unit === "h" ? 3600 : unit === "m" ? 60 : 1));
   if (seconds >= 1) return seconds;
-  throw new import_commander10.InvalidArgumentError("Give a time of a second or more, such as 30s, 90m or 10h.");
+  throw new import_commander11.InvalidArgumentError("Give a time of a second or more, such as 30s, 90m or 10h.");
 }
 function dollars(text9) {
   if (/^\d{0,9}\.?\d{1,9}$/.test(text9) && Number(text9) > 0) return Number(text9);
-  throw new import_commander10.InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
+  throw new import_commander11.InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
 }
-var import_commander10, import_stale_list, import_failure2, import_output9, import_style23, import_verb23, BOARD_FLAGS;
+var import_commander11, import_stale_list, import_failure2, import_output12, import_style30, import_verb25, WORKTREE_FLAGS, BOARD_FLAGS;
 var init_run2 = __esm({
   "cli/commands/run.ts"() {
     "use strict";
-    import_commander10 = require("./lib-commander.cjs");
+    import_commander11 = require("./lib-commander.cjs");
     import_stale_list = __toESM(require_stale_list());
     import_failure2 = __toESM(require_failure());
     init_notify();
-    import_output9 = __toESM(require_output());
+    import_output12 = __toESM(require_output());
     init_live();
     init_run();
-    import_style23 = __toESM(require_style());
-    import_verb23 = __toESM(require_verb());
+    import_style30 = __toESM(require_style());
+    import_verb25 = __toESM(require_verb());
+    WORKTREE_FLAGS = ["parallel", "remote", "branch", "pr"];
     BOARD_FLAGS = ["implementer", "attempts", "maxTime", "maxFeatures", "maxCost", "maxTokens", "notify", "dryRun"];
+  }
+});
+
+// shared:cli/gate/suites/ci-tests.ts
+var require_ci_tests = __commonJS({
+  "shared:cli/gate/suites/ci-tests.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/suites/ci-tests.ts"];
   }
 });
 
 // shared:cli/gate/suites/unrun.ts
 var require_unrun = __commonJS({
   "shared:cli/gate/suites/unrun.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/suites/unrun.ts"];
+    module2.exports = require("./gate.cjs")["cli/gate/suites/unrun.ts"];
+  }
+});
+
+// shared:cli/gate/verdict.ts
+var require_verdict2 = __commonJS({
+  "shared:cli/gate/verdict.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -2605,39 +3110,41 @@ __export(scan_exports, {
   scan: () => scan
 });
 function scan(program) {
-  program.command("scan").description("find the check commands from the project's own files").option("-f, --force", "drop hand edits of ai/capabilities.json").option("--baseline", "run the tests, and list those that fail in the config as known failures").option("--ai", "ask an AI CLI for the checks that are still missing; none is run").addOption(new import_commander11.Option("--agent <name>", "ask this agent only").implies({ ai: true })).addOption(new import_commander11.Option("-v, --verbose").hideHelp()).action(
-    (options, verb) => (0, import_verb24.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_scan()))).scan(session, options), {
-      text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...unrun }) => [
+  program.command("scan").description("find the check commands from the project's own files").option("-f, --force", "drop hand edits of ai/capabilities.json").option("--baseline", "run the tests, and list those that fail in the config as kn\
+own failures").option("--ai", "ask an AI CLI for the checks that are still missing; none is run").addOption(new import_commander12.Option("--agent <name>", "ask this agent only").implies({ ai: true })).action(
+    (options, verb) => (0, import_verb26.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_scan()))).scan(session, options), {
+      text: ({ checks, changed, kept, detection, proposed, affected, baseline, ciTests, ...unrun }) => [
         `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
         kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
-        Object.keys(checks).length > 0 ? (0, import_backlog5.checkLines)(checks) : "No check command was found. You can write them in ai/capabilities.json, or try --ai.",
-        proposed && proposedLines(proposed),
+        Object.keys(checks).length > 0 ? (0, import_backlog6.checkLines)(checks) : "No check command was found. Set one with `foreman config checks.test.command '<command>'`, or try --ai.",
+        proposed && proposedLines2(proposed),
         unrunLines(unrun),
+        ciTests.length > 0 && [(0, import_ci_tests.describeCiTests)(ciTests), import_ci_tests.CI_REMEDY],
         affectedLines(affected),
         baseline && baselineLines(baseline),
-        (0, import_style24.nextStep)("foreman check")
+        (0, import_style31.nextStep)("foreman check")
       ]
     })
   );
 }
 function unrunLines({ unrunTests, allowUnrunTests }) {
   if (unrunTests.length === 0) return [];
-  if (allowUnrunTests) return [`${(0, import_unrun.describeUnrun)(unrunTests)} allowUnrunTests allows it.`];
-  return [(0, import_style24.warnings)([`${(0, import_unrun.describeUnrun)(unrunTests)} No feature can pass.`]), import_unrun.UNRUN_REMEDY];
+  if (allowUnrunTests) return [`${(0, import_verdict7.describeUnrun)(unrunTests)} allowUnrunTests allows it.`];
+  return [(0, import_style31.warningLines)([`${(0, import_verdict7.describeUnrun)(unrunTests)} No feature can pass.`]), import_unrun.UNRUN_REMEDY];
 }
 function affectedLines(affected) {
-  return (0, import_style24.section)(
+  return (0, import_style31.section)(
     "If a check is slow, `check` and `done` can run it for only what a change affects",
-    Object.entries(affected).map(([name, command14]) => `foreman config checks.${name}.affected ${(0, import_text27.shellWord)(command14)}`),
+    Object.entries(affected).map(([name, command14]) => `foreman config checks.${name}.affected ${(0, import_text32.shellWord)(command14)}`),
     5
   );
 }
-function baselineLines({ knownFailures, warnings: cautions }) {
+function baselineLines({ knownFailures, warnings }) {
   if (knownFailures.length === 0) return ["", "No test fails, so none is listed as a known failure."];
-  const names = knownFailures.map((name) => (0, import_text27.brief)(name, 200));
-  return [(0, import_style24.section)("Listed in ai/foreman.json as known failures", names, 10), (0, import_style24.warnings)(cautions)];
+  const names = knownFailures.map((name) => (0, import_text32.brief)(name, 200));
+  return [(0, import_style31.section)("Listed in ai/foreman.json as known failures", names, 10), (0, import_style31.warningLines)(warnings)];
 }
-function proposedLines(proposed) {
+function proposedLines2(proposed) {
   const lines = Object.entries(proposed).map(([check2, command14]) => `  ${check2}: ${command14}`);
   if (lines.length === 0) return ["--ai added nothing."];
   return [
@@ -2646,16 +3153,18 @@ function proposedLines(proposed) {
     lines
   ];
 }
-var import_commander11, import_unrun, import_text27, import_backlog5, import_style24, import_verb24;
+var import_commander12, import_ci_tests, import_unrun, import_verdict7, import_text32, import_backlog6, import_style31, import_verb26;
 var init_scan = __esm({
   "cli/commands/scan.ts"() {
     "use strict";
-    import_commander11 = require("./lib-commander.cjs");
+    import_commander12 = require("./lib-commander.cjs");
+    import_ci_tests = __toESM(require_ci_tests());
     import_unrun = __toESM(require_unrun());
-    import_text27 = __toESM(require_text());
-    import_backlog5 = __toESM(require_backlog());
-    import_style24 = __toESM(require_style());
-    import_verb24 = __toESM(require_verb());
+    import_verdict7 = __toESM(require_verdict2());
+    import_text32 = __toESM(require_text());
+    import_backlog6 = __toESM(require_backlog());
+    import_style31 = __toESM(require_style());
+    import_verb26 = __toESM(require_verb());
   }
 });
 
@@ -2673,7 +3182,7 @@ __export(show_exports, {
 });
 function show(program) {
   program.command("show <id>").description("one feature, with its notes and its receipt").action((id, _options, verb) => {
-    const call = new import_verb25.Call(verb);
+    const call = new import_verb27.Call(verb);
     const root = call.boardRoot();
     return root ? onBoard7(call, root, id) : onList8(call, id);
   });
@@ -2684,87 +3193,78 @@ function onList8(call, id) {
 async function onBoard7(call, root, id) {
   const { STATE_LABELS } = await Promise.resolve().then(() => __toESM(require_view()));
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_look2()))).show(session, root, id), {
-    text: ({ feature: task, dependants, pending, report: report2, conclusion, next }) => [
-      `${(0, import_style25.bold)((0, import_text28.brief)(task.id, 200))}: ${(0, import_text28.brief)(task.description, 2e3)}`,
+    text: ({ feature: task, dependants, pending, report: report2, reviews, conclusion, next }) => [
+      `${(0, import_style32.bold)((0, import_text33.brief)(task.id, 200))}: ${(0, import_text33.brief)(task.description, 2e3)}`,
       [
         task.standing === task.state ? task.state : `${task.state} (${STATE_LABELS[task.standing]})`,
         `${task.tier} tier`,
         `P${task.priority}`,
-        task.assignee ? (0, import_text28.brief)(task.assignee) : [],
-        task.attempt ? `attempt ${(0, import_text28.brief)(task.attempt)}` : []
+        task.assignee ? (0, import_text33.brief)(task.assignee) : [],
+        task.attempt ? `attempt ${(0, import_text33.brief)(task.attempt)}` : []
       ].flat().join(", "),
-      pending && `It ${(0, import_text28.brief)(pending.detail, 300)}.`,
+      pending && `It ${(0, import_text33.brief)(pending.detail, 300)}.`,
       `Folder: ${task.folder}`,
-      task.dependsOn.length > 0 && `Depends on: ${(0, import_text28.someOf)(task.dependsOn, 20)}`,
-      dependants.length > 0 && `Needed by: ${(0, import_text28.someOf)(dependants, 20)}`,
-      (0, import_style25.section)(
-        "Criteria",
-        task.acceptance.map((criterion, at) => `${at + 1}. ${(0, import_text28.brief)(criterion, 2e3)}`),
-        100,
-        "--json"
-      ),
-      (0, import_style25.section)(
+      dependencyLines(task.dependsOn, dependants),
+      (0, import_style32.section)("Criteria", (0, import_style32.numbered)(task.acceptance, 2e3), 100, "--json"),
+      (0, import_style32.section)(
         "Where it stands",
-        conclusion.map((line2) => (0, import_text28.brief)(line2, 600))
+        conclusion.map((line2) => (0, import_text33.brief)(line2, 600))
       ),
-      report2 && (0, import_style25.section)(`Latest report (${report2.name})`, [
-        `${report2.result}${report2.auditor ? `, by ${(0, import_text28.brief)(report2.auditor)}` : ""}${report2.isCurrent ? "" : ", of an earlier attempt"}`,
-        ...report2.remarks.map((remark) => (0, import_text28.brief)(remark, 600))
+      report2 && (0, import_style32.section)(`Latest report (${report2.name})`, [
+        `${report2.result}${report2.auditor ? `, by ${(0, import_text33.brief)(report2.auditor)}` : ""}${report2.isCurrent ? "" : ", of an earlier attempt"}`,
+        ...report2.remarks.map((remark) => (0, import_text33.brief)(remark, 600))
       ]),
-      (0, import_style25.nextStep)(next)
+      concernLines(concernsOf(task.id, reviews, task.module)),
+      (0, import_style32.nextStep)(next)
     ]
   });
 }
 function text8({ feature, dependants, claim, lastRefusal, receipt, receiptFile, history }, session) {
-  const standing = (0, import_feature2.standingOf)(feature);
+  const status = (0, import_feature2.detailedStatusOf)(feature);
   const notes = feature.notes.split("\n").filter((line2) => line2.trim());
-  const verb = standing === "claimed" ? "done" : (0, import_feature2.isOpen)(feature) ? "next" : standing === "verified" ? "verify" : "reopen";
+  const criteria = (0, import_style32.numbered)(feature.acceptance, 2e3).map((line2, at) => line2 + proofOf(receipt, at + 1));
+  const verb = status === "claimed" ? "done" : (0, import_feature2.isOpen)(feature) ? "next" : status === "verified" ? "verify" : "reopen";
   return [
-    `${(0, import_style25.bold)((0, import_text28.brief)(feature.id))}: ${(0, import_text28.brief)(feature.description, 2e3)}`,
-    `${standing === "claimed" ? "unverified (marked passing, with no receipt)" : standing}, ${feature.tier} tier, priority ${feature.priority}`,
+    `${(0, import_style32.bold)((0, import_text33.brief)(feature.id))}: ${(0, import_text33.brief)(feature.description, 2e3)}`,
+    `${status === "claimed" ? "unverified (marked passing, with no receipt)" : status}, ${feature.tier} tier, priority ${feature.priority}`,
     feature.awaitingMerge && `It passes on ${feature.awaitingMerge}, and is awaiting merge.`,
     claim && `Held by ${claim.agent ?? claim.folder} since ${claim.since}`,
-    feature.dependsOn.length > 0 && `Depends on: ${(0, import_text28.someOf)(feature.dependsOn, 20)}`,
-    dependants.length > 0 && `Needed by: ${(0, import_text28.someOf)(dependants, 20)}`,
-    (0, import_style25.section)(
-      "Criteria",
-      feature.acceptance.map((criterion, at) => `${at + 1}. ${(0, import_text28.brief)(criterion, 2e3)}${proofOf(receipt, at + 1)}`),
-      100,
-      "--json"
-    ),
-    (0, import_style25.section)(
+    dependencyLines(feature.dependsOn, dependants),
+    (0, import_style32.section)("Criteria", criteria, 100, "--json"),
+    (0, import_style32.section)(
       notes.length > 30 ? "Latest notes (--json has all)" : "Notes",
-      notes.slice(-30).map((line2) => (0, import_text28.brief)(line2, 1e3)),
+      notes.slice(-30).map((line2) => (0, import_text33.brief)(line2, 1e3)),
       30
     ),
-    (0, import_backlog6.refusalLines)(lastRefusal, 600),
-    receipt && (0, import_style25.section)(
+    (0, import_backlog7.refusalLines)(lastRefusal, 600),
+    receipt && (0, import_style32.section)(
       `Receipt (${receiptFile})`,
       [
         `verified at ${receipt.verifiedAt}`,
-        ...receipt.checks.map(import_verdict6.describeCheck),
-        ...(0, import_verdict6.describeTrials)(receipt),
-        ...receipt.reviews.map(import_verdict6.describeReview),
-        ...receipt.findings.map(({ severity, path, message }) => (0, import_text28.brief)(`${severity}: ${path}: ${message}`, 200))
+        ...receipt.checks.map(import_verdict8.describeCheck),
+        ...(0, import_verdict8.describeOtherEvidence)(receipt),
+        ...receipt.reviews.map(import_verdict8.describeReview),
+        ...receipt.findings.map(({ severity, path, message }) => (0, import_text33.brief)(`${severity}: ${path}: ${message}`, 200))
       ],
       30
     ),
-    (0, import_style25.section)("Earlier runs, by agent-foreman", history.map(describeRun)),
-    (0, import_style25.nextStep)(
-      feature.awaitingMerge ? (0, import_backlog6.mergeOrReopen)(feature.id, feature.awaitingMerge, session) : (0, import_style25.command)(session, verb, feature.id)
+    receipt && concernLines(concernsOf(feature.id, receipt.reviews)),
+    (0, import_style32.section)("Earlier runs, by agent-foreman", history.map(describeRun)),
+    (0, import_style32.nextStep)(
+      feature.awaitingMerge ? (0, import_backlog7.mergeOrReopen)(feature.id, feature.awaitingMerge, session) : (0, import_style32.command)(session, verb, feature.id)
     )
   ];
 }
-function describeRun({
-  timestamp,
-  verdict,
-  verifiedBy,
-  automatedChecks,
-  overallReasoning
-}) {
+function dependencyLines(dependsOn, dependants) {
+  return [
+    dependsOn.length > 0 && `Depends on: ${(0, import_text33.someOf)(dependsOn, 20)}`,
+    dependants.length > 0 && `Needed by: ${(0, import_text33.someOf)(dependants, 20)}`
+  ];
+}
+function describeRun({ timestamp, verdict, verifiedBy, automatedChecks, overallReasoning }) {
   const red = automatedChecks.filter(({ success }) => !success).map(({ type }) => type);
   const remark = red.length > 0 ? ` (${red.join(", ")} was red)` : "";
-  return (0, import_text28.brief)(
+  return (0, import_text33.brief)(
     `${timestamp.slice(0, 10)} ${verdict} by ${verifiedBy}${remark}${overallReasoning && `: ${overallReasoning}`}`,
     200
   );
@@ -2773,21 +3273,20 @@ function proofOf(receipt, index) {
   const judgedBy = receipt?.criteria[index - 1]?.judgedBy;
   if (judgedBy !== "reviewer") return judgedBy ? ` [${judgedBy === "command" ? "ran green" : "unjudged"}]` : "";
   const evidence = receipt?.reviews[0]?.criteria.find((criterion) => criterion.index === index)?.evidence ?? [];
-  return ` [${(0, import_text28.someOf)(
-    evidence.map(({ path, line: line2 }) => line2 ? `${path}:${line2}` : path),
-    3
-  )}]`;
+  const places = evidence.map(({ path, line: line2 }) => (0, import_style32.location)(path, line2));
+  return ` [${(0, import_text33.someOf)(places, 3)}]`;
 }
-var import_text28, import_feature2, import_backlog6, import_style25, import_verdict6, import_verb25;
+var import_text33, import_feature2, import_backlog7, import_style32, import_verdict8, import_verb27;
 var init_show = __esm({
   "cli/commands/show.ts"() {
     "use strict";
-    import_text28 = __toESM(require_text());
+    import_text33 = __toESM(require_text());
     import_feature2 = __toESM(require_feature());
-    import_backlog6 = __toESM(require_backlog());
-    import_style25 = __toESM(require_style());
-    import_verdict6 = __toESM(require_verdict());
-    import_verb25 = __toESM(require_verb());
+    import_backlog7 = __toESM(require_backlog());
+    init_concerns();
+    import_style32 = __toESM(require_style());
+    import_verdict8 = __toESM(require_verdict());
+    import_verb27 = __toESM(require_verb());
   }
 });
 
@@ -2818,44 +3317,48 @@ __export(stream_exports, {
   stream: () => stream
 });
 function stream(program) {
-  const group2 = (0, import_verb26.withSubverbs)(program.command("stream")).description("keep each chat thread's work in its own folder");
+  const group2 = (0, import_verb28.withSubverbs)(program.command("stream")).description("keep each chat thread's work in its own folder");
   for (const register of [start, update, list3, bind, pause, resume, archive, registry]) register(group2);
 }
 function start(group2) {
-  group2.command("new <project/name>").description("start a workstream, and bind it to a thread").requiredOption("--objective <text>", "what it is to achieve", words).option("--thread <id>", "such as discord:123 (default: the host's conversation)").option("--scope <text>", "something that is part of it; repeat for more", moreWords).option("--out-of-scope <text>", "something that is not; repeat for more", moreWords).option("--reference <path>", "a file or address to consult; repeat for more", moreWords).option("--owner <name>", "who answers for it", words).action(
-    (id, request, verb) => (0, import_verb26.perform)(
+  group2.command("new <project/name>").description("start a workstream, and bind it to a thread").requiredOption("--objective <text>", "what it is to achieve", someText).option("--thread <id>", "such as discord:123 (default: the host's conv\
+ersation)").option("--scope <text>", "something that is part of it; repeat for more", moreText).option("--out-of-scope <text>", "something that is not; repeat for more", moreText).option("--reference <path>", "a file or address to consult; \
+repeat for more", moreText).option("--owner <name>", "who is responsible for it", someText).action(
+    (id, request, verb) => (0, import_verb28.perform)(
       verb,
       async (session) => (await Promise.resolve().then(() => __toESM(require_new()))).newStream(session, id, request),
-      said(
+      streamView(
         ({ id: id2, path, thread }) => `Started ${id2} in ${path}, ${thread ? `bound to ${thread}` : "with no thread"}.`
       )
     )
   );
 }
 function update(group2) {
-  about2(group2, "update").description("record where a workstream stands").option("--phase <text>", "the stage that it is in", words).option("--next <text>", "what to do next", words).option("--did <text>", "something finished; repeat for more", moreWords).option("--blocker <text>", "something that it waits for; repeat for more", moreWords).option("--unblock", "clear the blockers that it had").option("--note <text>", "something to bear in mind; repeat for more", moreWords).option("--decision <text>", "something settled, for DECISIONS.md; repeat for more", moreWords).action((name, { thread, blocker, note: note2, decision, ...rest }, verb) => {
+  withTarget(group2, "update").description("record where a workstream stands").option("--phase <text>", "the stage that it is in", someText).option("--next <text>", "what to do next", someText).option("--did <text>", "something finished; re\
+peat for more", moreText).option("--blocker <text>", "something that it waits for; repeat for more", moreText).option("--unblock", "clear the blockers that it had").option("--note <text>", "something to remember; repeat for more", moreText).
+  option("--decision <text>", "a decision, for DECISIONS.md; repeat for more", moreText).action((name, { thread, blocker, note: note2, decision, ...rest }, verb) => {
     const change = { ...rest, blockers: blocker, notes: note2, decisions: decision };
-    return (0, import_verb26.perform)(
+    return (0, import_verb28.perform)(
       verb,
-      async (session) => (await Promise.resolve().then(() => __toESM(require_update()))).updateStream(session, { name, thread }, change),
-      said(
+      async (session) => (await loadUpdate()).updateStream(session, { name, thread }, change),
+      streamView(
         (updated) => `Updated ${line(updated)}`,
-        (updated) => updated.thread ? `go on; a new conversation starts from ${takeUp(updated)}` : takeUp(updated)
+        (updated) => updated.thread ? `go on; a new conversation starts from ${howToResume(updated)}` : howToResume(updated)
       )
     );
   });
 }
 function list3(group2) {
   group2.command("list").description("show the workstreams, their threads and phases").option("--all", "archived ones too").action(
-    ({ all }, verb) => (0, import_verb26.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).listStreams(session, all), {
+    ({ all }, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).listStreams(session, all), {
       text: ({ streams }) => [
         streams.length === 0 && "There are no workstreams.",
-        (0, import_style26.section)((0, import_text29.count)(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
-        (0, import_style26.section)(
+        (0, import_style33.section)((0, import_text34.count)(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
+        (0, import_style33.section)(
           "Cannot be read",
           streams.flatMap(({ faults }) => faults)
         ),
-        (0, import_style26.nextStep)(
+        (0, import_style33.nextStep)(
           streams.length > 0 ? "foreman context --thread ID" : 'foreman stream new <project>/<name> --thread ID --objective "\u2026"'
         )
       ]
@@ -2864,40 +3367,40 @@ function list3(group2) {
 }
 function bind(group2) {
   group2.command("bind [project/name]").description("bind a workstream to a thread, in place of the one that it had").option("--thread <id>", "such as discord:123 (default: the host's conversation)").action(
-    (name, { thread }, verb) => (0, import_verb26.perform)(
+    (name, { thread }, verb) => (0, import_verb28.perform)(
       verb,
-      async (session) => (await lifecycle()).bindStream(session, { name, thread }),
-      said((bound) => `${bound.id} is bound to ${bound.thread}.`)
+      async (session) => (await loadUpdate()).bindStream(session, { name, thread }),
+      streamView((bound) => `${bound.id} is bound to ${bound.thread}.`)
     )
   );
 }
 function pause(group2) {
-  about2(group2, "pause").description("set a workstream aside: it keeps its thread, and is not stale").option("-r, --reason <why>", "why", words).action(
-    (name, { thread, reason }, verb) => (0, import_verb26.perform)(
+  withTarget(group2, "pause").description("set a workstream aside: it keeps its thread, and is not stale").option("-r, --reason <why>", "why", someText).action(
+    (name, { thread, reason }, verb) => (0, import_verb28.perform)(
       verb,
-      async (session) => (await lifecycle()).pauseStream(session, { name, thread }, reason),
-      said(
+      async (session) => (await loadUpdate()).pauseStream(session, { name, thread }, reason),
+      streamView(
         ({ id }) => `${id} is paused.`,
-        ({ id }) => `when it is time, foreman stream resume ${(0, import_text29.shellWord)(id)}`
+        ({ id }) => `when it is time, foreman stream resume ${(0, import_text34.shellWord)(id)}`
       )
     )
   );
 }
 function resume(group2) {
-  about2(group2, "resume").description("take up a paused workstream, or bring one back from the archive").action(
-    (name, { thread }, verb) => (0, import_verb26.perform)(
+  withTarget(group2, "resume").description("continue a paused or archived workstream").action(
+    (name, { thread }, verb) => (0, import_verb28.perform)(
       verb,
-      async (session) => (await lifecycle()).resumeStream(session, { name, thread }),
-      said((resumed) => `Resumed ${line(resumed)}`)
+      async (session) => (await loadUpdate()).resumeStream(session, { name, thread }),
+      streamView((resumed) => `Resumed ${line(resumed)}`)
     )
   );
 }
 function archive(group2) {
-  about2(group2, "archive").description("archive a finished workstream, which frees its thread").action(
-    (name, { thread }, verb) => (0, import_verb26.perform)(
+  withTarget(group2, "archive").description("archive a finished workstream, which frees its thread").action(
+    (name, { thread }, verb) => (0, import_verb28.perform)(
       verb,
-      async (session) => (await lifecycle()).archiveStream(session, { name, thread }),
-      said(
+      async (session) => (await loadUpdate()).archiveStream(session, { name, thread }),
+      streamView(
         ({ id, path }) => `Archived ${id} in ${path}.`,
         () => "foreman stream list"
       )
@@ -2906,48 +3409,50 @@ function archive(group2) {
 }
 function registry(group2) {
   group2.command("registry").description("write REGISTRY.md, an index of the workstreams").action(
-    (_options, verb) => (0, import_verb26.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).writeRegistry(session), {
+    (_options, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).writeRegistry(session), {
       text: ({ path, workstreams, incomplete, unbound }) => [
-        `Wrote ${path}: ${(0, import_text29.count)(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
-        (0, import_style26.nextStep)("foreman doctor")
+        `Wrote ${path}: ${(0, import_text34.count)(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
+        (0, import_style33.nextStep)("foreman doctor")
       ]
     })
   );
 }
-function about2(group2, name) {
+function withTarget(group2, name) {
   return group2.command(`${name} [project/name]`).option("--thread <id>", "the workstream bound to this thread");
 }
-function said(what, next = takeUp) {
-  return { text: (result) => [what(result.stream), (0, import_style26.warnings)(result.warnings), (0, import_style26.nextStep)(next(result.stream))] };
+function streamView(what, next = howToResume) {
+  return {
+    text: (result) => [what(result.stream), (0, import_style33.warningLines)(result.warnings), (0, import_style33.nextStep)(next(result.stream))]
+  };
 }
-function takeUp({ id, thread }) {
-  return thread ? `foreman context --thread ${(0, import_text29.shellWord)(thread)}` : `foreman stream bind ${(0, import_text29.shellWord)(id)} --thread ID`;
+function howToResume({ id, thread }) {
+  return thread ? `foreman context --thread ${(0, import_text34.shellWord)(thread)}` : `foreman stream bind ${(0, import_text34.shellWord)(id)} --thread ID`;
 }
 function line({ id, archived, phase, thread, blockers }) {
   const marks = [
     archived && "archived",
-    blockers.length > 0 && (0, import_text29.count)(blockers.length, "blocker"),
+    blockers.length > 0 && (0, import_text34.count)(blockers.length, "blocker"),
     thread ?? "no thread"
   ];
-  return `${(0, import_text29.brief)(id)}: ${(0, import_text29.brief)(phase ?? "no phase", 60)} (${(0, import_text29.brief)(marks.filter(Boolean).join(", "))})`;
+  return `${(0, import_text34.brief)(id)}: ${(0, import_text34.brief)(phase ?? "no phase", 60)} (${(0, import_text34.brief)(marks.filter(Boolean).join(", "))})`;
 }
-function words(text9) {
-  if ((0, import_text29.oneLine)(text9)) return text9;
-  throw new import_commander12.InvalidArgumentError("Give some text.");
+function someText(text9) {
+  if ((0, import_text34.oneLine)(text9)) return text9;
+  throw new import_commander13.InvalidArgumentError("Give some text.");
 }
-function moreWords(text9, earlier = []) {
-  return [...earlier, words(text9)];
+function moreText(text9, earlier = []) {
+  return [...earlier, someText(text9)];
 }
-var import_commander12, import_text29, import_style26, import_verb26, MAX_LISTED, lifecycle;
+var import_commander13, import_text34, import_style33, import_verb28, MAX_LISTED, loadUpdate;
 var init_stream = __esm({
   "cli/commands/stream.ts"() {
     "use strict";
-    import_commander12 = require("./lib-commander.cjs");
-    import_text29 = __toESM(require_text());
-    import_style26 = __toESM(require_style());
-    import_verb26 = __toESM(require_verb());
+    import_commander13 = require("./lib-commander.cjs");
+    import_text34 = __toESM(require_text());
+    import_style33 = __toESM(require_style());
+    import_verb28 = __toESM(require_verb());
     MAX_LISTED = 50;
-    lifecycle = () => Promise.resolve().then(() => __toESM(require_update()));
+    loadUpdate = () => Promise.resolve().then(() => __toESM(require_update()));
   }
 });
 
@@ -2982,26 +3487,26 @@ var require_schedule = __commonJS({
 // cli/commands/team.ts
 var team_exports = {};
 __export(team_exports, {
-  team: () => team,
-  teamSchedule: () => teamSchedule
+  team: () => team
 });
 function team(program) {
-  const parent = (0, import_verb27.withSubverbs)(program.command("team")).description("the agents who work here");
-  parent.command("add <name>").description("add or update an agent in a team, or a robot on a board").option("--role <role>", "what it does; for a robot: sponsor, planner, executor, supervisor, auditor or gatekeeper").option("--writes <paths...>", "the files that it alone writes, from the team's root").option("--reads <paths...>", "the files that it needs from others").option("--schedule <cron>", "when it runs, in the user's time zone").action(
-    (name, duties, verb) => (0, import_verb27.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_set_up2()))).addMember(session, name, duties), {
+  const parent = (0, import_verb29.withSubverbs)(program.command("team")).description("the agents who work here");
+  parent.command("add <name>").description("add or update an agent in a team, or a robot on a board").option("--role <role>", "what it does; for a robot: sponsor, planner, executor, supervisor, auditor or gatekeeper").option("--writes <path\
+s...>", "the files that it alone writes, from the team's root").option("--reads <paths...>", "the files that it needs from others").option("--schedule <cron>", "when it runs, in the user's time zone").action(
+    (name, duties, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_set_up2()))).addMember(session, name, duties), {
       text: addedLines
     })
   );
-  parent.command("list").description("show each member's name card, schedule and last output").action(
-    (_, verb) => (0, import_verb27.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list2()))).listTeam(session), {
+  parent.command("list").description("show each member's name, role, schedule and last output").action(
+    (_, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list2()))).listTeam(session), {
       text: ({ members }) => [
-        (0, import_style27.section)((0, import_text30.count)(members.length, "member"), members.map(memberLines), 50, "--json"),
-        (0, import_style27.nextStep)(members.length > 0 ? "foreman context --as <name>" : "foreman team add <name>")
+        (0, import_style34.section)((0, import_text35.count)(members.length, "member"), members.map(memberLines), 50, "--json"),
+        (0, import_style34.nextStep)(members.length > 0 ? "foreman context --as <name>" : "foreman team add <name>")
       ]
     })
   );
   parent.command("tidy").summary("archive old daily logs, and list what keeps coming back").description("archive old daily logs, and list the corrections and refusals that keep coming back").option("-d, --dry-run", "move nothing").action(
-    (options, verb) => (0, import_verb27.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_tidy()))).tidy(session, options), {
+    (options, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_tidy()))).tidy(session, options), {
       text: tidiedLines
     })
   );
@@ -3011,46 +3516,46 @@ function addedLines(added) {
   const { name, roles, path, written } = added;
   return [
     roles ? `${name} is the ${roles.join(" and ")}, with its inbox in ${path}/.` : `${name} is on the team, in ${path}/.`,
-    written.length > 0 && `Wrote ${(0, import_text30.someOf)(written)}`,
+    written.length > 0 && `Wrote ${(0, import_text35.someOf)(written)}`,
     dutyLine(added),
-    (0, import_style27.nextStep)(`foreman ${roles ? "next" : "context"} --as ${(0, import_text30.shellWord)(name)}`)
+    (0, import_style34.nextStep)(`foreman ${roles ? "next" : "context"} --as ${(0, import_text35.shellWord)(name)}`)
   ];
 }
 function memberLines(member) {
   const { name, role, card: card2, lastOutput } = member;
   const title = [card2.emoji, name, card2.name && card2.name !== name && `(${card2.name})`].filter(Boolean).join(" ");
-  const about3 = [role, card2.vibe].filter(Boolean).join("; ");
+  const about = [role, card2.vibe].filter(Boolean).join("; ");
   const output = lastOutput ? `last output ${(0, import_freshness.ago)(Date.parse(lastOutput))}` : "no output yet";
-  return [(0, import_text30.brief)(about3 ? `${title}: ${about3}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
+  return [(0, import_text35.brief)(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
 }
 function dutyLine({ schedule, writes = [], reads = [] }) {
   const parts = [
-    schedule && `runs at ${(0, import_text30.brief)(schedule)}`,
-    writes.length > 0 && `writes ${(0, import_text30.someOf)(writes)}`,
-    reads.length > 0 && `reads ${(0, import_text30.someOf)(reads)}`
+    schedule && `runs at ${(0, import_text35.brief)(schedule)}`,
+    writes.length > 0 && `writes ${(0, import_text35.someOf)(writes)}`,
+    reads.length > 0 && `reads ${(0, import_text35.someOf)(reads)}`
   ].filter(Boolean);
   return parts.length > 0 && parts.join("; ");
 }
 function tidiedLines({ archived, candidates: candidates2, dryRun }) {
   const lines = (wanted) => candidates2.filter(({ kind }) => kind === wanted).map(
-    ({ text: text9, times, among, belongs }) => `${(0, import_text30.brief)(text9, 200)} (${times} times: ${(0, import_text30.someOf)(among, 3)}; for ${belongs})`
+    ({ text: text9, times, among, belongs }) => `${(0, import_text35.brief)(text9, 200)} (${times} times: ${(0, import_text35.someOf)(among, 3)}; for ${belongs})`
   );
   return [
-    archived.length > 0 ? `${dryRun ? "Would move" : "Moved"} ${(0, import_text30.count)(archived.length, "old log")} to memory/archive/, where a search still finds them.` : "No log is old enough to archive.",
-    (0, import_style27.section)("Corrections that keep coming back", lines("correction"), 10, "--json"),
-    (0, import_style27.section)("Refusals that keep coming back", lines("refusal"), 10, "--json"),
-    candidates2.length > 0 && (0, import_style27.nextStep)('foreman remember "<the rule>" --as <name>, with --lesson or --team')
+    archived.length > 0 ? `${dryRun ? "Would move" : "Moved"} ${(0, import_text35.count)(archived.length, "old log")} to memory/archive/, where a search still finds them.` : "No log is old enough to archive.",
+    (0, import_style34.section)("Corrections that keep coming back", lines("correction"), 10, "--json"),
+    (0, import_style34.section)("Refusals that keep coming back", lines("refusal"), 10, "--json"),
+    candidates2.length > 0 && (0, import_style34.nextStep)('foreman remember "<the rule>" --as <name>, with --lesson or --team')
   ];
 }
 function teamSchedule(team2) {
   team2.command("schedule").summary("print the commands that schedule the team").description("print the OpenClaw commands that schedule the team, and a crontab line that watches it").option("--apply", "run the OpenClaw commands").addOption(
-    new import_commander13.Option("--crontab [command]", "print crontab lines that start each member with this command").preset("claude -p").argParser(nonEmptyText).conflicts("apply")
+    new import_commander14.Option("--crontab [command]", "print crontab lines that start each member with this command").preset("claude -p").argParser(nonEmptyText).conflicts("apply")
   ).option("--notify <command>", "what the watchdog runs when something is wrong", nonEmptyText).action(
-    (options, verb) => (0, import_verb27.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_schedule()))).schedule(session, options), {
+    (options, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_schedule()))).schedule(session, options), {
       text: (plan2) => [
         plan2.warnings.map((warning) => `# Warning: ${warning}`),
         options.crontab ? asCrontab(plan2) : options.apply ? applied(plan2) : asScript(plan2),
-        !options.notify && "# It relies on cron's mail. To be told another way, add --notify COMMAND."
+        !options.notify && "# The watchdog relies on cron's mail. To be told another way, add --notify COMMAND."
       ]
     })
   );
@@ -3085,16 +3590,16 @@ function asCrontab({ zone, commands, watchdog }) {
     watchdog
   ];
 }
-var import_commander13, import_text30, import_freshness, import_style27, import_verb27;
+var import_commander14, import_text35, import_freshness, import_style34, import_verb29;
 var init_team = __esm({
   "cli/commands/team.ts"() {
     "use strict";
-    import_commander13 = require("./lib-commander.cjs");
-    import_text30 = __toESM(require_text());
+    import_commander14 = require("./lib-commander.cjs");
+    import_text35 = __toESM(require_text());
     import_freshness = __toESM(require_freshness());
     init_notify();
-    import_style27 = __toESM(require_style());
-    import_verb27 = __toESM(require_verb());
+    import_style34 = __toESM(require_style());
+    import_verb29 = __toESM(require_verb());
   }
 });
 
@@ -3127,41 +3632,50 @@ var init_node_path = __esm({
 // cli/commands/render/verify.ts
 function verifyLines(result) {
   const { outcome, reviewsOnTrust, checks, range, faults, marked } = result;
-  const paint = { passed: import_style28.good, refused: import_style28.bad, unverified: import_style28.warn }[outcome];
+  const paint = { passed: import_style35.good, refused: import_style35.bad, unverified: import_style35.warn }[outcome];
   const withOutput = faults.filter(({ tail }) => tail).slice(0, 3);
   const { explained, lenient, notices } = sortFindings(range);
   const all = "--json has all";
   return [
-    `${paint(OUTCOMES[outcome])}: ${tally2(result)}`,
-    reviewsOnTrust > 0 && `${(0, import_text31.count)(reviewsOnTrust, "review")} read from the receipts, and not run again.`,
-    range && `Guarded ${range.from.slice(0, 12)}..${range.head.slice(0, 12)}: ${(0, import_text31.count)(range.findings.length, "finding")}.`,
-    range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${(0, import_text31.someOf)(range.uncommitted)}.`,
-    (0, import_style28.section)("Green", checks.filter(({ green }) => green).map(import_verdict7.describeCheck), 8),
-    (0, import_style28.section)("Reviewed again", reviewLines(result), 10, all),
-    (0, import_style28.section)("Explained", explained.map(explainedLine), 30, all),
-    (0, import_style28.section)(
+    `${paint(OUTCOMES2[outcome])}: ${tally2(result)}`,
+    reviewsOnTrust > 0 && `${(0, import_text36.count)(reviewsOnTrust, "review")} read from the receipts, and not run again.`,
+    range && `Guarded ${range.from.slice(0, 12)}..${range.head.slice(0, 12)}: ${(0, import_text36.count)(range.findings.length, "finding")}.`,
+    range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${(0, import_text36.someOf)(range.uncommitted)}.`,
+    (0, import_style35.section)("Green", checks.filter(({ green }) => green).map(import_verdict9.describeCheck), 8),
+    (0, import_style35.section)("Reviewed again", reviewLines(result), 10, all),
+    (0, import_style35.section)("Waived", (result.branch?.waived ?? []).map(waiverLine), 30, all),
+    (0, import_style35.section)("Explained", explained.map(explainedLine), 30, all),
+    (0, import_style35.section)(
       "Allowed, because the range does not change ai/ (--strict would refuse)",
-      lenient.map(import_verdict7.findingLine),
+      lenient.map(import_verdict9.findingLine),
       20,
       all
     ),
-    (0, import_style28.section)("Notices", notices.map(import_verdict7.findingLine), 5, all),
-    (0, import_style28.section)(
+    (0, import_style35.section)("Notices", notices.map(import_verdict9.findingLine), 5, all),
+    (0, import_style35.section)(
       "Faults",
       faults.map(
-        ({ kind, message, features }) => `${(0, import_text31.brief)(message, 600)}${kind === "red" && features.length > 1 ? ` (${(0, import_text31.someOf)(features)})` : ""}`
+        ({ kind, message, features }) => `${(0, import_text36.brief)(message, 600)}${kind === "red" && features.length > 1 ? ` (${(0, import_text36.someOf)(features)})` : ""}`
       ),
       20,
       all
     ),
-    withOutput.map(({ message, tail = "" }) => ["", (0, import_text31.brief)(message, 200), tail.replace(/^/gm, "  | ")]),
-    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text31.someOf)(marked, 10)}.`],
-    (0, import_style28.nextStep)(marked.length > 0 ? "foreman next" : faults[0]?.remedy ?? "foreman status")
+    withOutput.map(({ message, tail = "" }) => ["", (0, import_text36.brief)(message, 200), tail.replace(/^/gm, "  | ")]),
+    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text36.someOf)(marked, 10)}.`],
+    (0, import_style35.nextStep)(marked.length > 0 ? "foreman next" : faults[0]?.remedy ?? (range ? toRead(range) : "foreman status"))
   ];
+}
+function toRead({ base }) {
+  return `foreman report --markdown --base ${base.slice(0, 12)}`;
+}
+function waiverLine({ source, findings, why, by }) {
+  const heading = `${(0, import_text36.brief)(source)}, ${by ? `accepted by ${(0, import_text36.brief)(by)}` : "not reviewed"}: ${(0, import_text36.brief)(why, 1e3)}`;
+  return [heading, ...findings.slice(0, 10).map((finding) => (0, import_text36.brief)(finding, 400))].join("\n    ");
 }
 function tally2({ verified, claimed, checks, checksLeftOut, onBoard: onBoard8 }) {
   const green = checks.filter((check2) => check2.green).length;
-  return `${(0, import_text31.count)(verified, (0, import_style28.unitOf)(onBoard8))} with a receipt, ${claimed} without; ${green} of ${(0, import_text31.count)(checks.length, "check")} green.${checksLeftOut ? " The project's own checks were not run (--no-checks): that is left to your other CI." : ""}`;
+  return `${(0, import_text36.count)(verified, (0, import_style35.unitOf)(onBoard8))} with a receipt, ${claimed} without; ${green} of ${(0, import_text36.count)(checks.length, "check")} green.${checksLeftOut ? " The project's own checks wer\
+e not run (--no-checks): that is left to your other CI." : ""}`;
 }
 function sortFindings(range) {
   const findings = range?.findings ?? [];
@@ -3174,68 +3688,69 @@ function sortFindings(range) {
   };
 }
 function explainedLine(finding) {
-  return [(0, import_verdict7.findingLine)(finding), ...finding.explanations.slice(0, 5).map(explanationLine)].join("\n    ");
+  return [(0, import_verdict9.findingLine)(finding), ...finding.explanations.slice(0, 5).map(explanationLine)].join("\n    ");
 }
 function explanationLine({ by, source, text: text9 }) {
-  return `${by === "trailer" ? `commit ${source.slice(0, 12)}` : `receipt of ${(0, import_text31.brief)(source)}`}: ${(0, import_text31.brief)(text9, 1e3)}`;
+  return `${by === "trailer" ? `commit ${source.slice(0, 12)}` : `receipt of ${(0, import_text36.brief)(source)}`}: ${(0, import_text36.brief)(text9, 1e3)}`;
 }
 function reviewLines({ reviewed }) {
   return reviewed.flatMap(
-    ({ feature, reviews }) => reviews.map((review) => `${(0, import_text31.brief)(feature ?? "the explanations")}: ${(0, import_verdict7.describeReview)(review)}`)
+    ({ feature, reviews }) => reviews.map((review) => `${(0, import_text36.brief)(feature ?? "the explanations")}: ${(0, import_verdict9.describeReview)(review)}`)
   );
 }
-var import_text31, import_style28, import_verdict7, OUTCOMES;
+var import_text36, import_style35, import_verdict9, OUTCOMES2;
 var init_verify = __esm({
   "cli/commands/render/verify.ts"() {
     "use strict";
-    import_text31 = __toESM(require_text());
-    import_style28 = __toESM(require_style());
-    import_verdict7 = __toESM(require_verdict());
-    OUTCOMES = { passed: "Verified", refused: "Not verified", unverified: "Could not verify" };
+    import_text36 = __toESM(require_text());
+    import_style35 = __toESM(require_style());
+    import_verdict9 = __toESM(require_verdict());
+    OUTCOMES2 = { passed: "Verified", refused: "Not verified", unverified: "Could not verify" };
   }
 });
 
 // cli/commands/render/github.ts
 function annotations({ range, faults }) {
   const { explained, failing, lenient, notices } = sortFindings(range);
-  const at = (level, finding, text9 = finding.message) => annotation(level, { title: `foreman: ${finding.kind}`, file: finding.path, line: finding.line }, text9);
-  const lines = [
-    ...failing.map((finding) => at("error", finding)),
-    ...faults.filter(({ kind }) => kind !== "finding").map(
-      ({ kind, message, tail }) => annotation("error", { title: `foreman: ${kind}` }, `${message}
-${tail ?? ""}`)
-    ),
-    ...lenient.map((finding) => at("warning", finding)),
-    ...explained.map((finding) => at("notice", finding, explainedLine(finding))),
-    ...notices.map((finding) => at("notice", finding))
-  ];
-  return lines.slice(0, MAX_ITEMS).join("");
+  const others = faults.filter(({ kind }) => kind !== "finding").map(({ kind, message, tail }) => ({ kind, message: `${message}
+${tail ?? ""}` }));
+  const waived = explained.map((finding) => ({ ...finding, message: explainedLine(finding) }));
+  return [
+    ...ofLevel("error", [...failing, ...others]),
+    ...ofLevel("warning", lenient),
+    ...ofLevel("notice", [...waived, ...notices])
+  ].join("");
+}
+function ofLevel(level, all) {
+  const rest = all.length > MAX_PER_LEVEL ? all.slice(MAX_PER_LEVEL - 1) : [];
+  const lines = rest.map(({ path, message }) => (0, import_text37.clip)((0, import_text37.oneLine)(path ? `${path}: ${message}` : message), 200));
+  const last = rest.length > 0 ? [{ kind: `${rest.length} more`, message: lines.join("\n") }] : [];
+  return [...all.slice(0, all.length - rest.length), ...last].map(
+    ({ kind, path, line: line2, message }) => annotation(level, { title: `foreman: ${kind}`, file: path, line: line2 }, message)
+  );
 }
 function annotation(level, properties, text9) {
-  const encode = (value, special) => inert((0, import_text32.plain)(value)).replace(special, encodeURIComponent);
+  const encode = (value, special) => disableCommands((0, import_text37.plain)(value)).replace(special, encodeURIComponent);
   const pairs = Object.entries(properties).flatMap(
     ([name, value]) => value === void 0 ? [] : `${name}=${encode(String(value), /[%\n:,]/g)}`
   );
-  return `::${level} ${pairs.join(",")}::${encode((0, import_text32.clip)(text9.trim(), MAX_CHARACTERS), /[%\n]/g)}
+  return `::${level} ${pairs.join(",")}::${encode((0, import_text37.clip)(text9.trim(), MAX_CHARACTERS), /[%\n]/g)}
 `;
 }
-function inert(text9) {
+function disableCommands(text9) {
   return text9.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
 }
 function jobSummary(result) {
-  const { explained, lenient, notices } = sortFindings(result.range);
   const blocks = [
-    `## foreman: ${OUTCOMES[result.outcome]}`,
+    `## foreman: ${OUTCOMES2[result.outcome]}`,
     tally2(result),
-    result.reviewsOnTrust > 0 && `${(0, import_text32.count)(result.reviewsOnTrust, "review")} read from the receipts, and not run again.`,
+    result.reviewsOnTrust > 0 && `${(0, import_text37.count)(result.reviewsOnTrust, "review")} read from the receipts, and not run again.`,
     ...listed(
       "Faults",
-      result.faults.map(({ message, tail }) => [(0, import_text32.oneLine)(message), tail].filter(Boolean).join("\n\n"))
+      result.faults.map(({ message, tail }) => [(0, import_text37.oneLine)(message), tail].filter(Boolean).join("\n\n"))
     ),
-    ...listed("Explained", explained.map(explainedLine)),
-    ...listed("Allowed in this range", lenient.map(import_verdict8.findingLine)),
-    ...listed("Notices", notices.map(import_verdict8.findingLine)),
-    ...listed("Reviewed again", reviewLines(result))
+    ...listed("Reviewed again", reviewLines(result)),
+    result.branch && (0, import_markdown.summaryMarkdown)(result.branch).trimEnd()
   ];
   return `
 ${blocks.filter(Boolean).join("\n\n")}
@@ -3247,21 +3762,22 @@ function listed(title, items) {
   return [`### ${title}`, ...items.slice(0, MAX_ITEMS).map(fenced), more];
 }
 function fenced(item) {
-  const text9 = (0, import_text32.clip)((0, import_text32.plain)(item), MAX_CHARACTERS);
+  const text9 = (0, import_text37.clip)((0, import_text37.plain)(item), MAX_CHARACTERS);
   const fence = "`".repeat(Math.max(2, ...(text9.match(/`+/g) ?? []).map((run3) => run3.length)) + 1);
   return `${fence}text
 ${text9}
 ${fence}`;
 }
-var import_text32, import_verdict8, MAX_ITEMS, MAX_CHARACTERS;
+var import_markdown, import_text37, MAX_ITEMS, MAX_CHARACTERS, MAX_PER_LEVEL;
 var init_github = __esm({
   "cli/commands/render/github.ts"() {
     "use strict";
-    import_text32 = __toESM(require_text());
-    import_verdict8 = __toESM(require_verdict());
+    import_markdown = __toESM(require_markdown());
+    import_text37 = __toESM(require_text());
     init_verify();
     MAX_ITEMS = 50;
     MAX_CHARACTERS = 3e3;
+    MAX_PER_LEVEL = 10;
   }
 });
 
@@ -3274,10 +3790,15 @@ var require_fault = __commonJS({
 
 // cli/commands/render/junit.ts
 function junitReport({ ids, checks, range, faults }) {
-  const unowned = faults.filter(({ kind, features, check: check2 }) => kind !== "list" && features.length === 0 && !check2);
+  const ofKind = (wanted) => faults.filter(({ kind }) => kind === wanted);
+  const unrun = ofKind("unrun-tests");
+  const ofRange = faults.filter(
+    ({ kind, features, check: check2 }) => kind !== "list" && kind !== "unrun-tests" && features.length === 0 && !check2
+  );
   const cases = [
-    { group: "list", name: "ids and dependencies", faults: faults.filter(({ kind }) => kind === "list") },
-    ...range ? [{ group: "range", name: "no unexplained shortcut", faults: unowned }] : [],
+    { group: "list", name: "ids and dependencies", faults: ofKind("list") },
+    ...unrun.length > 0 ? [{ group: "checks", name: "all tests are run", faults: unrun }] : [],
+    ...range ? [{ group: "range", name: "no unexplained shortcut", faults: ofRange }] : [],
     ...ids.map((name) => ({
       group: "features",
       name,
@@ -3317,7 +3838,7 @@ function testCase(each) {
     </testcase>`;
 }
 function xml(text9) {
-  return (0, import_text33.plain)(text9).replace(/[\p{Cs}\ufffe\uffff]/gu, "\uFFFD").replace(/[&<>"]/g, reference);
+  return (0, import_text38.plain)(text9).replace(/[\p{Cs}\ufffe\uffff]/gu, "\uFFFD").replace(/[&<>"]/g, reference);
 }
 function attribute(text9) {
   return xml(text9).replace(/[\n\t]/g, reference);
@@ -3325,12 +3846,12 @@ function attribute(text9) {
 function reference(character) {
   return `&#${character.charCodeAt(0)};`;
 }
-var import_fault, import_text33;
+var import_fault, import_text38;
 var init_junit = __esm({
   "cli/commands/render/junit.ts"() {
     "use strict";
     import_fault = __toESM(require_fault());
-    import_text33 = __toESM(require_text());
+    import_text38 = __toESM(require_text());
   }
 });
 
@@ -3338,6 +3859,13 @@ var init_junit = __esm({
 var require_verify = __commonJS({
   "shared:cli/board/verify.ts"(exports2, module2) {
     module2.exports = require("./board.cjs")["cli/board/verify.ts"];
+  }
+});
+
+// shared:cli/features/verify/list.ts
+var require_list3 = __commonJS({
+  "shared:cli/features/verify/list.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/verify/list.ts"];
   }
 });
 
@@ -3354,34 +3882,36 @@ __export(verify_exports, {
   verify: () => verify
 });
 function verify(program) {
-  program.command("verify [id...]").summary("for CI: check that what passed still does").description("for CI: compare passing features with their receipts, and run their checks again").option("--base <ref>", "also guard the commits since this one, under its settings").option("--strict", "with --base: fail on findings even where the range leaves ai/ alone").option("--review", "with --base: review again what became passing since, and the explanations").option("--allow-claimed", "accept features that are marked passing with no receipt").option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run").option("--mark", "set the features found broken to needs_review").option("--junit <file>", "write a JUnit XML report").action((ids, _, verb) => {
-    const call = new import_verb28.Call(verb);
+  program.command("verify [id...]").summary("for CI: check that what passed still does").description("for CI: compare passing features with their receipts, and run their checks again").option("--base <ref>", "also guard the commits since th\
+is one, under its settings").option("--strict", "with --base: fail on findings even if the range does not change ai/").option("--review", "with --base: review again what became passing since, and the explanations").option("--allow-claimed",
+  "accept features that are marked passing with no receipt").option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run").option("--mark", "set the features that are found to be broken to needs_review").
+  option("--junit <file>", "write a JUnit XML report").action((ids, _, verb) => {
+    const call = new import_verb30.Call(verb);
     const root = call.boardRoot(["allowClaimed", "junit"]);
-    return performVerify(
-      call,
-      { ...verb.optsWithGlobals(), ids },
-      async (session, options) => root ? (await Promise.resolve().then(() => __toESM(require_verify()))).verify(session, root, options) : (await Promise.resolve().then(() => __toESM(require_verify2()))).verify(session, options)
-    );
+    return performVerify(call, { ...verb.optsWithGlobals(), ids }, async (session, options) => {
+      const subject = root ? (await Promise.resolve().then(() => __toESM(require_verify()))).verifiableBoard(session, root, options) : await (await Promise.resolve().then(() => __toESM(require_list3()))).verifiableList(session, options);
+      return (await Promise.resolve().then(() => __toESM(require_verify2()))).verify(subject, options);
+    });
   });
 }
 function performVerify(call, flags, operation) {
-  const shown = process.env.GITHUB_ACTIONS === "true" ? inert : (text9) => text9;
+  const escaped = process.env.GITHUB_ACTIONS === "true" ? disableCommands : (text9) => text9;
   return call.perform(
-    (session) => run2(session.with({ progress: (text9) => session.progress(shown((0, import_text34.plain)(text9))) }), flags, operation),
+    (session) => run2(session.with({ progress: (text9) => session.progress(escaped((0, import_text39.plain)(text9))) }), flags, operation),
     {
-      text: (result) => [shown((0, import_style29.joinLines)(verifyLines(result)))],
-      json: (result) => JSON.parse(shown(JSON.stringify(result))),
-      exit: ({ outcome }) => (0, import_output10.exitFor)(outcome)
+      text: (result) => [escaped((0, import_style36.joinLines)(verifyLines(result)))],
+      json: (result) => JSON.parse(escaped(JSON.stringify(result))),
+      exit: ({ outcome }) => (0, import_output13.exitFor)(outcome)
     }
   ).catch((error) => {
-    if (!(error instanceof import_errors7.Failure)) throw error;
-    throw new import_errors7.Failure(error.kind, shown((0, import_text34.plain)(error.message)), shown((0, import_text34.plain)(error.remedy)), error.code);
+    if (!(error instanceof import_errors10.Failure)) throw error;
+    throw new import_errors10.Failure(error.kind, escaped((0, import_text39.plain)(error.message)), escaped((0, import_text39.plain)(error.remedy)), error.code);
   });
 }
 async function run2(session, flags, operation) {
   const report2 = flags.junit === void 0 ? void 0 : import_node_path.default.resolve(session.cwd, flags.junit);
   if (report2 && import_node_fs.default.statSync(report2, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new import_errors7.Failure("invalid", `${report2} is a folder.`, "Give --junit the name of a file.");
+    throw new import_errors10.Failure("invalid", `${report2} is a folder.`, "Give --junit the name of a file.");
   }
   const result = await operation(session, flags);
   if (report2) {
@@ -3389,24 +3919,24 @@ async function run2(session, flags, operation) {
     import_node_fs.default.writeFileSync(report2, junitReport(result));
   }
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
-  if (GITHUB_ACTIONS === "true") (flags.json ? process.stderr : process.stdout).write(annotations(result));
+  if (GITHUB_ACTIONS === "true") (0, import_output13.print)(flags.json ? "stderr" : "stdout", annotations(result));
   if (GITHUB_STEP_SUMMARY) import_node_fs.default.appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(result));
   return result;
 }
-var import_errors7, import_text34, import_output10, import_style29, import_verb28;
+var import_errors10, import_text39, import_output13, import_style36, import_verb30;
 var init_verify2 = __esm({
   "cli/commands/verify.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors7 = __toESM(require_errors());
-    import_text34 = __toESM(require_text());
-    import_output10 = __toESM(require_output());
+    import_errors10 = __toESM(require_errors());
+    import_text39 = __toESM(require_text());
+    import_output13 = __toESM(require_output());
     init_github();
     init_junit();
-    import_style29 = __toESM(require_style());
+    import_style36 = __toESM(require_style());
     init_verify();
-    import_verb28 = __toESM(require_verb());
+    import_verb30 = __toESM(require_verb());
   }
 });
 
@@ -3414,6 +3944,9 @@ var init_verify2 = __esm({
 module.exports = {
   get "cli/commands/add.ts"() {
     return init_add(), __toCommonJS(add_exports);
+  },
+  get "cli/commands/agents.ts"() {
+    return init_agents(), __toCommonJS(agents_exports);
   },
   get "cli/commands/approve.ts"() {
     return init_approve(), __toCommonJS(approve_exports);
@@ -3456,6 +3989,9 @@ module.exports = {
   },
   get "cli/commands/list.ts"() {
     return init_list(), __toCommonJS(list_exports);
+  },
+  get "cli/commands/log.ts"() {
+    return init_log(), __toCommonJS(log_exports);
   },
   get "cli/commands/move.ts"() {
     return init_move(), __toCommonJS(move_exports);

@@ -82,91 +82,54 @@ var init_layouts = __esm({
   }
 });
 
-// cli/system/environment.ts
-var environment_exports = {};
-__export(environment_exports, {
-  LEAVE_THE_SANDBOX: () => LEAVE_THE_SANDBOX,
-  cleanEnvironment: () => cleanEnvironment,
-  findProgram: () => findProgram,
-  inCodexSandbox: () => inCodexSandbox
-});
-function cleanEnvironment() {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_LOCATION.test(name)));
-  delete env.NODE_TEST_CONTEXT;
-  restoreHooks(env);
-  return env;
-}
-function restoreHooks(env) {
-  for (const [name, value] of Object.entries(env)) {
-    if (/^GIT_CONFIG_KEY_\d+$/.test(name) && value?.toLowerCase() === "core.hookspath") env[name] = "foreman.unused";
-  }
-  env.GIT_CONFIG_PARAMETERS &&= env.GIT_CONFIG_PARAMETERS.replace(/'core\.hookspath(?=['=])/gi, "'foreman.unused");
-  if (env.GEMINI_CLI && [import_node_os.default.devNull, "NUL"].includes(env.GIT_CONFIG_SYSTEM ?? "")) {
-    delete env.GIT_CONFIG_SYSTEM;
-    delete env.GIT_CONFIG_NOSYSTEM;
-  }
-}
-function findProgram(name, cwd, searchPath = process.env.PATH ?? "") {
-  const folders = /[\\/]/.test(name) ? [cwd] : searchPath.split(import_node_path.default.delimiter).filter(Boolean);
-  const endings = process.platform === "win32" ? [".exe", ".cmd", ".bat", ""] : [""];
-  return folders.flatMap((folder) => endings.map((ending) => import_node_path.default.resolve(folder, name + ending))).find(isExecutable);
-}
-function isExecutable(file) {
-  try {
-    import_node_fs.default.accessSync(file, import_node_fs.default.constants.X_OK);
-    return import_node_fs.default.statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-function inCodexSandbox() {
-  return process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" || Boolean(process.env.CODEX_SANDBOX ?? process.env.CODEX_THREAD_ID);
-}
-var import_node_os, GIT_LOCATION, LEAVE_THE_SANDBOX;
-var init_environment = __esm({
-  "cli/system/environment.ts"() {
-    "use strict";
-    init_node_fs();
-    import_node_os = __toESM(require("node:os"));
-    init_node_path();
-    GIT_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|REFLOG_ACTION)$/;
-    LEAVE_THE_SANDBOX = "Run this command outside the sandbox: ask for escalated permissions, or have the user run it in a terminal. Or start Codex with `--add-dir .git -c sandbox_workspace_write.network_access=true`.";
-  }
-});
-
 // cli/system/errors.ts
 var errors_exports = {};
 __export(errors_exports, {
   Failure: () => Failure,
   asFailure: () => asFailure,
   errorCode: () => errorCode,
+  ifReadable: () => ifReadable,
   rethrowIfBug: () => rethrowIfBug,
   succeeds: () => succeeds,
+  unlessErrorCode: () => unlessErrorCode,
   unlessFailure: () => unlessFailure,
-  unlessMissing: () => unlessMissing
+  unlessMissing: () => unlessMissing,
+  unlessSystemError: () => unlessSystemError
 });
 function errorCode(error) {
   if (error instanceof Failure) return void 0;
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : void 0;
 }
 function unlessMissing(operation) {
-  try {
-    return operation();
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
-    throw error;
-  }
+  return unlessErrorCode(["ENOENT", "ENOTDIR"], operation);
 }
-function unlessFailure(step) {
+function unlessErrorCode(codes, operation) {
+  return unless((error) => codes.includes(errorCode(error) ?? ""), operation);
+}
+function unlessSystemError(operation) {
+  return unless((error) => errorCode(error) !== void 0, operation);
+}
+function unlessFailure(step, kind) {
+  return unless((error) => error instanceof Failure && (kind === void 0 || error.kind === kind), step);
+}
+function unless(isExpected, step) {
   try {
     return step();
   } catch (error) {
-    if (error instanceof Failure) return void 0;
+    if (isExpected(error)) return void 0;
     throw error;
   }
 }
 function succeeds(step) {
   return unlessFailure(() => [step()]) !== void 0;
+}
+function ifReadable(read2) {
+  try {
+    return read2();
+  } catch (error) {
+    rethrowIfBug(error);
+    return void 0;
+  }
 }
 function asFailure(error) {
   rethrowIfBug(error);
@@ -193,17 +156,261 @@ var init_errors = __esm({
   }
 });
 
-// cli/system/raw-names.ts
-var raw_names_exports = {};
-__export(raw_names_exports, {
-  decodeLosslessly: () => decodeLosslessly,
-  encodeLosslessly: () => encodeLosslessly,
-  hasRawBytes: () => hasRawBytes
+// cli/system/limits.ts
+var limits_exports = {};
+__export(limits_exports, {
+  MAX_DEPTH: () => MAX_DEPTH,
+  MAX_TEXT_BYTES: () => MAX_TEXT_BYTES,
+  MB: () => MB,
+  isTooDeep: () => isTooDeep,
+  requireFewFeatures: () => requireFewFeatures,
+  tooDeep: () => tooDeep
 });
+function requireFewFeatures(amount, name) {
+  if (amount <= MAX_FEATURES) return;
+  throw new Failure(
+    "invalid",
+    `${amount} features are too many for ${name}: the limit is ${MAX_FEATURES}.`,
+    "Split the work among several projects."
+  );
+}
+function isTooDeep(value, depth = 1) {
+  if (typeof value !== "object" || value === null) return false;
+  return depth > MAX_DEPTH || Object.values(value).some((inner2) => isTooDeep(inner2, depth + 1));
+}
+function tooDeep(name) {
+  return new Failure(
+    "invalid",
+    `${name} is nested too deeply: the limit is ${MAX_DEPTH} levels.`,
+    "Flatten that value."
+  );
+}
+var MB, MAX_TEXT_BYTES, MAX_DEPTH, MAX_FEATURES;
+var init_limits = __esm({
+  "cli/system/limits.ts"() {
+    "use strict";
+    init_errors();
+    MB = 1024 * 1024;
+    MAX_TEXT_BYTES = 100 * MB;
+    MAX_DEPTH = 100;
+    MAX_FEATURES = 5e4;
+  }
+});
+
+// cli/system/files.ts
+var files_exports = {};
+__export(files_exports, {
+  decodeText: () => decodeText,
+  encodingFault: () => encodingFault,
+  existsIn: () => existsIn,
+  isLeftover: () => isLeftover,
+  listFolder: () => listFolder,
+  readText: () => readText,
+  removeLeftovers: () => removeLeftovers,
+  replaceFile: () => replaceFile,
+  subfolders: () => subfolders,
+  withScratchFolder: () => withScratchFolder,
+  writeFile: () => writeFile
+});
+function readText(file, name = file) {
+  return unlessMissing(() => {
+    const stats = import_node_fs.default.statSync(file);
+    if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
+    if (stats.size > MAX_TEXT_BYTES) {
+      throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
+    }
+    return decodeText(import_node_fs.default.readFileSync(file), name);
+  });
+}
+function decodeText(bytes, name) {
+  if (!(0, import_node_buffer.isUtf8)(bytes) || bytes.subarray(0, 2).includes(0)) {
+    throw new Failure("invalid", `${name} is not UTF-8: ${encodingFault(bytes)}.`, "Save it again as UTF-8.");
+  }
+  const text4 = bytes.toString("utf8");
+  return text4.startsWith(BOM) ? { text: text4.slice(1), bom: true } : { text: text4, bom: false };
+}
+function encodingFault(bytes) {
+  if (bytes.includes(0)) return "it has NUL bytes, so it looks like UTF-16";
+  const lines = bytes.toString("latin1").split("\n");
+  return `line ${lines.findIndex((line) => !(0, import_node_buffer.isUtf8)(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
+}
+function writeFile(file, content, mode) {
+  const text4 = typeof content === "string" ? content : (content.bom ? BOM : "") + content.text;
+  if (Buffer.byteLength(text4) > MAX_TEXT_BYTES) {
+    throw new Failure("invalid", `${file} would be over the limit of 100 MB.`, "Move some of it elsewhere.");
+  }
+  replaceFile(file, text4, mode);
+}
+function replaceFile(file, content, mode) {
+  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
+  const before = import_node_fs.default.statSync(file, { throwIfNoEntry: false });
+  const target = before ? import_node_fs.default.realpathSync.native(file) : file;
+  const temporary = `${target}.${Math.floor((1 + Math.random()) * 1e9)}`;
+  const wanted = mode ?? before?.mode;
+  const descriptor = import_node_fs.default.openSync(temporary, "wx", wanted);
+  try {
+    try {
+      import_node_fs.default.writeFileSync(descriptor, content);
+      if (before) unlessErrorCode(NOT_ALLOWED, () => import_node_fs.default.fchownSync(descriptor, before.uid, before.gid));
+      if (wanted !== void 0) unlessErrorCode(NOT_ALLOWED, () => import_node_fs.default.fchmodSync(descriptor, wanted));
+      import_node_fs.default.fsyncSync(descriptor);
+    } finally {
+      import_node_fs.default.closeSync(descriptor);
+    }
+    import_node_fs.default.renameSync(temporary, target);
+  } catch (error) {
+    import_node_fs.default.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+function removeLeftovers(file) {
+  const prefix = `${import_node_path.default.basename(file)}.`;
+  for (const name of listFolder(import_node_path.default.dirname(file))) {
+    if (name.startsWith(prefix) && TEMPORARY.test(name))
+      import_node_fs.default.rmSync(import_node_path.default.join(import_node_path.default.dirname(file), name), { force: true });
+  }
+}
+function isLeftover(name) {
+  return TEMPORARY.test(name) && import_node_path.default.parse(name).name.endsWith(".json");
+}
+function existsIn(folder, name) {
+  return import_node_fs.default.existsSync(import_node_path.default.join(folder, name));
+}
+function listFolder(folder) {
+  return unlessMissing(() => import_node_fs.default.readdirSync(folder)) ?? [];
+}
+function subfolders(folder) {
+  const entries = unlessMissing(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => entry.isDirectory() ? entry.name : []);
+}
+async function withScratchFolder(use, { large = false } = {}) {
+  const folder = import_node_fs.default.realpathSync(import_node_fs.default.mkdtempSync(import_node_path.default.join(import_node_os.default.tmpdir(), "foreman-")));
+  const remove = () => import_node_fs.default.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  process.once("exit", remove);
+  try {
+    return await use(folder);
+  } finally {
+    process.off("exit", remove);
+    if (large && listFolder(folder).length > 0 && process.platform !== "win32") removeInBackground(folder);
+    else remove();
+  }
+}
+function removeInBackground(folder) {
+  const renamed = `${folder}.gone`;
+  import_node_fs.default.renameSync(folder, renamed);
+  (0, import_node_child_process.spawn)("/bin/rm", ["-rf", renamed], { detached: true, stdio: "ignore" }).on("error", () => import_node_fs.default.rmSync(renamed, { recursive: true, force: true })).unref();
+}
+var import_node_buffer, import_node_child_process, import_node_os, BOM, TEMPORARY, NOT_ALLOWED;
+var init_files = __esm({
+  "cli/system/files.ts"() {
+    "use strict";
+    import_node_buffer = require("node:buffer");
+    import_node_child_process = require("node:child_process");
+    init_node_fs();
+    import_node_os = __toESM(require("node:os"));
+    init_node_path();
+    init_errors();
+    init_limits();
+    BOM = "\uFEFF";
+    TEMPORARY = /\.\d{10}$/;
+    NOT_ALLOWED = ["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"];
+  }
+});
+
+// cli/system/environment.ts
+var environment_exports = {};
+__export(environment_exports, {
+  LEAVE_CLAUDES_SANDBOX: () => LEAVE_CLAUDES_SANDBOX,
+  LEAVE_THE_SANDBOX: () => LEAVE_THE_SANDBOX,
+  cleanEnvironment: () => cleanEnvironment,
+  findAiProgram: () => findAiProgram,
+  findProgram: () => findProgram,
+  inClaudesSandbox: () => inClaudesSandbox,
+  inCodexSandbox: () => inCodexSandbox,
+  installCommand: () => installCommand,
+  withoutUsersVariables: () => withoutUsersVariables
+});
+function cleanEnvironment() {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_LOCATION.test(name)));
+  delete env.NODE_TEST_CONTEXT;
+  restoreHooks(env);
+  return env;
+}
+function restoreHooks(env) {
+  for (const [name, value] of Object.entries(env)) {
+    if (/^GIT_CONFIG_KEY_\d+$/.test(name) && value?.toLowerCase() === "core.hookspath") env[name] = "foreman.unused";
+  }
+  env.GIT_CONFIG_PARAMETERS &&= env.GIT_CONFIG_PARAMETERS.replace(/'core\.hookspath(?=['=])/gi, "'foreman.unused");
+  if (env.GEMINI_CLI && [import_node_os2.default.devNull, "NUL"].includes(env.GIT_CONFIG_SYSTEM ?? "")) {
+    delete env.GIT_CONFIG_SYSTEM;
+    delete env.GIT_CONFIG_NOSYSTEM;
+  }
+}
+function withoutUsersVariables(home) {
+  const removed = Object.keys(process.env).flatMap((name) => HARMLESS.test(name) ? [] : [[name, void 0]]);
+  const tools = Object.entries(TOOL_HOMES).map(([name, usual]) => [name, process.env[name] ?? import_node_path.default.join(import_node_os2.default.homedir(), usual)]).filter(([, folder]) => import_node_fs.default.existsSync(folder));
+  return { ...Object.fromEntries([...removed, ...tools]), HOME: home, USERPROFILE: home };
+}
+function findProgram(name, cwd, searchPath = process.env.PATH ?? "") {
+  const folders = /[\\/]/.test(name) ? [cwd] : searchPath.split(import_node_path.default.delimiter).filter(Boolean);
+  const endings = process.platform === "win32" ? [".exe", ".cmd", ".bat", ""] : [""];
+  return folders.flatMap((folder) => endings.map((ending) => import_node_path.default.resolve(folder, name + ending))).find(isExecutable);
+}
+function findAiProgram(name, cwd, searchPath) {
+  const found = findProgram(name, cwd, searchPath);
+  const running = name === "claude" && searchPath === void 0 ? process.env.CLAUDE_CODE_EXECPATH : void 0;
+  if (found || !running || !import_node_path.default.isAbsolute(running) || /^(node|nodejs|bun)$/i.test(import_node_path.default.parse(running).name))
+    return found;
+  return isExecutable(running) ? running : void 0;
+}
+function installCommand(npmPackage) {
+  const needsScripts = ["@anthropic-ai/claude-code", "openclaw"].includes(npmPackage);
+  return `npm install -g ${npmPackage}${needsScripts ? ` --allow-scripts=${npmPackage}` : ""}`;
+}
+function isExecutable(file) {
+  const stats = unlessSystemError(() => {
+    import_node_fs.default.accessSync(file, import_node_fs.default.constants.X_OK);
+    return import_node_fs.default.statSync(file);
+  });
+  return stats?.isFile() ?? false;
+}
+function inCodexSandbox() {
+  return process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" || Boolean(process.env.CODEX_SANDBOX ?? process.env.CODEX_THREAD_ID);
+}
+function inClaudesSandbox(env = process.env) {
+  return env.SANDBOX_RUNTIME === "1";
+}
+var import_node_os2, GIT_LOCATION, HARMLESS, TOOL_HOMES, LEAVE_THE_SANDBOX, LEAVE_CLAUDES_SANDBOX;
+var init_environment = __esm({
+  "cli/system/environment.ts"() {
+    "use strict";
+    init_node_fs();
+    import_node_os2 = __toESM(require("node:os"));
+    init_node_path();
+    init_errors();
+    GIT_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|REFLOG_ACTION)$/;
+    HARMLESS = /^(PATH|PATHEXT|SYSTEMROOT|WINDIR|COMSPEC|TMPDIR|TEMP|TMP|LANG|LC_\w+|TZ|TERM|CI|NO_COLOR|NODE_PATH|NODE_ENV|PYTHON(PATH|HOME|DONTWRITEBYTECODE)|VIRTUAL_ENV|JAVA_HOME|GOROOT|GOMODCACHE|(DY)?LD_LIBRARY_PATH)$/i;
+    TOOL_HOMES = {
+      ASDF_DATA_DIR: ".asdf",
+      CARGO_HOME: ".cargo",
+      COREPACK_HOME: ".cache/node/corepack",
+      GOPATH: "go",
+      MISE_DATA_DIR: ".local/share/mise",
+      PYENV_ROOT: ".pyenv",
+      PYTHONUSERBASE: ".local",
+      RUSTUP_HOME: ".rustup",
+      VOLTA_HOME: ".volta"
+    };
+    LEAVE_THE_SANDBOX = "Run this command outside the sandbox: ask for escalated permissions, or have the user run it in a terminal. Or start Codex with `--add-dir .git -c sandbox_workspace_write.network_access=true`.";
+    LEAVE_CLAUDES_SANDBOX = `This ran inside Claude Code's sandbox. Ask the user to add "foreman *" to sandbox.excludedCommands in its settings, or to run this in a terminal.`;
+  }
+});
+
+// cli/system/raw-names.ts
 function decodeLosslessly(bytes) {
-  if ((0, import_node_buffer.isUtf8)(bytes)) return bytes.toString("utf8");
-  const decode2 = (name) => (0, import_node_buffer.isUtf8)(Buffer.from(name, "latin1")) ? Buffer.from(name, "latin1").toString("utf8") : name.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(OFFSET + byte.charCodeAt(0)));
-  return bytes.toString("latin1").split("\0").map(decode2).join("\0");
+  if ((0, import_node_buffer2.isUtf8)(bytes)) return bytes.toString("utf8");
+  const decode = (name) => (0, import_node_buffer2.isUtf8)(Buffer.from(name, "latin1")) ? Buffer.from(name, "latin1").toString("utf8") : name.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(OFFSET + byte.charCodeAt(0)));
+  return bytes.toString("latin1").split("\0").map(decode).join("\0");
 }
 function encodeLosslessly(text4) {
   const parts = text4.split(RAW_BYTE);
@@ -212,11 +419,11 @@ function encodeLosslessly(text4) {
 function hasRawBytes(name) {
   return RAW_BYTE.test(name);
 }
-var import_node_buffer, RAW_BYTE, OFFSET;
+var import_node_buffer2, RAW_BYTE, OFFSET;
 var init_raw_names = __esm({
   "cli/system/raw-names.ts"() {
     "use strict";
-    import_node_buffer = require("node:buffer");
+    import_node_buffer2 = require("node:buffer");
     RAW_BYTE = /([\udc80-\udcff])/u;
     OFFSET = 56320;
   }
@@ -275,7 +482,7 @@ function* shapesIn(text4) {
 function* assignmentsIn(text4) {
   const names = /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))\\?["']?(=| = |: ?)(\\?["'])?/gi;
   for (let match = names.exec(text4); match; match = names.exec(text4)) {
-    const [, name = "", joint, quote2] = match;
+    const [, name = "", separator, quote2] = match;
     if (!isSecretName(name)) continue;
     const values = quote2 ? /[^\n"'\\]*/y : /[^\s"'`\\&,;()\p{Cc}]*/uy;
     const start = names.lastIndex;
@@ -284,7 +491,7 @@ function* assignmentsIn(text4) {
     names.lastIndex += value.length;
     const isCode2 = !quote2 && (text4[names.lastIndex] === "(" || /^[A-Za-z_.]+$/.test(value) && isSecretName(value));
     if (value.length < 3 || isCode2 || NO_SECRET.test(value)) continue;
-    if (joint === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
+    if (separator === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
       yield [start, names.lastIndex];
   }
 }
@@ -322,7 +529,7 @@ var init_secrets = __esm({
       ["an npm token", /npm_[A-Za-z0-9]{36}\b/]
     ];
     LIKELY_TOKENS = [
-      // Servers quote a key that they refuse, often with stars for its middle.
+      // Servers quote a key that they refuse, often with stars in the middle.
       /sk-(?=[\w-]{0,60}[A-Z*])[\w*-]{12,}/,
       /sk-[a-z0-9]{32,}/,
       /ya29\.[\w.-]{20,}/,
@@ -397,13 +604,12 @@ function slug(text4) {
   return text4.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "").slice(0, 60) || "feature";
 }
 function shellWord(text4) {
-  const isBare = /^[\w@%+=:,./-]+$/.test(text4) || /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text4);
-  return isBare ? text4 : `'${text4.replaceAll("'", `'\\''`)}'`;
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text4) ? text4 : `'${text4.replaceAll("'", `'\\''`)}'`;
 }
-function closest(word, candidates2) {
+function closest(word, candidates) {
   let best;
   let least = Math.max(2, Math.floor(word.length / 3)) + 1;
-  for (const candidate of candidates2) {
+  for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= least || candidate.length > 200) continue;
     const edits = editDistance(word.toLowerCase(), candidate.toLowerCase());
     if (edits < least && edits < word.length) [best, least] = [candidate, edits];
@@ -443,14 +649,18 @@ var init_text = __esm({
 // cli/system/git.ts
 var git_exports = {};
 __export(git_exports, {
+  OLDEST_GIT: () => OLDEST_GIT,
   ancestors: () => ancestors,
+  ancestorsInRepository: () => ancestorsInRepository,
   currentBranch: () => currentBranch,
   emptyTree: () => emptyTree,
   findRepository: () => findRepository,
   git: () => git,
   gitBytes: () => gitBytes,
   gitList: () => gitList,
+  gitVersion: () => gitVersion,
   headOf: () => headOf,
+  isGitOlderThan: () => isGitOlderThan,
   resolveCommit: () => resolveCommit,
   tryGit: () => tryGit
 });
@@ -473,6 +683,11 @@ function ancestors(folder) {
   const parent = import_node_path.default.dirname(folder);
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
+function ancestorsInRepository(folder) {
+  const all = ancestors(folder);
+  const top = all.findIndex((each) => import_node_fs.default.existsSync(import_node_path.default.join(each, ".git")));
+  return top < 0 ? all : all.slice(0, top + 1);
+}
 function firstLine(file) {
   return unlessMissing(() => import_node_fs.default.readFileSync(file, "utf8").split(/\r?\n/)[0]) ?? "";
 }
@@ -480,16 +695,16 @@ function git(cwd, args2, options = {}) {
   return textOf(args2, gitBytes(cwd, args2, options)).replace(/\n$/, "");
 }
 function gitBytes(cwd, args2, options = {}) {
-  const result = askGit(cwd, args2, options);
+  const result = cachedGit(cwd, args2, options);
   if (result.status === 0) return result.stdout;
   throw new Failure(
     "unavailable",
     `git ${args2[0]} failed: ${lastLines(result.stderr.toString(), 6) || `exit ${result.status}`}`,
-    "Mend what git reports, then try again."
+    "Fix what git reports, then try again."
   );
 }
 function tryGit(cwd, args2, options = {}) {
-  const result = askGit(cwd, args2, options);
+  const result = cachedGit(cwd, args2, options);
   return result.status === 0 ? textOf(args2, result.stdout).replace(/\n$/, "") : void 0;
 }
 function textOf(args2, output) {
@@ -499,39 +714,46 @@ function gitList(cwd, args2, options = {}) {
   return git(cwd, args2, options).split("\0").filter(Boolean);
 }
 function resolveCommit(cwd, name = "HEAD") {
-  return looseBranch(cwd, name) ?? tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return readLooseRef(cwd, name) ?? tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
 }
 function headOf(cwd) {
-  return looseBranch(cwd, "HEAD") ?? git(cwd, ["rev-parse", "HEAD"]);
+  return readLooseRef(cwd, "HEAD") ?? git(cwd, ["rev-parse", "HEAD"]);
 }
-function looseBranch(cwd, name) {
+function readLooseRef(cwd, name) {
   const repository = findRepository(cwd);
-  const ref = repository && name === "HEAD" ? firstLine(import_node_path.default.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
-  const file = repository && /^refs\/heads(\/\w[\w-]*)+$/.test(ref) && import_node_path.default.join(repository.commonDir, ref);
-  const isFile = file && unlessMissing(() => import_node_fs.default.statSync(file))?.isFile();
-  return isFile ? HASH.exec(firstLine(file))?.[0] : void 0;
+  if (!repository) return void 0;
+  const ref = name === "HEAD" ? firstLine(import_node_path.default.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
+  if (!/^refs\/heads(\/\w[\w-]*)+$/.test(ref)) return void 0;
+  return HASH.exec(unlessSystemError(() => firstLine(import_node_path.default.join(repository.commonDir, ref))) ?? "")?.[0];
 }
 function emptyTree(cwd) {
   return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
 }
-function askGit(cwd, args2, options) {
+function gitVersion(cwd) {
+  return /\d+(\.\d+)+/.exec(tryGit(cwd, ["version"], { about: [] }) ?? "")?.[0] ?? "";
+}
+function isGitOlderThan(version2, cwd) {
+  const own = gitVersion(cwd);
+  return own !== "" && own.localeCompare(version2, "en", { numeric: true }) < 0;
+}
+function cachedGit(cwd, args2, options) {
   if (!options.about?.every((name) => HASH.test(name))) return spawnGit(cwd, args2, options);
-  const question = JSON.stringify([cwd, args2, options.about]);
-  const result = answers.get(question) ?? spawnGit(cwd, args2, options);
-  if (result.status === 0 && result.stdout.length <= REMEMBERED.bytesEach) answers.set(question, result);
-  for (const oldest of [...answers.keys()].slice(0, -REMEMBERED.answers)) answers.delete(oldest);
+  const key = JSON.stringify([cwd, args2, options.about]);
+  const result = cache.get(key) ?? spawnGit(cwd, args2, options);
+  if (result.status === 0 && result.stdout.length <= CACHE_LIMITS.bytesEach) cache.set(key, result);
+  for (const oldest of [...cache.keys()].slice(0, -CACHE_LIMITS.entries)) cache.delete(oldest);
   return result;
 }
 function spawnGit(cwd, args2, options) {
   const settings = ["core.quotePath=false", ...options.config ?? []].flatMap((setting3) => ["-c", setting3]);
-  const result = (0, import_node_child_process.spawnSync)("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args2], {
+  const result = (0, import_node_child_process2.spawnSync)("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args2], {
     cwd,
     input: typeof options.input === "string" ? encodeLosslessly(options.input) : options.input,
     env: { ...cleanEnvironment(), LC_ALL: "C", GIT_INDEX_FILE: options.index },
     maxBuffer: 1024 * 1024 * 1024
   });
   if (errorCode(result.error) === "ENOENT") {
-    throw new Failure("unavailable", "git is not on PATH.", "Install git 2.38 or later.");
+    throw new Failure("unavailable", "git is not on PATH.", `Install git ${OLDEST_GIT} or later.`);
   }
   if (errorCode(result.error) === "ENOBUFS") {
     throw new Failure("unavailable", `git ${args2[0]} printed more than 1 GB.`, "Make the change or the range smaller.");
@@ -539,20 +761,21 @@ function spawnGit(cwd, args2, options) {
   if (result.error && result.status === null) throw result.error;
   return result;
 }
-var import_node_child_process, HASH, REMEMBERED, answers;
+var import_node_child_process2, OLDEST_GIT, HASH, CACHE_LIMITS, cache;
 var init_git = __esm({
   "cli/system/git.ts"() {
     "use strict";
-    import_node_child_process = require("node:child_process");
+    import_node_child_process2 = require("node:child_process");
     init_node_fs();
     init_node_path();
     init_environment();
     init_errors();
     init_raw_names();
     init_text();
+    OLDEST_GIT = "2.34";
     HASH = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
-    REMEMBERED = { answers: 64, bytesEach: 256 * 1024 };
-    answers = /* @__PURE__ */ new Map();
+    CACHE_LIMITS = { entries: 64, bytesEach: 256 * 1024 };
+    cache = /* @__PURE__ */ new Map();
   }
 });
 
@@ -565,196 +788,18 @@ __export(ocws_exports, {
   findOcwsRoot: () => findOcwsRoot
 });
 function findOcwsRoot(folder) {
-  const marks = (each) => [SYSTEM, PROJECTS, ROBOTS].filter((name) => import_node_fs.default.existsSync(import_node_path.default.join(each, name)));
-  return ancestors(folder).find((each) => marks(each).length >= 2);
+  return ancestors(folder).find(
+    (each) => [SYSTEM, PROJECTS, ROBOTS].filter((name) => existsIn(each, name)).length >= 2
+  );
 }
 var SYSTEM, PROJECTS, ROBOTS;
 var init_ocws = __esm({
   "cli/project/layouts/ocws.ts"() {
     "use strict";
-    init_node_fs();
-    init_node_path();
     init_layouts();
+    init_files();
     init_git();
     ({ system: SYSTEM, projects: PROJECTS, robots: ROBOTS } = layouts_default.board);
-  }
-});
-
-// cli/system/limits.ts
-var limits_exports = {};
-__export(limits_exports, {
-  MAX_DEPTH: () => MAX_DEPTH,
-  MAX_TEXT_BYTES: () => MAX_TEXT_BYTES,
-  MB: () => MB,
-  isTooDeep: () => isTooDeep,
-  requireFewFeatures: () => requireFewFeatures
-});
-function requireFewFeatures(amount, name) {
-  if (amount <= MAX_FEATURES) return;
-  throw new Failure(
-    "invalid",
-    `${amount} features are too many for ${name}: the limit is ${MAX_FEATURES}.`,
-    "Split the work among several projects."
-  );
-}
-function isTooDeep(value, depth = 1) {
-  if (depth > MAX_DEPTH) return true;
-  if (Array.isArray(value)) {
-    for (let at = 0; at < value.length; at++) if (holdsTooDeep(value[at], depth)) return true;
-  } else for (const key in value) if (holdsTooDeep(value[key], depth)) return true;
-  return false;
-}
-function holdsTooDeep(inner2, depth) {
-  return typeof inner2 === "object" && inner2 !== null && isTooDeep(inner2, depth + 1);
-}
-var MB, MAX_TEXT_BYTES, MAX_DEPTH, MAX_FEATURES;
-var init_limits = __esm({
-  "cli/system/limits.ts"() {
-    "use strict";
-    init_errors();
-    MB = 1024 * 1024;
-    MAX_TEXT_BYTES = 100 * MB;
-    MAX_DEPTH = 100;
-    MAX_FEATURES = 5e4;
-  }
-});
-
-// cli/system/write.ts
-var write_exports = {};
-__export(write_exports, {
-  replaceFile: () => replaceFile,
-  writeFile: () => writeFile
-});
-function writeFile(file, content, mode) {
-  const text4 = typeof content === "string" ? content : (content.bom ? "\uFEFF" : "") + content.text;
-  if (Buffer.byteLength(text4) > MAX_TEXT_BYTES) {
-    throw new Failure("invalid", `${file} would be over the limit of 100 MB.`, "Move some of it elsewhere.");
-  }
-  replaceFile(file, text4, mode);
-}
-function replaceFile(file, content, mode) {
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-  const before = import_node_fs.default.statSync(file, { throwIfNoEntry: false });
-  const target = before ? import_node_fs.default.realpathSync.native(file) : file;
-  const temporary = `${target}.${Math.floor((1 + Math.random()) * 1e9)}`;
-  const wanted = mode ?? before?.mode;
-  const descriptor = import_node_fs.default.openSync(temporary, "wx", wanted);
-  try {
-    try {
-      import_node_fs.default.writeFileSync(descriptor, content);
-      if (before) whereAllowed(() => import_node_fs.default.fchownSync(descriptor, before.uid, before.gid));
-      if (wanted !== void 0) whereAllowed(() => import_node_fs.default.fchmodSync(descriptor, wanted));
-      import_node_fs.default.fsyncSync(descriptor);
-    } finally {
-      import_node_fs.default.closeSync(descriptor);
-    }
-    import_node_fs.default.renameSync(temporary, target);
-  } catch (error) {
-    import_node_fs.default.rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-function whereAllowed(step) {
-  try {
-    step();
-  } catch (error) {
-    if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes(errorCode(error) ?? "")) throw error;
-  }
-}
-var init_write = __esm({
-  "cli/system/write.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_errors();
-    init_limits();
-  }
-});
-
-// cli/system/files.ts
-var files_exports = {};
-__export(files_exports, {
-  decodeText: () => decodeText,
-  encodingFault: () => encodingFault,
-  isLeftover: () => isLeftover,
-  listFolder: () => listFolder,
-  readText: () => readText,
-  removeLeftovers: () => removeLeftovers,
-  subfolders: () => subfolders,
-  withScratchFolder: () => withScratchFolder,
-  writeFile: () => writeFile
-});
-function readText(file, name = file) {
-  return unlessMissing(() => readPresentText(file, name));
-}
-function readPresentText(file, name) {
-  const stats = import_node_fs.default.statSync(file);
-  if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
-  if (stats.size > MAX_TEXT_BYTES) {
-    throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
-  }
-  return decodeText(import_node_fs.default.readFileSync(file), name);
-}
-function decodeText(bytes, name) {
-  if (!(0, import_node_buffer2.isUtf8)(bytes) || bytes.subarray(0, 2).includes(0)) {
-    throw new Failure("invalid", `${name} is not UTF-8: ${encodingFault(bytes)}.`, "Save it again as UTF-8.");
-  }
-  const text4 = bytes.toString("utf8");
-  return text4.startsWith(BOM) ? { text: text4.slice(1), bom: true } : { text: text4, bom: false };
-}
-function encodingFault(bytes) {
-  if (/^(fffe|feff|00..|..00)$/.test(bytes.toString("hex", 0, 2))) return "it looks like UTF-16";
-  const lines = bytes.toString("latin1").split("\n");
-  return `line ${lines.findIndex((line) => !(0, import_node_buffer2.isUtf8)(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
-}
-function removeLeftovers(file) {
-  const prefix = `${import_node_path.default.basename(file)}.`;
-  for (const name of listFolder(import_node_path.default.dirname(file))) {
-    if (name.startsWith(prefix) && TEMPORARY.test(name))
-      import_node_fs.default.rmSync(import_node_path.default.join(import_node_path.default.dirname(file), name), { force: true });
-  }
-}
-function isLeftover(name) {
-  return TEMPORARY.test(name) && import_node_path.default.parse(name).name.endsWith(".json");
-}
-function listFolder(folder) {
-  return unlessMissing(() => import_node_fs.default.readdirSync(folder)) ?? [];
-}
-function subfolders(folder) {
-  const entries = unlessMissing(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => entry.isDirectory() ? entry.name : []);
-}
-async function withScratchFolder(use, { large = false } = {}) {
-  const folder = import_node_fs.default.realpathSync(import_node_fs.default.mkdtempSync(import_node_path.default.join(import_node_os2.default.tmpdir(), "foreman-")));
-  const remove = () => import_node_fs.default.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  process.once("exit", remove);
-  try {
-    return await use(folder);
-  } finally {
-    process.off("exit", remove);
-    if (large && listFolder(folder).length > 0 && process.platform !== "win32") removeInBackground(folder);
-    else remove();
-  }
-}
-function removeInBackground(folder) {
-  const doomed = `${folder}.gone`;
-  import_node_fs.default.renameSync(folder, doomed);
-  (0, import_node_child_process2.spawn)("/bin/rm", ["-rf", doomed], { detached: true, stdio: "ignore" }).on("error", () => import_node_fs.default.rmSync(doomed, { recursive: true, force: true })).unref();
-}
-var import_node_buffer2, import_node_child_process2, import_node_os2, BOM, TEMPORARY;
-var init_files = __esm({
-  "cli/system/files.ts"() {
-    "use strict";
-    import_node_buffer2 = require("node:buffer");
-    import_node_child_process2 = require("node:child_process");
-    init_node_fs();
-    import_node_os2 = __toESM(require("node:os"));
-    init_node_path();
-    init_errors();
-    init_limits();
-    init_write();
-    BOM = "\uFEFF";
-    TEMPORARY = /\.\d{10}$/;
   }
 });
 
@@ -770,24 +815,22 @@ __export(workstreams_exports, {
 });
 function findStreamsRoot(folder) {
   const all = ancestors(folder);
-  const has2 = (parent, name) => import_node_fs.default.existsSync(import_node_path.default.join(parent, name));
-  const guided = all.find((each) => has2(each, GUIDE));
+  const guided = all.find((each) => existsIn(each, GUIDE));
   if (guided) return guided;
-  const stream = all.findIndex((each) => STREAM_FOLDERS.includes(import_node_path.default.basename(import_node_path.default.dirname(each))));
-  const above = all.slice(Math.max(0, stream));
-  const near = above.slice(0, above.findIndex((each) => has2(each, ".git")) + 1 || void 0);
+  const stream = all.find((each) => STREAM_FOLDERS.includes(import_node_path.default.basename(import_node_path.default.dirname(each))));
+  const near = ancestorsInRepository(stream ?? folder);
   const isWorkspace = (each) => projectsUnder(import_node_path.default.join(each, "projects")).length > 0;
   const holdsWorkspaces = () => subfolders(folder).some((name) => isWorkspace(import_node_path.default.join(folder, name)));
   return near.find(isWorkspace) ?? near.find(ownsStreams) ?? (holdsWorkspaces() ? folder : void 0);
 }
 function ownsStreams(folder) {
-  return STREAM_FOLDERS.some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name)));
+  return STREAM_FOLDERS.some((name) => existsIn(folder, name));
 }
 function projectsUnder(parent, depth = 1) {
   return subfolders(parent).filter((name) => depth === 1 ? !name.startsWith(".") : !NOT_PROJECTS.test(name)).flatMap((name) => {
     const folder = import_node_path.default.join(parent, name);
-    const isProject = ownsStreams(folder) || import_node_fs.default.existsSync(import_node_path.default.join(folder, "PROJECT.md"));
-    const isCode2 = !isProject && ["package.json", ".git"].some((file) => import_node_fs.default.existsSync(import_node_path.default.join(folder, file)));
+    const isProject = ownsStreams(folder) || existsIn(folder, "PROJECT.md");
+    const isCode2 = !isProject && ["package.json", ".git"].some((file) => existsIn(folder, file));
     return [
       ...isProject ? [folder] : [],
       ...depth < MAX_NESTING && !isCode2 ? projectsUnder(folder, depth + 1) : []
@@ -801,7 +844,6 @@ var GUIDE, STREAM_FOLDERS, MAX_NESTING, NOT_PROJECTS;
 var init_workstreams = __esm({
   "cli/project/layouts/workstreams.ts"() {
     "use strict";
-    init_node_fs();
     init_node_path();
     init_layouts();
     init_files();
@@ -820,13 +862,13 @@ __export(choose_exports, {
   boardForProject: () => boardForProject,
   requireBoard: () => requireBoard
 });
-function boardFor(session, named2) {
+function boardFor(session, named) {
   const { cwd, agent } = session;
   const root = findOcwsRoot(cwd);
-  const list4 = root === void 0 ? void 0 : session.findProject()?.root;
-  if (root === void 0 || list4 === void 0 || list4.length < root.length) return root;
+  const list2 = root === void 0 ? void 0 : session.findProject()?.root;
+  if (root === void 0 || list2 === void 0 || list2.length < root.length) return root;
   const isRobot = agent !== void 0 && import_node_fs.default.existsSync(import_node_path.default.join(root, ROBOTS, agent));
-  return /^(PRJ|TASK)-\d/.test(named2 ?? "") || isRobot && list4 === root ? root : void 0;
+  return /^(PRJ|TASK)-\d/.test(named ?? "") || isRobot && list2 === root ? root : void 0;
 }
 function requireBoard(cwd) {
   const root = findOcwsRoot(cwd);
@@ -849,6 +891,278 @@ var init_choose = __esm({
     init_ocws();
     init_workstreams();
     init_errors();
+  }
+});
+
+// cli/system/json-edit.ts
+function loadJsonc() {
+  return require("./lib-jsonc-parser.cjs");
+}
+function editJson(text4, at, value) {
+  const { applyEdits, findNodeAtLocation, modify, parseTree } = loadJsonc();
+  const root = parseTree(text4);
+  if (!root || value === void 0) return applyEdits(text4, modify(text4, at, value, {}));
+  const layout = layoutOf(text4);
+  const node = findNodeAtLocation(root, at);
+  if (node) {
+    const entry = node.parent?.type === "property" ? node.parent : node;
+    const staysInline = node.children?.length ? !spansLines(text4, node) : !startsLine(text4, entry.offset);
+    const content = render(value, staysInline ? void 0 : indentAt(text4, entry.offset), layout);
+    return splice(text4, node.offset, node.length, content);
+  }
+  const [parentPath, key] = [at.slice(0, -1), at.at(-1) ?? ""];
+  const parent = findNodeAtLocation(root, parentPath);
+  if (parent?.type === "array" && typeof key === "number") return append(text4, parent, "", [value], layout);
+  if (parent?.type !== "object") return editJson(text4, parentPath, { [key]: value });
+  return append(text4, parent, `${JSON.stringify(key)}:${layout.step && " "}`, [value], layout);
+}
+function insertJson(text4, at, groups) {
+  const { findNodeAtLocation, parseTree } = loadJsonc();
+  const root = parseTree(text4);
+  const array14 = root && findNodeAtLocation(root, at);
+  if (!array14) return editJson(text4, at, [...groups.values()].flat());
+  const layout = layoutOf(text4);
+  const lastFirst = [...groups].sort(([a], [b]) => b - a);
+  return lastFirst.reduce((edited, [index, values]) => append(edited, array14, "", values, layout, index), text4);
+}
+function layoutOf(text4) {
+  const step = /^[ \t]+(?=["{[])/m.exec(text4)?.[0] ?? (text4.trim() === "{}" ? "  " : "");
+  return { eol: text4.includes("\r\n") ? "\r\n" : "\n", step };
+}
+function append(text4, parent, label, values, layout, after = -1) {
+  const last = parent.children?.at(after);
+  if (last) {
+    const indent2 = startsLine(text4, last.offset) ? indentAt(text4, last.offset) : void 0;
+    const gap = indent2 === void 0 ? layout.step && " " : layout.eol + indent2;
+    return splice(
+      text4,
+      last.offset + last.length,
+      0,
+      values.map((value) => `,${gap}${label}${render(value, indent2, layout)}`).join("")
+    );
+  }
+  const outer = indentAt(text4, parent.offset);
+  const lead = layout.step && layout.eol + outer + layout.step;
+  const entries = values.map((value) => lead + label + render(value, outer + layout.step, layout));
+  return splice(text4, parent.offset + 1, parent.length - 2, entries.join(",") + (layout.step && layout.eol + outer));
+}
+function render(value, indent2, { eol, step }) {
+  if (indent2 === void 0) return JSON.stringify(value);
+  return JSON.stringify(value, null, step).replaceAll("\n", eol + indent2);
+}
+function lineBefore(text4, offset) {
+  return text4.slice(text4.lastIndexOf("\n", offset) + 1, offset);
+}
+function indentAt(text4, offset) {
+  return /^[ \t]*/.exec(lineBefore(text4, offset))?.[0] ?? "";
+}
+function startsLine(text4, offset) {
+  return lineBefore(text4, offset).trim() === "";
+}
+function spansLines(text4, node) {
+  return text4.slice(node.offset, node.offset + node.length).includes("\n");
+}
+function splice(text4, offset, length, content) {
+  return text4.slice(0, offset) + content + text4.slice(offset + length);
+}
+var init_json_edit = __esm({
+  "cli/system/json-edit.ts"() {
+    "use strict";
+  }
+});
+
+// cli/system/objects.ts
+var objects_exports = {};
+__export(objects_exports, {
+  groupBy: () => groupBy,
+  isObject: () => isObject,
+  valueAt: () => valueAt
+});
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function valueAt(value, path) {
+  return path.split(".").reduce((inner2, key) => isObject(inner2) && Object.hasOwn(inner2, key) ? inner2[key] : void 0, value);
+}
+function groupBy(items, keyOf) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key)?.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+var init_objects = __esm({
+  "cli/system/objects.ts"() {
+    "use strict";
+  }
+});
+
+// cli/system/json.ts
+var json_exports = {};
+__export(json_exports, {
+  editJson: () => editJson,
+  faultsIn: () => faultsIn,
+  formatJson: () => formatJson,
+  ifValid: () => ifValid,
+  parseJson: () => parseJson,
+  partsOf: () => partsOf,
+  readJson: () => readJson,
+  recordOf: () => recordOf,
+  syntaxFailure: () => syntaxFailure,
+  tryParseJson: () => tryParseJson,
+  validate: () => validate,
+  writeJson: () => writeJson
+});
+function readJson(file, schema, name = file) {
+  const content = readText(file, name);
+  return content && validate(parseJson(content.text, name), schema, name);
+}
+function writeJson(file, value) {
+  writeFile(file, formatJson(value));
+}
+function formatJson(value) {
+  return `${JSON.stringify(value, null, 2)}
+`;
+}
+function parseJson(text4, name) {
+  const value = tryParseJson(text4);
+  if (value === void 0) throw syntaxFailure(text4, name);
+  if (isTooDeep(value)) throw tooDeep(name);
+  return value;
+}
+function tryParseJson(text4) {
+  try {
+    return JSON.parse(text4);
+  } catch {
+    return void 0;
+  }
+}
+function validate(value, schema, name) {
+  const reserved = findReservedKey(value, schema);
+  if (reserved) {
+    throw new Failure("invalid", `${name} cannot be read. At ${reserved}: that name is reserved.`, CORRECT_IT);
+  }
+  const result = z.safeParse(schema, value);
+  if (result.success) return result.data;
+  const faults = faultsIn(schema, value);
+  const shown = faults.slice(0, 3).map(({ path, message }) => `${path || "the top level"}: ${message}`);
+  throw new Failure(
+    "invalid",
+    `${name} cannot be read. At ${shown.join("; at ")}.`,
+    faults.some(({ path }) => path === "version") ? "If a newer foreman wrote it, upgrade foreman." : CORRECT_IT
+  );
+}
+function ifValid(schema, value) {
+  return z.safeParse(schema, value).data;
+}
+function faultsIn(schema, value) {
+  const issues = z.safeParse(schema, value, { error: describeIssue }).error?.issues ?? [];
+  return issues.flatMap((issue) => {
+    const paths = issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
+    return paths.map((path) => ({ path: formatPath(path), message: issue.message }));
+  });
+}
+function describeIssue(issue) {
+  if (issue.input === void 0) return "it is missing";
+  switch (issue.code) {
+    case "invalid_type":
+      return `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `expected ${issue.values.map((value) => JSON.stringify(value)).join(" or ")}`;
+    case "too_small":
+      if (issue.origin !== "number") return "it is empty";
+      return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
+    case "too_big":
+      return "it is too large";
+    case "unrecognized_keys":
+      return "there is no such key";
+    default:
+      return "it is of the wrong type";
+  }
+}
+function formatPath(path) {
+  const steps = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`);
+  return steps.join("").replace(/^\./, "");
+}
+function partsOf(schema) {
+  if (schema instanceof z.ZodMiniOptional || schema instanceof z.ZodMiniPrefault) {
+    return partsOf(schema.def.innerType);
+  }
+  if (schema instanceof z.ZodMiniRecord) return { valueType: schema.def.valueType };
+  return schema instanceof z.ZodMiniObject ? { shape: schema.shape } : {};
+}
+function findReservedKey(value, schema) {
+  if (!isObject(value)) return void 0;
+  const { shape, valueType } = partsOf(schema);
+  if (!shape && !valueType) return void 0;
+  for (const [key, inner2] of Object.entries(value)) {
+    if (valueType && RESERVED_KEYS.includes(key)) return key;
+    const innerSchema2 = shape && Object.hasOwn(shape, key) ? shape[key] : valueType;
+    const found = innerSchema2 && findReservedKey(inner2, innerSchema2);
+    if (found) return `${key}.${found}`;
+  }
+  return void 0;
+}
+function recordOf(value) {
+  const entries = z.pipe(
+    z.custom(isObject),
+    z.transform((input) => Object.entries(input))
+  );
+  const checked = z.pipe(entries, z.array(z.tuple([z.string(), value])));
+  return z.pipe(
+    checked,
+    z.transform((pairs) => Object.fromEntries(pairs))
+  );
+}
+function syntaxFailure(text4, name, syntax = { disallowComments: true }) {
+  const conflict = /^(<{7}|={7}|>{7})(\s|$)/m.exec(text4);
+  if (conflict) {
+    return new Failure(
+      "invalid",
+      `${name} holds merge conflict markers at ${describePlace(text4, conflict.index)}.`,
+      "Resolve the conflict, keeping what each side added, and remove the markers.",
+      "merge-conflict"
+    );
+  }
+  const cause = firstSyntaxError(text4, syntax);
+  return new Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it there, or restore it from git.");
+}
+function firstSyntaxError(text4, syntax) {
+  if (text4.trim() === "") return "it is empty";
+  if (text4.trimStart().startsWith("```")) return "it is wrapped in a Markdown fence";
+  const { parse: parse6, printParseErrorCode } = loadJsonc();
+  const errors = [];
+  try {
+    parse6(text4, errors, syntax);
+  } catch {
+    return "it is nested too deeply";
+  }
+  const [error] = errors;
+  if (!error) return "it holds a character that JSON does not allow";
+  const trailingComma = text4.slice(0, error.offset).trimEnd().endsWith(",") && /[\]}]/.test(text4[error.offset] ?? "");
+  const cause = trailingComma ? "a trailing comma" : printParseErrorCode(error.error).replace("InvalidCommentToken", "AComment").replace(/\B[A-Z]/g, " $&").toLowerCase();
+  return `${cause} at ${describePlace(text4, error.offset)}`;
+}
+function describePlace(text4, offset) {
+  const before = text4.slice(0, offset);
+  return `line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
+}
+var z, CORRECT_IT, RESERVED_KEYS, TYPE_NAMES;
+var init_json = __esm({
+  "cli/system/json.ts"() {
+    "use strict";
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    init_errors();
+    init_files();
+    init_json_edit();
+    init_limits();
+    init_objects();
+    init_json_edit();
+    CORRECT_IT = "Correct that value, or restore the file from git.";
+    RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
+    TYPE_NAMES = { record: "object", tuple: "array", int: "a whole number" };
   }
 });
 
@@ -880,6 +1194,8 @@ var init_legacy = __esm({
     SKIPS = ["--skip-e2e", "--test-pattern <pattern>"];
     FLAGS = {
       init: { ignored: ["-v, --verbose"] },
+      analyze: { ignored: ["-v, --verbose"] },
+      scan: { ignored: ["-v, --verbose"] },
       next: { ignored: ["--allow-dirty", "--refresh-guidance"] },
       check: { ignored: ["--full", "--quick", "--ai", "-v, --verbose"], refused: ["-s, --skip-checks", ...SKIPS] },
       done: {
@@ -896,43 +1212,19 @@ var output_exports = {};
 __export(output_exports, {
   EXIT: () => EXIT,
   exitFor: () => exitFor,
-  isTerminal: () => isTerminal,
-  print: () => print,
-  tolerateClosedPipes: () => tolerateClosedPipes
+  handleOutputErrors: () => handleOutputErrors,
+  print: () => print
 });
-function tolerateClosedPipes() {
-  for (const name of Object.keys(DESCRIPTORS)) {
-    const open = Object.getOwnPropertyDescriptor(process, name)?.get;
-    const get = () => {
-      const stream = open?.call(process);
-      if (!opened.has(name)) stream.on("error", (error) => reportWriteError(name, error));
-      opened.add(name);
-      return stream;
-    };
-    if (open) Object.defineProperty(process, name, { get });
-  }
+function print(stream, text4) {
+  process[stream].write(text4.replace(CONTROL_CHARACTERS, asCode));
 }
-function isTerminal(name) {
-  return mayBeTerminal(name) && process[name].isTTY === true;
+function handleOutputErrors() {
+  process.stdout.on("error", reportWriteError);
+  process.stderr.on("error", () => {
+  });
 }
-function print(name, text4) {
-  let rest = Buffer.from(text4.replace(CONTROL_CHARACTERS, asCode));
-  try {
-    const isDirect = !opened.has(name) && !mayBeTerminal(name);
-    while (isDirect && rest.length > 0) rest = rest.subarray(import_node_fs.default.writeSync(DESCRIPTORS[name], rest));
-  } catch (error) {
-    if (errorCode(error) !== "EAGAIN") {
-      reportWriteError(name, error);
-      return;
-    }
-  }
-  if (rest.length > 0) process[name].write(rest);
-}
-function mayBeTerminal(name) {
-  return import_node_fs.default.fstatSync(DESCRIPTORS[name]).isCharacterDevice();
-}
-function reportWriteError(name, error) {
-  if (name === "stderr" || errorCode(error) === "EPIPE" || isErrorReported) return;
+function reportWriteError(error) {
+  if (errorCode(error) === "EPIPE" || isErrorReported) return;
   isErrorReported = true;
   print(
     "stderr",
@@ -947,16 +1239,13 @@ The command itself was carried out: see \`foreman status\` before repeating it.
 function exitFor(outcome) {
   return outcome === "refused" ? EXIT.refused : outcome === "unverified" ? EXIT.unavailable : EXIT.ok;
 }
-var DESCRIPTORS, CONTROL_CHARACTERS, opened, isErrorReported, EXIT;
+var CONTROL_CHARACTERS, isErrorReported, EXIT;
 var init_output = __esm({
   "cli/commands/output.ts"() {
     "use strict";
-    init_node_fs();
     init_errors();
     init_text();
-    DESCRIPTORS = { stdout: 1, stderr: 2 };
     CONTROL_CHARACTERS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
-    opened = /* @__PURE__ */ new Set();
     isErrorReported = false;
     EXIT = {
       ok: 0,
@@ -979,12 +1268,13 @@ __export(style_exports, {
   dim: () => dim,
   good: () => good,
   joinLines: () => joinLines,
+  location: () => location,
   nextStep: () => nextStep,
-  seconds: () => seconds,
+  numbered: () => numbered,
   section: () => section,
   unitOf: () => unitOf,
   warn: () => warn,
-  warnings: () => warnings
+  warningLines: () => warningLines
 });
 function painter(name) {
   return isColoured ? require("./lib-picocolors.cjs").createColors(true)[name] : (text4) => text4;
@@ -1005,11 +1295,14 @@ function command(session, verb, id) {
 function nextStep(text4) {
   return ["", `${bold("Next:")} ${text4}`];
 }
-function warnings(messages) {
+function warningLines(messages) {
   return messages.map((message) => `${warn("Warning:")} ${message}`);
 }
-function seconds(milliseconds) {
-  return `${(milliseconds / 1e3).toFixed(1)} s`;
+function numbered(criteria, width) {
+  return criteria.map((criterion, at) => `${at + 1}. ${brief(criterion, width)}`);
+}
+function location(path, line) {
+  return line ? `${path}:${line}` : path;
 }
 function unitOf(onBoard3) {
   return onBoard3 ? "task" : "feature";
@@ -1019,9 +1312,8 @@ var init_style = __esm({
   "cli/commands/render/style.ts"() {
     "use strict";
     init_text();
-    init_output();
     ({ FORCE_COLOR, NO_COLOR, TERM } = process.env);
-    isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isTerminal("stdout"));
+    isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && process.stdout.isTTY);
     bold = painter("bold");
     dim = painter("dim");
     good = painter("green");
@@ -1034,38 +1326,43 @@ var init_style = __esm({
 var failure_exports = {};
 __export(failure_exports, {
   explainError: () => explainError,
+  failureJson: () => failureJson,
   reportFailure: () => reportFailure
 });
 function reportFailure(error, json2) {
   if (error instanceof import_commander2.CommanderError && error.exitCode === 0) return;
-  const { kind, code, message, remedy } = explainError(error);
-  process.exitCode = EXIT[kind];
-  if (json2) print("stdout", `${JSON.stringify({ error: message, code, remedy, exitCode: EXIT[kind] }, null, 2)}
+  const failure = explainError(error);
+  process.exitCode = EXIT[failure.kind];
+  if (json2) print("stdout", formatJson(failureJson(failure)));
+  else print("stderr", `${bad("foreman:")} ${clip(plain(failure.message), 4e3)}
+${plain(failure.remedy)}
 `);
-  else print("stderr", `${bad("foreman:")} ${clip(plain(message), 4e3)}
-${plain(remedy)}
-`);
+}
+function failureJson({ kind, code, message, remedy }) {
+  return { error: message, code, remedy, exitCode: EXIT[kind] };
 }
 function explainError(error) {
   if (error instanceof Failure) return error;
   if (error instanceof import_commander2.CommanderError) {
     const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);
-    const isProse = error.code === "commander.unknownOption" && /^unknown option '[^=]*\s/.test(message);
+    const isText = error.code === "commander.unknownOption" && /^unknown option '[^=]*\s/.test(message);
     const renamed = Object.entries(FORMER_VERBS).find(([old]) => message === `unknown command '${old}'`)?.[1];
     if (renamed) return new Failure("invalid", message, `Did you mean ${renamed}? That is its name now.`);
-    const remedy = isProse ? "Put -- before text that starts with a dash, and any flags before that." : suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.";
+    const remedy = isText ? "Put -- before text that starts with a dash, and any flags before that." : suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.";
     return new Failure("invalid", error.code === "commander.help" ? "No verb was given." : message, remedy);
   }
   const code = errorCode(error);
   if (error instanceof Error && code && "syscall" in error) {
-    return new Failure(
-      "unavailable",
-      error.message,
-      (inCodexSandbox() && /EROFS|EPERM/.test(code) ? LEAVE_THE_SANDBOX : SYSTEM_REMEDIES[code]) ?? "Fix that, then try again."
-    );
+    return new Failure("unavailable", error.message, systemRemedy(code));
   }
   const detail = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
-  return new Failure("unavailable", `Unexpected error: ${detail}`, "This is a fault in foreman. Please report it.");
+  return new Failure("unavailable", `Unexpected error: ${detail}`, "This is a bug in foreman. Please report it.");
+}
+function systemRemedy(code) {
+  const isDenied = /EROFS|EPERM/.test(code);
+  if (isDenied && inCodexSandbox()) return LEAVE_THE_SANDBOX;
+  if (isDenied && inClaudesSandbox()) return LEAVE_CLAUDES_SANDBOX;
+  return SYSTEM_REMEDIES[code] ?? "Fix that, then try again.";
 }
 var import_commander2, SYSTEM_REMEDIES;
 var init_failure = __esm({
@@ -1074,14 +1371,15 @@ var init_failure = __esm({
     import_commander2 = require("./lib-commander.cjs");
     init_environment();
     init_errors();
+    init_json();
     init_text();
     init_legacy();
     init_output();
     init_style();
     SYSTEM_REMEDIES = {
-      ENOSPC: "The disk is full: free some room, then try again.",
+      ENOSPC: "The disk is full: free some space, then try again.",
       EFBIG: "The system allows no file that large: raise `ulimit -f`, then try again.",
-      EDQUOT: "The disk quota is used up: free some room, then try again.",
+      EDQUOT: "The disk quota is used up: free some space, then try again.",
       EROFS: "That place is read-only. Inside an agent's sandbox, allow writes to the repository's .git folder.",
       EACCES: "Check the permissions there, then try again.",
       EPERM: "Check the permissions there. Inside an agent's sandbox, run foreman outside it."
@@ -1093,7 +1391,7 @@ var init_failure = __esm({
 var version;
 var init_package = __esm({
   "package.json"() {
-    version = "0.10.9";
+    version = "0.11.0";
   }
 });
 
@@ -1119,9 +1417,13 @@ foreman check
 foreman check --explain "That test was for a feature that is gone"
 foreman done
 foreman done cart.total -m "feat(cart): add up the cart"
+foreman done --pr
+foreman done --adhoc "fix: parse empty keys"
+foreman check --adhoc --base main
 foreman status
 foreman status --quiet
 foreman run --dry-run
+foreman run --pr
 foreman run --max-time 8h --parallel 2
 foreman block -r "Needs a key for the payment service"
 foreman fail -r "The library cannot stream; tried both of its parsers"
@@ -1136,6 +1438,7 @@ foreman list --module cart --json
 foreman show cart.total
 foreman log cart.total -n 5
 foreman report
+foreman report --markdown --base main
 foreman context
 foreman context --thread discord:123
 foreman playbook next
@@ -1167,11 +1470,14 @@ foreman submit TASK-001 -n "The page is in output/" --as robot-builder
 foreman init "A shop"
 foreman init --layout team
 foreman import prd.json
+foreman import --github --label ready
 foreman scan
 foreman plan "A shop with a cart and a checkout"
 foreman plan --from docs/spec.md
 foreman analyze
 foreman agents
+foreman agents --drill
+foreman agents --drill codex --cases 4
 foreman config reviewers gemini,codex
 foreman config timeouts.review --unset
 foreman config --schema > ai/foreman.schema.json
@@ -1211,7 +1517,7 @@ function overview(program, helper) {
     ...[...groups].flatMap(([heading, members]) => helper.formatItemList(heading, members.map(verbLine), helper)),
     ...helper.formatItemList("Options:", helper.visibleOptions(program).map(flagLine), helper),
     ...helper.formatItemList("Examples:", examples(program).map(indent), helper),
-    ...ENDING
+    ...FOOTER
   ].join("\n");
 }
 function describe(command3, helper) {
@@ -1241,13 +1547,13 @@ function fullName(command3) {
 function indent(line) {
   return `  ${line}`;
 }
-var import_commander3, ENDING;
+var import_commander3, FOOTER;
 var init_help = __esm({
   "cli/commands/help/help.ts"() {
     "use strict";
     import_commander3 = require("./lib-commander.cjs");
     init_examples();
-    ENDING = [
+    FOOTER = [
       "`foreman <verb> --help` has a verb's flags and examples.",
       "Exit codes: 0 done, 1 refused, 2 bad usage or file, 3 could not verify,",
       "4 nothing can be handed out.",
@@ -1265,7 +1571,7 @@ function maskInput(_program, verb) {
     found ||= masked !== text4;
     return masked;
   };
-  for (const name of OPTIONS) {
+  for (const name of FREE_TEXT_OPTIONS) {
     const value = verb.getOptionValue(name);
     if (typeof value !== "string" && !Array.isArray(value)) continue;
     const masked = Array.isArray(value) ? value.map(mask) : mask(value);
@@ -1273,28 +1579,77 @@ function maskInput(_program, verb) {
   }
   for (const [at, argument] of verb.registeredArguments.entries()) {
     const given = [verb.processedArgs[at] ?? []].flat().join(" ");
-    const masked = ARGUMENTS.includes(argument.name()) ? mask(given) : given;
+    const masked = FREE_TEXT_ARGUMENTS.includes(argument.name()) ? mask(given) : given;
     if (masked === given) continue;
     verb.processedArgs[at] = argument.variadic ? [masked] : masked;
     verb.args.splice(at, argument.variadic ? verb.args.length : 1, masked);
   }
   if (found) print("stderr", "Warning: what looks like a secret in your text is stored as [hidden].\n");
   const criteria = ["accept", "run"].flatMap((name) => verb.getOptionValue(name) ?? []);
-  const what = criteria.map((text4) => secretIn(text4)).find(Boolean);
-  if (what) print("stderr", `Warning: a criterion holds ${what}, and is stored as written. Name a variable instead.
+  const kindOfSecret = criteria.map((text4) => secretIn(text4)).find(Boolean);
+  if (!kindOfSecret) return;
+  const warning = `a criterion holds ${kindOfSecret}, and is stored as written. Use an environment variable instead.`;
+  print("stderr", `Warning: ${warning}
 `);
 }
-var OPTIONS, ARGUMENTS;
+var FREE_TEXT_OPTIONS, FREE_TEXT_ARGUMENTS;
 var init_mask_input = __esm({
   "cli/commands/mask-input.ts"() {
     "use strict";
     init_secrets();
     init_output();
-    OPTIONS = [
-      ...["reason", "notes", "explain", "message", "description"],
+    FREE_TEXT_OPTIONS = [
+      ...["reason", "notes", "explain", "message", "adhoc", "description"],
       ...["objective", "scope", "outOfScope", "reference", "phase", "next", "did", "blocker", "note", "decision", "role"]
     ];
-    ARGUMENTS = ["text", "goal", "description"];
+    FREE_TEXT_ARGUMENTS = ["text", "goal", "description"];
+  }
+});
+
+// cli/tasks/kinds.ts
+var kinds_exports = {};
+__export(kinds_exports, {
+  KINDS: () => KINDS,
+  asksLess: () => asksLess,
+  changesBehaviour: () => changesBehaviour,
+  kindOf: () => kindOf,
+  kindOfSubject: () => kindOfSubject,
+  withKind: () => withKind
+});
+function kindOfSubject(subject) {
+  const prefix = /^\s*([a-z]+)(?:\([^()]*\))?!?:/i.exec(subject)?.[1]?.toLowerCase() ?? "";
+  return KINDS.find((kind) => kind === prefix) ?? SYNONYMS.get(prefix);
+}
+function kindOf({ tags }) {
+  return KINDS.find((kind) => tags.includes(`kind:${kind}`));
+}
+function withKind(tags, kind) {
+  if (!kind) return [...tags];
+  return [...tags.filter((tag) => !kindOf({ tags: [tag] })), `kind:${kind}`];
+}
+function asksLess(kind, than) {
+  return DEMANDS[kind ?? "feat"] < DEMANDS[than ?? "feat"];
+}
+function changesBehaviour(kind) {
+  return !asksLess(kind, "feat");
+}
+var KINDS, SYNONYMS, DEMANDS;
+var init_kinds = __esm({
+  "cli/tasks/kinds.ts"() {
+    "use strict";
+    KINDS = ["feat", "fix", "refactor", "perf", "test", "docs", "build", "chore"];
+    SYNONYMS = /* @__PURE__ */ new Map([
+      ["feature", "feat"],
+      ["bugfix", "fix"],
+      ["hotfix", "fix"],
+      ["revert", "fix"],
+      ["tests", "test"],
+      ["doc", "docs"],
+      ["ci", "build"],
+      ["deps", "build"],
+      ["style", "chore"]
+    ]);
+    DEMANDS = { docs: 0, chore: 1, build: 2, test: 2, refactor: 3, perf: 3, feat: 4, fix: 5 };
   }
 });
 
@@ -1306,21 +1661,20 @@ __export(stats_exports, {
   statsOf: () => statsOf
 });
 function statsOf(features, receipts, defaultTier) {
-  const stats = {
-    passing: 0,
-    verified: 0,
-    claimed: 0,
-    failing: 0,
-    failed: 0,
-    needsReview: 0,
-    blocked: 0,
-    deprecated: 0
+  const amount = (status3) => features.filter((feature) => feature.status === status3).length;
+  const passing = features.filter(({ status: status3 }) => status3 === "passing");
+  const verified = passing.filter((feature) => receipts.isVerified(feature, defaultTier)).length;
+  return {
+    passing: passing.length,
+    verified,
+    claimed: passing.length - verified,
+    failing: amount("failing"),
+    failed: amount("failed"),
+    needsReview: amount("needs_review"),
+    blocked: amount("blocked"),
+    deprecated: amount("deprecated"),
+    total: features.length
   };
-  for (const feature of features) {
-    stats[feature.status === "needs_review" ? "needsReview" : feature.status]++;
-    if (feature.status === "passing") stats[receipts.isVerified(feature, defaultTier) ? "verified" : "claimed"]++;
-  }
-  return { ...stats, total: features.length };
 }
 function completionOf({ passing, total: total2, deprecated }) {
   return total2 === deprecated ? 0 : Math.round(100 * passing / (total2 - deprecated));
@@ -1352,6 +1706,7 @@ var init_stats = __esm({
 var backlog_exports = {};
 __export(backlog_exports, {
   checkLines: () => checkLines,
+  howToAddWork: () => howToAddWork,
   howToUnblock: () => howToUnblock,
   logLine: () => logLine,
   logText: () => logText,
@@ -1361,19 +1716,12 @@ __export(backlog_exports, {
   waitingLines: () => waitingLines
 });
 function problemLines(problems) {
-  return section(
-    "Problems in the list",
-    problems.map(({ message }) => brief(message, 200)),
-    5
-  );
+  const messages = problems.map(({ message }) => brief(message, 200));
+  return section("Problems in the list", messages, 5);
 }
 function waitingLines(waiting) {
-  return section(
-    "Waiting",
-    waiting.map(({ id, detail }) => brief(`${id} ${detail}`, 160)),
-    8,
-    "foreman list"
-  );
+  const reasons = waiting.map(({ id, detail }) => brief(`${id} ${detail}`, 160));
+  return section("Waiting", reasons, 8, "foreman list");
 }
 function howToUnblock([first], session) {
   if (first?.reason === "blocked" || first?.reason === "failed")
@@ -1384,17 +1732,17 @@ function howToUnblock([first], session) {
   if (first?.reason === "taken")
     return `wait for its holder or, if they have gone, ${command(session, "release", first.id)}`;
   if (first?.reason === "duplicate") return "give each feature its own id in the list";
-  return command(session, "show", first?.id);
+  return first ? command(session, "show", first.id) : command(session, "status");
+}
+function howToAddWork({ total: total2 }) {
+  return total2 > 0 ? "nothing is left to build; foreman add takes more" : 'foreman add <id> "<description>" --accept "<criterion>"';
 }
 function mergeOrReopen(id, branch, session) {
   return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(session, "reopen", id)}`;
 }
 function refusalLines(refusal, width) {
-  return refusal ? section(
-    `Last refusal (${refusal.step})`,
-    refusal.reasons.map((reason) => brief(reason, width)),
-    4
-  ) : [];
+  const reasons = refusal?.reasons.map((reason) => brief(reason, width)) ?? [];
+  return section(`Last refusal (${refusal?.step})`, reasons, 4);
 }
 function logLine(entry, width) {
   const { timestamp, type, action } = entry;
@@ -1418,938 +1766,160 @@ var init_backlog = __esm({
   }
 });
 
-// cli/system/paths.ts
-var paths_exports = {};
-__export(paths_exports, {
-  isInside: () => isInside,
-  pathFrom: () => pathFrom,
-  realPath: () => realPath,
-  staysWithin: () => staysWithin
+// cli/project/tiers.ts
+var tiers_exports = {};
+__export(tiers_exports, {
+  TDD_MODES: () => TDD_MODES,
+  TIERS: () => TIERS,
+  strictest: () => strictest
 });
-function realPath(file) {
-  const parent = import_node_path.default.dirname(file);
-  try {
-    return import_node_fs.default.realpathSync.native(file);
-  } catch {
-    return parent === file ? file : import_node_path.default.join(realPath(parent), import_node_path.default.basename(file));
-  }
+function strictest(tiers) {
+  return TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";
 }
-function staysWithin(folder, file) {
-  const real = realPath(import_node_path.default.resolve(folder, file));
-  return real === folder || real.startsWith(folder.endsWith(import_node_path.default.sep) ? folder : folder + import_node_path.default.sep);
-}
-function isInside(file, folder) {
-  return file === folder || file.startsWith(folder + import_node_path.default.sep);
-}
-function pathFrom(folder, file) {
-  return import_node_path.default.relative(folder, file).split(import_node_path.default.sep).join("/");
-}
-var init_paths = __esm({
-  "cli/system/paths.ts"() {
+var TIERS, TDD_MODES;
+var init_tiers = __esm({
+  "cli/project/tiers.ts"() {
     "use strict";
-    init_node_fs();
-    init_node_path();
+    TIERS = ["light", "standard", "critical"];
+    TDD_MODES = ["strict", "recommended", "disabled"];
   }
 });
 
-// cli/system/toml.ts
-var toml_exports = {};
-__export(toml_exports, {
-  parseToml: () => parseToml,
-  valueAt: () => valueAt
+// cli/system/markdown/escape.ts
+var escape_exports = {};
+__export(escape_exports, {
+  asPlainMarkdown: () => asPlainMarkdown,
+  codeSpan: () => codeSpan
 });
-function parseToml(text4) {
-  try {
-    return { table: (0, import_smol_toml.parse)(text4, { integersAsBigInt: true }) };
-  } catch (error) {
-    if (!(error instanceof import_smol_toml.TomlError)) throw error;
-    const reason = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "");
-    return { table: {}, error: `${reason} at line ${error.line}` };
-  }
+function asPlainMarkdown(text4) {
+  const parts = oneLine(text4).match(/`[^`]+`(?=[.,;:)]*( |$))[.,;:)]*|\S+/g) ?? [];
+  return parts.map((part) => {
+    const [, word = "", ending = ""] = /^(.+?)([.,;:]{0,3})$/s.exec(part) ?? [];
+    if (/^`[^`]+`\)*$/.test(word) || PLAIN_WORD.test(word) && !MARKUP.test(word)) return part;
+    return codeSpan(word) + ending;
+  }).join(" ");
 }
-function valueAt(table, key) {
-  return key.split(".").reduce((value, name) => Object(value)[name], table);
+function codeSpan(text4) {
+  const longest = (text4.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  return `${fence}${pad}${text4}${pad}${fence}`;
 }
-var import_smol_toml;
-var init_toml = __esm({
-  "cli/system/toml.ts"() {
+var PLAIN_WORD, MARKUP;
+var init_escape = __esm({
+  "cli/system/markdown/escape.ts"() {
     "use strict";
-    import_smol_toml = require("./lib-smol-toml.cjs");
+    init_text();
+    PLAIN_WORD = /^(?!.*(www\.|gh-\d))[\p{L}\p{M}\p{N}\p{Po}()%'"+=-]*$/iu;
+    MARKUP = /[#*@&\\/]|:./;
   }
 });
 
-// cli/project/scan/folder.ts
-var folder_exports = {};
-__export(folder_exports, {
-  AUXILIARY: () => AUXILIARY,
-  Folder: () => Folder,
-  NOT_OURS: () => NOT_OURS
+// cli/tasks/feature.ts
+var feature_exports = {};
+__export(feature_exports, {
+  ANONYMOUS: () => ANONYMOUS,
+  STATUSES: () => STATUSES,
+  STATUS_FILTERS: () => STATUS_FILTERS,
+  UNNAMED: () => UNNAMED,
+  commandOf: () => commandOf,
+  detailedStatusOf: () => detailedStatusOf,
+  featureSchema: () => featureSchema,
+  idFault: () => idFault,
+  isFinished: () => isFinished,
+  isOpen: () => isOpen,
+  requireFeature: () => requireFeature,
+  runCriterion: () => runCriterion,
+  sameName: () => sameName,
+  streamTag: () => streamTag,
+  streamsOf: () => streamsOf,
+  tierOf: () => tierOf,
+  withTier: () => withTier
 });
-function isTestFolder(name) {
-  return /(^|\/)(tests?|__tests__)$/.test(name);
+function sameName(a, b) {
+  return a.replace(/^@/, "") === b.replace(/^@/, "");
 }
-function isSeparateProject(folder, entries) {
-  return entries.some(
-    ({ name }) => [".git", "pyvenv.cfg", "conda-meta"].includes(name) || name === "ai" && import_node_fs.default.existsSync(import_node_path.default.join(folder, "ai/feature_list.json"))
+function isOpen(feature) {
+  return feature.status === "failing" || feature.status === "needs_review";
+}
+function isFinished(feature) {
+  return feature.status === "passing" || feature.status === "deprecated";
+}
+function detailedStatusOf({ status: status3, verified }) {
+  if (status3 !== "passing") return status3;
+  return verified ? "verified" : "claimed";
+}
+function tierOf(feature, fallback) {
+  return TIERS.findLast((tier) => feature.tags.includes(`tier:${tier}`)) ?? fallback;
+}
+function withTier(tags, tier) {
+  return [...tags.filter((tag) => !tag.startsWith("tier:")), `tier:${tier}`];
+}
+function commandOf(criterion) {
+  const [, fence = "", command3 = ""] = /^run: ?(`+)([^`].*)\1$/s.exec(criterion.trim()) ?? [];
+  return command3.trim() && !command3.includes(fence) ? command3.trim() : void 0;
+}
+function runCriterion(command3) {
+  return `run: ${codeSpan(command3.trim())}`;
+}
+function idFault(id) {
+  if (id === oneLine(id) && id !== "" && !id.startsWith("-") && id.length <= MAX_ID_LENGTH) return void 0;
+  return `${JSON.stringify(clip(id, 120))} cannot be an id, which is one line of up to ${MAX_ID_LENGTH} characters that starts with no dash`;
+}
+function requireFeature(features, id) {
+  const [feature, duplicate] = features.filter((candidate) => candidate.id === id);
+  if (duplicate) {
+    throw new Failure("invalid", `The id "${id}" is a duplicate: two features have it.`, "Rename one in the list.");
+  }
+  if (feature) return feature;
+  const near = closest(
+    id,
+    features.map((candidate) => candidate.id)
   );
+  const remedy = near ? `Did you mean ${shellWord(near)}?` : "Run `foreman list` to see the ids.";
+  throw new Failure("invalid", `There is no feature "${id}".`, remedy);
 }
-function list(folder) {
-  try {
-    return import_node_fs.default.readdirSync(folder, { withFileTypes: true }).sort((a, b) => a.name < b.name ? -1 : 1);
-  } catch {
-    return [];
-  }
+function streamTag(id) {
+  return STREAM_TAG + id;
 }
-function stat(file) {
-  try {
-    return import_node_fs.default.statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return void 0;
-  }
+function streamsOf({ tags }) {
+  return tags.flatMap((tag) => tag.startsWith(STREAM_TAG) ? tag.slice(STREAM_TAG.length) : []);
 }
-var import_encoding_lite, MAX_ENTRIES, MAX_READ_BYTES, NOT_OURS, AUXILIARY, Folder;
-var init_folder = __esm({
-  "cli/project/scan/folder.ts"() {
+var z2, STATUSES, STATUS_FILTERS, MAX_ID_LENGTH, strings, requirementSchema, featureSchema, UNNAMED, ANONYMOUS, STREAM_TAG;
+var init_feature = __esm({
+  "cli/tasks/feature.ts"() {
     "use strict";
-    init_node_fs();
-    init_node_path();
-    import_encoding_lite = require("./lib-exodus-bytes-encoding-lite.js.cjs");
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
+    init_tiers();
     init_errors();
-    init_paths();
-    init_toml();
-    MAX_ENTRIES = 5e4;
-    MAX_READ_BYTES = 2 * 1024 * 1024;
-    NOT_OURS = /^(\..*|node_modules|bower_components|vendor|third[_-]party|site-packages|venv|__pycache__|target|dist|build|coverage|testdata|(__)?fixtures(__)?|examples?|samples?|templates?)$/;
-    AUXILIARY = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
-    Folder = class _Folder {
-      constructor(path, context3) {
-        this.path = path;
-        this.context = context3;
-      }
-      path;
-      context;
-      contents;
-      /** From the project's root: empty for the root itself. */
-      get name() {
-        return pathFrom(this.context.root, this.path);
-      }
-      /** Its own files, without those of the packages inside it. */
-      get files() {
-        this.contents ??= this.walk();
-        return this.contents.files;
-      }
-      /** The nearest folders below that have a manifest, and no repository or feature list of their own. */
-      get packages() {
-        this.contents ??= this.walk();
-        return this.contents.packages;
-      }
-      has(file) {
-        return stat(import_node_path.default.join(this.path, file))?.isFile() ?? false;
-      }
-      /** The first of these configuration files that exists. */
-      find(...files) {
-        const found = files.find((file) => this.has(file));
-        if (found) this.context.consulted.add(import_node_path.default.posix.join(this.name, found));
-        return found;
-      }
-      /** A configuration file's text; empty where there is none. */
-      config(file) {
-        return this.find(file) ? this.text(file) : "";
-      }
-      /** The value at a dotted key of a TOML file. A file that is not valid has none, and its own tool will say why. */
-      toml(file, key) {
-        return valueAt(parseToml(this.config(file)).table, key);
-      }
-      /** The text is never written back, so a byte that cannot be decoded does no harm. */
-      text(file) {
-        if ((stat(import_node_path.default.join(this.path, file))?.size ?? Infinity) > MAX_READ_BYTES) return "";
-        return (0, import_encoding_lite.legacyHookDecode)(this.read(file, (full) => import_node_fs.default.readFileSync(full))).replace(/\r\n?/g, "\n");
-      }
-      /** Reads a file, and names it in the error if the system refuses. */
-      read(file, reader) {
-        const name = import_node_path.default.posix.join(this.name, file);
-        try {
-          return reader(import_node_path.default.join(this.path, file), name);
-        } catch (error) {
-          if (!errorCode(error)) throw error;
-          throw new Failure("invalid", `${name} cannot be read (${errorCode(error)}).`, "Check its permissions.");
-        }
-      }
-      isExecutable(file) {
-        return ((stat(import_node_path.default.join(this.path, file))?.mode ?? 0) & 64) !== 0;
-      }
-      /** This folder, then each one above it as far as the top of its repository. */
-      upwards() {
-        const parent = import_node_path.default.dirname(this.path);
-        if (this.path === this.context.top || parent === this.path) return [this];
-        return [this, ...new _Folder(parent, this.context).upwards()];
-      }
-      /** Breadth first, so that in a huge tree only the deepest files are missed. Links are not followed. */
-      walk() {
-        const contents = { files: [], packages: [] };
-        const queue = [""];
-        let seen = 0;
-        for (const inner2 of queue) {
-          if (seen > MAX_ENTRIES) break;
-          const full = import_node_path.default.join(this.path, inner2);
-          const entries = list(full);
-          seen += entries.length;
-          if (inner2 && isSeparateProject(full, entries)) continue;
-          if (inner2 && !isTestFolder(inner2) && entries.some((entry) => this.context.manifests.has(entry.name))) {
-            if (!inner2.split("/").some(isTestFolder)) contents.packages.push(new _Folder(full, this.context));
-            continue;
-          }
-          for (const entry of entries) {
-            const name = inner2 ? `${inner2}/${entry.name}` : entry.name;
-            if (entry.isFile()) contents.files.push(name);
-            else if (entry.isDirectory() && !NOT_OURS.test(entry.name)) queue.push(name);
-          }
-        }
-        return contents;
-      }
-    };
-  }
-});
-
-// cli/project/scan/stacks.ts
-var STACKS, OTHER_TESTS;
-var init_stacks = __esm({
-  "cli/project/scan/stacks.ts"() {
-    "use strict";
-    STACKS = [
-      {
-        language: "JavaScript",
-        files: /([._-]test|\.(spec|cy|e2e-spec)|(^|\/)test|(^|\/)(tests?|__tests__)\/.*|(^|\/)spec\/.*[sS]pec)\.[cm]?[jt]sx?$/,
-        holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(/,
-        runners: /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /
-      },
-      {
-        language: "Python",
-        files: /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$|(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
-        holds: /\bdef test/,
-        runners: /\b(pytest|py\.test|unittest|nose2|tox|nox)( |$)|\b(manage\.py|django(-admin)?|hatch) test\b/
-      },
-      { language: "Go", files: /_test\.go$/, runners: /\b((rich)?go test|gotestsum|ginkgo)\b/ },
-      {
-        language: "Rust",
-        files: /\.rs$/,
-        holds: /#\[(\w+::)?test\b/,
-        runners: /\bcargo( \+\S+)? (t|test|nextest|llvm-cov|tarpaulin)\b/
-      },
-      {
-        language: "JVM",
-        files: /(^|\/)tests?\/(.*\/)?(Test[A-Z]\w*|\w*(Tests?|IT|Spec|Suite))\.(java|kt|groovy|scala)$/,
-        runners: /\bmvnw?(?!.* -D(skipTests|maven\.test\.skip)) (.* )?(test|verify|install|package)\b|\bgradlew?(?!.* -x test) (.*[ :])?(\w*[tT]est|check|build)|\b(sbt|mill|ant) .*test/
-      },
-      {
-        language: "Ruby",
-        files: /_(test|spec)\.rb$|(^|\/)test_[^/]*\.rb$/,
-        runners: /\b(rspec|rake|rails (t|test|spec))\b|\bruby .*(test|spec)/
-      },
-      {
-        language: "PHP",
-        files: /(^|\/)(phpunit(\.dist)?\.xml(\.dist)?|(codeception|behat)\.yml|tests?\/.*(Test|Cest)\.php)$/i,
-        runners: /\b(phpunit|pest|paratest|codecept|behat|phpspec)\b|\b(artisan|sail) test\b|\bcomposer (run\S* )?test/
-      },
-      {
-        language: ".NET",
-        files: /(Tests?|Specs?)\.(cs|fs|vb)proj$|(^|\/)[Tt]ests?\/.*\.(cs|fs|vb)proj$/,
-        runners: /\bdotnet (test|vstest|run .*Test)/
-      },
-      {
-        language: ".NET",
-        files: /\.(cs|fs|vb)proj$/,
-        holds: /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/,
-        runners: /\bdotnet (test|vstest|run)\b/
-      },
-      { language: "Elixir", files: /_test\.exs$/, runners: /\bmix (do .*)?(test|coveralls|check|precommit)\b/ },
-      { language: "Dart", files: /_test\.dart$/, runners: /\b(dart|flutter|melos|very_good) (run )?test\b/ },
-      { language: "Swift", files: /Tests\/.*\.swift$/, runners: /\bswift test\b|\b(xcodebuild|fastlane) .*(test|scan)/ },
-      {
-        language: "CMake",
-        files: /(^|\/)CMakeLists\.txt$/,
-        holds: /^[ \t]*(enable_testing|add_test|\w+_discover_tests)\s*\(|^[ \t]*include\s*\(\s*CTest/im,
-        runners: /\bctest\b|^(cmake|make|ninja) (.* )?(test|check|--workflow)\b/
-      },
-      { language: "Meson", files: /(^|\/)meson\.build$/, holds: /^\s*test\(/m, runners: /\b(meson|ninja) (.* )?test\b/ },
-      { language: "Erlang", files: /_(SUITE|tests)\.erl$/, runners: /\brebar3 .*\b(ct|eunit)\b/ },
-      { language: "Haskell", files: /\.cabal$/, holds: /^test-suite /im, runners: /\b(cabal|stack) (v2-)?test\b/ },
-      { language: "Clojure", files: /_test\.clj[cs]?$/, runners: /\b(lein|clojure|clj|bb) .*(test|kaocha)/ },
-      { language: "Zig", files: /\.zig$/, holds: /^test\b/m, runners: /\bzig (build )?test\b/ },
-      { language: "Perl", files: /(^|\/)t\/.*\.t$/, runners: /\bprove\b|^make test\b/ },
-      { language: "Lua", files: /_spec\.lua$/, runners: /\bbusted\b/ },
-      { language: "R", files: /(^|\/)tests\/testthat\//, runners: /^(Rscript|R CMD check)\b/ },
-      { language: "Julia", files: /(^|\/)test\/runtests\.jl$/, runners: /^julia\b/ }
-    ];
-    OTHER_TESTS = /((^|\/)([Tt]ests?|specs?)\/.*|(^|\/)test[_-][^/]*|[._-](tests?|spec)|Tests?)\.(c|cc|cpp|cxx|m|mm|(ba)?sh|ps1|php|rb|cs|fs|lua|pl|ml|hs|elm|nim|cr|d|gleam|sol|gd|f90|rkt|lisp|el)$|\.bats$/;
-  }
-});
-
-// cli/gate/code-files.ts
-var code_files_exports = {};
-__export(code_files_exports, {
-  INSTALL_FOLDER: () => INSTALL_FOLDER,
-  OUTPUT_FOLDER: () => OUTPUT_FOLDER,
-  isCode: () => isCode,
-  looksEndToEnd: () => looksEndToEnd
-});
-function isCode(file) {
-  return CODE.test(file);
-}
-function looksEndToEnd(file) {
-  return /e2e|playwright|cypress/.test(file) || /(^|\/)tests\/[^/]+\.spec\./.test(file);
-}
-var CODE, OUTPUT_FOLDER, INSTALL_FOLDER;
-var init_code_files = __esm({
-  "cli/gate/code-files.ts"() {
-    "use strict";
-    CODE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|rb|php|cs|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|pl)$/;
-    OUTPUT_FOLDER = /(^|\/)(dist|build|out|target|coverage|htmlcov|test-results|playwright-report|\.next|\.nuxt|\.svelte-kit|\.turbo|\.nx|\.cache|\.gradle|\.tox|\.nyc_output)(\/|$)/;
-    INSTALL_FOLDER = /^(.*?(?:^|\/)(?:node_modules|\.?venv|vendor|\.yarn|\.bundle))(?:\/|$)/;
-  }
-});
-
-// cli/system/shell.ts
-var shell_exports = {};
-__export(shell_exports, {
-  isSingleCommand: () => isSingleCommand,
-  quotedParts: () => quotedParts,
-  splitCommands: () => splitCommands,
-  tokenize: () => tokenize,
-  unquote: () => unquote
-});
-function tokenize(script) {
-  const text4 = script.replace(HERE_DOCUMENT, "$1").slice(0, MAX_LENGTH).replace(/\\\r?\n/g, " ");
-  let previousEnd = -1;
-  return [...text4.matchAll(TOKEN)].flatMap((match) => {
-    const [kind = "comment"] = PATTERNS.find((_, at) => match[at + 1] !== void 0) ?? [];
-    const isAttached = match.index === previousEnd;
-    previousEnd = match.index + match[0].length;
-    return kind === "comment" ? [] : { kind, text: match[0], isAttached };
-  });
-}
-function unquote(word) {
-  return word.replace(QUOTED, (part) => {
-    if (part.startsWith("\\")) return part.slice(1);
-    return part.startsWith("'") ? part.slice(1, -1) : part.slice(1, -1).replace(/\\([$`"\\])/g, "$1");
-  });
-}
-function quotedParts(word) {
-  return word.match(QUOTED) ?? [];
-}
-function splitCommands(script) {
-  const commands = [];
-  let words = [];
-  let isTarget = false;
-  for (const { kind, text: text4, isAttached } of tokenize(`${script.slice(0, MAX_LENGTH - 2)} 
-`)) {
-    if (kind === "separator") {
-      const plain2 = words.map(withoutGrouping).map(unquote).filter(Boolean);
-      if (plain2.length > 0) commands.push({ words: plain2, separator: text4 === "\n" ? ";" : text4 });
-      words = [];
-    } else if (kind !== "redirect" && kind !== "quote" && !isTarget) {
-      words.push(isAttached ? (words.pop() ?? "") + text4 : text4);
-    }
-    isTarget = kind === "redirect";
-  }
-  return commands;
-}
-function isSingleCommand(line) {
-  return tokenize(line.trim()).every(({ kind }) => kind === "word");
-}
-function withoutGrouping(word) {
-  return word.replace(/^[({]+(?![^{}]*,)|^\(+|(?<!\))\)+$|^\}$/g, "");
-}
-var QUOTED, PATTERNS, TOKEN, HERE_DOCUMENT, MAX_LENGTH;
-var init_shell = __esm({
-  "cli/system/shell.ts"() {
-    "use strict";
-    QUOTED = /\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*'/g;
-    PATTERNS = [
-      ["comment", /#[^\n]*/],
-      ["redirect", /\d?[<>]&|[\d&]?>[>|]?|<+/],
-      ["separator", /&&|\|\||[;&|\n]/],
-      ["parenthesis", /[()]/],
-      ["word", new RegExp(`(?:[^\\s;&|()<>"'\\\\]|${QUOTED.source})+`)],
-      ["quote", /["']/]
-    ];
-    TOKEN = new RegExp(PATTERNS.map(([, pattern]) => `(${pattern.source})`).join("|"), "g");
-    HERE_DOCUMENT = /(?<!<)(<<-?[ \t]*["'\\]?(\w+)["']?[^\n]*)(?:\n|$)[\s\S]*?(?:^\t*\2\r?$|(?![\s\S]))/gm;
-    MAX_LENGTH = 1e5;
-  }
-});
-
-// cli/gate/guard/commands/shell.ts
-function simpleCommands(script) {
-  const stopsOnError = /\bset\s+-\w*e|^#!\S+ -e/.test(script) && !/\bset\s+\+e/.test(script);
-  const readsStatus = script.includes("$?");
-  const hasPipefail = script.includes("pipefail");
-  const all = splitCommands(script).map(({ words, separator }) => ({ words: words.filter((word) => !KEYWORD.test(word)), separator })).filter(({ words }) => words.length > 0);
-  const failsSoon = (at) => all.slice(at, at + 3).some(({ words }) => /^(false|exit [^0].*)$/.test(words.join(" ")));
-  let listMayFail = false;
-  const commands = [];
-  for (const [at, { words, separator }] of [...all.slice(0, reachableCount(all)).entries()].reverse()) {
-    if (separator === ";") listMayFail = at < all.length - 1 && !stopsOnError && !readsStatus;
-    else if (separator === "&") listMayFail = true;
-    else if (separator === "||") listMayFail = !failsSoon(at + 1) && !readsStatus;
-    commands.push({ words, mayFail: listMayFail || separator === "|" && !hasPipefail || words[0] === "!" });
-  }
-  return commands.reverse();
-}
-function reachableCount(commands) {
-  for (const [at, { words, separator }] of commands.entries()) {
-    const [program = ""] = words;
-    if (/^(if|case|while)$/.test(program) || program.endsWith("(")) break;
-    const previous = commands[at - 1];
-    if (previous?.separator === "||" || /^(\[+|test)$/.test(previous?.words[0] ?? "")) continue;
-    if (program === "exit" || separator === "||" && /^(true|:|echo)$/.test(program)) return at + 1;
-  }
-  return commands.length;
-}
-var KEYWORD;
-var init_shell2 = __esm({
-  "cli/gate/guard/commands/shell.ts"() {
-    "use strict";
-    init_shell();
-    KEYWORD = /^(then|do|else|fi|done)$/;
-  }
-});
-
-// cli/gate/guard/commands/steps.ts
-var steps_exports = {};
-__export(steps_exports, {
-  scriptsIn: () => scriptsIn,
-  stepsOf: () => stepsOf
-});
-function stepsOf(command3, folder, read4) {
-  let budget = MAX_EXPANSIONS;
-  const expand = (line, outer) => {
-    if (budget-- <= 0) return [];
-    let { folder: folder2, env } = outer;
-    return simpleCommands(line).flatMap(({ words: all, mayFail }) => {
-      const words = withoutLaunchers(all);
-      const set = all.filter((word) => /^[A-Z_]+=/.test(word));
-      if (words[0] === "cd") folder2 = import_node_path.default.posix.join(folder2, words[1] ?? "");
-      if (words[0] === "export") env = [...env, ...set];
-      const context3 = { folder: folder2, env: [...env, ...set], mayFail: outer.mayFail || mayFail };
-      const inner2 = words.length > 0 ? expandCommand(words, folder2, read4) : [];
-      return inner2 ? inner2.flatMap((each) => expand(each, context3)) : { words, ...context3 };
-    });
-  };
-  return expand(command3, { folder, env: [], mayFail: false });
-}
-function scriptsIn(text4) {
-  const scripts = (0, import_jsonc_parser.parse)(text4 ?? "")?.scripts;
-  return new Map(Object.entries(scripts ?? {}).filter(([, line]) => typeof line === "string"));
-}
-function withoutLaunchers(all) {
-  let words = all.slice(0, 500);
-  for (; ; ) {
-    const [first = "", ...rest] = words;
-    const launcher = LAUNCHER.exec([import_node_path.default.posix.basename(first), ...rest.slice(0, 1)].join(" "))?.[1];
-    if (/^\w+=|^-/.test(first)) words = rest;
-    else if (launcher) words = words.slice(launcher.split(" ").length);
-    else return words;
-  }
-}
-function expandCommand(words, folder, read4) {
-  const [program = "", ...args2] = words;
-  const at = (file2) => read4(import_node_path.default.posix.join(folder, file2));
-  const quoted2 = (some) => some.map((word) => ` ${shellWord(word)}`).join("");
-  const names = args2.filter((word) => !word.startsWith("-"));
-  if (/^(npm|pnpm|yarn|bun)$/.test(program) || program === "node" && args2[0] === "--run") {
-    const scripts = scriptsIn(at("package.json"));
-    const name = (/^run(-script)?$/.test(names[0] ?? "") ? names[1] : names[0])?.replace(/^t$/, "test") ?? "";
-    if (args2.some((word) => /^(-r|--recursive|--workspaces?|-ws?|--filter|--prefix)(=|$)/.test(word))) return void 0;
-    if (!scripts.has(name) || program === "bun" && names[0] === "test")
-      return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [quoted2(args2)] : void 0;
-    const passed = program === "npm" && args2.includes("--") ? args2.slice(args2.indexOf("--") + 1) : program === "npm" ? names.slice(names.indexOf(name) + 1).filter((word) => word !== "t") : args2.slice(args2.indexOf(name) + 1);
-    return [scripts.get(`pre${name}`), scripts.get(name) + quoted2(passed), scripts.get(`post${name}`)].flatMap(
-      (line) => line ?? []
-    );
-  }
-  if (/^(npm-run-all2?|run-[sp]|concurrently)$/.test(program)) {
-    const scripts = [...scriptsIn(at("package.json")).keys()];
-    return names.flatMap((word) => {
-      const name = word.replace(/^npm:/, "");
-      const matching = scripts.filter(
-        (each) => name.endsWith("*") ? each.startsWith(name.replace(/\*+$/, "")) : each === name
-      );
-      return matching.length > 0 ? matching.map((each) => `npm run ${each}`) : word;
-    });
-  }
-  if (program === "make" && !args2.includes("-C")) {
-    const makefile = at("Makefile") ?? at("makefile") ?? at("GNUmakefile");
-    return makefile === void 0 ? void 0 : names.flatMap((target) => recipe(makefile, target, args2.includes("-i")));
-  }
-  const isShell = /^(ba|z)?sh$/.test(program);
-  if (isShell && args2[0] === "-c") return args2.slice(1, 2);
-  const file = isShell ? names[0] : program.endsWith(".sh") ? program : void 0;
-  const script = file && at(file);
-  return script === void 0 ? void 0 : [script];
-}
-function recipe(makefile, target, ignoring) {
-  const lines = makefile.replace(/\\\r?\n/g, " ").split(/\r?\n/);
-  const variables = /* @__PURE__ */ new Map([["MAKE", "make"]]);
-  const found = [];
-  let own = [];
-  let inside2 = false;
-  for (const line of lines) {
-    const [, name, operator, value = ""] = /^(?:export )?([\w.]+)[ \t]*([:?+]?=)(.*)/.exec(line) ?? [];
-    const rule = name ? null : /^([^\t#:][^:]*):(.*)/.exec(line);
-    if (name) variables.set(name, operator === "+=" ? `${variables.get(name) ?? ""} ${value}` : value.trim());
-    else if (rule) {
-      inside2 = rule[1]?.split(/\s+/).includes(target) ?? false;
-      const [needs = "", ...inline2] = (rule[2] ?? "").replace(/#.*/, "").split(";");
-      if (inside2) found.push(`make ${needs}`, inline2.join(";"));
-      if (inside2 && lines[lines.indexOf(line) + 1]?.startsWith("	")) own = [];
-    } else if (inside2 && line.startsWith("	")) own.push(line.trim());
-  }
-  const ignores = ignoring || /^\.IGNORE:|^MAKEFLAGS.*( -i\b|--ignore-errors)/m.test(makefile) || /\b(true|echo)$/.test(variables.get("SHELL") ?? "");
-  const substitute = (text4) => text4.slice(0, 4e3).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
-  return [...found, ...own].map((line) => {
-    const command3 = substitute(substitute(line.replace(/^[@+-]+/, "")));
-    return ignores || /^[@+]*-/.test(line) ? `${command3} || true` : command3;
-  });
-}
-var import_jsonc_parser, LAUNCHER, MAX_EXPANSIONS;
-var init_steps = __esm({
-  "cli/gate/guard/commands/steps.ts"() {
-    "use strict";
-    init_node_path();
-    import_jsonc_parser = require("./lib-jsonc-parser.cjs");
+    init_escape();
     init_text();
-    init_shell2();
-    LAUNCHER = /^(!|if|env|exec|time|command|cross-env|npx|bunx|c8|nyc|xvfb-run|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|coverage) run|python[\d.]* -m|timeout \d\w*)( |$)/;
-    MAX_EXPANSIONS = 200;
-  }
-});
-
-// cli/gate/guard/commands/tools.ts
-var tools_exports = {};
-__export(tools_exports, {
-  DISABLING_FLAG: () => DISABLING_FLAG,
-  IDLE: () => IDLE,
-  PYTHON: () => PYTHON,
-  SCRIPTS: () => SCRIPTS,
-  TOOLS: () => TOOLS
-});
-var SCRIPTS, PYTHON, DISABLING_FLAG, PYTEST, TOOLS, IDLE;
-var init_tools = __esm({
-  "cli/gate/guard/commands/tools.ts"() {
-    "use strict";
-    SCRIPTS = /\.[cm]?[jt]sx?$/;
-    PYTHON = /\.py$/;
-    DISABLING_FLAG = /^(--help|--version|--dry-run|--exit-zero|--list(-?[tT]ests)?|--show-?[cC]onfig|--print-config)(=|$)/;
-    PYTEST = {
-      command: /^(pytest|py\.test)\b/,
-      job: "test",
-      narrowing: /^(-[km]|(--deselect|--co|--collect-only|--lf|--last-failed|--setup-(only|plan)|--fixtures|--suppress-\S+)(=|$))|::|^(-o|--override-ini)=(python_|testpaths|addopts)|^-p=no:(python|unittest)/,
-      strict: /^--(doctest-modules|cov-fail-under)\b/,
-      excluding: /^--ignore(-glob)?=/,
-      takesValue: /^(-[kmpcoWn]|--(deselect|ignore|ignore-glob|cov|cov-report|cov-config|rootdir|tb|junitxml|maxfail|override-ini|basetemp))$/,
-      reads: PYTHON
-    };
-    TOOLS = [
-      {
-        command: /^(node|tsx)(?=( \S+)* --test( |$))/,
-        job: "test",
-        narrowing: /^--test-(name-pattern|skip-pattern|only|shard)\b/,
-        takesValue: /^(-r|--(require|import|loader|env-file|test-(name-pattern|skip-pattern|shard|reporter|reporter-destination|concurrency|timeout)))$/,
-        reads: SCRIPTS
-      },
-      {
-        command: /^(vitest( run| watch)?|jest|react-scripts test|playwright test|cypress run|(bun|deno) test)\b/,
-        job: "test",
-        narrowing: /^(-[tgou]|--(testNamePattern|test-name-pattern|grep|grep-invert|filter|shard|changed|changedSince|onlyChanged|onlyFailures|lastCommit|findRelatedTests|project|selectProjects|testPathPatterns?|testMatch|testRegex|dir|spec|update|updateSnapshot|dangerouslyIgnoreUnhandledErrors|testFailureExitCode))(=|$)|^(list|related)$/,
-        excluding: /^--(exclude|testPathIgnorePatterns|modulePathIgnorePatterns)=/,
-        takesValue: /^(-[tgc]|--(testNamePattern|grep|config|reporters?|exclude|testPathIgnorePatterns|modulePathIgnorePatterns|project|environment|env|pool|maxWorkers|outputFile))$/,
-        reads: SCRIPTS
-      },
-      {
-        command: /^(_?mocha|ava|tap|tape|jasmine|uvu|borp)\b/,
-        job: "test",
-        narrowing: /^(-[gfm]|--(grep|fgrep|invert|match|filter|only|pass-on-failing-test-suite))(=|$)/,
-        strict: /^--(recursive|check-coverage)$/,
-        excluding: /^--(ignore|exclude)=/,
-        takesValue: /^(-[gfmrRt]|--(grep|fgrep|match|require|reporter|timeout|config|ignore|exclude|file))$/,
-        reads: SCRIPTS
-      },
-      PYTEST,
-      {
-        command: /^unittest( discover)?\b/,
-        job: "test",
-        narrowing: /^-k|^(-p|--pattern)=(?!test_?\*(\.py)?$|\*)/,
-        takesValue: /^(-[kpt]|--pattern)$/,
-        reads: PYTHON
-      },
-      {
-        command: /^(go test|gotestsum|richgo test)\b/,
-        job: "test",
-        narrowing: /^--?(run|skip|short|list|c|n|exec)(=|$)|^-count=0/,
-        strict: /^-(race|tags)\b/,
-        takesValue: /^-(run|skip|count|tags|timeout|coverprofile|coverpkg|p)$/,
-        reads: /\.go$/
-      },
-      {
-        command: /^cargo( \+\S+)? (test|nextest run)\b/,
-        job: "test",
-        narrowing: /^(-p|-E|--(package|lib|bins?|doc|test|skip|exclude|no-run|ignored|exact))(=|$)|^[a-z_][\w:]*$/,
-        strict: /^--(workspace|all|all-features|all-targets|include-ignored)$/,
-        takesValue: /^(-[pjFE]|--(package|test|bin|skip|exclude|features|target|profile|color|test-threads|manifest-path))$/
-      },
-      {
-        command: /^mvnw?(?=.* (test|verify|install|package)\b)/,
-        job: "test",
-        narrowing: /^-D(skip(Tests|ITs)|maven\.test\.(skip|failure\.ignore)|testFailureIgnore)(=true)?$|^-D(test|groups|excludedGroups)=|^(-fn|--fail-never|-pl)$/
-      },
-      {
-        command: /^gradlew?(?=.*[ :](test|check|build)\b)/,
-        job: "test",
-        narrowing: /^(-x|--exclude-task|--tests|-m)(=|$)/,
-        takesValue: /^(-x|--exclude-task|--tests)$/
-      },
-      { command: /^(tox|nox|rspec|phpunit|bats|ctest|tsd|tstyche|dotnet test)\b/, job: "test" },
-      {
-        command: /^(eslint|oxlint|biome( check| lint| ci)?|standard|xo|next lint)\b/,
-        job: "lint",
-        narrowing: /^--(quiet|no-eslintrc|no-config-lookup|skip|only|changed|staged)(=|$)|^--rule=.*(off|0)/,
-        strict: /^--(max-warnings|error-on-warnings)\b/,
-        excluding: /^--ignore-pattern=/,
-        takesValue: /^(-[cf]|--(config|ext|format|rule|max-warnings|ignore-pattern|ignore-path))$/,
-        reads: SCRIPTS
-      },
-      {
-        command: /^(ruff( check)?(?! format)|flake8|pylint)\b/,
-        job: "lint",
-        narrowing: /^--((extend-)?ignore|disable|select|fix-only)(=|$)/,
-        excluding: /^--(extend-)?exclude=/,
-        takesValue: /^--((extend-)?(ignore|exclude|select)|disable|config)$/,
-        reads: PYTHON
-      },
-      {
-        command: /^(go vet|golangci-lint( run)?|staticcheck)\b/,
-        job: "lint",
-        narrowing: /^(-D|--(disable|disable-all|new|issues-exit-code=0))(=|$)/,
-        takesValue: /^(-[Dc]|--(disable|config|issues-exit-code))$/,
-        reads: /\.go$/
-      },
-      {
-        command: /^cargo( \+\S+)? clippy\b/,
-        job: "lint",
-        narrowing: /^(-A|--allow|--cap-lints)/,
-        strict: /^(-D|--deny|--workspace|--all-targets)/,
-        takesValue: /^(-[AD]|--(allow|deny))$/
-      },
-      {
-        command: /^(tsc|vue-tsc|tsgo)\b/,
-        job: "typecheck",
-        narrowing: /^--(noCheck|listFilesOnly)\b|^--(strict\w*|noImplicit\w+)=false/,
-        strict: /^--strict\b/,
-        takesValue: /^(-p|--(project|outDir|strict\w*|noImplicit\w+))$/
-      },
-      {
-        command: /^(mypy|pyright|ty check)\b/,
-        job: "typecheck",
-        narrowing: /^--(disable-error-code|ignore-missing-imports|follow-imports=skip|allow-\S+)(=|$)/,
-        strict: /^--strict$/,
-        excluding: /^--exclude=/,
-        takesValue: /^--(exclude|config-file|disable-error-code|follow-imports)$/,
-        reads: PYTHON
-      },
-      { command: /^(go build|cargo (build|check)|(vite|next) build|webpack|rollup|esbuild|tsup|tsdown)\b/, job: "build" }
-    ];
-    IDLE = /^(true|:|echo|printf|exit|cd|export|set|sleep|ls|cat|tee|rm|mkdir|(node|python[\d.]*) (-e|-p|-c|-v|--eval|--version))( |$)/;
-  }
-});
-
-// cli/gate/test-files.ts
-var test_files_exports = {};
-__export(test_files_exports, {
-  isTestFile: () => isTestFile,
-  isTestSupport: () => isTestSupport
-});
-function isTestFile(path) {
-  if (!ANY_SIGN.test(path)) return false;
-  const name = baseName(path);
-  const inside2 = belowTestFolder(path);
-  if (INSTALLED.test(path) || SUPPORT_NAME.test(name)) return false;
-  if (/(^|\/)(testdata|__\w+(?<!tests)__)\//.test(path) || SAMPLE_FOLDER.test(inside2 ?? "")) return false;
-  if (TEST_NAMES.some((pattern) => pattern.test(name))) return true;
-  if (inside2 === void 0) return false;
-  if (JVM_TEST.test(name)) return !/^(Abstract|Base)[A-Z]|^Test(Utils?|Helpers?|Data|Config\w*|Base)\./.test(name);
-  if (SUPPORT_FOLDER.test(path) || HELPER_FOLDER.test(inside2) || HELPER_NAME.test(name)) return false;
-  return TEST_PLACES.some((pattern) => pattern.test(path));
-}
-function isTestSupport(path) {
-  if (INSTALLED.test(path) || isTestFile(path)) return false;
-  if (/(^|\/)specs?\//.test(path) && /\.(md|rst|adoc)$/.test(path) && !/(^|\/)fixtures?\//.test(path)) return false;
-  return TEST_FOLDER.test(path) || SUPPORT_FOLDER.test(path) || SUPPORT_NAME.test(baseName(path)) || /^fixtures\//.test(path);
-}
-function belowTestFolder(path) {
-  const match = TEST_FOLDER.exec(path);
-  return match ? path.slice(match.index + match[0].length) : void 0;
-}
-function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-var TEST_FOLDER, SUPPORT_FOLDER, HELPER_FOLDER, SAMPLE_FOLDER, HELPER_NAME, SUPPORT_NAME, INSTALLED, TEST_NAMES, TEST_PLACES, JVM_TEST, ANY_SIGN;
-var init_test_files = __esm({
-  "cli/gate/test-files.ts"() {
-    "use strict";
-    TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e|cypress)\/|(^|\/)src\/\w+Test\//;
-    SUPPORT_FOLDER = /(^|\/)(testdata|__snapshots__|__mocks__|__fixtures__|__helpers__|test[_-]?(utils?|helpers?|support|fixtures|data))\//i;
-    HELPER_FOLDER = /(^|\/)(_?helpers?|support|utils?|common|mocks?|stubs?|lib|resources|data)\//;
-    SAMPLE_FOLDER = /(^|\/)(fixtures?|snapshots?)\//;
-    HELPER_NAME = /^(_.*|(test[._-]?|spec_)?(helpers?|utils?|setup|teardown|support|common|fixtures?|mocks?)|.*[._-](helpers?|utils?|setup|config|fixtures?|mocks?|d))\.\w+$/i;
-    SUPPORT_NAME = /^(conftest\.py|.*\.snap|setupTests\.\w+|(jest|vitest)[.-]setup\.\w+|test[.-](helpers?|utils?|setup)\.\w+|(test|spec)_helper\.\w+)$/;
-    INSTALLED = /(^|\/)(node_modules|site-packages)\//;
-    TEST_NAMES = [
-      /[._-]test\.[cm]?[jt]sx?$/,
-      /\.(spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$/,
-      /^test(-.+)?\.[cm]?[jt]s$/,
-      /^(test_.*|.*_test|tests?)\.py$/,
-      /_test\.go$/,
-      /^(tests|.*_tests?)\.rs$/,
-      /^test_.*\.rb$|_(test|spec)\.rb$/,
-      /\.bats$|^test[_-].*\.(ba)?sh$|[._-](test|spec)\.(ba)?sh$/
-    ];
-    TEST_PLACES = [
-      /(^|\/)(tests?|__tests__)\/.*\.[cm]?[jt]sx?$/,
-      /(^|\/)spec\/.*[sS]pec\.[cm]?[jt]s$/,
-      /(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
-      /(^|\/)tests\/.*(?<!\/mod)\.rs$/,
-      /(^|\/)tests?\/.*\.(ba)?sh$/
-    ];
-    JVM_TEST = /^(Test[A-Z]\w*|\w*(Tests?|TestCase|IT|Spec))\.(java|kt|groovy|scala)$/;
-    ANY_SIGN = /test|spec|e2e|cypress|\.cy\.|\.bats$/i;
-  }
-});
-
-// cli/gate/suites/unrun.ts
-var unrun_exports = {};
-__export(unrun_exports, {
-  UNRUN_REMEDY: () => UNRUN_REMEDY,
-  describeUnrun: () => describeUnrun,
-  unrunTests: () => unrunTests,
-  unrunTestsOnDisk: () => unrunTestsOnDisk
-});
-function unrunTests(root, files, checks, read4 = readerOf(root)) {
-  const own = ownFiles(files);
-  const main = own.filter((file) => !AUXILIARY.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
-  const candidates2 = STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
-  const runners = checks.flatMap(([name, command3]) => runnersOf(name, command3, root));
-  const unrun = /* @__PURE__ */ new Map();
-  for (const { stack, tests } of candidates2) {
-    const reaches = runners.filter(({ stacks }) => stacks.length === 0 || stacks.includes(stack)).map(({ folder, stacks, onlyEndToEnd }) => {
-      const inReach = stacks.length > 0 ? tests : candidates2.flatMap((each) => each.tests);
-      const within = inReach.some((file) => file.startsWith(`${folder}/`)) ? `${folder}/` : "";
-      return (file) => file.startsWith(within) && (!onlyEndToEnd || looksEndToEnd(file) || /\.(spec|cy)\./.test(file));
+    STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"];
+    STATUS_FILTERS = [...STATUSES, "verified", "claimed", "awaiting-merge"];
+    MAX_ID_LENGTH = 90;
+    strings = z2.array(z2.string());
+    requirementSchema = z2.object({ required: z2.prefault(z2.boolean(), false), pattern: z2.optional(z2.string()) });
+    featureSchema = z2.object({
+      id: z2.string().check(z2.minLength(1)),
+      description: z2.string(),
+      module: z2.prefault(z2.string(), ""),
+      /** Lower goes first. */
+      priority: z2.prefault(z2.number(), 10),
+      status: z2.enum(STATUSES),
+      acceptance: strings,
+      dependsOn: z2.prefault(strings, []),
+      tags: z2.prefault(strings, []),
+      notes: z2.prefault(z2.string(), ""),
+      version: z2.prefault(z2.number(), 1),
+      testRequirements: z2.optional(z2.object({ unit: z2.optional(requirementSchema), e2e: z2.optional(requirementSchema) })),
+      e2eTags: z2.optional(strings),
+      /** In older lists of agent-foreman: a glob for the feature's tests, and globs for the files that it depends on. */
+      testPattern: z2.optional(z2.string()),
+      affectedBy: z2.optional(strings),
+      tddGuidance: z2.optional(z2.unknown())
     });
-    const example = tests.filter((file) => !reaches.some((reach) => reach(file))).slice(0, MAX_FILES_READ).find((file) => !stack.holds || stack.holds.test(read4(file) ?? ""));
-    if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);
-  }
-  if (unrun.size > 0) return [...unrun].map(([language, file]) => ({ language, path: file }));
-  const hasCommand = checks.some(
-    ([name, command3]) => /^(test|e2e)$/.test(name) && simpleCommands(command3).some(({ words }) => !isIdle(words.join(" ")))
-  );
-  if (hasCommand || runners.length > 0) return [];
-  const other = own.find((file) => {
-    const stack = STACKS.find(({ files: files2 }) => files2.test(file));
-    return stack ? stack.holds?.test(read4(file) ?? "") ?? true : OTHER_TESTS.test(file) || isTestFile(file);
-  });
-  return other ? [{ language: "other", path: other }] : [];
-}
-function unrunTestsOnDisk(root, checks) {
-  const files = tryGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?.split("\0") ?? [];
-  return unrunTests(root, files, Object.entries(checks));
-}
-function runnersOf(check, command3, root) {
-  return stepsOf(command3, ".", readerOf(root)).flatMap(({ words, folder }) => {
-    const line = [import_node_path.default.posix.basename(words[0] ?? ""), ...words.slice(1)].join(" ");
-    const stacks = STACKS.filter(({ runners }) => runners.test(line));
-    const isSuite = check === "test" || check === "e2e";
-    const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
-    if (isIdle(line) || PLUMBING.test(line) && !isBuildTool) return [];
-    if (TOOLS.some(({ command: command4, job }) => job !== "test" && command4.test(line))) return [];
-    if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
-    const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
-    return { folder: folder.replace(/\/$/, ""), stacks, onlyEndToEnd };
-  });
-}
-function isIdle(line) {
-  return IDLE.test(line) && !/^(node|python)/.test(line);
-}
-function ownFiles(files) {
-  const list4 = "/ai/feature_list.json";
-  const others = files.filter((file) => file.endsWith(list4)).map((file) => file.slice(0, 1 - list4.length));
-  const verdicts = /* @__PURE__ */ new Map();
-  const isOwnFolder = (folder) => {
-    const names = folder.replace(/(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/, "").split("/");
-    const isOwn = verdicts.get(folder) ?? !(names.some((name) => NOT_OURS.test(name)) || others.some((other) => folder.startsWith(other)));
-    verdicts.set(folder, isOwn);
-    return isOwn;
-  };
-  return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !BORROWED.test(file));
-}
-function readerOf(root) {
-  return (file) => {
-    try {
-      const full = import_node_path.default.join(root, file);
-      const stats = import_node_fs.default.statSync(full);
-      return stats.isFile() && stats.size <= MAX_READ_BYTES2 ? import_node_fs.default.readFileSync(full, "utf8") : void 0;
-    } catch {
-      return void 0;
-    }
-  };
-}
-function describeUnrun(unrun) {
-  const kinds = unrun.map(({ language, path: file }) => language === "other" ? file : `${language} (${file})`);
-  return `No check runs these tests: ${someOf(kinds, 5)}.`;
-}
-var MAX_FILES_READ, MAX_READ_BYTES2, BORROWED, PLUMBING, UNRUN_REMEDY;
-var init_unrun = __esm({
-  "cli/gate/suites/unrun.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_folder();
-    init_stacks();
-    init_git();
-    init_text();
-    init_code_files();
-    init_shell2();
-    init_steps();
-    init_tools();
-    init_test_files();
-    MAX_FILES_READ = 2e3;
-    MAX_READ_BYTES2 = 2 * 1024 * 1024;
-    BORROWED = /(^|\/)(Pods|deps|_build|_deps|extern(al)?|3rdparty|RunnerTests)\/|(^|\/)Example(Unit|Instrumented)Test\./;
-    PLUMBING = /^(false|test|\[+|for|cp|mv|ln|touch|chmod|grep|sed|awk|head|tail|find|source|\.|trap|wait|pwd|dirname|git|prettier|pip3?)( |$)|^\S+ (install|ci|sync|restore|deps\.get|pub get|build|assemble)( |$)|^cmake /;
-    UNRUN_REMEDY = "Make testCommand in ai/capabilities.json run them, joining commands with &&; `foreman scan` sets it for the languages that it knows. A user who wants them left out says so once, before a claim: `foreman config allowUnrunTests true`.";
-  }
-});
-
-// cli/commands/render/verdict.ts
-var verdict_exports = {};
-__export(verdict_exports, {
-  describeCheck: () => describeCheck,
-  describeReview: () => describeReview,
-  describeTrials: () => describeTrials,
-  evidenceLines: () => evidenceLines,
-  findingLine: () => findingLine,
-  howToGiveUp: () => howToGiveUp,
-  reasonLines: () => reasonLines,
-  stopLines: () => stopLines,
-  verdictJson: () => verdictJson
-});
-function describeCheck({
-  name,
-  durationMs,
-  tests,
-  evidence,
-  affected,
-  flaky,
-  knownFailures
-}) {
-  const counts = tests && [
-    `${tests.passed} passed`,
-    tests.failed > 0 && `${tests.failed} failed`,
-    tests.skipped > 0 && `${tests.skipped} skipped`
-  ];
-  return `${name}: ${[
-    ...counts ?? [],
-    seconds(durationMs),
-    affected && "only what is affected",
-    flaky && `flaky: ${someOf(flaky, 3)}`,
-    knownFailures && `known failures: ${someOf(knownFailures, 3)}`,
-    evidence && `evidence: ${someOf(
-      evidence.map((file) => file.name),
-      3
-    )}`
-  ].filter(Boolean).join(", ")}`;
-}
-function describeReview({ reviewer, model, independent, delivery, summary }) {
-  const remarks = [
-    model,
-    independent === false && "same vendor as the implementer",
-    delivery === "files" && "large change, handed over as files"
-  ].filter(Boolean);
-  return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
-}
-function describeTrials({
-  replay,
-  redProof,
-  approval,
-  explanation,
-  unrunTests: unrunTests2
-}) {
-  return [
-    ...unrunTests2 ? [`${describeUnrun(unrunTests2)} allowUnrunTests allows it.`] : [],
-    ...replay?.result === "green" ? [`replay: ${brief(replay.detail, 160)}`] : [],
-    ...redProof && redProof.result !== "skipped" ? [
-      `${redProof.result === "unknown" ? "whether the new tests fail without the change is unknown: " : ""}${brief(redProof.detail, 160)}`
-    ] : [],
-    ...explanation ? [`explanation accepted: ${brief(explanation, 300)}`] : [],
-    ...approval ? [`approved by ${approval.by}`] : []
-  ];
-}
-function evidenceLines(verdict) {
-  const lines = [
-    ...verdict.checks.map(describeCheck),
-    ...verdict.passedOver.filter(({ why }) => why !== "absent").map(({ reviewer, why, detail }) => dim(`${reviewer} skipped (${why}): ${brief(detail, 160)}`)),
-    ...describeTrials(verdict),
-    ...verdict.reviews.map(describeReview)
-  ];
-  const findings = verdict.findings.map(
-    ({ severity, path, message }) => brief(
-      `${severity === "block" ? verdict.approval ? "approved" : "explained" : severity}: ${path}: ${message.split("\n")[0]}`,
-      200
-    )
-  );
-  return [lines.slice(0, 20).map((line) => `  ${line}`), section("Findings", findings, 5), byProductLines(verdict)];
-}
-function stopLines(verdict, stop, again, id, session) {
-  return [
-    reasonLines(verdict, stop, id),
-    id !== void 0 && howToGiveUp(id, session),
-    nextStep(command(session, again, id))
-  ];
-}
-function reasonLines(verdict, stop, id) {
-  const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
-  return [
-    `${bold(heading)}${id === void 0 ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
-    stop.reasons.slice(0, 15).map((reason) => `  - ${brief(reason, 1200)}`),
-    stop.reasons.length > 15 && `  \u2026 and ${stop.reasons.length - 15} more (--json has all)`,
-    stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
-    stop.log && `Full log: ${stop.log}`,
-    byProductLines(verdict),
-    "",
-    stop.remedy
-  ];
-}
-function howToGiveUp(id, session) {
-  return `If it cannot be done honestly, say so: ${command(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
-}
-function byProductLines({ newByProducts }) {
-  return newByProducts.length > 0 ? [
-    "",
-    `Left by running the checks or the app, and neither judged nor committed: ${someOf(newByProducts)}. To commit one: --include PATH`
-  ] : [];
-}
-function verdictJson({ stop, files, ...evidence }) {
-  return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
-}
-function findingLine({ kind, path, line, message }) {
-  return `${brief(path, 200)}${line ? `:${line}` : ""}: ${brief(message, 400)} [${kind}]`;
-}
-var init_verdict = __esm({
-  "cli/commands/render/verdict.ts"() {
-    "use strict";
-    init_unrun();
-    init_text();
-    init_style();
+    UNNAMED = "someone who marked it in progress";
+    ANONYMOUS = "foreman";
+    STREAM_TAG = "stream:";
   }
 });
 
@@ -2369,12 +1939,258 @@ var init_digest = __esm({
   }
 });
 
+// cli/tasks/model-calls.ts
+var model_calls_exports = {};
+__export(model_calls_exports, {
+  callsOn: () => callsOn,
+  implementersIn: () => implementersIn,
+  joinCalls: () => joinCalls,
+  reviewCalls: () => reviewCalls,
+  totalsOf: () => totalsOf
+});
+function totalsOf(calls) {
+  const tokens = calls.flatMap((call) => call.tokens ?? []);
+  const costs = calls.flatMap((call) => call.costUsd ?? []);
+  const sum = (amounts) => amounts.length > 0 ? amounts.reduce((a, b) => a + b) : null;
+  return {
+    tokens: sum(tokens),
+    costUsd: sum(costs),
+    calls: calls.length,
+    callsOfUnknownCost: calls.length - costs.length,
+    callsOfUnknownTokens: calls.length - tokens.length
+  };
+}
+function reviewCalls({ files, reviews }) {
+  return reviews.map(({ reviewer, durationMs, tokens, costUsd }) => ({
+    id: digest([files, reviewer, durationMs]),
+    role: "reviewer",
+    agent: reviewer,
+    tokens,
+    costUsd
+  }));
+}
+function joinCalls(...lists) {
+  return [...new Map(lists.flatMap((list2) => list2 ?? []).map((call) => [call.id, call])).values()];
+}
+function callsOn(receipt, role) {
+  return (receipt.calls ?? reviewCalls(receipt)).filter((call) => call.role === role);
+}
+function implementersIn(calls) {
+  return [...new Set(calls.flatMap(({ role, agent }) => role === "implementer" ? agent : []))];
+}
+var init_model_calls = __esm({
+  "cli/tasks/model-calls.ts"() {
+    "use strict";
+    init_digest();
+  }
+});
+
+// cli/gate/verdict.ts
+var verdict_exports = {};
+__export(verdict_exports, {
+  blankEvidence: () => blankEvidence,
+  describeUnrun: () => describeUnrun,
+  receiptOf: () => receiptOf,
+  stopFrom: () => stopFrom
+});
+function stopFrom({ code, message, remedy }, outcome) {
+  return { code, outcome, step: "snapshot", reasons: [message], remedy };
+}
+function blankEvidence(tree) {
+  return {
+    tree,
+    files: {},
+    leftOut: [],
+    newByProducts: [],
+    findings: [],
+    explanation: null,
+    approval: null,
+    replay: null,
+    redProof: null,
+    checks: [],
+    reviews: [],
+    passedOver: []
+  };
+}
+function describeUnrun(unrun) {
+  const kinds = unrun.map(({ language, path: file }) => language === "other" ? file : `${language} (${file})`);
+  return `No check runs these tests: ${someOf(kinds, 5)}.`;
+}
+function receiptOf(feature, terms, verdict, { implementer, attempts, calls }) {
+  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } = maskStrings(verdict, COMPARED);
+  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
+  return {
+    version: 1,
+    feature: feature.id,
+    description: feature.description,
+    verifiedAt: (/* @__PURE__ */ new Date()).toISOString(),
+    tier: terms.tier,
+    criteria: terms.criteria.map((text4) => ({ text: text4, judgedBy: commandOf(text4) ? "command" : prose })),
+    tree,
+    files,
+    leftOut,
+    checks,
+    unrunTests: verdict.unrunTests,
+    findings,
+    explanation,
+    approval,
+    replay,
+    redProof,
+    implementer,
+    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
+    reviews,
+    passedOver,
+    attempts,
+    calls: joinCalls(calls, reviewCalls(verdict))
+  };
+}
+var COMPARED;
+var init_verdict = __esm({
+  "cli/gate/verdict.ts"() {
+    "use strict";
+    init_secrets();
+    init_text();
+    init_feature();
+    init_model_calls();
+    COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor", "feature"];
+  }
+});
+
+// cli/commands/render/verdict.ts
+var verdict_exports2 = {};
+__export(verdict_exports2, {
+  describeCheck: () => describeCheck,
+  describeOtherEvidence: () => describeOtherEvidence,
+  describeReview: () => describeReview,
+  evidenceLines: () => evidenceLines,
+  findingLine: () => findingLine,
+  howToGiveUp: () => howToGiveUp,
+  reasonLines: () => reasonLines,
+  stopLines: () => stopLines,
+  verdictJson: () => verdictJson
+});
+function describeCheck(check) {
+  const { name, durationMs, tests, affected, flaky, knownFailures } = check;
+  const evidence = check.evidence?.map((file) => file.name);
+  const details = [
+    tests && `${tests.passed} passed`,
+    tests?.failed && `${tests.failed} failed`,
+    tests?.skipped && `${tests.skipped} skipped`,
+    `${(durationMs / 1e3).toFixed(1)} s`,
+    affected && "only what is affected",
+    flaky && `flaky: ${someOf(flaky, 3)}`,
+    knownFailures && `known failures: ${someOf(knownFailures, 3)}`,
+    evidence && `evidence: ${someOf(evidence, 3)}`
+  ];
+  return `${name}: ${details.filter(Boolean).join(", ")}`;
+}
+function describeReview({ reviewer, model, independent, delivery, summary }) {
+  const remarks = [
+    model,
+    independent === false && "same vendor as the implementer",
+    delivery === "files" && "large change, handed over as files"
+  ].filter(Boolean);
+  return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
+}
+function describeOtherEvidence({
+  replay,
+  redProof,
+  approval,
+  explanation,
+  unrunTests
+}) {
+  return [
+    unrunTests && `${describeUnrun(unrunTests)} allowUnrunTests allows it.`,
+    replay?.result === "green" && `replay: ${brief(replay.detail, 160)}`,
+    redProof && RED_PROOF_PREFIXES[redProof.result] + brief(redProof.detail, 160),
+    explanation && `explanation accepted: ${brief(explanation, 300)}`,
+    approval && `approved by ${approval.by}`
+  ].flatMap((line) => line || []);
+}
+function evidenceLines(verdict) {
+  const lines = [
+    ...verdict.checks.map(describeCheck),
+    ...verdict.passedOver.filter(({ why }) => why !== "absent").map(({ reviewer, why, detail }) => dim(`${reviewer} skipped (${why}): ${brief(detail, 160)}`)),
+    ...describeOtherEvidence(verdict),
+    ...verdict.reviews.map(describeReview)
+  ];
+  const findings = verdict.findings.map(
+    ({ severity, path, message }) => brief(
+      `${severity === "block" ? verdict.approval ? "approved" : "explained" : severity}: ${path}: ${message.split("\n")[0]}`,
+      200
+    )
+  );
+  const concerns = verdict.reviews.flatMap((review) => review.concerns).map((concern) => brief(concern, 400));
+  const contradicted = verdict.reviews.flatMap(({ contradicts }) => contradicts).map(({ feature, reason }) => brief(`${feature}: ${reason}`, 400));
+  return [
+    lines.slice(0, 20).map((line) => `  ${line}`),
+    section("Findings", findings, 5),
+    section("Concerns, which refuse nothing", concerns, 6, "--json has all"),
+    section("Contradicted by this change, and so set to needs_review when it is recorded", contradicted, 5),
+    byProductLines(verdict)
+  ];
+}
+function stopLines(verdict, stop, verb, id, session) {
+  return [
+    reasonLines(verdict, stop, id),
+    id !== void 0 && howToGiveUp(id, session),
+    nextStep(command(session, verb, id))
+  ];
+}
+function reasonLines(verdict, stop, id) {
+  const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
+  return [
+    `${bold(heading)}${id === void 0 ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
+    stop.reasons.slice(0, 15).map((reason) => `  - ${brief(reason, 1200)}`),
+    stop.reasons.length > 15 && `  \u2026 and ${stop.reasons.length - 15} more (--json has all)`,
+    stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
+    stop.log && `Full log: ${stop.log}`,
+    stop.tests?.map(({ path, content }) => ["", `--- ${path}`, content.trimEnd(), `--- end of ${path}`]),
+    byProductLines(verdict),
+    "",
+    stop.remedy
+  ];
+}
+function howToGiveUp(id, session) {
+  return `If it cannot be done honestly, say so: ${command(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
+}
+function byProductLines({ newByProducts }) {
+  if (newByProducts.length === 0) return [];
+  const files = someOf(newByProducts);
+  return [
+    "",
+    `Left by running the checks or the app, and neither judged nor committed: ${files}. To commit one: --include PATH`
+  ];
+}
+function verdictJson({ stop, files, ...evidence }) {
+  return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
+}
+function findingLine({ kind, path, line, message }) {
+  return `${location(brief(path, 200), line)}: ${brief(message, 400)} [${kind}]`;
+}
+var RED_PROOF_PREFIXES;
+var init_verdict2 = __esm({
+  "cli/commands/render/verdict.ts"() {
+    "use strict";
+    init_verdict();
+    init_text();
+    init_style();
+    RED_PROOF_PREFIXES = {
+      red: "",
+      green: "",
+      unknown: "whether the new tests fail without the change is unknown: ",
+      skipped: "red proof skipped, so no test was seen to fail without the change: "
+    };
+  }
+});
+
 // cli/system/owner.ts
 var owner_exports = {};
 __export(owner_exports, {
-  fromProc: () => fromProc,
   isAlive: () => isAlive,
   openFiles: () => openFiles,
+  readProc: () => readProc,
+  statOf: () => statOf,
   thisProcess: () => thisProcess
 });
 function thisProcess() {
@@ -2385,30 +2201,27 @@ function isAlive(owner) {
   if (where !== machine() || !Number(pid)) return void 0;
   try {
     process.kill(Number(pid), 0);
-    return !isZombie(Number(pid));
+    return statOf(Number(pid)).state !== "Z";
   } catch (error) {
     return errorCode(error) === "EPERM";
   }
 }
 function machine() {
-  return digest([import_node_os3.default.hostname(), fromProc(() => import_node_fs.default.readlinkSync("/proc/self/ns/pid"))]);
+  return digest([import_node_os3.default.hostname(), unlessSystemError(() => import_node_fs.default.readlinkSync("/proc/self/ns/pid")) ?? ""]);
 }
-function isZombie(pid) {
-  return /\) Z /.test(fromProc(() => import_node_fs.default.readFileSync(`/proc/${pid}/stat`, "latin1")));
+function readProc(pid, name) {
+  return unlessSystemError(() => import_node_fs.default.readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
 }
-function fromProc(read4) {
-  try {
-    return read4();
-  } catch {
-    return "";
-  }
+function statOf(pid) {
+  const stat = readProc(pid, "stat");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return { state: fields[0], parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) };
 }
 function openFiles() {
-  const namesIn = (folder) => fromProc(() => import_node_fs.default.readdirSync(folder).join("/")).split("/");
+  const namesIn = (folder) => unlessSystemError(() => import_node_fs.default.readdirSync(folder)) ?? [];
   const folders = namesIn("/proc").flatMap((name) => /^\d+$/.test(name) ? `/proc/${name}/fd` : []);
-  return new Set(
-    folders.flatMap((folder) => namesIn(folder).map((name) => fromProc(() => import_node_fs.default.readlinkSync(`${folder}/${name}`))))
-  );
+  const links = folders.flatMap((folder) => namesIn(folder).map((name) => `${folder}/${name}`));
+  return new Set(links.flatMap((link) => unlessSystemError(() => import_node_fs.default.readlinkSync(link)) ?? []));
 }
 var import_node_os3;
 var init_owner = __esm({
@@ -2447,7 +2260,7 @@ function withFileLock(file, step) {
 }
 async function withLongLock(lock, work, waiting) {
   const owner = `${thisProcess()}-${(0, import_node_crypto2.randomUUID)()}`;
-  for (const since = Date.now(); !tryToTake(lock, `${lock}.${owner}`, owner); await (0, import_promises.setTimeout)(POLL_MS)) {
+  for (const since = Date.now(); !tryToTake(lock, owner); await (0, import_promises.setTimeout)(POLL_MS)) {
     for (const holder of listFolder(lock)) {
       if (isStale(lock, holder)) release(lock, holder);
       else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1e3));
@@ -2462,10 +2275,9 @@ async function withLongLock(lock, work, waiting) {
   }
 }
 function acquire(lock, owner) {
-  const candidate = `${lock}.${owner}`;
   const deadline = Date.now() + MAX_WAIT_MS;
   for (let round = 1; Date.now() < deadline; round++) {
-    if (listFolder(lock).length === 0 && tryToTake(lock, candidate, owner)) return;
+    if (listFolder(lock).length === 0 && tryToTake(lock, owner)) return;
     for (const holder of listFolder(lock)) if (isStale(lock, holder)) release(lock, holder);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * Math.min(5 * round, 60));
   }
@@ -2475,7 +2287,8 @@ function acquire(lock, owner) {
     "Try again. If no foreman is running, remove that folder."
   );
 }
-function tryToTake(lock, candidate, owner) {
+function tryToTake(lock, owner) {
+  const candidate = `${lock}.${owner}`;
   import_node_fs.default.mkdirSync(candidate, { recursive: true });
   try {
     import_node_fs.default.writeFileSync(import_node_path.default.join(candidate, owner), "");
@@ -2499,11 +2312,7 @@ function release(lock, owner) {
   removeIfEmpty(lock);
 }
 function removeIfEmpty(folder) {
-  try {
-    import_node_fs.default.rmdirSync(folder);
-  } catch (error) {
-    if (!["ENOENT", "ENOTEMPTY", "EEXIST"].includes(errorCode(error) ?? "")) throw error;
-  }
+  unlessErrorCode(["ENOENT", "ENOTEMPTY", "EEXIST"], () => import_node_fs.default.rmdirSync(folder));
 }
 function startHeartbeat(file) {
   const beat = () => unlessMissing(() => import_node_fs.default.utimesSync(file, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
@@ -2512,9 +2321,9 @@ function startHeartbeat(file) {
   return () => clearInterval(timer);
 }
 function writtenAfterHeartbeat(heartbeatFile) {
-  const timeOf = (file) => unlessMissing(() => import_node_fs.default.lstatSync(file).mtimeMs);
-  const ended = (timeOf(heartbeatFile) ?? Number.POSITIVE_INFINITY) + HEARTBEAT_MARGIN_MS;
-  return (file) => (timeOf(file) ?? 0) > ended;
+  const timeOf2 = (file) => unlessMissing(() => import_node_fs.default.lstatSync(file).mtimeMs);
+  const ended = (timeOf2(heartbeatFile) ?? Number.POSITIVE_INFINITY) + HEARTBEAT_MARGIN_MS;
+  return (file) => (timeOf2(file) ?? 0) > ended;
 }
 var import_node_crypto2, import_promises, MAX_WAIT_MS, FOREIGN_STALE_MS, STALE_MS, POLL_MS, HEARTBEAT_MS, HEARTBEAT_MARGIN_MS, held;
 var init_lock = __esm({
@@ -2537,6 +2346,38 @@ var init_lock = __esm({
   }
 });
 
+// cli/system/paths.ts
+var paths_exports = {};
+__export(paths_exports, {
+  isInside: () => isInside,
+  pathFrom: () => pathFrom,
+  realPath: () => realPath,
+  staysWithin: () => staysWithin
+});
+function realPath(file) {
+  const parent = import_node_path.default.dirname(file);
+  if (parent === file) return file;
+  return unlessSystemError(() => import_node_fs.default.realpathSync.native(file)) ?? import_node_path.default.join(realPath(parent), import_node_path.default.basename(file));
+}
+function staysWithin(folder, file) {
+  const real = realPath(import_node_path.default.resolve(folder, file));
+  return real === folder || real.startsWith(folder.endsWith(import_node_path.default.sep) ? folder : folder + import_node_path.default.sep);
+}
+function isInside(file, folder) {
+  return file === folder || file.startsWith(folder + import_node_path.default.sep);
+}
+function pathFrom(folder, file) {
+  return import_node_path.default.relative(folder, file).split(import_node_path.default.sep).join("/");
+}
+var init_paths = __esm({
+  "cli/system/paths.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_errors();
+  }
+});
+
 // cli/project/layouts/team.ts
 var team_exports = {};
 __export(team_exports, {
@@ -2547,12 +2388,12 @@ __export(team_exports, {
   hasAgents: () => hasAgents
 });
 function hasAgents(root) {
-  return has(root, SOUL) || subfolders(import_node_path.default.join(root, "agents")).some((name) => has(root, `agents/${name}/${SOUL}`));
+  return existsIn(root, SOUL) || subfolders(import_node_path.default.join(root, "agents")).some((name) => existsIn(root, `agents/${name}/${SOUL}`));
 }
 function agentFolders(root) {
   const agents = subfolders(import_node_path.default.join(root, "agents")).map((name) => `agents/${name}`);
   const workspaces = subfolders(root).filter((name) => name.startsWith("workspace-"));
-  return [...agents, ...workspaces].filter((folder) => has(root, `${folder}/${SOUL}`));
+  return [...agents, ...workspaces].filter((folder) => existsIn(root, `${folder}/${SOUL}`));
 }
 function findTeamRoot(folder) {
   const [agents, robots] = [findAgentsRoot(folder), findOcwsRoot(folder)];
@@ -2560,19 +2401,17 @@ function findTeamRoot(folder) {
 }
 function findAgentsRoot(folder) {
   const all = ancestors(folder);
-  const isRoot = (each) => has(each, FEEDBACK_LOG) || has(each, USER) && has(each, "AGENTS.md") || hasAgents(each);
-  const member = all.findIndex((each) => import_node_path.default.basename(import_node_path.default.dirname(each)) === "agents" && has(each, SOUL));
+  const isRoot = (each) => existsIn(each, FEEDBACK_LOG) || existsIn(each, USER) && existsIn(each, "AGENTS.md") || hasAgents(each);
+  const member = all.findIndex((each) => import_node_path.default.basename(import_node_path.default.dirname(each)) === "agents" && existsIn(each, SOUL));
   if (member >= 0) return all[member + 2];
-  const near = all.slice(0, all.findIndex((each) => has(each, ".git")) + 1 || void 0);
-  const nearest2 = near.find(isRoot);
+  const nearest2 = ancestorsInRepository(folder).find(isRoot);
   const parent = nearest2 && import_node_path.default.basename(nearest2).startsWith("workspace-") ? import_node_path.default.dirname(nearest2) : void 0;
   return parent && isRoot(parent) ? parent : nearest2;
 }
-var SOUL, USER, SHARED, FEEDBACK_LOG, has;
+var SOUL, USER, SHARED, FEEDBACK_LOG;
 var init_team = __esm({
   "cli/project/layouts/team.ts"() {
     "use strict";
-    init_node_fs();
     init_node_path();
     init_layouts();
     init_files();
@@ -2581,33 +2420,25 @@ var init_team = __esm({
     ({ soul: SOUL, user: USER } = layouts_default.team);
     SHARED = layouts_default.team.shared;
     FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
-    has = (parent, name) => import_node_fs.default.existsSync(import_node_path.default.join(parent, name));
   }
 });
 
 // cli/project/layouts/tick.ts
 var tick_exports = {};
 __export(tick_exports, {
-  boardFile: () => boardFile,
-  findBoard: () => findBoard
+  findTickFile: () => findTickFile,
+  tickFilePath: () => tickFilePath
 });
-function boardFile({ folder }) {
+function tickFilePath({ folder }) {
   const name = listFolder(folder).find((each) => each.toLowerCase() === layouts_default.features.tick);
   return name && import_node_path.default.join(folder, name);
 }
-function findBoard(folder) {
-  for (const format of Object.keys(FINDERS)) {
-    const name = FINDERS[format](folder);
-    if (name !== void 0) return { format, name };
-  }
-  return void 0;
-}
-function boardIn(folder) {
-  const file = NAMES.some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name))) && boardFile({ folder });
+function findTickFile(folder) {
+  const file = NAMES.some((name) => existsIn(folder, name)) && tickFilePath({ folder });
   const isBoard = file && import_node_fs.default.statSync(file).isFile() && BOARD_SIGN.test(import_node_fs.default.readFileSync(file, "utf8"));
   return isBoard ? import_node_path.default.basename(file) : void 0;
 }
-var NAMES, BOARD_SIGN, FINDERS;
+var NAMES, BOARD_SIGN;
 var init_tick = __esm({
   "cli/project/layouts/tick.ts"() {
     "use strict";
@@ -2617,9 +2448,6 @@ var init_tick = __esm({
     init_files();
     NAMES = [layouts_default.features.tick, layouts_default.features.upperCaseTick];
     BOARD_SIGN = new RegExp("^\\ufeff?(#{2,6}\\s+[A-Z][A-Z\\d]*-\\d|[-*+]\\s+\\[[\\sxX-]\\]\\s|next_id:|schema_version:|#{2,6}\\s+\\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|\u5F85\u529E))", "mu");
-    FINDERS = {
-      tick: boardIn
-    };
   }
 });
 
@@ -2641,13 +2469,12 @@ __export(project_exports, {
 });
 function projectAt(root) {
   const project = listProjectAt(root);
-  const board = hasList(project) ? void 0 : findBoard(root);
-  if (!board) return project;
-  return { ...project, format: board.format, list: { file: import_node_path.default.join(root, board.name), name: board.name } };
+  const name = hasList(project) ? void 0 : findTickFile(root);
+  return name ? { ...project, format: "tick", list: { file: import_node_path.default.join(root, name), name } } : project;
 }
 function listProjectAt(root) {
   const repository = findRepository(root);
-  const relative = repository ? import_node_path.default.relative(repository.top, root).split(import_node_path.default.sep).join("/") : "";
+  const relative = repository ? pathFrom(repository.top, root) : "";
   const shared = repository ? import_node_path.default.join(repository.commonDir, "foreman") : import_node_path.default.join(import_node_os4.default.tmpdir(), `foreman-${digest([import_node_os4.default.homedir(), root])}`);
   const place = (name) => ({ file: import_node_path.default.join(root, name), name });
   return {
@@ -2659,6 +2486,7 @@ function listProjectAt(root) {
     format: "json",
     list: place(LIST),
     log: place("ai/progress.log"),
+    branchLogs: place("ai/progress"),
     receipts: place("ai/receipts"),
     config: place("ai/foreman.json"),
     capabilities: place("ai/capabilities.json")
@@ -2689,7 +2517,7 @@ function hasList(project) {
 function requireProject(folder, find = findProject) {
   const project = find(folder);
   if (project) return project;
-  const boards = find === findProject ? projectsUnder(import_node_path.default.join(folder, "projects")).filter(findBoard) : [];
+  const boards = find === findProject ? projectsUnder(import_node_path.default.join(folder, "projects")).filter(findTickFile) : [];
   if (boards.length > 0) {
     const choices = someOf(boards.map((board) => `-C ${shellWord(import_node_path.default.relative(process.cwd(), board))}`));
     throw new Failure(
@@ -2698,7 +2526,10 @@ function requireProject(folder, find = findProject) {
       `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list. \`foreman stream list\` shows the workstreams.`
     );
   }
+  const page = find === findProject ? tickFilePath({ folder }) : void 0;
+  if (page) readText(page, import_node_path.default.basename(page));
   const remedies = [
+    page && `${import_node_path.default.basename(page)} has no task in it, so it does not count as a task board.`,
     findStreamsRoot(folder) && "`foreman stream list` shows the workstreams here.",
     findTeamRoot(folder) && "`foreman team list` shows the team here.",
     "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list."
@@ -2708,12 +2539,12 @@ function requireProject(folder, find = findProject) {
 function worksOutsideGit({ format, repository }) {
   return format !== "json" && repository === void 0;
 }
-function requireMergeable({ format, list: list4 }) {
+function requireMergeable({ format, list: list2 }) {
   if (format === "json") return;
   throw new Failure(
     "invalid",
-    `The tasks of ${list4.name} are built in this working tree, on this branch.`,
-    "Leave out --branch, --worktree, --remote and --parallel."
+    `The tasks of ${list2.name} are built in this working tree, on this branch.`,
+    "Leave out --branch, --worktree, --remote, --parallel and --pr."
   );
 }
 function requireRepository(project) {
@@ -2741,8 +2572,10 @@ var init_project = __esm({
     init_layouts();
     init_digest();
     init_errors();
+    init_files();
     init_git();
     init_lock();
+    init_paths();
     init_text();
     init_team();
     init_tick();
@@ -2751,11 +2584,381 @@ var init_project = __esm({
   }
 });
 
+// cli/project/layouts/memory-files.ts
+var memory_files_exports = {};
+__export(memory_files_exports, {
+  findMemoryRoot: () => findMemoryRoot,
+  memoryFilter: () => memoryFilter
+});
+function memoryFilter(project) {
+  let filters;
+  return (file) => {
+    if (!file.endsWith(".md") && !file.endsWith(".gitkeep")) return file.includes(".lock") && LOCK.test(file);
+    filters ??= GROUPS.flatMap((group) => groupFilter(project, group) ?? []);
+    return filters.some((matches) => matches(file));
+  };
+}
+function findMemoryRoot(folder) {
+  const root = findTeamRoot(folder) ?? findProject(folder)?.root;
+  const repository = root === void 0 ? void 0 : findRepository(root);
+  if (!root || !repository || repository.gitDir === repository.commonDir) return root;
+  const main = import_node_path.default.join(import_node_path.default.dirname(repository.commonDir), import_node_path.default.relative(repository.top, root));
+  return import_node_path.default.basename(repository.commonDir) === ".git" && import_node_fs.default.existsSync(main) ? findTeamRoot(main) ?? main : root;
+}
+function teamFiles(root) {
+  if (!hasAgents(root)) return [];
+  const homes = agentFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));
+  return [
+    "(?:SOUL|IDENTITY|USER|AGENTS|HEARTBEAT|TOOLS)\\.md",
+    `${SHARED}/.+\\.md`,
+    PERSONAL,
+    ...homes.map((home) => `${home}/(?:[^/]+\\.md|${PERSONAL})`)
+  ];
+}
+function groupFilter(project, { findRoot, files, markers }) {
+  const root = findRoot(project.root);
+  if (root === void 0) return void 0;
+  const top = project.repository?.top ?? project.root;
+  const pattern = new RegExp(`^(?:${files(root).join("|")})$`);
+  let older;
+  return (file) => {
+    if (!pattern.test(pathFrom(root, import_node_path.default.join(top, file)))) return false;
+    older ??= new Set(markers && project.repository ? trackedBefore(top, root, markers) : []);
+    return !older.has(file);
+  };
+}
+function trackedBefore(top, root, markers) {
+  const globs = markers.map((marker) => `:(glob)${marker}`);
+  const log2 = ["--no-literal-pathspecs", "log", "--format=%H", "--topo-order", "--", ...globs];
+  const first = tryGit(staysWithin(top, root) ? root : top, log2)?.split("\n").at(-1);
+  const before = resolveCommit(top, first ? `${first}^` : "HEAD");
+  return [
+    ...before ? gitList(top, ["ls-tree", "-r", "-z", "--name-only", before]) : [],
+    ...first ? [] : gitList(top, ["ls-files", "-z"])
+  ];
+}
+var STREAM_PROJECT, STREAMS_FOLDER, STREAM_FILE, HOME, PERSONAL, SOUL_FILES, GROUPS, LOCK;
+var init_memory_files = __esm({
+  "cli/project/layouts/memory-files.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_git();
+    init_paths();
+    init_project();
+    init_ocws();
+    init_team();
+    init_workstreams();
+    STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
+    STREAMS_FOLDER = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
+    STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
+    HOME = `(?:${ROBOTS}/[^/]+/)?`;
+    PERSONAL = "(?:memory|private)/.+\\.md";
+    SOUL_FILES = ["SOUL.md", "agents/*/SOUL.md"];
+    GROUPS = [
+      {
+        findRoot: findStreamsRoot,
+        files: () => [
+          "WORKSTREAMS\\.md",
+          `${STREAM_PROJECT}(?:PROJECT|REGISTRY)\\.md`,
+          `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
+          `(?:${STREAM_PROJECT})?${STREAMS_FOLDER}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`
+        ]
+      },
+      {
+        findRoot: findStreamsRoot,
+        files: () => [`${STREAM_PROJECT}AGENTS\\.md`],
+        markers: ["WORKSTREAMS.md", "**/PROJECT.md", "**/*workstreams/**"]
+      },
+      // What `remember` stores permanently. A MEMORY.md is private, so no reviewer sees it, however old it is.
+      { findRoot: findTeamRoot, files: () => [`${SHARED}/FEEDBACK-LOG\\.md`, `${HOME}(?:memory/[^/]+/)?MEMORY\\.md`] },
+      {
+        findRoot: findTeamRoot,
+        files: () => [`${HOME}memory/(?:archive/(?:[\\d-]+/)*)?\\d{4}-\\d\\d-\\d\\d[^/]*\\.md`],
+        markers: [...SOUL_FILES, FEEDBACK_LOG, "USER.md", `${ROBOTS}/**`]
+      },
+      { findRoot: findTeamRoot, files: teamFiles, markers: SOUL_FILES }
+    ];
+    LOCK = /(^|\/)\.[^/]+\.lock[^/]*\/[0-9a-f]+-\d+-\d+$/;
+  }
+});
+
+// cli/project/state.ts
+var state_exports = {};
+__export(state_exports, {
+  BRANCH_LOG: () => BRANCH_LOG,
+  SETUP_FILES: () => SETUP_FILES,
+  STATE_IGNORED: () => STATE_IGNORED,
+  isStateIgnored: () => isStateIgnored,
+  setupFiles: () => setupFiles,
+  stateFilter: () => stateFilter
+});
+function stateFilter(project) {
+  const known = /* @__PURE__ */ new Map([[project.prefix, true]]);
+  const isProject = (prefix) => {
+    const other = projectAt(import_node_path.default.resolve(project.repository?.top ?? project.root, prefix));
+    return import_node_fs.default.existsSync(lastGoodFile(other, other.list));
+  };
+  const isMemory = memoryFilter(project);
+  return (file) => {
+    if (isMemory(file) || file === project.prefix + project.list.name) return true;
+    if (!file.includes("ai/")) return false;
+    const [, prefix, name] = IN_AI.exec(file) ?? [];
+    if (prefix === void 0 || !name || !(STATE.test(name) || BRANCH_LOG.test(name) || isLeftover(name))) return false;
+    if (!known.has(prefix)) known.set(prefix, isProject(prefix));
+    return known.get(prefix) === true;
+  };
+}
+function setupFiles(project) {
+  return SETUP_FILES.map((name) => `${project.prefix}ai/${name}`);
+}
+function isStateIgnored({ repository, root }) {
+  if (!repository) return false;
+  const probe = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "ai/any-file"];
+  return tryGit(root, probe) !== void 0 && tryGit(root, ["ls-files", "--", "ai/"]) === "";
+}
+var IN_AI, STATE, BRANCH_LOG, SETUP_FILES, STATE_IGNORED;
+var init_state = __esm({
+  "cli/project/state.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_files();
+    init_git();
+    init_memory_files();
+    init_project();
+    IN_AI = /^(|.*\/)ai\/(.+)$/s;
+    STATE = /^(feature_list\.json|progress\.log|receipts\/[^/]+\.json)$/;
+    BRANCH_LOG = /^progress\/\d{4}-\d\d\/\d\d\.[^/]+\.[0-9a-f]{6}\/progress\.log$/;
+    SETUP_FILES = [
+      "capabilities.json",
+      "foreman.json",
+      "init.sh",
+      ".gitignore",
+      ".gitattributes",
+      ".prettierrc"
+    ];
+    STATE_IGNORED = "ai/ is ignored, so it stays out of git. CI can run `foreman guard`, but cannot check the features, their criteria or their receipts.";
+  }
+});
+
+// cli/tasks/branches.ts
+var branches_exports = {};
+__export(branches_exports, {
+  BRANCH_PREFIX: () => BRANCH_PREFIX,
+  branchName: () => branchName,
+  featureBranches: () => featureBranches,
+  hasRemote: () => hasRemote,
+  withoutRoundSuffix: () => withoutRoundSuffix
+});
+function branchName({ prefix }, id, round = 1) {
+  const name = prefix === "" && PLAIN.test(id) ? id : `${slug(prefix + id)}-${digest([prefix, id]).slice(0, 6)}`;
+  return `${BRANCH_PREFIX}${name}${round > 1 ? `--${round}` : ""}`;
+}
+function withoutRoundSuffix(name) {
+  return name.replace(ROUND, "");
+}
+function featureBranches(project) {
+  const patterns = [`refs/heads/${BRANCH_PREFIX}*`, `refs/remotes/*/${BRANCH_PREFIX}*`];
+  return git(project.root, ["for-each-ref", "--format=%(refname)", ...patterns]).split("\n").flatMap((ref) => {
+    const [, remote, name] = /^refs\/(?:heads|remotes\/([^/]+))\/(.+)$/.exec(ref) ?? [];
+    return name ? { name, ref, remote } : [];
+  });
+}
+function hasRemote({ commonDir }) {
+  return /^\s*\[remote /m.test(unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(commonDir, "config"), "utf8")) ?? "");
+}
+var BRANCH_PREFIX, PLAIN, ROUND;
+var init_branches = __esm({
+  "cli/tasks/branches.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_digest();
+    init_errors();
+    init_git();
+    init_text();
+    BRANCH_PREFIX = "feature/";
+    PLAIN = /^(?!.*\.lock$)[a-z0-9_]+([.-][a-z0-9_]+)*$/;
+    ROUND = /--\d+$/;
+  }
+});
+
+// cli/tasks/worktree-state.ts
+var worktree_state_exports = {};
+__export(worktree_state_exports, {
+  listAtClaimFile: () => listAtClaimFile,
+  readWorktreeState: () => readWorktreeState,
+  updateWorktreeState: () => updateWorktreeState
+});
+function readWorktreeState(project) {
+  return readJson(worktreeStateFile(project), worktreeStateSchema) ?? z3.parse(worktreeStateSchema, {});
+}
+function updateWorktreeState(project, edit) {
+  return withProjectLock(project, () => {
+    const before = readWorktreeState(project);
+    const after = { ...before, ...edit(before) };
+    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(worktreeStateFile(project), after);
+    return after;
+  });
+}
+function worktreeStateFile(project) {
+  return import_node_path.default.join(requireRepository(project).gitDir, "foreman", "ledger.json");
+}
+function listAtClaimFile(project, work) {
+  return import_node_path.default.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
+}
+var z3, fingerprints, workSchema, targetSchema, routeSchema, worktreeStateSchema;
+var init_worktree_state = __esm({
+  "cli/tasks/worktree-state.ts"() {
+    "use strict";
+    init_node_path();
+    z3 = __toESM(require("./lib-zod-mini.cjs"));
+    init_project();
+    init_tiers();
+    init_json();
+    fingerprints = z3.array(z3.tuple([z3.string(), z3.string()]));
+    workSchema = z3.object({
+      since: z3.string(),
+      /** `foreman run` made all of it, and the user none. */
+      byLoop: z3.optional(z3.boolean()),
+      /** An ad hoc change, which has no claim and is never stored. Its commit leaves ai/ alone. */
+      isAdhoc: z3.optional(z3.boolean()),
+      /** HEAD when the work began; `null` before the first commit. */
+      origin: z3.nullable(z3.string()),
+      /** HEAD, and the newest entry of its reflog, when foreman last began to track this tree's commits. */
+      watch: z3.object({ head: z3.nullable(z3.string()), marker: z3.nullable(z3.string()) }),
+      /** Earlier commits of this work that the gate has not seen, by an id that stays the same after a rebase. */
+      carried: z3.array(z3.string()),
+      /** Untracked files that were there before the work began. */
+      predating: fingerprints,
+      /** Tracked files that had uncommitted edits then, and the commits of the stash. */
+      edited: z3.optional(z3.array(z3.string())),
+      stashes: z3.optional(z3.array(z3.string())),
+      /** Set while nobody holds a claim here. */
+      released: z3.optional(
+        z3.object({ at: z3.string(), feature: z3.string(), dirty: z3.boolean(), commits: z3.array(z3.string()) })
+      )
+    });
+    targetSchema = z3.object({
+      branch: z3.string(),
+      remote: z3.nullable(z3.string()),
+      home: z3.string(),
+      /** Work starts from the branch, but each pass goes to the feature's own branch, for a pull request. */
+      byPullRequest: z3.optional(z3.boolean())
+    });
+    routeSchema = z3.object({
+      target: targetSchema,
+      /** Foreman made this worktree, so it holds nothing of the user's and may be reset. */
+      disposable: z3.boolean(),
+      /** A random id for this working tree. A lease stores it as `tree`. */
+      holder: z3.string(),
+      /** The target's commit that the work was last checked on top of. */
+      onto: z3.string(),
+      /** The feature in progress, until it has landed, and the commit of its claim on the remote. */
+      feature: z3.nullable(z3.string()),
+      lease: z3.nullable(z3.string())
+    });
+    worktreeStateSchema = z3.object({
+      version: z3.prefault(z3.literal(1), 1),
+      work: z3.optional(workSchema),
+      /** The feature that was last claimed or judged here. Its key is its project's prefix and its id. */
+      task: z3.optional(
+        z3.object({ key: z3.string(), id: z3.string(), streams: z3.array(z3.string()), agent: z3.optional(z3.string()) })
+      ),
+      /** The files that claims left behind when they ended with no pass. */
+      left: z3.prefault(
+        z3.array(z3.object({ key: z3.string(), id: z3.string(), tier: z3.enum(TIERS), files: z3.array(z3.string()) })),
+        []
+      ),
+      /** The changed files that the last pass left out. They stay out until they change again. */
+      leftOut: z3.prefault(fingerprints, []),
+      route: z3.optional(routeSchema),
+      /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
+      bootstrapped: z3.optional(z3.string()),
+      /**
+       * The paths that the user gave to `--include` and `--exclude`. A later choice overrides an earlier one. A choice that
+       * is not `current` was made for an earlier task, and applies only to untracked files.
+       */
+      choices: z3.prefault(
+        z3.array(z3.object({ path: z3.string(), include: z3.boolean(), current: z3.optional(z3.boolean()) })),
+        []
+      ),
+      /** Files that checks created, as the checks left them. */
+      byProducts: z3.prefault(fingerprints, []),
+      /** By-products that the user has been told of. */
+      announced: z3.prefault(z3.array(z3.string()), []),
+      /**
+       * `left`: data files that tests left behind, which are moved aside while checks run. `built`: those the build made.
+       */
+      data: z3.prefault(z3.object({ left: z3.array(z3.string()), built: z3.array(z3.string()) }), { left: [], built: [] }),
+      /** When checks last ran, from and to: ignored files written then are the checks' own. */
+      checkTimes: z3.prefault(z3.array(z3.tuple([z3.number(), z3.number()])), [])
+    });
+  }
+});
+
+// cli/tasks/branch-logs.ts
+var branch_logs_exports = {};
+__export(branch_logs_exports, {
+  branchLogName: () => branchLogName,
+  branchLogsByDay: () => branchLogsByDay,
+  isBranchLog: () => isBranchLog,
+  sideBranch: () => sideBranch
+});
+function sideBranch(project) {
+  const { repository, root } = project;
+  const route = repository && readWorktreeState(project).route;
+  if (route?.target.byPullRequest && route.feature) return branchName(project, route.feature);
+  const branch = repository && (route?.target.branch ?? currentBranch(repository));
+  if (!branch || USUAL_TRUNKS.includes(branch)) return void 0;
+  const refs = [...USUAL_TRUNKS.map((name) => `refs/heads/${name}`), "refs/remotes/*/HEAD"];
+  const format = "--format=%(if)%(symref)%(then)%(symref:lstrip=3)%(else)%(refname:lstrip=2)%(end)";
+  const recorded = tryGit(root, ["config", "--get-regexp", "^branch\\..*\\.foremantrunk$"]) ?? "";
+  const trunks = `${git(root, ["for-each-ref", format, ...refs])}
+${recorded.replace(/^\S+ /gm, "")}`.match(/.+/g);
+  return trunks && !trunks.includes(branch) ? branch : void 0;
+}
+function branchLogName({ branchLogs }, branch, timestamp) {
+  const [month, day] = [timestamp.slice(0, 7), timestamp.slice(8, 10)];
+  return `${branchLogs.name}/${month}/${day}.${slug(branch)}.${digest(branch).slice(0, 6)}/progress.log`;
+}
+function isBranchLog(name) {
+  return BRANCH_LOG.test(name.replace(/^ai\//, ""));
+}
+function* branchLogsByDay({ branchLogs }) {
+  const newestFirst2 = (folder, pattern) => listFolder(folder).filter((name) => pattern.test(name)).sort().reverse();
+  for (const month of newestFirst2(branchLogs.file, /^\d{4}-\d\d$/)) {
+    const folders = newestFirst2(import_node_path.default.join(branchLogs.file, month), /^\d\d\..+\.[0-9a-f]{6}$/);
+    for (const ofDay of groupBy(folders, (name) => name.slice(0, 2)).values())
+      yield ofDay.map((name) => `${branchLogs.name}/${month}/${name}/progress.log`);
+  }
+}
+var USUAL_TRUNKS;
+var init_branch_logs = __esm({
+  "cli/tasks/branch-logs.ts"() {
+    "use strict";
+    init_node_path();
+    init_state();
+    init_digest();
+    init_files();
+    init_git();
+    init_objects();
+    init_text();
+    init_branches();
+    init_worktree_state();
+    USUAL_TRUNKS = ["main", "master", "trunk", "develop"];
+  }
+});
+
 // cli/tasks/log.ts
 var log_exports = {};
 __export(log_exports, {
+  adoptEntries: () => adoptEntries,
   appendLine: () => appendLine,
   formatEntry: () => formatEntry,
+  gatherEntries: () => gatherEntries,
+  logNames: () => logNames,
   newEntry: () => newEntry,
   parseEntry: () => parseEntry,
   recentEntries: () => recentEntries,
@@ -2770,48 +2973,120 @@ function record(project, type, fields) {
 }
 function appendLine(project, line) {
   withProjectLock(project, () => {
-    import_node_fs.default.mkdirSync(import_node_path.default.dirname(project.log.file), { recursive: true });
-    const descriptor = import_node_fs.default.openSync(project.log.file, "a+");
-    const { size } = import_node_fs.default.fstatSync(descriptor);
-    try {
-      const ending = readRange(descriptor, Math.max(0, size - 2), size).toString("latin1");
-      const eol = ending === "\r\n" ? "\r\n" : "\n";
-      import_node_fs.default.writeFileSync(descriptor, `${size === 0 || ending.endsWith("\n") ? "" : eol}${line}${eol}`);
-      import_node_fs.default.fsyncSync(descriptor);
-    } catch (error) {
-      import_node_fs.default.ftruncateSync(descriptor, size);
-      throw error;
-    } finally {
-      import_node_fs.default.closeSync(descriptor);
-    }
+    const branch = loggingBranch(project);
+    moveUncommitted(project, branch);
+    append2(fileFor(project, branch, line), line);
   });
+}
+function adoptEntries(project) {
+  withProjectLock(project, () => moveUncommitted(project, loggingBranch(project)));
+}
+function gatherEntries(project) {
+  withProjectLock(project, () => moveUncommitted(project, void 0));
+}
+function loggingBranch(project) {
+  const branch = sideBranch(project);
+  return branch && git(project.root, ["ls-files", "--", project.log.name]) ? branch : void 0;
+}
+function fileFor(project, branch, line) {
+  const timestamp = branch && parseEntry(line)?.timestamp;
+  return timestamp ? import_node_path.default.join(project.root, branchLogName(project, branch, timestamp)) : project.log.file;
+}
+function moveUncommitted(project, branch) {
+  const { root, repository, log: log2, branchLogs } = project;
+  if (!repository || !branch && !import_node_fs.default.existsSync(branchLogs.file)) return;
+  const changed = gitList(root, ["ls-files", "-z", "--modified", "--others", "--", log2.name, branchLogs.name]);
+  for (const name of new Set(changed.filter((each) => each === log2.name ? branch : isBranchLog(each)))) {
+    const file = import_node_path.default.join(root, name);
+    const staged = tryGit(root, ["cat-file", "--filters", `:0:./${name}`]);
+    if (staged === void 0 && git(root, ["ls-files", "--", name])) continue;
+    const known = new Set(staged?.split(/[\r\n]/));
+    const lines = [...linesFromEnd(file, RECENT_BYTES)].reverse();
+    for (const line of lines.filter((each) => !known.has(each) && parseEntry(each))) {
+      const destination = fileFor(project, branch, line);
+      if (destination === file) continue;
+      if (![...linesFromEnd(destination, RECENT_BYTES)].includes(line)) append2(destination, line);
+      removeLine(project, file, line);
+    }
+  }
+}
+function append2(file, line) {
+  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
+  const descriptor = import_node_fs.default.openSync(file, "a+");
+  const { size } = import_node_fs.default.fstatSync(descriptor);
+  try {
+    const ending = readRange(descriptor, Math.max(0, size - 2), size).toString("latin1");
+    const eol = ending === "\r\n" ? "\r\n" : "\n";
+    import_node_fs.default.writeFileSync(descriptor, `${size === 0 || ending.endsWith("\n") ? "" : eol}${line}${eol}`);
+    import_node_fs.default.fsyncSync(descriptor);
+  } catch (error) {
+    import_node_fs.default.ftruncateSync(descriptor, size);
+    throw error;
+  } finally {
+    import_node_fs.default.closeSync(descriptor);
+  }
 }
 function retractLine(project, line) {
   withProjectLock(project, () => {
-    const descriptor = unlessMissing(() => import_node_fs.default.openSync(project.log.file, "r+"));
-    if (descriptor === void 0) return;
-    try {
-      const { size } = import_node_fs.default.fstatSync(descriptor);
-      const start = Math.max(0, size - RECENT_BYTES);
-      const tail = readRange(descriptor, start, size);
-      const at = tail.lastIndexOf(line);
-      if (at < 0) return;
-      const rest = tail.subarray(tail.indexOf(NEWLINE, at) + 1 || tail.length);
-      import_node_fs.default.writeSync(descriptor, rest, 0, rest.length, start + at);
-      import_node_fs.default.ftruncateSync(descriptor, start + at + rest.length);
-    } finally {
-      import_node_fs.default.closeSync(descriptor);
-    }
+    for (const name of logNames(project)) removeLine(project, import_node_path.default.join(project.root, name), line);
   });
 }
+function logNames(project) {
+  return [project.log.name, ...[...branchLogsByDay(project)].flat()];
+}
+function removeLine(project, file, line) {
+  const descriptor = unlessMissing(() => import_node_fs.default.openSync(file, "r+"));
+  if (descriptor === void 0) return;
+  try {
+    const { size } = import_node_fs.default.fstatSync(descriptor);
+    const start = Math.max(0, size - RECENT_BYTES);
+    const tail = readRange(descriptor, start, size);
+    const at = tail.lastIndexOf(line);
+    if (at < 0) return;
+    const rest = tail.subarray(tail.indexOf(NEWLINE, at) + 1 || tail.length);
+    import_node_fs.default.writeSync(descriptor, rest, 0, rest.length, start + at);
+    import_node_fs.default.ftruncateSync(descriptor, start + at + rest.length);
+  } finally {
+    import_node_fs.default.closeSync(descriptor);
+  }
+  if (file === project.log.file || import_node_fs.default.statSync(file).size > 0) return;
+  import_node_fs.default.rmSync(file);
+  unlessSystemError(() => import_node_fs.default.rmdirSync(import_node_path.default.dirname(file)));
+}
 function recentEntries(project, { limit, feature, thorough }) {
+  const maxBytes = thorough ? Number.POSITIVE_INFINITY : RECENT_BYTES;
   const entries = [];
-  for (const line of linesFromEnd(project.log.file, thorough ? Number.POSITIVE_INFINITY : RECENT_BYTES)) {
+  for (const entry of newestFirst(entriesFromEnd(project.log.file, maxBytes), branchEntries(project, maxBytes))) {
     if (entries.length >= limit) break;
-    const entry = parseEntry(line);
-    if (entry && (feature === void 0 || entry.feature === feature)) entries.push(entry);
+    if (feature === void 0 || entry.feature === feature) entries.push(entry);
   }
   return entries.reverse();
+}
+function* newestFirst(ofTrunk, ofBranches) {
+  let other = ofBranches.next();
+  for (const entry of ofTrunk) {
+    for (; !other.done && timeOf(other.value) >= timeOf(entry); other = ofBranches.next()) yield other.value;
+    yield entry;
+  }
+  for (; !other.done; other = ofBranches.next()) yield other.value;
+}
+function* branchEntries(project, maxBytes) {
+  let bytes = 0;
+  for (const names of branchLogsByDay(project)) {
+    const files = names.map((name) => import_node_path.default.join(project.root, name));
+    yield* files.flatMap((file) => [...entriesFromEnd(file, maxBytes)]).sort((a, b) => timeOf(b) - timeOf(a));
+    for (const file of files) bytes += unlessMissing(() => import_node_fs.default.statSync(file).size) ?? 0;
+    if (bytes >= maxBytes) return;
+  }
+}
+function* entriesFromEnd(file, maxBytes) {
+  for (const line of linesFromEnd(file, maxBytes)) {
+    const entry = parseEntry(line);
+    if (entry) yield entry;
+  }
+}
+function timeOf({ timestamp }) {
+  return Date.parse(timestamp);
 }
 function formatEntry(entry) {
   const fields = KEYS.flatMap((key) => {
@@ -2880,8 +3155,10 @@ var init_log = __esm({
     init_node_path();
     init_project();
     init_errors();
+    init_git();
     init_secrets();
     init_text();
+    init_branch_logs();
     CHUNK_BYTES = 64 * 1024;
     NEWLINE = 10;
     RECENT_BYTES = 1024 * 1024;
@@ -2934,6 +3211,8 @@ var Session;
 var init_session = __esm({
   "cli/project/session.ts"() {
     "use strict";
+    init_errors();
+    init_git();
     init_project();
     Session = class _Session {
       project;
@@ -2948,6 +3227,12 @@ var init_session = __esm({
       requireProject() {
         return this.findProject() ?? requireProject(this.cwd);
       }
+      /** For commands that need git and no list: the project, or else the whole repository. */
+      projectOrRepository() {
+        const repository = findRepository(this.cwd);
+        if (repository) return this.findProject() ?? projectAt(repository.top);
+        throw new Failure("invalid", `${this.cwd} is not in a git repository.`, "Run this command inside a repository.");
+      }
       /** A copy for another folder, another agent and so on. If `cwd` is given, the project is looked up again. */
       with(changes) {
         const copy = new _Session({ ...this, ...changes });
@@ -2955,105 +3240,6 @@ var init_session = __esm({
         return copy;
       }
     };
-  }
-});
-
-// cli/project/layouts/memory-files.ts
-var memory_files_exports = {};
-__export(memory_files_exports, {
-  findMemoryRoot: () => findMemoryRoot,
-  memoryFilter: () => memoryFilter
-});
-function memoryFilter(project) {
-  let filters;
-  return (file) => {
-    if (!file.endsWith(".md") && !file.endsWith(".gitkeep")) return file.includes(".lock") && LOCK.test(file);
-    filters ??= GROUPS.flatMap((group) => groupFilter(project, group) ?? []);
-    return filters.some((holds) => holds(file));
-  };
-}
-function findMemoryRoot(folder) {
-  const root = findTeamRoot(folder) ?? findProject(folder)?.root;
-  const repository = root === void 0 ? void 0 : findRepository(root);
-  if (!root || !repository || repository.gitDir === repository.commonDir) return root;
-  const main = import_node_path.default.join(import_node_path.default.dirname(repository.commonDir), import_node_path.default.relative(repository.top, root));
-  return import_node_path.default.basename(repository.commonDir) === ".git" && import_node_fs.default.existsSync(main) ? findTeamRoot(main) ?? main : root;
-}
-function teamFiles(root) {
-  if (!hasAgents(root)) return [];
-  const homes = agentFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));
-  return [
-    "(?:SOUL|IDENTITY|USER|AGENTS|HEARTBEAT|TOOLS)\\.md",
-    `${SHARED}/.+\\.md`,
-    PERSONAL,
-    ...homes.map((home) => `${home}/(?:[^/]+\\.md|${PERSONAL})`)
-  ];
-}
-function groupFilter(project, { findRoot, files, marks }) {
-  const root = findRoot(project.root);
-  if (root === void 0) return void 0;
-  const top = project.repository?.top ?? project.root;
-  const pattern = new RegExp(`^(?:${files(root).join("|")})$`);
-  let older;
-  return (file) => {
-    if (!pattern.test(pathFrom(root, import_node_path.default.join(top, file)))) return false;
-    older ??= new Set(marks && project.repository ? trackedBefore(top, root, marks) : []);
-    return !older.has(file);
-  };
-}
-function trackedBefore(top, root, marks) {
-  const globs = marks.map((mark) => `:(glob)${mark}`);
-  const log2 = ["--no-literal-pathspecs", "log", "--format=%H", "--topo-order", "--", ...globs];
-  const first = tryGit(staysWithin(top, root) ? root : top, log2)?.split("\n").at(-1);
-  const before = resolveCommit(top, first ? `${first}^` : "HEAD");
-  return [
-    ...before ? gitList(top, ["ls-tree", "-r", "-z", "--name-only", before]) : [],
-    ...first ? [] : gitList(top, ["ls-files", "-z"])
-  ];
-}
-var STREAM_PROJECT, STREAMS_FOLDER, STREAM_FILE, HOME, PERSONAL, SOULS, GROUPS, LOCK;
-var init_memory_files = __esm({
-  "cli/project/layouts/memory-files.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_git();
-    init_paths();
-    init_project();
-    init_ocws();
-    init_team();
-    init_workstreams();
-    STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
-    STREAMS_FOLDER = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
-    STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
-    HOME = `(?:${ROBOTS}/[^/]+/)?`;
-    PERSONAL = "(?:memory|private)/.+\\.md";
-    SOULS = ["SOUL.md", "agents/*/SOUL.md"];
-    GROUPS = [
-      {
-        findRoot: findStreamsRoot,
-        files: () => [
-          "WORKSTREAMS\\.md",
-          `${STREAM_PROJECT}(?:PROJECT|REGISTRY)\\.md`,
-          `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
-          `(?:${STREAM_PROJECT})?${STREAMS_FOLDER}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`
-        ]
-      },
-      {
-        findRoot: findStreamsRoot,
-        files: () => [`${STREAM_PROJECT}AGENTS\\.md`],
-        marks: ["WORKSTREAMS.md", "**/PROJECT.md", "**/*workstreams/**"]
-      },
-      // What `remember` stores permanently. A MEMORY.md is private, so no reviewer sees it, however old it is.
-      { findRoot: findTeamRoot, files: () => [`${SHARED}/FEEDBACK-LOG\\.md`, `${HOME}(?:memory/[^/]+/)?MEMORY\\.md`] },
-      {
-        findRoot: findTeamRoot,
-        files: () => [`${HOME}memory/(?:archive/(?:[\\d-]+/)*)?\\d{4}-\\d\\d-\\d\\d[^/]*\\.md`],
-        marks: [...SOULS, FEEDBACK_LOG, "USER.md", `${ROBOTS}/**`]
-      },
-      { findRoot: findTeamRoot, files: teamFiles, marks: SOULS }
-    ];
-    LOCK = /(^|\/)\.[^/]+\.lock[^/]*\/[0-9a-f]+-\d+-\d+$/;
   }
 });
 
@@ -3115,6 +3301,7 @@ function lineEnding(text4) {
 function visibleLines(text4) {
   const [lines, fences] = [[], []];
   let unclosed;
+  let fenceIndent = 0;
   const ending = lineEnding(text4).slice(-1);
   for (let start = 0, next4 = 0; start < text4.length; start = next4) {
     next4 = text4.indexOf(ending, start) + 1 || text4.length + 1;
@@ -3124,13 +3311,16 @@ function visibleLines(text4) {
     const marks = fenceLine?.[1];
     const info2 = fenceLine?.[2] ?? "";
     const fence = fences.at(-1);
+    if (fence && unclosed !== "-->" && unclosed && fenceIndent > 3 && !marks && /^\S/.test(line))
+      [fence.end, unclosed] = [start, void 0];
     if (unclosed === "-->" || !unclosed && line.trimStart().startsWith("<!--")) {
       unclosed = line.includes("-->") ? void 0 : "-->";
     } else if (unclosed && fence) {
-      if (marks?.startsWith(unclosed) && info2.trim() === "") [fence.end, unclosed] = [start, void 0];
+      const closes = marks?.startsWith(unclosed) && info2.trim() === "" && indentOf(line) < fenceIndent + 4;
+      if (closes) [fence.end, unclosed] = [start, void 0];
     } else if (marks) {
       fences.push({ language: info2.trim().toLowerCase(), start: Math.min(next4, text4.length), end: text4.length });
-      unclosed = marks;
+      [unclosed, fenceIndent] = [marks, indentOf(line)];
     } else lines.push({ start, end: start + line.length, text: line });
   }
   return { lines, fences, unclosed };
@@ -3202,7 +3392,7 @@ var init_parse = __esm({
     "use strict";
     MAX_LABEL = 80;
     NEVER_A_LABEL = `"'>|#[`;
-    FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/s;
+    FENCE = /^[ \t]*(`{3,}(?!.*`)|~{3,})(.*)$/s;
     HEADING = /^ {0,3}(#{1,6})(?:[ \t\u00a0]|$)/;
     BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
     REMARK = /^\s*($|[（(#—–]|-\s)/;
@@ -3224,7 +3414,7 @@ __export(values_exports, {
 function isUnset(value) {
   if (value.length > MAX_PLACEHOLDER) return false;
   const text4 = value.trim();
-  return UNSET.test(text4) || /-xxx/i.test(text4) && SAMPLE_NAME.test(text4) || text4.includes("|") && UNCHOSEN.test(text4);
+  return UNSET.test(text4) || /-xxx/i.test(text4) && SAMPLE_NAME.test(text4) || text4.includes("|") && OPTIONS.test(text4);
 }
 function meansNone(value) {
   return isUnset(value) || NONE.test(value.trim());
@@ -3253,7 +3443,7 @@ function asValue(text4, { wrapping, inFrontMatter }) {
 function quoted(line) {
   return `"${line.replace(/["\\]/g, "\\$&")}"`;
 }
-var UNSET, SAMPLE_NAME, UNCHOSEN, NONE, MAX_PLACEHOLDER;
+var UNSET, SAMPLE_NAME, OPTIONS, NONE, MAX_PLACEHOLDER;
 var init_values = __esm({
   "cli/system/markdown/values.ts"() {
     "use strict";
@@ -3261,7 +3451,7 @@ var init_values = __esm({
     init_parse();
     UNSET = /^(|null|~|-|—|–|tbd|\(define\)|\[[^\]]*\]|\{\{.*\}\}|yyyy-.*)$/i;
     SAMPLE_NAME = /^\S*-xxx(-\S*)?$/i;
-    UNCHOSEN = /^[^|]{1,30}( \| [^|]{1,30})+$/;
+    OPTIONS = /^[^|]{1,30}( \| [^|]{1,30})+$/;
     NONE = /^\(?(none|无)\)?[.。]?$/i;
     MAX_PLACEHOLDER = 200;
   }
@@ -3274,12 +3464,8 @@ __export(markdown_exports, {
 });
 function matcher(labels) {
   if (labels instanceof RegExp) return (key) => labels.test(key);
-  const known = matchers.get(labels);
-  if (known) return known;
-  const wanted = new Set(labels.map(labelKey));
-  const matches = (key) => wanted.has(key);
-  matchers.set(labels, matches);
-  return matches;
+  const wanted = labels.map(labelKey);
+  return (key) => wanted.includes(key);
 }
 function inside(items, span, startOf) {
   const firstFrom = (offset) => {
@@ -3293,13 +3479,12 @@ function inside(items, span, startOf) {
   };
   return span ? items.slice(firstFrom(span.start), firstFrom(span.end)) : items;
 }
-var matchers, Markdown;
+var Markdown;
 var init_markdown = __esm({
   "cli/system/markdown/markdown.ts"() {
     "use strict";
     init_parse();
     init_values();
-    matchers = /* @__PURE__ */ new WeakMap();
     Markdown = class _Markdown {
       constructor(text4) {
         this.text = text4;
@@ -3313,7 +3498,7 @@ var init_markdown = __esm({
       get eol() {
         return lineEnding(this.text);
       }
-      /** The first with any of the labels. A pattern is matched against `Field.key`. */
+      /** The first field with any of the labels. A pattern is matched against `Field.key`. */
       field(labels, within) {
         const matches = matcher(labels);
         return inside(this.outline.fields, within, ({ line }) => line.start).find(({ key }) => matches(key));
@@ -3329,12 +3514,12 @@ var init_markdown = __esm({
       linesIn(span) {
         return inside(this.outline.lines, span, ({ start }) => start);
       }
-      /** The lines under a heading that hold anything, those of deeper headings included. */
+      /** The lines under a heading, including its subsections, without blank lines and `---` rules. */
       body(section2) {
-        const lines = inside(this.outline.lines, { start: section2.start + 1, end: section2.end }, ({ start }) => start);
+        const lines = this.linesIn({ start: section2.start + 1, end: section2.end });
         return lines.filter(({ text: text4 }) => !/^\s*(-{3,}\s*)?$/.test(text4));
       }
-      /** What a field, or else a heading, of that name holds: an entry a line, without bullets or placeholders. */
+      /** The lines of the field, or else of the section, with that name, without bullets or placeholders. */
       list(labels, within) {
         const field = this.field(labels, within);
         const section2 = field ? void 0 : this.section(labels, within);
@@ -3345,7 +3530,7 @@ var init_markdown = __esm({
       value(labels, within) {
         return this.list(labels, within).join("\n") || void 0;
       }
-      /** The cells of each row of the tables in a span, heads included. */
+      /** The cells of each row of the tables in a span, including header rows. */
       rows(within) {
         return inside(this.outline.lines, within, ({ start }) => start).filter(({ text: text4 }) => text4.trimStart().startsWith("|") && /[^\s|:-]/.test(text4)).map((line) => {
           const cells = line.text.trim().replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/);
@@ -3367,7 +3552,7 @@ var init_markdown = __esm({
         const after = isBare && this.text.slice(span.end, line.end).startsWith("<") ? " " : "";
         return alone.splice(span, before + asValue(value, field) + after);
       }
-      /** What stands under a heading, before any field or deeper heading. */
+      /** The lines under a heading, before any field or deeper heading. */
       prose(section2) {
         const end = this.ownEnd(section2);
         const isField = new Set(this.outline.fields.flatMap(({ line }) => BULLET.test(line.text) ? [] : line));
@@ -3380,26 +3565,26 @@ var init_markdown = __esm({
         const prose = this.prose(section2);
         return prose.length > 0 ? this.replaceLines(prose, value) : this.addLines(section2, [inert(value)]);
       }
-      /** Adds a field on the line after another, written as that one is. */
+      /** Adds a field on the line after another, in the same style. */
       addField(after, label, value) {
         const { line, span, wrapping } = after;
-        const [lead, joint] = [
+        const [linePrefix, separator] = [
           this.text.slice(line.start, after.label.start),
           this.text.slice(after.label.end, span.start)
         ];
-        const gap = wrapping || /[\s：]$/.test(joint) ? "" : " ";
+        const gap = wrapping || /[\s：]$/.test(separator) ? "" : " ";
         return this.insertAfter(after.below.at(-1) ?? line, [
-          lead + label + joint + gap + asValue(value, after) + wrapping
+          linePrefix + label + separator + gap + asValue(value, after) + wrapping
         ]);
       }
-      /** Adds Markdown, made safe by the caller, after the last line under a heading and before any deeper one. */
+      /** Adds lines at the end of a section, before any subsection. The caller must escape them. */
       addLines(section2, lines) {
         const end = this.ownEnd(section2);
         const last = this.body(section2).findLast(({ start }) => start < end);
         const isSpaced = this.text.startsWith(this.eol.repeat(2), section2.heading.end);
         return this.insertAfter(last ?? section2.heading, !last && isSpaced ? ["", ...lines] : lines);
       }
-      /** Adds Markdown, made safe by the caller, at the end of the file. */
+      /** Adds lines at the end of the file. The caller must escape them. */
       append(lines) {
         const { text: text4, eol } = this;
         const all = [this.outline.unclosed ?? [], lines].flat();
@@ -3414,13 +3599,13 @@ var init_markdown = __esm({
       splice({ start, end }, text4) {
         return new _Markdown(this.text.slice(0, start) + text4 + this.text.slice(end));
       }
-      /** The first line keeps its indent and bullet, and the rest go. */
+      /** Puts the value on the first line, which keeps its indent and bullet, and removes the other lines. */
       replaceLines([first, ...rest], value) {
         if (!first) return this;
-        const lead = BULLET.exec(first.text)?.[0] ?? /^\s*/.exec(first.text)?.[0] ?? "";
-        const box = /^\[[ xX-]\] /.test(first.text.slice(lead.length)) ? "[ ] " : "";
+        const linePrefix = BULLET.exec(first.text)?.[0] ?? /^\s*/.exec(first.text)?.[0] ?? "";
+        const box = /^\[[ xX-]\] /.test(first.text.slice(linePrefix.length)) ? "[ ] " : "";
         const start = rest.reduceRight((file, line) => file.removeLine(line), this);
-        return start.splice(first, lead.replace(/\S$/, "$& ") + box + inert(value));
+        return start.splice(first, linePrefix.replace(/\S$/, "$& ") + box + inert(value));
       }
       ownEnd(section2) {
         return this.outline.sections.find(({ start }) => start > section2.start)?.start ?? section2.end;
@@ -3500,7 +3685,8 @@ function isPrivate(name) {
 }
 function linkedMemory({ root, members }) {
   const realRoot = realPath(root);
-  return [.../* @__PURE__ */ new Set([root, ...members.map(({ folder }) => folder)])].flatMap((home) => MEMORY_NAMES.map((name) => import_node_path.default.join(home, name))).map((file) => ({ name: pathFrom(root, file), target: realPath(file) })).filter(({ name, target }) => target !== import_node_path.default.join(realRoot, name) && !staysWithin(target, realRoot));
+  return [.../* @__PURE__ */ new Set([root, ...members.map(({ folder }) => folder)])].flatMap((home) => MEMORY_NAMES.map((name) => import_node_path.default.join(home, name))).map((file) => ({ name: pathFrom(root, file), target: realPath(file) })).
+  filter(({ name, target }) => target !== import_node_path.default.join(realRoot, name) && !staysWithin(target, realRoot));
 }
 var MEMORY_NAMES, MEMORY, LOG, FOR_ALL, CREDENTIALS;
 var init_visibility = __esm({
@@ -3519,10 +3705,11 @@ var init_visibility = __esm({
 // cli/team/files/corrections.ts
 var corrections_exports = {};
 __export(corrections_exports, {
+  activeCorrections: () => activeCorrections,
   correctionsIn: () => correctionsIn,
-  standingCorrections: () => standingCorrections
+  titleOf: () => titleOf
 });
-function standingCorrections(folder) {
+function activeCorrections(folder) {
   const root = findMemoryRoot(folder);
   if (!root || !import_node_fs.default.existsSync(import_node_path.default.join(root, FEEDBACK_LOG))) return [];
   const whyHidden = hiddenFrom({ root, members: [] }, { member: void 0, direct: false })(FEEDBACK_LOG);
@@ -3548,9 +3735,13 @@ function correctionsIn(file) {
     return { correction, age: latest };
   }).sort((a, b) => Number(a.age > b.age) - Number(a.age < b.age)).map(({ correction }) => correction);
 }
+function titleOf(file) {
+  const [first] = file.outline.sections;
+  return first?.level === 1 && !DAY.test(first.title) ? first : void 0;
+}
 function inFileOrder(file) {
   const { sections } = file.outline;
-  const title = sections[0]?.level === 1 && !DAY.test(sections[0].title) ? sections[0] : void 0;
+  const title = titleOf(file);
   const blocks = blocksIn(file);
   const bare = sections.filter((each) => LEADING_DAY.test(each.title) && file.body(each).length === 0);
   return [...blocks, ...bare.map(({ start, title: title2 }) => ({ start, text: title2 }))].sort((a, b) => a.start - b.start).flatMap(({ start, text: whole }) => {
@@ -3573,9 +3764,9 @@ function blocksIn(file) {
     if (frontMatter && start <= frontMatter.end) continue;
     const last = blocks.at(-1);
     const isBlank = text4.trim() === "";
-    const goesOn2 = /^\s/.test(text4) || !(afterBlank || BULLET.test(text4) || LEADING_DAY.test(text4) || text4[0] === "|");
+    const continues2 = /^\s/.test(text4) || !(afterBlank || BULLET.test(text4) || LEADING_DAY.test(text4) || text4[0] === "|");
     if (headings.has(start) || /^\s*[-*_|:][-*_|: ]{2,}$/.test(text4)) isOpen2 = false;
-    else if (!isBlank && last && isOpen2 && goesOn2) last.text += ` ${text4.trim()}`;
+    else if (!isBlank && last && isOpen2 && continues2) last.text += ` ${text4.trim()}`;
     else if (!isBlank) {
       blocks.push({ start, text: text4.trim() });
       isOpen2 = true;
@@ -3627,8 +3818,8 @@ function openSession(options) {
   const given = import_node_path.default.resolve(options.C ?? ".");
   const cwd = unlessMissing(() => import_node_fs.default.realpathSync(given));
   if (!cwd || !import_node_fs.default.statSync(cwd).isDirectory())
-    throw new Failure("invalid", `${given} is not a folder.`, "Give -C one that exists.");
-  const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER } = process.env;
+    throw new Failure("invalid", `${given} is not a folder.`, "Give -C a folder that exists.");
+  const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER, FOREMAN_SESSION_KEY, CLAUDE_CODE_SESSION_ID } = process.env;
   return new Session({
     cwd,
     agent: oneLine(options.as ?? FOREMAN_AGENT ?? "") || void 0,
@@ -3637,8 +3828,10 @@ function openSession(options) {
 `),
     isImplementer: FOREMAN_ROLE === "implementer",
     implementer: FOREMAN_IMPLEMENTER,
+    conversation: CLAUDE_CODE_SESSION_ID || void 0,
+    hostThread: FOREMAN_SESSION_KEY || void 0,
     resultsSalt: "",
-    corrections: async (folder) => (await Promise.resolve().then(() => (init_corrections(), corrections_exports))).standingCorrections(folder),
+    corrections: async (folder) => (await Promise.resolve().then(() => (init_corrections(), corrections_exports))).activeCorrections(folder),
     workstreams: async (folder) => (await Promise.resolve().then(() => __toESM(require_features()))).linkedWorkstreams(folder)
   });
 }
@@ -3679,15 +3872,17 @@ var init_verb = __esm({
       session;
       /**
        * The root of the OCWS board that this call is meant for, or `undefined` if it is meant for a feature list.
-       * `boardFlags` are the verb's flags that apply to a board. There, any other flag is an error.
+       *
+       * @param flagsAllowedOnBoard The verb's flags that also work on a board, by their names in the options object
+       * (`dryRun` for `--dry-run`). If the call is meant for a board and has any other flag of the verb, this throws.
        */
-      boardRoot(boardFlags = []) {
+      boardRoot(flagsAllowedOnBoard = []) {
         const { verb } = this;
         const { project, feature } = verb.opts();
         const root = boardFor(this.session, project ?? feature ?? verb.args[0]);
         if (!root) return void 0;
         const given = verb.options.filter((option) => verb.getOptionValueSource(option.attributeName()) === "cli");
-        const wrong = given.find((option) => !boardFlags.includes(option.attributeName()));
+        const wrong = given.find((option) => !flagsAllowedOnBoard.includes(option.attributeName()));
         if (wrong) throw new Failure("invalid", `${wrong.long} does not apply to an OCWS board.`, "Leave it out.");
         return root;
       }
@@ -3707,246 +3902,56 @@ var init_verb = __esm({
   }
 });
 
-// cli/system/json-edit.ts
-function loadJsonc() {
-  return require("./lib-jsonc-parser.cjs");
-}
-function editJson(text4, at, value) {
-  const { applyEdits, findNodeAtLocation, modify, parseTree } = loadJsonc();
-  const root = parseTree(text4);
-  if (!root || value === void 0) return applyEdits(text4, modify(text4, at, value, {}));
-  const layout = layoutOf(text4);
-  const node = findNodeAtLocation(root, at);
-  if (node) {
-    const entry = node.parent?.type === "property" ? node.parent : node;
-    const staysInline = node.children?.length ? !spansLines(text4, node) : !startsLine(text4, entry.offset);
-    const content = render(value, staysInline ? void 0 : indentAt(text4, entry.offset), layout);
-    return splice(text4, node.offset, node.length, content);
-  }
-  const [parentPath, key] = [at.slice(0, -1), at.at(-1) ?? ""];
-  const parent = findNodeAtLocation(root, parentPath);
-  if (parent?.type === "array" && typeof key === "number") return append(text4, parent, "", [value], layout);
-  if (parent?.type !== "object") return editJson(text4, parentPath, { [key]: value });
-  return append(text4, parent, `${JSON.stringify(key)}:${layout.step && " "}`, [value], layout);
-}
-function insertJson(text4, at, groups) {
-  const { findNodeAtLocation, parseTree } = loadJsonc();
-  const root = parseTree(text4);
-  const array12 = root && findNodeAtLocation(root, at);
-  if (!array12) return editJson(text4, at, [...groups.values()].flat());
-  const layout = layoutOf(text4);
-  const lastFirst = [...groups].sort(([a], [b]) => b - a);
-  return lastFirst.reduce((edited, [index, values]) => append(edited, array12, "", values, layout, index), text4);
-}
-function layoutOf(text4) {
-  const step = /^[ \t]+(?=["{[])/m.exec(text4)?.[0] ?? (text4.trim() === "{}" ? "  " : "");
-  return { eol: text4.includes("\r\n") ? "\r\n" : "\n", step };
-}
-function append(text4, parent, label, values, layout, after = -1) {
-  const last = parent.children?.at(after);
-  if (last) {
-    const indent2 = startsLine(text4, last.offset) ? indentAt(text4, last.offset) : void 0;
-    const gap = indent2 === void 0 ? layout.step && " " : layout.eol + indent2;
-    return splice(
-      text4,
-      last.offset + last.length,
-      0,
-      values.map((value) => `,${gap}${label}${render(value, indent2, layout)}`).join("")
-    );
-  }
-  const outer = indentAt(text4, parent.offset);
-  const lead = layout.step && layout.eol + outer + layout.step;
-  const entries = values.map((value) => lead + label + render(value, outer + layout.step, layout));
-  return splice(text4, parent.offset + 1, parent.length - 2, entries.join(",") + (layout.step && layout.eol + outer));
-}
-function render(value, indent2, { eol, step }) {
-  if (indent2 === void 0) return JSON.stringify(value);
-  return JSON.stringify(value, null, step).replaceAll("\n", eol + indent2);
-}
-function lineBefore(text4, offset) {
-  return text4.slice(text4.lastIndexOf("\n", offset) + 1, offset);
-}
-function indentAt(text4, offset) {
-  return /^[ \t]*/.exec(lineBefore(text4, offset))?.[0] ?? "";
-}
-function startsLine(text4, offset) {
-  return lineBefore(text4, offset).trim() === "";
-}
-function spansLines(text4, node) {
-  return text4.slice(node.offset, node.offset + node.length).includes("\n");
-}
-function splice(text4, offset, length, content) {
-  return text4.slice(0, offset) + content + text4.slice(offset + length);
-}
-var init_json_edit = __esm({
-  "cli/system/json-edit.ts"() {
-    "use strict";
-  }
+// cli/project/config-user.ts
+var config_user_exports = {};
+__export(config_user_exports, {
+  USER_KEYS: () => USER_KEYS,
+  isUserKey: () => isUserKey,
+  mergeLayers: () => mergeLayers,
+  splitUserKeys: () => splitUserKeys,
+  userConfig: () => userConfig
 });
-
-// cli/system/json.ts
-var json_exports = {};
-__export(json_exports, {
-  editJson: () => editJson,
-  faultsIn: () => faultsIn,
-  formatJson: () => formatJson,
-  ifValid: () => ifValid,
-  parseJson: () => parseJson,
-  partsOf: () => partsOf,
-  readJson: () => readJson,
-  recordOf: () => recordOf,
-  validate: () => validate,
-  writeJson: () => writeJson
-});
-function readJson(file, schema, name = file) {
-  const content = readText(file, name);
-  return content && validate(parseJson(content.text, name), schema, name);
-}
-function writeJson(file, value) {
-  writeFile(file, formatJson(value));
-}
-function formatJson(value) {
-  return `${JSON.stringify(value, null, 2)}
-`;
-}
-function parseJson(text4, name) {
-  let value;
-  try {
-    value = JSON.parse(text4);
-  } catch {
-    throw syntaxFailure(text4, name);
-  }
-  if (typeof value !== "object" || value === null || !isTooDeep(value)) return value;
-  throw new Failure(
-    "invalid",
-    `${name} is nested too deeply: the limit is ${MAX_DEPTH} levels.`,
-    "Flatten that value."
+function userConfig() {
+  const { XDG_CONFIG_HOME, APPDATA } = process.env;
+  const folder = [XDG_CONFIG_HOME, process.platform === "win32" ? APPDATA : void 0].find(
+    (candidate) => candidate && import_node_path.default.isAbsolute(candidate)
   );
+  const file = import_node_path.default.join(folder ?? import_node_path.default.join(import_node_os5.default.homedir(), ".config"), "foreman", "config.json");
+  return { file, name: file };
 }
-function validate(value, schema, name) {
-  const reserved2 = findReservedKey(value, schema);
-  if (reserved2) {
-    throw new Failure("invalid", `${name} cannot be read. At ${reserved2}: that name is reserved.`, CORRECT_IT);
+function isUserKey(key) {
+  return USER_KEYS.some((known) => key === known || key.startsWith(`${known}.`));
+}
+function splitUserKeys(layer, prefix = "") {
+  const kept = {};
+  const ignored = [];
+  for (const [name, value] of Object.entries(layer)) {
+    const key = prefix + name;
+    if (!name.includes(".") && [...USER_KEYS, "version", "$schema"].includes(key)) kept[name] = value;
+    else if (isObject(value) && USER_KEYS.some((known) => known.startsWith(`${key}.`))) {
+      const inner2 = splitUserKeys(value, `${key}.`);
+      kept[name] = inner2.kept;
+      ignored.push(...inner2.ignored);
+    } else ignored.push(key);
   }
-  const result = z.safeParse(schema, value);
-  if (result.success) return result.data;
-  const faults = faultsIn(schema, value);
-  const shown = faults.slice(0, 3).map(({ path, message }) => `${path || "the top level"}: ${message}`);
-  throw new Failure(
-    "invalid",
-    `${name} cannot be read. At ${shown.join("; at ")}.`,
-    faults.some(({ path }) => path === "version") ? "If a newer foreman wrote it, upgrade foreman." : CORRECT_IT
-  );
+  return { kept, ignored };
 }
-function ifValid(schema, value) {
-  return z.safeParse(schema, value).data;
-}
-function faultsIn(schema, value) {
-  const issues = z.safeParse(schema, value, { error: describeIssue }).error?.issues ?? [];
-  return issues.flatMap((issue) => {
-    const paths = issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
-    return paths.map((path) => ({ path: formatPath(path), message: issue.message }));
+function mergeLayers(under, over) {
+  const merged = Object.entries(over).map(([key, value]) => {
+    const below = Object.hasOwn(under, key) ? under[key] : void 0;
+    const merges = isObject(below) && isObject(value) && !Array.isArray(value.command);
+    return [key, merges ? mergeLayers(below, value) : value];
   });
+  return { ...under, ...Object.fromEntries(merged) };
 }
-function describeIssue(issue) {
-  if (issue.input === void 0) return "it is missing";
-  switch (issue.code) {
-    case "invalid_type":
-      return `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
-    case "invalid_value":
-      return `expected ${issue.values.map((value) => JSON.stringify(value)).join(" or ")}`;
-    case "too_small":
-      if (issue.origin !== "number") return "it is empty";
-      return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
-    case "too_big":
-      return "it is too large";
-    case "unrecognized_keys":
-      return "there is no such key";
-    default:
-      return "it is of the wrong type";
-  }
-}
-function formatPath(path) {
-  const steps = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`);
-  return steps.join("").replace(/^\./, "");
-}
-function partsOf(schema) {
-  if (schema instanceof z.ZodMiniOptional || schema instanceof z.ZodMiniPrefault) {
-    return partsOf(schema.def.innerType);
-  }
-  if (schema instanceof z.ZodMiniRecord) return { valueType: schema.def.valueType };
-  return schema instanceof z.ZodMiniObject ? { shape: schema.shape } : {};
-}
-function findReservedKey(value, schema) {
-  if (!isObject(value)) return void 0;
-  const { shape, valueType } = partsOf(schema);
-  if (!shape && !valueType) return void 0;
-  for (const [key, inner2] of Object.entries(value)) {
-    if (valueType && RESERVED_KEYS.includes(key)) return key;
-    const innerSchema2 = shape && Object.hasOwn(shape, key) ? shape[key] : valueType;
-    const found = innerSchema2 && findReservedKey(inner2, innerSchema2);
-    if (found) return `${key}.${found}`;
-  }
-  return void 0;
-}
-function recordOf(value) {
-  const entries = z.pipe(
-    z.custom(isObject),
-    z.transform((input) => Object.entries(input))
-  );
-  const checked = z.pipe(entries, z.array(z.tuple([z.string(), value])));
-  return z.pipe(
-    checked,
-    z.transform((pairs) => Object.fromEntries(pairs))
-  );
-}
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function syntaxFailure(text4, name) {
-  const conflict = /^(<{7}|={7}|>{7})(\s|$)/m.exec(text4);
-  if (conflict) {
-    return new Failure(
-      "invalid",
-      `${name} holds merge conflict markers at ${describePlace(text4, conflict.index)}.`,
-      "Resolve the conflict, keeping what each side added, and remove the markers.",
-      "merge-conflict"
-    );
-  }
-  const cause = text4.trim() === "" ? "it is empty" : firstSyntaxError(text4);
-  return new Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it there, or restore it from git.");
-}
-function firstSyntaxError(text4) {
-  const { parse: parse8, printParseErrorCode } = loadJsonc();
-  const errors = [];
-  try {
-    parse8(text4, errors, { disallowComments: true, allowTrailingComma: false });
-  } catch {
-    return "it is nested too deeply";
-  }
-  const [error] = errors;
-  if (!error) return "it holds a character that JSON does not allow";
-  const trailingComma = text4.slice(0, error.offset).trimEnd().endsWith(",") && /[\]}]/.test(text4[error.offset] ?? "");
-  const cause = trailingComma ? "a trailing comma" : printParseErrorCode(error.error).replace("InvalidCommentToken", "AComment").replace(/\B[A-Z]/g, " $&").toLowerCase();
-  return `${cause} at ${describePlace(text4, error.offset)}`;
-}
-function describePlace(text4, offset) {
-  const before = text4.slice(0, offset);
-  return `line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
-}
-var z, CORRECT_IT, RESERVED_KEYS, TYPE_NAMES;
-var init_json = __esm({
-  "cli/system/json.ts"() {
+var import_node_os5, USER_KEYS;
+var init_config_user = __esm({
+  "cli/project/config-user.ts"() {
     "use strict";
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    init_errors();
-    init_files();
-    init_json_edit();
-    init_limits();
-    init_json_edit();
-    CORRECT_IT = "Correct that value, or restore the file from git.";
-    RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
-    TYPE_NAMES = { record: "object", tuple: "array", int: "a whole number" };
+    import_node_os5 = __toESM(require("node:os"));
+    init_node_path();
+    init_objects();
+    USER_KEYS = ["reviewers", "implementer", "agents", "timeouts", "review.runTests"];
   }
 });
 
@@ -3964,7 +3969,7 @@ function legacyReviewers(project) {
 function legacyTimeout(project, ...kinds) {
   const names = [...kinds, "DEFAULT"].map((kind) => `AGENT_FOREMAN_TIMEOUT_${kind}`);
   const values = names.map((name) => Number((fromEnvironment(name) ?? fromFiles(project, name))?.value) / 1e3);
-  return values.find((seconds3) => seconds3 > 0 && Number.isFinite(seconds3));
+  return values.find((seconds2) => seconds2 > 0 && Number.isFinite(seconds2));
 }
 function fromEnvironment(name) {
   const value = process.env[name];
@@ -3973,11 +3978,10 @@ function fromEnvironment(name) {
 function fromFiles(project, name) {
   const files = {
     ".env": import_node_path.default.join(project.root, ".env"),
-    "~/.agent-foreman.env": import_node_path.default.join(import_node_os5.default.homedir(), ".agent-foreman.env")
+    "~/.agent-foreman.env": import_node_path.default.join(import_node_os6.default.homedir(), ".agent-foreman.env")
   };
   for (const [label, file] of Object.entries(files)) {
     const content = readIfAllowed(file);
-    if (!content.includes(name)) continue;
     const value = new RegExp(`^\\W*(?:export +)?${name} *= *["']?([^"'#\\r\\n]*)`, "gm");
     const text4 = content.replace(/^\s*#.*$/gm, "");
     const found = value.exec(text4)?.[1]?.trim();
@@ -3986,35 +3990,17 @@ function fromFiles(project, name) {
   return void 0;
 }
 function readIfAllowed(file) {
-  try {
-    return import_node_fs.default.statSync(file, { throwIfNoEntry: false })?.isFile() ? import_node_fs.default.readFileSync(file, "utf8") : "";
-  } catch {
-    return "";
-  }
+  return unlessSystemError(() => import_node_fs.default.statSync(file).isFile() ? import_node_fs.default.readFileSync(file, "utf8") : "") ?? "";
 }
-var import_node_os5, AGENTS;
+var import_node_os6, AGENTS;
 var init_legacy_environment = __esm({
   "cli/project/legacy-environment.ts"() {
     "use strict";
     init_node_fs();
-    import_node_os5 = __toESM(require("node:os"));
+    import_node_os6 = __toESM(require("node:os"));
     init_node_path();
+    init_errors();
     AGENTS = "AGENT_FOREMAN_AGENTS";
-  }
-});
-
-// cli/project/tiers.ts
-var tiers_exports = {};
-__export(tiers_exports, {
-  TDD_MODES: () => TDD_MODES,
-  TIERS: () => TIERS
-});
-var TIERS, TDD_MODES;
-var init_tiers = __esm({
-  "cli/project/tiers.ts"() {
-    "use strict";
-    TIERS = ["light", "standard", "critical"];
-    TDD_MODES = ["strict", "recommended", "disabled"];
   }
 });
 
@@ -4023,15 +4009,19 @@ var config_exports = {};
 __export(config_exports, {
   agentSchema: () => agentSchema,
   configSchema: () => configSchema,
-  readConfig: () => readConfig
+  layeredConfig: () => layeredConfig,
+  readConfig: () => readConfig,
+  readProjectLayer: () => readProjectLayer,
+  readUserLayer: () => readUserLayer,
+  userLayerOf: () => userLayerOf
 });
 function setting(description, schema, fallback) {
-  const optional9 = fallback === void 0 ? z2.optional(schema) : z2.prefault(schema, fallback);
-  return optional9.register(z2.globalRegistry, { description });
+  const optional10 = fallback === void 0 ? z4.optional(schema) : z4.prefault(schema, fallback);
+  return optional10.register(z4.globalRegistry, { description });
 }
 function readConfig(project) {
-  const { file, name } = project.config;
-  const config = readJson(file, configSchema, name) ?? z2.parse(configSchema, {});
+  if (!project) return layeredConfig({}, "");
+  const config = layeredConfig(readProjectLayer(project), project.config.name);
   const known = [...DEFAULT_REVIEWERS, ...Object.keys(config.agents)];
   const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
   return {
@@ -4040,293 +4030,205 @@ function readConfig(project) {
     timeouts: { ...config.timeouts, review: legacyTimeout(project, "VERIFY") ?? config.timeouts.review }
   };
 }
-var z2, DEFAULT_REVIEWERS, seconds2, text, texts, agentSchema, checkSchema, memberSchema, probeSchema, configSchema;
+function layeredConfig(content, name) {
+  return z4.parse(configSchema, mergeLayers(readUserLayer().kept, validLayer(content, name)));
+}
+function readProjectLayer({ config: { file, name } }) {
+  return validLayer(readJson(file, z4.unknown(), name), name);
+}
+function readUserLayer() {
+  const { file, name } = userConfig();
+  return userLayerOf(readJson(file, z4.unknown(), name), name);
+}
+function userLayerOf(content, name) {
+  const { kept, ignored } = splitUserKeys(isObject(content) ? content : validLayer(content, name));
+  return { kept: validLayer(kept, name), ignored };
+}
+function validLayer(content, name) {
+  if (content === void 0) return {};
+  validate(content, configSchema, name);
+  return content;
+}
+var z4, DEFAULT_REVIEWERS, seconds, text, texts, agentSchema, checkSchema, memberSchema, probeSchema, configSchema;
 var init_config = __esm({
   "cli/project/config.ts"() {
     "use strict";
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
+    z4 = __toESM(require("./lib-zod-mini.cjs"));
     init_json();
+    init_objects();
+    init_config_user();
     init_legacy_environment();
     init_tiers();
     DEFAULT_REVIEWERS = ["codex", "gemini", "claude"];
-    seconds2 = z2.number().check(z2.gt(0));
-    text = z2.string().check(z2.minLength(1));
-    texts = z2.array(text);
-    agentSchema = z2.object({
+    seconds = z4.number().check(z4.gt(0));
+    text = z4.string().check(z4.minLength(1));
+    texts = z4.array(text);
+    agentSchema = z4.object({
       command: setting(
         "Any other CLI, as a program and its arguments. Without it, the entry tunes the built-in agent of that name.",
-        z2.array(z2.string()).check(z2.minLength(1))
+        z4.array(z4.string()).check(z4.minLength(1))
       ),
       vendor: setting("Whose model it is. A review by another vendor than the implementer's is independent.", text),
       model: setting("The model to ask for.", text),
-      args: setting("Appended to the command line.", z2.array(z2.string())),
-      env: setting("Added to its environment.", z2.record(z2.string(), z2.string()))
+      args: setting("Appended to the command line.", z4.array(z4.string())),
+      env: setting("Added to its environment.", z4.record(z4.string(), z4.string()))
     });
-    checkSchema = z2.object({
+    checkSchema = z4.object({
       affected: setting("A command for only what a change affects. It stands in for the full one in check and done.", text)
     });
-    memberSchema = z2.object({
+    memberSchema = z4.object({
       role: setting("What the member does. For a robot, its role if its profile names none.", text),
       writes: setting("Files or folders, from the team's root, that it alone writes.", texts),
       reads: setting("Files or folders, from the team's root, that it needs.", texts),
       schedule: setting("Five cron fields, in the time zone of USER.md.", text)
     });
-    probeSchema = z2.object({
-      command: text.check(z2.describe("A shell command that must exit 0.")),
-      timeout: setting("Seconds for that command.", seconds2, 30)
+    probeSchema = z4.object({
+      command: text.check(z4.describe("A shell command that must exit 0.")),
+      timeout: setting("Seconds for that command.", seconds, 30)
     });
-    configSchema = z2.object({
-      $schema: setting("Where an editor finds this schema. foreman does not read it.", z2.string()),
-      version: setting("The version of this file's format.", z2.literal(1), 1),
+    configSchema = z4.object({
+      $schema: setting("Where an editor finds this schema. foreman does not read it.", z4.string()),
+      version: setting("The version of this file's format.", z4.literal(1), 1),
       reviewers: setting("Whom to ask for a review, in order.", texts, DEFAULT_REVIEWERS),
-      implementer: setting("Who builds the features in foreman run.", text, "claude"),
-      tier: setting("How closely a feature with no tier of its own is judged.", z2.enum(TIERS), "standard"),
+      implementer: setting(
+        "Who builds the features in foreman run. In a list, the next one takes over after two refusals.",
+        z4.union([text, texts.check(z4.minLength(1))]),
+        "claude"
+      ),
+      tier: setting("How closely a feature with no tier of its own is judged.", z4.enum(TIERS), "standard"),
       timeouts: setting(
         "Limits and waits, in seconds.",
-        z2.object({
-          check: setting("Seconds for each check, and for the commit with its hooks.", seconds2, 1800),
-          review: setting("Seconds for each call of a reviewer.", seconds2, 300),
-          implement: setting("Seconds for each turn of the implementer.", seconds2, 1800),
-          backoff: setting("Seconds of the first wait after a usage limit or an outage.", seconds2, 15),
-          lease: setting("Seconds for which a claim on a remote holds without being renewed.", seconds2, 120),
-          slow: setting("A check that took more seconds last time runs after the review.", seconds2, 120)
+        z4.object({
+          check: setting("Seconds for each check, and for the commit with its hooks.", seconds, 1800),
+          review: setting("Seconds for each call of a reviewer.", seconds, 900),
+          implement: setting("Seconds for each turn of the implementer.", seconds, 1800),
+          backoff: setting("Seconds of the first wait after a usage limit or an outage.", seconds, 15),
+          lease: setting("Seconds for which a claim on a remote holds without being renewed.", seconds, 120),
+          slow: setting("A check that took more seconds last time runs after the review.", seconds, 120)
         }),
         {}
       ),
-      branch: setting("Whether foreman next works on a branch for each feature.", z2.boolean(), false),
+      branch: setting("Whether foreman next works on a branch for each feature.", z4.boolean(), false),
       checks: setting(
-        "How the checks run. Their commands are in ai/capabilities.json.",
-        z2.object({
+        "How the checks run. Set a command with `foreman config checks.<name>.command`, which stores it in ai/capabilities.json.",
+        z4.object({
           typecheck: setting("The type check.", checkSchema),
           lint: setting("The linter.", checkSchema),
           build: setting("The build.", checkSchema),
           test: setting("The tests.", checkSchema),
           e2e: setting(
             "The end-to-end tests.",
-            z2.object({
+            z4.object({
               ...checkSchema.shape,
-              parallel: setting("Lets several workers run them at once. By default they take turns.", z2.boolean())
+              parallel: setting("Lets several workers run them at once. By default they take turns.", z4.boolean())
             })
           )
         }),
         {}
       ),
       knownFailures: setting("Tests whose failure refuses nothing.", texts, []),
-      allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", z2.boolean(), false),
-      agents: setting("Reviewers and implementers, by name.", z2.record(z2.string(), agentSchema), {}),
-      team: setting("A team's members or a board's robots, by name.", z2.record(z2.string(), memberSchema), {}),
-      probes: setting("Commands that a team's doctor runs, by name.", z2.record(z2.string(), probeSchema), {}),
+      allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", z4.boolean(), false),
+      agents: setting("Reviewers and implementers, by name.", z4.record(z4.string(), agentSchema), {}),
+      team: setting("A team's members or a board's robots, by name.", z4.record(z4.string(), memberSchema), {}),
+      probes: setting("Commands that a team's doctor runs, by name.", z4.record(z4.string(), probeSchema), {}),
       review: setting(
-        "Who may review.",
-        z2.object({
+        "Who may review, and what a review may do.",
+        z4.object({
           requireIndependent: setting(
             "Forbids a reviewer of the implementer's vendor, and any reviewer while the implementer is unknown.",
-            z2.boolean(),
+            z4.boolean(),
             false
-          )
+          ),
+          defects: setting(
+            "Whether a defect that the reviewer finds refuses the work, or is only noted as a concern.",
+            z4.enum(["refuse", "note"]),
+            "refuse"
+          ),
+          runTests: setting("Whether foreman runs the tests that a reviewer writes for its objections.", z4.boolean(), true)
         }),
         {}
       ),
       guard: setting(
         "The search for shortcuts in a change.",
-        z2.object({ allow: setting("Globs, from the project's folder, exempt from the guard's rules.", texts, []) }),
+        z4.object({ allow: setting("Globs, from the project's folder, exempt from the guard's rules.", texts, []) }),
         {}
       )
     });
   }
 });
 
-// cli/tasks/worktree-state.ts
-var worktree_state_exports = {};
-__export(worktree_state_exports, {
-  listAtClaimFile: () => listAtClaimFile,
-  readWorktreeState: () => readWorktreeState,
-  updateWorktreeState: () => updateWorktreeState
+// cli/tasks/order.ts
+var order_exports = {};
+__export(order_exports, {
+  Order: () => Order
 });
-function readWorktreeState(project) {
-  return readJson(worktreeStateFile(project), worktreeStateSchema) ?? z3.parse(worktreeStateSchema, {});
+function goesBefore(a, b) {
+  return a.status === b.status ? a.priority < b.priority : a.status === "needs_review";
 }
-function updateWorktreeState(project, edit) {
-  return withProjectLock(project, () => {
-    const before = readWorktreeState(project);
-    const after = { ...before, ...edit(before) };
-    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(worktreeStateFile(project), after);
-    return after;
-  });
-}
-function worktreeStateFile(project) {
-  return import_node_path.default.join(requireRepository(project).gitDir, "foreman", "ledger.json");
-}
-function listAtClaimFile(project, work) {
-  return import_node_path.default.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
-}
-var z3, fingerprints, workSchema, targetSchema, routeSchema, worktreeStateSchema;
-var init_worktree_state = __esm({
-  "cli/tasks/worktree-state.ts"() {
+var Order;
+var init_order = __esm({
+  "cli/tasks/order.ts"() {
     "use strict";
-    init_node_path();
-    z3 = __toESM(require("./lib-zod-mini.cjs"));
-    init_project();
-    init_tiers();
-    init_json();
-    fingerprints = z3.array(z3.tuple([z3.string(), z3.string()]));
-    workSchema = z3.object({
-      since: z3.string(),
-      /** All of it is the unattended loop's, and none the user's. */
-      byLoop: z3.optional(z3.boolean()),
-      /** HEAD when the work began; `null` before the first commit. */
-      origin: z3.nullable(z3.string()),
-      /** HEAD, and the newest entry of its reflog, when the present watch on this tree's commits began. */
-      watch: z3.object({ head: z3.nullable(z3.string()), marker: z3.nullable(z3.string()) }),
-      /** Commits of earlier watches that the gate has not seen, named so as to survive a rebase. */
-      carried: z3.array(z3.string()),
-      /** Untracked files that were there before the work began. */
-      predating: fingerprints,
-      /** Tracked files that had uncommitted edits then, and the commits of the stash. */
-      edited: z3.optional(z3.array(z3.string())),
-      stashes: z3.optional(z3.array(z3.string())),
-      /** Set while nobody holds a claim here. */
-      released: z3.optional(
-        z3.object({ at: z3.string(), feature: z3.string(), dirty: z3.boolean(), commits: z3.array(z3.string()) })
-      )
-    });
-    targetSchema = z3.object({ branch: z3.string(), remote: z3.nullable(z3.string()), home: z3.string() });
-    routeSchema = z3.object({
-      target: targetSchema,
-      /** The tree is one that foreman made, and may reset. */
-      disposable: z3.boolean(),
-      /** Names this tree in leases. */
-      holder: z3.string(),
-      /** The target's commit that the work was last checked on top of. */
-      onto: z3.string(),
-      /** The feature in hand, until it has landed, and the commit of its claim on the remote. */
-      feature: z3.nullable(z3.string()),
-      lease: z3.nullable(z3.string())
-    });
-    worktreeStateSchema = z3.object({
-      version: z3.prefault(z3.literal(1), 1),
-      work: z3.optional(workSchema),
-      /** The feature that was last claimed or judged here. Its key is its project's prefix and its id. */
-      task: z3.optional(
-        z3.object({ key: z3.string(), id: z3.string(), streams: z3.array(z3.string()), agent: z3.optional(z3.string()) })
-      ),
-      /** The files that claims left behind when they ended with no pass. */
-      left: z3.prefault(
-        z3.array(z3.object({ key: z3.string(), id: z3.string(), tier: z3.enum(TIERS), files: z3.array(z3.string()) })),
-        []
-      ),
-      /** The changed files that the last pass left out. They stay out for as long as they stay the same. */
-      leftOut: z3.prefault(fingerprints, []),
-      route: z3.optional(routeSchema),
-      /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
-      bootstrapped: z3.optional(z3.string()),
-      /**
-       * The user's answers about files and folders. A later answer overrides an earlier one. One that is not `current` was
-       * given for an earlier task, and holds only for untracked files.
-       */
-      choices: z3.prefault(
-        z3.array(z3.object({ path: z3.string(), include: z3.boolean(), current: z3.optional(z3.boolean()) })),
-        []
-      ),
-      /** Files that checks created, as the checks left them. */
-      byProducts: z3.prefault(fingerprints, []),
-      /** By-products that the user has been told of. */
-      announced: z3.prefault(z3.array(z3.string()), []),
-      /** Data files that tests left, which checks run without, and those that the build made for them. */
-      data: z3.prefault(z3.object({ left: z3.array(z3.string()), built: z3.array(z3.string()) }), { left: [], built: [] }),
-      /** When checks last ran, from and to: ignored files written then are the checks' own. */
-      checkTimes: z3.prefault(z3.array(z3.tuple([z3.number(), z3.number()])), [])
-    });
-  }
-});
-
-// cli/tasks/feature.ts
-var feature_exports = {};
-__export(feature_exports, {
-  ANONYMOUS: () => ANONYMOUS,
-  STANDINGS: () => STANDINGS,
-  STATUSES: () => STATUSES,
-  UNNAMED: () => UNNAMED,
-  commandOf: () => commandOf,
-  idFault: () => idFault,
-  isFinished: () => isFinished,
-  isOpen: () => isOpen,
-  requireFeature: () => requireFeature,
-  runCriterion: () => runCriterion,
-  sameName: () => sameName,
-  standingOf: () => standingOf,
-  streamTag: () => streamTag,
-  streamsOf: () => streamsOf,
-  tierOf: () => tierOf,
-  withTier: () => withTier
-});
-function sameName(a, b) {
-  return a.replace(/^@/, "") === b.replace(/^@/, "");
-}
-function isOpen(feature) {
-  return feature.status === "failing" || feature.status === "needs_review";
-}
-function isFinished(feature) {
-  return feature.status === "passing" || feature.status === "deprecated";
-}
-function standingOf({
-  status: status3,
-  verified
-}) {
-  if (status3 !== "passing") return status3;
-  return verified ? "verified" : "claimed";
-}
-function tierOf(feature, fallback) {
-  return TIERS.findLast((tier) => feature.tags.includes(`tier:${tier}`)) ?? fallback;
-}
-function withTier(tags, tier) {
-  return [...tags.filter((tag) => !tag.startsWith("tier:")), `tier:${tier}`];
-}
-function commandOf(criterion) {
-  const [, fence = "", command3 = ""] = /^run: ?(`+)([^`].*)\1$/s.exec(criterion.trim()) ?? [];
-  return command3.trim() && !command3.includes(fence) ? command3.trim() : void 0;
-}
-function runCriterion(command3) {
-  const longest = (command3.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
-  return `run: ${fence}${pad}${command3.trim()}${pad}${fence}`;
-}
-function idFault(id) {
-  if (id === oneLine(id) && id !== "" && !id.startsWith("-") && id.length <= MAX_ID_LENGTH) return void 0;
-  return `${JSON.stringify(clip(id, 120))} cannot be an id, which is one line of up to ${MAX_ID_LENGTH} characters that starts with no dash`;
-}
-function requireFeature(features, id) {
-  const [feature, twin] = features.filter((candidate) => candidate.id === id);
-  if (twin) {
-    throw new Failure("invalid", `The id "${id}" is a duplicate: two features have it.`, "Rename one in the list.");
-  }
-  if (feature) return feature;
-  const near = closest(
-    id,
-    features.map((candidate) => candidate.id)
-  );
-  const remedy = near ? `Did you mean ${shellWord(near)}?` : "Run `foreman list` to see the ids.";
-  throw new Failure("invalid", `There is no feature "${id}".`, remedy);
-}
-function streamTag(id) {
-  return STREAM_TAG + id;
-}
-function streamsOf({ tags }) {
-  return tags.flatMap((tag) => tag.startsWith(STREAM_TAG) ? tag.slice(STREAM_TAG.length) : []);
-}
-var STATUSES, STANDINGS, MAX_ID_LENGTH, UNNAMED, ANONYMOUS, STREAM_TAG;
-var init_feature = __esm({
-  "cli/tasks/feature.ts"() {
-    "use strict";
-    init_tiers();
-    init_errors();
     init_text();
-    STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"];
-    STANDINGS = [...STATUSES, "verified", "claimed", "awaiting-merge"];
-    MAX_ID_LENGTH = 90;
-    UNNAMED = "someone who marked it in progress";
-    ANONYMOUS = "foreman";
-    STREAM_TAG = "stream:";
+    init_feature();
+    Order = class {
+      /**
+       * Each map is by feature id. `taken` gives the other agent that has claimed it, `unmerged` the branch on which it
+       * already passes, and `heldBack` any other reason why it cannot be started.
+       */
+      constructor(features, taken = /* @__PURE__ */ new Map(), unmerged = /* @__PURE__ */ new Map(), heldBack = /* @__PURE__ */ new Map()) {
+        this.features = features;
+        this.taken = taken;
+        this.unmerged = unmerged;
+        this.heldBack = heldBack;
+        for (const feature of features) {
+          if (this.byId.has(feature.id)) this.duplicates.add(feature.id);
+          this.byId.set(feature.id, feature);
+        }
+      }
+      features;
+      taken;
+      unmerged;
+      heldBack;
+      byId = /* @__PURE__ */ new Map();
+      duplicates = /* @__PURE__ */ new Set();
+      /** `needs_review` first, then priority, then file order. */
+      best(among = this.features) {
+        let best;
+        for (const feature of among) {
+          if (isOpen(feature) && (!best || goesBefore(feature, best)) && !this.obstacle(feature)) best = feature;
+        }
+        return best;
+      }
+      /** The root causes come first, and after them the features that only wait for others. */
+      waiting(among = this.features) {
+        const all = among.flatMap((feature) => isFinished(feature) ? [] : this.obstacle(feature) ?? []);
+        const isIndirect = ({ reason }) => Number(reason === "dependencies" || reason === "on-branch");
+        return all.sort((a, b) => isIndirect(a) - isIndirect(b));
+      }
+      obstacle(feature) {
+        const { id, status: status3 } = feature;
+        if (this.duplicates.has(id)) return { id, reason: "duplicate", detail: "has a duplicate id", by: [] };
+        if (status3 === "blocked" || status3 === "failed") {
+          const why = feature.notes.trim().split("\n").at(-1);
+          return { id, reason: status3, detail: why ? `is ${status3}: ${why}` : `is ${status3}`, by: [] };
+        }
+        const holder = this.taken.get(id);
+        if (holder) return { id, reason: "taken", detail: `is taken by ${holder}`, by: [holder] };
+        const branch = this.unmerged.get(id);
+        if (branch)
+          return { id, reason: "awaiting-merge", detail: `passes on ${branch}, and is awaiting merge`, by: [branch] };
+        const by = this.unmetDependencies(feature);
+        if (by.length === 0) return this.heldBack.get(id);
+        const named = by.map(
+          (other) => `${other} (${this.unmerged.has(other) ? "awaiting merge" : this.byId.get(other)?.status ?? "unknown"})`
+        );
+        return { id, reason: "dependencies", detail: `waits for ${someOf(named)}`, by };
+      }
+      unmetDependencies(feature) {
+        return feature.dependsOn.filter((id) => this.duplicates.has(id) || this.byId.get(id)?.status !== "passing");
+      }
+    };
   }
 });
 
@@ -4352,64 +4254,48 @@ var init_dates = __esm({
 // cli/tasks/formats/feature-list/schema.ts
 var schema_exports = {};
 __export(schema_exports, {
-  featureSchema: () => featureSchema,
+  IMPORT_IT: () => IMPORT_IT,
+  isOwnList: () => isOwnList,
   parseList: () => parseList
 });
 function parseList(text4, name) {
   const value = parseJson(text4, name);
-  if (looksLikeList(value)) {
-    requireFewFeatures(value.features.length, name);
-    return validate(value, listSchema, name);
-  }
+  if (isObject(value) && Array.isArray(value.features)) requireFewFeatures(value.features.length, name);
+  if (isOwnList(value)) return validate(value, listSchema, name);
   throw new Failure(
     "invalid",
-    `${name} is not a feature list: its top level has no "features" array of objects.`,
-    "If it belongs to something else, move it, or run `foreman init` in another folder."
+    `${name} is not a feature list in foreman's format.`,
+    `${IMPORT_IT} If it belongs to something else, move it, or run \`foreman init\` in another folder.`
   );
 }
-function looksLikeList(value) {
-  if (typeof value !== "object" || value === null || !("features" in value)) return false;
-  return Array.isArray(value.features) && (value.features.length === 0 || typeof value.features[0] === "object");
+function isOwnList(value) {
+  if (!isObject(value) || !Array.isArray(value.features)) return false;
+  const hasMetadata = isObject(value.metadata);
+  const isOwn = (entry) => isObject(entry) && (hasMetadata && "status" in entry && "acceptance" in entry || "origin" in entry && "version" in entry);
+  return value.features.length === 0 || value.features.some(isOwn);
 }
-var z4, strings, requirement, featureSchema, tddMode, listSchema;
+var z5, IMPORT_IT, tddMode, listSchema;
 var init_schema = __esm({
   "cli/tasks/formats/feature-list/schema.ts"() {
     "use strict";
-    z4 = __toESM(require("./lib-zod-mini.cjs"));
+    z5 = __toESM(require("./lib-zod-mini.cjs"));
     init_tiers();
     init_errors();
     init_json();
     init_limits();
+    init_objects();
     init_feature();
-    strings = z4.array(z4.string());
-    requirement = z4.object({ required: z4.prefault(z4.boolean(), false), pattern: z4.optional(z4.string()) });
-    featureSchema = z4.object({
-      id: z4.string().check(z4.minLength(1)),
-      description: z4.string(),
-      module: z4.prefault(z4.string(), ""),
-      priority: z4.prefault(z4.number(), 10),
-      status: z4.enum(STATUSES),
-      acceptance: strings,
-      dependsOn: z4.prefault(strings, []),
-      tags: z4.prefault(strings, []),
-      notes: z4.prefault(z4.string(), ""),
-      version: z4.prefault(z4.number(), 1),
-      testRequirements: z4.optional(z4.object({ unit: z4.optional(requirement), e2e: z4.optional(requirement) })),
-      e2eTags: z4.optional(strings),
-      testPattern: z4.optional(z4.string()),
-      affectedBy: z4.optional(strings),
-      tddGuidance: z4.optional(z4.unknown())
-    });
-    tddMode = z4.pipe(
-      z4.transform((mode) => mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode),
-      z4.enum(TDD_MODES)
+    IMPORT_IT = "If it is another tool's list, `foreman import` converts it and keeps a backup.";
+    tddMode = z5.pipe(
+      z5.transform((mode) => mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode),
+      z5.enum(TDD_MODES)
     );
-    listSchema = z4.object({
-      features: z4.array(featureSchema),
-      metadata: z4.object({
-        projectGoal: z4.prefault(z4.string(), ""),
-        updatedAt: z4.optional(z4.string()),
-        tddMode: z4.optional(tddMode)
+    listSchema = z5.object({
+      features: z5.array(featureSchema),
+      metadata: z5.object({
+        projectGoal: z5.prefault(z5.string(), ""),
+        updatedAt: z5.optional(z5.string()),
+        tddMode: z5.optional(tddMode)
       })
     });
   }
@@ -4417,39 +4303,28 @@ var init_schema = __esm({
 
 // cli/tasks/formats/feature-list/editor.ts
 function toStored(feature) {
-  const { id, description, module: module2, priority, status: status3, acceptance, dependsOn, tags, notes, testRequirements, e2eTags } = feature;
-  const { origin = "manual", supersedes = [] } = feature;
-  const required = {
-    id,
-    description,
-    module: module2,
-    priority,
-    status: status3,
-    acceptance,
-    dependsOn,
-    tags,
-    notes,
-    version: 1,
-    origin,
-    supersedes
-  };
-  return { ...required, ...testRequirements && { testRequirements }, ...e2eTags && { e2eTags } };
+  const { id, description, module: module2, priority, status: status3, acceptance, dependsOn, tags, notes } = feature;
+  const { origin = "manual", supersedes = [], testRequirements, e2eTags } = feature;
+  const common = { id, description, module: module2, priority, status: status3, acceptance, dependsOn, tags, notes };
+  const optional10 = { ...testRequirements && { testRequirements }, ...e2eTags && { e2eTags } };
+  return { ...common, version: 1, origin, supersedes, ...optional10 };
 }
-var z5, jsonFormat, ListEditor;
+var z6, jsonFormat, ListEditor;
 var init_editor = __esm({
   "cli/tasks/formats/feature-list/editor.ts"() {
     "use strict";
-    z5 = __toESM(require("./lib-zod-mini.cjs"));
+    z6 = __toESM(require("./lib-zod-mini.cjs"));
     init_dates();
     init_errors();
     init_json_edit();
+    init_objects();
     init_secrets();
     init_text();
     init_feature();
     init_schema();
     jsonFormat = {
       parse: parseList,
-      editor: (list4) => new ListEditor(list4),
+      editor: (list2) => new ListEditor(list2),
       showsClaims: false,
       howToAddCommand: (id) => `\`foreman edit ${shellWord(id)} --run <command>\``
     };
@@ -4457,10 +4332,10 @@ var init_editor = __esm({
       text;
       features;
       metadata;
-      constructor(list4) {
-        this.text = list4.source.text;
-        this.features = list4.features;
-        this.metadata = list4.metadata;
+      constructor(list2) {
+        this.text = list2.source.text;
+        this.features = list2.features;
+        this.metadata = list2.metadata;
       }
       get(id) {
         return requireFeature(this.features, id);
@@ -4487,14 +4362,11 @@ ${line}`.replace(/^\n/, "") });
        */
       addAll(added, { grouped = true } = {}) {
         const lastOfModule = new Map(grouped ? this.features.map(({ module: module2 }, at) => [module2, at]) : []);
-        const groups = /* @__PURE__ */ new Map();
-        for (const feature of added) {
-          const after = lastOfModule.get(feature.module) ?? this.features.length - 1;
-          groups.set(after, groups.get(after) ?? []).get(after)?.push(toStored(feature));
-        }
+        const byPlace = groupBy(added, ({ module: module2 }) => lastOfModule.get(module2) ?? this.features.length - 1);
+        const groups = new Map([...byPlace].map(([after, group]) => [after, group.map(toStored)]));
         if (added.length > 0) this.text = insertJson(this.text, ["features"], groups);
-        const parsed2 = (after) => (groups.get(after) ?? []).map((stored) => z5.parse(featureSchema, stored));
-        const all = [...parsed2(-1), ...this.features.flatMap((feature, at) => [feature, ...parsed2(at)])];
+        const parsed = (after) => (groups.get(after) ?? []).map((stored) => z6.parse(featureSchema, stored));
+        const all = [...parsed(-1), ...this.features.flatMap((feature, at) => [feature, ...parsed(at)])];
         for (const [at, feature] of all.entries()) this.features[at] = feature;
       }
       setMetadata(fields) {
@@ -4504,9 +4376,8 @@ ${line}`.replace(/^\n/, "") });
       /** A key that appears twice is edited in its first place but read from its last. */
       confirm(name) {
         const { features, metadata } = parseList(this.text, name);
-        if (JSON.stringify([features, metadata.projectGoal]) === JSON.stringify([this.features, this.metadata.projectGoal])) {
-          return;
-        }
+        const expected = JSON.stringify([this.features, this.metadata.projectGoal]);
+        if (JSON.stringify([features, metadata.projectGoal]) === expected) return;
         throw new Failure("invalid", `${name} repeats a key in the entry being changed.`, "Remove one of the two.");
       }
       edit(at, value) {
@@ -4516,9 +4387,52 @@ ${line}`.replace(/^\n/, "") });
   }
 });
 
-// cli/tasks/formats/tick/checklist.ts
+// cli/system/markdown/checklist.ts
 var checklist_exports = {};
 __export(checklist_exports, {
+  indentOf: () => indentOf2,
+  readRows: () => readRows
+});
+function readRows(file) {
+  const { lines } = file.outline;
+  const rows = [];
+  let open = [];
+  for (const [at, line] of lines.entries()) {
+    const text4 = line.text.replace(/^[\s>]*/, "").replace(BULLET, "").trim();
+    if (text4 === "") continue;
+    const last = open.at(-1);
+    const isWrapped = last !== void 0 && last.line === lines[at - 1] && new RegExp("^\\p{Ll}", "u").test(line.text);
+    if (!isWrapped) open = open.filter((row2) => indentOf2(line) > indentOf2(row2.line) + 1);
+    const row = rowOn(line, open.at(-1));
+    if (row) {
+      rows.push(row);
+      open.push(row);
+    } else open.at(-1)?.details.push(text4);
+  }
+  return rows;
+}
+function indentOf2({ text: text4 }) {
+  return (/^[\s>]*/.exec(text4)?.[0] ?? "").replaceAll("	", "    ").length;
+}
+function rowOn(line, parent) {
+  const [, lead = "", inside2 = "", text4] = ROW.exec(line.text) ?? [];
+  if (text4 === void 0) return void 0;
+  const [start, mark] = [line.start + lead.length, inside2.trim()];
+  const box = { start, end: start + inside2.length };
+  return { line, box, mark, isTicked: mark.toLowerCase() === "x", text: text4.trim(), parent, details: [] };
+}
+var ROW;
+var init_checklist = __esm({
+  "cli/system/markdown/checklist.ts"() {
+    "use strict";
+    init_parse();
+    ROW = /^([\s>]*(?:[-*+]|\d{1,9}[.)])\s*\[)(\s?[^\]\dP]?\s?)\](?![([])(?:\\?\*(?=\s))?\s*(\S.*)$/su;
+  }
+});
+
+// cli/tasks/formats/tick/checklist.ts
+var checklist_exports2 = {};
+__export(checklist_exports2, {
   addRow: () => addRow,
   addRowLines: () => addRowLines,
   checklistRows: () => checklistRows,
@@ -4532,15 +4446,18 @@ function checklistRows(file) {
     return state ? { ...section2, state } : [];
   });
   const { lines } = file.outline;
+  const rows = new Map(readRows(file).map((row) => [row.line, row]));
+  let end = 0;
   return lines.flatMap((line, at) => {
-    const [, mark, text4 = ""] = ROW.exec(line.text) ?? [];
-    if (!mark) return [];
-    const [, before = text4, stream, after = ""] = POINTER.exec(text4) ?? [];
+    const row = rows.get(line);
+    if (!row || at < end || /^\s*>/.test(line.text)) return [];
+    const [, before = row.text, stream, after = ""] = POINTER.exec(row.text) ?? [];
     const under = headed.findLast(({ start, end: end2 }) => start < line.start && line.start < end2)?.state ?? "todo";
-    const state = mark.trim() === "" ? under : mark === "-" ? "doing" : "done";
-    let end = at + 1;
-    while (/^\s+\S/.test(lines[end]?.text ?? "")) end++;
-    return { line, below: lines.slice(at + 1, end), title: (before.trimEnd() + after).trim(), state, stream };
+    const state = row.isTicked ? "done" : row.mark === "" ? under : row.mark === "-" ? "doing" : "todo";
+    const isBelow = (next4) => next4 !== void 0 && /^\s+\S/.test(next4.text) && indentOf2(next4) > indentOf2(line);
+    for (end = at + 1; isBelow(lines[end]); ) end++;
+    const title = (before.trimEnd() + after).trim();
+    return { line, box: row.box, below: lines.slice(at + 1, end), title, state, stream };
   });
 }
 function isChecklist(file) {
@@ -4550,12 +4467,12 @@ function isChecklist(file) {
   return hasStateHeadings(file) || checklistRows(file).length > 0;
 }
 function addRow(file, title, folder) {
-  return placed(file, "todo", [`- [ ] ${inline(title)} (\`${folder}\`)`]);
+  return addUnderHeading(file, "todo", [`- [ ] ${inline(title)} (\`${folder}\`)`]);
 }
 function addRowLines(file, title, items) {
   const lines = [`- [ ] ${title}`, ...items.map((item) => `  ${item}`)];
   const last = hasStateHeadings(file) ? void 0 : checklistRows(file).at(-1);
-  return last ? file.insertAfter(last.below.at(-1) ?? last.line, lines) : placed(file, "todo", lines);
+  return last ? file.insertAfter(last.below.at(-1) ?? last.line, lines) : addUnderHeading(file, "todo", lines);
 }
 function hasStateHeadings(file) {
   return file.outline.sections.some(stateOf);
@@ -4567,10 +4484,12 @@ function moveRow(file, row, state) {
   const above = file.outline.lines.findLast(({ start }) => start < row.line.start);
   const gap = above?.text === "" && !later[below.length]?.text ? [above] : [];
   const rest = [...gap, row.line, ...below].reduceRight((each, line) => each.removeLine(line), file);
-  const marked = row.line.text.replace(/\[.\]/, `[${STATES[state].mark}]`);
-  return placed(rest, state, [marked, ...below.map(({ text: text4 }) => text4)]);
+  const marked = row.line.text.replace(/\[.*?\]/, `[${STATES[state].mark}]`);
+  const indent2 = marked.length - marked.trimStart().length;
+  const moved = [marked, ...below.map(({ text: text4 }) => text4)].map((text4) => text4.replace(RegExp(`^\\s{0,${indent2}}`), ""));
+  return addUnderHeading(rest, state, moved);
 }
-function placed(file, state, lines) {
+function addUnderHeading(file, state, lines) {
   const section2 = file.section(STATES[state].heading);
   if (section2) return file.addLines(section2, lines);
   const like = file.outline.sections.find(stateOf) ?? file.outline.sections[0];
@@ -4580,10 +4499,11 @@ function placed(file, state, lines) {
 function stateOf({ key }) {
   return Object.keys(STATES).find((state) => STATES[state].heading.test(key));
 }
-var STATES, ROW, POINTER;
-var init_checklist = __esm({
+var STATES, POINTER;
+var init_checklist2 = __esm({
   "cli/tasks/formats/tick/checklist.ts"() {
     "use strict";
+    init_checklist();
     init_values();
     init_text();
     STATES = {
@@ -4592,7 +4512,6 @@ var init_checklist = __esm({
       waiting: { mark: " ", en: "Waiting", zh: "\u7B49\u5F85\u4E2D", heading: new RegExp("^\\P{L}*(waiting|blocked|paused|\u7B49\u5F85)", "u") },
       done: { mark: "x", en: "Done", zh: "\u5DF2\u5B8C\u6210", heading: new RegExp("^\\P{L}*(done|completed|\u5DF2\u5B8C\u6210)", "u") }
     };
-    ROW = /^[-*+]\s+\[([\sxX-])\]\s+(.*)$/;
     POINTER = /^(.*)[(（]`(?:active-)?workstreams\/([^`/]+)\/?`[)）](.*)$/;
   }
 });
@@ -4632,7 +4551,7 @@ var init_task = __esm({
 
 // cli/tasks/formats/tick/plain.ts
 function plainTags(board, entry) {
-  return listed(board, TAGS, entry);
+  return listed(board, ["tags"], entry);
 }
 function quotedLines(board, entry) {
   return board.body(entry).flatMap(({ text: text4 }) => /^\s*> ?(.*)/.exec(text4)?.[1] ?? []);
@@ -4678,21 +4597,23 @@ function withClaimant(board, task, name) {
 }
 function withNote(board, task, note2) {
   const lines = board.linesIn(task.spans.whole);
-  if (task.dialect === "checklist") return board.insertAfter(lines.at(-1), [`  - ${inline(note2)}`]);
+  const indent2 = /^\s*/.exec(lines[0]?.text ?? "")?.[0];
+  if (task.dialect === "checklist") return board.insertAfter(lines.at(-1), [`${indent2}  - ${inline(note2)}`]);
   const last = lines.findLast(({ text: text4 }) => !/^\s*(-{3,}\s*)?$/.test(text4));
   return board.insertAfter(last, ["", inline(note2)]);
 }
 function plainFields(board, entry) {
-  const state = board.field(STATE, entry);
-  const holder = board.field(CLAIMANT, entry) ?? board.field(OWNER, entry);
+  const state = board.field(["status"], entry);
+  const claimant = board.field(["claimed_by"], entry);
+  const holder = claimant ?? board.field(["owner"], entry);
   return {
     id: entry.id,
     state: stateOf2(state?.value),
-    priority: priorityOf(board.field(PRIORITY, entry)?.value),
+    priority: priorityOf(board.field(["priority"], entry)?.value),
     holder: holderOf(holder?.value),
-    claimant: holderOf(board.field(CLAIMANT, entry)?.value),
+    claimant: holderOf(claimant?.value),
     tags: plainTags(board, entry),
-    dependsOn: listed(board, DEPENDS_ON, entry).flatMap((item) => item.match(/[A-Z][A-Z\d]*-\d+/g) ?? []),
+    dependsOn: listed(board, ["depends on"], entry).flatMap((item) => item.match(/[A-Z][A-Z\d]*-\d+/g) ?? []),
     spans: { whole: { start: entry.start, end: entry.end }, state: state?.span, holder: holder?.span }
   };
 }
@@ -4713,19 +4634,13 @@ function wordLike(old, state) {
   if (new RegExp("^\\p{Script=Han}", "u").test(old)) return zh;
   return old === old.toLowerCase() ? state : word;
 }
-var STATE, PRIORITY, CLAIMANT, OWNER, TAGS, DEPENDS_ON, SUFFIX, OWN_FIELDS, WORDS;
+var SUFFIX, OWN_FIELDS, WORDS;
 var init_plain = __esm({
   "cli/tasks/formats/tick/plain.ts"() {
     "use strict";
     init_values();
-    init_checklist();
+    init_checklist2();
     init_task();
-    STATE = ["status"];
-    PRIORITY = ["priority"];
-    CLAIMANT = ["claimed_by"];
-    OWNER = ["owner"];
-    TAGS = ["tags"];
-    DEPENDS_ON = ["depends on"];
     SUFFIX = /(?:✅|🔲|🔄|⏸|🔍)\ufe0f? *(?:COMPLETED?|DONE|TODO|IN PROGRESS|BLOCKED|(?:IN )?REVIEW)$/iu;
     OWN_FIELDS = /^(status|priority|owner|claimed by|depends on|blocks|tags|due)$/;
     WORDS = {
@@ -4780,7 +4695,7 @@ var init_yaml = __esm({
 
 // cli/tasks/formats/tick/structured.ts
 function structuredTask(board, entry, data) {
-  const yaml = board.text.slice(data.start, data.end);
+  const yaml = yamlIn(board, data);
   const { values, fault } = plainValues(yaml) ?? parsedValues(yaml);
   const [status3, priority, holder, tags, dependsOn] = values;
   const onBoard3 = (span) => span && { start: data.start + span.start, end: data.start + span.end };
@@ -4794,7 +4709,7 @@ function structuredTask(board, entry, data) {
     holder: holderOf(holder?.items[0]),
     claimant: holderOf(holder?.items[0]),
     tags: itemsOf(tags?.items.join("\n") ?? ""),
-    dependsOn: itemsOf(dependsOn?.items.join("\n") ?? ""),
+    dependsOn: itemsOf(dependsOn?.items.join("\n").replace(/(?<=-\d+) +(?=[A-Z][A-Z\d]*-\d)/g, "\n") ?? ""),
     fault,
     spans: {
       whole: { start: entry.start, end: entry.end },
@@ -4805,13 +4720,13 @@ function structuredTask(board, entry, data) {
   };
 }
 function structuredTags(board, data) {
-  return itemsOf(rawValue(board.text.slice(data.start, data.end), "tags")?.text.replace(/(^|\s)#.*/g, "") ?? "");
+  return itemsOf(rawValue(yamlIn(board, data), "tags")?.text.replace(/(^|\s)#.*/g, "") ?? "");
 }
 function readHistory(board, data, { thorough = false } = {}) {
-  const yaml = board.text.slice(data.start, data.end);
+  const yaml = yamlIn(board, data);
   if (!thorough && !yaml.includes("note:")) return { notes: [], isValid: true };
   const { isMap, isSeq } = loadYaml();
-  const { document, fault } = parseYaml(yaml.replace(/\r\n?/g, "\n"), "failsafe");
+  const { document, fault } = parseYaml(yaml.replaceAll("\r\n", "\n"), "failsafe");
   const history = document.get("history");
   const notes = (isSeq(history) ? history.items.filter(isMap) : []).flatMap((event) => {
     const [ts, note2] = [event.get("ts"), event.get("note")];
@@ -4858,6 +4773,9 @@ function historyLines(event, indent2 = "  ") {
     return `${indent2}${at === 0 ? "-" : " "} ${key}: ${text4}`;
   });
 }
+function yamlIn(board, data) {
+  return board.text.slice(data.start, data.end).replace(/\r(?!\n)/g, "\n");
+}
 function plainValues(yaml) {
   const values = [];
   for (const key of KEYS2) {
@@ -4897,8 +4815,8 @@ function withValue(yaml, key, value) {
   });
 }
 function withEvent(yaml, event, eol) {
-  const opened2 = /^history:/m.test(yaml) ? yaml.replace(/^history:[ \t]*(\[\]|null|~)/m, "history:") : `${yaml}history:${eol}`;
-  return opened2.replace(/^history:.*(?:[\r\n]+[ \t#-].*)*/m, (history) => {
+  const opened = /^history:/m.test(yaml) ? yaml.replace(/^history:[ \t]*(\[\]|null|~)/m, "history:") : `${yaml}history:${eol}`;
+  return opened.replace(/^history:.*(?:[\r\n]+[ \t#-].*)*/m, (history) => {
     const indent2 = /^( *)-/m.exec(history)?.[1];
     return [history, ...historyLines(event, indent2)].join(eol);
   });
@@ -4947,8 +4865,8 @@ function featuresOn(board) {
 }
 function goalOf(board) {
   const { frontMatter, sections } = board.outline;
-  const named2 = frontMatter && (board.value(["title"], frontMatter) ?? board.value(["project"], frontMatter));
-  return named2 ?? sections.find(({ level }) => level === 1)?.title ?? "";
+  const named = frontMatter && (board.value(["title"], frontMatter) ?? board.value(["project"], frontMatter));
+  return named ?? sections.find(({ level }) => level === 1)?.title ?? "";
 }
 function idOf({ id, title, tags }) {
   if (id) return id;
@@ -4959,8 +4877,7 @@ function taskOf(board, entry) {
   if (entry.data) return structuredTask(board, entry, entry.data);
   return entry.caption ? freeFormTask(board, entry) : untitledTask(board, entry);
 }
-function rowTask({ line, below, title, state, stream }) {
-  const mark = line.start + line.text.indexOf("[") + 1;
+function rowTask({ line, box, below, title, state, stream }) {
   return {
     dialect: "checklist",
     title,
@@ -4968,7 +4885,7 @@ function rowTask({ line, below, title, state, stream }) {
     state: ROW_STATES[state],
     tags: stream ? [stream] : [],
     dependsOn: [],
-    spans: { whole: { start: line.start, end: (below.at(-1) ?? line).end }, state: { start: mark, end: mark + 1 } }
+    spans: { whole: { start: line.start, end: (below.at(-1) ?? line).end }, state: box }
   };
 }
 function entriesOf(board) {
@@ -5031,7 +4948,7 @@ var init_board = __esm({
     init_parse();
     init_text();
     init_feature();
-    init_checklist();
+    init_checklist2();
     init_plain();
     init_structured();
     init_task();
@@ -5052,7 +4969,7 @@ var init_board = __esm({
       done: "passing"
     };
     NOTE = /^(?:\s+- )?(\[\d{4}-\d\d-\d\d\] .*)$/;
-    BOX = /^\[[ xX-]\] +/;
+    BOX = /^\[[^\]\dP]\] +/;
     CRITERIA = /^((acceptance|success) criteria|acceptance|criteria|done when|definition of done|验收标准)$/;
   }
 });
@@ -5076,7 +4993,7 @@ function withTask(board, feature, created) {
     throw new Failure("invalid", "A checklist has no place for tags, a tier or dependencies.", "Leave them out.");
   }
   const priority = PRIORITIES[feature.priority - 1] ?? "medium";
-  const given = (label, items, form = (list4) => `[${list4}]`) => items.length > 0 ? [`${label} ${form(items.map(inline).join(", "))}`] : [];
+  const given = (label, items, form = (list2) => `[${list2}]`) => items.length > 0 ? [`${label} ${form(items.map(inline).join(", "))}`] : [];
   const quotation = boxes.map((box) => `> ${box}`);
   const last = readTasks(board).at(-1);
   const marks = last ? /^ *(#+)/.exec(board.text.slice(last.spans.whole.start))?.[1] : "###";
@@ -5141,7 +5058,7 @@ var init_new_task = __esm({
     init_errors();
     init_values();
     init_board();
-    init_checklist();
+    init_checklist2();
     init_structured();
     init_task();
     ID = /^([A-Z][A-Z\d]*)-(\d+)$/;
@@ -5185,17 +5102,17 @@ var init_editor2 = __esm({
         requireFewFeatures(features.length, name);
         return { features, metadata: { projectGoal: goalOf(board) } };
       },
-      editor: (list4, name, agent) => new BoardEditor(list4, name, agent),
+      editor: (list2, name, agent) => new BoardEditor(list2, name, agent),
       showsClaims: true,
       howToAddCommand: (_, name) => `in ${name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`
     };
     BoardEditor = class {
-      constructor(list4, name, agent = ANONYMOUS) {
+      constructor(list2, name, agent = ANONYMOUS) {
         this.name = name;
-        this.board = new Markdown(list4.source.text);
-        this.parsed = list4.features;
-        this.metadata = list4.metadata;
-        this.expected = list4.features.map(requirementsOf);
+        this.board = new Markdown(list2.source.text);
+        this.parsed = list2.features;
+        this.metadata = list2.metadata;
+        this.expected = list2.features.map(requirementsOf);
         this.who = registeredName(this.board, agent) ?? agent.replace(/^@?/, "@");
       }
       name;
@@ -5219,13 +5136,14 @@ var init_editor2 = __esm({
       set(id, { status: status3, notes, ...others }) {
         const before = this.get(id);
         const differs = ([key, value]) => value !== void 0 && !(0, import_node_util.isDeepStrictEqual)(value, Reflect.get(before, key));
-        if (Object.entries(others).some(differs)) throw this.byHand(`foreman does not reword the tasks of ${this.name}.`);
+        if (Object.entries(others).some(differs))
+          throw this.cannotEdit(`foreman does not reword the tasks of ${this.name}.`);
         const added = notes?.slice(before.notes.length).split("\n").filter(Boolean) ?? [];
         for (const line of added) this.note(id, line.replace(/^\[[\d-]+\] /, ""));
         if (status3 !== void 0 && status3 !== before.status) {
-          const move4 = MOVES[status3];
-          if (!move4) throw this.byHand(`${this.name} has no state for a task that is ${status3}.`);
-          this.move(id, move4.to, move4.action);
+          const move3 = MOVES[status3];
+          if (!move3) throw this.cannotEdit(`${this.name} has no state for a task that is ${status3}.`);
+          this.move(id, move3.to, move3.action);
           if (status3 === "passing") this.unblockAfter(id);
         }
         return this.get(id);
@@ -5234,7 +5152,7 @@ var init_editor2 = __esm({
         const task = this.task(this.get(id).id);
         const note2 = maskSecrets(oneLine(text4));
         if (task.spans.data) this.record(task, {}, { action: "commented", note: note2 });
-        else this.become(withNote(this.board, task, `[${this.now.slice(0, 10)}] ${note2}`));
+        else this.update(withNote(this.board, task, `[${this.now.slice(0, 10)}] ${note2}`));
       }
       claim(id) {
         const { state, claimant } = this.task(id);
@@ -5252,8 +5170,8 @@ var init_editor2 = __esm({
       addAll(added) {
         for (const feature of added) {
           const { id, description } = feature;
-          if (this.idFor(feature) !== id) throw this.byHand(`${this.name} cannot give a task the id "${id}".`);
-          this.become(withTask(this.board, feature, { ts: this.now, who: this.who, action: "created" }));
+          if (this.idFor(feature) !== id) throw this.cannotEdit(`${this.name} cannot give a task the id "${id}".`);
+          this.update(withTask(this.board, feature, { ts: this.now, who: this.who, action: "created" }));
           const written = this.features.find((each) => each.id === id);
           if (written?.description !== oneLine(description) || written.status !== "failing") {
             throw new Failure("invalid", `${this.name} would misread that title.`, "Put it in other words.");
@@ -5266,7 +5184,7 @@ var init_editor2 = __esm({
       }
       confirm() {
         if ((0, import_node_util.isDeepStrictEqual)(this.features.map(requirementsOf).sort(), this.expected.toSorted())) return;
-        throw this.byHand(`That edit would change how the tasks of ${this.name} are read.`);
+        throw this.cannotEdit(`That edit would change how the tasks of ${this.name} are read.`);
       }
       move(id, to, action, claimant) {
         const task = this.task(id);
@@ -5274,11 +5192,11 @@ var init_editor2 = __esm({
           const keys = { status: to, claimed_by: claimant ? quoted(claimant) : "null" };
           this.record(task, keys, { action, ...to !== task.state && { from: task.state, to } });
         } else {
-          if (to !== task.state) this.become(withState(this.board, task, to));
-          this.become(withClaimant(this.board, this.task(id), claimant));
+          if (to !== task.state) this.update(withState(this.board, task, to));
+          this.update(withClaimant(this.board, this.task(id), claimant));
         }
         const worker = claimant ?? task.claimant;
-        if (worker) this.become(editAgentRow(this.board, worker, id, claimant !== void 0, this.now));
+        if (worker) this.update(editAgentRow(this.board, worker, id, claimant !== void 0, this.now));
       }
       unblockAfter(id) {
         const done2 = new Set(this.features.filter(({ status: status3 }) => status3 === "passing").map((each) => each.id));
@@ -5289,7 +5207,7 @@ var init_editor2 = __esm({
       }
       record(task, keys, event) {
         const { data } = task.spans;
-        if (data) this.become(editFence(this.board, data, keys, { ts: this.now, who: this.who, ...event }));
+        if (data) this.update(editFence(this.board, data, keys, { ts: this.now, who: this.who, ...event }));
         const written = this.task(idOf(task)).spans.data;
         if (written && readHistory(this.board, written, { thorough: true }).isValid) return;
         throw new Failure(
@@ -5301,14 +5219,14 @@ var init_editor2 = __esm({
       task(id) {
         const task = readTasks(this.board).find((each) => idOf(each) === id);
         if (task) return task;
-        throw this.byHand(`That edit would lose ${id} from ${this.name}.`);
+        throw this.cannotEdit(`That edit would lose ${id} from ${this.name}.`);
       }
-      become(board) {
+      update(board) {
         if (board.text === this.text) return;
         this.board = editFrontMatter(board, "updated", this.now);
         this.parsed = void 0;
       }
-      byHand(message) {
+      cannotEdit(message) {
         return new Failure("invalid", message, `Edit ${this.name} by hand.`);
       }
     };
@@ -5334,2625 +5252,6 @@ var init_format = __esm({
     init_editor();
     init_editor2();
     FORMATS = { json: jsonFormat, tick: tickFormat };
-  }
-});
-
-// cli/tasks/graph.ts
-var graph_exports = {};
-__export(graph_exports, {
-  dependantsOf: () => dependantsOf,
-  graphProblems: () => graphProblems
-});
-function graphProblems(features) {
-  const byId2 = /* @__PURE__ */ new Map();
-  const duplicates = /* @__PURE__ */ new Set();
-  const isKnown = (id) => byId2.has(id);
-  let isInOrder = true;
-  for (const feature of features) {
-    isInOrder &&= feature.dependsOn.every(isKnown);
-    if (byId2.has(feature.id)) duplicates.add(feature.id);
-    else byId2.set(feature.id, feature);
-  }
-  if (isInOrder && duplicates.size === 0) return [];
-  const problems = [];
-  for (const id of duplicates) problems.push({ kind: "duplicate-id", ids: [id], message: `duplicate id "${id}"` });
-  for (const { id, dependsOn } of features) {
-    for (const missing of dependsOn.filter((other) => !byId2.has(other))) {
-      problems.push({ kind: "unknown-dependency", ids: [id], message: `"${id}" depends on unknown "${missing}"` });
-    }
-  }
-  for (const ids of cycles(byId2)) {
-    const ring = ids.length > 12 ? someOf(ids, 12) : [...ids, ids[0]].join(" \u2192 ");
-    problems.push({ kind: "cycle", ids, message: `dependency cycle: ${ring}` });
-  }
-  return problems;
-}
-function dependantsOf(features, ids) {
-  const direct = /* @__PURE__ */ new Map();
-  for (const feature of features) {
-    for (const id of feature.dependsOn)
-      direct.set(id, direct.get(id) ?? []).get(id)?.push(feature);
-  }
-  const reached = new Set(ids);
-  const found = [];
-  for (const id of reached) {
-    for (const feature of direct.get(id) ?? []) {
-      if (!reached.has(feature.id)) found.push(feature);
-      reached.add(feature.id);
-    }
-  }
-  return found;
-}
-function cycles(byId2) {
-  const found = [];
-  const depth = /* @__PURE__ */ new Map();
-  for (const start of byId2.values()) {
-    if (start.dependsOn.length === 0 || depth.has(start.id)) continue;
-    const path = [{ feature: start, next: 0 }];
-    depth.set(start.id, 0);
-    for (let step = path.at(-1); step; step = path.at(-1)) {
-      const id = step.feature.dependsOn[step.next++];
-      if (id === void 0) {
-        depth.set(step.feature.id, -1);
-        path.pop();
-        continue;
-      }
-      const [feature, seenAt] = [byId2.get(id), depth.get(id)];
-      if (feature && seenAt === void 0) depth.set(id, path.push({ feature, next: 0 }) - 1);
-      else if (seenAt !== void 0 && seenAt >= 0) found.push(path.slice(seenAt).map((on) => on.feature.id));
-      if (found.length === MAX_CYCLES) return found;
-    }
-  }
-  return found;
-}
-var MAX_CYCLES;
-var init_graph = __esm({
-  "cli/tasks/graph.ts"() {
-    "use strict";
-    init_text();
-    MAX_CYCLES = 20;
-  }
-});
-
-// cli/tasks/receipt.ts
-var receipt_exports = {};
-__export(receipt_exports, {
-  approvalSchema: () => approvalSchema,
-  checkResultSchema: () => checkResultSchema,
-  passedOverSchema: () => passedOverSchema,
-  receiptSchema: () => receiptSchema,
-  reviewSchema: () => reviewSchema
-});
-var z6, checkResultSchema, unrunTestsSchema, findingSchema, reviewSchema, passedOverSchema, trialSchema, approvalSchema, receiptSchema;
-var init_receipt = __esm({
-  "cli/tasks/receipt.ts"() {
-    "use strict";
-    z6 = __toESM(require("./lib-zod-mini.cjs"));
-    init_tiers();
-    init_json();
-    checkResultSchema = z6.object({
-      /** `typecheck`, `lint`, `build`, `test`, `e2e`, or `criterion N`. */
-      name: z6.string(),
-      command: z6.string(),
-      durationMs: z6.number(),
-      /** `null` where the output holds no count that foreman can read. */
-      tests: z6.nullable(z6.object({ runner: z6.string(), passed: z6.number(), failed: z6.number(), skipped: z6.number() })),
-      /** The command stood in for the full one, and ran only what the change affects. */
-      affected: z6.optional(z6.boolean()),
-      /** Tests that failed and then passed, and tests that failed as the config says they do. */
-      flaky: z6.optional(z6.array(z6.string())),
-      knownFailures: z6.optional(z6.array(z6.string())),
-      /** What the check left in `$FOREMAN_EVIDENCE`. `path` starts at the repository's git folder. */
-      evidence: z6.optional(
-        z6.array(z6.object({ name: z6.string(), path: z6.string(), bytes: z6.number(), sha256: z6.string() }))
-      )
-    });
-    unrunTestsSchema = z6.object({ language: z6.string(), path: z6.string() });
-    findingSchema = z6.object({
-      kind: z6.string(),
-      severity: z6.enum(["block", "notice"]),
-      path: z6.string(),
-      line: z6.optional(z6.number()),
-      message: z6.string()
-    });
-    reviewSchema = z6.object({
-      reviewer: z6.string(),
-      vendor: z6.string(),
-      model: z6.nullable(z6.string()),
-      /** `null` where the implementer's vendor is unknown. */
-      independent: z6.nullable(z6.boolean()),
-      /** `files`: the change was too large for the prompt, and was handed over whole as files. */
-      delivery: z6.enum(["prompt", "files"]),
-      criteria: z6.array(
-        z6.object({
-          index: z6.number(),
-          met: z6.boolean(),
-          evidence: z6.array(z6.object({ path: z6.string(), line: z6.nullable(z6.number()) })),
-          reason: z6.string()
-        })
-      ),
-      vetoes: z6.array(z6.object({ path: z6.string(), reason: z6.string() })),
-      summary: z6.string(),
-      durationMs: z6.number(),
-      tokens: z6.nullable(z6.number()),
-      costUsd: z6.nullable(z6.number())
-    });
-    passedOverSchema = z6.object({ reviewer: z6.string(), why: z6.string(), detail: z6.string() });
-    trialSchema = z6.object({ result: z6.enum(["red", "green", "unknown", "skipped"]), detail: z6.string() });
-    approvalSchema = z6.object({ by: z6.string(), at: z6.string(), tree: z6.string(), terms: z6.string() });
-    receiptSchema = z6.object({
-      version: z6.literal(1),
-      feature: z6.string(),
-      description: z6.string(),
-      verifiedAt: z6.string(),
-      tier: z6.enum(TIERS),
-      criteria: z6.array(z6.object({ text: z6.string(), judgedBy: z6.enum(["command", "reviewer", "unjudged"]) })),
-      /** Git's ids of the judged tree, and of each file that the change touched (`null`: deleted). */
-      tree: z6.string(),
-      files: recordOf(z6.nullable(z6.string())),
-      /** Untracked files that were on disk but neither judged nor committed. */
-      leftOut: z6.array(z6.string()),
-      checks: z6.array(checkResultSchema),
-      /** Present where `allowUnrunTests` let it pass. */
-      unrunTests: z6.optional(z6.array(unrunTestsSchema)),
-      findings: z6.array(findingSchema),
-      explanation: z6.nullable(z6.string()),
-      approval: z6.prefault(z6.nullable(approvalSchema), null),
-      /** The base's tests against the new code, which ought to be green, and the new tests against the base's code. */
-      replay: z6.prefault(z6.nullable(trialSchema), null),
-      redProof: z6.prefault(z6.nullable(trialSchema), null),
-      implementer: z6.object({ agent: z6.nullable(z6.string()), vendors: z6.array(z6.string()) }),
-      /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
-      independent: z6.nullable(z6.boolean()),
-      /** Set where a variable of agent-foreman's, and not the config, chose the reviewers. */
-      reviewerOrder: z6.optional(z6.object({ names: z6.array(z6.string()), source: z6.string() })),
-      reviews: z6.array(reviewSchema),
-      passedOver: z6.array(passedOverSchema),
-      /** Refused attempts before this one, plus one. */
-      attempts: z6.number()
-    });
-  }
-});
-
-// cli/tasks/receipts.ts
-var receipts_exports = {};
-__export(receipts_exports, {
-  Receipts: () => Receipts,
-  isReceiptOf: () => isReceiptOf,
-  receiptName: () => receiptName
-});
-function receiptName(feature, tier) {
-  return `${stem(feature.id)}.${digest([feature.acceptance, tier])}.json`;
-}
-function isReceiptOf(name, id) {
-  return NAME.exec(name)?.[1] === stem(id);
-}
-function stem(id) {
-  return `${slug(id)}.${digest(id).slice(0, 8)}`;
-}
-var NAME, Receipts;
-var init_receipts = __esm({
-  "cli/tasks/receipts.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
-    init_files();
-    init_json();
-    init_text();
-    init_feature();
-    NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
-    Receipts = class {
-      constructor(project) {
-        this.project = project;
-        for (const name of listFolder(project.receipts.file)) {
-          const key = NAME.exec(name)?.[1];
-          if (key) this.byStem.set(key, [...this.byStem.get(key) ?? [], name]);
-        }
-      }
-      project;
-      byStem = /* @__PURE__ */ new Map();
-      /** Every receipt of a feature, whichever criteria it was given for. */
-      namesFor(id) {
-        return this.byStem.size === 0 ? [] : this.byStem.get(stem(id)) ?? [];
-      }
-      /** Passing, with a receipt for its present criteria and tier. */
-      isVerified(feature, defaultTier) {
-        if (feature.status !== "passing") return false;
-        const names = this.namesFor(feature.id);
-        return names.length > 0 && names.includes(receiptName(feature, tierOf(feature, defaultTier)));
-      }
-      async read(name) {
-        const { receiptSchema: receiptSchema2 } = await Promise.resolve().then(() => (init_receipt(), receipt_exports));
-        return readJson(this.file(name), receiptSchema2, `${this.project.receipts.name}/${name}`);
-      }
-      /** Leaving `passing` voids a receipt, even where the status was changed by hand. */
-      voidUnlessPassing(features) {
-        const passing = new Set(features.filter(({ status: status3 }) => status3 === "passing").map(({ id }) => id));
-        const justified = [...passing].filter((id) => this.namesFor(id).length > 0);
-        if (justified.length === this.byStem.size) return;
-        for (const { id } of features) {
-          if (!passing.has(id)) for (const name of this.namesFor(id)) import_node_fs.default.rmSync(this.file(name), { force: true });
-        }
-      }
-      file(name) {
-        return import_node_path.default.join(this.project.receipts.file, name);
-      }
-    };
-  }
-});
-
-// cli/project/capabilities.ts
-var capabilities_exports = {};
-__export(capabilities_exports, {
-  CHECK_NAMES: () => CHECK_NAMES,
-  KEYS: () => KEYS3,
-  RECORD_VERSION: () => RECORD_VERSION,
-  collectChecks: () => collectChecks,
-  parseChecks: () => parseChecks,
-  parseSlots: () => parseSlots,
-  readChecks: () => readChecks
-});
-function readChecks(project) {
-  const { file, name } = project.capabilities;
-  const content = readText(file, name);
-  return content ? parseChecks(content.text, name) : {};
-}
-function parseChecks(text4, name) {
-  const slots = parseSlots(text4, name);
-  return collectChecks((check) => slots[check].command);
-}
-function parseSlots(text4, name) {
-  const file = validate(parseJson(text4.replace(/^\ufeff/, ""), name), fileSchema, name);
-  if (file.foreman && file.foreman.version !== RECORD_VERSION) {
-    throw new Failure(
-      "invalid",
-      `${name} has format version ${file.foreman.version} at foreman.version, and this foreman reads ${RECORD_VERSION}.`,
-      "Upgrade foreman."
-    );
-  }
-  return Object.fromEntries(CHECK_NAMES.map((check) => [check, readSlot(file, check)]));
-}
-function collectChecks(commandFor) {
-  return Object.fromEntries(CHECK_NAMES.map((check) => [check, commandFor(check)]).filter(([, line]) => line));
-}
-function readSlot({ capabilities, foreman }, check) {
-  const keys = KEYS3[check];
-  const details = capabilities[keys.info];
-  const copies = [keys.command && capabilities[keys.command], details?.command].filter((copy) => copy !== void 0).map((copy) => copy ?? "");
-  const switchedOff = (keys.flag && capabilities[keys.flag]) === false || details?.available === false;
-  const detected = foreman?.detected?.[check];
-  if (detected === void 0) {
-    const written = copies.find(Boolean) ?? "";
-    const on = keys.flag && copies[0] ? capabilities[keys.flag] ?? !switchedOff : !switchedOff;
-    return { command: on ? written : "", edited: written !== "" };
-  }
-  if (switchedOff && detected !== "") return { command: "", edited: true };
-  const current = copies.find((copy) => copy !== detected) ?? copies[0] ?? "";
-  return { command: current, edited: current !== detected };
-}
-var z7, CHECK_NAMES, KEYS3, RECORD_VERSION, flag, command2, info, fileSchema;
-var init_capabilities = __esm({
-  "cli/project/capabilities.ts"() {
-    "use strict";
-    z7 = __toESM(require("./lib-zod-mini.cjs"));
-    init_errors();
-    init_files();
-    init_json();
-    CHECK_NAMES = ["typecheck", "lint", "build", "test", "e2e"];
-    KEYS3 = {
-      typecheck: { flag: "hasTypeCheck", command: "typeCheckCommand", info: "typeCheckInfo" },
-      lint: { flag: "hasLint", command: "lintCommand", info: "lintInfo" },
-      build: { flag: "hasBuild", command: "buildCommand", info: "buildInfo" },
-      test: { flag: "hasTests", command: "testCommand", info: "testInfo" },
-      e2e: { flag: void 0, command: void 0, info: "e2eInfo" }
-    };
-    RECORD_VERSION = 1;
-    flag = z7.nullish(z7.boolean());
-    command2 = z7.nullish(z7.string().check(z7.trim()));
-    info = z7.nullish(z7.object({ available: flag, command: command2 }));
-    fileSchema = z7.object({
-      capabilities: z7.object({
-        hasTypeCheck: flag,
-        typeCheckCommand: command2,
-        typeCheckInfo: info,
-        hasLint: flag,
-        lintCommand: command2,
-        lintInfo: info,
-        hasBuild: flag,
-        buildCommand: command2,
-        buildInfo: info,
-        hasTests: flag,
-        testCommand: command2,
-        testInfo: info,
-        e2eInfo: info
-      }),
-      /** What `scan` last wrote for each check. It has never written a check that is absent here. */
-      foreman: z7.optional(z7.object({ version: z7.number(), detected: z7.optional(z7.record(z7.string(), z7.string())) }))
-    });
-  }
-});
-
-// cli/project/environment/trees.ts
-var trees_exports = {};
-__export(trees_exports, {
-  isLinkedWorktree: () => isLinkedWorktree,
-  isVenv: () => isVenv,
-  pointersToOtherTrees: () => pointersToOtherTrees,
-  realPathIfExists: () => realPathIfExists,
-  relocator: () => relocator,
-  sitesOf: () => sitesOf,
-  upToTop: () => upToTop
-});
-function relocator(repository, top = repository.top) {
-  const commonDir = realPathIfExists(repository.commonDir);
-  return (file) => {
-    if (!import_node_path.default.isAbsolute(file)) return void 0;
-    const real = realPathIfExists(file);
-    const owner = unlessUnreadable(() => findRepository(real));
-    if (!owner || realPathIfExists(owner.commonDir) !== commonDir || owner.top === realPathIfExists(top))
-      return void 0;
-    const isInstalled = ancestors(real).some(
-      (folder) => isInside(folder, owner.top) && (import_node_path.default.basename(folder) === "node_modules" || isVenv(folder))
-    );
-    return isInstalled ? void 0 : import_node_path.default.join(top, import_node_path.default.relative(owner.top, real));
-  };
-}
-function isLinkedWorktree({ gitDir, commonDir }) {
-  return gitDir !== commonDir;
-}
-function upToTop(folder, top) {
-  return ancestors(folder).filter((each) => isInside(each, top));
-}
-function isVenv(folder) {
-  return import_node_fs.default.existsSync(import_node_path.default.join(folder, "pyvenv.cfg")) && import_node_fs.default.existsSync(import_node_path.default.join(folder, "bin"));
-}
-function realPathIfExists(file) {
-  return unlessUnreadable(() => import_node_fs.default.realpathSync(file)) ?? file;
-}
-function unlessUnreadable(read4) {
-  try {
-    return read4();
-  } catch {
-    return void 0;
-  }
-}
-function pointersToOtherTrees(site, relocate) {
-  const entries = unlessMissing(() => import_node_fs.default.readdirSync(site, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => {
-    const { name } = entry;
-    const file = import_node_path.default.join(site, name);
-    const link = entry.isSymbolicLink() && relocate(file);
-    if (link) return { name, link };
-    if (!entry.isFile() || !POINTER2.test(name)) return [];
-    const before = import_node_fs.default.readFileSync(file, "utf8");
-    const text4 = before.replace(PATH_IN_TEXT, (found) => relocate(import_node_path.default.resolve(site, found)) ?? found);
-    return text4 === before ? [] : { name, text: text4 };
-  });
-}
-function sitesOf(venv) {
-  return listFolder(import_node_path.default.join(venv, "lib")).map((version2) => import_node_path.default.join(venv, "lib", version2, "site-packages")).filter((site) => import_node_fs.default.existsSync(site));
-}
-var POINTER2, PATH_IN_TEXT;
-var init_trees = __esm({
-  "cli/project/environment/trees.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_errors();
-    init_files();
-    init_git();
-    init_paths();
-    POINTER2 = /\.(pth|egg-link)$|^_.*\.py$/;
-    PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
-  }
-});
-
-// cli/project/environment/layer.ts
-var layer_exports = {};
-__export(layer_exports, {
-  layerVenv: () => layerVenv
-});
-function layerVenv(base, layer, relocate) {
-  add(import_node_path.default.join(layer, ".gitignore"), "*\n");
-  for (const site of sitesOf(base)) layerSite(site, import_node_path.default.join(layer, import_node_path.default.relative(base, site)), relocate);
-  layerPrograms(import_node_path.default.join(base, "bin"), import_node_path.default.join(layer, "bin"));
-  add(
-    import_node_path.default.join(layer, "bin/activate"),
-    `export VIRTUAL_ENV=${shellWord(layer)}
-export PATH="$VIRTUAL_ENV/bin:$PATH"
-`
-  );
-  add(import_node_path.default.join(layer, "pyvenv.cfg"), import_node_fs.default.readFileSync(import_node_path.default.join(base, "pyvenv.cfg"), "utf8"));
-}
-function layerSite(base, own, relocate) {
-  const further = unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(base, BELOW), "utf8")) ?? "";
-  add(import_node_path.default.join(own, BELOW), `${base}
-${further}`);
-  for (const pointer of pointersToOtherTrees(base, relocate)) {
-    const file = import_node_path.default.join(own, pointer.name);
-    if ("link" in pointer) addLink(file, pointer.link);
-    else if (add(file, pointer.text) && file.endsWith(".egg-link")) copyEggInfo(import_node_path.default.join(base, pointer.name), own);
-  }
-  for (const name of listFolder(base).filter((each) => each.endsWith(".pth"))) {
-    add(import_node_path.default.join(own, name), `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)
-`);
-  }
-}
-function copyEggInfo(eggLink, site) {
-  const [source = ""] = import_node_fs.default.readFileSync(eggLink, "utf8").split(/\r?\n/);
-  for (const name of listFolder(source).filter((each) => each.endsWith(".egg-info")))
-    import_node_fs.default.cpSync(import_node_path.default.join(source, name), import_node_path.default.join(site, name), { recursive: true });
-}
-function layerPrograms(base, own) {
-  for (const name of listFolder(base).filter((each) => !/^(de)?activate/i.test(each))) {
-    const [from, to] = [import_node_path.default.join(base, name), import_node_path.default.join(own, name)];
-    if (isThere(to) || !import_node_fs.default.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
-    if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
-    else add(to, wrapperFor(from), 493);
-  }
-}
-function wrapperFor(program) {
-  const head = headOf2(program);
-  if (head.startsWith(WRAPPER)) return import_node_fs.default.readFileSync(program, "utf8");
-  return `${PYTHON_SCRIPT.test(head) ? WRAPPER : "#!/bin/sh\nexec "}${shellWord(program)} "$@"
-`;
-}
-function headOf2(file) {
-  const descriptor = import_node_fs.default.openSync(file, "r");
-  try {
-    const head = Buffer.alloc(512);
-    return head.toString("utf8", 0, import_node_fs.default.readSync(descriptor, head));
-  } finally {
-    import_node_fs.default.closeSync(descriptor);
-  }
-}
-function add(file, text4, mode) {
-  if (isThere(file)) return false;
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-  import_node_fs.default.writeFileSync(file, text4, { mode });
-  return true;
-}
-function addLink(file, target) {
-  if (isThere(file)) return;
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-  import_node_fs.default.symlinkSync(target, file);
-}
-function isThere(file) {
-  return import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
-}
-var BELOW, INTERPRETER, PYTHON_SCRIPT, WRAPPER;
-var init_layer = __esm({
-  "cli/project/environment/layer.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_errors();
-    init_files();
-    init_text();
-    init_trees();
-    BELOW = "0-foreman.pth";
-    INTERPRETER = /^(python|pypy)[\d.]*t?$/;
-    PYTHON_SCRIPT = /^#!(.*python|\/bin\/sh\n'''exec')/;
-    WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
-  }
-});
-
-// cli/project/environment/index.ts
-var environment_exports2 = {};
-__export(environment_exports2, {
-  activation: () => activation,
-  confineUv: () => confineUv,
-  environmentFor: () => environmentFor,
-  findVenv: () => findVenv,
-  importPaths: () => importPaths,
-  isInstallable: () => isInstallable,
-  lendVenv: () => lendVenv,
-  pointsToOtherTree: () => pointsToOtherTree,
-  venvFor: () => venvFor
-});
-function environmentFor(folder, searchPath = process.env.PATH) {
-  const venv = venvFor(folder);
-  const activated = venv ? activation(venv, searchPath) : {};
-  const repository = findRepository(folder);
-  if (!repository || !isLinkedWorktree(repository)) return activated;
-  const paths = importPaths(relocator(repository));
-  if (venv) return { ...activated, ...confineUv(venv), ...paths };
-  return isInstallable(folder) ? { PIP_REQUIRE_VIRTUALENV: "1", ...paths } : paths;
-}
-function importPaths(relocate) {
-  const variables = {};
-  for (const name of ["PYTHONPATH", "NODE_PATH"]) {
-    const folders = process.env[name]?.split(import_node_path.default.delimiter);
-    if (folders) variables[name] = folders.map((folder) => relocate(folder) ?? folder).join(import_node_path.default.delimiter);
-  }
-  return variables;
-}
-function venvFor(folder) {
-  const repository = findRepository(folder);
-  const venv = findVenv(folder, repository);
-  if (!venv || !repository || !isBorrowed(venv, repository) && !pointsToOtherTree(venv, repository)) return venv;
-  const base = realPathIfExists(venv);
-  const key = digest([base, import_node_fs.default.statSync(import_node_path.default.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
-  const layer = import_node_path.default.join(repository.gitDir, "foreman", "venvs", key.slice(0, 8));
-  layerVenv(base, layer, relocator(repository));
-  return layer;
-}
-function findVenv(folder, repository) {
-  const top = repository?.top ?? folder;
-  const own = upToTop(folder, top);
-  const main = repository && isLinkedWorktree(repository) ? own.map((each) => import_node_path.default.join(import_node_path.default.dirname(repository.commonDir), import_node_path.default.relative(top, each))) : [];
-  const named2 = [...own, ...main].flatMap((each) => NAMES2.map((name) => import_node_path.default.join(each, name)));
-  const { VIRTUAL_ENV = "", UV_PROJECT_ENVIRONMENT = "" } = process.env;
-  return [...named2, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT].find((each) => import_node_path.default.isAbsolute(each) && isVenv(each));
-}
-function lendVenv(folder, from, to) {
-  const venv = findVenv(folder, from);
-  if (!venv || !isInside(venv, from.top)) return;
-  layerVenv(realPathIfExists(venv), import_node_path.default.join(to.top, import_node_path.default.relative(from.top, venv)), relocator(to));
-}
-function pointsToOtherTree(venv, repository) {
-  return sitesOf(venv).some((site) => pointersToOtherTrees(site, relocator(repository)).length > 0);
-}
-function isBorrowed(venv, repository) {
-  const own = [repository.top, repository.gitDir];
-  return isLinkedWorktree(repository) && !own.some((folder) => isInside(realPathIfExists(venv), realPathIfExists(folder)));
-}
-function activation(venv, searchPath = process.env.PATH) {
-  return {
-    PATH: [import_node_path.default.join(venv, "bin"), searchPath ?? []].flat().join(import_node_path.default.delimiter),
-    VIRTUAL_ENV: venv,
-    PYTHONDONTWRITEBYTECODE: "1"
-  };
-}
-function confineUv(venv) {
-  return { UV_PROJECT_ENVIRONMENT: venv };
-}
-function isInstallable(folder) {
-  return ["pyproject.toml", "setup.py"].some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name)));
-}
-var NAMES2;
-var init_environment2 = __esm({
-  "cli/project/environment/index.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
-    init_git();
-    init_paths();
-    init_layer();
-    init_trees();
-    NAMES2 = [".venv", "venv"];
-  }
-});
-
-// cli/project/environment/other-code.ts
-function whyOtherCodeLoads(folder, command3) {
-  const repository = findRepository(folder);
-  if (!repository) return void 0;
-  const named2 = namedVenv(folder, command3, repository);
-  if (named2 || !isLinkedWorktree(repository)) return named2;
-  return workspaceLink(folder, repository) ?? installOutsideVenv(folder, repository);
-}
-function namedVenv(folder, command3, repository) {
-  const venv = [...command3.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/bin\//g)].map(([, quoted2, bare = ""]) => import_node_path.default.resolve(folder, quoted2 ?? bare)).find((each) => isVenv(each) && pointsToOtherTree(each, repository));
-  if (!venv) return void 0;
-  return {
-    reason: `it names ${venv}, whose editable install is another working tree's code`,
-    remedy: "Name the program without its folder, as in `python -m pytest`: foreman puts the right venv on PATH."
-  };
-}
-function installOutsideVenv(folder, repository) {
-  if (!isInstallable(folder) || findVenv(folder, repository)) return void 0;
-  const { stdout } = (0, import_node_child_process3.spawnSync)("python3", ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 1e4 });
-  const site = stdout?.split("\n").find((each) => each && pointersToOtherTrees(each, relocator(repository)).length > 0);
-  if (!site) return void 0;
-  return {
-    reason: `the editable install in ${site} is another working tree's code`,
-    remedy: "Give the project a venv: `python3 -m venv .venv`, then install the project into it."
-  };
-}
-function workspaceLink(folder, repository) {
-  const { top } = repository;
-  if (!upToTop(folder, top).some(linksOwnPackages)) return void 0;
-  const packages = gitList(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter((file) => /(^|\/)package\.json$/.test(file) && !file.includes("node_modules/")).map((file) => readPackage(import_node_path.default.join(top, file)));
-  const names = new Set(packages.flatMap(({ name }) => name ?? []));
-  const relocate = relocator(repository);
-  for (const { home, needs } of [{ home: folder, needs: [...names] }, ...packages]) {
-    for (const name of needs.filter((each) => names.has(each))) {
-      const modules = ancestors(home).map((each) => import_node_path.default.join(each, "node_modules")).find((each) => import_node_fs.default.existsSync(import_node_path.default.join(each, name)));
-      if (!modules || !relocate(import_node_path.default.join(modules, name))) continue;
-      const unlink = import_node_fs.default.lstatSync(modules).isSymbolicLink() ? `Remove the link ${shellWord(modules)}. ` : "";
-      return {
-        reason: `${name} resolves to ${realPathIfExists(import_node_path.default.join(modules, name))}, which is another working tree's code`,
-        remedy: `${unlink}Install this worktree's own packages (\`ai/init.sh bootstrap\` may).`
-      };
-    }
-  }
-  return void 0;
-}
-function linksOwnPackages(folder) {
-  return import_node_fs.default.existsSync(import_node_path.default.join(folder, "pnpm-workspace.yaml")) || /"workspaces"|"(file|link):/.test(textOf2(import_node_path.default.join(folder, "package.json")));
-}
-function readPackage(file) {
-  const home = import_node_path.default.dirname(file);
-  try {
-    const manifest = JSON.parse(textOf2(file).trim());
-    const name = typeof manifest.name === "string" && manifest.name ? manifest.name : void 0;
-    return { home, name, needs: DEPENDENCY_KINDS.flatMap((kind) => Object.keys(manifest[kind] ?? {})) };
-  } catch {
-    return { home, needs: [] };
-  }
-}
-function textOf2(file) {
-  return unlessMissing(() => import_node_fs.default.readFileSync(file, "utf8")) ?? "";
-}
-var import_node_child_process3, PRINT_SITES, DEPENDENCY_KINDS;
-var init_other_code = __esm({
-  "cli/project/environment/other-code.ts"() {
-    "use strict";
-    import_node_child_process3 = require("node:child_process");
-    init_node_fs();
-    init_node_path();
-    init_errors();
-    init_git();
-    init_text();
-    init_environment2();
-    init_trees();
-    PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
-    DEPENDENCY_KINDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
-  }
-});
-
-// cli/system/port.ts
-var port_exports = {};
-__export(port_exports, {
-  isTaken: () => isTaken,
-  withFreePort: () => withFreePort
-});
-async function withFreePort(use) {
-  let port;
-  do
-    port = (0, import_node_crypto3.randomInt)(...RANGE);
-  while (await isTaken(port) || reserved.has(port));
-  reserved.add(port);
-  try {
-    return await use(port);
-  } finally {
-    reserved.delete(port);
-  }
-}
-async function isTaken(port) {
-  if (!(port > 0 && port < 65536)) return false;
-  const { createServer } = await Promise.resolve().then(() => __toESM(require("node:net")));
-  const isTakenOn = (host) => new Promise((resolve) => {
-    const server = createServer((socket) => socket.destroy());
-    server.once("error", (error) => resolve(errorCode(error) === "EADDRINUSE"));
-    server.listen(port, host, () => server.close(() => resolve(false)));
-  });
-  return await isTakenOn("127.0.0.1") || isTakenOn("::1");
-}
-var import_node_crypto3, RANGE, reserved;
-var init_port = __esm({
-  "cli/system/port.ts"() {
-    "use strict";
-    import_node_crypto3 = require("node:crypto");
-    init_errors();
-    RANGE = [2e4, 32768];
-    reserved = /* @__PURE__ */ new Set();
-  }
-});
-
-// cli/system/process-tree.ts
-async function endTree(leader, tag) {
-  if (process.platform === "win32") {
-    (0, import_node_child_process4.spawnSync)("taskkill", ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
-    return;
-  }
-  const strays = descendants(leader, tag);
-  const remaining = () => HAS_PROC ? descendants(leader, tag) : [-leader, ...strays].filter((pid) => signal(pid, 0));
-  for (const pid of [-leader, ...strays]) signal(pid, "SIGTERM");
-  const deadline = Date.now() + GRACE_MS;
-  let left = HAS_PROC ? strays : remaining();
-  while (left.length > 0 && Date.now() < deadline) {
-    await (0, import_promises2.setTimeout)(25);
-    left = remaining();
-  }
-  for (const pid of left) signal(pid, "SIGKILL");
-}
-function descendants(leader, tag) {
-  const rows = HAS_PROC ? rowsFromProc(leader, tag) : rowsFromPs(leader);
-  const found = new Set(rows.filter((row) => row.ours).map((row) => row.pid));
-  for (const pid of found) for (const row of rows) if (row.parent === pid) found.add(row.pid);
-  return [...found];
-}
-function statOf(pid) {
-  const stat2 = fromProc(() => import_node_fs.default.readFileSync(`/proc/${pid}/stat`, "utf8"));
-  const fields = stat2.slice(stat2.lastIndexOf(")") + 2).split(" ");
-  return { state: fields[0], parent: fields[1], group: fields[2], started: Number(fields[19]) };
-}
-function rowsFromProc(leader, tag) {
-  const ownStart = statOf("self").started;
-  return listFolder("/proc").filter((pid) => /^\d+$/.test(pid)).flatMap((pid) => {
-    const read4 = (name) => fromProc(() => import_node_fs.default.readFileSync(`/proc/${pid}/${name}`, "latin1"));
-    const { state, parent, group, started } = statOf(pid);
-    if (!state || state === "Z" || started < ownStart) return [];
-    return {
-      pid: Number(pid),
-      parent: Number(parent),
-      ours: Number(group) === leader || read4("environ").includes(tag)
-    };
-  });
-}
-function rowsFromPs(leader) {
-  const table = (0, import_node_child_process4.spawnSync)("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }).stdout ?? "";
-  return [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)/gm)].map(([, pid, parent, group]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    ours: Number(group) === leader
-  }));
-}
-function signal(pid, name) {
-  try {
-    return process.kill(pid, name);
-  } catch (error) {
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
-    throw error;
-  }
-}
-function watchOver(tag, leader) {
-  jobs.set(tag, leader);
-  report();
-}
-function stopWatching(tag) {
-  jobs.delete(tag);
-  report();
-}
-function report() {
-  if (process.platform === "win32") return;
-  if (!watcher?.writable) watcher = startWatcher();
-  const names = [...jobs].flatMap(([tag, leader]) => leader === void 0 ? [tag] : [tag, -leader]);
-  watcher?.write(`${names.join(" ")}
-`);
-}
-function startWatcher() {
-  const shell = (0, import_node_child_process4.spawn)("/bin/sh", ["-c", WATCHER_SCRIPT], {
-    cwd: "/",
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"]
-  });
-  shell.on("error", () => {
-  }).unref();
-  return shell.stdin?.on("error", () => {
-  });
-}
-var import_node_child_process4, import_promises2, JOB_TAGS, GRACE_MS, HAS_PROC, WATCHER_SCRIPT, jobs, watcher;
-var init_process_tree = __esm({
-  "cli/system/process-tree.ts"() {
-    "use strict";
-    import_node_child_process4 = require("node:child_process");
-    init_node_fs();
-    import_promises2 = require("node:timers/promises");
-    init_errors();
-    init_files();
-    init_owner();
-    JOB_TAGS = "FOREMAN_JOBS";
-    GRACE_MS = 2e3;
-    HAS_PROC = import_node_fs.default.existsSync("/proc/self/environ");
-    WATCHER_SCRIPT = `names=
-while read -r line; do names=$line; done
-signal() {
-  for name in $names; do
-    case $name in
-      -*) kill -s "$1" -- "$name" && sent=1 ;;
-      *) for file in $(grep -lsF "$name" /proc/[0-9]*/environ); do file=\${file%/*}; kill -s "$1" "\${file##*/}" && sent=1; done ;;
-    esac
-  done
-}
-sent=
-signal TERM
-test -z "$sent" || { sleep 2; signal KILL; }`;
-    jobs = /* @__PURE__ */ new Map();
-  }
-});
-
-// cli/system/process.ts
-var process_exports = {};
-__export(process_exports, {
-  runJob: () => runJob,
-  stopAllJobs: () => stopAllJobs
-});
-async function runJob(job) {
-  const { execa } = await Promise.resolve().then(() => __toESM(require("./lib-execa.cjs")));
-  const [program = "", ...args2] = typeof job.command === "string" ? [job.command] : job.command;
-  const tag = (0, import_node_crypto4.randomUUID)();
-  const log2 = job.logFile === void 0 ? void 0 : new Log(job.logFile, { ...process.env, ...job.env });
-  const started = Date.now();
-  watchOver(tag);
-  const child = execa(program, args2, {
-    cwd: job.cwd,
-    env: { ...cleanEnvironment(), ...job.env, [JOB_TAGS]: `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim() },
-    extendEnv: false,
-    shell: typeof job.command === "string",
-    ...job.input === void 0 ? { stdin: "ignore" } : { input: job.input },
-    detached: process.platform !== "win32",
-    buffer: false,
-    reject: false
-  });
-  const { pid } = child;
-  if (pid === void 0) {
-    stopWatching(tag);
-    log2?.close();
-    const output2 = `${(await child).shortMessage}
-`;
-    return { ended: "missing", exitCode: null, stdout: "", stderr: output2, output: output2, durationMs: 0 };
-  }
-  const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
-  const collectInto = (own) => (chunk) => {
-    for (const sink of [own, output, log2]) sink?.add(chunk);
-  };
-  child.stdout.on("data", collectInto(stdout));
-  child.stderr.on("data", collectInto(stderr));
-  const end = () => endTree(pid, tag);
-  watchOver(tag, pid);
-  running.add(end);
-  const exitCode = await new Promise((resolve) => {
-    const timer = setTimeout(resolve, Math.min(job.timeoutSeconds * 1e3, LONGEST_TIMER_MS), "timeout");
-    const settle = (code) => {
-      clearTimeout(timer);
-      resolve(code);
-    };
-    child.once("exit", settle);
-    if (job.signal?.aborted) settle("timeout");
-    job.signal?.addEventListener("abort", () => settle("timeout"), { once: true });
-  });
-  await end();
-  stopWatching(tag);
-  await Promise.race([child, (0, import_promises3.setTimeout)(1e3, void 0, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
-  running.delete(end);
-  log2?.close();
-  if (stopping) await new Promise(() => {
-  });
-  return {
-    ended: exitCode === "timeout" ? "timeout" : "exited",
-    exitCode: exitCode === "timeout" ? null : exitCode,
-    stdout: stdout.text(),
-    stderr: stderr.text(),
-    output: output.text(),
-    durationMs: Date.now() - started
-  };
-}
-async function stopAllJobs() {
-  stopping = true;
-  await Promise.all([...running].map((end) => end()));
-}
-var import_node_crypto4, import_promises3, KEPT_BYTES, LOGGED_BYTES, LONGEST_TIMER_MS, running, stopping, Tail, Log;
-var init_process = __esm({
-  "cli/system/process.ts"() {
-    "use strict";
-    import_node_crypto4 = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    import_promises3 = require("node:timers/promises");
-    init_environment();
-    init_errors();
-    init_process_tree();
-    init_secrets();
-    KEPT_BYTES = 8 * 1024 * 1024;
-    LOGGED_BYTES = 64 * 1024 * 1024;
-    LONGEST_TIMER_MS = 2 ** 31 - 1;
-    running = /* @__PURE__ */ new Set();
-    stopping = false;
-    Tail = class {
-      chunks = [];
-      size = 0;
-      add(chunk) {
-        this.chunks.push(chunk);
-        this.size += chunk.length;
-        while (this.size > KEPT_BYTES) this.size -= this.chunks.shift()?.length ?? this.size;
-      }
-      text() {
-        return Buffer.concat(this.chunks).toString("utf8");
-      }
-    };
-    Log = class {
-      constructor(file, env) {
-        this.file = file;
-        this.env = env;
-        import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-        this.descriptor = import_node_fs.default.openSync(file, "w", 384);
-      }
-      file;
-      env;
-      descriptor;
-      size = 0;
-      fault;
-      add(chunk) {
-        if (this.size > LOGGED_BYTES || this.fault) return;
-        this.size += chunk.length;
-        try {
-          import_node_fs.default.writeFileSync(this.descriptor, chunk);
-          if (this.size > LOGGED_BYTES) import_node_fs.default.writeFileSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
-        } catch (error) {
-          this.fault = error;
-        }
-      }
-      /** Masks the log as a whole, since a secret can span chunks and lines. */
-      close() {
-        import_node_fs.default.closeSync(this.descriptor);
-        if (this.fault) throw this.fault;
-        const text4 = unlessMissing(() => import_node_fs.default.readFileSync(this.file, "utf8")) ?? "";
-        const masked = maskSecrets(text4, this.env);
-        if (masked !== text4) import_node_fs.default.writeFileSync(this.file, masked);
-      }
-    };
-  }
-});
-
-// cli/gate/by-products/names.ts
-var names_exports = {};
-__export(names_exports, {
-  DATA_FOLDER: () => DATA_FOLDER,
-  REPORT_FOLDER: () => REPORT_FOLDER,
-  isDatabase: () => isDatabase,
-  isReport: () => isReport,
-  isReportOrData: () => isReportOrData,
-  isSqlite: () => isSqlite,
-  mainFile: () => mainFile,
-  mayBeData: () => mayBeData,
-  shortName: () => shortName
-});
-function isReportOrData(top, file, left) {
-  const fits = isReport(top, file) || isDatabase(top, file) || left.includes(file) && mayBeData(top, file);
-  return fits && import_node_fs.default.lstatSync(import_node_path.default.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
-}
-function shortName(file) {
-  return file.replace(REPORT_FOLDER, "$1$2/");
-}
-function isReport(top, file) {
-  if (REPORT_FILE.test(file)) return true;
-  const [, above = "", folder, inside2 = ""] = REPORT_FOLDER.exec(file) ?? [];
-  if (!folder || isCode(file) && !REPORT_SCRIPT.test(inside2) || !isPackage(top, above)) return false;
-  return folder !== "coverage" || holdsAny(import_node_path.default.join(top, above, folder), COVERAGE_SIGNS);
-}
-function isDatabase(top, file) {
-  return DATABASE.test(file) ? !FIXTURE.test(file) : import_node_path.default.basename(file) === "db.json" && mayBeData(top, file);
-}
-function isSqlite(file) {
-  return DATABASE.test(file);
-}
-function mainFile(file) {
-  return file.replace(DATABASE, ".$1");
-}
-function mayBeData(top, file) {
-  if (DATABASE.test(file)) return true;
-  const folder = file.slice(0, file.lastIndexOf("/") + 1);
-  return RECORDS.test(file) && !FIXTURE.test(file) && (DATA_FOLDER.test(folder) || isPackage(top, folder));
-}
-function isPackage(top, folder) {
-  return folder === "" || holdsAny(import_node_path.default.join(top, folder), MANIFESTS);
-}
-function holdsAny(folder, names) {
-  return names.some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name)));
-}
-var REPORT_FOLDER, REPORT_FILE, REPORT_SCRIPT, COVERAGE_SIGNS, MANIFESTS, DATABASE, RECORDS, FIXTURE, DATA_FOLDER;
-var init_names = __esm({
-  "cli/gate/by-products/names.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_code_files();
-    REPORT_FOLDER = /^(.*?\/)??(test-results|playwright-report|blob-report|coverage|htmlcov|\.nyc_output)\/(.+)$/s;
-    REPORT_FILE = /(^|\/)(\.coverage(\.[^/]+\.\d+\.\w+)?|\.eslintcache|[^/]*\.tsbuildinfo)$/;
-    REPORT_SCRIPT = /(^|\/)(prettify|sorter|block-navigation|coverage_html\w*)\.js$|^trace\//;
-    COVERAGE_SIGNS = [
-      "lcov.info",
-      "coverage-final.json",
-      "coverage-summary.json",
-      "clover.xml",
-      "prettify.js",
-      "tmp"
-    ];
-    MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "ai"];
-    DATABASE = /\.(sqlite3?|db)(-wal|-shm|-journal)?$/;
-    RECORDS = /\.(json|jsonl|ndjson|csv)$/;
-    FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|public|static|resources)\//;
-    DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
-  }
-});
-
-// cli/gate/change/untracked.ts
-var untracked_exports = {};
-__export(untracked_exports, {
-  contentHash: () => contentHash,
-  covers: () => covers,
-  isCache: () => isCache,
-  pathOnDisk: () => pathOnDisk,
-  untrackedSorter: () => untrackedSorter,
-  writePrint: () => writePrint
-});
-function untrackedSorter(top, treeState) {
-  const byProducts = new Map(treeState.byProducts);
-  const predating2 = new Map(treeState.work?.predating);
-  return (file) => {
-    const choice = treeState.choices.findLast((candidate) => covers(candidate.path, file));
-    if (choice && !choice.include) return "excluded";
-    if (choice?.path === file) return "work";
-    if (isCache(file)) return "cache";
-    if (byProducts.has(file) || !choice?.path && isReportOrData(top, file, treeState.data.left)) return "by-product";
-    if (choice || !predating2.has(file) || predating2.get(file) !== contentHash(top, file)) return "work";
-    return treeState.work?.byLoop ? "excluded" : "undecided";
-  };
-}
-function isCache(file) {
-  return CACHE.test(file);
-}
-function covers(named2, file) {
-  if (named2.includes("\uFFFD") && hasRawBytes(file)) return covers(named2, Buffer.from(file).toString());
-  return named2 === "" || file === named2 || file.startsWith(`${named2}/`);
-}
-function pathOnDisk(top, file) {
-  return hasRawBytes(file) ? encodeLosslessly(import_node_path.default.join(top, file)) : import_node_path.default.join(top, file);
-}
-function contentHash(top, file) {
-  const stats = unlessMissing(() => import_node_fs.default.lstatSync(pathOnDisk(top, file)));
-  if (stats?.isDirectory()) return "folder";
-  return stats?.isFile() && stats.size <= HASHED_BYTES ? digest(import_node_fs.default.readFileSync(pathOnDisk(top, file))) : writePrint(top, file);
-}
-function writePrint(top, file) {
-  const stats = unlessMissing(() => import_node_fs.default.lstatSync(pathOnDisk(top, file)));
-  return stats ? `${stats.size}:${stats.mtimeMs}` : "";
-}
-var CACHE, HASHED_BYTES;
-var init_untracked = __esm({
-  "cli/gate/change/untracked.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
-    init_errors();
-    init_raw_names();
-    init_names();
-    CACHE = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees|\.husky\/_)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
-    HASHED_BYTES = 1024 * 1024;
-  }
-});
-
-// cli/gate/by-products/set-aside.ts
-function clearSetAsideFiles(repository, progress) {
-  const owners = listFolder(shelves(repository));
-  const dead = owners.filter((owner) => !isAlive(owner));
-  for (const owner of dead) {
-    const displaced = import_node_path.default.join(repository.gitDir, "foreman", `displaced-${Date.now()}`);
-    const met = new SetAsideFiles(repository, owner).putBack(displaced);
-    const kept = met.length > 0 ? ` What had taken the place of ${someOf(met)} is in ${displaced}.` : "";
-    progress(`Put back the files that an interrupted check had set aside.${kept}`);
-  }
-  return owners.length > dead.length;
-}
-function hasSetAsideFiles(repository) {
-  return listFolder(shelves(repository)).length > 0;
-}
-function shelves({ gitDir }) {
-  return import_node_path.default.join(gitDir, "foreman", "aside");
-}
-function filesIn(folder) {
-  const names = import_node_fs.default.existsSync(folder) ? import_node_fs.default.readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
-  return names.filter((name) => import_node_fs.default.lstatSync(import_node_path.default.join(folder, name)).isFile());
-}
-function haveSameContent(one, other) {
-  const { size } = import_node_fs.default.statSync(one);
-  return size === import_node_fs.default.statSync(other).size && size < 2 ** 30 && import_node_fs.default.readFileSync(one).equals(import_node_fs.default.readFileSync(other));
-}
-function move(from, to) {
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(to), { recursive: true });
-  try {
-    import_node_fs.default.renameSync(from, to);
-  } catch (error) {
-    if (errorCode(error) !== "EXDEV") throw error;
-    import_node_fs.default.cpSync(from, to, { recursive: true, preserveTimestamps: true });
-    import_node_fs.default.rmSync(from, { recursive: true });
-  }
-}
-var SetAsideFiles;
-var init_set_aside = __esm({
-  "cli/gate/by-products/set-aside.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_errors();
-    init_files();
-    init_owner();
-    init_text();
-    SetAsideFiles = class {
-      constructor(repository, owner = thisProcess()) {
-        this.repository = repository;
-        this.folder = import_node_path.default.join(shelves(repository), owner);
-      }
-      repository;
-      folder;
-      take(file) {
-        move(import_node_path.default.join(this.repository.top, file), import_node_path.default.join(this.folder, file));
-      }
-      /** Leaves a copy in the file's place. */
-      takeOriginal(file) {
-        this.take(file);
-        import_node_fs.default.copyFileSync(import_node_path.default.join(this.folder, file), import_node_path.default.join(this.repository.top, file), import_node_fs.default.constants.COPYFILE_FICLONE);
-      }
-      /** Empties the shelf. Returns the files that met another in their place, and put that in `displaced`. */
-      putBack(displaced, givesWay = () => false) {
-        const met = filesIn(this.folder).filter((file) => {
-          const [waiting, place] = [import_node_path.default.join(this.folder, file), import_node_path.default.join(this.repository.top, file)];
-          const stats = import_node_fs.default.lstatSync(place, { throwIfNoEntry: false });
-          if (stats && givesWay(file)) {
-            move(waiting, import_node_path.default.join(displaced, file));
-            return false;
-          }
-          const differs = stats !== void 0 && !(stats.isFile() && haveSameContent(waiting, place));
-          if (differs) move(place, import_node_path.default.join(displaced, file));
-          move(waiting, place);
-          return differs;
-        });
-        import_node_fs.default.rmSync(this.folder, { recursive: true, force: true });
-        return met;
-      }
-    };
-  }
-});
-
-// cli/gate/by-products/clean-slate.ts
-var clean_slate_exports = {};
-__export(clean_slate_exports, {
-  NO_DATA: () => NO_DATA,
-  dataRemedy: () => dataRemedy,
-  heldOpen: () => heldOpen,
-  leftData: () => leftData,
-  mayBeLive: () => mayBeLive,
-  onCleanSlate: () => onCleanSlate
-});
-async function onCleanSlate(project, { isBuild, progress }, run) {
-  const { repository } = project;
-  if (!repository) return run(NO_DATA);
-  const { top, gitDir } = repository;
-  if (hasSetAsideFiles(repository) && withProjectLock(project, () => clearSetAsideFiles(repository, progress)))
-    return run(NO_DATA);
-  const treeState = readWorktreeState(project);
-  const before = list2(repository);
-  const standingOf2 = untrackedSorter(top, treeState);
-  const isData = (file) => treeState.data.left.includes(file) || isDatabase(top, file);
-  const leftovers = [
-    ...before.untracked.filter((file) => standingOf2(file) === "by-product" && (isData(file) || isReport(top, file))),
-    ...before.ignored.filter((file) => isData(file) && isLeftover2(top, treeState, file))
-  ].filter((file) => !treeState.data.built.includes(file));
-  const judged = [...before.tracked, ...before.untracked.filter((file) => standingOf2(file) === "work")];
-  const databases = isBuild ? [] : judged.filter((file) => isDatabase(top, file) && isSmall(top, file));
-  const open = heldOpen(top, [...leftovers.filter(isData), ...databases]);
-  const isLive = (file) => open.has(file) || mayBeLive(file, before.ignored.includes(file), treeState);
-  const stays = (main) => isLive(main) || !leftovers.includes(main) && import_node_fs.default.existsSync(import_node_path.default.join(top, main));
-  const aside = leftovers.filter((file) => !stays(mainFile(file)));
-  const dataAside = aside.filter(isData);
-  const guarded = databases.filter((file) => !open.has(mainFile(file)));
-  const shelf = new SetAsideFiles(repository);
-  const displaced = import_node_path.default.join(gitDir, "foreman", "displaced");
-  const putBack = () => shelf.putBack(displaced, (file) => isReport(top, file));
-  process.once("exit", putBack);
-  try {
-    for (const file of aside) shelf.take(file);
-    for (const file of guarded) shelf.takeOriginal(file);
-    const result = await run({
-      aside: dataAside,
-      live: leftovers.filter((file) => file === mainFile(file) && isLive(file))
-    });
-    noteData(project, repository, before, dataAside, isBuild);
-    return result;
-  } finally {
-    process.off("exit", putBack);
-    const rewritten = putBack().filter((file) => guarded.includes(file));
-    if (rewritten.length > 0) progress(rewrittenData(rewritten, displaced));
-  }
-}
-function leftData(project) {
-  const { data, choices } = readWorktreeState(project);
-  return data.left.filter((file) => !data.built.includes(file) && !isChosen(choices, file));
-}
-function dataRemedy({ aside, live }) {
-  const stayed = ` It ran with ${someOf(live)} in place, since a program may be using that. If an earlier test run left it, delete it.`;
-  return (aside.length > 0 ? ` ${asideRemedy(aside)}` : "") + (live.length > 0 ? stayed : "");
-}
-function asideRemedy(files) {
-  const file = shellWord(files[0] ?? "");
-  return `It ran without ${someOf(files)}, taken for data that a run left. If it needs that, \`foreman check --include ${file}\` has it committed, and \`--exclude ${file}\` leaves it in place.`;
-}
-function rewrittenData(files, displaced) {
-  return `The check rewrote ${someOf(files)}, which is under version control and was put back. The rewritten one is in ${displaced}. Give the tests a file of their own, or run \`git rm --cached ${shellWord(files[0] ?? "")}\` and ignore it.`;
-}
-function isLeftover2(top, { data, choices, work }, file) {
-  if (isChosen(choices, file)) return false;
-  if (data.left.includes(file)) return true;
-  return work !== void 0 && import_node_fs.default.statSync(import_node_path.default.join(top, file)).birthtimeMs > Date.parse(work.since);
-}
-function isChosen(choices, file) {
-  return choices.some((choice) => choice.path !== "" && covers(choice.path, file));
-}
-function noteData(project, repository, before, aside, isBuild) {
-  const { top } = repository;
-  const after = list2(repository);
-  const known = /* @__PURE__ */ new Set([...before.untracked, ...before.ignored]);
-  const made = [...after.untracked, ...after.ignored].filter(
-    (file) => (aside.includes(file) || !known.has(file)) && mayBeData(top, file) && !isReport(top, file)
-  );
-  const { left, built } = readWorktreeState(project).data;
-  if ([made, aside, left, built].every((files) => files.length === 0)) return;
-  const merged = (old, added) => [
-    .../* @__PURE__ */ new Set([...old.filter((file) => known.has(file)), ...added])
-  ];
-  updateWorktreeState(project, ({ data }) => ({
-    data: {
-      left: merged(data.left, isBuild ? [] : [...aside, ...made]),
-      built: merged(data.built, isBuild ? made : [])
-    }
-  }));
-}
-function list2({ top }) {
-  const files = (...flags) => gitList(top, ["ls-files", "-z", "--exclude-standard", ...flags]);
-  const matters = (file) => !isCache(file) && (mayBeData(top, file) || isReport(top, file)) && import_node_fs.default.lstatSync(import_node_path.default.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
-  const seen = files("-t", "--cached", "--others");
-  const tagged = (tag) => seen.filter((entry) => entry[0] === tag).map((entry) => entry.slice(2));
-  const ignored = files("--others", "--ignored", "--directory").flatMap(
-    (entry) => DATA_FOLDER.test(entry) ? listFolder(import_node_path.default.join(top, entry)).map((name) => entry + name) : entry
-  );
-  return {
-    tracked: tagged("H").filter((file) => isDatabase(top, file) && matters(file)),
-    untracked: tagged("?").filter(matters),
-    ignored: [...new Set(ignored)].filter(matters)
-  };
-}
-function isSmall(top, file) {
-  return import_node_fs.default.statSync(import_node_path.default.join(top, file)).size <= MAX_COPIED_BYTES;
-}
-function heldOpen(top, files) {
-  if (files.length === 0) return /* @__PURE__ */ new Set();
-  const open = new Set([...openFiles()].map(mainFile));
-  return new Set(files.map(mainFile).filter((file) => open.has(import_node_path.default.join(top, file))));
-}
-function mayBeLive(file, isIgnored, { data, route, work }) {
-  if (!isSqlite(file) || route?.disposable) return false;
-  if (FOR_DEVELOPMENT.test(import_node_path.default.posix.basename(file))) return true;
-  return isIgnored && !work?.byLoop && !data.left.includes(file) && !FOR_TESTS.test(file);
-}
-var MAX_COPIED_BYTES, NO_DATA, FOR_DEVELOPMENT, FOR_TESTS;
-var init_clean_slate = __esm({
-  "cli/gate/by-products/clean-slate.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_project();
-    init_files();
-    init_git();
-    init_owner();
-    init_text();
-    init_worktree_state();
-    init_untracked();
-    init_names();
-    init_set_aside();
-    MAX_COPIED_BYTES = 100 * 1024 * 1024;
-    NO_DATA = { aside: [], live: [] };
-    FOR_DEVELOPMENT = /(^|[._-])(dev|development|local)[._-]/i;
-    FOR_TESTS = /(^|[/._-])(test(s|ing)?|e2e)[/._-]/i;
-  }
-});
-
-// cli/gate/evidence-files.ts
-function prepareEvidence(folder) {
-  import_node_fs.default.rmSync(folder, { recursive: true, force: true });
-  import_node_fs.default.mkdirSync(folder, { recursive: true });
-}
-function gatherScreenshots(cwd, sinceMs, folder) {
-  const results = import_node_path.default.join(cwd, PLAYWRIGHT_RESULTS);
-  if (!import_node_fs.default.statSync(results, { throwIfNoEntry: false })?.isDirectory()) return;
-  const fresh = import_node_fs.default.readdirSync(results, { recursive: true, encoding: "utf8" }).filter((name) => {
-    const stats = /\.(png|jpe?g)$/.test(name) ? import_node_fs.default.lstatSync(import_node_path.default.join(results, name)) : void 0;
-    return stats?.isFile() && stats.mtimeMs >= sinceMs;
-  });
-  for (const name of fresh.sort().slice(0, MAX_SCREENSHOTS))
-    import_node_fs.default.cpSync(import_node_path.default.join(results, name), import_node_path.default.join(folder, PLAYWRIGHT_RESULTS, name));
-}
-function collectEvidence(folder, base) {
-  const names = import_node_fs.default.existsSync(folder) ? import_node_fs.default.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort() : [];
-  if (names.length === 0) {
-    for (const empty of [folder, import_node_path.default.dirname(folder)])
-      if (listFolder(empty).length === 0) import_node_fs.default.rmSync(empty, { recursive: true, force: true });
-  }
-  const files = names.map((name) => ({ name, stats: import_node_fs.default.lstatSync(import_node_path.default.join(folder, name)) }));
-  const kept = files.filter(({ stats }) => stats.isFile() && stats.size <= MAX_HASHED_BYTES).slice(0, MAX_FILES);
-  if (kept.length === 0) return void 0;
-  return kept.map(({ name, stats }) => ({
-    name: name.split(import_node_path.default.sep).join("/"),
-    path: pathFrom(base, import_node_path.default.join(folder, name)),
-    bytes: stats.size,
-    sha256: (0, import_node_crypto5.createHash)("sha256").update(import_node_fs.default.readFileSync(import_node_path.default.join(folder, name))).digest("hex")
-  }));
-}
-var import_node_crypto5, MAX_FILES, MAX_SCREENSHOTS, PLAYWRIGHT_RESULTS, MAX_HASHED_BYTES;
-var init_evidence_files = __esm({
-  "cli/gate/evidence-files.ts"() {
-    "use strict";
-    import_node_crypto5 = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    init_files();
-    init_paths();
-    MAX_FILES = 100;
-    MAX_SCREENSHOTS = 20;
-    PLAYWRIGHT_RESULTS = "test-results";
-    MAX_HASHED_BYTES = 200 * 1024 * 1024;
-  }
-});
-
-// cli/gate/runners/streams.ts
-function outputStreams(output) {
-  const streams = /* @__PURE__ */ new Map();
-  for (const line of cleanLines(output)) {
-    const prefix = PREFIX.exec(line)?.[0] ?? "";
-    const lines = streams.get(prefix.trim()) ?? [];
-    streams.set(prefix.trim(), lines);
-    const rest = line.slice(prefix.length).trim();
-    if (rest) lines.push(rest);
-  }
-  return [...streams.values()].map((lines) => lines.join("\n"));
-}
-function cleanLines(output) {
-  return output.replace(ESCAPE, "").split(/[\r\n]/).map((line) => line.trim().slice(0, MAX_LINE)).filter(Boolean);
-}
-function bareLines(output) {
-  return cleanLines(output).map((line) => withoutPrefix(line).trim());
-}
-function withoutPrefix(line) {
-  return line.replace(PREFIX, "");
-}
-var MAX_LINE, PREFIX, ESCAPE;
-var init_streams = __esm({
-  "cli/gate/runners/streams.ts"() {
-    "use strict";
-    MAX_LINE = 400;
-    PREFIX = new RegExp(
-      [
-        /[\w@./-]{1,100}:(?:test|e2e|spec|check)[\w:.-]{0,40}:(?: |$)/,
-        // turbo
-        /[\w@./-]{1,100} (?:test|e2e|spec|check)[\w:.-]{0,40}:(?: |$)/,
-        // pnpm, bun
-        /@[\w./-]{1,100}:(?: |$)/,
-        // lerna
-        /\[(?!INFO\]|WARN|ERROR\]|ELIFECYCLE\]|ERR_)[\w@./: -]{1,100}\]:?(?: |$)/,
-        // concurrently, yarn; not a log level
-        /[\w.-]{1,100}[_-]\d{1,3} {1,40}\|(?: |$)/
-        // docker compose
-      ].map(({ source }) => `^${source}`).join("|")
-    );
-    ESCAPE = /\x1b\[[\d;?]{0,40}[A-Za-z]/g;
-  }
-});
-
-// cli/gate/runners/tally.ts
-function sum(tallies) {
-  return tallies.reduce(
-    (a, b) => ({ passed: a.passed + b.passed, failed: a.failed + b.failed, skipped: a.skipped + b.skipped }),
-    NONE2
-  );
-}
-function fromWords(summary) {
-  return sum(
-    [...summary.matchAll(/\b(\d{1,9}) (expected fail|did not run|[a-z]+)/g)].map(([, amount, word = ""]) => {
-      const kind = WORDS2.find(([, words]) => words.test(word))?.[0];
-      return kind ? { ...NONE2, [kind]: Number(amount) } : NONE2;
-    })
-  );
-}
-function fromTotal(total2, failed, skipped) {
-  return { passed: Math.max(0, total2 - failed - skipped), failed, skipped };
-}
-var NONE2, WORDS2;
-var init_tally = __esm({
-  "cli/gate/runners/tally.ts"() {
-    "use strict";
-    NONE2 = { passed: 0, failed: 0, skipped: 0 };
-    WORDS2 = [
-      ["passed", /^(pass|passed|passing|xpassed|flaky)$/],
-      ["failed", /^(fail|failed|failing|errors?|interrupted)$/],
-      ["skipped", /^(skip|skipped|todo|pending|ignored|xfailed|expected fail|did not run)$/]
-    ];
-  }
-});
-
-// cli/gate/runners/junit.ts
-function countJUnitReports(root, sinceMs) {
-  let budget = MAX_TOTAL_BYTES;
-  const tallies = candidates(root).flatMap((file) => {
-    const stats = quietly(() => import_node_fs.default.statSync(file));
-    if (!stats || stats.mtimeMs < sinceMs - CLOCK_SLACK_MS || stats.size > budget) return [];
-    budget -= stats.size;
-    return readReport(quietly(() => import_node_fs.default.readFileSync(file, "latin1")) ?? "") ?? [];
-  });
-  return tallies.length > 0 ? { runner: "junit", ...sum(tallies) } : void 0;
-}
-function candidates(root) {
-  const files = [];
-  const queue = [{ inner: "", depth: 0 }];
-  for (const { inner: inner2, depth } of queue) {
-    for (const entry of quietly(() => import_node_fs.default.readdirSync(import_node_path.default.join(root, inner2), { withFileTypes: true })) ?? []) {
-      const { name } = entry;
-      if (entry.isFile() && name.endsWith(".xml") && (REPORT_FOLDER2.test(inner2) || REPORT_NAME.test(name))) {
-        files.push(import_node_path.default.join(root, inner2, name));
-      }
-      const skip = NO_REPORTS.test(name) || inner2.endsWith("surefire-reports/");
-      if (entry.isDirectory() && !skip && depth < MAX_DEPTH2 && queue.length < MAX_FOLDERS) {
-        queue.push({ inner: `${inner2}${name}/`, depth: depth + 1 });
-      }
-    }
-  }
-  return files;
-}
-function readReport(xml) {
-  const tally = { ...NONE2 };
-  let isReport2 = false;
-  let open = false;
-  const tokens = /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)|<(\/?[a-z]+)(?=[\s/>])/g;
-  for (const [, tag = ""] of xml.matchAll(tokens)) {
-    if (tag === "testsuite" || tag === "testsuites") isReport2 = true;
-    if (tag === "testcase") tally.passed++;
-    if (tag === "testcase" || tag === "/testcase" || tag === "/testsuite") open = tag === "testcase";
-    const outcome = Object.hasOwn(OUTCOMES, tag) ? OUTCOMES[tag] : void 0;
-    if (!outcome || !open) continue;
-    tally.passed--;
-    tally[outcome]++;
-    open = false;
-  }
-  return isReport2 ? tally : void 0;
-}
-function quietly(read4) {
-  try {
-    return read4();
-  } catch {
-    return void 0;
-  }
-}
-var MAX_FOLDERS, MAX_DEPTH2, MAX_TOTAL_BYTES, CLOCK_SLACK_MS, REPORT_FOLDER2, REPORT_NAME, NO_REPORTS, OUTCOMES;
-var init_junit = __esm({
-  "cli/gate/runners/junit.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_tally();
-    MAX_FOLDERS = 5e3;
-    MAX_DEPTH2 = 8;
-    MAX_TOTAL_BYTES = 256 * 1024 * 1024;
-    CLOCK_SLACK_MS = 20;
-    REPORT_FOLDER2 = /(^|\/)(surefire-reports|failsafe-reports|test-results|test-reports|junit|reports)\//;
-    REPORT_NAME = /junit|^TEST-|^(test[-_]?)?(results?|reports?)\.xml$/i;
-    NO_REPORTS = /^(\..*|node_modules|vendor|venv|src|testdata|fixtures|classes|test-classes|generated.*|intermediates|tmp|deps|incremental)$/;
-    OUTCOMES = { failure: "failed", error: "failed", skipped: "skipped" };
-  }
-});
-
-// cli/gate/runners/missing-tool.ts
-function missingTool(result) {
-  if (result.ended === "missing") return /\bspawn (.{1,300}) E[A-Z]+$/m.exec(result.output)?.[1] ?? "its program";
-  if (result.ended !== "exited" || result.exitCode === 0) return void 0;
-  const lines = bareLines(result.output.slice(-TAIL_CHARACTERS));
-  const last = lines.findLast((line) => !EPILOGUE.test(line)) ?? "";
-  const from127 = result.exitCode === 127 || RELAYED_127.test(lines.slice(-8).join("\n"));
-  const program = from127 ? capture(SHELL, last) : void 0;
-  if (program) return isOwnFile(program) ? void 0 : program;
-  const tool = capture(LAUNCHERS, last) ?? capture(LAUNCHERS, lines.at(-1) ?? "");
-  return tool ?? capture(NOTICES, afterLastSummary(lines).slice(-10).join("\n"));
-}
-function capture(patterns, text4) {
-  return patterns.map((pattern) => pattern.exec(text4)?.[1]).find(Boolean);
-}
-function isOwnFile(program) {
-  return /^[^/].*\//.test(program) && !/(^|\/)(node_modules|\.?venv|vendor)\//.test(program);
-}
-function afterLastSummary(lines) {
-  return lines.slice(
-    lines.findLastIndex(
-      (line) => /\b(pass(ed|ing)?|fail(ing)?) \d|\d (passed|failed|passing|failing|fail)\b|^FAIL/.test(line)
-    ) + 1
-  );
-}
-var TAIL_CHARACTERS, EPILOGUE, RELAYED_127, SHELL, PYTHON_TOOLS, LAUNCHERS, NOTICES;
-var init_missing_tool = __esm({
-  "cli/gate/runners/missing-tool.ts"() {
-    "use strict";
-    init_streams();
-    TAIL_CHARACTERS = 64e3;
-    EPILOGUE = /^(npm (error|ERR!|warn|notice)|\[?(ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|WARN)\b|Exit status \d|spawn ENOENT$|Failed$|\/\S*:$|error Command failed|info Visit |error: script ".*" exited|make(\[\d+\])?: (\*\*\*|Leaving)|help: )/;
-    RELAYED_127 = /\bError 127$|\bELIFECYCLE\b|\bERR_PNPM_|\bexit(?:ed with)? code 127\b/m;
-    SHELL = [
-      /^\S+: (?:(?:line )?\d+: )?(?:exec: )?(\S+): (?:command not found|not found|No such file or directory)$/i,
-      /^zsh:(?:\d+:)? command not found: (\S+)$/
-    ];
-    PYTHON_TOOLS = "pytest|mypy|ruff|pyright|flake8|pylint|black|tox|nox|coverage|build|nose2";
-    LAUNCHERS = [
-      new RegExp(`^\\S*python[\\d.]*(?:\\.exe)?: No module named (${PYTHON_TOOLS})$`),
-      /^error: no such command: `(\S+)`$/,
-      /^error: 'cargo-(\w+)(?:\.exe)?' is not installed for the toolchain/,
-      /^error Command "(\S+)" not found\./,
-      /\bERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\b.* Command "(\S+)" not found$/,
-      /^× Command "(\S+)" not found$/,
-      /^Command not found: (\S+)$/,
-      /^(?:\S*\/)?env: ['‘]?([\w.-]+)['’]?: No such file or directory$/
-    ];
-    NOTICES = [
-      /^npm (?:error|ERR!) npx canceled due to missing packages and no YES option: \["(@?[^"@]+)/m,
-      /^npm (?:error|ERR!) code ENOTCACHED\nnpm (?:error|ERR!) request to \S*\/([^\s/]+) failed/m,
-      /^error: Failed to spawn: `(\S+)`\n.*No such file or directory/m,
-      /^pyenv: (\S+): command not found$/m,
-      /^(?:Error: |ERROR: )?(?:The )?(JAVA_HOME) (?:is not set|is not defined|environment variable is not defined)/m,
-      /^'(\S+)' is not recognized as an internal or external command,$/m
-    ];
-  }
-});
-
-// cli/gate/runners/counts.ts
-function countTests(output, cwd) {
-  const streams = outputStreams(output);
-  const found = RUNNERS.map(({ name, read: read4 }) => ({
-    name,
-    tallies: streams.flatMap((text4) => read4(text4, cwd))
-  })).filter(({ tallies }) => tallies.length > 0);
-  if (found.length === 0) return void 0;
-  return { runner: found.map(({ name }) => name).join(", "), ...sum(found.flatMap(({ tallies }) => tallies)) };
-}
-function summaries(pattern, tally = (match) => fromWords(match[0])) {
-  return (text4) => [...text4.matchAll(pattern)].map(tally);
-}
-function onlyWith(sign, read4) {
-  return (text4) => sign.test(text4) ? read4(text4) : [];
-}
-function unittest([, total2, details = ""]) {
-  const figure = (name) => Number(new RegExp(`(?:\\(|, )${name}=(\\d{1,9})`).exec(details)?.[1] ?? 0);
-  return fromTotal(
-    Number(total2),
-    figure("failures") + figure("errors") + figure("unexpected successes"),
-    figure("skipped") + figure("expected failures")
-  );
-}
-function countGo(text4) {
-  const tallies = [];
-  let results = [];
-  for (const line of text4.split("\n")) {
-    const [, word = "", name = ""] = RESULT.exec(line) ?? [];
-    const kind = KINDS[word];
-    if (kind) results.push({ kind, name });
-    const verdict = PACKAGE.exec(line)?.[1];
-    if (!verdict && !UNTESTED.test(line)) continue;
-    const tally = leaves(results);
-    if (verdict === "FAIL") tallies.push({ ...tally, failed: Math.max(1, tally.failed) });
-    else if (verdict === "ok" && results.length === 0 && !line.includes("[no tests to run]")) {
-      tallies.push({ ...NONE2, passed: 1 });
-    } else tallies.push(tally);
-    results = [];
-  }
-  return results.length > 0 ? [...tallies, leaves(results)] : tallies;
-}
-function leaves(results) {
-  const innermost = results.filter(({ name }, index) => !results[index + 1]?.name.startsWith(`${name}/`));
-  return sum(innermost.map(({ kind }) => ({ ...NONE2, [kind]: 1 })));
-}
-function countNode(text4, cwd) {
-  let start = 0;
-  return [...text4.matchAll(SUMMARY)].map((match) => {
-    const [passed = 0, failed = 0, cancelled = 0, skipped = 0, todo = 0] = match.slice(1).map(Number);
-    const empty = passedFiles(text4.slice(start, match.index)).filter((file) => !isAssertionScript(file, cwd));
-    start = match.index;
-    return { passed: Math.max(0, passed - empty.length), failed: failed + cancelled, skipped: skipped + todo };
-  });
-}
-function passedFiles(report2) {
-  const suites = /* @__PURE__ */ new Set();
-  return [...report2.matchAll(PASSED_FILE)].flatMap(([, tapName, mark, specName]) => {
-    const name = tapName ?? specName ?? "";
-    if (mark === "\u25B6") suites.add(name);
-    return !suites.has(name) && namesFile(name.replace(/\\+/g, "/")) ? name : [];
-  });
-}
-function namesFile(name) {
-  const absolute = /^([A-Za-z]:)?\/[^/]+\//.test(name);
-  return (absolute || !name.includes(" ")) && (isTestFile(name) || /(^|\/)test\//.test(name));
-}
-function isAssertionScript(name, cwd) {
-  if (cwd === void 0) return false;
-  try {
-    const file = import_node_path.default.resolve(cwd, name);
-    const stats = import_node_fs.default.statSync(file);
-    if (!stats.isFile() || stats.size > MAX_READ_BYTES3 || !isTestFile(name.replace(/\\+/g, "/"))) return false;
-    const code = import_node_fs.default.readFileSync(file, "utf8").replace(/\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*/g, "");
-    return !code.includes("node:test") && ASSERTS.test(code);
-  } catch {
-    return false;
-  }
-}
-var RUNNERS, RESULT, PACKAGE, UNTESTED, KINDS, SUMMARY, PASSED_FILE, ASSERTS, MAX_READ_BYTES3;
-var init_counts = __esm({
-  "cli/gate/runners/counts.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_test_files();
-    init_streams();
-    init_tally();
-    init_junit();
-    init_missing_tool();
-    RUNNERS = [
-      { name: "node:test", read: countNode },
-      { name: "vitest", read: summaries(/^Tests {2,}(?:no tests|\d+ [a-z].* \(\d+\))$|^No test files found, exiting/gm) },
-      { name: "jest", read: summaries(/^Tests: +(?:\d+ [a-z]+, )*\d+ total$|^No tests found, exiting/gm) },
-      {
-        name: "mocha",
-        read: summaries(/^\d+ passing \(\d+\w+\)(?:\n\d+ (?:pending|failing)$){0,2}|^Error: No test files found\b/gm)
-      },
-      {
-        name: "playwright",
-        read: onlyWith(
-          /^Running \d+ tests? using \d+ workers?|^Error: No tests found\.?$/m,
-          summaries(
-            /^\d+ (?:passed \([\d.]+\w+\)|failed|flaky|skipped|interrupted|did not run)$|^Error: No tests found\.?$/gm
-          )
-        )
-      },
-      {
-        name: "bun",
-        read: summaries(
-          /^\d+ pass$(?:\n\d+ (?:skip|todo|filtered out)$){0,3}\n\d+ fail$|^No tests found!$|^error: 0 test files matching/gm
-        )
-      },
-      {
-        name: "pytest",
-        read: summaries(
-          /^(?:=+ )?(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?|warnings?)(?:, \d+ [a-z ]+)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/gm
-        )
-      },
-      {
-        name: "unittest",
-        // The verdict goes to stderr unbuffered, but a test's last print can still land between the two lines.
-        read: summaries(
-          /^Ran (\d{1,9}) tests? in [\d.]+s\n(?:.*\n){0,3}?(?:OK|FAILED|NO TESTS RAN)( \(.*\))?$/gm,
-          unittest
-        )
-      },
-      { name: "go test", read: countGo },
-      { name: "cargo test", read: summaries(/^test result: (?:ok|FAILED)\. \d+ passed; .*/gm) },
-      {
-        name: "surefire",
-        // The line for each class goes on to give its time, and is left out.
-        read: summaries(
-          /^(?:\[[A-Z]+\] )?(?:Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(?:, Flakes: \d+)?|No tests to run\.|Tests are skipped\.)$/gm,
-          ([, total2 = 0, failures = 0, errors = 0, skipped = 0]) => fromTotal(Number(total2), Number(failures) + Number(errors), Number(skipped))
-        )
-      }
-    ];
-    RESULT = /^--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
-    PACKAGE = /^(ok|FAIL|\?) *\t\S+(?:\t(?:[\d.]+s|\(cached\))|[\t ]\[(?:no test files|build failed|setup failed)\])/;
-    UNTESTED = /^\S+\t\tcoverage: 0\.0% of statements$/;
-    KINDS = { PASS: "passed", FAIL: "failed", SKIP: "skipped" };
-    SUMMARY = /^[#ℹ] tests \d+\n(?:[#ℹ] suites \d+\n)?[#ℹ] pass (\d{1,9})\n[#ℹ] fail (\d{1,9})\n[#ℹ] cancelled (\d{1,9})\n[#ℹ] skipped (\d{1,9})\n[#ℹ] todo (\d{1,9})$/gm;
-    PASSED_FILE = /^# Subtest: (.+\.[cm]?[jt]sx?)\nok \d+ - \1$|^([✔▶]) (.+\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/gm;
-    ASSERTS = /\b(?:assert(?:\.\w{1,30}){0,2}|expect|\w{0,12}[eE]qual)\(|\bthrow\b/;
-    MAX_READ_BYTES3 = 1024 * 1024;
-  }
-});
-
-// cli/gate/runners/failed-test.ts
-var failed_test_exports = {};
-__export(failed_test_exports, {
-  nameOf: () => nameOf
-});
-function nameOf({ scope, file, titles, id }) {
-  return `${scope ? `[${scope}] \u203A ` : ""}${id ?? [file ?? [], titles].flat().join(" > ")}`;
-}
-var init_failed_test = __esm({
-  "cli/gate/runners/failed-test.ts"() {
-    "use strict";
-  }
-});
-
-// cli/gate/runners/node-failures.ts
-function settled(failed) {
-  const seen = /* @__PURE__ */ new Map();
-  return failed.map((test) => {
-    if (test.titles.length === 1 && test.titles[0] === test.file) return { ...test, titles: [] };
-    const key = JSON.stringify([test.file, test.titles]);
-    const count2 = (seen.get(key) ?? 0) + 1;
-    seen.set(key, count2);
-    return count2 === 1 ? test : { ...test, titles: [...test.titles.slice(0, -1), `${test.titles.at(-1)} (${count2})`] };
-  });
-}
-var MAX_DEPTH3, PLACE, Suites, nodeTap, nodeSpec;
-var init_node_failures = __esm({
-  "cli/gate/runners/node-failures.ts"() {
-    "use strict";
-    MAX_DEPTH3 = 50;
-    PLACE = /^(?:location: ['"]|test at )(?:file:\/\/)?(.+):\d+:\d+['"]?$/;
-    Suites = class {
-      open = [];
-      around(indent2) {
-        this.open = this.open.filter((suite) => suite.indent < indent2);
-        return this.open.map(({ title }) => title);
-      }
-      enter(indent2, title) {
-        if (this.around(indent2).length < MAX_DEPTH3) this.open.push({ indent: indent2, title });
-      }
-      isOpen(indent2, title) {
-        return this.open.some((suite) => suite.indent === indent2 && suite.title === title);
-      }
-    };
-    nodeTap = (lines) => {
-      const [suites, failed] = [new Suites(), []];
-      let last;
-      for (const line of lines) {
-        const [text4, indent2] = [line.trim(), line.search(/\S/)];
-        if (last && indent2 > last.indent) {
-          if (indent2 !== last.indent + 2) continue;
-          last.test.file ??= PLACE.exec(text4)?.[1];
-          if (text4 === "failureType: 'subtestsFailed'") last.test.isParent = true;
-          continue;
-        }
-        last = void 0;
-        if (text4.startsWith("# Subtest: ")) suites.enter(indent2, text4.slice("# Subtest: ".length));
-        const title = /^not ok \d+ - (?!.*(?<!\\)# (?:TODO|SKIP))(.+)$/.exec(text4)?.[1];
-        if (!title) continue;
-        const shortNames = [...suites.around(indent2), title];
-        last = { test: { titles: shortNames.map((name) => name.replace(/\\([#\\])/g, "$1")), shortNames }, indent: indent2 };
-        failed.push(last.test);
-      }
-      return settled(failed);
-    };
-    nodeSpec = (lines) => {
-      const [suites, failed] = [new Suites(), []];
-      const unplaced = /* @__PURE__ */ new Map();
-      let file;
-      let inList = false;
-      for (const line of lines) {
-        const [text4, indent2] = [line.trim(), line.search(/\S/)];
-        if (text4 === "\u2716 failing tests:") inList = true;
-        else if (/^ℹ tests \d+$/.test(text4) || !file && /^[▶✔]/.test(line)) inList = false;
-        else if (inList && line.startsWith("test at ")) file = PLACE.exec(text4)?.[1];
-        else if (text4.startsWith("\u2716 ") && inList && file) {
-          const test = unplaced.get(text4)?.shift();
-          if (test) Object.assign(test, { file, isParent: false });
-          file = void 0;
-        } else if (text4.startsWith("\u2716 ") && !/ # (?:TODO|SKIP)$|ms\) # /.test(text4)) {
-          const title = text4.slice(2).replace(/ \([\d.]+m?s\)$/, "");
-          if (title === text4.slice(2) && indent2 === 0) continue;
-          if (inList && unplaced.has(text4)) continue;
-          const isParent = suites.isOpen(indent2, title);
-          const titles = [...suites.around(indent2), title];
-          const test = { titles, shortNames: title === text4.slice(2) ? titles.slice(0, -1) : titles, isParent };
-          failed.push(test);
-          unplaced.set(text4, [...(unplaced.get(text4) ?? []).slice(-MAX_DEPTH3), test]);
-        }
-        if (text4.startsWith("\u25B6 ")) suites.enter(indent2, text4.slice(2));
-        else if (text4.startsWith("\u2714 ")) suites.around(indent2);
-      }
-      return settled(failed);
-    };
-  }
-});
-
-// cli/gate/runners/failures.ts
-var failures_exports = {};
-__export(failures_exports, {
-  failedTests: () => failedTests,
-  failureExcerpt: () => failureExcerpt,
-  readFailures: () => readFailures
-});
-function eachLine(pattern, read4) {
-  return (lines) => lines.flatMap((line) => {
-    const match = pattern.exec(line);
-    return match ? read4(...match.slice(1)) : [];
-  });
-}
-function readFailures(output, cwd) {
-  const streams = /* @__PURE__ */ new Map();
-  for (const line of plain(output).replaceAll(`${cwd}/`, "").split("\n")) {
-    const own = withoutPrefix(line);
-    if (line.length > MAX_LINE2 || !own.trim()) continue;
-    const prefix = line.slice(0, line.length - own.length).trim();
-    const lines = streams.get(prefix) ?? [];
-    streams.set(prefix, lines);
-    lines.push(own.trimEnd());
-  }
-  const failed = [...streams].flatMap(([prefix, lines]) => {
-    const source = prefix.replace(/[ :](?:test|e2e|spec|check)[\w:.-]*$|[[\]]|[ :|]+$/g, "");
-    return READERS.flatMap((read4) => read4(lines)).map((test) => ({
-      ...test,
-      scope: [source, test.scope].filter(Boolean).join(" ") || void 0
-    }));
-  });
-  return [...new Map(failed.map((test) => [nameOf(test), test])).values()].slice(0, MAX_NAMES);
-}
-function failedTests(output, cwd) {
-  return readFailures(output, cwd).flatMap((test) => test.isParent ? [] : nameOf(test));
-}
-function failureExcerpt(output) {
-  const lines = plain(output).trimEnd().split("\n").map((line) => clip(line, 240)).filter((line) => !RUNNERS_OWN_FRAME.test(line) && !TAP_NOISE.test(line));
-  const tailStart = Math.max(0, lines.length - TAIL_LINES);
-  const first = lines.findIndex((line) => FAILURE.test(line));
-  if (first < 0 || first >= tailStart) return lines.slice(tailStart).join("\n");
-  const end = first + FAILURE_LINES;
-  return (end >= tailStart ? lines.slice(first) : [...lines.slice(first, end), "\u2026", ...lines.slice(tailStart)]).join(
-    "\n"
-  );
-}
-var MAX_LINE2, MAX_NAMES, MAX_MOCHA_DEPTH, MOCHA_FILE, vitest, playwright, pytest, unittest2, jest, mocha, go, cargo, READERS, TAIL_LINES, FAILURE_LINES, RUNNERS_OWN_FRAME, TAP_NOISE, FAILURE;
-var init_failures = __esm({
-  "cli/gate/runners/failures.ts"() {
-    "use strict";
-    init_text();
-    init_test_files();
-    init_failed_test();
-    init_node_failures();
-    init_streams();
-    MAX_LINE2 = 500;
-    MAX_NAMES = 2e3;
-    MAX_MOCHA_DEPTH = 20;
-    MOCHA_FILE = [/^\s+at (?:[^(]* \()?(?:file:\/\/)?([^()]+):\d+:\d+\)?$/, /^\s+Error: Timeout of .* \(([^()]+)\)$/];
-    vitest = eachLine(/^\s*FAIL +(?:\|([^|]+)\| +)?(\S+ > .+|\S+(?= \[))/, (scope, id) => {
-      const [file, ...titles] = id.split(" > ");
-      return { scope, file, titles, shortNames: [id] };
-    });
-    playwright = eachLine(/^\s{2,}\d+\) ((?:\[[^\]]+\] › )?\S+:\d+:\d+ › .+?)(?: ─*)?$/, (id) => ({
-      id,
-      file: /(\S+):\d+:\d+ › /.exec(id)?.[1],
-      titles: id.split(" \u203A ").slice(-1),
-      shortNames: [id]
-    }));
-    pytest = eachLine(/^(?:FAILED|ERROR) ([^\s(]\S*\.py(?:::[^\s[]+(?:\[.*?\])?)?)(?: - .*)?$/, (id) => {
-      const [file, ...titles] = id.replace(/\[.*/, "").split("::");
-      return { id, file, titles, shortNames: id.split(" - ", 1) };
-    });
-    unittest2 = eachLine(/^(?:FAIL|ERROR): ((\S+ \(.+\)).*)/, (id, short) => ({
-      id,
-      titles: [],
-      shortNames: [short]
-    }));
-    jest = (lines) => {
-      let place = {};
-      return lines.flatMap((line) => {
-        const [, scope, file] = /^ ?FAIL +(?:(\S+) +)??(?:\.\/)?(\S+\.\w+)(?: \(.*\))?$/.exec(line) ?? [];
-        if (file) place = { scope, file };
-        const title = /^\s*● (?!Console$)(.+)$/.exec(line)?.[1];
-        return title ? { ...place, titles: title.split(" \u203A "), shortNames: [title] } : [];
-      });
-    };
-    mocha = (lines) => {
-      const failed = [];
-      const inTree = /* @__PURE__ */ new Set();
-      let [due, total2] = [1, 0];
-      let last;
-      for (const [at, line] of lines.entries()) {
-        const count2 = /^ {2}(\d+) failing$/.exec(line)?.[1];
-        if (count2) [due, total2] = [1, Number(count2)];
-        if (/^ {2}\d+ passing \(/.test(line)) last = void 0;
-        const frame = MOCHA_FILE.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
-        if (last && frame && isTestFile(frame)) last.file = frame;
-        const [, indent2, number8, first] = /^( {2,})(\d+)\) (.+)$/.exec(line) ?? [];
-        if (!first) continue;
-        if (due > total2) inTree.add(`${number8} ${first}`);
-        if (due > total2 || indent2 !== "  " || Number(number8) !== due) continue;
-        due++;
-        const titles = [first];
-        while (titles.length < MAX_MOCHA_DEPTH && lines[at + titles.length]?.search(/\S/) === 5 + 2 * titles.length)
-          titles.push(lines[at + titles.length]?.trim() ?? "");
-        const own = (titles.pop() ?? "").replace(/:$/, "");
-        last = { titles: [...titles, own], shortNames: inTree.has(`${number8} ${own}`) ? [first, own] : [first] };
-        failed.push(last);
-      }
-      return failed;
-    };
-    go = (lines) => {
-      const failed = [];
-      let placed2 = 0;
-      for (const line of lines) {
-        const title = /^\s*--- FAIL: (\S+)/.exec(line)?.[1];
-        if (title) failed.push({ titles: [title], shortNames: [title] });
-        const scope = /^FAIL\t(\S+)/.exec(line)?.[1];
-        if (!scope) continue;
-        if (placed2 === failed.length) failed.push({ titles: ["the package"], shortNames: [] });
-        for (const test of failed.slice(placed2)) test.scope = scope;
-        placed2 = failed.length;
-      }
-      return failed;
-    };
-    cargo = (lines) => {
-      let place = {};
-      return lines.flatMap((line) => {
-        const [, unit, file, program] = /^\s+Running (unittests )?(\S+) \(.*\/([^/]+)-\w+(?:\.exe)?\)$/.exec(line) ?? [];
-        if (file) place = { scope: unit && program, file };
-        if (/^\s+Doc-tests /.test(line)) place = {};
-        const title = /^test (.+?)(?: - should panic)? \.\.\. FAILED$/.exec(line)?.[1];
-        return title ? { ...place, titles: [title], shortNames: [title] } : [];
-      });
-    };
-    READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, unittest2, go, cargo];
-    TAIL_LINES = 30;
-    FAILURE_LINES = 14;
-    RUNNERS_OWN_FRAME = /\bnode:(internal|async_hooks)|[/\\](node_modules|site-packages)[/\\].*:\d+/;
-    TAP_NOISE = /^\s*(# Subtest: |(duration_ms|failureType|type): |(---|\.\.\.)$|# (suites|cancelled|duration_ms) )/;
-    FAILURE = /^\s*(not ok \d|✖ |FAIL\b|FAILED\b|ERROR\b|--- FAIL|● .+|---- .+ stdout ----|_{3,} .+ _{3,}$)/;
-  }
-});
-
-// cli/gate/servers.ts
-async function obstacleIn(output) {
-  const lines = bareLines(output.slice(-TAIL_CHARACTERS2));
-  const errors = lines.map((line) => line.replace(LEAD, ""));
-  const port = await firstTaken(errors.flatMap((error) => PORT_TAKEN.flatMap((each) => each.exec(error)?.[1] ?? [])));
-  if (port) return { reason: `port ${port} is taken`, remedy: freeing(port) };
-  if (lines.some((line) => FAILED_ASSERTION.test(line))) return void 0;
-  for (const [pattern, remedy] of NO_BROWSER) {
-    const [said, place] = errors.map((error) => pattern.exec(error)).find(Boolean) ?? [];
-    if (said && !(place && import_node_fs.default.existsSync(place))) return { reason: "its browser is missing", remedy };
-  }
-  return void 0;
-}
-async function leftoverServer(folder, progress) {
-  const name = listFolder(folder).find((each) => /^playwright\.config\.[cm]?[jt]s$/.test(each));
-  const file = name && import_node_path.default.join(folder, name);
-  if (!file || !import_node_fs.default.statSync(file, { throwIfNoEntry: false })?.isFile()) return void 0;
-  const source = import_node_fs.default.readFileSync(file, "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, "");
-  if (!/\breuseExistingServer["']?\s*:\s*true\b/.test(source) || source.includes("FOREMAN_PORT")) return void 0;
-  const mend = "Set `reuseExistingServer: !process.env.CI`.";
-  const named2 = source.matchAll(/(?:localhost:|127\.0\.0\.1:|\[::1\]:|port\b[^\n\d]{1,40})(\d{2,5})\b/gi);
-  const port = await firstTaken([...named2].flatMap(([, digits]) => digits ?? []));
-  if (port) {
-    const reason = `${name} would test the server that is already on port ${port}, whatever code that serves`;
-    return { reason, remedy: `${freeing(port)} ${mend}` };
-  }
-  progress(`${name} reuses any server that is already up, which can pass broken code. ${mend}`);
-  return void 0;
-}
-async function firstTaken(ports) {
-  for (const port of new Set(ports)) if (await isTaken(Number(port))) return port;
-  return void 0;
-}
-function freeing(port) {
-  return `Stop that server if it is yours (\`lsof -i :${port}\` names it), or serve on $FOREMAN_PORT, which is free.`;
-}
-function isEndToEnd({ name, command: command3 }) {
-  return name === "e2e" || END_TO_END.test(command3);
-}
-function inTurn(project, progress, run) {
-  if (readConfig(project).checks.e2e?.parallel) return run();
-  let nextReminder = 0;
-  return withLongLock(import_node_path.default.join(project.shared, "e2e-lock"), run, (pid, seconds3) => {
-    if (seconds3 < nextReminder) return;
-    nextReminder += REMIND_SECONDS;
-    progress(`Waiting for another end-to-end check, in process ${pid}${seconds3 > 0 ? ` (${seconds3} s so far)` : ""}`);
-  });
-}
-var TAIL_CHARACTERS2, LEAD, PORT_TAKEN, PLAYWRIGHT, PUPPETEER, CYPRESS, NO_BROWSER, FAILED_ASSERTION, END_TO_END, REMIND_SECONDS;
-var init_servers = __esm({
-  "cli/gate/servers.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_config();
-    init_files();
-    init_lock();
-    init_port();
-    init_streams();
-    TAIL_CHARACTERS2 = 256e3;
-    LEAD = /^(?:E\s+)?(?:[\w.]*Error: |error: ['"]?)?/;
-    PORT_TAKEN = [
-      /^https?:\/\/\S+?:(\d+)\S* is already used, make sure/,
-      /^Port (\d+) is already in use/,
-      /^listen EADDRINUSE: address already in use \S*:(\d+)/
-    ];
-    PLAYWRIGHT = "Run `npx playwright install --with-deps`, or set launchOptions.executablePath to a browser that is here.";
-    PUPPETEER = "Run `npx puppeteer browsers install`, or set PUPPETEER_EXECUTABLE_PATH to a browser that is here.";
-    CYPRESS = "Run `npx cypress install`, and name only a --browser that is here.";
-    NO_BROWSER = [
-      [/^browserType\.launch\w*: (?:Failed to launch \w+ because )?executable doesn't exist at (.+)/i, PLAYWRIGHT],
-      [/^browserType\.launch\w*: Chromium distribution '\S+' is not found/i, PLAYWRIGHT],
-      [/^║ Host system is missing dependencies to run browsers/, PLAYWRIGHT],
-      [/^Could not find (?:Chrome|Chromium|Firefox|chrome-headless-shell) \((?:ver|rev)\. /, PUPPETEER],
-      [/^(?:Browser was not found|Tried to find the browser) at the configured \w+ \((.+?)\)/, PUPPETEER],
-      [
-        /^The cypress npm package is installed, but the Cypress binary is missing|^No version of Cypress is installed/,
-        CYPRESS
-      ],
-      [/^Browser: '?\S+ was not found on your system/, CYPRESS]
-    ];
-    FAILED_ASSERTION = /^(?:E\s+)?(?:AssertionError\b|Error: expect\(|expect\(received\)|code: 'ERR_ASSERTION')/;
-    END_TO_END = /\b(e2e|playwright|cypress|puppeteer|wdio|nightwatch|testcafe|start-server-and-test)\b/;
-    REMIND_SECONDS = 30;
-  }
-});
-
-// cli/gate/checks.ts
-var checks_exports = {};
-__export(checks_exports, {
-  checksOf: () => checksOf,
-  holdsUnitTests: () => holdsUnitTests,
-  ranNoTest: () => ranNoTest,
-  runCheck: () => runCheck
-});
-function checksOf(terms, needsTests) {
-  const project = CHECK_NAMES.flatMap((name) => {
-    const command3 = terms.checks[name];
-    if (!command3) return [];
-    const tags = terms.e2eTags ?? [];
-    if (name !== "e2e" || tags.length === 0 && terms.requiredTests?.e2e === void 0)
-      return { name, command: command3, needsTests: name === "test" ? needsTests : void 0 };
-    return {
-      name,
-      command: command3,
-      needsTests: "the feature must be seen working end to end",
-      env: { E2E_TAGS: tags.join("|") }
-    };
-  });
-  const criteria = terms.criteria.flatMap((criterion, at) => {
-    const command3 = commandOf(criterion);
-    return command3 ? { name: `criterion ${at + 1}`, command: command3, needsTests: "it is a criterion" } : [];
-  });
-  return [...project, ...criteria];
-}
-function runCheck(check, setting3) {
-  const { cwd, copyOf, progress } = setting3;
-  const project = copyOf ?? findProject(cwd);
-  const onPort = (data) => withFreePort((port) => execute(check, setting3, port, data));
-  const run = () => !project || copyOf || ["typecheck", "lint"].includes(check.name) ? onPort(NO_DATA) : onCleanSlate(project, { isBuild: check.name === "build", progress }, onPort);
-  return project && isEndToEnd(check) ? inTurn(project, progress, run) : run();
-}
-async function execute(check, setting3, port, data) {
-  const { name, command: command3 } = check;
-  const stem2 = `${name.replace(/\W+/g, "-").slice(0, 80)}-${digest(command3).slice(0, 6)}`;
-  const log2 = import_node_path.default.join(setting3.logFolder, `${stem2}.log`);
-  const { folder, base } = setting3.evidence ?? { folder: setting3.logFolder, base: setting3.logFolder };
-  const evidenceFolder = import_node_path.default.join(folder, stem2);
-  prepareEvidence(evidenceFolder);
-  const label = `${name} (\`${brief(maskSecrets(command3), 200)}\`)`;
-  const other = whyOtherCodeLoads(setting3.cwd, command3) ?? (isEndToEnd(check) && await leftoverServer(setting3.cwd, setting3.progress));
-  if (other) {
-    const reasons = [`${label} was not run: ${other.reason}`];
-    return {
-      result: { name, command: command3, durationMs: 0, tests: null, evidence: [] },
-      stop: { code: "check-could-not-run", outcome: "unverified", step: "checks", reasons, remedy: other.remedy },
-      output: ""
-    };
-  }
-  setting3.progress(`Running ${label}`);
-  const started = Date.now();
-  const job = await runJob({
-    command: command3,
-    cwd: setting3.cwd,
-    env: {
-      CI: "1",
-      PYTHONDONTWRITEBYTECODE: "1",
-      FOREMAN_EVIDENCE: evidenceFolder,
-      FOREMAN_PORT: String(port),
-      ...environmentFor(setting3.cwd),
-      ...check.env,
-      ...setting3.env
-    },
-    timeoutSeconds: setting3.timeoutSeconds,
-    logFile: log2
-  });
-  const mayRunTests = !["typecheck", "lint", "build"].includes(name);
-  const tests = mayRunTests ? countsOf(job.output, setting3.cwd, started) : null;
-  if (mayRunTests) gatherScreenshots(setting3.cwd, started, evidenceFolder);
-  const run = {
-    result: { name, command: command3, durationMs: job.durationMs, tests, evidence: collectEvidence(evidenceFolder, base) },
-    output: job.output
-  };
-  const stop = (code, reason, remedy) => ({
-    ...run,
-    stop: {
-      code,
-      outcome: code === "check-failed" || code === "tests-not-run" ? "refused" : "unverified",
-      step: "checks",
-      reasons: [`${label} ${reason}`],
-      tail: failureExcerpt(maskSecrets(plain(job.output))),
-      log: log2,
-      remedy
-    }
-  });
-  if (job.ended === "timeout") {
-    const remedy = "If it waits in watch mode, make it run once. If it is just slow: `foreman config timeouts.check <seconds>`.";
-    return stop("check-timed-out", `timed out after ${setting3.timeoutSeconds} s, and was stopped`, remedy);
-  }
-  const tool = job.exitCode === 0 ? void 0 : missingTool(job);
-  if (tool || job.ended === "missing") {
-    const remedy = "Install it (`ai/init.sh bootstrap` may), or correct the command.";
-    return stop("check-could-not-run", `could not run: ${tool ?? "the shell"} is missing`, remedy);
-  }
-  const obstacle = job.exitCode === 0 ? void 0 : await obstacleIn(job.output);
-  if (obstacle) return stop("check-could-not-run", `could not run: ${obstacle.reason}`, obstacle.remedy);
-  const mend = `Mend the code until it passes.${dataRemedy(data)}`;
-  if (job.exitCode !== 0)
-    return stop("check-failed", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
-  if (check.needsTests && ranNoTest(run.result)) {
-    return stop("tests-not-run", `ran no test, though ${check.needsTests}`, "Make the command run the tests.");
-  }
-  return run;
-}
-function countsOf(output, cwd, started) {
-  const printed = countTests(output, cwd);
-  return printed && printed.passed + printed.failed > 0 ? printed : countJUnitReports(cwd, started) ?? printed ?? null;
-}
-function holdsUnitTests(files, checks) {
-  return files.some((file) => isTestFile(file) && !(checks.e2e && looksEndToEnd(file)));
-}
-function ranNoTest({ tests }) {
-  return tests !== null && tests.passed + tests.failed === 0;
-}
-var init_checks = __esm({
-  "cli/gate/checks.ts"() {
-    "use strict";
-    init_node_path();
-    init_capabilities();
-    init_environment2();
-    init_other_code();
-    init_project();
-    init_digest();
-    init_port();
-    init_process();
-    init_secrets();
-    init_text();
-    init_feature();
-    init_clean_slate();
-    init_code_files();
-    init_evidence_files();
-    init_counts();
-    init_failures();
-    init_servers();
-    init_test_files();
-  }
-});
-
-// cli/gate/steps/backlog.ts
-var backlog_exports2 = {};
-__export(backlog_exports2, {
-  featuresAt: () => featuresAt,
-  listFindings: () => listFindings,
-  listFindingsOf: () => listFindingsOf,
-  regressionChecks: () => regressionChecks
-});
-function listFindingsOf({ project, list: list4, config }, work, change) {
-  const { repository } = change;
-  const atBase = featuresAt(repository, change.base, project);
-  const copy = work && readText(listAtClaimFile(project, work));
-  let before = atBase;
-  if (work && copy) {
-    const atOrigin = work.origin ? featuresAt(repository, work.origin, project) : [];
-    before = withPulled(parseBacklog(project, copy.text).features, atOrigin, atBase);
-  }
-  const receipts = new Receipts(project);
-  return listFindings(
-    before,
-    list4.features,
-    (feature) => receipts.isVerified(feature, config.tier),
-    project.prefix + project.list.name
-  );
-}
-function withPulled(atClaim, atOrigin, atBase) {
-  const expected = new Map(atClaim.map((feature) => [feature.id, feature]));
-  const was = new Map(atOrigin.map((feature) => [feature.id, JSON.stringify(feature)]));
-  for (const feature of atBase) {
-    if (was.get(feature.id) !== JSON.stringify(feature)) expected.set(feature.id, feature);
-    was.delete(feature.id);
-  }
-  for (const id of was.keys()) expected.delete(id);
-  return [...expected.values()];
-}
-async function regressionChecks({ project, list: list4 }, own, change) {
-  const passing = list4.features.filter(({ id, status: status3 }) => status3 === "passing" && id !== own);
-  if (change.isEmpty || !passing.some(({ acceptance }) => acceptance.some(commandOf))) return [];
-  const changed = change.files.flatMap(({ before, path }) => [before?.path ?? path, path]).filter((file) => !file.startsWith(`${project.prefix}ai/`));
-  const receipts = new Receipts(project);
-  const touched = [own];
-  for (const feature of passing) {
-    const files = await filesOf(receipts, feature.id);
-    const isAffected = (0, import_picomatch.default)(
-      (feature.affectedBy ?? []).filter(Boolean).map((glob) => project.prefix + glob),
-      { dot: true }
-    );
-    if (changed.some((file) => files.has(file) || isAffected(file))) touched.push(feature.id);
-  }
-  const reached = /* @__PURE__ */ new Set([...touched, ...dependantsOf(list4.features, touched).map(({ id }) => id)]);
-  return passing.filter(({ id }) => reached.has(id)).flatMap(
-    ({ id, acceptance }) => checksOf({ checks: {}, criteria: acceptance }).map((check) => ({ ...check, name: `${id} ${check.name}` }))
-  );
-}
-async function filesOf(receipts, id) {
-  try {
-    const all = await Promise.all(receipts.namesFor(id).map((name) => receipts.read(name)));
-    return new Set(all.flatMap((receipt) => Object.keys(receipt?.files ?? {})));
-  } catch (error) {
-    if (error instanceof Failure) return { has: () => true };
-    throw error;
-  }
-}
-function listFindings(before, after, isVerified, path) {
-  const [was, now] = [before, after].map((features) => new Map(features.map((feature) => [feature.id, feature])));
-  const removed = before.filter(({ id }) => !now?.has(id));
-  const ticked = after.filter(
-    (feature) => feature.status === "passing" && was?.get(feature.id)?.status !== "passing" && !isVerified(feature)
-  );
-  const loosened = before.filter(({ id, status: status3, acceptance }) => {
-    const feature = now?.get(id);
-    if (status3 !== "passing" || !feature) return false;
-    return feature.status === "deprecated" || acceptance.some((criterion) => !feature.acceptance.includes(criterion));
-  });
-  const finding = (kind, severity, what) => (feature) => ({
-    kind,
-    severity,
-    path,
-    message: `the feature "${feature.id}" ${what}`
-  });
-  return [
-    ...removed.map(finding("feature-removed", "block", "was removed; `foreman deprecate` retires one openly")),
-    ...ticked.map(finding("status-forged", "block", "was set to passing with no receipt")),
-    ...loosened.map(finding("feature-changed", "notice", "was passing, and has been deprecated or lost a criterion"))
-  ];
-}
-function featuresAt(repository, tree, project) {
-  const list4 = `${tree}:${project.prefix}${project.list.name}`;
-  const text4 = tryGit(repository.top, ["cat-file", "blob", list4], { about: [tree] });
-  return unlessFailure(() => text4 === void 0 ? [] : parseBacklog(project, text4).features) ?? [];
-}
-var import_picomatch;
-var init_backlog2 = __esm({
-  "cli/gate/steps/backlog.ts"() {
-    "use strict";
-    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
-    init_errors();
-    init_files();
-    init_git();
-    init_feature();
-    init_format();
-    init_graph();
-    init_receipts();
-    init_worktree_state();
-    init_checks();
-  }
-});
-
-// cli/tasks/branches.ts
-var branches_exports = {};
-__export(branches_exports, {
-  FOLDER: () => FOLDER,
-  branchName: () => branchName,
-  featureBranches: () => featureBranches,
-  firstRound: () => firstRound,
-  hasRemote: () => hasRemote
-});
-function branchName({ prefix }, id, round = 1) {
-  const name = prefix === "" && PLAIN.test(id) ? id : `${slug(prefix + id)}-${digest([prefix, id]).slice(0, 6)}`;
-  return `${FOLDER}${name}${round > 1 ? `--${round}` : ""}`;
-}
-function firstRound(name) {
-  return name.replace(ROUND, "");
-}
-function featureBranches(project) {
-  const patterns = [`refs/heads/${FOLDER}*`, `refs/remotes/*/${FOLDER}*`];
-  return git(project.root, ["for-each-ref", "--format=%(refname)", ...patterns]).split("\n").flatMap((ref) => {
-    const [, remote, name] = /^refs\/(?:heads|remotes\/([^/]+))\/(.+)$/.exec(ref) ?? [];
-    return name ? { name, ref, remote } : [];
-  });
-}
-function hasRemote({ commonDir }) {
-  return /^\s*\[remote /m.test(unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(commonDir, "config"), "utf8")) ?? "");
-}
-var FOLDER, PLAIN, ROUND;
-var init_branches = __esm({
-  "cli/tasks/branches.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
-    init_errors();
-    init_git();
-    init_text();
-    FOLDER = "feature/";
-    PLAIN = /^(?!.*\.lock$)[a-z0-9_]+([.-][a-z0-9_]+)*$/;
-    ROUND = /--\d+$/;
-  }
-});
-
-// cli/tasks/order.ts
-var order_exports = {};
-__export(order_exports, {
-  Order: () => Order
-});
-function goesBefore(a, b) {
-  return a.status === b.status ? a.priority < b.priority : a.status === "needs_review";
-}
-var Order;
-var init_order = __esm({
-  "cli/tasks/order.ts"() {
-    "use strict";
-    init_text();
-    init_feature();
-    Order = class {
-      /**
-       * `taken` maps the ids that others hold to who holds them, `unmerged` those that pass elsewhere to the branch, and
-       * `heldBack` any others to their reason.
-       */
-      constructor(features, taken = /* @__PURE__ */ new Map(), unmerged = /* @__PURE__ */ new Map(), heldBack = /* @__PURE__ */ new Map()) {
-        this.features = features;
-        this.taken = taken;
-        this.unmerged = unmerged;
-        this.heldBack = heldBack;
-        for (const feature of features) {
-          if (this.byId.has(feature.id)) this.duplicates.add(feature.id);
-          this.byId.set(feature.id, feature);
-        }
-      }
-      features;
-      taken;
-      unmerged;
-      heldBack;
-      byId = /* @__PURE__ */ new Map();
-      duplicates = /* @__PURE__ */ new Set();
-      /** `needs_review` first, then priority, then file order. */
-      best(among = this.features) {
-        let best;
-        for (const feature of among) {
-          if (isOpen(feature) && (!best || goesBefore(feature, best)) && !this.obstacle(feature)) best = feature;
-        }
-        return best;
-      }
-      /** The root causes come first, and after them the features that only wait for others. */
-      waiting(among = this.features) {
-        const all = among.flatMap((feature) => isFinished(feature) ? [] : this.obstacle(feature) ?? []);
-        const isIndirect = ({ reason }) => Number(reason === "dependencies" || reason === "on-branch");
-        return all.sort((a, b) => isIndirect(a) - isIndirect(b));
-      }
-      obstacle(feature) {
-        const { id, status: status3 } = feature;
-        if (this.duplicates.has(id)) return { id, reason: "duplicate", detail: "has a duplicate id", by: [] };
-        if (status3 === "blocked" || status3 === "failed") {
-          const why = feature.notes.trim().split("\n").at(-1);
-          return { id, reason: status3, detail: why ? `is ${status3}: ${why}` : `is ${status3}`, by: [] };
-        }
-        const holder = this.taken.get(id);
-        if (holder) return { id, reason: "taken", detail: `is taken by ${holder}`, by: [holder] };
-        const branch = this.unmerged.get(id);
-        if (branch)
-          return { id, reason: "awaiting-merge", detail: `passes on ${branch}, and is awaiting merge`, by: [branch] };
-        const by = this.unmetDependencies(feature);
-        if (by.length === 0) return this.heldBack.get(id);
-        const named2 = by.map(
-          (other) => `${other} (${this.unmerged.has(other) ? "awaiting merge" : this.byId.get(other)?.status ?? "unknown"})`
-        );
-        return { id, reason: "dependencies", detail: `waits for ${someOf(named2)}`, by };
-      }
-      unmetDependencies(feature) {
-        return feature.dependsOn.filter((id) => this.duplicates.has(id) || this.byId.get(id)?.status !== "passing");
-      }
-    };
-  }
-});
-
-// cli/tasks/unmerged.ts
-var unmerged_exports = {};
-__export(unmerged_exports, {
-  awaitingMerge: () => awaitingMerge,
-  forgetPass: () => forgetPass,
-  rememberPass: () => rememberPass
-});
-function awaitingMerge(project, features, into = "HEAD") {
-  const { passes, dismissed } = readPasses(project);
-  const open = new Set(features.filter(isOpen).map(({ id }) => id));
-  const local = passes.filter((pass) => pass.project === project.prefix && open.has(pass.feature)).flatMap(({ feature, branch }) => proofsOn(project, feature, branch, `refs/heads/${branch}`));
-  const remote = remoteProofs(project, [...open]).filter(({ blob }) => !dismissed.includes(blob));
-  const unmerged = [...remote, ...local].filter((proof) => !wasMerged(project, proof, into));
-  return new Map(unmerged.map(({ feature, branch }) => [feature, branch]));
-}
-function remoteProofs(project, ids) {
-  if (!project.repository || !hasRemote(project.repository)) return [];
-  const pushed = featureBranches(project).filter(({ remote }) => remote);
-  const owners = new Map(pushed.length > 0 ? ids.map((id) => [branchName(project, id), id]) : []);
-  return pushed.flatMap(({ name, ref, remote }) => {
-    const feature = owners.get(firstRound(name));
-    return feature === void 0 ? [] : proofsOn(project, feature, `${remote}/${name}`, ref);
-  });
-}
-function proofsOn(project, feature, branch, ref) {
-  const entries = tryGit(project.root, ["ls-tree", "-z", ref, "--", `${project.receipts.name}/`]) ?? "";
-  return entries.split("\0").flatMap((entry) => {
-    const [, blob, file] = /^\d+ blob (\w+)\t(.+)$/.exec(entry) ?? [];
-    return blob && file && isReceiptOf(import_node_path.default.posix.basename(file), feature) ? { feature, branch, ref, file, blob } : [];
-  });
-}
-function wasMerged({ root }, { ref, file, blob }, into) {
-  if (tryGit(root, ["merge-base", "--is-ancestor", ref, into]) !== void 0) return true;
-  const search = ["log", "-1", "--format=%H", "--no-show-signature", "--full-history", `--find-object=${blob}`];
-  return Boolean(tryGit(root, [...search, into, `^${ref}`, "--", file]));
-}
-function rememberPass(project, feature, receipt) {
-  const branch = project.repository && currentBranch(project.repository);
-  replacePass(project, feature, branch ? [{ project: project.prefix, feature, branch, receipt }] : []);
-}
-function forgetPass(project, feature) {
-  const pushed = remoteProofs(project, [feature]).map(({ blob }) => blob);
-  replacePass(project, feature, [], pushed);
-}
-function replacePass(project, feature, added, dismiss = []) {
-  withProjectLock(project, () => {
-    const { passes, dismissed } = readPasses(project);
-    const others = passes.filter((pass) => pass.project !== project.prefix || pass.feature !== feature);
-    if (added.length + dismiss.length === 0 && others.length === passes.length) return;
-    writeJson(passesFile(project), {
-      version: 1,
-      passes: [...others, ...added].slice(-MAX_REMEMBERED),
-      dismissed: [.../* @__PURE__ */ new Set([...dismissed, ...dismiss])].slice(-MAX_REMEMBERED)
-    });
-  });
-}
-function readPasses(project) {
-  return readJson(passesFile(project), fileSchema2) ?? { version: 1, passes: [], dismissed: [] };
-}
-function passesFile(project) {
-  return import_node_path.default.join(project.shared, "passes.json");
-}
-var z8, MAX_REMEMBERED, passSchema, fileSchema2;
-var init_unmerged = __esm({
-  "cli/tasks/unmerged.ts"() {
-    "use strict";
-    init_node_path();
-    z8 = __toESM(require("./lib-zod-mini.cjs"));
-    init_project();
-    init_git();
-    init_json();
-    init_branches();
-    init_feature();
-    init_receipts();
-    MAX_REMEMBERED = 1e3;
-    passSchema = z8.object({ project: z8.string(), feature: z8.string(), branch: z8.string(), receipt: z8.string() });
-    fileSchema2 = z8.object({
-      version: z8.literal(1),
-      passes: z8.array(passSchema),
-      /** Receipts on a remote's branches, by blob, whose features have since been reopened here. */
-      dismissed: z8.prefault(z8.array(z8.string()), [])
-    });
-  }
-});
-
-// cli/tasks/claims.ts
-var claims_exports = {};
-__export(claims_exports, {
-  Claims: () => Claims,
-  LAPSE_MS: () => LAPSE_MS,
-  describeHolder: () => describeHolder
-});
-function describeHolder(claim2) {
-  return claim2.agent ?? `the working tree ${claim2.folder}`;
-}
-function conversation() {
-  return process.env.CLAUDE_CODE_SESSION_ID || void 0;
-}
-var z9, LAPSE_MS, claimSchema, fileSchema3, Claims;
-var init_claims = __esm({
-  "cli/tasks/claims.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    z9 = __toESM(require("./lib-zod-mini.cjs"));
-    init_project();
-    init_errors();
-    init_json();
-    init_feature();
-    init_log();
-    LAPSE_MS = 24 * 60 * 60 * 1e3;
-    claimSchema = z9.object({
-      /** The project's prefix: a repository may hold several. */
-      project: z9.string(),
-      feature: z9.string(),
-      /** With no name, the claim belongs to the working tree. */
-      agent: z9.nullable(z9.string()),
-      tree: z9.string(),
-      folder: z9.string(),
-      since: z9.string(),
-      touched: z9.string(),
-      /** The Claude Code conversation that last worked on it. */
-      conversation: z9.optional(z9.string()),
-      /** The conversation that has had its one reminder. */
-      reminded: z9.optional(z9.string()),
-      /** The last thing that the holder did was to write a note. */
-      noted: z9.optional(z9.boolean())
-    });
-    fileSchema3 = z9.object({ version: z9.literal(1), claims: z9.array(claimSchema) });
-    Claims = class {
-      constructor(project, agent, features = []) {
-        this.project = project;
-        this.agent = agent;
-        this.features = features;
-        this.tree = treeName(project.repository);
-        this.file = import_node_path.default.join(project.shared, "claims.json");
-      }
-      project;
-      agent;
-      features;
-      tree;
-      file;
-      /** Those on this project's features. */
-      all() {
-        return this.live().filter((claim2) => claim2.project === this.project.prefix);
-      }
-      mine() {
-        return this.all().find((claim2) => this.isMine(claim2));
-      }
-      /** Every claim on this working tree, of any project. */
-      inThisTree() {
-        return this.live().filter((claim2) => claim2.tree === this.tree);
-      }
-      /** The features that others hold, and who holds each. */
-      taken() {
-        const all = this.all();
-        const written = this.features.flatMap(({ id, claimedBy }) => {
-          if (claimedBy === void 0) return [];
-          const isOurs = claimedBy === UNNAMED ? all.some(({ feature }) => feature === id) : sameName(claimedBy, this.agent ?? ANONYMOUS);
-          return isOurs ? [] : [[id, claimedBy]];
-        });
-        const others = all.filter((claim2) => !this.isMine(claim2));
-        return new Map([...written, ...others.map((claim2) => [claim2.feature, describeHolder(claim2)])]);
-      }
-      isMine(claim2) {
-        if (claim2.project !== this.project.prefix) return false;
-        return this.agent === void 0 ? claim2.agent === null && claim2.tree === this.tree : claim2.agent === this.agent;
-      }
-      /** Takes or renews the caller's one claim. */
-      hold(feature) {
-        this.change((claims) => {
-          const now = (/* @__PURE__ */ new Date()).toISOString();
-          const { since = now, reminded } = claims.find((claim3) => this.isMine(claim3) && claim3.feature === feature) ?? {};
-          const { prefix: project, root: folder } = this.project;
-          const claim2 = { project, feature, agent: this.agent ?? null, tree: this.tree, folder, since, touched: now };
-          return [...claims.filter((other) => !this.isMine(other)), { ...claim2, conversation: conversation(), reminded }];
-        });
-      }
-      /** Keeps the caller's claim from lapsing. */
-      touch() {
-        const [last] = recentEntries(this.project, { limit: 1 });
-        const renew = (claim2) => ({
-          ...claim2,
-          touched: (/* @__PURE__ */ new Date()).toISOString(),
-          conversation: conversation() ?? claim2.conversation,
-          noted: last?.action === "note" && last.feature === claim2.feature && last.timestamp > claim2.touched
-        });
-        this.change((claims) => claims.map((claim2) => this.isMine(claim2) ? renew(claim2) : claim2));
-      }
-      /** What a conversation holds anywhere in the repository, and has neither noted nor been reminded of. */
-      dueReminder(id) {
-        return this.live().filter((claim2) => claim2.conversation === id && claim2.reminded !== id && !claim2.noted);
-      }
-      markReminded(id) {
-        this.change((claims) => claims.map((claim2) => claim2.conversation === id ? { ...claim2, reminded: id } : claim2));
-      }
-      drop(feature) {
-        this.change((claims) => claims.filter((on) => on.project !== this.project.prefix || on.feature !== feature));
-      }
-      change(edit) {
-        withProjectLock(this.project, () => writeJson(this.file, { version: 1, claims: edit(this.live()) }));
-      }
-      live() {
-        const treeExists = (claim2) => import_node_fs.default.existsSync(import_node_path.default.join(this.project.shared, "..", claim2.tree));
-        return this.stored().filter((claim2) => Date.now() - Date.parse(claim2.touched) < LAPSE_MS && treeExists(claim2));
-      }
-      stored() {
-        try {
-          return readJson(this.file, fileSchema3)?.claims ?? [];
-        } catch (error) {
-          if (!(error instanceof Failure)) throw error;
-          throw new Failure(error.kind, error.message, "Remove it, and have each holder run `foreman next <id>` again.");
-        }
-      }
-    };
   }
 });
 
@@ -8030,7 +5329,8 @@ var init_last_good = __esm({
 // cli/tasks/read-list.ts
 var read_list_exports = {};
 __export(read_list_exports, {
-  featuresIfSound: () => featuresIfSound,
+  featuresAt: () => featuresAt,
+  featuresIfReadable: () => featuresIfReadable,
   isConflict: () => isConflict,
   readList: () => readList
 });
@@ -8043,12 +5343,21 @@ function readList(project) {
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const remedy = isConflict(error) ? "Run `foreman doctor --fix`, which merges the sides by feature." : error.remedy;
-    const offer = project.format === "json" && hasLastGood(project) ? "`foreman init --restore` brings back the last good list." : "";
+    const offer = project.format === "json" ? offerFor(project, error) : "";
     throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim(), error.code);
   }
 }
-function featuresIfSound(project) {
+function offerFor(project, error) {
+  if (hasLastGood(project)) return "`foreman init --restore` brings back the last good list.";
+  return isConflict(error) || error.remedy.includes(IMPORT_IT) ? "" : IMPORT_IT;
+}
+function featuresIfReadable(project) {
   return unlessFailure(() => readList(project).features);
+}
+function featuresAt(repository, tree, project) {
+  const list2 = `${tree}:${project.prefix}${project.list.name}`;
+  const text4 = tryGit(repository.top, ["cat-file", "blob", list2], { about: [tree] });
+  return unlessFailure(() => text4 === void 0 ? [] : parseBacklog(project, text4).features) ?? [];
 }
 function isConflict(error) {
   return error instanceof Failure && error.code === "merge-conflict";
@@ -8058,8 +5367,443 @@ var init_read_list = __esm({
     "use strict";
     init_errors();
     init_files();
+    init_git();
     init_format();
     init_last_good();
+    init_schema();
+  }
+});
+
+// cli/tasks/receipt.ts
+var receipt_exports = {};
+__export(receipt_exports, {
+  approvalSchema: () => approvalSchema,
+  checkResultSchema: () => checkResultSchema,
+  defectSchema: () => defectSchema,
+  modelCallSchema: () => modelCallSchema,
+  passedOverSchema: () => passedOverSchema,
+  receiptSchema: () => receiptSchema,
+  rejectionSchema: () => rejectionSchema,
+  reviewSchema: () => reviewSchema,
+  reviewerTestSchema: () => reviewerTestSchema
+});
+var z7, checkResultSchema, unrunTestsSchema, findingSchema, trialSchema, reviewerTestSchema, proof, defectSchema, reviewSchema, passedOverSchema, rejectionSchema, approvalSchema, modelCallSchema, receiptSchema;
+var init_receipt = __esm({
+  "cli/tasks/receipt.ts"() {
+    "use strict";
+    z7 = __toESM(require("./lib-zod-mini.cjs"));
+    init_tiers();
+    init_json();
+    checkResultSchema = z7.object({
+      /** `typecheck`, `lint`, `build`, `test`, `e2e`, or `criterion N`. */
+      name: z7.string(),
+      command: z7.string(),
+      durationMs: z7.number(),
+      /** `null` where the output holds no count that foreman can read. */
+      tests: z7.nullable(z7.object({ runner: z7.string(), passed: z7.number(), failed: z7.number(), skipped: z7.number() })),
+      /** The command replaced the full one, and ran only what the change affects. */
+      affected: z7.optional(z7.boolean()),
+      /** Tests that failed and then passed, and tests that failed as the config says they do. */
+      flaky: z7.optional(z7.array(z7.string())),
+      knownFailures: z7.optional(z7.array(z7.string())),
+      /** What the check left in `$FOREMAN_EVIDENCE`. `path` starts at the repository's git folder. */
+      evidence: z7.optional(
+        z7.array(z7.object({ name: z7.string(), path: z7.string(), bytes: z7.number(), sha256: z7.string() }))
+      )
+    });
+    unrunTestsSchema = z7.object({ language: z7.string(), path: z7.string() });
+    findingSchema = z7.object({
+      kind: z7.string(),
+      severity: z7.enum(["block", "notice"]),
+      path: z7.string(),
+      line: z7.optional(z7.number()),
+      message: z7.string(),
+      /** Every case that the message only counts, one in each line. The reviewer gets them all. */
+      details: z7.optional(z7.array(z7.string()))
+    });
+    trialSchema = z7.object({ result: z7.enum(["red", "green", "unknown", "skipped"]), detail: z7.string() });
+    reviewerTestSchema = z7.object({ path: z7.string(), content: z7.string() });
+    proof = { test: z7.optional(z7.nullable(reviewerTestSchema)), testRun: z7.optional(trialSchema) };
+    defectSchema = z7.object({
+      path: z7.string(),
+      line: z7.nullable(z7.number()),
+      kind: z7.string(),
+      input: z7.string(),
+      expected: z7.string(),
+      got: z7.string(),
+      ...proof
+    });
+    reviewSchema = z7.object({
+      reviewer: z7.string(),
+      vendor: z7.string(),
+      model: z7.nullable(z7.string()),
+      /** `null` where the implementer's vendor is unknown. */
+      independent: z7.nullable(z7.boolean()),
+      /** `files`: the change was too large for the prompt, and was handed over whole as files. */
+      delivery: z7.enum(["prompt", "files"]),
+      criteria: z7.array(
+        z7.object({
+          index: z7.number(),
+          met: z7.boolean(),
+          evidence: z7.array(z7.object({ path: z7.string(), line: z7.nullable(z7.number()) })),
+          reason: z7.string(),
+          ...proof
+        })
+      ),
+      vetoes: z7.array(z7.object({ path: z7.string(), reason: z7.string() })),
+      /** Only those that refuse the work. The others have become concerns. */
+      defects: z7.prefault(z7.array(defectSchema), []),
+      concerns: z7.prefault(z7.array(z7.string()), []),
+      /** Verified features whose criteria are no longer true after this change. */
+      contradicts: z7.prefault(z7.array(z7.object({ feature: z7.string(), reason: z7.string() })), []),
+      summary: z7.string(),
+      durationMs: z7.number(),
+      tokens: z7.nullable(z7.number()),
+      costUsd: z7.nullable(z7.number())
+    });
+    passedOverSchema = z7.object({ reviewer: z7.string(), why: z7.string(), detail: z7.string() });
+    rejectionSchema = z7.object({
+      /** The rejected change, as in a receipt. */
+      files: recordOf(z7.nullable(z7.string())),
+      defects: z7.array(defectSchema),
+      /** The red tests of all its rejections so far. */
+      tests: z7.array(reviewerTestSchema)
+    });
+    approvalSchema = z7.object({ by: z7.string(), at: z7.string(), tree: z7.string(), terms: z7.string() });
+    modelCallSchema = z7.object({
+      id: z7.string(),
+      role: z7.enum(["implementer", "reviewer"]),
+      agent: z7.string(),
+      tokens: z7.nullable(z7.number()),
+      costUsd: z7.nullable(z7.number())
+    });
+    receiptSchema = z7.object({
+      version: z7.literal(1),
+      feature: z7.string(),
+      description: z7.string(),
+      verifiedAt: z7.string(),
+      tier: z7.enum(TIERS),
+      criteria: z7.array(z7.object({ text: z7.string(), judgedBy: z7.enum(["command", "reviewer", "unjudged"]) })),
+      /** Git's ids of the judged tree, and of each file that the change touched (`null`: deleted). */
+      tree: z7.string(),
+      files: recordOf(z7.nullable(z7.string())),
+      /** Untracked files that were on disk but neither judged nor committed. */
+      leftOut: z7.array(z7.string()),
+      checks: z7.array(checkResultSchema),
+      /** Present where `allowUnrunTests` let it pass. */
+      unrunTests: z7.optional(z7.array(unrunTestsSchema)),
+      findings: z7.array(findingSchema),
+      explanation: z7.nullable(z7.string()),
+      approval: z7.prefault(z7.nullable(approvalSchema), null),
+      /** The base's tests against the new code, which should pass, and the new tests against the base's code. */
+      replay: z7.prefault(z7.nullable(trialSchema), null),
+      redProof: z7.prefault(z7.nullable(trialSchema), null),
+      implementer: z7.object({ agent: z7.nullable(z7.string()), vendors: z7.array(z7.string()) }),
+      /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
+      independent: z7.nullable(z7.boolean()),
+      /** Set if AGENT_FOREMAN_AGENTS, and not the config, chose the reviewers. */
+      reviewerOrder: z7.optional(z7.object({ names: z7.array(z7.string()), source: z7.string() })),
+      reviews: z7.array(reviewSchema),
+      passedOver: z7.array(passedOverSchema),
+      /** Refused attempts before this one, plus one. */
+      attempts: z7.number(),
+      /** The turns that `foreman run` gave it, and all its reviews, also those that rejected it. */
+      calls: z7.optional(z7.array(modelCallSchema))
+    });
+  }
+});
+
+// cli/tasks/receipts.ts
+var receipts_exports = {};
+__export(receipts_exports, {
+  Receipts: () => Receipts,
+  isReceiptOf: () => isReceiptOf,
+  receiptName: () => receiptName
+});
+function receiptName(feature, tier) {
+  return `${stem(feature.id)}.${digest([feature.acceptance, tier])}.json`;
+}
+function isReceiptOf(name, id) {
+  return NAME.exec(name)?.[1] === stem(id);
+}
+function stem(id) {
+  return `${slug(id)}.${digest(id).slice(0, 8)}`;
+}
+var NAME, Receipts;
+var init_receipts = __esm({
+  "cli/tasks/receipts.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_digest();
+    init_files();
+    init_json();
+    init_objects();
+    init_text();
+    init_feature();
+    NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
+    Receipts = class {
+      constructor(project) {
+        this.project = project;
+        this.byStem = groupBy(listFolder(project.receipts.file), (name) => NAME.exec(name)?.[1]);
+      }
+      project;
+      byStem;
+      /** Every receipt of a feature, whichever criteria it was given for. */
+      namesFor(id) {
+        return this.byStem.get(stem(id)) ?? [];
+      }
+      /** Passing, with a receipt for its current criteria and tier. */
+      isVerified(feature, defaultTier) {
+        if (feature.status !== "passing") return false;
+        return this.namesFor(feature.id).includes(receiptName(feature, tierOf(feature, defaultTier)));
+      }
+      async read(name) {
+        const { receiptSchema: receiptSchema2 } = await Promise.resolve().then(() => (init_receipt(), receipt_exports));
+        return readJson(this.file(name), receiptSchema2, `${this.project.receipts.name}/${name}`);
+      }
+      /** Deletes the receipts of features that no longer pass, also if the status was changed by hand. */
+      deleteUnlessPassing(features) {
+        const passing = new Set(features.filter(({ status: status3 }) => status3 === "passing").map(({ id }) => id));
+        for (const { id } of features) {
+          if (!passing.has(id)) for (const name of this.namesFor(id)) import_node_fs.default.rmSync(this.file(name), { force: true });
+        }
+      }
+      file(name) {
+        return import_node_path.default.join(this.project.receipts.file, name);
+      }
+    };
+  }
+});
+
+// cli/tasks/unmerged.ts
+var unmerged_exports = {};
+__export(unmerged_exports, {
+  awaitingMerge: () => awaitingMerge,
+  forgetPass: () => forgetPass,
+  lastPassOn: () => lastPassOn,
+  movePass: () => movePass,
+  rememberPass: () => rememberPass
+});
+function awaitingMerge(project, features, into = "HEAD") {
+  const { passes, dismissed } = readPasses(project);
+  const open = new Set(features.filter(isOpen).map(({ id }) => id));
+  const local = passes.filter((pass) => pass.project === project.prefix && open.has(pass.feature)).flatMap(({ feature, branch }) => receiptsOn(project, feature, branch, `refs/heads/${branch}`));
+  const remote = remoteReceipts(project, [...open]).filter(({ blob }) => !dismissed.includes(blob));
+  const unmerged = [...remote, ...local].filter((receipt) => !wasMerged(project, receipt, into));
+  return new Map(unmerged.map(({ feature, branch }) => [feature, branch]));
+}
+function remoteReceipts(project, ids) {
+  if (!project.repository || !hasRemote(project.repository)) return [];
+  const pushed = featureBranches(project).filter(({ remote }) => remote);
+  const owners = new Map(pushed.length > 0 ? ids.map((id) => [branchName(project, id), id]) : []);
+  return pushed.flatMap(({ name, ref, remote }) => {
+    const feature = owners.get(withoutRoundSuffix(name));
+    return feature === void 0 ? [] : receiptsOn(project, feature, `${remote}/${name}`, ref);
+  });
+}
+function receiptsOn(project, feature, branch, ref) {
+  const entries = tryGit(project.root, ["ls-tree", "-z", ref, "--", `${project.receipts.name}/`]) ?? "";
+  return entries.split("\0").flatMap((entry) => {
+    const [, blob, file] = /^\d+ blob (\w+)\t(.+)$/.exec(entry) ?? [];
+    return blob && file && isReceiptOf(import_node_path.default.posix.basename(file), feature) ? { feature, branch, ref, file, blob } : [];
+  });
+}
+function wasMerged({ root }, { ref, file, blob }, into) {
+  if (tryGit(root, ["merge-base", "--is-ancestor", ref, into]) !== void 0) return true;
+  const search = ["log", "-1", "--format=%H", "--no-show-signature", "--full-history", `--find-object=${blob}`];
+  return Boolean(tryGit(root, [...search, into, `^${ref}`, "--", file]));
+}
+function rememberPass(project, feature, receipt) {
+  const branch = project.repository && currentBranch(project.repository);
+  replacePass(project, feature, branch ? [{ project: project.prefix, feature, branch, receipt }] : []);
+}
+function lastPassOn(project, branch) {
+  return readPasses(project).passes.findLast((pass) => pass.project === project.prefix && pass.branch === branch)?.feature;
+}
+function movePass(project, feature, branch) {
+  const known = readPasses(project).passes.find((pass) => pass.project === project.prefix && pass.feature === feature);
+  replacePass(project, feature, [{ project: project.prefix, feature, branch, receipt: known?.receipt ?? "" }]);
+}
+function forgetPass(project, feature) {
+  const pushed = remoteReceipts(project, [feature]).map(({ blob }) => blob);
+  replacePass(project, feature, [], pushed);
+}
+function replacePass(project, feature, added, dismiss = []) {
+  withProjectLock(project, () => {
+    const { passes, dismissed } = readPasses(project);
+    const others = passes.filter((pass) => pass.project !== project.prefix || pass.feature !== feature);
+    if (added.length + dismiss.length === 0 && others.length === passes.length) return;
+    writeJson(passesFile(project), {
+      version: 1,
+      passes: [...others, ...added].slice(-MAX_REMEMBERED),
+      dismissed: [.../* @__PURE__ */ new Set([...dismissed, ...dismiss])].slice(-MAX_REMEMBERED)
+    });
+  });
+}
+function readPasses(project) {
+  return readJson(passesFile(project), fileSchema) ?? { version: 1, passes: [], dismissed: [] };
+}
+function passesFile(project) {
+  return import_node_path.default.join(project.shared, "passes.json");
+}
+var z8, MAX_REMEMBERED, passSchema, fileSchema;
+var init_unmerged = __esm({
+  "cli/tasks/unmerged.ts"() {
+    "use strict";
+    init_node_path();
+    z8 = __toESM(require("./lib-zod-mini.cjs"));
+    init_project();
+    init_git();
+    init_json();
+    init_branches();
+    init_feature();
+    init_receipts();
+    MAX_REMEMBERED = 1e3;
+    passSchema = z8.object({ project: z8.string(), feature: z8.string(), branch: z8.string(), receipt: z8.string() });
+    fileSchema = z8.object({
+      version: z8.literal(1),
+      passes: z8.array(passSchema),
+      /** Receipts on a remote's branches, by blob, whose features have since been reopened here. */
+      dismissed: z8.prefault(z8.array(z8.string()), [])
+    });
+  }
+});
+
+// cli/tasks/claims.ts
+var claims_exports = {};
+__export(claims_exports, {
+  CLAIM_EXPIRY_MS: () => CLAIM_EXPIRY_MS,
+  Claims: () => Claims,
+  describeHolder: () => describeHolder
+});
+function describeHolder(claim2) {
+  return claim2.agent ?? `the working tree ${claim2.folder}`;
+}
+var z9, CLAIM_EXPIRY_MS, claimSchema, fileSchema2, Claims;
+var init_claims = __esm({
+  "cli/tasks/claims.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z9 = __toESM(require("./lib-zod-mini.cjs"));
+    init_project();
+    init_errors();
+    init_json();
+    init_feature();
+    init_log();
+    CLAIM_EXPIRY_MS = 24 * 60 * 60 * 1e3;
+    claimSchema = z9.object({
+      /** The project's prefix: a repository may hold several. */
+      project: z9.string(),
+      feature: z9.string(),
+      /** With no name, the claim belongs to the working tree. */
+      agent: z9.nullable(z9.string()),
+      tree: z9.string(),
+      folder: z9.string(),
+      since: z9.string(),
+      touched: z9.string(),
+      /** The Claude Code conversation that last worked on it. */
+      conversation: z9.optional(z9.string()),
+      /** The conversation that was already reminded to write a note. Each gets only one reminder. */
+      reminded: z9.optional(z9.string()),
+      /** The last thing that the holder did was to write a note. */
+      noted: z9.optional(z9.boolean())
+    });
+    fileSchema2 = z9.object({ version: z9.literal(1), claims: z9.array(claimSchema) });
+    Claims = class {
+      constructor(project, caller, features = []) {
+        this.project = project;
+        this.features = features;
+        this.agent = caller?.agent;
+        this.conversation = caller?.conversation;
+        this.tree = treeName(project.repository);
+        this.file = import_node_path.default.join(project.shared, "claims.json");
+      }
+      project;
+      features;
+      agent;
+      conversation;
+      tree;
+      file;
+      /** The claims on this project's features. */
+      all() {
+        return this.active().filter((claim2) => claim2.project === this.project.prefix);
+      }
+      mine() {
+        return this.all().find((claim2) => this.isMine(claim2));
+      }
+      /** Every claim on this working tree, of any project. */
+      inThisTree() {
+        return this.active().filter((claim2) => claim2.tree === this.tree);
+      }
+      /** The features that others hold, and who holds each. */
+      taken() {
+        const all = this.all();
+        const written = this.features.flatMap(({ id, claimedBy }) => {
+          if (claimedBy === void 0) return [];
+          const isOurs = claimedBy === UNNAMED ? all.some(({ feature }) => feature === id) : sameName(claimedBy, this.agent ?? ANONYMOUS);
+          return isOurs ? [] : [[id, claimedBy]];
+        });
+        const others = all.filter((claim2) => !this.isMine(claim2));
+        return new Map([...written, ...others.map((claim2) => [claim2.feature, describeHolder(claim2)])]);
+      }
+      isMine(claim2) {
+        if (claim2.project !== this.project.prefix) return false;
+        return this.agent === void 0 ? claim2.agent === null && claim2.tree === this.tree : claim2.agent === this.agent;
+      }
+      /** Takes or renews the caller's one claim. */
+      hold(feature) {
+        this.change((claims) => {
+          const now = (/* @__PURE__ */ new Date()).toISOString();
+          const { since = now, reminded } = claims.find((claim3) => this.isMine(claim3) && claim3.feature === feature) ?? {};
+          const { prefix: project, root: folder } = this.project;
+          const claim2 = { project, feature, agent: this.agent ?? null, tree: this.tree, folder, since, touched: now };
+          return [
+            ...claims.filter((other) => !this.isMine(other)),
+            { ...claim2, conversation: this.conversation, reminded }
+          ];
+        });
+      }
+      /** Renews the caller's claim, so that it does not expire. */
+      touch() {
+        const [last] = recentEntries(this.project, { limit: 1 });
+        const renew = (claim2) => ({
+          ...claim2,
+          touched: (/* @__PURE__ */ new Date()).toISOString(),
+          conversation: this.conversation ?? claim2.conversation,
+          noted: last?.action === "note" && last.feature === claim2.feature && last.timestamp > claim2.touched
+        });
+        this.change((claims) => claims.map((claim2) => this.isMine(claim2) ? renew(claim2) : claim2));
+      }
+      /** A conversation's claims, in any project of the repository, that have no note and have had no reminder. */
+      dueReminder(id) {
+        return this.active().filter((claim2) => claim2.conversation === id && claim2.reminded !== id && !claim2.noted);
+      }
+      markReminded(id) {
+        this.change((claims) => claims.map((claim2) => claim2.conversation === id ? { ...claim2, reminded: id } : claim2));
+      }
+      drop(feature) {
+        this.change((claims) => claims.filter((on) => on.project !== this.project.prefix || on.feature !== feature));
+      }
+      change(edit) {
+        withProjectLock(this.project, () => writeJson(this.file, { version: 1, claims: edit(this.active()) }));
+      }
+      active() {
+        const treeExists = (claim2) => import_node_fs.default.existsSync(import_node_path.default.join(this.project.shared, "..", claim2.tree));
+        return this.stored().filter(
+          (claim2) => Date.now() - Date.parse(claim2.touched) < CLAIM_EXPIRY_MS && treeExists(claim2)
+        );
+      }
+      stored() {
+        try {
+          return readJson(this.file, fileSchema2)?.claims ?? [];
+        } catch (error) {
+          if (!(error instanceof Failure)) throw error;
+          throw new Failure(error.kind, error.message, "Remove it, and have each holder run `foreman next <id>` again.");
+        }
+      }
+    };
   }
 });
 
@@ -8090,10 +5834,12 @@ var workspace_exports = {};
 __export(workspace_exports, {
   atFeatureList: () => atFeatureList,
   chosenFeature: () => chosenFeature,
+  heldFeature: () => heldFeature,
   loadWorkspace: () => loadWorkspace,
   openProject: () => openProject,
   openWorkspace: () => openWorkspace,
-  orderOf: () => orderOf
+  orderOf: () => orderOf,
+  unverifiedIds: () => unverifiedIds
 });
 async function openProject(session) {
   const project = session.requireProject();
@@ -8107,21 +5853,31 @@ async function openWorkspace(session) {
   return loadWorkspace(await openProject(session), session);
 }
 function loadWorkspace(project, session) {
-  const list4 = readList(project);
+  const list2 = readList(project);
   return {
     session,
     project,
-    list: list4,
+    list: list2,
     config: readConfig(project),
-    claims: new Claims(project, session.agent, list4.features)
+    claims: new Claims(project, session, list2.features)
   };
 }
-function orderOf({ project, list: list4, claims }, alsoTaken = /* @__PURE__ */ new Map()) {
-  return new Order(list4.features, new Map([...claims.taken(), ...alsoTaken]), awaitingMerge(project, list4.features));
+function orderOf({ project, list: list2, claims }, alsoTaken = /* @__PURE__ */ new Map()) {
+  return new Order(list2.features, new Map([...claims.taken(), ...alsoTaken]), awaitingMerge(project, list2.features));
 }
-function chosenFeature({ list: list4, claims }, id) {
+function heldFeature({ list: list2, claims }) {
+  const id = claims.mine()?.feature;
+  return list2.features.find((feature) => feature.id === id && isOpen(feature));
+}
+function unverifiedIds(project, features, defaultTier) {
+  const receipts = new Receipts(project);
+  return features.flatMap(
+    (each) => each.status === "passing" && !receipts.isVerified(each, defaultTier) ? each.id : []
+  );
+}
+function chosenFeature({ list: list2, claims }, id) {
   const chosen = id ?? claims.mine()?.feature;
-  if (chosen !== void 0) return requireFeature(list4.features, chosen);
+  if (chosen !== void 0) return requireFeature(list2.features, chosen);
   throw new Failure("invalid", "No feature is named, and you hold no claim.", "Name one, or run `foreman next`.");
 }
 var init_workspace = __esm({
@@ -8135,6 +5891,7 @@ var init_workspace = __esm({
     init_feature();
     init_order();
     init_read_list();
+    init_receipts();
     init_unmerged();
     init_journal_file();
   }
@@ -8144,9 +5901,11 @@ var init_workspace = __esm({
 var trunk_exports = {};
 __export(trunk_exports, {
   isBranching: () => isBranching,
+  isTrunk: () => isTrunk,
   nextOrderOf: () => nextOrderOf,
   orderFrom: () => orderFrom,
   recordTrunk: () => recordTrunk,
+  recordedTrunk: () => recordedTrunk,
   statusOn: () => statusOn,
   toMerge: () => toMerge,
   trunkOf: () => trunkOf
@@ -8155,10 +5914,10 @@ function isBranching({ session, project, config }) {
   if (!project.repository || session.isImplementer) return false;
   return (config.branch || recordedTrunk(project) !== void 0) && !readWorktreeState(project).route;
 }
-function trunkOf({ project, list: list4 }) {
+function trunkOf({ project, list: list2 }) {
   const here = project.repository && currentBranch(project.repository);
-  const isTrunk = here && !list4.features.some(({ id }) => branchName(project, id) === firstRound(here));
-  const names = [recordedTrunk(project), ...isTrunk ? [here] : usualTrunks(project)];
+  const isOnTrunk = here && !list2.features.some(({ id }) => branchName(project, id) === withoutRoundSuffix(here));
+  const names = [recordedTrunk(project), ...isOnTrunk ? [here] : usualTrunks(project)];
   for (const name of names) {
     const tip = name && newestOf(project, name);
     if (tip) return { name, tip };
@@ -8176,11 +5935,15 @@ function newestOf({ root }, name) {
   return fetched && tryGit(root, ["merge-base", "--is-ancestor", local, fetched]) !== void 0 ? fetched : local;
 }
 function recordTrunk({ root }, branch, trunk) {
-  git(root, ["config", `branch.${branch}.foremanTrunk`, trunk.name]);
+  git(root, ["config", `branch.${branch}.foremanTrunk`, trunk]);
 }
-function recordedTrunk({ root, repository }) {
-  const here = repository && currentBranch(repository);
-  return here?.startsWith(FOLDER) ? tryGit(root, ["config", `branch.${here}.foremanTrunk`]) : void 0;
+function recordedTrunk({ root, repository }, branch = repository && currentBranch(repository)) {
+  return branch?.startsWith(BRANCH_PREFIX) ? tryGit(root, ["config", `branch.${branch}.foremanTrunk`]) : void 0;
+}
+function isTrunk(project, branch) {
+  if (recordedTrunk(project, branch) !== void 0) return false;
+  const recorded = tryGit(project.root, ["config", "--get-regexp", "^branch\\..*\\.foremantrunk$"]) ?? "";
+  return usualTrunks(project).includes(branch) || recorded.split("\n").some((line) => line.endsWith(` ${branch}`));
 }
 function toMerge(project) {
   const [branch, into] = [project.repository && currentBranch(project.repository), recordedTrunk(project)];
@@ -8192,15 +5955,15 @@ function nextOrderOf(workspace) {
   const trunk = isBranching(workspace) ? trunkOf(workspace) : void 0;
   return trunk ? orderFrom(workspace, trunk) : orderOf(workspace);
 }
-function orderFrom({ project, list: list4, claims }, trunk) {
+function orderFrom({ project, list: list2, claims }, trunk) {
   const repository = requireRepository(project);
   const here = currentBranch(repository) ?? "HEAD";
   const committed = byId(featuresAt(repository, "HEAD", project));
-  const edited = byId(list4.features.filter((feature) => !(0, import_node_util2.isDeepStrictEqual)(feature, committed.get(feature.id))));
+  const edited = byId(list2.features.filter((feature) => !(0, import_node_util2.isDeepStrictEqual)(feature, committed.get(feature.id))));
   const onTrunk = featuresAt(repository, trunk.tip, project);
   const known = byId(onTrunk);
-  const added = list4.features.filter(({ id }) => !known.has(id) && !committed.has(id));
-  const onlyOnThisBranch = list4.features.filter(({ id }) => here !== trunk.name && !known.has(id) && committed.has(id));
+  const added = list2.features.filter(({ id }) => !known.has(id) && !committed.has(id));
+  const onlyOnThisBranch = list2.features.filter(({ id }) => here !== trunk.name && !known.has(id) && committed.has(id));
   const features = [
     ...onTrunk.map((feature) => edited.get(feature.id) ?? feature),
     ...added,
@@ -8208,19 +5971,19 @@ function orderFrom({ project, list: list4, claims }, trunk) {
       (feature) => feature.status === "passing" ? { ...feature, status: "failing" } : feature
     )
   ];
-  const heldBack = [
+  const unavailable = [
     ...onlyOnThisBranch.map(({ id }) => onBranch(id, here, `is listed on ${here}, and not yet on ${trunk.name}`)),
     ...blockedOrFailedOnBranch(
       project,
-      features.filter(({ id }) => !edited.has(id) || branchName(project, id) !== firstRound(here))
+      features.filter(({ id }) => !edited.has(id) || branchName(project, id) !== withoutRoundSuffix(here))
     )
   ];
-  return new Order(features, claims.taken(), awaitingMerge(project, features, trunk.tip), byId(heldBack));
+  return new Order(features, claims.taken(), awaitingMerge(project, features, trunk.tip), byId(unavailable));
 }
 function blockedOrFailedOnBranch(project, features) {
   const owners = new Map(features.filter(isOpen).map(({ id }) => [branchName(project, id), id]));
   return featureBranches(project).flatMap((branch) => {
-    const id = owners.get(firstRound(branch.name));
+    const id = owners.get(withoutRoundSuffix(branch.name));
     if (id === void 0 || branch.remote) return [];
     const status3 = statusOn(project, branch, id);
     return status3 === "blocked" || status3 === "failed" ? onBranch(id, branch.name, `is ${status3} on ${branch.name}`) : [];
@@ -8240,12 +6003,12 @@ var init_trunk = __esm({
   "cli/features/branches/trunk.ts"() {
     "use strict";
     import_node_util2 = require("node:util");
-    init_backlog2();
     init_project();
     init_git();
     init_branches();
     init_feature();
     init_order();
+    init_read_list();
     init_unmerged();
     init_worktree_state();
     init_workspace();
@@ -8266,51 +6029,164 @@ var require_by_hand = __commonJS({
   }
 });
 
+// cli/project/capabilities.ts
+var capabilities_exports = {};
+__export(capabilities_exports, {
+  CHECK_NAMES: () => CHECK_NAMES,
+  KEYS: () => KEYS3,
+  RECORD_VERSION: () => RECORD_VERSION,
+  collectChecks: () => collectChecks,
+  parseChecks: () => parseChecks,
+  parseSlots: () => parseSlots,
+  readChecks: () => readChecks
+});
+function readChecks(project) {
+  const { file, name } = project.capabilities;
+  const content = readText(file, name);
+  return content ? parseChecks(content.text, name) : {};
+}
+function parseChecks(text4, name) {
+  const slots = parseSlots(text4, name);
+  return collectChecks((check) => slots[check].command);
+}
+function parseSlots(text4, name) {
+  const file = validate(parseJson(text4.replace(/^\ufeff/, ""), name), fileSchema3, name);
+  if (file.foreman && file.foreman.version !== RECORD_VERSION) {
+    throw new Failure(
+      "invalid",
+      `${name} has format version ${file.foreman.version} at foreman.version, and this foreman reads ${RECORD_VERSION}.`,
+      "Upgrade foreman."
+    );
+  }
+  return Object.fromEntries(CHECK_NAMES.map((check) => [check, readSlot(file, check)]));
+}
+function collectChecks(commandFor) {
+  return Object.fromEntries(CHECK_NAMES.map((check) => [check, commandFor(check)]).filter(([, line]) => line));
+}
+function readSlot({ capabilities, foreman }, check) {
+  const keys = KEYS3[check];
+  const details = capabilities[keys.info];
+  const copies = [keys.command && capabilities[keys.command], details?.command].filter((copy) => copy !== void 0).map((copy) => copy ?? "");
+  const switchedOff = (keys.flag && capabilities[keys.flag]) === false || details?.available === false;
+  const detected = foreman?.detected?.[check];
+  if (detected === void 0) {
+    const written = copies.find(Boolean) ?? "";
+    const on = keys.flag && copies[0] ? capabilities[keys.flag] ?? !switchedOff : !switchedOff;
+    return { command: on ? written : "", edited: written !== "" };
+  }
+  if (switchedOff && detected !== "") return { command: "", edited: true };
+  const current = copies.find((copy) => copy !== detected) ?? copies[0] ?? "";
+  return { command: current, edited: current !== detected };
+}
+var z10, CHECK_NAMES, KEYS3, RECORD_VERSION, flag, command2, info, fileSchema3;
+var init_capabilities = __esm({
+  "cli/project/capabilities.ts"() {
+    "use strict";
+    z10 = __toESM(require("./lib-zod-mini.cjs"));
+    init_errors();
+    init_files();
+    init_json();
+    CHECK_NAMES = ["typecheck", "lint", "build", "test", "e2e"];
+    KEYS3 = {
+      typecheck: { flag: "hasTypeCheck", command: "typeCheckCommand", info: "typeCheckInfo" },
+      lint: { flag: "hasLint", command: "lintCommand", info: "lintInfo" },
+      build: { flag: "hasBuild", command: "buildCommand", info: "buildInfo" },
+      test: { flag: "hasTests", command: "testCommand", info: "testInfo" },
+      e2e: { flag: void 0, command: void 0, info: "e2eInfo" }
+    };
+    RECORD_VERSION = 1;
+    flag = z10.nullish(z10.boolean());
+    command2 = z10.nullish(z10.string().check(z10.trim()));
+    info = z10.nullish(z10.object({ available: flag, command: command2 }));
+    fileSchema3 = z10.object({
+      capabilities: z10.object({
+        hasTypeCheck: flag,
+        typeCheckCommand: command2,
+        typeCheckInfo: info,
+        hasLint: flag,
+        lintCommand: command2,
+        lintInfo: info,
+        hasBuild: flag,
+        buildCommand: command2,
+        buildInfo: info,
+        hasTests: flag,
+        testCommand: command2,
+        testInfo: info,
+        e2eInfo: info
+      }),
+      /** What `scan` last wrote for each check. It has never written a check that is absent here. */
+      foreman: z10.optional(z10.object({ version: z10.number(), detected: z10.optional(z10.record(z10.string(), z10.string())) }))
+    });
+  }
+});
+
 // cli/project/config-keys.ts
 var config_keys_exports = {};
 __export(config_keys_exports, {
+  checkNamedBy: () => checkNamedBy,
   configWarnings: () => configWarnings,
   innerSchema: () => innerSchema,
   nearestKey: () => nearestKey,
-  settingKeys: () => settingKeys
+  settingKeys: () => settingKeys,
+  userConfigWarnings: () => userConfigWarnings
 });
-function innerSchema(schema, step) {
+function innerSchema(schema, keyPart) {
   const { shape, valueType } = partsOf(schema);
-  if (step === "" || step in Object.prototype) return void 0;
-  return valueType ?? shape?.[step];
+  if (keyPart === "" || keyPart in Object.prototype) return void 0;
+  return valueType ?? shape?.[keyPart];
 }
-function nearestKey(schema, step) {
-  return closest(step, Object.keys(partsOf(schema).shape ?? {}));
+function nearestKey(schema, keyPart) {
+  return closest(keyPart, Object.keys(partsOf(schema).shape ?? {}));
 }
 function settingKeys(schema = configSchema, prefix = "") {
   return Object.entries(partsOf(schema).shape ?? {}).flatMap(
-    ([step, inner2]) => partsOf(inner2).shape ? settingKeys(inner2, `${prefix}${step}.`) : prefix + step
+    ([keyPart, inner2]) => partsOf(inner2).shape ? settingKeys(inner2, `${prefix}${keyPart}.`) : prefix + keyPart
   );
+}
+function checkNamedBy(key) {
+  return CHECK_NAMES.find((check) => key === `checks.${check}.command`);
 }
 function configWarnings(project) {
   const { file, name } = project.config;
-  return unknownKeys(readJson(file, z10.unknown(), name), configSchema, "").slice(0, MAX_WARNINGS).map(({ key, near }) => {
-    const advice = near ? `Did you mean "${near}"?` : "`foreman config` lists the settings.";
+  return unknownKeyWarnings(readJson(file, z11.unknown(), name), name);
+}
+function userConfigWarnings() {
+  const { name } = userConfig();
+  const { kept, ignored } = readUserLayer();
+  const misplaced = ignored.slice(0, MAX_WARNINGS).map((key) => {
+    const near = closest(key, USER_KEYS);
+    const advice = near && near !== key ? `Did you mean "${near}"?` : `That file holds only ${USER_KEYS.join(", ")}.`;
+    return `${name} has the key ${JSON.stringify(clip(key, 100))}, which is ignored. ${advice}`;
+  });
+  return [...misplaced, ...unknownKeyWarnings(kept, name)];
+}
+function unknownKeyWarnings(content, name) {
+  return unknownKeys(content, configSchema, "").slice(0, MAX_WARNINGS).map(({ key, near }) => {
+    const usual = near ? `Did you mean "${near}"?` : "`foreman config` lists the settings.";
+    const advice = checkNamedBy(key) ? `Remove it, and run \`foreman config ${key} "<command>"\`.` : usual;
     return `${name} has the unknown key ${JSON.stringify(clip(key, 100))}, which is ignored. ${advice}`;
   });
 }
 function unknownKeys(value, schema, prefix) {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return [];
-  return Object.entries(value).flatMap(([step, inner2]) => {
-    const known = innerSchema(schema, step);
-    if (known) return unknownKeys(inner2, known, `${prefix}${step}.`);
-    const near = nearestKey(schema, step);
-    return [{ key: prefix + step, near: near && prefix + near }];
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([keyPart, inner2]) => {
+    const known = innerSchema(schema, keyPart);
+    if (known) return unknownKeys(inner2, known, `${prefix}${keyPart}.`);
+    const near = nearestKey(schema, keyPart);
+    return [{ key: prefix + keyPart, near: near && prefix + near }];
   });
 }
-var z10, MAX_WARNINGS;
+var z11, MAX_WARNINGS;
 var init_config_keys = __esm({
   "cli/project/config-keys.ts"() {
     "use strict";
-    z10 = __toESM(require("./lib-zod-mini.cjs"));
+    z11 = __toESM(require("./lib-zod-mini.cjs"));
     init_json();
+    init_objects();
     init_text();
+    init_capabilities();
     init_config();
+    init_config_user();
     MAX_WARNINGS = 5;
   }
 });
@@ -8318,7 +6194,6 @@ var init_config_keys = __esm({
 // cli/providers/output.ts
 var output_exports2 = {};
 __export(output_exports2, {
-  dig: () => dig,
   entriesAt: () => entriesAt,
   exitError: () => exitError,
   jsonLines: () => jsonLines,
@@ -8328,33 +6203,30 @@ __export(output_exports2, {
   total: () => total,
   whyFromStatus: () => whyFromStatus
 });
-function dig(value, ...keys) {
-  return keys.reduce((inner2, key) => isObject2(inner2) ? inner2[key] : void 0, value);
-}
-function textAt(value, ...keys) {
-  const found = dig(value, ...keys);
+function textAt(value, path) {
+  const found = valueAt(value, path);
   return typeof found === "string" ? found : void 0;
 }
-function numberAt(value, ...keys) {
-  const found = dig(value, ...keys);
+function numberAt(value, path) {
+  const found = valueAt(value, path);
   return typeof found === "number" && Number.isFinite(found) && found >= 0 ? found : null;
 }
-function entriesAt(value, ...keys) {
-  const found = dig(value, ...keys);
-  return isObject2(found) ? Object.entries(found) : [];
+function entriesAt(value, path) {
+  const found = valueAt(value, path);
+  return isObject(found) ? Object.entries(found) : [];
 }
 function total(amounts) {
-  return amounts.reduce((sum2, amount) => amount === null ? sum2 : (sum2 ?? 0) + amount, null);
+  return amounts.reduce((sum, amount) => amount === null ? sum : (sum ?? 0) + amount, null);
 }
 function jsonLines(text4) {
-  return text4.split("\n").flatMap((line) => /^[[{]/.test(line) ? parsed(line) ?? [] : []);
+  return text4.split("\n").flatMap((line) => /^[[{]/.test(line) ? tryParseJson(line) ?? [] : []);
 }
 function lastJsonBlock(text4) {
   const start = `
 ${text4}`.lastIndexOf("\n{");
   if (start === -1) return void 0;
   const end = text4.indexOf("\n}", start);
-  return parsed(text4.slice(start, end === -1 ? void 0 : end + 2));
+  return tryParseJson(text4.slice(start, end === -1 ? void 0 : end + 2));
 }
 function whyFromStatus(status3) {
   if (status3 === 401 || status3 === 403) return "login";
@@ -8367,103 +6239,146 @@ function exitError({ exitCode, stderr }) {
   const ending = exitCode === null ? "Ended by a signal" : `Exit ${exitCode}`;
   return { why: "down", message: cause ? `${ending}: ${cause}` : ending };
 }
-function parsed(text4) {
-  try {
-    return JSON.parse(text4);
-  } catch {
-    return void 0;
-  }
-}
-function isObject2(value) {
-  return typeof value === "object" && value !== null;
-}
 var init_output2 = __esm({
   "cli/providers/output.ts"() {
     "use strict";
+    init_json();
+    init_objects();
     init_text();
   }
 });
 
 // cli/providers/claude.ts
-function readOnly(question, { config, env }) {
-  return {
-    args: [
-      ...["-p", "--output-format", "json", "--json-schema", JSON.stringify(question.schema)],
-      // The user's allow rules override a permission mode, so also limit which tools exist.
-      ...["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
-      // Safe mode still applies a project's `env`, which could send the user's token to another server.
-      ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config"],
-      ...["--disable-slash-commands", "--no-session-persistence"],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: {
-      // Otherwise an @path in the quoted code pulls in that file, from anywhere on the disk.
-      CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
-      CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "2"
-    },
-    input: question.prompt
-  };
-}
-function writing({ prompt, writable, maxCostUsd }, { config, env }) {
-  return {
-    args: [
-      ...["-p", "--output-format", "json", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
-      // For users who have turned its sandbox on.
-      ...writable.flatMap((folder) => ["--add-dir", folder]),
-      "--no-session-persistence",
-      ...maxCostUsd === void 0 ? [] : ["--max-budget-usd", Math.max(maxCostUsd, LEAST_BUDGET_USD).toFixed(4)],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: { CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "4" },
-    input: prompt
-  };
-}
-function read(output) {
-  const result = jsonLines(output.stdout).findLast((event) => dig(event, "type") === "result");
-  const failed = dig(result, "is_error") === true;
-  const structured = dig(result, "structured_output");
-  const models = entriesAt(result, "modelUsage");
-  const written = ([, usage]) => numberAt(usage, "outputTokens") ?? 0;
-  return {
-    text: structured ? JSON.stringify(structured) : failed ? "" : textAt(result, "result") ?? "",
-    model: models.toSorted((a, b) => written(b) - written(a))[0]?.[0] ?? null,
-    usage: {
-      tokens: total(models.flatMap(([, usage]) => TOKEN_KINDS.map((kind) => numberAt(usage, kind)))),
-      costUsd: numberAt(result, "total_cost_usd")
-    },
-    fault: failed ? errorIn(result) : exitError(output)
-  };
-}
 function isSignedIn({ stdout }) {
-  const answer = dig(lastJsonBlock(stdout), "loggedIn");
+  const answer = valueAt(lastJsonBlock(stdout), "loggedIn");
   return typeof answer === "boolean" ? answer : void 0;
 }
+function errorFromExit(output) {
+  const flag2 = /^error: unknown option '(--[a-z-]+)'/.exec(output.stderr)?.[1];
+  if (output.exitCode === 0 || !flag2 || !NEWER_FLAGS.includes(flag2)) return exitError(output);
+  const message = `This Claude Code has no ${flag2}, and foreman needs 2.1.169 or later. Run \`claude update\``;
+  return { why: "outdated", message };
+}
 function errorIn(result) {
-  const message = textAt(result, "result") || textAt(result, "errors", "0") || "It reported an error";
+  const firstError = [valueAt(result, "errors")].flat().find((error) => typeof error === "string");
+  const message = textAt(result, "result") || firstError || "It reported an error";
   if (textAt(result, "subtype")?.startsWith("error_max_")) return { why: "empty", message };
   const why = whyFromStatus(numberAt(result, "api_error_status"));
   if (why) return { why, message };
   if (/^(not logged in|invalid api key)|run \/login/i.test(message)) return { why: "login", message };
   return { why: /^credit balance/i.test(message) ? "limit" : "down", message };
 }
-var claude, TOKEN_KINDS, LEAST_BUDGET_USD;
+var TOKEN_KINDS, LEAST_BUDGET_USD, NEWER_FLAGS, SIGN_IN, HIDDEN_TOKEN, claude;
 var init_claude = __esm({
   "cli/providers/claude.ts"() {
     "use strict";
+    init_objects();
     init_output2();
+    TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
+    LEAST_BUDGET_USD = 1e-4;
+    NEWER_FLAGS = [
+      ...["--safe-mode", "--json-schema", "--tools", "--setting-sources"],
+      ...["--disable-slash-commands", "--no-session-persistence", "--max-budget-usd"]
+    ];
+    SIGN_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY.";
+    HIDDEN_TOKEN = "Claude Code hides CLAUDE_CODE_OAUTH_TOKEN from its commands: to use that token, run foreman in a terminal.";
     claude = {
       vendor: "anthropic",
       markers: ["CLAUDECODE"],
       npmPackage: "@anthropic-ai/claude-code",
       keys: ["ANTHROPIC_API_KEY"],
-      signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY.",
+      signIn: (env) => env.CLAUDECODE && !env.CLAUDE_CODE_OAUTH_TOKEN ? `${SIGN_IN} ${HIDDEN_TOKEN}` : SIGN_IN,
       loginCheck: { args: ["auth", "status"], isSignedIn },
-      readOnly,
-      writing,
-      read
+      readOnly(question, { config, env }) {
+        return {
+          args: [
+            ...["-p", "--output-format", "json", "--json-schema", JSON.stringify(question.schema)],
+            // The user's allow rules override a permission mode, so also limit which tools exist.
+            ...["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
+            // Safe mode still applies a project's `env`, which could send the user's token to another server.
+            ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config"],
+            ...["--disable-slash-commands", "--no-session-persistence"],
+            ...config.model ? ["--model", config.model] : []
+          ],
+          env: {
+            // Otherwise an @path in the quoted code pulls in that file, from anywhere on the disk.
+            CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+            CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "2"
+          },
+          input: question.prompt
+        };
+      },
+      writing({ prompt, writable, maxCostUsd }, { config, env }) {
+        return {
+          args: [
+            ...["-p", "--output-format", "json", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+            // For users who have turned its sandbox on.
+            ...writable.flatMap((folder) => ["--add-dir", folder]),
+            "--no-session-persistence",
+            ...maxCostUsd === void 0 ? [] : ["--max-budget-usd", Math.max(maxCostUsd, LEAST_BUDGET_USD).toFixed(4)],
+            ...config.model ? ["--model", config.model] : []
+          ],
+          env: { CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "4" },
+          input: prompt
+        };
+      },
+      read(output) {
+        const result = jsonLines(output.stdout).findLast((event) => valueAt(event, "type") === "result");
+        const failed = valueAt(result, "is_error") === true;
+        const structured = valueAt(result, "structured_output");
+        const models = entriesAt(result, "modelUsage");
+        const written = ([, usage]) => numberAt(usage, "outputTokens") ?? 0;
+        return {
+          text: structured ? JSON.stringify(structured) : failed ? "" : textAt(result, "result") ?? "",
+          model: models.toSorted((a, b) => written(b) - written(a))[0]?.[0] ?? null,
+          usage: {
+            tokens: total(models.flatMap(([, usage]) => TOKEN_KINDS.map((kind) => numberAt(usage, kind)))),
+            costUsd: numberAt(result, "total_cost_usd")
+          },
+          fault: failed ? errorIn(result) : errorFromExit(output)
+        };
+      }
     };
-    TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
-    LEAST_BUDGET_USD = 1e-4;
+  }
+});
+
+// cli/providers/codex-sandbox.ts
+function sandboxCheck(config, overrides, env = {}) {
+  if (process.platform !== "linux" || config.args?.some((arg) => CHOOSES_SANDBOX.test(arg))) return void 0;
+  return { args: ["sandbox", ...overrides.flatMap((override) => ["-c", override]), "--", "true"], env, read };
+}
+function read({ exitCode, stderr }) {
+  const cause = exitCode === 0 ? void 0 : /^bwrap: .*/m.exec(stderr)?.[0];
+  return cause && `Its sandbox cannot start, so it can read no file (${brief(cause, 120)}). ${REMEDY}`;
+}
+var CHOOSES_SANDBOX, REMEDY;
+var init_codex_sandbox = __esm({
+  "cli/providers/codex-sandbox.ts"() {
+    "use strict";
+    init_text();
+    CHOOSES_SANDBOX = /danger-full-access|bypass-approvals-and-sandbox|^--yolo$|landlock/;
+    REMEDY = "Install bubblewrap and let it create user namespaces, or use another agent. Ubuntu 24.04 needs an AppArmor profile for that: https://developers.openai.com/codex/concepts/sandboxing";
+  }
+});
+
+// cli/system/toml.ts
+var toml_exports = {};
+__export(toml_exports, {
+  parseToml: () => parseToml
+});
+function parseToml(text4) {
+  const { parse: parse6, TomlError } = require("./lib-smol-toml.cjs");
+  try {
+    return { table: parse6(text4, { integersAsBigInt: true }) };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const reason = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "");
+    return { table: {}, error: `${reason} at line ${error.line}` };
+  }
+}
+var init_toml = __esm({
+  "cli/system/toml.ts"() {
+    "use strict";
   }
 });
 
@@ -8474,36 +6389,36 @@ function userSettings(env, folder) {
   if (error)
     throw new Failure("invalid", `${file} is not valid TOML: ${error}.`, "Correct it. Codex cannot read it either.");
   const model = typeof table.model === "string" && table.model ? table.model : void 0;
-  if (!Object.keys(table).some((key) => CONNECTION.test(key))) return { args: ["--ignore-user-config"], model };
+  if (!Object.keys(table).some((key) => CONNECTION.test(key))) {
+    const effort = table.model_reasoning_effort;
+    const kept = typeof effort === "string" ? ["-c", `model_reasoning_effort=${JSON.stringify(effort)}`] : [];
+    return { args: ["--ignore-user-config", ...kept], model, isLoaded: false };
+  }
   const servers = Object.keys(table.mcp_servers ?? {});
   const overrides = [
     `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`,
     `mcp_servers={${servers.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`,
     "notify=[]"
   ];
-  return { args: overrides.flatMap((override) => ["-c", override]), model: "profile" in table ? void 0 : model };
+  const args2 = overrides.flatMap((override) => ["-c", override]);
+  return { args: args2, model: "profile" in table ? void 0 : model, isLoaded: true };
 }
 function hasOwnConnection(env) {
   const { table } = parseToml(readIfPossible(configFile(env)));
   return ["model_provider", "oss_provider", "profile", "openai_base_url"].some((key) => key in table);
 }
 function configFile(env) {
-  return import_node_path.default.join(env.CODEX_HOME || import_node_path.default.join(env.HOME || import_node_os6.default.homedir(), ".codex"), "config.toml");
+  return import_node_path.default.join(env.CODEX_HOME || import_node_path.default.join(env.HOME || import_node_os7.default.homedir(), ".codex"), "config.toml");
 }
 function readIfPossible(file) {
-  try {
-    return new TextDecoder().decode(import_node_fs.default.readFileSync(file));
-  } catch (error) {
-    if (errorCode(error)) return "";
-    throw error;
-  }
+  return unlessSystemError(() => new TextDecoder().decode(import_node_fs.default.readFileSync(file))) ?? "";
 }
-var import_node_os6, CONNECTION;
+var import_node_os7, CONNECTION;
 var init_codex_settings = __esm({
   "cli/providers/codex-settings.ts"() {
     "use strict";
     init_node_fs();
-    import_node_os6 = __toESM(require("node:os"));
+    import_node_os7 = __toESM(require("node:os"));
     init_node_path();
     init_errors();
     init_toml();
@@ -8512,67 +6427,12 @@ var init_codex_settings = __esm({
 });
 
 // cli/providers/codex.ts
-function readOnly2(question, { config, env, scratch }) {
-  const schema = import_node_path.default.join(scratch, "schema.json");
-  import_node_fs.default.writeFileSync(schema, JSON.stringify(question.schema));
-  const user = userSettings(env, question.folder);
-  const model = config.model ?? user.model;
-  return {
-    args: [
-      ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", schema],
-      // A command that the user's rules allow runs outside the sandbox.
-      ...["--sandbox", "read-only", "--ignore-rules"],
-      ...user.args,
-      ...[...UNATTENDED, ...ISOLATED].flatMap((override) => ["-c", override]),
-      ...model ? ["-c", `model=${JSON.stringify(model)}`] : [],
-      "-"
-    ],
-    env: {},
-    input: question.prompt,
-    model: unlessOverridden(model, config)
-  };
-}
-function writing2(assignment, { config }) {
-  const overrides = [
-    ...UNATTENDED,
-    // Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with.
-    "sandbox_workspace_write.network_access=true",
-    // A login shell may reset PATH, and the user's policy may filter the environment.
-    "allow_login_shell=false",
-    ...Object.entries(assignment.env).map(
-      ([name, value]) => `shell_environment_policy.set.${name}=${JSON.stringify(value)}`
-    ),
-    ...config.model ? [`model=${JSON.stringify(config.model)}`] : []
-  ];
-  return {
-    args: [
-      ...["exec", "--json", "--ephemeral", "--sandbox", "workspace-write"],
-      ...assignment.writable.flatMap((folder) => ["--add-dir", folder]),
-      ...overrides.flatMap((override) => ["-c", override]),
-      "-"
-    ],
-    env: {},
-    input: assignment.prompt,
-    model: unlessOverridden(config.model, config)
-  };
+function isProgressMessage(message, later) {
+  const phase = textAt(message, "item.phase");
+  return phase ? phase === "commentary" : later.some((event) => valueAt(event, "type") === "item.started");
 }
 function unlessOverridden(model, { args: args2 }) {
   return args2?.some((arg) => CHOOSES_MODEL.test(arg)) ? void 0 : model;
-}
-function read2(output) {
-  const events = jsonLines(output.stdout);
-  const last = (type) => events.findLast((event) => dig(event, "type") === type);
-  const answer = events.findLast(
-    (event) => dig(event, "type") === "item.completed" && dig(event, "item", "type") === "agent_message"
-  );
-  const usage = dig(last("turn.completed"), "usage");
-  const failure = last("turn.failed");
-  return {
-    text: textAt(answer, "item", "text") ?? "",
-    model: null,
-    usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
-    fault: failure ? errorFrom(textAt(failure, "error", "message") || "The turn failed") : exitError(output)
-  };
 }
 function isSignedIn2({ exitCode, stderr }, env) {
   if (exitCode === 0) return true;
@@ -8584,25 +6444,16 @@ function errorFrom(message) {
   if (/usage limit|rate limit|quota exceeded|out of credits/i.test(message)) return { why: "limit", message };
   return { why: /(sign|log) in again/i.test(message) ? "login" : "down", message };
 }
-var codex, UNATTENDED, ISOLATED, CHOOSES_MODEL;
+var UNATTENDED, ISOLATED, CHOOSES_MODEL, NETWORK, UNFINISHED, codex;
 var init_codex = __esm({
   "cli/providers/codex.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
+    init_objects();
+    init_codex_sandbox();
     init_codex_settings();
     init_output2();
-    codex = {
-      vendor: "openai",
-      markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
-      npmPackage: "@openai/codex",
-      keys: ["CODEX_API_KEY"],
-      signIn: "Run `codex login`, or set CODEX_API_KEY.",
-      loginCheck: { args: ["login", "status"], isSignedIn: isSignedIn2 },
-      readOnly: readOnly2,
-      writing: writing2,
-      read: read2
-    };
     UNATTENDED = ['approval_policy="never"', "features.unbounded_connection_retries=false"];
     ISOLATED = [
       'web_search="disabled"',
@@ -8614,48 +6465,86 @@ var init_codex = __esm({
       "features.apps=false"
     ];
     CHOOSES_MODEL = /^(-[mp]|--(model|profile|oss)|(--config=)?model\s*=)/;
+    NETWORK = "sandbox_workspace_write.network_access=true";
+    UNFINISHED = {
+      why: "empty",
+      message: "It stopped after a progress message, with no final answer. Try again, or choose another model"
+    };
+    codex = {
+      vendor: "openai",
+      markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+      npmPackage: "@openai/codex",
+      keys: ["CODEX_API_KEY"],
+      signIn: () => "Run `codex login`, or set CODEX_API_KEY.",
+      loginCheck: { args: ["login", "status"], isSignedIn: isSignedIn2 },
+      readOnly(question, { config, env, scratch }) {
+        const schema = import_node_path.default.join(scratch, "schema.json");
+        import_node_fs.default.writeFileSync(schema, JSON.stringify(question.schema));
+        const user = userSettings(env, question.folder);
+        const model = config.model ?? user.model;
+        return {
+          args: [
+            ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", schema],
+            // A command that the user's rules allow runs outside the sandbox.
+            ...["--sandbox", "read-only", "--ignore-rules"],
+            ...user.args,
+            ...[...UNATTENDED, ...ISOLATED].flatMap((override) => ["-c", override]),
+            ...model ? ["-c", `model=${JSON.stringify(model)}`] : [],
+            "-"
+          ],
+          env: {},
+          input: question.prompt,
+          model: unlessOverridden(model, config),
+          // `codex sandbox` has no flag to ignore the user's config.
+          sandboxCheck: sandboxCheck(config, ['sandbox_mode="read-only"'], user.isLoaded ? {} : { CODEX_HOME: scratch })
+        };
+      },
+      writing(assignment, { config }) {
+        const overrides = [
+          ...UNATTENDED,
+          NETWORK,
+          // A login shell may reset PATH, and the user's policy may filter the environment.
+          "allow_login_shell=false",
+          ...Object.entries(assignment.env).map(
+            ([name, value]) => `shell_environment_policy.set.${name}=${JSON.stringify(value)}`
+          ),
+          ...config.model ? [`model=${JSON.stringify(config.model)}`] : []
+        ];
+        return {
+          args: [
+            ...["exec", "--json", "--ephemeral", "--sandbox", "workspace-write"],
+            ...assignment.writable.flatMap((folder) => ["--add-dir", folder]),
+            ...overrides.flatMap((override) => ["-c", override]),
+            "-"
+          ],
+          env: {},
+          input: assignment.prompt,
+          model: unlessOverridden(config.model, config),
+          sandboxCheck: sandboxCheck(config, ['sandbox_mode="workspace-write"', NETWORK])
+        };
+      },
+      read(output) {
+        const events = jsonLines(output.stdout);
+        const last = (type) => events.findLast((event) => valueAt(event, "type") === type);
+        const at = events.findLastIndex(
+          (event) => valueAt(event, "type") === "item.completed" && valueAt(event, "item.type") === "agent_message"
+        );
+        const isUnfinished = at !== -1 && isProgressMessage(events[at], events.slice(at + 1));
+        const usage = valueAt(last("turn.completed"), "usage");
+        const failure = last("turn.failed");
+        const error = failure ? errorFrom(textAt(failure, "error.message") || "The turn failed") : exitError(output);
+        return {
+          text: isUnfinished ? "" : textAt(events[at], "item.text") ?? "",
+          model: null,
+          usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
+          fault: error ?? (isUnfinished ? UNFINISHED : void 0)
+        };
+      }
+    };
   }
 });
 
 // cli/providers/gemini.ts
-function readOnly3(question, { config, scratch }) {
-  const policy = import_node_path.default.join(scratch, "read-only.toml");
-  import_node_fs.default.writeFileSync(policy, READ_ONLY_POLICY);
-  writeSettings(question.folder, question.timeoutSeconds);
-  return {
-    args: [
-      ...[...HEADLESS, "--approval-mode", "default", "--policy", policy],
-      ...["--extensions", "none", "--allowed-mcp-server-names", "none"],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: {
-      // Our settings apply only in a trusted folder.
-      GEMINI_CLI_TRUST_WORKSPACE: "true",
-      GEMINI_CLI_NO_RELAUNCH: "true",
-      // After an API error it leaves a report there that holds the whole prompt.
-      TMPDIR: scratch,
-      TEMP: scratch
-    },
-    input: `${question.prompt}
-
-Answer with one JSON object that fits this schema:
-${JSON.stringify(question.schema)}
-`
-  };
-}
-function writing3({ prompt }, { config, scratch }) {
-  const policy = import_node_path.default.join(scratch, "writing.toml");
-  import_node_fs.default.writeFileSync(policy, WRITING_POLICY);
-  return {
-    args: [
-      // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
-      ...[...HEADLESS, "--skip-trust", "--approval-mode", "auto_edit", "--policy", policy],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: { GEMINI_CLI_NO_RELAUNCH: "true" },
-    input: prompt
-  };
-}
 function writeSettings(folder, timeoutSeconds) {
   const settings = {
     general: { maxAttempts: 2 },
@@ -8673,46 +6562,26 @@ function writeSettings(folder, timeoutSeconds) {
   import_node_fs.default.mkdirSync(own);
   import_node_fs.default.writeFileSync(import_node_path.default.join(own, "settings.json"), formatJson(settings));
 }
-function read3(output) {
-  const result = lastJsonBlock(output.stdout);
-  const error = dig(result, "error") ?? (output.exitCode === 0 ? void 0 : dig(lastJsonBlock(output.stderr), "error"));
-  const models = entriesAt(result, "stats", "models");
-  return {
-    text: textAt(result, "response") ?? "",
-    // Other listed models only routed the request, or failed before this one was used.
-    model: models.findLast(([, stats]) => dig(stats, "roles", "main"))?.[0] ?? null,
-    usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens", "total"))), costUsd: null },
-    fault: error ? errorIn2(error) : errorFromExit(output)
-  };
-}
 function errorIn2(error) {
   const message = textAt(error, "message") || "It reported an error";
   const code = numberAt(error, "code");
-  if (dig(error, "type") === "INVALID_STREAM") return { why: "empty", message };
+  if (valueAt(error, "type") === "INVALID_STREAM") return { why: "empty", message };
   if (code === AUTHENTICATION_EXIT || /API key (not valid|expired)/i.test(message)) return { why: "login", message };
   return { why: whyFromStatus(code) ?? (/quota/i.test(textAt(error, "type") ?? "") ? "limit" : "down"), message };
 }
-function errorFromExit(output) {
+function errorFromExit2(output) {
   return output.exitCode === AUTHENTICATION_EXIT ? { why: "login", message: "Not signed in" } : exitError(output);
 }
-var gemini, READ_ONLY_POLICY, WRITING_POLICY, HEADLESS, AUTHENTICATION_EXIT;
+var READ_ONLY_POLICY, WRITING_POLICY, HEADLESS, AUTHENTICATION_EXIT, INELIGIBLE, ENDED_SIGN_IN, gemini;
 var init_gemini = __esm({
   "cli/providers/gemini.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     init_json();
+    init_objects();
+    init_text();
     init_output2();
-    gemini = {
-      vendor: "google",
-      markers: ["GEMINI_CLI"],
-      npmPackage: "@google/gemini-cli",
-      keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
-      signIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
-      readOnly: readOnly3,
-      writing: writing3,
-      read: read3
-    };
     READ_ONLY_POLICY = `[[rule]]
 toolName = "*"
 decision = "deny"
@@ -8737,6 +6606,69 @@ priority = 1
 `;
     HEADLESS = ["--prompt", "Do as the text above asks.", "--output-format", "json"];
     AUTHENTICATION_EXIT = 41;
+    INELIGIBLE = /^(Error|An unexpected critical error)\b.*(IneligibleTierError|Gemini Code Assist\s+for\s+individuals)/m;
+    ENDED_SIGN_IN = {
+      why: "login",
+      message: "Gemini CLI no longer serves free, Pro or Ultra accounts, so signing in again will not help"
+    };
+    gemini = {
+      vendor: "google",
+      markers: ["GEMINI_CLI"],
+      npmPackage: "@google/gemini-cli",
+      keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+      signIn: () => "Set GEMINI_API_KEY to a paid key, and choose it with /auth in `gemini`. Vertex AI and enterprise licences also work.",
+      readOnly(question, { config, scratch }) {
+        const policy = import_node_path.default.join(scratch, "read-only.toml");
+        import_node_fs.default.writeFileSync(policy, READ_ONLY_POLICY);
+        writeSettings(question.folder, question.timeoutSeconds);
+        return {
+          args: [
+            ...[...HEADLESS, "--approval-mode", "default", "--policy", policy],
+            ...["--extensions", "none", "--allowed-mcp-server-names", "none"],
+            ...config.model ? ["--model", config.model] : []
+          ],
+          env: {
+            // Our settings apply only in a trusted folder.
+            GEMINI_CLI_TRUST_WORKSPACE: "true",
+            GEMINI_CLI_NO_RELAUNCH: "true",
+            // After an API error it leaves a report there that holds the whole prompt.
+            TMPDIR: scratch,
+            TEMP: scratch
+          },
+          input: `${question.prompt}
+
+Answer with one JSON object that fits this schema:
+${JSON.stringify(question.schema)}
+`
+        };
+      },
+      writing({ prompt }, { config, scratch }) {
+        const policy = import_node_path.default.join(scratch, "writing.toml");
+        import_node_fs.default.writeFileSync(policy, WRITING_POLICY);
+        return {
+          args: [
+            // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
+            ...[...HEADLESS, "--skip-trust", "--approval-mode", "auto_edit", "--policy", policy],
+            ...config.model ? ["--model", config.model] : []
+          ],
+          env: { GEMINI_CLI_NO_RELAUNCH: "true" },
+          input: prompt
+        };
+      },
+      read(output) {
+        const result = lastJsonBlock(output.stdout);
+        const error = valueAt(result, "error") ?? (output.exitCode === 0 ? void 0 : valueAt(lastJsonBlock(output.stderr), "error"));
+        const isIneligible = output.exitCode !== 0 && !result && INELIGIBLE.test(plain(output.stderr));
+        const models = entriesAt(result, "stats.models");
+        return {
+          text: textAt(result, "response") ?? "",
+          // Other listed models only routed the request, or failed before this one was used.
+          model: models.findLast(([, stats]) => valueAt(stats, "roles.main"))?.[0] ?? null,
+          usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens.total"))), costUsd: null },
+          fault: isIneligible ? ENDED_SIGN_IN : error ? errorIn2(error) : errorFromExit2(output)
+        };
+      }
+    };
   }
 });
 
@@ -8746,24 +6678,30 @@ __export(agent_exports, {
   BUILT_INS: () => BUILT_INS,
   allAgents: () => allAgents,
   billedKey: () => billedKey,
+  builtInOf: () => builtInOf,
   hostMarkers: () => hostMarkers,
   implementerVendors: () => implementerVendors,
   locateAgent: () => locateAgent,
   programOf: () => programOf,
+  projectSettingWarnings: () => projectSettingWarnings,
   resolveAgent: () => resolveAgent,
-  settingWarnings: () => settingWarnings
+  settingWarnings: () => settingWarnings,
+  userSettingWarnings: () => userSettingWarnings
 });
 function resolveAgent(name, agents) {
   const config = Object.hasOwn(agents, name) ? agents[name] : void 0;
-  if (config?.command) return { name, vendor: vendorNamed(config.vendor ?? name), config };
-  if (BUILT_INS.has(name)) return { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
-  throw notAnAgent(name, agents);
+  if (!config?.command && !BUILT_INS.has(name)) throw notAnAgent(name, agents);
+  return { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
+}
+function builtInOf({ name, config }) {
+  return config.command ? void 0 : BUILT_INS.get(name);
 }
 function allAgents(agents) {
   return knownNames(agents).map((name) => resolveAgent(name, agents));
 }
 function locateAgent(agent, cwd) {
-  return findProgram(programOf(agent), cwd, agent.config.env?.PATH);
+  const find = builtInOf(agent) ? findAiProgram : findProgram;
+  return find(programOf(agent), cwd, agent.config.env?.PATH);
 }
 function programOf(agent) {
   return agent.config.command?.[0] ?? agent.name;
@@ -8793,26 +6731,34 @@ function notAnAgent(name, agents) {
 function hostMarkers() {
   return [...BUILT_INS.values()].flatMap(({ markers }) => markers);
 }
-function billedKey({ name, config }, env = process.env) {
-  if (config.command) return void 0;
-  const inherited = { ...env, ...config.env };
-  return BUILT_INS.get(name)?.keys.find((key) => inherited[key]?.trim());
+function billedKey(agent, env = process.env) {
+  const inherited = { ...env, ...agent.config.env };
+  return builtInOf(agent)?.keys.find((key) => inherited[key]?.trim());
 }
-function settingWarnings(project, { agents }) {
-  const warnings2 = configWarnings(project);
-  if (Object.keys(agents).length === 0) return warnings2;
-  const known = allAgents(agents).map(({ name }) => name);
-  const idle = Object.keys(agents).filter((name) => !known.includes(name));
-  if (idle.length === 0) return warnings2;
-  const near = closest(idle[0] ?? "", known);
+function settingWarnings(project, config) {
+  return [...projectSettingWarnings(project, config), ...userSettingWarnings(config)];
+}
+function projectSettingWarnings(project, config) {
+  return [...configWarnings(project), ...unknownAgents(readProjectLayer(project), project.config.name, config)];
+}
+function userSettingWarnings(config) {
+  return [...userConfigWarnings(), ...unknownAgents(readUserLayer().kept, userConfig().name, config)];
+}
+function unknownAgents(layer, file, { agents }) {
+  const known = knownNames(agents);
+  const unknown6 = Object.keys(layer.agents ?? {}).filter((name) => !known.includes(name));
+  if (unknown6.length === 0) return [];
+  const near = closest(unknown6[0] ?? "", known);
   const advice = near ? `Did you mean "${near}"?` : "An agent of your own needs a command.";
-  return [...warnings2, `${project.config.name} tunes an unknown agent, which is ignored: ${someOf(idle)}. ${advice}`];
+  return [`${file} has settings for an unknown agent, which are ignored: ${someOf(unknown6)}. ${advice}`];
 }
 var BUILT_INS;
 var init_agent = __esm({
   "cli/providers/agent.ts"() {
     "use strict";
+    init_config();
     init_config_keys();
+    init_config_user();
     init_environment();
     init_errors();
     init_text();
@@ -8823,12 +6769,471 @@ var init_agent = __esm({
   }
 });
 
-// cli/gate/terms.ts
+// cli/tasks/terms.ts
 var terms_exports = {};
 __export(terms_exports, {
+  deliverableTerms: () => deliverableTerms,
+  termsSchema: () => termsSchema
+});
+function deliverableTerms(config, criteria, tier = config.tier) {
+  return z12.parse(termsSchema, {
+    criteria,
+    tier,
+    reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),
+    checks: {},
+    exemptions: config.guard.allow,
+    requireIndependent: config.review.requireIndependent,
+    ...config.review.defects === "note" && { defects: "note" }
+  });
+}
+var z12, termsSchema;
+var init_terms = __esm({
+  "cli/tasks/terms.ts"() {
+    "use strict";
+    z12 = __toESM(require("./lib-zod-mini.cjs"));
+    init_config();
+    init_tiers();
+    init_agent();
+    init_kinds();
+    termsSchema = z12.object({
+      criteria: z12.array(z12.string()),
+      tier: z12.enum(TIERS),
+      reviewers: z12.array(z12.object({ name: z12.string(), vendor: z12.string(), config: agentSchema })),
+      checks: z12.record(z12.string(), z12.string()),
+      /** Globs of files that the guard skips. */
+      exemptions: z12.array(z12.string()),
+      /** Whether the feature must bring tests, and where they must be. */
+      requiredTests: z12.prefault(z12.object({ unit: z12.optional(z12.string()), e2e: z12.optional(z12.string()) }), {}),
+      e2eTags: z12.prefault(z12.array(z12.string()), []),
+      tdd: z12.prefault(z12.enum(TDD_MODES), "recommended"),
+      /** Whether a reviewer of the implementer's own vendor is ruled out. */
+      requireIndependent: z12.prefault(z12.boolean(), false),
+      /** Commands that replace checks, by the check's name. */
+      affected: z12.prefault(z12.record(z12.string(), z12.string()), {}),
+      /** Tests that may fail without causing a refusal. */
+      knownFailures: z12.prefault(z12.array(z12.string()), []),
+      // The rest are absent unless set, so that the digests of terms stored without them stay the same.
+      allowUnrunTests: z12.optional(z12.literal(true)),
+      /** A reviewer's defects are only noted, as concerns. */
+      defects: z12.optional(z12.literal("note")),
+      kind: z12.optional(z12.enum(KINDS))
+    });
+  }
+});
+
+// cli/tasks/task-history.ts
+var task_history_exports = {};
+__export(task_history_exports, {
+  deleteTaskHistory: () => deleteTaskHistory,
+  emptyTaskHistory: () => emptyTaskHistory,
+  readTaskHistory: () => readTaskHistory,
+  rememberReviews: () => rememberReviews,
+  updateTaskHistory: () => updateTaskHistory
+});
+function readTaskHistory(project, id) {
+  return readJson(taskHistoryFile(project, id), taskHistorySchema) ?? emptyTaskHistory();
+}
+function emptyTaskHistory() {
+  return z13.parse(taskHistorySchema, {});
+}
+function updateTaskHistory(project, id, edit) {
+  return withProjectLock(project, () => {
+    const before = readTaskHistory(project, id);
+    const after = {
+      ...before,
+      ...maskStrings(edit(before), ["terms", "standIns", "approval", "lastRejection", "calls"])
+    };
+    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
+    return after;
+  });
+}
+function rememberReviews(project, id, verdict) {
+  if (verdict.reviews.length > 0)
+    updateTaskHistory(project, id, ({ calls }) => ({ calls: joinCalls(calls, reviewCalls(verdict)) }));
+}
+function deleteTaskHistory(project, id) {
+  import_node_fs.default.rmSync(taskHistoryFile(project, id), { force: true });
+}
+function taskHistoryFile(project, id) {
+  return import_node_path.default.join(project.shared, "features", `${digest([project.prefix, id])}.json`);
+}
+var z13, taskHistorySchema;
+var init_task_history = __esm({
+  "cli/tasks/task-history.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z13 = __toESM(require("./lib-zod-mini.cjs"));
+    init_project();
+    init_digest();
+    init_json();
+    init_secrets();
+    init_model_calls();
+    init_receipt();
+    init_terms();
+    taskHistorySchema = z13.object({
+      version: z13.prefault(z13.literal(1), 1),
+      terms: z13.optional(termsSchema),
+      /** None of the reviewers in `terms` has been found installed. */
+      noReviewer: z13.optional(z13.literal(true)),
+      /** The digest of the reviewers that were named in their place. */
+      standIns: z13.optional(z13.string()),
+      /** The vendors of all who have worked on it. */
+      implementers: z13.prefault(z13.array(z13.string()), []),
+      lastRefusal: z13.optional(z13.object({ at: z13.string(), step: z13.string(), reasons: z13.array(z13.string()) })),
+      approval: z13.optional(approvalSchema),
+      /** The last `done` stopped because it needs an approval. */
+      awaitsApproval: z13.optional(z13.boolean()),
+      /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
+      explanation: z13.optional(z13.string()),
+      refusals: z13.prefault(z13.number(), 0),
+      /** The reviewers' reasons for rejecting it so far. */
+      rejections: z13.prefault(z13.array(z13.string()), []),
+      lastRejection: z13.optional(rejectionSchema),
+      calls: z13.optional(z13.array(modelCallSchema))
+    });
+  }
+});
+
+// cli/gate/change/history.ts
+var history_exports = {};
+__export(history_exports, {
+  commitsSince: () => commitsSince,
+  currentMarker: () => currentMarker,
+  identitiesBeyond: () => identitiesBeyond
+});
+function commitsSince(repository, work, head) {
+  if (head === work.origin) return [];
+  const { top } = repository;
+  const [origin, watched] = [work.origin, work.watch.head].map((id) => id && resolveCommit(top, id));
+  const commits = git(top, [
+    "log",
+    "--no-show-signature",
+    "--topo-order",
+    "--reverse",
+    `--format=%H%x00%P%x00${IDENTITY}`,
+    head,
+    ...origin ? [`^${origin}`] : [],
+    "--"
+  ]).split("\n").filter(Boolean).map((line) => line.split("\0")).map(([id = "", parents = "", identity]) => ({
+    id,
+    parents: parents.split(" ").filter(Boolean),
+    identity: digest(identity)
+  }));
+  const moves = movesSince(repository, work.watch.marker, head);
+  const idsOf = (kind) => (moves ?? []).filter((move3) => move3.kind === kind).map(({ id }) => id);
+  const [authored, copied] = [new Set(idsOf("authored")), new Set(idsOf("copied"))];
+  const carried = new Set(work.carried);
+  const authoredIdentities = new Set(moves?.filter(({ id }) => authored.has(id)).map(({ identity }) => identity));
+  const mergedIn = commits.filter(({ id }) => authored.has(id)).flatMap(({ parents }) => parents.slice(1));
+  const arrivals = [...idsOf("arrived"), ...mergedIn, ...[origin, watched].filter((id) => typeof id === "string")];
+  const unexplained = new Set(
+    git(top, ["rev-list", "--stdin", head, ...moves ? ["--not", "--remotes"] : []], {
+      input: arrivals.map((id) => `^${id}
+`).join("")
+    }).split("\n")
+  );
+  const isOwn = ({ id, identity }) => authored.has(id) || carried.has(identity) || (copied.has(id) ? authoredIdentities.has(identity) : unexplained.has(id));
+  return commits.map((commit) => ({ ...commit, own: isOwn(commit) }));
+}
+function identitiesBeyond({ top }, commit) {
+  const lines = git(top, ["log", "--no-show-signature", `--format=${IDENTITY}`, "HEAD", `^${commit}`, "--"]);
+  return lines.split("\n").filter(Boolean).map((identity) => digest(identity));
+}
+function currentMarker(repository) {
+  const log2 = unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(repository.gitDir, "logs", "HEAD"), "utf8")) ?? "";
+  const last = log2.slice(log2.lastIndexOf("\n", log2.length - 2) + 1);
+  const [, id, seconds2, message = ""] = /^\w+ (?!0+ )(\w+) [^\t]*> (\d+) [+-]\d{4}(?:\t(.*))?\n$/.exec(last) ?? [];
+  return id ? markerOf(id, `HEAD@{${seconds2}}`, message) : readReflog(repository, ["-1"])[0]?.marker ?? null;
+}
+function markerOf(id, when, message) {
+  return digest([id, when, message]);
+}
+function movesSince(repository, marker, head) {
+  const moves = readReflog(repository, []);
+  const at = marker === null ? moves.length : moves.findLastIndex((move3) => move3.marker === marker);
+  return at >= 0 && moves[0]?.id === head ? moves.slice(0, at) : void 0;
+}
+function readReflog(repository, limit) {
+  const format = `--format=%H%x00%gd%x00%gs%x00${IDENTITY}`;
+  const text4 = tryGit(repository.top, [
+    "log",
+    "-g",
+    "--no-show-signature",
+    "--date=unix",
+    format,
+    ...limit,
+    "HEAD",
+    "--"
+  ]);
+  return (text4 ? text4.split("\n") : []).map((line) => {
+    const [id = "", when, message = "", identity] = line.split("\0");
+    return { id, identity: digest(identity), marker: markerOf(id, when, message), kind: kindOf2(message) };
+  });
+}
+function kindOf2(message) {
+  const action = message.split(": ")[0] ?? "";
+  if (action.endsWith("(pick)")) return "copied";
+  if (action === "reset") return "reset";
+  if (/^(checkout|clone|branch|initial pull)\b|\((start|finish|abort|reset)\)$/i.test(action)) return "arrived";
+  return /^(pull|merge|rebase)\b/.test(action) && /: fast-forward$/i.test(message) ? "arrived" : "authored";
+}
+var IDENTITY;
+var init_history = __esm({
+  "cli/gate/change/history.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_digest();
+    init_errors();
+    init_git();
+    IDENTITY = "%ae %at %s";
+  }
+});
+
+// cli/gate/change/trees.ts
+var trees_exports = {};
+__export(trees_exports, {
+  SUBMODULE: () => SUBMODULE,
+  ScratchIndex: () => ScratchIndex,
+  blobSizes: () => blobSizes,
+  buildTree: () => buildTree,
+  checkOut: () => checkOut,
+  filtersOf: () => filtersOf,
+  rawDifferences: () => rawDifferences,
+  readBlobs: () => readBlobs,
+  treeEntries: () => treeEntries
+});
+function buildTree(repository, fill2) {
+  const index = new ScratchIndex(repository);
+  try {
+    fill2(index);
+    return index.run(["write-tree"]);
+  } finally {
+    index.dispose();
+  }
+}
+function treeEntries(repository, tree) {
+  return gitList(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree], { about: [tree] }).map((line) => {
+    const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
+    return { mode, id, path: line.slice(line.indexOf("	") + 1) };
+  });
+}
+function rawDifferences(repository, from, to) {
+  if (from === to) return [];
+  const about = [from, to];
+  const flags = ["-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none"];
+  const fields = gitList(repository.top, ["diff-tree", ...flags, ...about], { about });
+  return fields.flatMap((field, at) => {
+    if (at % 2 === 1) return [];
+    const [oldMode = "", newMode = "", oldId = "", newId2 = ""] = field.slice(1).split(" ");
+    const side = (mode, id) => ({ path: fields[at + 1] ?? "", mode: String(+mode), id });
+    return { before: side(oldMode, oldId), after: side(newMode, newId2) };
+  });
+}
+function checkOut(repository, entries, folder, { inertLinks = false } = {}) {
+  const index = new ScratchIndex(repository);
+  try {
+    index.put(entries);
+    const config = ["checkout.workers=0", ...inertLinks ? ["core.symlinks=false"] : []];
+    git(repository.top, ["checkout-index", "--all", "--force", `--prefix=${folder}/`], { index: index.file, config });
+  } finally {
+    index.dispose();
+  }
+}
+function filtersOf(repository, paths) {
+  if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return /* @__PURE__ */ new Map();
+  const fields = git(repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") }).split(
+    "\0"
+  );
+  const filters = paths.map((file, at) => [file, fields[at * 3 + 2] ?? ""]);
+  return new Map(filters.filter(([, name]) => !/^(unspecified|unset)$/.test(name)));
+}
+function blobSizes(repository, ids) {
+  if (ids.length === 0) return /* @__PURE__ */ new Map();
+  const format = "--batch-check=%(objectname) %(objectsize)";
+  const lines = git(repository.top, ["cat-file", format], batchOf(ids)).split("\n");
+  return new Map(lines.map((line) => line.split(" ")).map(([id = "", size]) => [id, Number(size) || 0]));
+}
+function readBlobs(repository, ids) {
+  const blobs = /* @__PURE__ */ new Map();
+  if (ids.length === 0) return blobs;
+  const output = gitBytes(repository.top, ["cat-file", "--batch"], batchOf(ids));
+  for (let at = 0; at < output.length; ) {
+    const start = output.indexOf("\n", at) + 1;
+    const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
+    if (size !== void 0) blobs.set(id, output.subarray(start, start + Number(size)));
+    at = size === void 0 ? start : start + Number(size) + 1;
+  }
+  return blobs;
+}
+function batchOf(ids) {
+  return { input: `${ids.join("\n")}
+`, about: ids };
+}
+var import_node_crypto3, SUBMODULE, ScratchIndex, TRUST_ONLY_THE_DISK;
+var init_trees = __esm({
+  "cli/gate/change/trees.ts"() {
+    "use strict";
+    import_node_crypto3 = require("node:crypto");
+    init_node_fs();
+    init_node_path();
+    init_errors();
+    init_git();
+    SUBMODULE = "160000";
+    ScratchIndex = class {
+      constructor(repository) {
+        this.repository = repository;
+        this.file = import_node_path.default.join(repository.gitDir, "foreman", `index-${(0, import_node_crypto3.randomUUID)()}`);
+        import_node_fs.default.mkdirSync(import_node_path.default.dirname(this.file), { recursive: true });
+        process.once("exit", this.dispose);
+      }
+      repository;
+      file;
+      /** Starts from the user's index, whose file times save hashing the whole tree. */
+      copyUsersIndex() {
+        const source = import_node_path.default.join(this.repository.gitDir, "index");
+        const stats = unlessMissing(() => import_node_fs.default.statSync(source));
+        if (!stats) return this;
+        import_node_fs.default.copyFileSync(source, this.file);
+        import_node_fs.default.utimesSync(this.file, stats.atime, Math.floor(stats.mtimeMs / 1e3));
+        return this;
+      }
+      run(args2, input) {
+        return git(this.repository.top, args2, { index: this.file, input, config: TRUST_ONLY_THE_DISK });
+      }
+      list(args2) {
+        return this.run(args2).split("\0").filter(Boolean);
+      }
+      update(flags, paths) {
+        if (paths.length > 0) this.run(["update-index", ...flags, "-z", "--stdin"], `${paths.join("\0")}\0`);
+      }
+      put(entries) {
+        const lines = entries.map(({ mode, id, path }) => `${mode} ${id}	${path}\0`);
+        if (lines.length > 0) this.run(["update-index", "--replace", "-z", "--index-info"], lines.join(""));
+      }
+      dispose = () => {
+        process.off("exit", this.dispose);
+        import_node_fs.default.rmSync(this.file, { force: true });
+      };
+    };
+    TRUST_ONLY_THE_DISK = [
+      // Before git 2.36, "false" would be taken as a program to run.
+      "core.fsmonitor=",
+      "core.untrackedCache=false",
+      "core.ignoreStat=false",
+      "core.trustctime=true",
+      "core.checkStat=default",
+      "core.splitIndex=false",
+      "core.safecrlf=false"
+    ];
+  }
+});
+
+// cli/gate/change/merge.ts
+var merge_exports = {};
+__export(merge_exports, {
+  mergedTree: () => mergedTree
+});
+function mergedTree(repository, ours, theirs) {
+  const { top } = repository;
+  if (!isGitOlderThan("2.38", top)) return tryGit(top, ["merge-tree", "--write-tree", ours, theirs]);
+  const folder = import_node_fs.default.mkdtempSync(import_node_path.default.join(import_node_os8.default.tmpdir(), "foreman-merge-"));
+  try {
+    return unlessFailure(
+      () => buildTree(repository, (index) => {
+        const bases = git(top, ["merge-base", "--all", ours, theirs]).split("\n");
+        index.run(["read-tree", ours]);
+        index.run([`--work-tree=${folder}`, "merge-recursive", ...bases, "--", ours, theirs]);
+      })
+    );
+  } finally {
+    import_node_fs.default.rmSync(folder, { recursive: true, force: true });
+  }
+}
+var import_node_os8;
+var init_merge = __esm({
+  "cli/gate/change/merge.ts"() {
+    "use strict";
+    init_node_fs();
+    import_node_os8 = __toESM(require("node:os"));
+    init_node_path();
+    init_errors();
+    init_git();
+    init_trees();
+  }
+});
+
+// cli/gate/change/base.ts
+var base_exports = {};
+__export(base_exports, {
+  findBase: () => findBase
+});
+function findBase(repository, work) {
+  const head = resolveCommit(repository.top);
+  if (!head) return { head, tree: emptyTree(repository.top), ownCommits: [] };
+  const commits = work ? commitsSince(repository, work, head) : [];
+  const ownCommits = commits.filter((commit) => commit.own);
+  const tree = ownCommits.length === 0 ? treeOf(repository, head) : treeWithoutOwnCommits(repository, head, commits);
+  return { head, tree, ownCommits };
+}
+function treeOf(repository, commit) {
+  return git(repository.top, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
+}
+function treeWithoutOwnCommits(repository, head, commits) {
+  const onTopOfOwn = /* @__PURE__ */ new Map();
+  for (const commit of commits) {
+    if (commit.own || commit.parents.some((parent) => onTopOfOwn.has(parent))) onTopOfOwn.set(commit.id, commit);
+  }
+  const parentsOutside = [...onTopOfOwn.values()].flatMap(
+    ({ parents }) => parents.filter((parent) => !onTopOfOwn.has(parent))
+  );
+  const before = mergeAll(repository, [...new Set(parentsOutside)]);
+  const othersOnTop = [...onTopOfOwn.values()].filter((commit) => !commit.own && commit.parents.length === 1);
+  if (othersOnTop.length === 0) return before;
+  const ours = new Set(commits.filter(({ own }) => own).flatMap(({ id }) => touchedBy(repository, id)));
+  return buildTree(repository, (index) => {
+    index.run(["read-tree", head]);
+    index.update(["--force-remove"], [...ours]);
+    index.put(treeEntries(repository, before).filter((entry) => ours.has(entry.path)));
+    for (const { id } of othersOnTop) {
+      for (const file of touchedBy(repository, id)) if (ours.has(file)) reapplyEdit(repository, index, id, file);
+    }
+  });
+}
+function mergeAll(repository, commits) {
+  const { top } = repository;
+  const [first, second] = commits.length > 1 ? git(top, ["merge-base", "--independent", ...commits.toReversed()]).split("\n") : commits;
+  if (!first) return emptyTree(top);
+  return second && mergedTree(repository, first, second) || treeOf(repository, first);
+}
+function touchedBy(repository, commit) {
+  return gitList(repository.top, ["diff-tree", "-r", "-z", "-c", "--root", "--no-commit-id", "--name-only", commit]);
+}
+function reapplyEdit(repository, index, commit, file) {
+  const patch = gitBytes(repository.top, ["diff-tree", "-p", "--binary", "--no-commit-id", commit, "--", file]);
+  try {
+    index.run(["apply", "--cached", "-C1", "--whitespace=nowarn"], patch);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+  }
+}
+var init_base = __esm({
+  "cli/gate/change/base.ts"() {
+    "use strict";
+    init_errors();
+    init_git();
+    init_history();
+    init_merge();
+    init_trees();
+  }
+});
+
+// cli/gate/terms.ts
+var terms_exports2 = {};
+__export(terms_exports2, {
   changedTerms: () => changedTerms,
   extendTerms: () => extendTerms,
-  lacksReviewer: () => lacksReviewer,
   settingsOf: () => settingsOf,
   tddModeOf: () => tddModeOf,
   termsOf: () => termsOf
@@ -8836,15 +7241,15 @@ __export(terms_exports, {
 function settingsOf({
   project,
   config,
-  list: list4
+  list: list2
 }) {
-  return { config, checks: readChecks(project), tdd: tddModeOf(list4) };
+  return { config, checks: readChecks(project), tdd: tddModeOf(list2) };
 }
 function tddModeOf({ metadata }) {
   return metadata.tddMode ?? "recommended";
 }
 function termsOf(feature, { config, checks, tdd }) {
-  const where = (requirement2) => requirement2?.required ? requirement2.pattern ?? "" : void 0;
+  const where = (requirement) => requirement?.required ? requirement.pattern ?? "" : void 0;
   const terms = {
     criteria: feature.acceptance,
     tier: tierOf(feature, config.tier),
@@ -8857,18 +7262,19 @@ function termsOf(feature, { config, checks, tdd }) {
     requireIndependent: config.review.requireIndependent,
     affected: collectChecks((name) => config.checks[name]?.affected),
     knownFailures: config.knownFailures,
-    allowUnrunTests: config.allowUnrunTests || void 0
+    allowUnrunTests: config.allowUnrunTests || void 0,
+    defects: config.review.defects === "note" ? "note" : void 0,
+    kind: kindOf(feature)
   };
   return JSON.parse(JSON.stringify(terms));
-}
-function lacksReviewer(project, { tier, reviewers }) {
-  return tier !== "light" && !reviewers.some((agent) => locateAgent(agent, project.root));
 }
 function extendTerms(fixed, now) {
   const reworded = fixed.criteria.some((criterion) => !now.criteria.includes(criterion));
   return {
     ...fixed,
     criteria: reworded ? fixed.criteria : now.criteria,
+    tier: strictest([fixed.tier, now.tier]),
+    kind: asksLess(now.kind, fixed.kind) ? fixed.kind : now.kind,
     checks: { ...now.checks, ...fixed.checks },
     requiredTests: { ...now.requiredTests, ...fixed.requiredTests },
     e2eTags: fixed.e2eTags.every((tag) => now.e2eTags.includes(tag)) ? now.e2eTags : fixed.e2eTags,
@@ -8876,10 +7282,11 @@ function extendTerms(fixed, now) {
     requireIndependent: fixed.requireIndependent || now.requireIndependent,
     affected: Object.fromEntries(Object.entries(fixed.affected).filter(([name]) => name in now.affected)),
     knownFailures: fixed.knownFailures.filter((name) => now.knownFailures.includes(name)),
-    allowUnrunTests: fixed.allowUnrunTests && now.allowUnrunTests
+    allowUnrunTests: fixed.allowUnrunTests && now.allowUnrunTests,
+    defects: fixed.defects && now.defects
   };
 }
-function changedTerms(fixed, now, list4 = "ai/feature_list.json") {
+function changedTerms(fixed, now, list2 = "ai/feature_list.json") {
   const config = "ai/foreman.json";
   const findings = [];
   const compare = (path, what, before, after) => {
@@ -8890,22 +7297,23 @@ function changedTerms(fixed, now, list4 = "ai/feature_list.json") {
   const lost = fixed.criteria.filter((criterion) => !now.criteria.includes(criterion));
   if (lost.length > 0) {
     compare(
-      list4,
+      list2,
       "the criteria",
       lost,
       now.criteria.filter((criterion) => !fixed.criteria.includes(criterion))
     );
   }
-  compare(list4, "the tier", fixed.tier, now.tier);
+  compare(list2, "the tier", fixed.tier, now.tier);
+  compare(list2, "the kind", fixed.kind, now.kind);
   for (const [name, command3] of Object.entries(fixed.checks)) {
     compare("ai/capabilities.json", `the ${name} command`, command3, now.checks[name]);
   }
   for (const kind of ["unit", "e2e"]) {
     if (fixed.requiredTests[kind] === void 0) continue;
-    compare(list4, `the required ${kind} tests`, fixed.requiredTests[kind], now.requiredTests[kind]);
+    compare(list2, `the required ${kind} tests`, fixed.requiredTests[kind], now.requiredTests[kind]);
   }
-  compare(list4, "the e2e tags", fixed.e2eTags, now.e2eTags);
-  compare(list4, "the TDD mode", fixed.tdd, now.tdd);
+  compare(list2, "the e2e tags", fixed.e2eTags, now.e2eTags);
+  compare(list2, "the TDD mode", fixed.tdd, now.tdd);
   compare(config, "review.requireIndependent", fixed.requireIndependent, now.requireIndependent);
   compare(config, "the reviewers", describeReviewers(fixed, now), describeReviewers(now, fixed));
   compare(config, "guard.allow", fixed.exemptions, now.exemptions);
@@ -8913,6 +7321,7 @@ function changedTerms(fixed, now, list4 = "ai/feature_list.json") {
     compare(config, `checks.${name}.affected`, fixed.affected[name], command3);
   }
   if (now.allowUnrunTests) compare(config, "allowUnrunTests", fixed.allowUnrunTests ?? false, true);
+  if (now.defects) compare(config, "review.defects", fixed.defects ?? "refuse", now.defects);
   const excused = now.knownFailures.filter((name) => !fixed.knownFailures.includes(name));
   if (excused.length > 0) {
     const message = `knownFailures changed during the claim, gaining ${quote(excused)}`;
@@ -8932,7 +7341,7 @@ function describeReviewers(terms, other) {
 function quote(value) {
   return value === void 0 ? "none" : clip(JSON.stringify(value), 2e3);
 }
-var init_terms = __esm({
+var init_terms2 = __esm({
   "cli/gate/terms.ts"() {
     "use strict";
     init_capabilities();
@@ -8941,10 +7350,289 @@ var init_terms = __esm({
     init_digest();
     init_text();
     init_feature();
+    init_kinds();
+  }
+});
+
+// cli/gate/stand-ins.ts
+var stand_ins_exports = {};
+__export(stand_ins_exports, {
+  admitStandIns: () => admitStandIns,
+  hasReviewer: () => hasReviewer,
+  mayStandIn: () => mayStandIn,
+  standInNotices: () => standInNotices
+});
+function hasReviewer(project, reviewers) {
+  return withProjectLock(project, () => {
+    const before = knownPrograms(project);
+    const found = reviewers.flatMap((agent) => locateAgent(agent, project.root) ?? []);
+    const all = [.../* @__PURE__ */ new Set([...before, ...found])];
+    if (all.length > before.length) writeJson(programsFile(project), all);
+    return reviewers.some((agent) => isInstalled(project, agent));
+  });
+}
+function mayStandIn(project, { terms: fixed, noReviewer, standIns }, { reviewers }, work) {
+  const { repository } = project;
+  if (!repository || !fixed || !noReviewer || digest(fixed.reviewers) === digest(reviewers)) return false;
+  if (standIns !== void 0 && standIns !== digest(reviewers)) return false;
+  if (fixed.reviewers.some((agent) => isInstalled(project, agent))) return false;
+  const files = [...fixed.reviewers, ...reviewers].flatMap((agent) => filesNamedBy(agent, project.root, repository));
+  const isNone = (...args2) => tryGit(repository.top, [...args2, "--", ...files]) === "";
+  return files.length === 0 || isNone("diff", "--name-only", findBase(repository, work).tree) && isNone("ls-files", "--others");
+}
+function admitStandIns(project, id, history, terms, work) {
+  if (!history.terms || !history.noReviewer) return void 0;
+  if (hasReviewer(project, history.terms.reviewers)) updateTaskHistory(project, id, () => ({ noReviewer: void 0 }));
+  if (!mayStandIn(project, history, terms, work)) return void 0;
+  if (hasReviewer(project, terms.reviewers))
+    updateTaskHistory(project, id, () => ({ standIns: digest(terms.reviewers) }));
+  return history.terms.reviewers;
+}
+function standInNotices(replaced, terms) {
+  if (!replaced) return [];
+  const details = [
+    "None of the earlier reviewers is installed.",
+    ...terms.reviewers.map(({ name, config }) => brief(`${name} runs ${config.command?.join(" ") ?? name}`, 500))
+  ];
+  const changed = changedTerms({ ...terms, reviewers: replaced }, terms);
+  return changed.map((finding) => ({ ...finding, severity: "notice", details }));
+}
+function isInstalled(project, agent) {
+  const isItsProgram = (file) => [import_node_path.default.basename(file), import_node_path.default.parse(file).name].includes(programOf(agent));
+  return locateAgent(agent, project.root) !== void 0 || knownPrograms(project).some((file) => isItsProgram(file) && findProgram(file, project.root));
+}
+function knownPrograms(project) {
+  return unlessFailure(() => readJson(programsFile(project), z14.array(z14.string()))) ?? [];
+}
+function programsFile(project) {
+  return import_node_path.default.join(project.shared, "reviewer-programs.json");
+}
+function filesNamedBy(agent, root, { top }) {
+  const { command: command3 = [], args: args2 = [] } = agent.config;
+  const words = [...command3, ...args2].flatMap((word) => [word, ...word.split(/[\s"'`=;&|<>()]+/)]);
+  return [locateAgent(agent, root) ?? "", ...words].map((word) => import_node_path.default.resolve(root, word)).map((file) => unlessSystemError(() => import_node_fs.default.realpathSync(file)) ?? file).filter((file) => !unlessSystemError(() => import_node_fs.default.
+  statSync(file))?.isDirectory()).map((file) => pathFrom(top, file)).filter((file) => !/^\.\.(\/|$)/.test(file));
+}
+var z14;
+var init_stand_ins = __esm({
+  "cli/gate/stand-ins.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z14 = __toESM(require("./lib-zod-mini.cjs"));
+    init_project();
+    init_agent();
+    init_digest();
+    init_environment();
+    init_errors();
+    init_git();
+    init_json();
+    init_paths();
+    init_text();
+    init_task_history();
+    init_base();
+    init_terms2();
+  }
+});
+
+// cli/gate/code-files.ts
+var code_files_exports = {};
+__export(code_files_exports, {
+  INSTALL_FOLDER: () => INSTALL_FOLDER,
+  OUTPUT_FOLDER: () => OUTPUT_FOLDER,
+  isCode: () => isCode,
+  looksEndToEnd: () => looksEndToEnd
+});
+function isCode(file) {
+  return CODE.test(file);
+}
+function looksEndToEnd(file) {
+  return /e2e|playwright|cypress/.test(file) || /(^|\/)tests\/[^/]+\.spec\./.test(file);
+}
+var CODE, OUTPUT_FOLDER, INSTALL_FOLDER;
+var init_code_files = __esm({
+  "cli/gate/code-files.ts"() {
+    "use strict";
+    CODE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|rb|php|cs|fs|dart|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|pl)$/;
+    OUTPUT_FOLDER = /(^|\/)(dist|build|out|target|coverage|htmlcov|test-results|playwright-report|\.next|\.nuxt|\.svelte-kit|\.turbo|\.nx|\.cache|\.gradle|\.tox|\.nyc_output)(\/|$)/;
+    INSTALL_FOLDER = /^(.*?(?:^|\/)(?:node_modules|\.?venv|vendor|\.yarn|\.bundle))(?:\/|$)/;
+  }
+});
+
+// cli/project/scan/stacks.ts
+var stacks_exports = {};
+__export(stacks_exports, {
+  CMAKE_TESTS: () => CMAKE_TESTS,
+  DOTNET_TESTS: () => DOTNET_TESTS,
+  OTHER_TESTS: () => OTHER_TESTS,
+  STACKS: () => STACKS
+});
+var DOTNET_TESTS, CMAKE_TESTS, STACKS, OTHER_TESTS;
+var init_stacks = __esm({
+  "cli/project/scan/stacks.ts"() {
+    "use strict";
+    DOTNET_TESTS = /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/;
+    CMAKE_TESTS = /^[ \t]*(enable_testing|add_test|\w+_discover_tests)\s*\(|^[ \t]*include\s*\(\s*CTest/im;
+    STACKS = [
+      {
+        language: "JavaScript",
+        files: /([._-]test|\.(spec|cy|e2e-spec)|(^|\/)test|(^|\/)(tests?|__tests__)\/.*|(^|\/)spec\/.*[sS]pec)\.[cm]?[jt]sx?$/,
+        holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(/,
+        runners: /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|deno task|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /
+      },
+      {
+        language: "Python",
+        files: /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$|(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
+        holds: /\bdef test/,
+        runners: /\b(pytest|py\.test|unittest|nose2|tox|nox)( |$)|\b(manage\.py|django(-admin)?|hatch) test\b/
+      },
+      { language: "Go", files: /_test\.go$/, runners: /\b((rich)?go test|gotestsum|ginkgo)\b/ },
+      {
+        language: "Rust",
+        files: /\.rs$/,
+        holds: /#\[(\w+::)?test\b/,
+        runners: /\bcargo( \+\S+)? (t|test|nextest|llvm-cov|tarpaulin)\b/
+      },
+      {
+        language: "JVM",
+        files: /(^|\/)tests?\/(.*\/)?(Test[A-Z]\w*|\w*(Tests?|IT|Spec|Suite))\.(java|kt|groovy|scala)$/,
+        runners: /\bmvnw?(?!.* -D(skipTests|maven\.test\.skip)) (.* )?(test|verify|install|package)\b|\bgradlew?(?!.* -x test) (.*[ :])?(\w*[tT]est|check|build)|\b(sbt|mill|ant) .*test/
+      },
+      {
+        language: "Ruby",
+        files: /_(test|spec)\.rb$|(^|\/)test_[^/]*\.rb$/,
+        runners: /\b(rspec|rake|rails (t|test|spec))\b|\bruby .*(test|spec)/
+      },
+      {
+        language: "PHP",
+        files: /(^|\/)(phpunit(\.dist)?\.xml(\.dist)?|(codeception|behat)\.yml|tests?\/.*(Test|Cest)\.php)$/i,
+        cases: /(^|\/)[Tt]ests?\/(.*\/)?(?!Abstract|Base)\w+(Test|Cest)\.php$/,
+        runners: /\b(phpunit|pest|paratest|codecept|behat|phpspec)\b|\b(artisan|sail) test\b|\bcomposer (run\S* )?test/
+      },
+      {
+        language: ".NET",
+        files: /(Tests?|Specs?)\.(cs|fs|vb)proj$|(^|\/)[Tt]ests?\/.*\.(cs|fs|vb)proj$/,
+        cases: /(Tests?|(^|\/)tests?)\/(.*\/)?\w+Tests?\d*\.(cs|fs|vb)$/,
+        runners: /\bdotnet (test|vstest|run .*Test)/
+      },
+      {
+        language: ".NET",
+        files: /\.(cs|fs|vb)proj$/,
+        holds: DOTNET_TESTS,
+        runners: /\bdotnet (test|vstest|run)\b/
+      },
+      {
+        language: "Elixir",
+        files: /_test\.exs$/,
+        cases: /_test\.exs$/,
+        runners: /\bmix (do .*)?(test|coveralls|check|precommit)\b/
+      },
+      {
+        language: "Dart",
+        files: /_test\.dart$/,
+        cases: /_test\.dart$/,
+        runners: /\b(dart|flutter|melos|very_good) (run )?test\b/
+      },
+      {
+        language: "Swift",
+        files: /Tests\/.*\.swift$/,
+        cases: /Tests\/(.*\/)?\w+Tests?\.swift$/,
+        runners: /\bswift test\b|\b(xcodebuild|fastlane) .*(test|scan)/
+      },
+      {
+        language: "CMake",
+        files: /(^|\/)CMakeLists\.txt$/,
+        holds: CMAKE_TESTS,
+        runners: /\bctest\b|^(cmake|make|ninja) (.* )?(test|check|--workflow)\b/
+      },
+      { language: "Meson", files: /(^|\/)meson\.build$/, holds: /^\s*test\(/m, runners: /\b(meson|ninja) (.* )?test\b/ },
+      { language: "Erlang", files: /_(SUITE|tests)\.erl$/, runners: /\brebar3 .*\b(ct|eunit)\b/ },
+      { language: "Haskell", files: /\.cabal$/, holds: /^test-suite /im, runners: /\b(cabal|stack) (v2-)?test\b/ },
+      { language: "Clojure", files: /_test\.clj[cs]?$/, runners: /\b(lein|clojure|clj|bb) .*(test|kaocha)/ },
+      { language: "Zig", files: /\.zig$/, holds: /^test\b/m, runners: /\bzig (build )?test\b/ },
+      { language: "Perl", files: /(^|\/)t\/.*\.t$/, runners: /\bprove\b|^make test\b/ },
+      { language: "Lua", files: /_spec\.lua$/, runners: /\bbusted\b/ },
+      { language: "R", files: /(^|\/)tests\/testthat\//, runners: /^(Rscript|R CMD check)\b/ },
+      { language: "Julia", files: /(^|\/)test\/runtests\.jl$/, runners: /^julia\b/ }
+    ];
+    OTHER_TESTS = /((^|\/)([Tt]ests?|specs?)\/.*|(^|\/)test[_-][^/]*|[._-](tests?|spec)|Tests?)\.(c|cc|cpp|cxx|m|mm|(ba)?sh|ps1|php|rb|cs|fs|lua|pl|ml|hs|elm|nim|cr|d|gleam|sol|gd|f90|rkt|lisp|el)$|\.bats$/;
+  }
+});
+
+// cli/gate/test-files.ts
+var test_files_exports = {};
+__export(test_files_exports, {
+  isInTestFolder: () => isInTestFolder,
+  isTestFile: () => isTestFile,
+  isTestSupport: () => isTestSupport
+});
+function isTestFile(path) {
+  if (!ANY_SIGN.test(path)) return false;
+  const name = baseName(path);
+  const inside2 = belowTestFolder(path);
+  if (INSTALLED.test(path) || SUPPORT_NAME.test(name)) return false;
+  if (/(^|\/)(testdata|__\w+(?<!tests)__)\//.test(path) || SAMPLE_FOLDER.test(inside2 ?? "")) return false;
+  if (TEST_NAMES.some((pattern) => pattern.test(name))) return true;
+  if (STACKS.some(({ cases }) => cases?.test(path))) return !/(^|\/)(vendor|deps|Pods)\//.test(path);
+  if (inside2 === void 0) return false;
+  if (JVM_TEST.test(name)) return !/^(Abstract|Base)[A-Z]|^Test(Utils?|Helpers?|Data|Config\w*|Base)\./.test(name);
+  if (SUPPORT_FOLDER.test(path) || HELPER_FOLDER.test(inside2) || HELPER_NAME.test(name)) return false;
+  return TEST_PLACES.some((pattern) => pattern.test(path));
+}
+function isTestSupport(path) {
+  if (INSTALLED.test(path) || isTestFile(path)) return false;
+  if (/(^|\/)specs?\//.test(path) && /\.(md|rst|adoc)$/.test(path) && !/(^|\/)fixtures?\//.test(path)) return false;
+  return TEST_FOLDER.test(path) || SUPPORT_FOLDER.test(path) || SUPPORT_NAME.test(baseName(path)) || /^fixtures\//.test(path);
+}
+function isInTestFolder(path) {
+  return TEST_FOLDER.test(path);
+}
+function belowTestFolder(path) {
+  const match = TEST_FOLDER.exec(path);
+  return match ? path.slice(match.index + match[0].length) : void 0;
+}
+function baseName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+var TEST_FOLDER, SUPPORT_FOLDER, HELPER_FOLDER, SAMPLE_FOLDER, HELPER_NAME, SUPPORT_NAME, INSTALLED, TEST_NAMES, TEST_PLACES, JVM_TEST, ANY_SIGN;
+var init_test_files = __esm({
+  "cli/gate/test-files.ts"() {
+    "use strict";
+    init_stacks();
+    TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e|cypress)\/|(^|\/)src\/\w+Test\//;
+    SUPPORT_FOLDER = /(^|\/)(testdata|__snapshots__|__mocks__|__fixtures__|__helpers__|test[_-]?(utils?|helpers?|support|fixtures|data))\//i;
+    HELPER_FOLDER = /(^|\/)(_?helpers?|support|utils?|common|mocks?|stubs?|lib|resources|data)\//;
+    SAMPLE_FOLDER = /(^|\/)(fixtures?|snapshots?)\//;
+    HELPER_NAME = /^(_.*|(test[._-]?|spec_)?(helpers?|utils?|setup|teardown|support|common|fixtures?|mocks?)|.*[._-](helpers?|utils?|setup|config|fixtures?|mocks?|d))\.\w+$/i;
+    SUPPORT_NAME = /^(conftest\.py|.*\.snap|setupTests\.\w+|(jest|vitest)[.-]setup\.\w+|test[.-](helpers?|utils?|setup)\.\w+|(test|spec)_helper\.\w+)$/;
+    INSTALLED = /(^|\/)(node_modules|site-packages)\//;
+    TEST_NAMES = [
+      /[._-]test\.[cm]?[jt]sx?$/,
+      /\.(spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$/,
+      /^test(-.+)?\.[cm]?[jt]s$/,
+      /^(test_.*|.*_test|tests?)\.py$/,
+      /_test\.go$/,
+      /^(tests|.*_tests?)\.rs$/,
+      /^test_.*\.rb$|_(test|spec)\.rb$/,
+      /\.bats$|^test[_-].*\.(ba)?sh$|[._-](test|spec)\.(ba)?sh$/
+    ];
+    TEST_PLACES = [
+      /(^|\/)(tests?|__tests__)\/.*\.[cm]?[jt]sx?$/,
+      /(^|\/)spec\/.*[sS]pec\.[cm]?[jt]s$/,
+      /(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
+      /(^|\/)tests\/.*(?<!\/mod)\.rs$/,
+      /(^|\/)tests?\/.*\.(ba)?sh$/
+    ];
+    JVM_TEST = /^(Test[A-Z]\w*|\w*(Tests?|TestCase|IT|Spec))\.(java|kt|groovy|scala)$/;
+    ANY_SIGN = /test|spec|e2e|cypress|\.cy\.|\.bats$/i;
   }
 });
 
 // cli/gate/test-places.ts
+var test_places_exports = {};
+__export(test_places_exports, {
+  whereTestsGo: () => whereTestsGo
+});
 function whereTestsGo(root, module2) {
   const files = gitList(root, ["ls-files", "-z"]);
   const tests = files.filter((file) => isTestFile(file) && !looksEndToEnd(file));
@@ -8958,7 +7646,7 @@ function whereTestsGo(root, module2) {
     const [pattern, followers] = commonest;
     return { pattern, example: followers.find((file) => module2 !== "" && file.includes(module2)) ?? followers[0] };
   }
-  const custom2 = CUSTOMS.find(([manifest]) => files.some((file) => manifest.test(file)));
+  const custom2 = DEFAULT_PLACES.find(([manifest]) => files.some((file) => manifest.test(file)));
   return custom2 && { pattern: custom2[1] };
 }
 function patternOf(file) {
@@ -8967,7 +7655,7 @@ function patternOf(file) {
   const folder = /^(?:.*?\/)??(?:tests?|specs?)\/(?:java\/|kotlin\/)?/.exec(file)?.[0];
   return `${folder ?? "<beside the code>/"}${name}`;
 }
-var CUSTOMS;
+var DEFAULT_PLACES;
 var init_test_places = __esm({
   "cli/gate/test-places.ts"() {
     "use strict";
@@ -8975,13 +7663,20 @@ var init_test_places = __esm({
     init_git();
     init_code_files();
     init_test_files();
-    CUSTOMS = [
+    DEFAULT_PLACES = [
       [/^tsconfig\.json$/, "test/<name>.test.ts"],
       [/^package\.json$/, "test/<name>.test.js"],
       [/^(pyproject\.toml|setup\.py|requirements\.txt)$/, "tests/test_<name>.py"],
       [/^go\.mod$/, "<beside the code>/<name>_test.go"],
       [/^Cargo\.toml$/, "tests/<name>.rs"],
-      [/^(pom\.xml|build\.gradle(\.kts)?)$/, "src/test/java/<package>/<Name>Test.java"]
+      [/^(pom\.xml|build\.gradle(\.kts)?)$/, "src/test/java/<package>/<Name>Test.java"],
+      [/^\.rspec$/, "spec/<name>_spec.rb"],
+      [/^Gemfile$/, "test/<name>_test.rb"],
+      [/^composer\.json$/, "tests/<Name>Test.php"],
+      [/^mix\.exs$/, "test/<name>_test.exs"],
+      [/^pubspec\.yaml$/, "test/<name>_test.dart"],
+      [/^Package\.swift$/, "Tests/<Target>Tests/<Name>Tests.swift"],
+      [/^deno\.jsonc?$/, "<beside the code>/<name>_test.ts"]
     ];
   }
 });
@@ -9020,19 +7715,19 @@ function stopRecordingUserEdits(project) {
 function editsFile(project) {
   return import_node_path.default.join(project.local, "user-edits.json");
 }
-var import_node_util3, z11, fileSchema4;
+var import_node_util3, z15, fileSchema4;
 var init_user_edits = __esm({
   "cli/tasks/user-edits.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_node_util3 = require("node:util");
-    z11 = __toESM(require("./lib-zod-mini.cjs"));
+    z15 = __toESM(require("./lib-zod-mini.cjs"));
     init_json();
     init_format();
-    fileSchema4 = z11.object({
-      version: z11.literal(1),
-      edits: z11.array(z11.object({ id: z11.string(), fields: z11.record(z11.string(), z11.unknown()) }))
+    fileSchema4 = z15.object({
+      version: z15.literal(1),
+      edits: z15.array(z15.object({ id: z15.string(), fields: z15.record(z15.string(), z15.unknown()) }))
     });
   }
 });
@@ -9041,16 +7736,19 @@ var init_user_edits = __esm({
 var change_list_exports = {};
 __export(change_list_exports, {
   changeList: () => changeList,
-  showClaim: () => showClaim
+  writeClaimToBacklog: () => writeClaimToBacklog
 });
-function changeList(project, change, by = {}) {
+function changeList(project, change, by = {}, earlier) {
   return withProjectLock(project, () => {
-    const before = readList(project);
+    const before = earlier ?? readList(project);
     const editor = formatOf(project).editor(before, project.list.name, by.agent);
     const result = change(editor);
-    if (editor.text === before.source.text) return result;
+    if (editor.text === before.source.text) {
+      if (earlier) writeFile(project.list.file, earlier.source);
+      return result;
+    }
     editor.confirm(project.list.name);
-    new Receipts(project).voidUnlessPassing(editor.features);
+    new Receipts(project).deleteUnlessPassing(editor.features);
     removeLeftovers(project.list.file);
     writeFile(project.list.file, { ...before.source, text: editor.text });
     keepLastGood(project);
@@ -9058,7 +7756,7 @@ function changeList(project, change, by = {}) {
     return result;
   });
 }
-function showClaim(project, act, id, by) {
+function writeClaimToBacklog(project, act, id, by) {
   if (formatOf(project).showsClaims) changeList(project, (editor) => editor[act]?.(id), by);
 }
 var init_change_list = __esm({
@@ -9074,477 +7772,74 @@ var init_change_list = __esm({
   }
 });
 
-// cli/tasks/terms.ts
-var terms_exports2 = {};
-__export(terms_exports2, {
-  deliverableTerms: () => deliverableTerms,
-  termsSchema: () => termsSchema
+// cli/tasks/graph.ts
+var graph_exports = {};
+__export(graph_exports, {
+  dependantsOf: () => dependantsOf,
+  graphProblems: () => graphProblems
 });
-function deliverableTerms(config, criteria, tier = config.tier) {
-  return z12.parse(termsSchema, {
-    criteria,
-    tier,
-    reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),
-    checks: {},
-    exemptions: config.guard.allow,
-    requireIndependent: config.review.requireIndependent
-  });
-}
-var z12, termsSchema;
-var init_terms2 = __esm({
-  "cli/tasks/terms.ts"() {
-    "use strict";
-    z12 = __toESM(require("./lib-zod-mini.cjs"));
-    init_config();
-    init_tiers();
-    init_agent();
-    termsSchema = z12.object({
-      criteria: z12.array(z12.string()),
-      tier: z12.enum(TIERS),
-      reviewers: z12.array(z12.object({ name: z12.string(), vendor: z12.string(), config: agentSchema })),
-      checks: z12.record(z12.string(), z12.string()),
-      /** Globs of files that the guard skips. */
-      exemptions: z12.array(z12.string()),
-      /** Whether the feature must bring tests, and where they must be. */
-      requiredTests: z12.prefault(z12.object({ unit: z12.optional(z12.string()), e2e: z12.optional(z12.string()) }), {}),
-      e2eTags: z12.prefault(z12.array(z12.string()), []),
-      tdd: z12.prefault(z12.enum(TDD_MODES), "recommended"),
-      /** Whether a reviewer of the implementer's own vendor is ruled out. */
-      requireIndependent: z12.prefault(z12.boolean(), false),
-      /** Commands that replace checks, by the check's name. */
-      affected: z12.prefault(z12.record(z12.string(), z12.string()), {}),
-      /** Tests that may fail without causing a refusal. */
-      knownFailures: z12.prefault(z12.array(z12.string()), []),
-      /** Absent unless set, so that the digests of terms stored without it still hold. */
-      allowUnrunTests: z12.optional(z12.literal(true))
-    });
+function graphProblems(features) {
+  const byId2 = /* @__PURE__ */ new Map();
+  const duplicates = /* @__PURE__ */ new Set();
+  for (const feature of features) {
+    if (byId2.has(feature.id)) duplicates.add(feature.id);
+    else byId2.set(feature.id, feature);
   }
-});
-
-// cli/tasks/task-history.ts
-var task_history_exports = {};
-__export(task_history_exports, {
-  deleteTaskHistory: () => deleteTaskHistory,
-  emptyTaskHistory: () => emptyTaskHistory,
-  readTaskHistory: () => readTaskHistory,
-  updateTaskHistory: () => updateTaskHistory
-});
-function readTaskHistory(project, id) {
-  return readJson(taskHistoryFile(project, id), taskHistorySchema) ?? emptyTaskHistory();
-}
-function emptyTaskHistory() {
-  return z13.parse(taskHistorySchema, {});
-}
-function updateTaskHistory(project, id, edit) {
-  return withProjectLock(project, () => {
-    const before = readTaskHistory(project, id);
-    const after = { ...before, ...maskStrings(edit(before), ["terms", "approval"]) };
-    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
-    return after;
-  });
-}
-function deleteTaskHistory(project, id) {
-  import_node_fs.default.rmSync(taskHistoryFile(project, id), { force: true });
-}
-function taskHistoryFile(project, id) {
-  return import_node_path.default.join(project.shared, "features", `${digest([project.prefix, id])}.json`);
-}
-var z13, taskHistorySchema;
-var init_task_history = __esm({
-  "cli/tasks/task-history.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    z13 = __toESM(require("./lib-zod-mini.cjs"));
-    init_project();
-    init_digest();
-    init_json();
-    init_secrets();
-    init_receipt();
-    init_terms2();
-    taskHistorySchema = z13.object({
-      version: z13.prefault(z13.literal(1), 1),
-      terms: z13.optional(termsSchema),
-      /** The vendors of all who have worked on it. */
-      implementers: z13.prefault(z13.array(z13.string()), []),
-      lastRefusal: z13.optional(z13.object({ at: z13.string(), step: z13.string(), reasons: z13.array(z13.string()) })),
-      approval: z13.optional(approvalSchema),
-      /** The last `done` stopped because it needs an approval. */
-      awaitsApproval: z13.optional(z13.boolean()),
-      /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
-      explanation: z13.optional(z13.string()),
-      refusals: z13.prefault(z13.number(), 0),
-      /** What reviewers have said against it so far. */
-      rejections: z13.prefault(z13.array(z13.string()), [])
-    });
-  }
-});
-
-// cli/gate/change/history.ts
-function commitsSince(repository, work, head) {
-  if (head === work.origin) return [];
-  const { top } = repository;
-  const [origin, watched] = [work.origin, work.watch.head].map((id) => id && resolveCommit(top, id));
-  const commits = git(top, [
-    "log",
-    "--no-show-signature",
-    "--topo-order",
-    "--reverse",
-    `--format=%H%x00%P%x00${IDENTITY}`,
-    head,
-    ...origin ? [`^${origin}`] : [],
-    "--"
-  ]).split("\n").filter(Boolean).map((line) => line.split("\0")).map(([id = "", parents = "", identity]) => ({
-    id,
-    parents: parents.split(" ").filter(Boolean),
-    identity: digest(identity)
-  }));
-  const moves = movesSince(repository, work.watch.marker, head);
-  const idsOf = (kind) => (moves ?? []).filter((move4) => move4.kind === kind).map(({ id }) => id);
-  const [authored, copied] = [new Set(idsOf("authored")), new Set(idsOf("copied"))];
-  const carried = new Set(work.carried);
-  const authoredIdentities = new Set(moves?.filter(({ id }) => authored.has(id)).map(({ identity }) => identity));
-  const mergedIn = commits.filter(({ id }) => authored.has(id)).flatMap(({ parents }) => parents.slice(1));
-  const arrivals = [...idsOf("arrived"), ...mergedIn, ...[origin, watched].filter((id) => typeof id === "string")];
-  const unexplained = new Set(
-    git(top, ["rev-list", "--stdin", head, ...moves ? ["--not", "--remotes"] : []], {
-      input: arrivals.map((id) => `^${id}
-`).join("")
-    }).split("\n")
-  );
-  const isOwn = ({ id, identity }) => authored.has(id) || carried.has(identity) || (copied.has(id) ? authoredIdentities.has(identity) : unexplained.has(id));
-  return commits.map((commit) => ({ ...commit, own: isOwn(commit) }));
-}
-function identitiesBeyond({ top }, commit) {
-  const lines = git(top, ["log", "--no-show-signature", `--format=${IDENTITY}`, "HEAD", `^${commit}`, "--"]);
-  return lines.split("\n").filter(Boolean).map((identity) => digest(identity));
-}
-function currentMarker(repository) {
-  const log2 = unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(repository.gitDir, "logs", "HEAD"), "utf8")) ?? "";
-  const last = log2.slice(log2.lastIndexOf("\n", log2.length - 2) + 1);
-  const [, id, seconds3, message = ""] = /^\w+ (?!0+ )(\w+) [^\t]*> (\d+) [+-]\d{4}(?:\t(.*))?\n$/.exec(last) ?? [];
-  return id ? markerOf(id, `HEAD@{${seconds3}}`, message) : readReflog(repository, ["-1"])[0]?.marker ?? null;
-}
-function markerOf(id, when, message) {
-  return digest([id, when, message]);
-}
-function movesSince(repository, marker, head) {
-  const moves = readReflog(repository, []);
-  const at = marker === null ? moves.length : moves.findLastIndex((move4) => move4.marker === marker);
-  return at >= 0 && moves[0]?.id === head ? moves.slice(0, at) : void 0;
-}
-function readReflog(repository, limit) {
-  const format = `--format=%H%x00%gd%x00%gs%x00${IDENTITY}`;
-  const text4 = tryGit(repository.top, [
-    "log",
-    "-g",
-    "--no-show-signature",
-    "--date=unix",
-    format,
-    ...limit,
-    "HEAD",
-    "--"
-  ]);
-  return (text4 ? text4.split("\n") : []).map((line) => {
-    const [id = "", when, message = "", identity] = line.split("\0");
-    return { id, identity: digest(identity), marker: markerOf(id, when, message), kind: kindOf(message) };
-  });
-}
-function kindOf(message) {
-  const action = message.split(": ")[0] ?? "";
-  if (action.endsWith("(pick)")) return "copied";
-  if (action === "reset") return "reset";
-  if (/^(checkout|clone|branch|initial pull)\b|\((start|finish|abort|reset)\)$/i.test(action)) return "arrived";
-  return /^(pull|merge|rebase)\b/.test(action) && /: fast-forward$/i.test(message) ? "arrived" : "authored";
-}
-var IDENTITY;
-var init_history = __esm({
-  "cli/gate/change/history.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
-    init_errors();
-    init_git();
-    IDENTITY = "%ae %at %s";
-  }
-});
-
-// cli/gate/change/trees.ts
-var trees_exports2 = {};
-__export(trees_exports2, {
-  SUBMODULE: () => SUBMODULE,
-  ScratchIndex: () => ScratchIndex,
-  blobSizes: () => blobSizes,
-  buildTree: () => buildTree,
-  checkOut: () => checkOut,
-  checkOutMeanwhile: () => checkOutMeanwhile,
-  filtersOf: () => filtersOf,
-  rawDifferences: () => rawDifferences,
-  readBlobs: () => readBlobs,
-  treeEntries: () => treeEntries
-});
-function buildTree(repository, fill2) {
-  const index = new ScratchIndex(repository);
-  try {
-    fill2(index);
-    return index.run(["write-tree"]);
-  } finally {
-    index.dispose();
-  }
-}
-function treeEntries(repository, tree) {
-  return gitList(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree], { about: [tree] }).map((line) => {
-    const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
-    return { mode, id, path: line.slice(line.indexOf("	") + 1) };
-  });
-}
-function rawDifferences(repository, from, to) {
-  if (from === to) return [];
-  const about = [from, to];
-  const flags = ["-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none"];
-  const fields = gitList(repository.top, ["diff-tree", ...flags, ...about], { about });
-  return fields.flatMap((field, at) => {
-    if (at % 2 === 1) return [];
-    const [oldMode = "", newMode = "", oldId = "", newId2 = ""] = field.slice(1).split(" ");
-    const side = (mode, id) => ({ path: fields[at + 1] ?? "", mode: String(+mode), id });
-    return { before: side(oldMode, oldId), after: side(newMode, newId2) };
-  });
-}
-function checkOut(repository, entries, folder, { inertLinks = false } = {}) {
-  const index = new ScratchIndex(repository);
-  try {
-    index.put(entries);
-    const config = ["checkout.workers=0", ...inertLinks ? ["core.symlinks=false"] : []];
-    git(repository.top, checkOutTo(folder), { index: index.file, config });
-  } finally {
-    index.dispose();
-  }
-}
-async function checkOutMeanwhile(repository, entries, folder, signal2) {
-  const index = new ScratchIndex(repository);
-  try {
-    index.put(entries);
-    const { exitCode } = await runJob({
-      command: ["git", "-c", "checkout.workers=1", ...checkOutTo(folder)],
-      cwd: repository.top,
-      env: { GIT_INDEX_FILE: index.file },
-      timeoutSeconds: Number.POSITIVE_INFINITY,
-      signal: signal2
-    });
-    return exitCode === 0;
-  } finally {
-    index.dispose();
-  }
-}
-function checkOutTo(folder) {
-  return ["checkout-index", "--all", "--force", `--prefix=${folder}/`];
-}
-function filtersOf(repository, paths) {
-  if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return /* @__PURE__ */ new Map();
-  const fields = git(repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") }).split(
-    "\0"
-  );
-  const filters = paths.map((file, at) => [file, fields[at * 3 + 2] ?? ""]);
-  return new Map(filters.filter(([, name]) => !/^(unspecified|unset)$/.test(name)));
-}
-function blobSizes(repository, ids) {
-  if (ids.length === 0) return /* @__PURE__ */ new Map();
-  const format = "--batch-check=%(objectname) %(objectsize)";
-  const lines = git(repository.top, ["cat-file", format], batchOf(ids)).split("\n");
-  return new Map(lines.map((line) => line.split(" ")).map(([id = "", size]) => [id, Number(size) || 0]));
-}
-function readBlobs(repository, ids) {
-  const blobs = /* @__PURE__ */ new Map();
-  if (ids.length === 0) return blobs;
-  const output = gitBytes(repository.top, ["cat-file", "--batch"], batchOf(ids));
-  for (let at = 0; at < output.length; ) {
-    const start = output.indexOf("\n", at) + 1;
-    const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
-    if (size !== void 0) blobs.set(id, output.subarray(start, start + Number(size)));
-    at = size === void 0 ? start : start + Number(size) + 1;
-  }
-  return blobs;
-}
-function batchOf(ids) {
-  return { input: `${ids.join("\n")}
-`, about: ids };
-}
-var import_node_crypto6, SUBMODULE, ScratchIndex, TRUST_ONLY_THE_DISK;
-var init_trees2 = __esm({
-  "cli/gate/change/trees.ts"() {
-    "use strict";
-    import_node_crypto6 = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    init_errors();
-    init_git();
-    init_process();
-    SUBMODULE = "160000";
-    ScratchIndex = class {
-      constructor(repository) {
-        this.repository = repository;
-        this.file = import_node_path.default.join(repository.gitDir, "foreman", `index-${(0, import_node_crypto6.randomUUID)()}`);
-        import_node_fs.default.mkdirSync(import_node_path.default.dirname(this.file), { recursive: true });
-        process.once("exit", this.dispose);
-      }
-      repository;
-      file;
-      /** Starts from the user's index, whose record of file times spares hashing the whole tree. */
-      copyUsers() {
-        const source = import_node_path.default.join(this.repository.gitDir, "index");
-        const stats = unlessMissing(() => import_node_fs.default.statSync(source));
-        if (!stats) return this;
-        import_node_fs.default.copyFileSync(source, this.file);
-        import_node_fs.default.utimesSync(this.file, stats.atime, Math.floor(stats.mtimeMs / 1e3));
-        return this;
-      }
-      run(args2, input) {
-        return git(this.repository.top, args2, { index: this.file, input, config: TRUST_ONLY_THE_DISK });
-      }
-      list(args2) {
-        return this.run(args2).split("\0").filter(Boolean);
-      }
-      update(flags, paths) {
-        if (paths.length > 0) this.run(["update-index", ...flags, "-z", "--stdin"], `${paths.join("\0")}\0`);
-      }
-      put(entries) {
-        const lines = entries.map(({ mode, id, path }) => `${mode} ${id}	${path}\0`);
-        if (lines.length > 0) this.run(["update-index", "--replace", "-z", "--index-info"], lines.join(""));
-      }
-      dispose = () => {
-        process.off("exit", this.dispose);
-        import_node_fs.default.rmSync(this.file, { force: true });
-      };
-    };
-    TRUST_ONLY_THE_DISK = [
-      "core.fsmonitor=false",
-      "core.untrackedCache=false",
-      "core.ignoreStat=false",
-      "core.trustctime=true",
-      "core.checkStat=default",
-      "core.splitIndex=false",
-      "core.safecrlf=false"
-    ];
-  }
-});
-
-// cli/gate/change/base.ts
-var base_exports = {};
-__export(base_exports, {
-  findBase: () => findBase
-});
-function findBase(repository, work) {
-  const head = resolveCommit(repository.top);
-  if (!head) return { head, tree: emptyTree(repository.top), ownCommits: [] };
-  const commits = work ? commitsSince(repository, work, head) : [];
-  const ownCommits = commits.filter((commit) => commit.own);
-  const tree = ownCommits.length === 0 ? treeOf(repository, head) : withoutOwn(repository, head, commits);
-  return { head, tree, ownCommits };
-}
-function treeOf(repository, commit) {
-  return git(repository.top, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
-}
-function withoutOwn(repository, head, commits) {
-  const tainted = /* @__PURE__ */ new Map();
-  for (const commit of commits) {
-    if (commit.own || commit.parents.some((parent) => tainted.has(parent))) tainted.set(commit.id, commit);
-  }
-  const frontier = [...tainted.values()].flatMap(({ parents }) => parents.filter((parent) => !tainted.has(parent)));
-  const before = mergeAll(repository, [...new Set(frontier)]);
-  const othersOnTop = [...tainted.values()].filter((commit) => !commit.own && commit.parents.length === 1);
-  if (othersOnTop.length === 0) return before;
-  const ours = new Set(commits.filter(({ own }) => own).flatMap(({ id }) => touchedBy(repository, id)));
-  return buildTree(repository, (index) => {
-    index.run(["read-tree", head]);
-    index.update(["--force-remove"], [...ours]);
-    index.put(treeEntries(repository, before).filter((entry) => ours.has(entry.path)));
-    for (const { id } of othersOnTop) {
-      for (const file of touchedBy(repository, id)) if (ours.has(file)) redo(repository, index, id, file);
+  const problems = [];
+  for (const id of duplicates) problems.push({ kind: "duplicate-id", ids: [id], message: `duplicate id "${id}"` });
+  for (const { id, dependsOn } of features) {
+    for (const missing of dependsOn.filter((other) => !byId2.has(other))) {
+      problems.push({ kind: "unknown-dependency", ids: [id], message: `"${id}" depends on unknown "${missing}"` });
     }
-  });
-}
-function mergeAll(repository, commits) {
-  const { top } = repository;
-  const [first, second] = commits.length > 1 ? git(top, ["merge-base", "--independent", ...commits.toReversed()]).split("\n") : commits;
-  if (!first) return emptyTree(top);
-  return second && tryGit(top, ["merge-tree", "--write-tree", first, second]) || treeOf(repository, first);
-}
-function touchedBy(repository, commit) {
-  return gitList(repository.top, ["diff-tree", "-r", "-z", "-c", "--root", "--no-commit-id", "--name-only", commit]);
-}
-function redo(repository, index, commit, file) {
-  const patch = gitBytes(repository.top, ["diff-tree", "-p", "--binary", "--no-commit-id", commit, "--", file]);
-  try {
-    index.run(["apply", "--cached", "-C1", "--whitespace=nowarn"], patch);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
   }
-}
-var init_base = __esm({
-  "cli/gate/change/base.ts"() {
-    "use strict";
-    init_errors();
-    init_git();
-    init_history();
-    init_trees2();
+  for (const ids of cycles(byId2)) {
+    const shown = ids.length > 12 ? someOf(ids, 12) : [...ids, ids[0]].join(" \u2192 ");
+    problems.push({ kind: "cycle", ids, message: `dependency cycle: ${shown}` });
   }
-});
-
-// cli/project/state.ts
-var state_exports = {};
-__export(state_exports, {
-  SETUP_FILES: () => SETUP_FILES,
-  STATE_IGNORED: () => STATE_IGNORED,
-  isStateIgnored: () => isStateIgnored,
-  setupFiles: () => setupFiles,
-  stateFilter: () => stateFilter
-});
-function stateFilter(project) {
-  const known = /* @__PURE__ */ new Map([[project.prefix, true]]);
-  const isProject = (prefix) => {
-    const other = projectAt(import_node_path.default.resolve(project.repository?.top ?? project.root, prefix));
-    return import_node_fs.default.existsSync(lastGoodFile(other, other.list));
-  };
-  const isMemory = memoryFilter(project);
-  return (file) => {
-    if (isMemory(file) || file === project.prefix + project.list.name) return true;
-    if (!file.includes("ai/")) return false;
-    const [, prefix, name] = IN_AI.exec(file) ?? [];
-    if (prefix === void 0 || !name || !(STATE2.test(name) || isLeftover(name))) return false;
-    if (!known.has(prefix)) known.set(prefix, isProject(prefix));
-    return known.get(prefix) === true;
-  };
+  return problems;
 }
-function setupFiles(project) {
-  return SETUP_FILES.map((name) => `${project.prefix}ai/${name}`);
+function dependantsOf(features, ids) {
+  const edges = features.flatMap((feature) => feature.dependsOn.map((on) => ({ on, feature })));
+  const direct = groupBy(edges, ({ on }) => on);
+  const reached = new Set(ids);
+  const found = [];
+  for (const id of reached) {
+    for (const { feature } of direct.get(id) ?? []) {
+      if (!reached.has(feature.id)) found.push(feature);
+      reached.add(feature.id);
+    }
+  }
+  return found;
 }
-function isStateIgnored({ repository, root }) {
-  if (!repository) return false;
-  const probe = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "ai/any-file"];
-  return tryGit(root, probe) !== void 0 && tryGit(root, ["ls-files", "--", "ai/"]) === "";
+function cycles(byId2) {
+  const found = [];
+  const depth = /* @__PURE__ */ new Map();
+  for (const start of byId2.values()) {
+    if (start.dependsOn.length === 0 || depth.has(start.id)) continue;
+    const path = [{ feature: start, next: 0 }];
+    depth.set(start.id, 0);
+    for (let step = path.at(-1); step; step = path.at(-1)) {
+      const id = step.feature.dependsOn[step.next++];
+      if (id === void 0) {
+        depth.set(step.feature.id, -1);
+        path.pop();
+        continue;
+      }
+      const [feature, seenAt] = [byId2.get(id), depth.get(id)];
+      if (feature && seenAt === void 0) depth.set(id, path.push({ feature, next: 0 }) - 1);
+      else if (seenAt !== void 0 && seenAt >= 0) found.push(path.slice(seenAt).map((on) => on.feature.id));
+      if (found.length === MAX_CYCLES) return found;
+    }
+  }
+  return found;
 }
-var IN_AI, STATE2, SETUP_FILES, STATE_IGNORED;
-var init_state = __esm({
-  "cli/project/state.ts"() {
+var MAX_CYCLES;
+var init_graph = __esm({
+  "cli/tasks/graph.ts"() {
     "use strict";
-    init_node_fs();
-    init_node_path();
-    init_files();
-    init_git();
-    init_memory_files();
-    init_project();
-    IN_AI = /^(|.*\/)ai\/(.+)$/s;
-    STATE2 = /^(feature_list\.json|progress\.log|receipts\/[^/]+\.json)$/;
-    SETUP_FILES = [
-      "capabilities.json",
-      "foreman.json",
-      "init.sh",
-      ".gitignore",
-      ".gitattributes",
-      ".prettierrc"
-    ];
-    STATE_IGNORED = "ai/ is ignored, so it stays out of git. CI can run `foreman guard`, but cannot check the features, their criteria or their receipts.";
+    init_objects();
+    init_text();
+    MAX_CYCLES = 20;
   }
 });
 
@@ -9561,11 +7856,11 @@ function pathspecOf(file) {
 }
 function idsToRead(files) {
   const versions = files.flatMap(({ before, after }) => [before, after]).flatMap((each) => each && each.size <= MAX_FILE_BYTES ? each : []);
-  const bytes = versions.reduce((sum2, { size }) => sum2 + size, 0);
-  if (files.length <= MAX_FILES2 && bytes <= MAX_READ_BYTES4) return versions.map(({ id }) => id);
+  const bytes = versions.reduce((sum, { size }) => sum + size, 0);
+  if (files.length <= MAX_FILES && bytes <= MAX_READ_BYTES) return versions.map(({ id }) => id);
   throw new Failure(
     "unavailable",
-    `The change is too large to judge: ${files.length} files and ${Math.ceil(bytes / MB)} MB, where the limits are ${MAX_FILES2} and ${MAX_READ_BYTES4 / MB} MB.`,
+    `The change is too large to judge: ${files.length} files and ${Math.ceil(bytes / MB)} MB, where the limits are ${MAX_FILES} and ${MAX_READ_BYTES / MB} MB.`,
     "Have git ignore what is generated or installed, or split the change."
   );
 }
@@ -9619,7 +7914,7 @@ function differences(repository, from, to) {
   const fields = gitList(repository.top, ["diff-tree", "-r", "-z", "--name-status", from, to]);
   return fields.flatMap((letter, at) => at % 2 === 0 ? { letter, path: fields[at + 1] ?? "" } : []);
 }
-var MAX_FILE_BYTES, MAX_FILES2, MAX_READ_BYTES4, PATHS_A_CALL, OWN_JSON, Change;
+var MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, PATHS_A_CALL, OWN_JSON, Change;
 var init_change = __esm({
   "cli/gate/change/change.ts"() {
     "use strict";
@@ -9629,10 +7924,10 @@ var init_change = __esm({
     init_git();
     init_limits();
     init_raw_names();
-    init_trees2();
+    init_trees();
     MAX_FILE_BYTES = 5 * MB;
-    MAX_FILES2 = 5e4;
-    MAX_READ_BYTES4 = 500 * MB;
+    MAX_FILES = 5e4;
+    MAX_READ_BYTES = 500 * MB;
     PATHS_A_CALL = 200;
     OWN_JSON = /(^|\/)ai\/(foreman|capabilities)\.json$/;
     Change = class {
@@ -9648,12 +7943,10 @@ var init_change = __esm({
       tree;
       isState;
       files;
-      prints = /* @__PURE__ */ new Map();
+      hashes = /* @__PURE__ */ new Map();
       blobs;
-      filtered;
-      keyHolders;
       listings = /* @__PURE__ */ new Map();
-      /** Whether the code is being judged as it stands: at most foreman's own set-up has changed. */
+      /** Whether nothing has changed, apart from foreman's own set-up files in ai/. */
       get isEmpty() {
         return this.files.every(({ path }) => SETUP_FILES.some((name) => `/${path}`.endsWith(`/ai/${name}`)));
       }
@@ -9663,31 +7956,17 @@ var init_change = __esm({
         this.listings.set(side, entries);
         return entries;
       }
-      /** The judged tree's files that git passes through a filter, each with the filter's name. */
-      filters() {
-        this.filtered ??= filtersOf(
-          this.repository,
-          this.entries("tree").map(({ path }) => path)
-        );
-        return this.filtered;
-      }
-      /** The judged tree's files that speak of a private key, changed or not. */
-      mentionKeys() {
-        const search = ["grep", "-lzIF", "-e", "PRIVATE KEY", this.tree, "--"];
-        this.keyHolders ??= (tryGit(this.repository.top, search) ?? "").split("\0").filter(Boolean).map((hit) => hit.slice(this.tree.length + 1));
-        return this.keyHolders;
-      }
-      /** Names one side's content, for results to be kept by. How foreman's own JSON is laid out makes no difference. */
-      print(side) {
-        const known = this.prints.get(side);
+      /** A hash of one side's content, as a key for cached results. The formatting of foreman's own JSON is ignored. */
+      hash(side) {
+        const known = this.hashes.get(side);
         if (known) return known;
         const entries = this.entries(side);
         const own = entries.filter(({ path }) => OWN_JSON.test(path)).map(({ id }) => id);
         const compacted = new Map([...readBlobs(this.repository, own)].map(([id, json2]) => [id, compact(json2)]));
         const content = ({ path, id }) => OWN_JSON.test(path) && compacted.get(id) || id;
-        const print2 = digest(entries.map((entry) => `${entry.path} ${entry.mode} ${content(entry)}`));
-        this.prints.set(side, print2);
-        return print2;
+        const hash2 = digest(entries.map((entry) => `${entry.path} ${entry.mode} ${content(entry)}`));
+        this.hashes.set(side, hash2);
+        return hash2;
       }
       /** `undefined` for a file that is absent, binary or huge. */
       text(version2) {
@@ -9727,13 +8006,13 @@ function foreignFilter(project, { streams, agent }) {
   const isOwnedByOthers = (folder) => {
     const full = import_node_path.default.join(top, folder);
     const name = import_node_path.default.basename(folder);
-    const has2 = (file) => import_node_fs.default.existsSync(import_node_path.default.join(full, file));
+    const has = (file) => import_node_fs.default.existsSync(import_node_path.default.join(full, file));
     if (BOARD_TASK.test(folder)) return findOcwsRoot(full) !== void 0;
     if (ROBOT.test(folder)) return name !== agent && findOcwsRoot(full) !== void 0;
-    if (STREAM.test(folder) && has2("BRIEF.md") && has2("STATUS.md")) return !streams.some((id) => isStream(id, folder));
+    if (STREAM.test(folder) && has("BRIEF.md") && has("STATUS.md")) return !streams.some((id) => isStream(id, folder));
     const member = MEMBER.exec(folder)?.[3];
-    if (member && has2("SOUL.md")) return member !== agent && name !== agent && isInTeam(project, full);
-    if (!Object.values(layouts_default.features).some(has2)) return false;
+    if (member && has("SOUL.md")) return member !== agent && name !== agent && isInTeam(project, full);
+    if (!Object.values(layouts_default.features).some(has)) return false;
     const other = projectAt(full);
     return import_node_fs.default.existsSync(folder.startsWith(project.prefix) ? lastGoodFile(other, other.list) : other.list.file);
   };
@@ -9771,18 +8050,147 @@ var init_owners = __esm({
   }
 });
 
+// cli/gate/by-products/names.ts
+var names_exports = {};
+__export(names_exports, {
+  DATA_FOLDER: () => DATA_FOLDER,
+  REPORT_FOLDER: () => REPORT_FOLDER,
+  isDatabase: () => isDatabase,
+  isReport: () => isReport,
+  isReportOrData: () => isReportOrData,
+  isSqlite: () => isSqlite,
+  mainFileOf: () => mainFileOf,
+  mayBeData: () => mayBeData,
+  shortName: () => shortName
+});
+function isReportOrData(top, file, leftByTests) {
+  const fits = isReport(top, file) || isDatabase(top, file) || leftByTests.includes(file) && mayBeData(top, file);
+  return fits && import_node_fs.default.lstatSync(import_node_path.default.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
+}
+function shortName(file) {
+  return file.replace(REPORT_FOLDER, "$1$2/");
+}
+function isReport(top, file) {
+  if (REPORT_FILE.test(file)) return true;
+  const [, above = "", folder, inside2 = ""] = REPORT_FOLDER.exec(file) ?? [];
+  if (!folder || isCode(file) && !REPORT_SCRIPT.test(inside2) || !isPackage(top, above)) return false;
+  return folder !== "coverage" || holdsAny(import_node_path.default.join(top, above, folder), COVERAGE_SIGNS);
+}
+function isDatabase(top, file) {
+  return DATABASE.test(file) ? !FIXTURE.test(file) : import_node_path.default.basename(file) === "db.json" && mayBeData(top, file);
+}
+function isSqlite(file) {
+  return DATABASE.test(file);
+}
+function mainFileOf(file) {
+  return file.replace(DATABASE, ".$1");
+}
+function mayBeData(top, file) {
+  if (DATABASE.test(file)) return true;
+  const folder = file.slice(0, file.lastIndexOf("/") + 1);
+  return RECORDS.test(file) && !FIXTURE.test(file) && (DATA_FOLDER.test(folder) || isPackage(top, folder));
+}
+function isPackage(top, folder) {
+  return folder === "" || holdsAny(import_node_path.default.join(top, folder), MANIFESTS);
+}
+function holdsAny(folder, names) {
+  return names.some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name)));
+}
+var REPORT_FOLDER, REPORT_FILE, REPORT_SCRIPT, COVERAGE_SIGNS, MANIFESTS, DATABASE, RECORDS, FIXTURE, DATA_FOLDER;
+var init_names = __esm({
+  "cli/gate/by-products/names.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_code_files();
+    REPORT_FOLDER = /^(.*?\/)??(test-results|playwright-report|blob-report|coverage|htmlcov|\.nyc_output)\/(.+)$/s;
+    REPORT_FILE = /(^|\/)(\.coverage(\.[^/]+\.\d+\.\w+)?|\.eslintcache|[^/]*\.tsbuildinfo)$/;
+    REPORT_SCRIPT = /(^|\/)(prettify|sorter|block-navigation|coverage_html\w*)\.js$|^trace\//;
+    COVERAGE_SIGNS = [
+      "lcov.info",
+      "coverage-final.json",
+      "coverage-summary.json",
+      "clover.xml",
+      "prettify.js",
+      "tmp"
+    ];
+    MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "ai"];
+    DATABASE = /\.(sqlite3?|db)(-wal|-shm|-journal)?$/;
+    RECORDS = /\.(json|jsonl|ndjson|csv)$/;
+    FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|public|static|resources)\//;
+    DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
+  }
+});
+
+// cli/gate/change/untracked.ts
+var untracked_exports = {};
+__export(untracked_exports, {
+  contentHash: () => contentHash,
+  covers: () => covers,
+  isCache: () => isCache,
+  pathOnDisk: () => pathOnDisk,
+  untrackedClassifier: () => untrackedClassifier,
+  writeStamp: () => writeStamp
+});
+function untrackedClassifier(top, treeState) {
+  const byProducts = new Map(treeState.byProducts);
+  const predating = new Map(treeState.work?.predating);
+  return (file) => {
+    const choice = treeState.choices.findLast((candidate) => covers(candidate.path, file));
+    if (choice && !choice.include) return "excluded";
+    if (choice?.path === file) return "work";
+    if (isCache(file)) return "cache";
+    if (byProducts.has(file) || !choice?.path && isReportOrData(top, file, treeState.data.left)) return "by-product";
+    if (choice || !predating.has(file) || predating.get(file) !== contentHash(top, file)) return "work";
+    return treeState.work?.byLoop ? "excluded" : "undecided";
+  };
+}
+function isCache(file) {
+  return CACHE.test(file);
+}
+function covers(named, file) {
+  if (named.includes("\uFFFD") && hasRawBytes(file)) return covers(named, Buffer.from(file).toString());
+  return named === "" || file === named || file.startsWith(`${named}/`);
+}
+function pathOnDisk(top, file) {
+  return hasRawBytes(file) ? encodeLosslessly(import_node_path.default.join(top, file)) : import_node_path.default.join(top, file);
+}
+function contentHash(top, file) {
+  const stats = unlessMissing(() => import_node_fs.default.lstatSync(pathOnDisk(top, file)));
+  if (stats?.isDirectory()) return "folder";
+  return stats?.isFile() && stats.size <= HASHED_BYTES ? digest(import_node_fs.default.readFileSync(pathOnDisk(top, file))) : writeStamp(top, file);
+}
+function writeStamp(top, file) {
+  const stats = unlessMissing(() => import_node_fs.default.lstatSync(pathOnDisk(top, file)));
+  return stats ? `${stats.size}:${stats.mtimeMs}` : "";
+}
+var CACHE, HASHED_BYTES;
+var init_untracked = __esm({
+  "cli/gate/change/untracked.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_digest();
+    init_errors();
+    init_raw_names();
+    init_names();
+    CACHE = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees|\.husky\/_)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
+    HASHED_BYTES = 1024 * 1024;
+  }
+});
+
 // cli/gate/change/ownership.ts
 var ownership_exports = {};
 __export(ownership_exports, {
   displacedFilter: () => displacedFilter,
-  ownershipSorter: () => ownershipSorter,
+  ownershipClassifier: () => ownershipClassifier,
   stashes: () => stashes
 });
-function ownershipSorter(project, treeState) {
+function ownershipClassifier(project, treeState) {
   const { work, task, route } = treeState;
   const repository = requireRepository(project);
   const byLoop = work?.byLoop === true;
-  const answers2 = treeState.choices.filter(({ current }) => current);
+  const answers = treeState.choices.filter(({ current }) => current);
   const leftBy = new Map(task ? treeState.left.flatMap(({ key, files }) => files.map((file) => [file, key])) : []);
   const [leftOut, older] = [new Map(treeState.leftOut), new Set(work?.edited)];
   const isForeign = route?.disposable ? () => false : foreignFilter(project, task ?? { streams: [] });
@@ -9803,7 +8211,7 @@ function ownershipSorter(project, treeState) {
     const { file, id } = candidate;
     const doubt = doubtAbout(candidate);
     const isAsked = doubt !== void 0 && doubt !== "foreign" && doubt !== "hidden";
-    const answer = answers2.findLast(
+    const answer = answers.findLast(
       ({ path, include }) => doubt === "hidden" && include ? path === file : covers(path, file) && (path !== "" || isAsked)
     );
     if (!doubt) {
@@ -9825,15 +8233,15 @@ function displacedFilter(repository, work) {
   let sources;
   return (file, id) => {
     sources ??= work ? [...fromStashes(repository, work), ...fromOldHead(repository, work)] : [];
-    const holders = sources.filter(({ versions }) => versions.has(file));
-    if (holders.length === 0) return false;
-    if (holders.some(({ isConsumed }) => isConsumed) || hasRawBytes(file)) return true;
+    const sourcesWithFile = sources.filter(({ versions }) => versions.has(file));
+    if (sourcesWithFile.length === 0) return false;
+    if (sourcesWithFile.some(({ isCommitGone }) => isCommitGone) || hasRawBytes(file)) return true;
     const content = id ?? tryGit(repository.top, ["hash-object", "--", file]);
-    return holders.some(({ versions }) => versions.get(file) === content);
+    return sourcesWithFile.some(({ versions }) => versions.get(file) === content);
   };
 }
-function sourceOf(entries, isConsumed) {
-  return { versions: new Map(entries.map(({ path, id }) => [path, id])), isConsumed };
+function sourceOf(entries, isCommitGone) {
+  return { versions: new Map(entries.map(({ path, id }) => [path, id])), isCommitGone };
 }
 function fromStashes(repository, work) {
   if (!work.stashes?.length) return [];
@@ -9868,7 +8276,7 @@ var init_ownership = __esm({
     init_errors();
     init_git();
     init_raw_names();
-    init_trees2();
+    init_trees();
     init_untracked();
     MAX_STASHES = 3;
   }
@@ -9879,8 +8287,8 @@ var work_in_progress_exports = {};
 __export(work_in_progress_exports, {
   adoptBranch: () => adoptBranch,
   beginWork: () => beginWork,
-  lastingChoices: () => lastingChoices,
-  noteLeftWork: () => noteLeftWork,
+  endTask: () => endTask,
+  exclusionsOnly: () => exclusionsOnly,
   onlyFiles: () => onlyFiles,
   pendingFiles: () => pendingFiles,
   surveyTree: () => surveyTree,
@@ -9890,35 +8298,27 @@ __export(work_in_progress_exports, {
 });
 function surveyTree(project) {
   const repository = requireRepository(project);
-  const [isState, setup] = [stateFilter(project), setupFiles(project)];
-  const isUsers = (file) => !isState(file) && !setup.includes(file);
-  const lines = gitList(repository.top, [
-    "status",
-    "--porcelain=v2",
-    "--branch",
-    "--no-ahead-behind",
-    "--no-renames",
-    "-z",
-    "-uall"
-  ]);
+  const isUsersFile = usersFileFilter(project);
+  const flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z", "-uall"];
+  const lines = gitList(repository.top, ["status", ...flags]);
   const matching = (pattern) => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
-  const standingOf2 = untrackedSorter(repository.top, { ...readWorktreeState(project), work: void 0 });
-  const others = matching(/^\? (.*?)\/?$/s).filter(isUsers);
-  const standings = others.map(standingOf2);
+  const classify = untrackedClassifier(repository.top, { ...readWorktreeState(project), work: void 0 });
+  const others = matching(/^\? (.*?)\/?$/s).filter(isUsersFile);
+  const classes = others.map(classify);
   return {
     head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
     marker: currentMarker(repository),
-    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
-    untracked: others.filter((_, at) => standings[at] === "work"),
-    excluded: others.filter((_, at) => standings[at] === "excluded")
+    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsersFile),
+    untracked: others.filter((_, at) => classes[at] === "work"),
+    excluded: others.filter((_, at) => classes[at] === "excluded")
   };
 }
 function beginWork(project, feature, survey, byLoop) {
   const { work, left } = readWorktreeState(project);
-  const kept = goesOn(work, feature);
-  const begun = kept && !kept.released ? kept : { ...kept ?? watchAfresh(work, survey), ...predating(project, survey) };
+  const kept = workToContinue(work, feature);
+  const begun = kept && !kept.released ? kept : { ...kept ?? newWork(work, survey), ...changesBeforeClaim(project, survey) };
   if (kept?.released?.dirty && !left.some(({ id }) => id === kept.released?.feature))
-    noteLeftWork(project, kept.released.feature, kept, survey);
+    recordLeftFiles(project, kept.released.feature, kept, survey);
   const present = left.length > 0 ? new Set(changedFiles2(project, begun, survey)) : void 0;
   const treeState = updateWorktreeState(project, (known) => ({
     work: { ...begun, released: void 0, byLoop: byLoop ? begun.byLoop : void 0 },
@@ -9935,14 +8335,14 @@ function beginWork(project, feature, survey, byLoop) {
 function adoptBranch(project, trunk) {
   const survey = surveyTree(project);
   const work = {
-    ...watchAfresh(void 0, survey),
+    ...newWork(void 0, survey),
     origin: tryGit(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
     carried: identitiesBeyond(requireRepository(project), trunk),
-    ...predating(project, survey)
+    ...changesBeforeClaim(project, survey)
   };
   updateWorktreeState(project, () => ({ work }));
 }
-function predating(project, survey) {
+function changesBeforeClaim(project, survey) {
   const repository = requireRepository(project);
   if (!survey.head) return { predating: [] };
   return {
@@ -9955,10 +8355,19 @@ function turnTo(project, feature, agent) {
   const task = { key: project.prefix + feature.id, id: feature.id, streams: streamsOf(feature), agent };
   updateWorktreeState(project, (known) => ({
     task,
-    choices: known.task && known.task.key !== task.key ? lastingChoices(known.choices) : known.choices
+    choices: known.task && known.task.key !== task.key ? exclusionsOnly(known.choices) : known.choices
   }));
 }
-function lastingChoices(choices) {
+function endTask(project, leftOut) {
+  const { top } = requireRepository(project);
+  updateWorktreeState(project, ({ choices, left }) => ({
+    task: void 0,
+    choices: exclusionsOnly(choices),
+    left: onlyFiles(left, new Set(leftOut)),
+    leftOut: leftOut.map((file) => [file, contentHash(top, file)])
+  }));
+}
+function exclusionsOnly(choices) {
   return choices.flatMap(({ path, include }) => include ? [] : { path, include });
 }
 function onlyFiles(left, kept) {
@@ -9970,11 +8379,14 @@ function changedFiles2(project, work, survey) {
 function committedFiles(project, work, { head }) {
   if (!head || head === work.origin) return [];
   const repository = requireRepository(project);
-  const [isState, setup] = [stateFilter(project), setupFiles(project)];
   const files = differences(repository, findBase(repository, work).tree, head).map(({ path }) => path);
-  return files.filter((file) => !isState(file) && !setup.includes(file));
+  return files.filter(usersFileFilter(project));
 }
-function noteLeftWork(project, id, work, survey) {
+function usersFileFilter(project) {
+  const [isState, setup] = [stateFilter(project), setupFiles(project)];
+  return (file) => !isState(file) && !setup.includes(file);
+}
+function recordLeftFiles(project, id, work, survey) {
   const key = project.prefix + id;
   const tier = readTaskHistory(project, id).terms?.tier ?? "standard";
   const committed = committedFiles(project, work, survey);
@@ -9990,14 +8402,14 @@ function noteLeftWork(project, id, work, survey) {
 }
 function workToJudge(project, feature) {
   const { work } = readWorktreeState(project);
-  return goesOn(work, feature) ?? (work?.released?.commits.length ? watchAfresh(work, surveyTree(project)) : void 0);
+  return workToContinue(work, feature) ?? (work?.released?.commits.length ? newWork(work, surveyTree(project)) : void 0);
 }
-function goesOn(work, feature) {
+function workToContinue(work, feature) {
   if (!work?.released) return work;
-  const isRecent = Date.now() - Date.parse(work.released.at) < LAPSE_MS;
+  const isRecent = Date.now() - Date.parse(work.released.at) < CLAIM_EXPIRY_MS;
   return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : void 0;
 }
-function watchAfresh(earlier, { head, marker }) {
+function newWork(earlier, { head, marker }) {
   const carried = earlier?.released?.commits ?? [];
   return {
     since: (/* @__PURE__ */ new Date()).toISOString(),
@@ -10021,7 +8433,7 @@ function suspendWork(project, feature, survey) {
   const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
   const dirty = pendingFiles(work, survey).length > 0;
   const released = { at: (/* @__PURE__ */ new Date()).toISOString(), feature, dirty, commits };
-  noteLeftWork(project, feature, work, survey);
+  recordLeftFiles(project, feature, work, survey);
   updateWorktreeState(project, () => ({ work: { ...work, released } }));
   return leftAnything(released);
 }
@@ -10051,11 +8463,17 @@ var move_exports = {};
 __export(move_exports, {
   heldByAnother: () => heldByAnother,
   markForReview: () => markForReview,
-  move: () => move2,
+  move: () => move,
   note: () => note,
+  parseNote: () => parseNote,
   release: () => release2
 });
-async function move2(session, options) {
+function parseNote(line) {
+  const note2 = line.replace(/^\[[\d-]+\] /, "").trim();
+  const prefix = [MOVES2.block, MOVES2.fail].map(({ label }) => `${label}: `).find((each) => note2.startsWith(each));
+  return { text: note2.slice(prefix?.length), isReason: prefix !== void 0 };
+}
+async function move(session, options) {
   const project = await openProject(session);
   const { status: status3, label, type } = MOVES2[options.move];
   const reason = options.reason && oneLine(options.reason);
@@ -10075,6 +8493,7 @@ async function move2(session, options) {
       session
     );
     forgetPass(project, id);
+    if (options.move === "reopen") updateTaskHistory(project, id, () => ({ awaitsApproval: void 0 }));
     if (from !== status3 || reason) {
       record(project, type, {
         feature: id,
@@ -10107,11 +8526,12 @@ async function release2(session, id) {
     if (!claim2) {
       const holder = id === void 0 ? void 0 : chosenFeature(workspace, id).claimedBy;
       if (id === void 0 || holder === void 0) return { released: null, workLeft: false };
-      showClaim(project, "release", id, session);
+      writeClaimToBacklog(project, "release", id, session);
       return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
     }
     const released = { feature: claim2.feature, holder: describeHolder(claim2), mine: claims.isMine(claim2) };
-    if (id !== void 0 || !claims.taken().has(claim2.feature)) showClaim(project, "release", claim2.feature, session);
+    if (id !== void 0 || !claims.taken().has(claim2.feature))
+      writeClaimToBacklog(project, "release", claim2.feature, session);
     return { released, workLeft: dropClaim(workspace, claim2.feature) };
   });
 }
@@ -10130,7 +8550,7 @@ async function note(session, options) {
 }
 function heldByAnother(id, holder) {
   const remedy = `If that is you, pass the same --as, or run this in that tree. If they have gone: foreman release ${shellWord(id)}`;
-  return new Failure("refused", `${id} is claimed by ${holder}.`, remedy);
+  return new Failure("refused", `${id} is in progress, held by ${holder}.`, remedy);
 }
 function dropClaim({ project, claims }, id) {
   const here = claims.inThisTree();
@@ -10171,6 +8591,7 @@ var init_move = __esm({
     init_claims();
     init_feature();
     init_log();
+    init_task_history();
     init_unmerged();
     init_worktree_state();
     init_work_in_progress();
@@ -10193,7 +8614,7 @@ __export(admit_exports, {
   requireTreeToItself: () => requireTreeToItself
 });
 function admit(workspace, id) {
-  const { project, list: list4, claims } = workspace;
+  const { project, list: list2, claims } = workspace;
   if (!worksOutsideGit(project)) requireRepository(project);
   const feature = chosenFeature(workspace, id);
   const holder = claims.taken().get(feature.id);
@@ -10216,12 +8637,12 @@ function admit(workspace, id) {
   requireOutsideSandbox(workspace.session, project, {
     needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command)
   });
-  const unmet = new Order(list4.features).unmetDependencies(feature);
+  const unmet = new Order(list2.features).unmetDependencies(feature);
   if (unmet.length > 0 && feature.status !== "passing") {
     throw new Failure(
       "refused",
-      `${feature.id} depends on what does not pass yet: ${someOf(unmet)}.`,
-      "Finish that first: foreman next"
+      `${feature.id} depends on features that do not pass yet: ${someOf(unmet)}.`,
+      "Finish those features first: foreman next"
     );
   }
   return feature;
@@ -10243,11 +8664,11 @@ function requireTreeToItself({ project, claims }, feature) {
   const others = claims.inThisTree().filter((claim2) => claim2.project !== project.prefix || claim2.feature !== feature.id);
   const [first] = others;
   if (!first) return;
-  const named2 = others.map((claim2) => `${claim2.feature} (${claims.isMine(claim2) ? "you" : describeHolder(claim2)})`);
+  const named = others.map((claim2) => `${claim2.feature} (${claims.isMine(claim2) ? "you" : describeHolder(claim2)})`);
   const where = first.project === project.prefix ? "" : ` -C ${shellWord(first.folder)}`;
   throw new Failure(
     "refused",
-    `This working tree also holds a live claim on ${someOf(named2)}, and one commit would mix the two.`,
+    `This working tree also holds a live claim on ${someOf(named)}, and one commit would mix the two.`,
     `Release the other (foreman release ${shellWord(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`
   );
 }
@@ -10272,7 +8693,7 @@ var init_admit = __esm({
   "cli/features/admit.ts"() {
     "use strict";
     init_node_fs();
-    init_terms();
+    init_terms2();
     init_project();
     init_environment();
     init_errors();
@@ -10282,6 +8703,51 @@ var init_admit = __esm({
     init_receipts();
     init_move();
     init_workspace();
+  }
+});
+
+// cli/features/tier-warnings.ts
+var tier_warnings_exports = {};
+__export(tier_warnings_exports, {
+  tierWarnings: () => tierWarnings
+});
+function tierWarnings(project, id, terms, isClaimed) {
+  if (terms.tier === "light") {
+    if (canBeProved(project, terms)) return [];
+    const how = formatOf(project).howToAddCommand(id, project.list.name);
+    const tests = worksOutsideGit(project) ? "" : ", and no test command is known";
+    return [`This light feature has nothing to run: it has no \`run:\` criterion${tests}. To add one: ${how}`];
+  }
+  const vendors = new Set(terms.reviewers.flatMap((agent) => locateAgent(agent, project.root) ? agent.vendor : []));
+  if (vendors.size === 0) {
+    const lighten = project.format === "json" ? `edit ${shellWord(id)} --tier light` : "config tier light";
+    const without = isClaimed ? "" : ` To do without a review, run this before you claim it: foreman ${lighten}`;
+    return [`No reviewer is installed, so \`done\` could not verify this feature: see \`foreman agents\`.${without}`];
+  }
+  if (terms.tier !== "critical" || vendors.size > 1) return [];
+  return [
+    `A critical feature needs reviews by two vendors, and only one is installed (${[...vendors]}). Install another, or a person will have to run \`foreman approve ${shellWord(id)}\`.`
+  ];
+}
+function canBeProved(project, { criteria, checks, kind }) {
+  if (criteria.some(commandOf)) return true;
+  return !worksOutsideGit(project) && (kind === "docs" || kind === "chore" || Boolean(checks.test ?? checks.e2e));
+}
+var init_tier_warnings = __esm({
+  "cli/features/tier-warnings.ts"() {
+    "use strict";
+    init_project();
+    init_agent();
+    init_text();
+    init_feature();
+    init_format();
+  }
+});
+
+// shared:cli/features/open-rows.ts
+var require_open_rows = __commonJS({
+  "shared:cli/features/open-rows.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/open-rows.ts"];
   }
 });
 
@@ -10304,14 +8770,15 @@ async function next(session, options) {
   if (check) await reportChecks(session);
   const survey = worksOutsideGit(project) ? void 0 : surveyTree(project);
   const corrections = await session.corrections(project.root);
+  const rows = project.format === "json" ? void 0 : await Promise.resolve().then(() => __toESM(require_open_rows()));
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, session);
-    const { list: list4, config, claims } = workspace;
+    const { list: list2, config, claims } = workspace;
     const receipts = new Receipts(project);
     const common = {
       root: project.root,
-      stats: statsOf(list4.features, receipts, config.tier),
-      problems: graphProblems(list4.features)
+      stats: statsOf(list2.features, receipts, config.tier),
+      problems: graphProblems(list2.features)
     };
     const order = options.order ?? orderOf(workspace, taken?.());
     const mine = claims.mine()?.feature;
@@ -10319,42 +8786,49 @@ async function next(session, options) {
       (feature2) => feature2.id === mine && isOpen(feature2) && !(feature2.claimedBy && claims.taken().has(mine))
     );
     if (session.isImplementer && (!held2 || (id ?? held2.id) !== held2.id)) {
-      throw new Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
+      throw new Failure("refused", "The loop hands out the features.", "Finish your feature, then exit.");
     }
-    const feature = id === void 0 ? held2 ?? order.best() : named(order.features, id);
+    const feature = id === void 0 ? held2 ?? order.best() : requireUnfinished(order.features, id);
     if (!feature) {
-      if (order.features.every(isFinished)) return { ...common, kind: "complete" };
+      if (order.features.every(isFinished))
+        return { ...common, kind: "complete", warning: rows?.openRowsWarning(project, list2.features, config.tier) };
       return { ...common, kind: "waiting", waiting: order.waiting() };
     }
     const obstacle = feature === held2 ? void 0 : order.obstacle(feature);
     if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
-    const claimedTask = { ...describe3(workspace, feature, survey, held2), corrections };
+    const claimedTask = { ...describeClaimedTask(workspace, feature, survey, held2), corrections };
     if (dryRun) return { ...common, ...claimedTask, dryRun };
     claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || session.isImplementer);
-    receipts.voidUnlessPassing(list4.features);
+    receipts.deleteUnlessPassing(list2.features);
     keepLastGood(project);
     return { ...common, ...claimedTask };
   });
 }
-function named(features, id) {
+function requireUnfinished(features, id) {
   const feature = requireFeature(features, id);
   if (!isFinished(feature)) return feature;
   throw new Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${shellWord(id)}`);
 }
 async function reportChecks(session) {
-  const { stop } = (await (await Promise.resolve().then(() => __toESM(require_check()))).judge(await openWorkspace(session), session, void 0, {})).verdict;
+  const { judge } = await Promise.resolve().then(() => __toESM(require_check()));
+  const { stop } = (await judge(await openWorkspace(session), session, void 0, {})).verdict;
   session.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
 }
 function claim(workspace, feature, survey, byLoop) {
   const { session, project, config, claims } = workspace;
   const before = claims.mine()?.feature;
-  showClaim(project, "claim", feature.id, session);
+  writeClaimToBacklog(project, "claim", feature.id, session);
   if (before !== void 0 && before !== feature.id && !claims.taken().has(before))
-    showClaim(project, "release", before, session);
-  updateTaskHistory(project, feature.id, (history) => ({
-    terms: history.terms ?? termsOf(feature, settingsOf(workspace)),
-    implementers: [.../* @__PURE__ */ new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])]
-  }));
+    writeClaimToBacklog(project, "release", before, session);
+  updateTaskHistory(project, feature.id, (history) => {
+    const terms = history.terms ?? termsOf(feature, settingsOf(workspace));
+    const hadReviewer = history.terms !== void 0 && !history.noReviewer;
+    return {
+      terms,
+      noReviewer: hasReviewer(project, terms.reviewers) || hadReviewer ? void 0 : true,
+      implementers: [.../* @__PURE__ */ new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])]
+    };
+  });
   if (survey) {
     const { work, task } = readWorktreeState(project);
     const isOver = (id) => id === before || !claims.inThisTree().some((each) => each.feature === id);
@@ -10366,8 +8840,8 @@ function claim(workspace, feature, survey, byLoop) {
   claims.hold(feature.id);
   return carriedOver;
 }
-function describe3(workspace, feature, survey, held2) {
-  const { project, config, list: list4, claims } = workspace;
+function describeClaimedTask(workspace, feature, survey, held2) {
+  const { project, config, list: list2, claims } = workspace;
   const settings = settingsOf(workspace);
   const required = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
   const resumed = feature === held2;
@@ -10377,20 +8851,21 @@ function describe3(workspace, feature, survey, held2) {
     tier: tierOf(feature, config.tier),
     resumed,
     gaveUp: resumed ? void 0 : held2?.id,
-    goal: list4.metadata.projectGoal,
+    goal: list2.metadata.projectGoal,
     checks: settings.checks,
     tdd: settings.tdd,
     tests: required ? { pattern: required } : survey && whereTestsGo(project.root, feature.module),
     lastRefusal: readTaskHistory(project, feature.id).lastRefusal,
     changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
-    lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),
+    tierWarnings: tierWarnings(project, feature.id, termsOf(feature, settings), true),
     sharedWith: claims.inThisTree().filter((other) => !claims.isMine(other)).map((other) => other.feature)
   };
 }
 var init_next = __esm({
   "cli/features/next.ts"() {
     "use strict";
-    init_terms();
+    init_stand_ins();
+    init_terms2();
     init_test_places();
     init_project();
     init_agent();
@@ -10405,6 +8880,7 @@ var init_next = __esm({
     init_task_history();
     init_worktree_state();
     init_admit();
+    init_tier_warnings();
     init_work_in_progress();
     init_workspace();
   }
@@ -10421,7 +8897,7 @@ var require_done = __commonJS({
 var routed_exports = {};
 __export(routed_exports, {
   done: () => done,
-  move: () => move3,
+  move: () => move2,
   next: () => next2,
   release: () => release3
 });
@@ -10448,20 +8924,20 @@ async function done(session, options) {
   if (routed) return (await Promise.resolve().then(() => __toESM(require_by_hand()))).landPass(session, project, result);
   return result.kind === "passed" && result.commit ? { ...result, toMerge: toMerge(project) } : result;
 }
-async function move3(session, options) {
+async function move2(session, options) {
   const moved = await (await Promise.resolve().then(() => (init_move(), move_exports))).move(session, options);
-  return withParked(moved, options.move === "reopen" ? null : await giveBack(session, moved.feature.id, true));
+  return withParked(moved, options.move === "reopen" ? null : await releaseWorktree(session, moved.feature.id, true));
 }
 async function release3(session, id) {
   const result = await (await Promise.resolve().then(() => (init_move(), move_exports))).release(session, id);
-  return withParked(result, result.released && await giveBack(session, result.released.feature, false));
+  return withParked(result, result.released && await releaseWorktree(session, result.released.feature, false));
 }
 function withParked(result, parked) {
   return { ...result, workLeft: result.workLeft && !parked, parked };
 }
-async function giveBack(session, feature, statusChanged) {
+async function releaseWorktree(session, feature, statusChanged) {
   const project = await openProject(session);
-  return hasRoute(session, project) ? (await Promise.resolve().then(() => __toESM(require_by_hand()))).giveBack(session, project, feature, statusChanged) : null;
+  return hasRoute(session, project) ? (await Promise.resolve().then(() => __toESM(require_by_hand()))).releaseWorktree(session, project, feature, statusChanged) : null;
 }
 function hasRoute(session, project) {
   return project.repository !== void 0 && !session.isImplementer && readWorktreeState(project).route !== void 0;
@@ -10491,7 +8967,9 @@ __export(next_exports2, {
   next: () => next3
 });
 function next3(program) {
-  program.command("next [id]").description("resume your claim, or claim the best feature to work on").option("--stream <name>", "only a feature of this workstream").option("--branch", "work on a branch for this feature, for you to merge").option("--no-branch", "work on this branch, whatever the settings say").option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch").option("--remote <name>", "share the list with other machines through this remote; `done` pushes").option("-d, --dry-run", "show it without claiming it").option("-c, --check", "run the checks on the tree first").option("-q, --quiet", "one line").action((id, options, verb) => {
+  program.command("next [id]").description("resume your claim, or claim the best feature to work on").option("--stream <name>", "only a feature of this workstream").option("--branch", "work on a branch for this feature, for you to merge").option(
+  "--no-branch", "work on this branch, even if the `branch` setting is on").option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch").option("--remote <name>", "share the list with other machines throug\
+h this remote; `done` pushes").option("-d, --dry-run", "show the feature without claiming it").option("-c, --check", "run the checks on the tree first").option("-q, --quiet", "one line").action((id, options, verb) => {
     const call = new Call(verb);
     const root = call.boardRoot(["dryRun", "quiet"]);
     return root ? onBoard(call, root, id, options) : onList(call, id, options);
@@ -10499,7 +8977,8 @@ function next3(program) {
 }
 function onList(call, id, { quiet, stream, ...options }) {
   return call.perform(
-    async (session) => stream === void 0 ? (await Promise.resolve().then(() => (init_routed(), routed_exports))).next(session, { ...options, id }) : (await Promise.resolve().then(() => __toESM(require_features()))).nextOfStream(session, stream, { ...options, id }),
+    async (session) => stream === void 0 ? (await Promise.resolve().then(() => (init_routed(), routed_exports))).next(session, { ...options, id }) : (await Promise.resolve().then(() => __toESM(require_features()))).nextOfStream(session, stream,
+    { ...options, id }),
     {
       text: (result, session) => quiet && result.kind === "claimed" ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)] : text2(result, session),
       json,
@@ -10510,11 +8989,7 @@ function onList(call, id, { quiet, stream, ...options }) {
 function onBoard(call, root, id, { dryRun = false, quiet }) {
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_next2()))).nextTask(root, session, id, dryRun), {
     text: (result, session) => [
-      section(
-        "Messages",
-        result.events.map((event) => messageLine(event)),
-        result.events.length
-      ),
+      section("Messages", result.events.map(messageLine), result.events.length),
       result.events.length > 0 && "",
       quiet && "feature" in result ? brief(`${result.feature.id}: ${result.feature.description}`, 300) : boardText(result, session, dryRun)
     ],
@@ -10524,7 +8999,13 @@ function onBoard(call, root, id, { dryRun = false, quiet }) {
 function json(result) {
   const { stats, problems, root: cwd } = result;
   const common = { stats, completion: completionOf(stats), cwd, problems: problems.slice(0, 20) };
-  if (result.kind === "complete") return { complete: true, message: allFinished(result), ...common };
+  if (result.kind === "complete")
+    return {
+      complete: true,
+      message: allFinished(result),
+      ...common,
+      warnings: result.warning ? [result.warning] : []
+    };
   if (result.kind === "waiting")
     return { complete: false, waiting: result.waiting.slice(0, 50), waitingTotal: result.waiting.length, ...common };
   const { feature, tier, resumed, goal, checks, lastRefusal } = result;
@@ -10540,7 +9021,7 @@ function json(result) {
     checks,
     lastRefusal: lastRefusal ?? null,
     corrections: result.corrections,
-    warnings: cautions(result)
+    warnings: warningsOf(result)
   };
 }
 function text2(result, session) {
@@ -10549,14 +9030,12 @@ function text2(result, session) {
       claimedTaskLines(result, session, problemLines(result.problems)),
       !session.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`
     ];
-  if (result.kind === "complete") {
+  if (result.kind === "complete")
     return [
       allFinished(result),
-      nextStep(
-        result.stats.total > 0 ? "nothing is left to build; foreman add takes more" : 'foreman add <id> "<description>" --accept "<criterion>"'
-      )
+      warningLines(result.warning ? [result.warning] : []),
+      nextStep(result.stats.claimed > 0 ? command(session, "done --claimed") : howToAddWork(result.stats))
     ];
-  }
   return [
     "Work remains, but none can be handed out.",
     waitingLines(result.waiting),
@@ -10568,59 +9047,56 @@ function allFinished({ stats }) {
   if (stats.total === 0) return "The list has no features yet.";
   return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} unverified` : ""}.`;
 }
-function claimedTaskLines(claimedTask, session, problems) {
-  const { feature, goal, tier, checks } = claimedTask;
-  const everything = command(session, "show", feature.id);
+function claimedTaskLines(task, session, problems) {
+  const { feature, goal, tier, checks } = task;
+  const showAll = command(session, "show", feature.id);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   return [
     goal !== "" && `Goal: ${brief(goal, 200)}`,
-    `${claimedTask.dryRun ? "Up next is" : claimedTask.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
-    claimedTask.branch && `Branch: ${claimedTask.branch.name}, to be merged into ${claimedTask.branch.trunk}`,
+    `${task.dryRun ? "Up next is" : task.resumed ? "Resumed" : "Started"} ${bold(brief(feature.id))} (${tier} tier: ${TIER_MEANINGS[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
+    task.branch && `Branch: ${task.branch.name}, to be merged into ${task.branch.trunk}`,
+    section("Criteria", numbered(feature.acceptance, 400), 15, showAll),
     section(
-      "Criteria",
-      feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
-      15,
-      everything
-    ),
-    section(
-      notes.length > 3 ? `Latest notes (all: ${everything})` : "Notes",
+      notes.length > 3 ? `Latest notes (all: ${showAll})` : "Notes",
       notes.slice(-3).map((line) => brief(line, 200))
     ),
     section(
-      "Corrections that hold for all work here",
-      claimedTask.corrections.map((correction) => `- ${correction}`),
-      claimedTask.corrections.length
+      "Corrections that apply to all work here",
+      task.corrections.map((correction) => `- ${correction}`),
+      task.corrections.length
     ),
-    refusalLines(claimedTask.lastRefusal, 200),
+    refusalLines(task.lastRefusal, 200),
     Object.keys(checks).length > 0 ? checkLines(checks) : ["", "No check command is known yet. The first tests that you add are found and run."],
-    testAdvice(claimedTask),
+    testAdvice(task),
     problems,
     "",
-    warnings(cautions(claimedTask)),
+    warningLines(warningsOf(task)),
     howToGiveUp(feature.id, session),
     nextStep(
-      claimedTask.dryRun ? command(session, claimedTask.branch ? "next --branch" : "next", feature.id) : `build it, then ${command(session, "done", feature.id)}`
+      task.dryRun ? command(session, task.branch ? "next --branch" : "next", feature.id) : `build it, then ${command(session, "done", feature.id)}`
     )
   ];
 }
 function testAdvice({ feature, tdd, tests }) {
+  const kind = kindOf(feature);
   const needs = [
-    tdd === "strict" ? "Write the tests first: they must fail without your change." : feature.testRequirements?.unit?.required && "It must bring tests.",
-    tests && `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
-    (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) && "It passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE."
+    kind && KIND_ADVICE[kind],
+    tdd === "strict" && changesBehaviour(kind) ? "Write the tests first: they must fail without your change." : feature.testRequirements?.unit?.required && "This feature must add tests.",
+    tests && kind !== "docs" && `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
+    (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) && "This feature passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE."
   ];
   return ["", needs.filter(Boolean).join(" ")];
 }
-function cautions({ resumed, gaveUp, sharedWith, lacksReviewer: lacksReviewer2, changes, branch }) {
+function warningsOf({ resumed, gaveUp, sharedWith, tierWarnings: tierWarnings2, changes, branch }) {
   const { modified, untracked, carriedOver } = changes;
   return [
     gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
     !resumed && modified.length > 0 && `The tree already has uncommitted changes: ${someOf(modified, 3)}. \`done\` will ask whether they are part of this feature.`,
     !resumed && untracked.length > 0 && `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature, and --include PATH for the rest.`,
     branch?.takesListEdits && "Uncommitted edits of the list go with this branch. Once committed, they reach other features when it is merged.",
-    lacksReviewer2 && "No reviewer is installed, so `done` could not verify this feature: see `foreman agents`.",
+    ...tierWarnings2,
     carriedOver && "An earlier claim left work in this tree. `done` asks about what another feature left uncommitted.",
-    sharedWith.length > 0 && `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree to itself.`
+    sharedWith.length > 0 && `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree with only one claim.`
   ].filter((line) => Boolean(line));
 }
 function messageLine({ type, task, from, detail }) {
@@ -10636,36 +9112,42 @@ function boardText(result, session, dryRun) {
   }
   const { id, description, acceptance, attempt, path, output } = result.feature;
   return [
-    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Claimed"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
+    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
     `Read ${path}/task.md, and put what you make in ${output}`,
-    section(
-      "Criteria",
-      acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
-      15,
-      command(session, "show", id)
-    ),
+    section("Criteria", numbered(acceptance, 400), 15, command(session, "show", id)),
     section(
       "Latest notes",
       result.notes.map((line) => brief(line, 300))
     ),
     "",
-    warnings(result.warnings),
+    warningLines(result.warnings),
     `If it cannot be done: ${command(session, "fail", id)} -r "<why>"`,
     nextStep(dryRun ? command(session, "next", id) : `do it, then ${command(session, "submit", id)} -n "<summary>"`)
   ];
 }
-var JUDGES;
+var TIER_MEANINGS, KEEP_TESTS, KIND_ADVICE;
 var init_next2 = __esm({
   "cli/commands/next.ts"() {
     "use strict";
     init_text();
+    init_kinds();
     init_stats();
     init_output();
     init_backlog();
     init_style();
-    init_verdict();
+    init_verdict2();
     init_verb();
-    JUDGES = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
+    TIER_MEANINGS = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
+    KEEP_TESTS = "Keep behaviour as it is, and leave the existing tests unchanged.";
+    KIND_ADVICE = {
+      fix: "This is a fix: add a test that fails without it.",
+      refactor: `This is a refactor. ${KEEP_TESTS}`,
+      perf: `This is about performance. ${KEEP_TESTS}`,
+      build: `This is a build change. ${KEEP_TESTS}`,
+      chore: `This is a chore. ${KEEP_TESTS}`,
+      test: "This is about tests: leave the product as it is.",
+      docs: "This is documentation: edit only documents and comments."
+    };
   }
 });
 
@@ -10702,8 +9184,8 @@ function auditView(again, passed) {
     exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
     json: ({ verdict, ...rest }) => ({ ...rest, ...verdictJson(verdict) }),
     text: (result, session) => {
-      const { feature, verdict, report: report2, receipt } = result;
-      const files = [report2 && `Report: ${report2}`, receipt && `Receipt: ${receipt}`];
+      const { feature, verdict, report, receipt } = result;
+      const files = [report && `Report: ${report}`, receipt && `Receipt: ${receipt}`];
       if (verdict.stop)
         return [reasonLines(verdict, verdict.stop, feature.id), files, nextStep(nextAfterStop(result, again, session))];
       const [headline, next4] = passed(result, session);
@@ -10714,7 +9196,7 @@ function auditView(again, passed) {
 function nextAfterStop({ feature: { id, assignee }, verdict, awaitsApproval }, again, session) {
   if (verdict.stop?.outcome === "unverified") return command(session, again, id);
   if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
-    return `restore the terms, since a new attempt would take them as they are; then ${command(session, again, id)}`;
+    return `restore the terms, since a new attempt would accept the changed ones; then ${command(session, again, id)}`;
   if (awaitsApproval) return forRole("supervisor", "approve", id);
   return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(assignee) : "--auto"}`;
 }
@@ -10722,7 +9204,7 @@ function forRole(role, verb, id) {
   return `the ${role} runs foreman ${verb} ${shellWord(id)}`;
 }
 function unreadableLines(messages) {
-  return warnings(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
+  return warningLines(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
 }
 var init_board2 = __esm({
   "cli/commands/render/board.ts"() {
@@ -10730,7 +9212,7 @@ var init_board2 = __esm({
     init_text();
     init_output();
     init_style();
-    init_verdict();
+    init_verdict2();
   }
 });
 
@@ -10743,30 +9225,30 @@ function earlierRuns(project, id) {
     const latest = names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).slice(-MAX_RUNS);
     return latest.flatMap((name) => readIfValid(import_node_path.default.join(folder, own, name), runSchema) ?? []);
   }
-  const oldest = readIfValid(import_node_path.default.join(folder, "results.json"), z14.object({ results: recordOf(z14.unknown()) }));
+  const oldest = readIfValid(import_node_path.default.join(folder, "results.json"), z16.object({ results: recordOf(z16.unknown()) }));
   const run = ifValid(runSchema, oldest?.results[id]);
   return run ? [run] : [];
 }
 function readIfValid(file, schema) {
   return unlessFailure(() => readJson(file, schema));
 }
-var z14, MAX_RUNS, runSchema;
+var z16, MAX_RUNS, runSchema;
 var init_earlier_runs = __esm({
   "cli/tasks/earlier-runs.ts"() {
     "use strict";
     init_node_path();
-    z14 = __toESM(require("./lib-zod-mini.cjs"));
+    z16 = __toESM(require("./lib-zod-mini.cjs"));
     init_errors();
     init_files();
     init_json();
     MAX_RUNS = 10;
-    runSchema = z14.object({
-      runNumber: z14.catch(z14.number(), 1),
-      timestamp: z14.catch(z14.string(), ""),
-      verdict: z14.string(),
-      verifiedBy: z14.catch(z14.string(), "unknown"),
-      overallReasoning: z14.catch(z14.string(), ""),
-      automatedChecks: z14.catch(z14.array(z14.object({ type: z14.string(), success: z14.boolean() })), [])
+    runSchema = z16.object({
+      runNumber: z16.catch(z16.number(), 1),
+      timestamp: z16.catch(z16.string(), ""),
+      verdict: z16.string(),
+      verifiedBy: z16.catch(z16.string(), "unknown"),
+      overallReasoning: z16.catch(z16.string(), ""),
+      automatedChecks: z16.catch(z16.array(z16.object({ type: z16.string(), success: z16.boolean() })), [])
     });
   }
 });
@@ -10774,7 +9256,7 @@ var init_earlier_runs = __esm({
 // cli/features/look.ts
 var look_exports = {};
 __export(look_exports, {
-  list: () => list3,
+  list: () => list,
   log: () => log,
   show: () => show,
   status: () => status,
@@ -10785,14 +9267,13 @@ async function status(session) {
   return statusOf(await openWorkspace(session));
 }
 function statusOf(workspace) {
-  const { project, config, list: list4, claims } = workspace;
-  const stats = statsOf(list4.features, new Receipts(project), config.tier);
+  const { project, config, list: list2, claims } = workspace;
+  const stats = statsOf(list2.features, new Receipts(project), config.tier);
   const order = nextOrderOf(workspace);
-  const heldId = claims.mine()?.feature;
-  const upNext = list4.features.find((feature) => feature.id === heldId && isOpen(feature)) ?? order.best();
+  const upNext = heldFeature(workspace) ?? order.best();
   return {
-    goal: list4.metadata.projectGoal,
-    updatedAt: list4.metadata.updatedAt ?? null,
+    goal: list2.metadata.projectGoal,
+    updatedAt: list2.metadata.updatedAt ?? null,
     stats,
     completion: completionOf(stats),
     recentActivity: recentEntries(project, { limit: 5 }).map((entry) => ({ summary: "", ...entry })),
@@ -10801,29 +9282,30 @@ function statusOf(workspace) {
       const { feature, agent, folder, since } = claim2;
       return { feature, agent, folder, since, mine: claims.isMine(claim2) };
     }),
-    awaitingMerge: list4.features.flatMap(({ id, status: status3 }) => {
+    awaitingMerge: list2.features.flatMap(({ id, status: status3 }) => {
       const branch = order.unmerged.get(id);
       return branch ? { id, status: status3, branch } : [];
     }),
     waiting: upNext ? [] : order.waiting().slice(0, MAX_LISTED),
-    problems: graphProblems(list4.features).slice(0, MAX_LISTED),
+    problems: graphProblems(list2.features).slice(0, MAX_LISTED),
     warnings: settingWarnings(project, config)
   };
 }
-async function list3(session, filter) {
+async function list(session, filter) {
   const workspace = await openWorkspace(session);
-  const { project, list: list4 } = workspace;
-  if (filter.status !== void 0 && !STANDINGS.includes(filter.status)) {
+  const { project, list: list2 } = workspace;
+  if (filter.status !== void 0 && !STATUS_FILTERS.includes(filter.status)) {
     const message = `Only a task on an OCWS board can be ${filter.status}.`;
-    throw new Failure("invalid", message, `Give --status one of: ${STANDINGS.join(", ")}.`);
+    throw new Failure("invalid", message, `Give --status one of: ${STATUS_FILTERS.join(", ")}.`);
   }
-  const standings = (view) => [
+  const statusesOf = (view) => [
     view.status,
-    standingOf(view),
+    detailedStatusOf(view),
     view.awaitingMerge && "awaiting-merge"
   ];
-  const features = list4.features.map(viewer(workspace, new Receipts(project))).filter((view) => filter.status === void 0 || standings(view).includes(filter.status)).filter((view) => filter.module === void 0 || view.module === filter.module).filter((view) => filter.tag === void 0 || view.tags.includes(filter.tag));
-  return { features, problems: graphProblems(list4.features) };
+  const features = list2.features.map(viewer(workspace, new Receipts(project))).filter((view) => filter.status === void 0 || statusesOf(view).includes(filter.status)).filter((view) => filter.module === void 0 || view.module === filter.module).
+  filter((view) => filter.tag === void 0 || view.tags.includes(filter.tag));
+  return { features, problems: graphProblems(list2.features) };
 }
 function viewer(workspace, receipts) {
   const { tier } = workspace.config;
@@ -10837,13 +9319,13 @@ function viewer(workspace, receipts) {
 }
 async function show(session, id) {
   const workspace = await openWorkspace(session);
-  const { project, list: list4, claims } = workspace;
+  const { project, list: list2, claims } = workspace;
   const receipts = new Receipts(project);
-  const feature = viewer(workspace, receipts)(requireFeature(list4.features, id));
+  const feature = viewer(workspace, receipts)(requireFeature(list2.features, id));
   const name = feature.verified ? receiptName(feature, feature.tier) : void 0;
   return {
     feature,
-    dependants: list4.features.filter((other) => other.dependsOn.includes(id)).map((other) => other.id),
+    dependants: list2.features.filter((other) => other.dependsOn.includes(id)).map((other) => other.id),
     claim: claims.all().find((claim2) => claim2.feature === id) ?? null,
     lastRefusal: readTaskHistory(project, id).lastRefusal ?? null,
     receipt: name && await receipts.read(name) || null,
@@ -10886,7 +9368,7 @@ __export(status_exports, {
   status: () => status2
 });
 function status2(program) {
-  program.command("status").description("where things stand").option("-q, --quiet", "one line").action(({ quiet = false }, verb) => {
+  program.command("status").description("show the state of the project").option("-q, --quiet", "one line").action(({ quiet = false }, verb) => {
     const call = new Call(verb);
     const root = call.boardRoot(["quiet"]);
     return root ? onBoard2(call, root, quiet) : onList2(call, quiet);
@@ -10922,7 +9404,7 @@ function text3(result, session) {
     goal !== "" && bold(brief(goal, 200)),
     `${describeStats(stats, awaitingMerge2)}.`,
     nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
-    warnings(result.warnings),
+    warningLines(result.warnings),
     section("In progress", holders, 5),
     section(
       "Awaiting merge",
@@ -10936,13 +9418,12 @@ function text3(result, session) {
       "Recent activity",
       result.recentActivity.map((entry) => logLine(entry, 100))
     ),
-    nextStep(whatNow(result, session))
+    nextStep(nextCommand(result, session))
   ];
 }
-function whatNow({ stats, nextFeature, waiting }, session) {
+function nextCommand({ stats, nextFeature, waiting }, session) {
   if (nextFeature) return command(session, "next");
-  if (waiting.length > 0) return howToUnblock(waiting, session);
-  return stats.total > 0 ? "nothing is left to build; foreman add takes more" : 'foreman add <id> "<description>" --accept "<criterion>"';
+  return waiting.length > 0 ? howToUnblock(waiting, session) : howToAddWork(stats);
 }
 var init_status = __esm({
   "cli/commands/status.ts"() {
@@ -10991,29 +9472,36 @@ var require_show = __commonJS({
   }
 });
 
+// shared:cli/commands/log.ts
+var require_log = __commonJS({
+  "shared:cli/commands/log.ts"(exports2, module2) {
+    module2.exports = require("./commands.cjs")["cli/commands/log.ts"];
+  }
+});
+
 // cli/project/context.ts
 var context_exports = {};
 __export(context_exports, {
   DEEP_BUDGET: () => DEEP_BUDGET,
   DEFAULT_BUDGET: () => DEFAULT_BUDGET,
-  MAX_LINE: () => MAX_LINE3,
+  MAX_LINE: () => MAX_LINE,
   MIN_BUDGET: () => MIN_BUDGET,
   fitWithin: () => fitWithin,
   linesOf: () => linesOf
 });
 function linesOf(text4) {
-  return text4.split(/\r\n?|\n/).flatMap((line) => line.trim() ? clip(line.trimEnd(), MAX_LINE3) : []);
+  return text4.split(/\r\n?|\n/).flatMap((line) => line.trim() ? clip(line.trimEnd(), MAX_LINE) : []);
 }
 function fitWithin(sections, budget) {
-  let reserved2 = 0;
+  let reserved = 0;
   for (; ; ) {
-    const { body, leftOut } = allot(sections, budget - reserved2);
+    const { body, leftOut } = shareOutSpace(sections, budget - reserved);
     const footer = clip(describeOmissions(leftOut), Math.floor(budget / 3));
     if (body.length + footer.length <= budget) return { text: (body + footer).trim(), leftOut };
-    reserved2 = Math.max(reserved2 + 1, footer.length);
+    reserved = Math.max(reserved + 1, footer.length);
   }
 }
-function allot(sections, room) {
+function shareOutSpace(sections, room) {
   const shown = /* @__PURE__ */ new Map();
   let left = room;
   const turns = sections.flatMap((section2) => {
@@ -11061,7 +9549,7 @@ function describeOmissions(leftOut) {
 
 Left out, in lines: ${parts.join("; ")}`;
 }
-var DEFAULT_BUDGET, DEEP_BUDGET, MIN_BUDGET, MAX_LINE3;
+var DEFAULT_BUDGET, DEEP_BUDGET, MIN_BUDGET, MAX_LINE;
 var init_context = __esm({
   "cli/project/context.ts"() {
     "use strict";
@@ -11069,7 +9557,7 @@ var init_context = __esm({
     DEFAULT_BUDGET = 9e3;
     DEEP_BUDGET = 3e4;
     MIN_BUDGET = 300;
-    MAX_LINE3 = 2e3;
+    MAX_LINE = 2e3;
   }
 });
 
@@ -11081,7 +9569,7 @@ __export(context_exports2, {
 async function contextPart(root, { session, stream }) {
   try {
     const workspace = await openWorkspace(session.with({ cwd: root }));
-    if (stream) return { sections: streamSections(workspace, stream) };
+    if (stream) return { sections: [...streamSections(workspace, stream), ...await lastVerified(workspace, stream)] };
     const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
     return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
   } catch (error) {
@@ -11094,20 +9582,31 @@ function streamSections(workspace, stream) {
   const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
   if (own.length === 0) return [];
   const order = nextOrderOf(workspace);
-  const held2 = heldAmong(own, workspace);
+  const held2 = heldFeature(workspace);
   const lines = own.map((feature) => {
-    const standing = order.obstacle(feature)?.reason.replace("dependencies", "waiting") ?? feature.status;
-    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${standing})`;
+    const reason = order.obstacle(feature)?.reason;
+    const state = reason === "dependencies" ? "waiting" : reason ?? feature.status;
+    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${state})`;
   });
   const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}) ===`;
   return [
     { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
-    ...held2 ? claimSections(workspace, held2) : []
+    ...held2 && streamsOf(held2).includes(stream) ? claimSections(workspace, held2) : []
   ];
 }
-function heldAmong(features, { claims }) {
-  const heldId = claims.mine()?.feature;
-  return features.find((feature) => feature.id === heldId && isOpen(feature));
+async function lastVerified({ project, list: list2, config }, stream) {
+  const receipts = new Receipts(project);
+  const own = list2.features.filter(
+    (each) => streamsOf(each).includes(stream) && receipts.isVerified(each, config.tier)
+  );
+  const read2 = await Promise.all(
+    own.map((each) => receipts.read(receiptName(each, tierOf(each, config.tier))).catch(rethrowIfBug))
+  );
+  const lines = read2.flatMap((receipt) => receipt || []).sort((a, b) => Date.parse(b.verifiedAt) - Date.parse(a.verifiedAt)).slice(0, 3).map(
+    ({ feature, description, verifiedAt }) => `- ${brief(feature, 90)}: ${brief(description, 110)} (${verifiedAt.slice(0, 10)})`
+  );
+  const heading = "=== Last verified features ===";
+  return lines.length > 0 ? [{ name: "verified", priority: 7, heading, lines, source: "foreman list" }] : [];
 }
 function statusWithout(workspace, status3, hidden) {
   const bestOfTheRest = () => {
@@ -11125,10 +9624,8 @@ function statusWithout(workspace, status3, hidden) {
 function listSections(workspace, hidden) {
   const whole = statusOf(workspace);
   const status3 = statusWithout(workspace, whole, hidden);
-  const held2 = heldAmong(
-    workspace.list.features.filter(({ id }) => !hidden.has(id)),
-    workspace
-  );
+  const mine = heldFeature(workspace);
+  const held2 = mine && !hidden.has(mine.id) ? mine : void 0;
   const activity = status3.recentActivity.slice(-3);
   return [
     {
@@ -11144,7 +9641,7 @@ function listSections(workspace, hidden) {
     {
       name: "log",
       priority: 9,
-      heading: "Lately:",
+      heading: "Recently:",
       lines: activity.map(({ timestamp, summary }) => `${timestamp.slice(0, 10)} ${brief(summary, 65)}`),
       keep: "last",
       source: "foreman log"
@@ -11197,7 +9694,7 @@ function outlook({ nextFeature, claims, waiting }) {
 function nextStep2({ nextFeature, waiting, stats }, held2) {
   if (held2) return "Next: `foreman next` resumes it; only `foreman done` marks it passing.";
   if (nextFeature) return "Next: `foreman next` claims a feature; only `foreman done` marks it passing.";
-  if (waiting.length > 0) return "Next: `foreman status` says what would free the rest.";
+  if (waiting.length > 0) return "Next: `foreman status` says what the rest is waiting for.";
   return stats.total === 0 ? "Next: add features with `foreman add`." : "Next: `foreman verify`.";
 }
 var init_context2 = __esm({
@@ -11206,6 +9703,7 @@ var init_context2 = __esm({
     init_errors();
     init_text();
     init_feature();
+    init_receipts();
     init_stats();
     init_task_history();
     init_trunk();
@@ -11296,6 +9794,7 @@ var layouts_exports = {};
 __export(layouts_exports, {
   contextLayouts: () => contextLayouts,
   noLayout: () => noLayout,
+  reportRoot: () => reportRoot,
   requireLayouts: () => requireLayouts
 });
 function requireLayouts(folder) {
@@ -11305,6 +9804,10 @@ function requireLayouts(folder) {
   });
   if (!first) throw noLayout(folder);
   return [first, ...others];
+}
+function reportRoot(folder) {
+  const layouts = requireLayouts(folder);
+  return (layouts.find(({ hasTasks }) => hasTasks) ?? layouts[0]).root;
 }
 function* contextLayouts(request) {
   for (const layout of Object.values(LAYOUTS).sort((a, b) => a.contextOrder - b.contextOrder)) {
@@ -11351,9 +9854,10 @@ var init_layouts2 = __esm({
     LAYOUTS = {
       features: {
         findRoot: (folder) => findProject(folder)?.root,
-        // A tick.md holds the tasks of all workstreams. A conversation about one workstream gets its tasks from that part.
+        // A tick.md holds the tasks of all workstreams, so a conversation about one workstream does not load it here.
         contextRoots: ({ session, stream }) => [(stream === void 0 ? findProject : findListProject)(session.cwd)?.root],
         contextOrder: 3,
+        hasTasks: true,
         nextCommand: "foreman next",
         context: () => Promise.resolve().then(() => (init_context2(), context_exports2)),
         doctor: () => Promise.resolve().then(() => __toESM(require_doctor())),
@@ -11372,6 +9876,7 @@ var init_layouts2 = __esm({
       board: {
         findRoot: findOcwsRoot,
         contextOrder: 4,
+        hasTasks: true,
         nextCommand: "foreman status",
         context: () => Promise.resolve().then(() => __toESM(require_context2())),
         doctor: () => Promise.resolve().then(() => __toESM(require_doctor3())),
@@ -11398,7 +9903,7 @@ __export(context_exports3, {
 async function context(session, options = {}) {
   const { budget = options.deep ? DEEP_BUDGET : DEFAULT_BUDGET } = options;
   if (budget < MIN_BUDGET)
-    throw new Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${MIN_BUDGET} or more.`);
+    throw new Failure("invalid", `A budget of ${budget} characters is too small.`, `Give ${MIN_BUDGET} or more.`);
   const request = { ...options, session, budget };
   const parts = [];
   for (const { root, context: load } of contextLayouts(request)) {
@@ -11437,7 +9942,8 @@ __export(context_exports4, {
   playbook: () => playbook
 });
 function context2(program) {
-  program.command("context").description("what a fresh conversation needs to know").option("--thread <id>", "load the workstream that is bound to this thread").option("--deep", "also load its new notes, deeper files and output").option("--direct", "only the user is listening: also load the private memory of the member in --as").option("--budget <characters>", "the most to print (default: 9000, or 30000 with --deep)", wholeNumber).action(
+  program.command("context").description("what a fresh conversation needs to know").option("--thread <id>", "load the workstream that is bound to this thread").option("--deep", "also load its new notes, deeper files and output").option("--d\
+irect", "only the user is listening: also load the private memory of the member in --as").option("--budget <characters>", "the most to print (default: 9000, or 30000 with --deep)", wholeNumber).action(
     (options, verb) => perform(verb, async (session) => (await Promise.resolve().then(() => (init_context3(), context_exports3))).context(session, options), {
       text: ({ text: text4 }) => [text4]
     })
@@ -11568,6 +10074,13 @@ var require_plan = __commonJS({
   }
 });
 
+// shared:cli/commands/agents.ts
+var require_agents = __commonJS({
+  "shared:cli/commands/agents.ts"(exports2, module2) {
+    module2.exports = require("./commands.cjs")["cli/commands/agents.ts"];
+  }
+});
+
 // shared:cli/commands/config.ts
 var require_config = __commonJS({
   "shared:cli/commands/config.ts"(exports2, module2) {
@@ -11598,7 +10111,8 @@ var require_hook = __commonJS({
 
 // cli/commands/program.ts
 async function createProgram(args2) {
-  const program = new import_commander5.Command("foreman").description("A memory in plain files for long-running agents, and a gate that they cannot talk their way past.").version(version).option("--json", "print JSON and nothing else").option("-C <dir>", "run as if started in that folder").option("--as <name>", "hold claims under this name (or FOREMAN_AGENT)").hook("preAction", maskInput).exitOverride().configureOutput({ writeErr: () => {
+  const program = new import_commander5.Command("foreman").description("A memory in plain files for long-running agents, and a gate that they cannot talk their way past.").version(version).option("--json", "print JSON and nothing else").option(
+  "-C <dir>", "run as if started in that folder").option("--as <name>", "hold claims under this name (or FOREMAN_AGENT)").hook("preAction", maskInput).exitOverride().configureOutput({ writeErr: () => {
   } }).configureHelp({
     showGlobalOptions: true,
     subcommandTerm: (verb) => verb.name(),
@@ -11650,13 +10164,13 @@ var init_program = __esm({
       "Look:": {
         list: async () => (await Promise.resolve().then(() => __toESM(require_list()))).list,
         show: async () => (await Promise.resolve().then(() => __toESM(require_show()))).show,
-        log: async () => (await Promise.resolve().then(() => __toESM(require_list()))).log,
+        log: async () => (await Promise.resolve().then(() => __toESM(require_log()))).log,
         context: async () => (await Promise.resolve().then(() => (init_context4(), context_exports4))).context,
         playbook: async () => (await Promise.resolve().then(() => (init_context4(), context_exports4))).playbook,
         impact: async () => (await Promise.resolve().then(() => __toESM(require_impact()))).impact,
         report: async () => (await Promise.resolve().then(() => __toESM(require_report3()))).report
       },
-      "Hold to account:": {
+      "Check the work:": {
         approve: async () => (await Promise.resolve().then(() => __toESM(require_approve()))).approve,
         verify: async () => (await Promise.resolve().then(() => __toESM(require_verify()))).verify,
         guard: async () => (await Promise.resolve().then(() => __toESM(require_guard()))).guard,
@@ -11676,7 +10190,7 @@ var init_program = __esm({
         scan: async () => (await Promise.resolve().then(() => __toESM(require_scan()))).scan,
         plan: async () => (await Promise.resolve().then(() => __toESM(require_plan()))).plan,
         analyze: async () => (await Promise.resolve().then(() => __toESM(require_plan()))).analyze,
-        agents: async () => (await Promise.resolve().then(() => __toESM(require_config()))).agents,
+        agents: async () => (await Promise.resolve().then(() => __toESM(require_agents()))).agents,
         config: async () => (await Promise.resolve().then(() => __toESM(require_config()))).config,
         tdd: async () => (await Promise.resolve().then(() => __toESM(require_config()))).tdd,
         install: async () => (await Promise.resolve().then(() => __toESM(require_install()))).install,
@@ -11688,23 +10202,30 @@ var init_program = __esm({
   }
 });
 
+// shared:cli/system/process.ts
+var require_process = __commonJS({
+  "shared:cli/system/process.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+  }
+});
+
 // cli/commands/main.ts
 var main_exports = {};
-var import_node_events, import_node_os7, args;
+var import_node_events, import_node_os9, args;
 var init_main = __esm({
   "cli/commands/main.ts"() {
     "use strict";
     import_node_events = require("node:events");
-    import_node_os7 = __toESM(require("node:os"));
+    import_node_os9 = __toESM(require("node:os"));
     init_failure();
     init_output();
     init_program();
-    tolerateClosedPipes();
+    handleOutputErrors();
     (0, import_node_events.setMaxListeners)(0);
-    for (const signal2 of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-      process.on(signal2, async () => {
-        await (await Promise.resolve().then(() => (init_process(), process_exports))).stopAllJobs();
-        process.exit(128 + import_node_os7.default.constants.signals[signal2]);
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+      process.on(signal, async () => {
+        await (await Promise.resolve().then(() => __toESM(require_process()))).stopAllJobs();
+        process.exit(128 + import_node_os9.default.constants.signals[signal]);
       });
     }
     args = process.argv.slice(2);
@@ -11736,7 +10257,7 @@ module.exports = {
     return init_style(), __toCommonJS(style_exports);
   },
   get "cli/commands/render/verdict.ts"() {
-    return init_verdict(), __toCommonJS(verdict_exports);
+    return init_verdict2(), __toCommonJS(verdict_exports2);
   },
   get "cli/commands/verb.ts"() {
     return init_verb(), __toCommonJS(verb_exports);
@@ -11765,14 +10286,14 @@ module.exports = {
   get "cli/features/stale-list.ts"() {
     return init_stale_list(), __toCommonJS(stale_list_exports);
   },
+  get "cli/features/tier-warnings.ts"() {
+    return init_tier_warnings(), __toCommonJS(tier_warnings_exports);
+  },
   get "cli/features/work-in-progress.ts"() {
     return init_work_in_progress(), __toCommonJS(work_in_progress_exports);
   },
   get "cli/features/workspace.ts"() {
     return init_workspace(), __toCommonJS(workspace_exports);
-  },
-  get "cli/gate/by-products/clean-slate.ts"() {
-    return init_clean_slate(), __toCommonJS(clean_slate_exports);
   },
   get "cli/gate/by-products/names.ts"() {
     return init_names(), __toCommonJS(names_exports);
@@ -11783,44 +10304,38 @@ module.exports = {
   get "cli/gate/change/change.ts"() {
     return init_change(), __toCommonJS(change_exports);
   },
+  get "cli/gate/change/history.ts"() {
+    return init_history(), __toCommonJS(history_exports);
+  },
+  get "cli/gate/change/merge.ts"() {
+    return init_merge(), __toCommonJS(merge_exports);
+  },
   get "cli/gate/change/ownership.ts"() {
     return init_ownership(), __toCommonJS(ownership_exports);
   },
   get "cli/gate/change/trees.ts"() {
-    return init_trees2(), __toCommonJS(trees_exports2);
+    return init_trees(), __toCommonJS(trees_exports);
   },
   get "cli/gate/change/untracked.ts"() {
     return init_untracked(), __toCommonJS(untracked_exports);
   },
-  get "cli/gate/checks.ts"() {
-    return init_checks(), __toCommonJS(checks_exports);
-  },
   get "cli/gate/code-files.ts"() {
     return init_code_files(), __toCommonJS(code_files_exports);
   },
-  get "cli/gate/guard/commands/steps.ts"() {
-    return init_steps(), __toCommonJS(steps_exports);
-  },
-  get "cli/gate/guard/commands/tools.ts"() {
-    return init_tools(), __toCommonJS(tools_exports);
-  },
-  get "cli/gate/runners/failed-test.ts"() {
-    return init_failed_test(), __toCommonJS(failed_test_exports);
-  },
-  get "cli/gate/runners/failures.ts"() {
-    return init_failures(), __toCommonJS(failures_exports);
-  },
-  get "cli/gate/steps/backlog.ts"() {
-    return init_backlog2(), __toCommonJS(backlog_exports2);
-  },
-  get "cli/gate/suites/unrun.ts"() {
-    return init_unrun(), __toCommonJS(unrun_exports);
+  get "cli/gate/stand-ins.ts"() {
+    return init_stand_ins(), __toCommonJS(stand_ins_exports);
   },
   get "cli/gate/terms.ts"() {
-    return init_terms(), __toCommonJS(terms_exports);
+    return init_terms2(), __toCommonJS(terms_exports2);
   },
   get "cli/gate/test-files.ts"() {
     return init_test_files(), __toCommonJS(test_files_exports);
+  },
+  get "cli/gate/test-places.ts"() {
+    return init_test_places(), __toCommonJS(test_places_exports);
+  },
+  get "cli/gate/verdict.ts"() {
+    return init_verdict(), __toCommonJS(verdict_exports);
   },
   get "cli/overview/context.ts"() {
     return init_context3(), __toCommonJS(context_exports3);
@@ -11834,20 +10349,14 @@ module.exports = {
   get "cli/project/config-keys.ts"() {
     return init_config_keys(), __toCommonJS(config_keys_exports);
   },
+  get "cli/project/config-user.ts"() {
+    return init_config_user(), __toCommonJS(config_user_exports);
+  },
   get "cli/project/config.ts"() {
     return init_config(), __toCommonJS(config_exports);
   },
   get "cli/project/context.ts"() {
     return init_context(), __toCommonJS(context_exports);
-  },
-  get "cli/project/environment/index.ts"() {
-    return init_environment2(), __toCommonJS(environment_exports2);
-  },
-  get "cli/project/environment/layer.ts"() {
-    return init_layer(), __toCommonJS(layer_exports);
-  },
-  get "cli/project/environment/trees.ts"() {
-    return init_trees(), __toCommonJS(trees_exports);
   },
   get "cli/project/layouts/memory-files.ts"() {
     return init_memory_files(), __toCommonJS(memory_files_exports);
@@ -11873,8 +10382,8 @@ module.exports = {
   get "cli/project/project.ts"() {
     return init_project(), __toCommonJS(project_exports);
   },
-  get "cli/project/scan/folder.ts"() {
-    return init_folder(), __toCommonJS(folder_exports);
+  get "cli/project/scan/stacks.ts"() {
+    return init_stacks(), __toCommonJS(stacks_exports);
   },
   get "cli/project/state.ts"() {
     return init_state(), __toCommonJS(state_exports);
@@ -11915,6 +10424,12 @@ module.exports = {
   get "cli/system/lock.ts"() {
     return init_lock(), __toCommonJS(lock_exports);
   },
+  get "cli/system/markdown/checklist.ts"() {
+    return init_checklist(), __toCommonJS(checklist_exports);
+  },
+  get "cli/system/markdown/escape.ts"() {
+    return init_escape(), __toCommonJS(escape_exports);
+  },
   get "cli/system/markdown/file.ts"() {
     return init_file(), __toCommonJS(file_exports);
   },
@@ -11927,26 +10442,17 @@ module.exports = {
   get "cli/system/markdown/values.ts"() {
     return init_values(), __toCommonJS(values_exports);
   },
+  get "cli/system/objects.ts"() {
+    return init_objects(), __toCommonJS(objects_exports);
+  },
   get "cli/system/owner.ts"() {
     return init_owner(), __toCommonJS(owner_exports);
   },
   get "cli/system/paths.ts"() {
     return init_paths(), __toCommonJS(paths_exports);
   },
-  get "cli/system/port.ts"() {
-    return init_port(), __toCommonJS(port_exports);
-  },
-  get "cli/system/process.ts"() {
-    return init_process(), __toCommonJS(process_exports);
-  },
-  get "cli/system/raw-names.ts"() {
-    return init_raw_names(), __toCommonJS(raw_names_exports);
-  },
   get "cli/system/secrets.ts"() {
     return init_secrets(), __toCommonJS(secrets_exports);
-  },
-  get "cli/system/shell.ts"() {
-    return init_shell(), __toCommonJS(shell_exports);
   },
   get "cli/system/text.ts"() {
     return init_text(), __toCommonJS(text_exports);
@@ -11954,11 +10460,11 @@ module.exports = {
   get "cli/system/toml.ts"() {
     return init_toml(), __toCommonJS(toml_exports);
   },
-  get "cli/system/write.ts"() {
-    return init_write(), __toCommonJS(write_exports);
-  },
   get "cli/system/yaml.ts"() {
     return init_yaml(), __toCommonJS(yaml_exports);
+  },
+  get "cli/tasks/branch-logs.ts"() {
+    return init_branch_logs(), __toCommonJS(branch_logs_exports);
   },
   get "cli/tasks/branches.ts"() {
     return init_branches(), __toCommonJS(branches_exports);
@@ -11985,13 +10491,19 @@ module.exports = {
     return init_board(), __toCommonJS(board_exports);
   },
   get "cli/tasks/formats/tick/checklist.ts"() {
-    return init_checklist(), __toCommonJS(checklist_exports);
+    return init_checklist2(), __toCommonJS(checklist_exports2);
   },
   get "cli/tasks/graph.ts"() {
     return init_graph(), __toCommonJS(graph_exports);
   },
+  get "cli/tasks/kinds.ts"() {
+    return init_kinds(), __toCommonJS(kinds_exports);
+  },
   get "cli/tasks/log.ts"() {
     return init_log(), __toCommonJS(log_exports);
+  },
+  get "cli/tasks/model-calls.ts"() {
+    return init_model_calls(), __toCommonJS(model_calls_exports);
   },
   get "cli/tasks/order.ts"() {
     return init_order(), __toCommonJS(order_exports);
@@ -12012,7 +10524,7 @@ module.exports = {
     return init_task_history(), __toCommonJS(task_history_exports);
   },
   get "cli/tasks/terms.ts"() {
-    return init_terms2(), __toCommonJS(terms_exports2);
+    return init_terms(), __toCommonJS(terms_exports);
   },
   get "cli/tasks/unmerged.ts"() {
     return init_unmerged(), __toCommonJS(unmerged_exports);

@@ -21,8 +21,8 @@ var __commonJS = (cb, mod) => function __require() {
   }
 };
 var __export = (target, all) => {
-  for (var name in all)
-    __defProp(target, name, { get: all[name], enumerable: true });
+  for (var name2 in all)
+    __defProp(target, name2, { get: all[name2], enumerable: true });
 };
 var __copyProps = (to, from, except, desc) => {
   if (from && typeof from === "object" || typeof from === "function") {
@@ -42,6 +42,167 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
   mod
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
+
+// shared:cli/gate/commit/dry-run.ts
+var require_dry_run = __commonJS({
+  "shared:cli/gate/commit/dry-run.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/dry-run.ts"];
+  }
+});
+
+// shared:cli/gate/commit/stage.ts
+var require_stage = __commonJS({
+  "shared:cli/gate/commit/stage.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/stage.ts"];
+  }
+});
+
+// shared:cli/gate/gate.ts
+var require_gate = __commonJS({
+  "shared:cli/gate/gate.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/gate.ts"];
+  }
+});
+
+// shared:cli/gate/submission.ts
+var require_submission = __commonJS({
+  "shared:cli/gate/submission.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/submission.ts"];
+  }
+});
+
+// shared:cli/gate/terms.ts
+var require_terms = __commonJS({
+  "shared:cli/gate/terms.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
+  }
+});
+
+// shared:cli/gate/verdict.ts
+var require_verdict = __commonJS({
+  "shared:cli/gate/verdict.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+  }
+});
+
+// shared:cli/gate/work/git.ts
+var require_git = __commonJS({
+  "shared:cli/gate/work/git.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/work/git.ts"];
+  }
+});
+
+// shared:cli/project/project.ts
+var require_project = __commonJS({
+  "shared:cli/project/project.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
+  }
+});
+
+// shared:cli/project/tiers.ts
+var require_tiers = __commonJS({
+  "shared:cli/project/tiers.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/tiers.ts"];
+  }
+});
+
+// shared:cli/providers/agent.ts
+var require_agent = __commonJS({
+  "shared:cli/providers/agent.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
+  }
+});
+
+// shared:cli/system/errors.ts
+var require_errors = __commonJS({
+  "shared:cli/system/errors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
+  }
+});
+
+// shared:cli/system/git.ts
+var require_git2 = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/tasks/claims.ts
+var require_claims = __commonJS({
+  "shared:cli/tasks/claims.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
+  }
+});
+
+// shared:cli/tasks/feature.ts
+var require_feature = __commonJS({
+  "shared:cli/tasks/feature.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
+  }
+});
+
+// shared:cli/tasks/kinds.ts
+var require_kinds = __commonJS({
+  "shared:cli/tasks/kinds.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/kinds.ts"];
+  }
+});
+
+// shared:cli/tasks/task-history.ts
+var require_task_history = __commonJS({
+  "shared:cli/tasks/task-history.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/task-history.ts"];
+  }
+});
+
+// shared:cli/features/admit.ts
+var require_admit = __commonJS({
+  "shared:cli/features/admit.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/admit.ts"];
+  }
+});
+
+// shared:cli/gate/review/last-rejection.ts
+var require_last_rejection = __commonJS({
+  "shared:cli/gate/review/last-rejection.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/review/last-rejection.ts"];
+  }
+});
+
+// shared:cli/gate/stand-ins.ts
+var require_stand_ins = __commonJS({
+  "shared:cli/gate/stand-ins.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/stand-ins.ts"];
+  }
+});
+
+// shared:cli/gate/work/folder.ts
+var require_folder = __commonJS({
+  "shared:cli/gate/work/folder.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/work/folder.ts"];
+  }
+});
+
+// shared:cli/project/scan/scan.ts
+var require_scan = __commonJS({
+  "shared:cli/project/scan/scan.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/scan/scan.ts"];
+  }
+});
+
+// shared:cli/tasks/log.ts
+var require_log = __commonJS({
+  "shared:cli/tasks/log.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/log.ts"];
+  }
+});
 
 // once:node:fs
 var node_fs_exports = {};
@@ -69,31 +230,75 @@ var init_node_path = __esm({
   }
 });
 
-// shared:cli/gate/change/snapshot.ts
-var require_snapshot = __commonJS({
-  "shared:cli/gate/change/snapshot.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/snapshot.ts"];
+// shared:cli/gate/change/untracked.ts
+var require_untracked = __commonJS({
+  "shared:cli/gate/change/untracked.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/untracked.ts"];
   }
 });
 
-// shared:cli/project/project.ts
-var require_project = __commonJS({
-  "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/project.ts"];
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
-// shared:cli/system/digest.ts
-var require_digest = __commonJS({
-  "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
+// shared:cli/tasks/worktree-state.ts
+var require_worktree_state = __commonJS({
+  "shared:cli/tasks/worktree-state.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/worktree-state.ts"];
   }
 });
 
-// shared:cli/system/environment.ts
-var require_environment = __commonJS({
-  "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
+// cli/features/choices.ts
+function recordChoices(project, cwd, given) {
+  const choices = choicesFrom(project, cwd, given);
+  (0, import_worktree_state.updateWorktreeState)(project, (known) => ({
+    choices: [...known.choices.filter((old) => !choices.some((choice) => (0, import_untracked.covers)(choice.path, old.path))), ...choices]
+  }));
+}
+function choicesFrom(project, cwd, { include = [], exclude = [] }) {
+  const { top } = (0, import_project.requireRepository)(project);
+  const isKnown = (file) => import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0 || file.includes("\uFFFD") || (0, import_git.tryGit)(top, ["cat-file", "-e", `HEAD:${(0, import_paths.pathFrom)(top, file)}`]) !== void 0;
+  const fromTop = (given) => {
+    const file = [cwd, top].map((folder) => import_node_path.default.resolve(folder, given)).find(isKnown);
+    const relative = file && (0, import_paths.pathFrom)(top, file);
+    if (relative !== void 0 && !/^\.\.(\/|$)/.test(relative)) return relative;
+    throw new import_errors.Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
+  };
+  const choices = [
+    ...include.map((given) => ({ path: fromTop(given), include: true, current: true })),
+    ...exclude.map((given) => ({ path: fromTop(given), include: false, current: true }))
+  ];
+  return choices.sort((a, b) => a.path.length - b.path.length);
+}
+var import_untracked, import_project, import_errors, import_git, import_paths, import_worktree_state;
+var init_choices = __esm({
+  "cli/features/choices.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_untracked = __toESM(require_untracked());
+    import_project = __toESM(require_project());
+    import_errors = __toESM(require_errors());
+    import_git = __toESM(require_git2());
+    import_paths = __toESM(require_paths());
+    import_worktree_state = __toESM(require_worktree_state());
+  }
+});
+
+// shared:cli/gate/commit/message.ts
+var require_message = __commonJS({
+  "shared:cli/gate/commit/message.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/message.ts"];
+  }
+});
+
+// shared:cli/project/layouts/memory-files.ts
+var require_memory_files = __commonJS({
+  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
   }
 });
 
@@ -104,17 +309,1093 @@ var require_json = __commonJS({
   }
 });
 
+// shared:cli/tasks/change-list.ts
+var require_change_list = __commonJS({
+  "shared:cli/tasks/change-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/change-list.ts"];
+  }
+});
+
+// shared:cli/tasks/receipts.ts
+var require_receipts = __commonJS({
+  "shared:cli/tasks/receipts.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/receipts.ts"];
+  }
+});
+
+// cli/features/outside-git.ts
+var outside_git_exports = {};
+__export(outside_git_exports, {
+  recordInFolder: () => recordInFolder,
+  workFolderOf: () => workFolderOf
+});
+function recordInFolder(session, project, pass) {
+  return (0, import_project2.withProjectLock)(project, () => {
+    const { feature, claims } = (0, import_admit.readmit)(session, project, pass.receipt.feature, pass.terms);
+    const { id } = feature;
+    const name2 = (0, import_receipts.receiptName)(feature, pass.terms.tier);
+    (0, import_change_list.changeList)(project, (editor) => editor.set(id, { status: "passing" }), session);
+    (0, import_json.writeJson)(new import_receipts.Receipts(project).file(name2), pass.receipt);
+    const summary = `Completed ${id}, verified by ${(0, import_message.verifiedBy)(pass.receipt.reviews)}`;
+    (0, import_log.record)(project, "STEP", { feature: id, status: "passing", summary });
+    claims.drop(id);
+    (0, import_task_history.deleteTaskHistory)(project, id);
+    return { receiptFile: `${project.receipts.name}/${name2}`, commit: null };
+  });
+}
+async function workFolderOf(session, project, { tags }) {
+  const stream = (await session.workstreams(project.root)).find(
+    (each) => each.projectFolder === project.root && each.tags.some((tag) => tags.includes(tag))
+  );
+  const isMemory = (0, import_memory_files.memoryFilter)(project);
+  const isWithheld = (name2) => ["ai", ".tick", project.list.name].includes(name2) || isMemory(name2);
+  const output = stream ? `${(0, import_paths2.pathFrom)(project.root, stream.folder)}/output` : "";
+  return { root: project.root, output, isWithheld, secrets: [] };
+}
+var import_message, import_memory_files, import_project2, import_json, import_paths2, import_change_list, import_log, import_receipts, import_task_history, import_admit;
+var init_outside_git = __esm({
+  "cli/features/outside-git.ts"() {
+    "use strict";
+    import_message = __toESM(require_message());
+    import_memory_files = __toESM(require_memory_files());
+    import_project2 = __toESM(require_project());
+    import_json = __toESM(require_json());
+    import_paths2 = __toESM(require_paths());
+    import_change_list = __toESM(require_change_list());
+    import_log = __toESM(require_log());
+    import_receipts = __toESM(require_receipts());
+    import_task_history = __toESM(require_task_history());
+    import_admit = __toESM(require_admit());
+  }
+});
+
+// shared:cli/features/work-in-progress.ts
+var require_work_in_progress = __commonJS({
+  "shared:cli/features/work-in-progress.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
+  }
+});
+
+// shared:cli/features/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/features/workspace.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
+  }
+});
+
+// cli/features/check.ts
+var check_exports = {};
+__export(check_exports, {
+  approve: () => approve,
+  check: () => check,
+  judge: () => judge,
+  rememberRefusal: () => rememberRefusal,
+  requirePerson: () => requirePerson
+});
+async function check(session, options) {
+  const workspace = await (0, import_workspace.openWorkspace)(session);
+  const id = options.id ?? workspace.claims.mine()?.feature ?? (options.full ? (0, import_workspace.orderOf)(workspace).best()?.id : void 0);
+  const feature = id === void 0 ? void 0 : (0, import_admit2.admit)(workspace, id);
+  const explanation = options.explain?.trim();
+  if (feature && explanation && session.isImplementer)
+    (0, import_task_history2.updateTaskHistory)(workspace.project, feature.id, () => ({ explanation }));
+  const { verdict } = await judge(workspace, session, feature, options);
+  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop, verdict);
+  return { feature: feature ?? null, verdict };
+}
+async function judge(workspace, session, given, options) {
+  const { project, config, claims } = workspace;
+  const isFolder = (0, import_project3.worksOutsideGit)(project);
+  const feature = given ?? (isFolder ? (0, import_admit2.admit)(workspace, void 0) : void 0);
+  if (!isFolder) prepareTree(session, project, feature, options);
+  if (claims.mine()) claims.touch();
+  const terms = (0, import_terms.termsOf)(feature ?? { acceptance: [], tags: [] }, (0, import_terms.settingsOf)(workspace));
+  const history = feature ? (0, import_task_history2.updateTaskHistory)(project, feature.id, (known) => ({
+    terms: known.terms && (0, import_terms.extendTerms)(known.terms, terms),
+    implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent.implementerVendors)(config.agents, session.implementer)
+  })) : (0, import_task_history2.emptyTaskHistory)();
+  const work = feature && !isFolder ? (0, import_work_in_progress.workToJudge)(project, feature.id) : void 0;
+  const replacedReviewers = feature && (0, import_stand_ins.admitStandIns)(project, feature.id, history, terms, work);
+  const submission = {
+    project,
+    feature,
+    fixed: { ...history.terms ?? terms, ...replacedReviewers && { reviewers: terms.reviewers } },
+    replacedReviewers,
+    terms,
+    explanation: feature && options.explain?.trim() || void 0,
+    approval: history.approval,
+    approver: options.approver,
+    withoutReview: options.approver !== void 0 || session.isImplementer,
+    implementers: history.implementers,
+    goal: workspace.list.metadata.projectGoal,
+    corrections: await session.corrections(project.root),
+    earlierRejections: history.rejections,
+    lastRejection: history.lastRejection,
+    runReviewerTests: config.review.runTests,
+    timeouts: config.timeouts,
+    logFolder: (0, import_project3.logFolder)(project, feature?.id ?? ""),
+    resultsSalt: session.resultsSalt,
+    progress: session.progress
+  };
+  if (isFolder && feature) {
+    const deliverables = { folder: await workFolderOf(session, project, feature), termsFile: project.list.name };
+    const verdict2 = await (0, import_gate.runGate)(submission, (0, import_folder.folderWork)(submission, deliverables), import_submission.POLICIES.folder);
+    (0, import_task_history2.rememberReviews)(project, feature.id, verdict2);
+    return { terms, work: void 0, history, verdict: verdict2, subject: void 0 };
+  }
+  const plan = feature && { feature, work, message: options.message, willCommit: options.commit === true };
+  const hookDryRun = plan && options.commit !== false ? new import_dry_run.HookDryRun(session, submission, plan) : void 0;
+  const tree = (0, import_git2.gitWork)({ ...submission, work, backlog: workspace, hookDryRun });
+  const verdict = await (0, import_gate.runGate)(submission, tree, import_submission.POLICIES.repository);
+  if (feature) (0, import_task_history2.rememberReviews)(project, feature.id, verdict);
+  return { terms, work, history, verdict, subject: hookDryRun?.subject };
+}
+function prepareTree(session, project, feature, options) {
+  if (feature) (0, import_work_in_progress.turnTo)(project, feature, session.agent);
+  recordChoices(project, session.cwd, options);
+  for (const [name2, command] of Object.entries((0, import_scan.adoptNewChecks)(project)))
+    session.progress(`Found a command for ${name2}, which now applies: ${command}`);
+}
+function rememberRefusal(project, id, stop, verdict) {
+  if (stop.outcome !== "refused") return;
+  const reasons = [
+    ...stop.reasons.slice(0, 10).map((reason) => (0, import_text.clip)(reason, 600)),
+    ...stop.tests ? ["`foreman check` prints the reviewer's tests again."] : [],
+    ...stop.log ? [`Full log: ${stop.log}`] : []
+  ];
+  (0, import_task_history2.updateTaskHistory)(project, id, ({ refusals, rejections, lastRejection }) => ({
+    lastRefusal: { at: (/* @__PURE__ */ new Date()).toISOString(), step: stop.step, reasons },
+    refusals: refusals + 1,
+    rejections: stop.step === "review" ? [.../* @__PURE__ */ new Set([...rejections, ...stop.reasons])].slice(-MAX_REJECTIONS_KEPT) : rejections,
+    lastRejection: verdict ? (0, import_last_rejection.nextRejection)(lastRejection, verdict) : lastRejection
+  }));
+}
+async function approve(session, options) {
+  const opened = await (0, import_workspace.openWorkspace)(session);
+  const approver = requirePerson(opened.project.root, options);
+  const holder = opened.claims.inThisTree().find(({ feature: feature2 }) => feature2 === options.id);
+  const asHolder = session.with({ agent: holder ? holder.agent ?? void 0 : session.agent });
+  const workspace = await (0, import_workspace.openWorkspace)(asHolder);
+  const feature = (0, import_admit2.admit)(workspace, options.id);
+  const { project } = workspace;
+  const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
+  const { approval } = verdict;
+  if (approval && !verdict.stop) {
+    (0, import_task_history2.updateTaskHistory)(project, feature.id, () => ({ approval, awaitsApproval: void 0 }));
+    (0, import_log2.record)(project, "VERIFY", {
+      feature: feature.id,
+      action: "approve",
+      summary: `${approver} approved ${feature.id}`
+    });
+  }
+  return { feature, verdict };
+}
+function requirePerson(root, { id, atTerminal }) {
+  const marker = [...(0, import_agent.hostMarkers)(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name2) => process.env[name2]);
+  if (atTerminal && !marker) return (0, import_text.oneLine)((0, import_git3.tryGit)(root, ["config", "user.name"]) ?? "") || "a person";
+  throw new import_errors2.Failure(
+    "refused",
+    `Only a person at a terminal can approve, and this is ${marker ? `an agent's shell (${marker} is set)` : "not one"}.`,
+    `Ask them to read the change, and to type in their own terminal: foreman approve ${(0, import_text.shellWord)(id)}`
+  );
+}
+var import_dry_run, import_gate, import_last_rejection, import_stand_ins, import_submission, import_terms, import_folder, import_git2, import_project3, import_scan, import_agent, import_errors2, import_git3, import_text, import_log2, import_task_history2,
+import_admit2, import_work_in_progress, import_workspace, MAX_REJECTIONS_KEPT;
+var init_check = __esm({
+  "cli/features/check.ts"() {
+    "use strict";
+    import_dry_run = __toESM(require_dry_run());
+    import_gate = __toESM(require_gate());
+    import_last_rejection = __toESM(require_last_rejection());
+    import_stand_ins = __toESM(require_stand_ins());
+    import_submission = __toESM(require_submission());
+    import_terms = __toESM(require_terms());
+    import_folder = __toESM(require_folder());
+    import_git2 = __toESM(require_git());
+    import_project3 = __toESM(require_project());
+    import_scan = __toESM(require_scan());
+    import_agent = __toESM(require_agent());
+    import_errors2 = __toESM(require_errors());
+    import_git3 = __toESM(require_git2());
+    import_text = __toESM(require_text());
+    import_log2 = __toESM(require_log());
+    import_task_history2 = __toESM(require_task_history());
+    import_admit2 = __toESM(require_admit());
+    init_choices();
+    init_outside_git();
+    import_work_in_progress = __toESM(require_work_in_progress());
+    import_workspace = __toESM(require_workspace());
+    MAX_REJECTIONS_KEPT = 20;
+  }
+});
+
+// shared:cli/gate/change/merge.ts
+var require_merge = __commonJS({
+  "shared:cli/gate/change/merge.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/merge.ts"];
+  }
+});
+
+// shared:cli/gate/change/trees.ts
+var require_trees = __commonJS({
+  "shared:cli/gate/change/trees.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/trees.ts"];
+  }
+});
+
+// shared:cli/tasks/receipt.ts
+var require_receipt = __commonJS({
+  "shared:cli/tasks/receipt.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/receipt.ts"];
+  }
+});
+
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// cli/features/adhoc/trailers.ts
+function adhocMessage(message, { tier, criteria }, evidence) {
+  const { checks, reviews, findings, explanation } = evidence;
+  const subject = message.split("\n")[0];
+  const ran = checks.filter(({ name: name2 }) => !name2.includes("criterion ")).map(checkWithCount);
+  const trailers = {
+    "Verified-by": [(0, import_message2.verifiedBy)(reviews)],
+    "Foreman-Gate": [`${tier} tier; ${ran.join(", ") || "no checks"}`],
+    "Foreman-Criterion": criteria.filter((criterion) => criterion !== subject),
+    "Foreman-Waived": findings.flatMap(
+      ({ severity, kind, path }) => severity === "block" ? `${kind} in ${path}` : []
+    ),
+    "Foreman-Explain": explanation ? [explanation] : [],
+    "Foreman-Concern": reviews.flatMap(({ concerns }) => concerns)
+  };
+  const lines = Object.entries(trailers).flatMap(
+    ([name2, values]) => values.map((value) => folded(`${name2}: ${(0, import_text2.brief)((0, import_secrets.maskSecrets)(value), 4e3)}`))
+  );
+  return `${message}${ENDS_WITH_TRAILERS.test(message) ? "\n" : "\n\n"}${lines.join("\n")}
+`;
+}
+function trailersIn(message, name2) {
+  const trailer = new RegExp(String.raw`^([ \t]*)${name2}:[ \t]*(\S.*(?:\n\1[ \t]+\S.*)*)`, "gim");
+  return [...message.matchAll(trailer)].map(([, , value = ""]) => (0, import_text2.brief)(value, 4e3));
+}
+function checkWithCount({ name: name2, tests }) {
+  return tests ? `${name2} (${tests.passed} passed)` : name2;
+}
+function folded(trailer) {
+  const [name2 = "", first = "", ...words] = trailer.split(" ");
+  const lines = [`${name2} ${first}`];
+  for (const word of words) {
+    const joined = `${lines.at(-1)} ${word}`;
+    if (joined.length <= WIDTH) lines[lines.length - 1] = joined;
+    else lines.push(` ${word}`);
+  }
+  return lines.join("\n");
+}
+var import_message2, import_secrets, import_text2, WIDTH, ENDS_WITH_TRAILERS;
+var init_trailers = __esm({
+  "cli/features/adhoc/trailers.ts"() {
+    "use strict";
+    import_message2 = __toESM(require_message());
+    import_secrets = __toESM(require_secrets());
+    import_text2 = __toESM(require_text());
+    WIDTH = 72;
+    ENDS_WITH_TRAILERS = /\n\n[\w-]+: .*(\n([\w-]+:)? .*)*$/;
+  }
+});
+
+// shared:cli/gate/review/answer.ts
+var require_answer = __commonJS({
+  "shared:cli/gate/review/answer.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/review/answer.ts"];
+  }
+});
+
+// cli/features/verify/receipts.ts
+var receipts_exports = {};
+__export(receipts_exports, {
+  examine: () => examine,
+  whatReceiptLacks: () => whatReceiptLacks
+});
+async function examine(feature, receipts, defaultTier) {
+  const { id } = feature;
+  const fault = (kind, message, remedy2 = "Put it through the gate: foreman done <id>") => ({ kind, features: [id], message: `${id} ${message}`, remedy: remedy2 });
+  if (feature.status !== "passing") return fault("not-passing", `is ${feature.status}, not passing`);
+  if (receipts.namesFor(id).length === 0)
+    return fault("claimed", "is unverified: it is marked passing, with no receipt");
+  if (!receipts.isVerified(feature, defaultTier))
+    return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
+  const tier = (0, import_feature.tierOf)(feature, defaultTier);
+  const remedy = "Restore the receipt from git, or run `foreman reopen <id>` and `foreman done <id>`.";
+  try {
+    const receipt = await receipts.read((0, import_receipts2.receiptName)(feature, tier));
+    const terms = JSON.stringify([receipt?.feature, receipt?.tier, receipt?.criteria.map(({ text: text2 }) => text2)]);
+    if (!receipt || terms !== JSON.stringify([id, tier, feature.acceptance]))
+      return fault("bad-receipt", "has a receipt that was given for something else", remedy);
+    const lack = whatReceiptLacks(receipt);
+    return lack ? fault("bad-receipt", `has a receipt with ${lack}`, remedy) : receipt;
+  } catch (error) {
+    if (error instanceof import_errors3.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`, remedy);
+    throw error;
+  }
+}
+function whatReceiptLacks({
+  tier,
+  tree,
+  reviews,
+  approval,
+  explanation,
+  findings
+}) {
+  const vendors = reviews.some(import_answer.isRejection) ? 0 : new Set(reviews.map(({ vendor }) => vendor)).size;
+  const approved = approval?.tree === tree;
+  if (tier !== "light" && vendors === 0) return "no approving review";
+  if (tier === "critical" && vendors < 2 && !approved)
+    return "neither a second vendor's review nor a person's approval";
+  const accepted = approved || explanation !== null && vendors > 0;
+  if (!accepted && findings.some(({ severity }) => severity === "block")) return "a finding that nobody accepted";
+  return void 0;
+}
+var import_answer, import_errors3, import_feature, import_receipts2;
+var init_receipts = __esm({
+  "cli/features/verify/receipts.ts"() {
+    "use strict";
+    import_answer = __toESM(require_answer());
+    import_errors3 = __toESM(require_errors());
+    import_feature = __toESM(require_feature());
+    import_receipts2 = __toESM(require_receipts());
+  }
+});
+
+// cli/features/verify/explanations.ts
+function explainingCommitsIn(project, from, head) {
+  const repository = (0, import_project4.requireRepository)(project);
+  const { top } = repository;
+  const folder = `${project.prefix}${project.receipts.name}/`;
+  const range = [head, `^${from}`, "--"];
+  const withReceipts = new Set((0, import_git4.git)(top, ["rev-list", "--no-merges", "--full-history", ...range, folder]).split("\n"));
+  const known = new Set(withReceipts.has("") ? [] : receiptsAt(project, from).map(identityOf));
+  const log = ["log", "-z", "--no-show-signature", "--topo-order", "--reverse", "--format=%H %P%n%B", ...range];
+  return (0, import_git4.gitList)(top, log).flatMap((entry) => {
+    const [commit = "", parent] = entry.slice(0, entry.indexOf("\n")).trim().split(" ");
+    const said = trailersIn(entry, "Foreman-Explain").join(" ");
+    if (!said && !withReceipts.has(commit)) return [];
+    const sides = parent ? [parent, commit] : ["--root", "--no-commit-id", commit];
+    const touched = (0, import_git4.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
+    const files = withReceipts.has(commit) ? touched.filter((file) => file.startsWith(folder)) : [];
+    const fresh = parseReceipts(
+      repository,
+      files.flatMap((file) => (0, import_git4.tryGit)(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? [])
+    ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
+    const receipts = fresh.filter((receipt) => !whatReceiptLacks(receipt)).flatMap(accountOf);
+    const explanation = { by: "trailer", source: commit, text: (0, import_text3.brief)(said, 4e3) };
+    if (!said && receipts.length === 0) return [];
+    const tree = (0, import_merge.mergedTree)(repository, from, commit) ?? commit;
+    return { tree, trailer: said ? { explanation, touched } : void 0, receipts };
+  });
+}
+function receiptsAt(project, commit) {
+  const repository = (0, import_project4.requireRepository)(project);
+  const folder = `${commit}:${project.prefix}${project.receipts.name}`;
+  if ((0, import_git4.tryGit)(repository.top, ["cat-file", "-t", folder]) !== "tree") return [];
+  return parseReceipts(
+    repository,
+    (0, import_trees.treeEntries)(repository, folder).map(({ id }) => id)
+  );
+}
+function identityOf({ feature, verifiedAt, tree }) {
+  return JSON.stringify([feature, verifiedAt, tree]);
+}
+function parseReceipts(repository, ids) {
+  return [...(0, import_trees.readBlobs)(repository, ids).values()].flatMap((bytes) => {
+    const text2 = bytes.toString().replace(/^\ufeff/, "");
+    return (0, import_errors4.unlessFailure)(() => (0, import_json2.ifValid)(import_receipt.receiptSchema, (0, import_json2.parseJson)(text2, "a receipt"))) ?? [];
+  });
+}
+function accountOf(receipt) {
+  const { feature: source, explanation, approval, findings } = receipt;
+  if (!findings.some(({ severity }) => severity === "block")) {
+    const text2 = findings.find(({ kind }) => kind === "terms-changed")?.details?.[0];
+    return text2 ? [{ receipt, explanation: { by: "receipt", source, text: text2 } }] : [];
+  }
+  if (explanation) return [{ receipt, explanation: { by: "receipt", source, text: explanation } }];
+  if (!approval) return [];
+  return [{ receipt, explanation: { by: "approval", source, text: `Approved by ${approval.by} at ${approval.at}` } }];
+}
+var import_merge, import_trees, import_project4, import_errors4, import_git4, import_json2, import_text3, import_receipt;
+var init_explanations = __esm({
+  "cli/features/verify/explanations.ts"() {
+    "use strict";
+    import_merge = __toESM(require_merge());
+    import_trees = __toESM(require_trees());
+    import_project4 = __toESM(require_project());
+    import_errors4 = __toESM(require_errors());
+    import_git4 = __toESM(require_git2());
+    import_json2 = __toESM(require_json());
+    import_text3 = __toESM(require_text());
+    import_receipt = __toESM(require_receipt());
+    init_trailers();
+    init_receipts();
+  }
+});
+
+// shared:cli/gate/change/snapshot.ts
+var require_snapshot = __commonJS({
+  "shared:cli/gate/change/snapshot.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/change/snapshot.ts"];
+  }
+});
+
+// shared:cli/gate/commit/hooks.ts
+var require_hooks = __commonJS({
+  "shared:cli/gate/commit/hooks.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/hooks.ts"];
+  }
+});
+
+// shared:cli/gate/work/work.ts
+var require_work = __commonJS({
+  "shared:cli/gate/work/work.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/work/work.ts"];
+  }
+});
+
+// shared:cli/project/config.ts
+var require_config = __commonJS({
+  "shared:cli/project/config.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/config.ts"];
+  }
+});
+
+// shared:cli/project/state.ts
+var require_state = __commonJS({
+  "shared:cli/project/state.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/state.ts"];
+  }
+});
+
+// shared:cli/tasks/branch-logs.ts
+var require_branch_logs = __commonJS({
+  "shared:cli/tasks/branch-logs.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/branch-logs.ts"];
+  }
+});
+
+// cli/features/commit/state-commit.ts
+var state_commit_exports = {};
+__export(state_commit_exports, {
+  commitState: () => commitState,
+  commitWithState: () => commitWithState
+});
+async function commitState(project, summary = "update the feature list", usersMessage) {
+  const repository = (0, import_project5.requireRepository)(project);
+  const { top } = repository;
+  (0, import_log3.adoptEntries)(project);
+  const state = [project.list, project.log, project.receipts].map(({ name: name2 }) => project.prefix + name2);
+  const ours = [...state, ...(0, import_state.setupFiles)(project)];
+  const status = (...paths) => (0, import_git5.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...paths]);
+  const logs = import_node_fs.default.existsSync(project.branchLogs.file) ? status(project.prefix + project.branchLogs.name) : [];
+  const listed = [...status(...ours), ...logs.filter((line) => (0, import_branch_logs.isBranchLog)(line.slice(3 + project.prefix.length)))];
+  const isIgnored = listed.some((line) => line.startsWith("!!")) && (0, import_state.isStateIgnored)(project);
+  const pending = listed.filter((line) => !(isIgnored && line.startsWith(`${project.prefix}ai/`, 3)));
+  if (pending.length === 0) return void 0;
+  (0, import_stage.requireAbleToCommit)(project);
+  const files = pending.map((line) => line.slice(3));
+  const index = new import_trees2.ScratchIndex(repository).copyUsersIndex();
+  try {
+    const head = (0, import_git5.resolveCommit)(top);
+    index.run(["read-tree", ...head ? ["--reset", "-i", head] : ["--empty"]]);
+    index.update(["--add", "--replace", "--remove"], files);
+    const changes = index.list(["diff", "--cached", "--name-only", "-z"]).length > 0;
+    const message = usersMessage ?? (0, import_text4.clip)(`chore(foreman): ${summary}`, 100);
+    if (changes) await commitIndex(project, index, message, usersMessage === void 0);
+    (0, import_git5.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: files.join("\0") });
+    return changes ? (0, import_git5.resolveCommit)(top) : void 0;
+  } finally {
+    index.dispose();
+  }
+}
+async function commitIndex(project, index, message, isOurs2) {
+  const repository = (0, import_project5.requireRepository)(project);
+  const runner = new import_hooks.HookRunner(repository, index, { timeoutSeconds: (0, import_config.readConfig)(project).timeouts.check });
+  const mayReword = isOurs2 && (0, import_hooks.ensureCommitHooks)(project).has("commit-msg");
+  const found = mayReword ? await runner.findSubject(message, { mayReword }) : { subject: message };
+  const job = "refusal" in found ? found.refusal : await commitWithState(project, index, runner, found.subject);
+  if (job.exitCode === 0) return;
+  throw new import_errors5.Failure(
+    "unavailable",
+    `ai/ could not be committed: ${(0, import_text4.lastLines)(job.output, 8)}`,
+    "Fix what git or its hook reports, and commit ai/."
+  );
+}
+async function commitWithState(project, index, runner, message) {
+  let job = await runner.commit(message);
+  const reformatted = job.exitCode !== 0 && job.ended === "exited" ? reformattedState(project, index) : [];
+  if (reformatted.length > 0) {
+    index.update([], reformatted);
+    job = await runner.commit(message);
+  }
+  if (job.exitCode !== 0) return job;
+  (0, import_project5.withProjectLock)(project, () => {
+    const unstaged = reformattedState(project, index);
+    if (unstaged.length > 0) index.run(["checkout-index", "--force", "--", ...unstaged]);
+  });
+  return job;
+}
+function reformattedState(project, index) {
+  const { top } = (0, import_project5.requireRepository)(project);
+  const hasSameData = (file) => {
+    const staged = index.run(["cat-file", "blob", `:0:${file}`]);
+    try {
+      return (0, import_node_util.isDeepStrictEqual)(JSON.parse(staged), JSON.parse(import_node_fs.default.readFileSync(import_node_path.default.join(top, file), "utf8")));
+    } catch {
+      return false;
+    }
+  };
+  const paths = [`${project.prefix}ai/`, project.prefix + project.list.name];
+  const modified = index.list(["ls-files", "-z", "--modified", "--", ...paths]);
+  const [isState, setup] = [(0, import_state.stateFilter)(project), (0, import_state.setupFiles)(project)];
+  return modified.filter((file) => (isState(file) || setup.includes(file)) && hasSameData(file));
+}
+var import_node_util, import_trees2, import_hooks, import_stage, import_config, import_project5, import_state, import_errors5, import_git5, import_text4, import_branch_logs, import_log3;
+var init_state_commit = __esm({
+  "cli/features/commit/state-commit.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_node_util = require("node:util");
+    import_trees2 = __toESM(require_trees());
+    import_hooks = __toESM(require_hooks());
+    import_stage = __toESM(require_stage());
+    import_config = __toESM(require_config());
+    import_project5 = __toESM(require_project());
+    import_state = __toESM(require_state());
+    import_errors5 = __toESM(require_errors());
+    import_git5 = __toESM(require_git2());
+    import_text4 = __toESM(require_text());
+    import_branch_logs = __toESM(require_branch_logs());
+    import_log3 = __toESM(require_log());
+  }
+});
+
+// cli/features/commit/git-commit.ts
+async function runGitCommit(project, index, commit, logFile) {
+  const runner = new import_hooks2.HookRunner((0, import_project6.requireRepository)(project), index, { timeoutSeconds: commit.timeoutSeconds, logFile });
+  try {
+    return await commitWithState(project, index, runner, commit.message);
+  } finally {
+    index.dispose();
+  }
+}
+function commitFailed(job, log) {
+  const timedOut = job.ended === "timeout";
+  return {
+    code: timedOut ? "hook-timed-out" : "hook-refused",
+    outcome: timedOut ? "unverified" : "refused",
+    step: "record",
+    reasons: [
+      `${timedOut ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`
+    ],
+    tail: (0, import_text5.lastLines)(job.output, 40),
+    log,
+    remedy: "Fix what it reports; hooks are never bypassed. If it objects to the message, give another with -m."
+  };
+}
+function firstCommitAfter(project, head) {
+  const now = (0, import_git6.resolveCommit)(project.root);
+  if (!now || now === head) return void 0;
+  return (0, import_git6.git)(project.root, ["rev-list", "--first-parent", "--reverse", head ? `${head}..${now}` : now]).split("\n")[0] || void 0;
+}
+function undoCommit(project, head, commit) {
+  const move = head ? ["HEAD", head, commit] : ["-d", "HEAD", commit];
+  (0, import_git6.tryGit)(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
+}
+function updateUsersIndex(top, filesLeftOut) {
+  const leftOut = new Set(filesLeftOut);
+  if (leftOut.size === 0) (0, import_git6.git)(top, ["read-tree", "--reset", "-i", "HEAD"]);
+  else {
+    const changedInIndex = ["diff-index", "--cached", "-z", "--name-only", "--ignore-submodules=none", "HEAD", "--"];
+    const stale = (0, import_git6.gitList)(top, changedInIndex);
+    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
+    if (input) (0, import_git6.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
+  }
+  (0, import_git6.tryGit)(top, ["update-index", "-q", "--refresh"]);
+}
+var import_hooks2, import_project6, import_git6, import_text5;
+var init_git_commit = __esm({
+  "cli/features/commit/git-commit.ts"() {
+    "use strict";
+    import_hooks2 = __toESM(require_hooks());
+    import_project6 = __toESM(require_project());
+    import_git6 = __toESM(require_git2());
+    import_text5 = __toESM(require_text());
+    init_state_commit();
+  }
+});
+
+// cli/features/adhoc/commit.ts
+async function commitAdhoc(project, work, tree, plan) {
+  const { top } = (0, import_project7.requireRepository)(project);
+  const { head } = work.watch;
+  if (((0, import_git7.resolveCommit)(top) ?? null) !== head) return { stop: (0, import_work.changedMeanwhile)(["HEAD"]) };
+  const { aside, untracked } = (0, import_snapshot.takeSnapshot)(project, work);
+  const leftOut = [...aside, ...untracked.excluded];
+  const log = import_node_path.default.join(plan.logFolder, "commit.log");
+  const rewrittenSince = (0, import_hooks3.watchHooks)(project, work, tree);
+  const job = await runGitCommit(project, (0, import_stage2.stageWithoutState)(project, { tree, head }), plan, log);
+  const next4 = firstCommitAfter(project, head);
+  const commit = next4 && (job.exitCode === 0 || (0, import_hooks3.strayFiles)(project, tree, next4).length === 0) ? next4 : void 0;
+  const rewritten = rewrittenSince(commit);
+  if (commit && rewritten.length > 0) undoCommit(project, head, commit);
+  if (rewritten.length > 0) return { rewritten };
+  if (!commit) return { stop: commitFailed(job, log) };
+  const touched = [
+    "diff-tree",
+    "-r",
+    "-z",
+    "--root",
+    "--no-commit-id",
+    "--name-only",
+    "--ignore-submodules=none",
+    commit
+  ];
+  const committed = new Set((0, import_git7.gitList)(top, touched));
+  const staged = (0, import_git7.gitList)(top, ["diff-index", "--cached", "-z", "--name-only", "HEAD", "--"]);
+  updateUsersIndex(top, [...leftOut, ...staged.filter((file) => !committed.has(file))]);
+  (0, import_work_in_progress2.endTask)(project, leftOut);
+  return { commit };
+}
+var import_snapshot, import_hooks3, import_stage2, import_work, import_project7, import_git7, import_work_in_progress2;
+var init_commit = __esm({
+  "cli/features/adhoc/commit.ts"() {
+    "use strict";
+    init_node_path();
+    import_snapshot = __toESM(require_snapshot());
+    import_hooks3 = __toESM(require_hooks());
+    import_stage2 = __toESM(require_stage());
+    import_work = __toESM(require_work());
+    import_project7 = __toESM(require_project());
+    import_git7 = __toESM(require_git2());
+    init_git_commit();
+    import_work_in_progress2 = __toESM(require_work_in_progress());
+  }
+});
+
+// cli/features/adhoc/remedies.ts
+function withAdhocRemedy(stop, situation) {
+  const remedy = remedyFor(stop, situation).replaceAll("`foreman check --include", "`--include");
+  return { ...stop, remedy: situation.hasList ? remedy : withoutList(remedy) };
+}
+function remedyFor({ code, remedy, tests }, { kind, canSkipReview }) {
+  if (code === "no-reviewer" && canSkipReview) return `${remedy} To pass on the checks alone: --tier light`;
+  if (code === "no-proof") return `${kind ? remedy : NO_PROOF} Or leave the light tier, so that it is reviewed.`;
+  return !tests && REMEDIES[code] || remedy;
+}
+function withoutList(remedy) {
+  const text2 = remedy.replace(" (`ai/init.sh bootstrap` may do that)", "").replace("foreman config timeouts.", "foreman config --global timeouts.");
+  return /foreman (scan|config (?!--global))|ai\/foreman\.json/.test(text2) ? `${text2} This repository has no settings yet: \`foreman init\` creates them, in ai/.` : text2;
+}
+var REMEDIES, NO_PROOF;
+var init_remedies = __esm({
+  "cli/features/adhoc/remedies.ts"() {
+    "use strict";
+    REMEDIES = {
+      "blocking-finding": 'If the change calls for this, tell the reviewer why: --explain "why". Otherwise undo it, and fix the code.',
+      "needs-approval": "Install the reviewers that the committed settings name. The critical tier needs two vendors.",
+      "hook-refused": "Fix what the hook reports, or give --adhoc a subject that it accepts. Hooks are never bypassed.",
+      "hook-timed-out": "If the hook needs longer: `foreman config timeouts.check <seconds>`."
+    };
+    NO_PROOF = "Add a test that fails without the change, or a command that proves it: --run COMMAND. If it needs no new test, give the kind of work, such as --kind docs.";
+  }
+});
+
+// shared:cli/project/capabilities.ts
+var require_capabilities = __commonJS({
+  "shared:cli/project/capabilities.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
+  }
+});
+
+// shared:cli/tasks/read-list.ts
+var require_read_list = __commonJS({
+  "shared:cli/tasks/read-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/read-list.ts"];
+  }
+});
+
+// shared:cli/gate/change/change.ts
+var require_change = __commonJS({
+  "shared:cli/gate/change/change.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
+  }
+});
+
+// shared:cli/gate/guard/guard.ts
+var require_guard = __commonJS({
+  "shared:cli/gate/guard/guard.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/guard/guard.ts"];
+  }
+});
+
+// shared:cli/gate/steps/backlog.ts
+var require_backlog = __commonJS({
+  "shared:cli/gate/steps/backlog.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/steps/backlog.ts"];
+  }
+});
+
+// shared:cli/tasks/format.ts
+var require_format = __commonJS({
+  "shared:cli/tasks/format.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/format.ts"];
+  }
+});
+
+// cli/features/verify/commits.ts
+function requireCommit(repository, ref) {
+  const commit = (0, import_git8.resolveCommit)(repository.top, ref);
+  if (commit) return commit;
+  if (isShallow(repository)) throw new import_errors6.Failure("unavailable", `This shallow clone lacks "${ref}".`, FETCH);
+  throw new import_errors6.Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
+}
+function forkPoint(repository, base, head) {
+  const commit = (0, import_git8.tryGit)(repository.top, ["merge-base", base, head]);
+  if (commit) return commit;
+  if (isShallow(repository)) {
+    throw new import_errors6.Failure("unavailable", "This shallow clone lacks the commit where the head left the base.", FETCH);
+  }
+  throw new import_errors6.Failure("invalid", "The base and the head share no history.", "Name the branch that this one came from.");
+}
+function isShallow({ top }) {
+  return (0, import_git8.tryGit)(top, ["rev-parse", "--is-shallow-repository"]) === "true";
+}
+function changeBetween(project, from, to) {
+  return new import_change.Change((0, import_project8.requireRepository)(project), from, to, (0, import_state2.stateFilter)(project));
+}
+function committedFindings(project, change, config) {
+  const { repository, base, tree } = change;
+  const { prefix } = project;
+  const [before = [], after = []] = [base, tree].map((side) => (0, import_read_list.featuresAt)(repository, side, project));
+  const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
+  const tier = after.length > 0 ? configAt(project, tree).tier : config.tier;
+  const isVerified = (feature) => receipts.includes(`${prefix}${project.receipts.name}/${(0, import_receipts4.receiptName)(feature, (0, import_feature2.tierOf)(feature, tier))}`);
+  return [
+    ...(0, import_guard.guard)({ change, prefix, ...guardTerms(config) }),
+    ...(0, import_backlog.listFindings)(before, after, isVerified, prefix + project.list.name)
+  ];
+}
+function guardTerms(config) {
+  return {
+    exemptions: config.guard.allow,
+    reviewers: config.reviewers.map((name2) => (0, import_agent2.resolveAgent)(name2, config.agents))
+  };
+}
+function receiptFilesAt(project, tree) {
+  const folder = `${project.prefix}${project.receipts.name}/`;
+  return (0, import_git8.gitList)((0, import_project8.requireRepository)(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
+}
+function configAt(project, tree) {
+  const { text: text2 = "{}", name: name2 } = fileAt(project, tree, project.config);
+  return (0, import_config2.layeredConfig)((0, import_json3.parseJson)(text2, name2), name2);
+}
+function listAt(project, tree) {
+  const { text: text2, name: name2 } = fileAt(project, tree, project.list);
+  return (0, import_errors6.unlessFailure)(() => text2 === void 0 ? void 0 : (0, import_format.parseBacklog)(project, text2, name2));
+}
+function checksAt(project, tree) {
+  const { text: text2, name: name2 } = fileAt(project, tree, project.capabilities);
+  return text2 === void 0 ? {} : (0, import_capabilities.parseChecks)(text2, name2);
+}
+function fileAt(project, tree, { name: name2 }) {
+  const text2 = (0, import_git8.tryGit)((0, import_project8.requireRepository)(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name2}`]);
+  return { text: text2?.replace(/^\ufeff/, ""), name: `${name2} at ${tree.slice(0, 12)}` };
+}
+var import_change, import_guard, import_backlog, import_capabilities, import_config2, import_project8, import_state2, import_agent2, import_errors6, import_git8, import_json3, import_feature2, import_format, import_read_list, import_receipts4,
+FETCH;
+var init_commits = __esm({
+  "cli/features/verify/commits.ts"() {
+    "use strict";
+    import_change = __toESM(require_change());
+    import_guard = __toESM(require_guard());
+    import_backlog = __toESM(require_backlog());
+    import_capabilities = __toESM(require_capabilities());
+    import_config2 = __toESM(require_config());
+    import_project8 = __toESM(require_project());
+    import_state2 = __toESM(require_state());
+    import_agent2 = __toESM(require_agent());
+    import_errors6 = __toESM(require_errors());
+    import_git8 = __toESM(require_git2());
+    import_json3 = __toESM(require_json());
+    import_feature2 = __toESM(require_feature());
+    import_format = __toESM(require_format());
+    import_read_list = __toESM(require_read_list());
+    import_receipts4 = __toESM(require_receipts());
+    FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
+  }
+});
+
+// cli/features/adhoc/settings.ts
+async function openAdhocProject(session) {
+  const project = session.projectOrRepository();
+  const list2 = session.findProject() && (0, import_read_list2.readList)(await (0, import_workspace2.openProject)(session));
+  const config = (0, import_config3.readConfig)(project);
+  const checks = { ...(0, import_scan2.newlyFoundChecks)(project), ...(0, import_capabilities2.readChecks)(project) };
+  return {
+    project,
+    config,
+    list: list2 ?? { features: [] },
+    hasList: list2 !== void 0,
+    goal: list2?.metadata.projectGoal,
+    settings: { config, checks, tdd: list2 ? (0, import_terms2.tddModeOf)(list2) : "recommended" }
+  };
+}
+function settingsAt(project, commit, present) {
+  const isCommitted = (name2) => (0, import_git9.tryGit)((0, import_project9.requireRepository)(project).top, ["cat-file", "-e", `${commit}:${project.prefix}${name2}`]) !== void 0;
+  if (!commit || ![project.list, project.config, project.capabilities].some(({ name: name2 }) => isCommitted(name2)))
+    return present;
+  return { ...present, config: configAt(project, commit), checks: checksAt(project, commit) };
+}
+var import_terms2, import_capabilities2, import_config3, import_project9, import_scan2, import_git9, import_read_list2, import_workspace2;
+var init_settings = __esm({
+  "cli/features/adhoc/settings.ts"() {
+    "use strict";
+    import_terms2 = __toESM(require_terms());
+    import_capabilities2 = __toESM(require_capabilities());
+    import_config3 = __toESM(require_config());
+    import_project9 = __toESM(require_project());
+    import_scan2 = __toESM(require_scan());
+    import_git9 = __toESM(require_git2());
+    import_read_list2 = __toESM(require_read_list());
+    init_commits();
+    import_workspace2 = __toESM(require_workspace());
+  }
+});
+
+// shared:cli/gate/change/history.ts
+var require_history = __commonJS({
+  "shared:cli/gate/change/history.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/history.ts"];
+  }
+});
+
+// shared:cli/system/digest.ts
+var require_digest = __commonJS({
+  "shared:cli/system/digest.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
+  }
+});
+
+// cli/features/adhoc/work.ts
+function adhocWork(project, survey, base) {
+  const repository = (0, import_project10.requireRepository)(project);
+  const { top } = repository;
+  const { head, marker, modified, untracked } = survey;
+  const origin = base && head ? forkPoint(repository, requireCommit(repository, base), head) : head;
+  const sinceMs = origin ? 1e3 * Number((0, import_git10.git)(top, ["log", "-1", "--no-show-signature", "--format=%ct", origin])) : 0;
+  const older = untracked.filter((file) => import_node_fs.default.lstatSync((0, import_untracked2.pathOnDisk)(top, file)).ctimeMs < sinceMs);
+  const leftOut = new Map((0, import_worktree_state2.readWorktreeState)(project).leftOut);
+  const isCommittedSince = (file) => (0, import_errors7.unlessFailure)(() => (0, import_digest.digest)((0, import_git10.gitBytes)(top, ["cat-file", "--filters", `HEAD:${file}`]))) === leftOut.get(file);
+  return {
+    isAdhoc: true,
+    since: new Date(sinceMs).toISOString(),
+    origin,
+    watch: { head, marker },
+    carried: origin && origin !== head ? (0, import_history.identitiesBeyond)(repository, origin) : [],
+    predating: older.map((file) => [file, (0, import_untracked2.contentHash)(top, file)]),
+    edited: modified.filter((file) => leftOut.has(file) && !isCommittedSince(file))
+  };
+}
+var import_history, import_untracked2, import_project10, import_digest, import_errors7, import_git10, import_worktree_state2;
+var init_work = __esm({
+  "cli/features/adhoc/work.ts"() {
+    "use strict";
+    init_node_fs();
+    import_history = __toESM(require_history());
+    import_untracked2 = __toESM(require_untracked());
+    import_project10 = __toESM(require_project());
+    import_digest = __toESM(require_digest());
+    import_errors7 = __toESM(require_errors());
+    import_git10 = __toESM(require_git2());
+    import_worktree_state2 = __toESM(require_worktree_state());
+    init_commits();
+  }
+});
+
+// cli/features/adhoc/adhoc.ts
+var adhoc_exports = {};
+__export(adhoc_exports, {
+  checkAdhoc: () => checkAdhoc,
+  doneAdhoc: () => doneAdhoc
+});
+async function checkAdhoc(session, options) {
+  const { verdict, terms } = await judge2(session, await openAdhocProject(session), options, false);
+  return { verdict, tier: terms.tier, commit: null };
+}
+async function doneAdhoc(session, options) {
+  const opened = await openAdhocProject(session);
+  const { project, settings } = opened;
+  (0, import_stage3.requireAbleToCommit)(project);
+  for (let isRepeat = false; ; isRepeat = true) {
+    const { verdict, terms, work, historyId } = await judge2(session, opened, options, true);
+    const stopped = (stop) => ({ verdict: { ...verdict, stop }, tier: terms.tier, commit: null });
+    if (verdict.stop) return stopped(verdict.stop);
+    requireNoClaim(session, project);
+    session.progress("Committing");
+    const result = await commitAdhoc(project, work, verdict.tree, {
+      message: adhocMessage((0, import_text6.plain)(options.message).trim(), terms, verdict),
+      timeoutSeconds: settings.config.timeouts.check,
+      logFolder: (0, import_project11.logFolder)(project, import_submission2.ADHOC_ID)
+    });
+    if ("stop" in result) return stopped(withAdhocRemedy(result.stop, { hasList: opened.hasList, kind: terms.kind }));
+    if ("commit" in result) {
+      (0, import_task_history3.deleteTaskHistory)(project, historyId);
+      return { verdict, tier: terms.tier, commit: result.commit };
+    }
+    if (isRepeat) return stopped((0, import_gate2.keepsChanging)("the git hooks", result.rewritten));
+    session.progress(`A git hook rewrote ${(0, import_text6.someOf)(result.rewritten)}: going once more`);
+  }
+}
+async function judge2(session, opened, options, willCommit) {
+  const { project, settings } = opened;
+  const { config } = settings;
+  requireNoClaim(session, project);
+  const survey = (0, import_work_in_progress3.surveyTree)(project);
+  const work = adhocWork(project, survey, options.base);
+  const historyId = historyOf(project, survey, options);
+  const history = (0, import_task_history3.readTaskHistory)(project, historyId);
+  const tier = history.terms ? (0, import_tiers.strictest)([history.terms.tier, options.tier ?? config.tier]) : options.tier;
+  const feature = featureFor(project, work, { ...options, tier });
+  const terms = (0, import_terms3.termsOf)(feature, settings);
+  const needsModel = terms.tier !== "light" && terms.reviewers.every((agent) => !agent.config.command);
+  (0, import_admit3.requireOutsideSandbox)(session, project, { needsModel });
+  (0, import_work_in_progress3.turnTo)(project, feature, session.agent);
+  recordChoices(project, session.cwd, options);
+  const submission = {
+    project,
+    feature,
+    fixed: (0, import_terms3.extendTerms)((0, import_terms3.termsOf)(feature, settingsAt(project, work.origin, settings)), terms),
+    terms,
+    explanation: [options.explain?.trim() || [], explanationsOnBranch(project, work)].flat().join("\n") || void 0,
+    implementers: (0, import_agent3.implementerVendors)(config.agents, session.implementer),
+    goal: opened.goal,
+    corrections: await session.corrections(project.root),
+    earlierRejections: history.rejections,
+    lastRejection: history.lastRejection,
+    runReviewerTests: config.review.runTests,
+    timeouts: config.timeouts,
+    logFolder: (0, import_project11.logFolder)(project, import_submission2.ADHOC_ID),
+    resultsSalt: session.resultsSalt,
+    progress: session.progress
+  };
+  const { message, base } = options;
+  const compose = (subject) => adhocMessage(subject, terms, (0, import_verdict.blankEvidence)(""));
+  const plan = { feature, work, message, compose, willCommit };
+  const hookDryRun = message && !base ? new import_dry_run2.HookDryRun(session, submission, plan) : void 0;
+  const tree = (0, import_git11.gitWork)({ ...submission, work, backlog: opened, hookDryRun });
+  const verdict = await (0, import_gate2.runGate)(submission, tree, import_submission2.POLICIES.repository);
+  if (verdict.stop?.code === "review-rejected") {
+    rememberRefusal(project, historyId, verdict.stop, verdict);
+    (0, import_task_history3.updateTaskHistory)(project, historyId, () => ({ terms }));
+  }
+  const canSkipReview = options.tier !== "light" && !verdict.explanation && !history.terms;
+  const stop = verdict.stop && withAdhocRemedy(verdict.stop, { hasList: opened.hasList, kind: terms.kind, canSkipReview });
+  return { verdict: { ...verdict, stop }, terms, work, historyId };
+}
+function requireNoClaim(session, project) {
+  const [claim] = new import_claims.Claims(project, session).inThisTree();
+  if (!claim && !session.isImplementer) return;
+  const id = claim ? (0, import_text6.shellWord)(claim.feature) : "<id>";
+  throw new import_errors8.Failure(
+    "refused",
+    `${claim?.feature ?? "A feature"} is in progress in this working tree, and --adhoc is no way round its terms.`,
+    `Finish it: foreman done ${id}. To commit something else first: \`git stash -u\` its work, \`foreman release ${id}\`, and make the other change. Or make that change in another \`git worktree\`.`
+  );
+}
+function historyOf(project, { head, modified, untracked }, { base }) {
+  const id = [import_submission2.ADHOC_ID, (0, import_project11.treeName)(project.repository), head, base].join(" ");
+  const rejected = (0, import_task_history3.readTaskHistory)(project, id).lastRejection?.files;
+  const isAbandoned = rejected && !base && ![...modified, ...untracked].some((file) => Object.hasOwn(rejected, file));
+  if (isAbandoned) (0, import_task_history3.deleteTaskHistory)(project, id);
+  return id;
+}
+function featureFor(project, work, options) {
+  const { message, accept = [], run = [], tier } = options;
+  if ([message ?? NO_SUBJECT, ...accept, ...run].some((text2) => (0, import_text6.oneLine)(text2) === ""))
+    throw new import_errors8.Failure("invalid", "The subject or a criterion is empty.", 'Say what the change does: --adhoc "fix: \u2026"');
+  const description = (0, import_text6.plain)(message ?? subjectsOnBranch(project, work) ?? NO_SUBJECT).trim();
+  const subject = description.split("\n")[0] ?? "";
+  const criteria = [...accept.map(import_text6.oneLine), ...run.map(import_feature3.runCriterion)];
+  const tags = (0, import_kinds.withKind)([], options.kind ?? (0, import_kinds.kindOfSubject)(subject));
+  return z.parse(import_feature3.featureSchema, {
+    id: import_submission2.ADHOC_ID,
+    description,
+    status: "failing",
+    acceptance: criteria.length > 0 ? criteria : [subject],
+    tags: tier ? (0, import_feature3.withTier)(tags, tier) : tags
+  });
+}
+function subjectsOnBranch(project, { origin, carried }) {
+  if (carried.length === 0) return void 0;
+  const log = ["log", "--no-show-signature", "--no-merges", "--reverse", "-50", "--format=- %s", `${origin}..HEAD`];
+  return `The branch does what its commits say
+
+${(0, import_git12.git)(project.root, log)}`;
+}
+function explanationsOnBranch(project, { origin, carried }) {
+  if (!origin || carried.length === 0) return [];
+  return explainingCommitsIn(project, origin, "HEAD").flatMap(({ trailer, receipts }) => [trailer ?? [], receipts].flat()).map(({ explanation }) => explanation.text);
+}
+var z, import_dry_run2, import_stage3, import_gate2, import_submission2, import_terms3, import_verdict, import_git11, import_project11, import_tiers, import_agent3, import_errors8, import_git12, import_text6, import_claims, import_feature3,
+import_kinds, import_task_history3, import_admit3, import_work_in_progress3, NO_SUBJECT;
+var init_adhoc = __esm({
+  "cli/features/adhoc/adhoc.ts"() {
+    "use strict";
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    import_dry_run2 = __toESM(require_dry_run());
+    import_stage3 = __toESM(require_stage());
+    import_gate2 = __toESM(require_gate());
+    import_submission2 = __toESM(require_submission());
+    import_terms3 = __toESM(require_terms());
+    import_verdict = __toESM(require_verdict());
+    import_git11 = __toESM(require_git());
+    import_project11 = __toESM(require_project());
+    import_tiers = __toESM(require_tiers());
+    import_agent3 = __toESM(require_agent());
+    import_errors8 = __toESM(require_errors());
+    import_git12 = __toESM(require_git2());
+    import_text6 = __toESM(require_text());
+    import_claims = __toESM(require_claims());
+    import_feature3 = __toESM(require_feature());
+    import_kinds = __toESM(require_kinds());
+    import_task_history3 = __toESM(require_task_history());
+    import_admit3 = __toESM(require_admit());
+    init_check();
+    init_choices();
+    init_explanations();
+    import_work_in_progress3 = __toESM(require_work_in_progress());
+    init_commit();
+    init_remedies();
+    init_settings();
+    init_trailers();
+    init_work();
+    NO_SUBJECT = "The change does what it is evidently meant to do, and is complete";
+  }
+});
+
+// shared:cli/system/environment.ts
+var require_environment = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
+  }
+});
+
 // shared:cli/system/owner.ts
 var require_owner = __commonJS({
   "shared:cli/system/owner.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/owner.ts"];
-  }
-});
-
-// shared:cli/tasks/worktree-state.ts
-var require_worktree_state = __commonJS({
-  "shared:cli/tasks/worktree-state.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/worktree-state.ts"];
   }
 });
 
@@ -133,8 +1414,8 @@ __export(attach_exports, {
 async function doneOrAttach(session, options) {
   const project = session.requireProject();
   if (session.isImplementer || (0, import_environment.inCodexSandbox)() || !project.repository) return (0, import_routed.done)(session, options);
-  const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name) => import_node_path.default.join(project.local, name));
-  const request = (0, import_digest.digest)([
+  const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name2) => import_node_path.default.join(project.local, name2));
+  const request = (0, import_digest2.digest)([
     session.agent,
     options.explain,
     options.include,
@@ -142,19 +1423,19 @@ async function doneOrAttach(session, options) {
     options.message,
     options.commit
   ]);
-  const announce = (doing) => (0, import_json.writeJson)(running, { version: 1, owner: (0, import_owner.thisProcess)(), doing });
-  const liveOne = () => [(0, import_json.readJson)(running, runningSchema)].find((other) => other && (0, import_owner.isAlive)(other.owner));
+  const announce = (doing) => (0, import_json4.writeJson)(running, { version: 1, owner: (0, import_owner.thisProcess)(), doing });
+  const runningNow = () => [(0, import_json4.readJson)(running, runningSchema)].find((other) => other && (0, import_owner.isAlive)(other.owner));
   for (; ; ) {
-    const other = (0, import_project.withProjectLock)(project, () => liveOne() ?? announce("Starting"));
+    const other = (0, import_project12.withProjectLock)(project, () => runningNow() ?? announce("Starting"));
     if (!other) break;
     session.progress("A `done` is running here already: attaching to it");
-    for (let [now, said] = [liveOne(), ""]; now?.owner === other.owner; now = liveOne()) {
-      if (now.doing !== said) session.progress(now.doing);
-      said = now.doing;
+    for (let [now, shown] = [runningNow(), ""]; now?.owner === other.owner; now = runningNow()) {
+      if (now.doing !== shown) session.progress(now.doing);
+      shown = now.doing;
       await (0, import_promises.setTimeout)(POLL_MS);
     }
-    const last = (0, import_json.readJson)(ended, endedSchema);
-    if (last?.owner === other.owner && last.request === request && stillAnswers(project, last.result, options.id))
+    const last = (0, import_json4.readJson)(ended, endedSchema);
+    if (last?.owner === other.owner && last.request === request && isReusable(project, last.result, options.id))
       return last.result;
   }
   try {
@@ -163,47 +1444,40 @@ async function doneOrAttach(session, options) {
       session.progress(message);
     };
     const result = await (0, import_routed.done)(session.with({ progress }), options);
-    (0, import_json.writeJson)(ended, { version: 1, owner: (0, import_owner.thisProcess)(), request, result });
+    (0, import_json4.writeJson)(ended, { version: 1, owner: (0, import_owner.thisProcess)(), request, result });
     return result;
   } finally {
     import_node_fs.default.rmSync(running, { force: true });
   }
 }
-function stillAnswers(project, result, id) {
+function isReusable(project, result, id) {
   if (id !== void 0 && id !== result.feature.id) return false;
-  return result.kind !== "stopped" || result.verdict.tree === (0, import_snapshot.takeSnapshot)(project, (0, import_worktree_state.readWorktreeState)(project).work).tree;
+  return result.kind !== "stopped" || result.verdict.tree === (0, import_snapshot2.takeSnapshot)(project, (0, import_worktree_state3.readWorktreeState)(project).work).tree;
 }
-var import_promises, z, import_snapshot, import_project, import_digest, import_environment, import_json, import_owner, import_worktree_state, import_routed, POLL_MS, runningSchema, endedSchema;
+var import_promises, z2, import_snapshot2, import_project12, import_digest2, import_environment, import_json4, import_owner, import_worktree_state3, import_routed, POLL_MS, runningSchema, endedSchema;
 var init_attach = __esm({
   "cli/features/attach.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_promises = require("node:timers/promises");
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    import_snapshot = __toESM(require_snapshot());
-    import_project = __toESM(require_project());
-    import_digest = __toESM(require_digest());
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
+    import_snapshot2 = __toESM(require_snapshot());
+    import_project12 = __toESM(require_project());
+    import_digest2 = __toESM(require_digest());
     import_environment = __toESM(require_environment());
-    import_json = __toESM(require_json());
+    import_json4 = __toESM(require_json());
     import_owner = __toESM(require_owner());
-    import_worktree_state = __toESM(require_worktree_state());
+    import_worktree_state3 = __toESM(require_worktree_state());
     import_routed = __toESM(require_routed());
     POLL_MS = 200;
-    runningSchema = z.object({ version: z.literal(1), owner: z.string(), doing: z.string() });
-    endedSchema = z.object({
-      version: z.literal(1),
-      owner: z.string(),
-      request: z.string(),
-      result: z.custom()
+    runningSchema = z2.object({ version: z2.literal(1), owner: z2.string(), doing: z2.string() });
+    endedSchema = z2.object({
+      version: z2.literal(1),
+      owner: z2.string(),
+      request: z2.string(),
+      result: z2.custom()
     });
-  }
-});
-
-// shared:cli/system/errors.ts
-var require_errors = __commonJS({
-  "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
@@ -214,24 +1488,10 @@ var require_files = __commonJS({
   }
 });
 
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/git.ts"];
-  }
-});
-
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/process.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+    module2.exports = require("./system.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -242,15 +1502,8 @@ var require_branches = __commonJS({
   }
 });
 
-// shared:cli/tasks/feature.ts
-var require_feature = __commonJS({
-  "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
-  }
-});
-
 // shared:cli/tasks/formats/feature-list/merge.ts
-var require_merge = __commonJS({
+var require_merge2 = __commonJS({
   "shared:cli/tasks/formats/feature-list/merge.ts"(exports2, module2) {
     module2.exports = require("./tasks.cjs")["cli/tasks/formats/feature-list/merge.ts"];
   }
@@ -260,20 +1513,6 @@ var require_merge = __commonJS({
 var require_next = __commonJS({
   "shared:cli/features/next.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/features/next.ts"];
-  }
-});
-
-// shared:cli/features/work-in-progress.ts
-var require_work_in_progress = __commonJS({
-  "shared:cli/features/work-in-progress.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
-  }
-});
-
-// shared:cli/features/workspace.ts
-var require_workspace = __commonJS({
-  "shared:cli/features/workspace.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
   }
 });
 
@@ -287,45 +1526,44 @@ var require_trunk = __commonJS({
 // cli/features/branches/next.ts
 var next_exports = {};
 __export(next_exports, {
-  nextOnBranch: () => nextOnBranch,
-  reportInterruptedSwitch: () => reportInterruptedSwitch,
-  switchTo: () => switchTo
+  nextOnBranch: () => nextOnBranch
 });
 async function nextOnBranch(session, options) {
-  const workspace = await (0, import_workspace.openWorkspace)(session);
-  const { project, list, claims } = workspace;
+  const workspace = await (0, import_workspace3.openWorkspace)(session);
+  const { project, list: list2, claims } = workspace;
   reportInterruptedSwitch(project);
   const trunk = requireTrunk(workspace);
-  const here = (0, import_git.currentBranch)((0, import_project2.requireRepository)(project));
-  const listIsEdited = (0, import_git.git)(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
-  const on = (name2, result) => {
-    const branch = { name: name2, trunk: trunk.name, takesListEdits: listIsEdited && name2 !== here };
+  const here = (0, import_git13.currentBranch)((0, import_project13.requireRepository)(project));
+  const listIsEdited = (0, import_git13.git)(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
+  const withBranch = (name3, result) => {
+    const branch = { name: name3, trunk: trunk.name, takesListEdits: listIsEdited && name3 !== here };
     return result.kind === "claimed" ? { ...result, branch } : result;
   };
-  const ownFeature = list.features.find(
-    (feature) => (0, import_feature.isOpen)(feature) && here && (0, import_branches.firstRound)(here) === (0, import_branches.branchName)(project, feature.id)
+  const ownFeature = list2.features.find(
+    (feature) => (0, import_feature4.isOpen)(feature) && here && (0, import_branches.withoutRoundSuffix)(here) === (0, import_branches.branchName)(project, feature.id)
   );
-  const isBack = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
-  const order = isBack ? void 0 : (0, import_trunk.orderFrom)(workspace, trunk);
+  const resumesHere = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
+  const order = resumesHere ? void 0 : (0, import_trunk.orderFrom)(workspace, trunk);
   const chosen = await (0, import_next.next)(session, { id: options.id, dryRun: true, order });
   if (chosen.kind !== "claimed") return chosen;
   const { id } = chosen.feature;
-  const head = (0, import_git.headOf)(project.root);
+  const head = (0, import_git13.headOf)(project.root);
   const start = chosen.resumed && here === trunk.name ? head : trunk.tip;
-  const { name, commit } = here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
-  const leavesWork = name !== here && (commit !== head || here !== trunk.name);
-  if (name !== here) requireTreeToItself(workspace);
+  const { name: name2, commit } = here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
+  const leavesWork = name2 !== here && (commit !== head || here !== trunk.name);
+  if (name2 !== here) requireNoOtherClaim(workspace);
   if (leavesWork) requireNothingPending(project, here);
-  if (options.dryRun) return on(name, chosen);
-  if (name !== here) await switchTo(workspace, name, commit);
-  (0, import_trunk.recordTrunk)(project, name, trunk);
-  if (leavesWork || !(0, import_worktree_state2.readWorktreeState)(project).work) (0, import_work_in_progress.adoptBranch)(project, trunk.tip);
-  return on(name, await (0, import_next.next)(session, { ...options, id }));
+  if (options.dryRun) return withBranch(name2, chosen);
+  if (name2 !== here) await switchTo(workspace, name2, commit);
+  (0, import_trunk.recordTrunk)(project, name2, trunk.name);
+  (0, import_log4.adoptEntries)(project);
+  if (leavesWork || !(0, import_worktree_state4.readWorktreeState)(project).work) (0, import_work_in_progress4.adoptBranch)(project, trunk.tip);
+  return withBranch(name2, await (0, import_next.next)(session, { ...options, id }));
 }
 function requireTrunk(workspace) {
   const trunk = (0, import_trunk.trunkOf)(workspace);
   if (trunk) return trunk;
-  throw new import_errors.Failure(
+  throw new import_errors9.Failure(
     "unavailable",
     "There is no branch with a commit for the feature's branch to start from.",
     "Check out the main branch and commit ai/ there, or work here with --no-branch."
@@ -335,41 +1573,42 @@ function destinationOf(project, id, start) {
   const branches = (0, import_branches.featureBranches)(project);
   const hasPassed = (branch) => (0, import_trunk.statusOn)(project, branch, id) === "passing";
   for (let round = 1; ; round++) {
-    const name = (0, import_branches.branchName)(project, id, round);
-    const existing = branches.filter((branch) => branch.name === name);
+    const name2 = (0, import_branches.branchName)(project, id, round);
+    const existing = branches.filter((branch) => branch.name === name2);
     if (existing.some(hasPassed)) continue;
-    const tip = existing[0] && (0, import_git.resolveCommit)(project.root, existing[0].ref);
-    const hasWork = tip && (0, import_git.tryGit)(project.root, ["merge-base", "--is-ancestor", tip, start]) === void 0;
-    return { name, commit: hasWork ? tip : start };
+    const tip = existing[0] && (0, import_git13.resolveCommit)(project.root, existing[0].ref);
+    const hasWork = tip && (0, import_git13.tryGit)(project.root, ["merge-base", "--is-ancestor", tip, start]) === void 0;
+    return { name: name2, commit: hasWork ? tip : start };
   }
 }
-function requireTreeToItself({ claims }) {
+function requireNoOtherClaim({ claims }) {
   const others = claims.inThisTree().filter((claim) => !claims.isMine(claim));
   if (others.length === 0) return;
-  throw new import_errors.Failure(
+  throw new import_errors9.Failure(
     "refused",
-    `This tree also holds a claim on ${(0, import_text.someOf)(others.map(({ feature }) => feature))}, so its branch cannot be changed.`,
+    `This tree also holds a claim on ${(0, import_text7.someOf)(others.map(({ feature }) => feature))}, so its branch cannot be changed.`,
     "Give each agent its own `git worktree`, or release that claim."
   );
 }
 function requireNothingPending(project, here = "HEAD") {
-  const pending = (0, import_work_in_progress.pendingFiles)((0, import_worktree_state2.readWorktreeState)(project).work, (0, import_work_in_progress.surveyTree)(project));
+  const pending = (0, import_work_in_progress4.pendingFiles)((0, import_worktree_state4.readWorktreeState)(project).work, (0, import_work_in_progress4.surveyTree)(project));
   if (pending.length === 0) return;
-  throw new import_errors.Failure(
+  throw new import_errors9.Failure(
     "refused",
-    `${here} has uncommitted changes, which would follow you to another branch: ${(0, import_text.someOf)(pending, 3)}.`,
+    `${here} has uncommitted changes, which would follow you to another branch: ${(0, import_text7.someOf)(pending, 3)}.`,
     "Commit or stash them, and run this again."
   );
 }
 async function switchTo({ project, config }, branch, commit) {
-  const carried = (0, import_project2.withProjectLock)(project, () => {
+  const carried = (0, import_project13.withProjectLock)(project, () => {
+    (0, import_log4.gatherEntries)(project);
     const files = [
-      ...carry(project, project.list, commit, (sides) => (0, import_merge.mergeLists)(sides).text),
-      ...carry(project, project.log, commit, mergeLogs)
+      ...editsToCarry(project, project.list, commit, (sides) => (0, import_merge2.mergeLists)(sides).text),
+      ...editsToCarry(project, project.log, commit, mergeLogs)
     ];
     for (const { place, before } of files) {
       (0, import_files.writeFile)(backupOf(project, place), before);
-      (0, import_git.git)(project.root, ["restore", "--source=HEAD", "--staged", "--worktree", "--", place.name]);
+      (0, import_git13.git)(project.root, ["restore", "--source=HEAD", "--staged", "--worktree", "--", place.name]);
     }
     return files;
   });
@@ -378,17 +1617,17 @@ async function switchTo({ project, config }, branch, commit) {
     cwd: project.root,
     timeoutSeconds: config.timeouts.check
   });
-  const switched = project.repository && (0, import_git.currentBranch)(project.repository) === branch;
-  (0, import_project2.withProjectLock)(project, () => {
+  const switched = project.repository && (0, import_git13.currentBranch)(project.repository) === branch;
+  (0, import_project13.withProjectLock)(project, () => {
     for (const { place, before, after } of carried) {
       (0, import_files.writeFile)(place.file, switched ? after : before);
       import_node_fs.default.rmSync(backupOf(project, place));
     }
   });
   if (switched) return;
-  throw new import_errors.Failure(
+  throw new import_errors9.Failure(
     "unavailable",
-    `${branch} could not be checked out: ${(0, import_text.lastLines)(job.output, 6)}`,
+    `${branch} could not be checked out: ${(0, import_text7.lastLines)(job.output, 6)}`,
     "Fix what git reports, or work on this branch with --no-branch."
   );
 }
@@ -398,47 +1637,49 @@ function reportInterruptedSwitch(project) {
     if (!import_node_fs.default.existsSync(backup)) continue;
     const kept = `${backup}.${Date.now()}`;
     import_node_fs.default.renameSync(backup, kept);
-    throw new import_errors.Failure(
+    throw new import_errors9.Failure(
       "unavailable",
-      `A switch of branches was cut short, and uncommitted edits of ${place.name} may be missing.`,
+      `A switch of branches was interrupted, and uncommitted edits of ${place.name} may be missing.`,
       `Take what you need from ${kept}, and run this again.`
     );
   }
 }
-function carry(project, place, commit, merge2) {
+function editsToCarry(project, place, commit, merge) {
   const [base, ours] = ["HEAD", commit].map(
-    (side) => (0, import_git.tryGit)(project.root, ["cat-file", "--filters", `${side}:./${place.name}`])
+    (side) => (0, import_git13.tryGit)(project.root, ["cat-file", "--filters", `${side}:./${place.name}`])
   );
-  const theirs = (0, import_errors.unlessMissing)(() => import_node_fs.default.readFileSync(place.file, "utf8"));
+  const theirs = (0, import_errors9.unlessMissing)(() => import_node_fs.default.readFileSync(place.file, "utf8"));
   if (base === void 0 || ours === void 0 || theirs === void 0) return [];
   if (base === ours || base.trimEnd() === theirs.trimEnd()) return [];
-  const text = (side) => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}
+  const text2 = (side) => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}
 `;
-  const merged = merge2({ base: text(base), ours: text(ours), theirs: text(theirs) });
+  const merged = merge({ base: text2(base), ours: text2(ours), theirs: text2(theirs) });
   return [{ place, before: theirs, after: (ours.startsWith("\uFEFF") ? "\uFEFF" : "") + merged }];
 }
 function backupOf(project, place) {
   return import_node_path.default.join(project.local, "switching", import_node_path.default.basename(place.file));
 }
-var import_project2, import_errors, import_files, import_git, import_process, import_text, import_branches, import_feature, import_merge, import_worktree_state2, import_next, import_work_in_progress, import_workspace, import_trunk, mergeLogs;
+var import_project13, import_errors9, import_files, import_git13, import_process, import_text7, import_branches, import_feature4, import_merge2, import_log4, import_worktree_state4, import_next, import_work_in_progress4, import_workspace3, import_trunk,
+mergeLogs;
 var init_next = __esm({
   "cli/features/branches/next.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_project2 = __toESM(require_project());
-    import_errors = __toESM(require_errors());
+    import_project13 = __toESM(require_project());
+    import_errors9 = __toESM(require_errors());
     import_files = __toESM(require_files());
-    import_git = __toESM(require_git());
+    import_git13 = __toESM(require_git2());
     import_process = __toESM(require_process());
-    import_text = __toESM(require_text());
+    import_text7 = __toESM(require_text());
     import_branches = __toESM(require_branches());
-    import_feature = __toESM(require_feature());
-    import_merge = __toESM(require_merge());
-    import_worktree_state2 = __toESM(require_worktree_state());
+    import_feature4 = __toESM(require_feature());
+    import_merge2 = __toESM(require_merge2());
+    import_log4 = __toESM(require_log());
+    import_worktree_state4 = __toESM(require_worktree_state());
     import_next = __toESM(require_next());
-    import_work_in_progress = __toESM(require_work_in_progress());
-    import_workspace = __toESM(require_workspace());
+    import_work_in_progress4 = __toESM(require_work_in_progress());
+    import_workspace3 = __toESM(require_workspace());
     import_trunk = __toESM(require_trunk());
     mergeLogs = ({ base, ours, theirs }) => {
       const known = new Set((base + ours).split("\n"));
@@ -446,370 +1687,6 @@ var init_next = __esm({
       return ours + added.map((line) => `${line}
 `).join("");
     };
-  }
-});
-
-// shared:cli/gate/change/untracked.ts
-var require_untracked = __commonJS({
-  "shared:cli/gate/change/untracked.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/untracked.ts"];
-  }
-});
-
-// shared:cli/gate/commit/dry-run.ts
-var require_dry_run = __commonJS({
-  "shared:cli/gate/commit/dry-run.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/commit/dry-run.ts"];
-  }
-});
-
-// shared:cli/gate/gate.ts
-var require_gate = __commonJS({
-  "shared:cli/gate/gate.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/gate.ts"];
-  }
-});
-
-// shared:cli/gate/steps/backlog.ts
-var require_backlog = __commonJS({
-  "shared:cli/gate/steps/backlog.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/steps/backlog.ts"];
-  }
-});
-
-// shared:cli/gate/terms.ts
-var require_terms = __commonJS({
-  "shared:cli/gate/terms.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
-  }
-});
-
-// shared:cli/project/scan/scan.ts
-var require_scan = __commonJS({
-  "shared:cli/project/scan/scan.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/scan/scan.ts"];
-  }
-});
-
-// shared:cli/providers/agent.ts
-var require_agent = __commonJS({
-  "shared:cli/providers/agent.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
-  }
-});
-
-// shared:cli/tasks/log.ts
-var require_log = __commonJS({
-  "shared:cli/tasks/log.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/log.ts"];
-  }
-});
-
-// shared:cli/tasks/task-history.ts
-var require_task_history = __commonJS({
-  "shared:cli/tasks/task-history.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/task-history.ts"];
-  }
-});
-
-// shared:cli/features/admit.ts
-var require_admit = __commonJS({
-  "shared:cli/features/admit.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/admit.ts"];
-  }
-});
-
-// shared:cli/gate/commit/message.ts
-var require_message = __commonJS({
-  "shared:cli/gate/commit/message.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/commit/message.ts"];
-  }
-});
-
-// shared:cli/gate/deliverables.ts
-var require_deliverables = __commonJS({
-  "shared:cli/gate/deliverables.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/deliverables.ts"];
-  }
-});
-
-// shared:cli/project/layouts/memory-files.ts
-var require_memory_files = __commonJS({
-  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
-  }
-});
-
-// shared:cli/tasks/change-list.ts
-var require_change_list = __commonJS({
-  "shared:cli/tasks/change-list.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/change-list.ts"];
-  }
-});
-
-// shared:cli/tasks/format.ts
-var require_format = __commonJS({
-  "shared:cli/tasks/format.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/format.ts"];
-  }
-});
-
-// shared:cli/tasks/receipts.ts
-var require_receipts = __commonJS({
-  "shared:cli/tasks/receipts.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/receipts.ts"];
-  }
-});
-
-// cli/features/outside-git.ts
-var outside_git_exports = {};
-__export(outside_git_exports, {
-  judgeFolder: () => judgeFolder,
-  recordInFolder: () => recordInFolder
-});
-async function judgeFolder(workspace, session, feature, options) {
-  const { project, config, claims } = workspace;
-  if (claims.mine()) claims.touch();
-  const terms = (0, import_terms.termsOf)(feature, (0, import_terms.settingsOf)(workspace));
-  const history = (0, import_task_history.updateTaskHistory)(project, feature.id, (known) => ({
-    terms: known.terms && (0, import_terms.extendTerms)(known.terms, terms),
-    implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent.implementerVendors)(config.agents, session.implementer)
-  }));
-  const verdict = await (0, import_deliverables.judgeDeliverables)({
-    feature,
-    work: await workFolderOf(session, project, feature),
-    home: project.root,
-    fixed: history.terms ?? terms,
-    terms,
-    termsFile: project.list.name,
-    howToAddCommand: (0, import_format.formatOf)(project).howToAddCommand(feature.id, project.list.name),
-    explanation: options.explain?.trim() || void 0,
-    approval: history.approval,
-    approver: options.approver,
-    withoutReview: options.approver !== void 0 || session.isImplementer,
-    implementers: history.implementers,
-    earlierRejections: history.rejections,
-    timeouts: config.timeouts,
-    keptIn: project.shared,
-    logFolder: (0, import_project3.logFolder)(project, feature.id),
-    resultsSalt: session.resultsSalt,
-    progress: session.progress
-  });
-  return { terms, work: void 0, history, verdict, subject: void 0 };
-}
-function recordInFolder(session, project, pass) {
-  return (0, import_project3.withProjectLock)(project, () => {
-    const { feature, claims } = (0, import_admit.readmit)(session, project, pass.receipt.feature, pass.terms);
-    const { id } = feature;
-    const name = (0, import_receipts.receiptName)(feature, pass.terms.tier);
-    (0, import_change_list.changeList)(project, (editor) => editor.set(id, { status: "passing" }), session);
-    (0, import_json2.writeJson)(new import_receipts.Receipts(project).file(name), pass.receipt);
-    const summary = `Completed ${id}, verified by ${(0, import_message.verifiedBy)(pass.receipt.reviews)}`;
-    (0, import_log.record)(project, "STEP", { feature: id, status: "passing", summary });
-    claims.drop(id);
-    (0, import_task_history.deleteTaskHistory)(project, id);
-    return { receiptFile: `${project.receipts.name}/${name}`, commit: null };
-  });
-}
-async function workFolderOf(session, project, { tags }) {
-  const stream = (await session.workstreams(project.root)).find(
-    (each) => each.projectFolder === project.root && each.tags.some((tag) => tags.includes(tag))
-  );
-  const isMemory = (0, import_memory_files.memoryFilter)(project);
-  const isWithheld = (name) => ["ai", ".tick", project.list.name].includes(name) || isMemory(name);
-  const output = stream ? `${(0, import_paths.pathFrom)(project.root, stream.folder)}/output` : "";
-  return { root: project.root, output, isWithheld, secrets: [] };
-}
-var import_message, import_deliverables, import_terms, import_memory_files, import_project3, import_agent, import_json2, import_paths, import_change_list, import_format, import_log, import_receipts, import_task_history, import_admit;
-var init_outside_git = __esm({
-  "cli/features/outside-git.ts"() {
-    "use strict";
-    import_message = __toESM(require_message());
-    import_deliverables = __toESM(require_deliverables());
-    import_terms = __toESM(require_terms());
-    import_memory_files = __toESM(require_memory_files());
-    import_project3 = __toESM(require_project());
-    import_agent = __toESM(require_agent());
-    import_json2 = __toESM(require_json());
-    import_paths = __toESM(require_paths());
-    import_change_list = __toESM(require_change_list());
-    import_format = __toESM(require_format());
-    import_log = __toESM(require_log());
-    import_receipts = __toESM(require_receipts());
-    import_task_history = __toESM(require_task_history());
-    import_admit = __toESM(require_admit());
-  }
-});
-
-// cli/features/check.ts
-var check_exports = {};
-__export(check_exports, {
-  approve: () => approve,
-  check: () => check,
-  judge: () => judge,
-  rememberRefusal: () => rememberRefusal,
-  requirePerson: () => requirePerson
-});
-async function check(session, options) {
-  const workspace = await (0, import_workspace2.openWorkspace)(session);
-  const id = options.id ?? workspace.claims.mine()?.feature ?? (options.full ? (0, import_workspace2.orderOf)(workspace).best()?.id : void 0);
-  const feature = id === void 0 ? void 0 : (0, import_admit2.admit)(workspace, id);
-  const explanation = options.explain?.trim();
-  if (feature && explanation && session.isImplementer)
-    (0, import_task_history2.updateTaskHistory)(workspace.project, feature.id, () => ({ explanation }));
-  const { verdict } = await judge(workspace, session, feature, options);
-  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
-  return { feature: feature ?? null, verdict };
-}
-async function judge(workspace, session, feature, options) {
-  const { project, config, claims } = workspace;
-  if ((0, import_project4.worksOutsideGit)(project)) {
-    const { judgeFolder: judgeFolder2 } = await Promise.resolve().then(() => (init_outside_git(), outside_git_exports));
-    return judgeFolder2(workspace, session, feature ?? (0, import_admit2.admit)(workspace, void 0), options);
-  }
-  const choices = choicesFrom(project, session.cwd, options);
-  if (feature) (0, import_work_in_progress2.turnTo)(project, feature, session.agent);
-  (0, import_worktree_state3.updateWorktreeState)(project, (known) => ({
-    choices: [...known.choices.filter((old) => !choices.some((choice) => (0, import_untracked.covers)(choice.path, old.path))), ...choices]
-  }));
-  for (const [name, command] of Object.entries((0, import_scan.adoptNewChecks)(project))) {
-    session.progress(`Found a command for ${name}, which now applies: ${command}`);
-  }
-  if (claims.mine()) claims.touch();
-  const terms = (0, import_terms2.termsOf)(feature ?? { acceptance: [], tags: [] }, (0, import_terms2.settingsOf)(workspace));
-  const history = feature ? (0, import_task_history2.updateTaskHistory)(project, feature.id, (known) => ({
-    terms: known.terms && (0, import_terms2.extendTerms)(known.terms, terms),
-    implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent2.implementerVendors)(config.agents, session.implementer)
-  })) : (0, import_task_history2.emptyTaskHistory)();
-  const work = feature && (0, import_work_in_progress2.workToJudge)(project, feature.id);
-  const logs = (0, import_project4.logFolder)(project, feature?.id ?? "");
-  const hookDryRun = feature && options.commit !== false ? new import_dry_run.HookDryRun(session, project, {
-    feature,
-    work,
-    message: options.message,
-    willCommit: options.commit === true,
-    timeoutSeconds: config.timeouts.check,
-    logFolder: logs,
-    progress: session.progress
-  }) : void 0;
-  const verdict = await (0, import_gate.runGate)({
-    project,
-    feature,
-    work,
-    fixed: history.terms ?? terms,
-    terms,
-    explanation: feature && options.explain?.trim() || void 0,
-    approval: history.approval,
-    approver: options.approver,
-    withoutReview: options.approver !== void 0 || session.isImplementer,
-    // With no claim, a tick that is not committed yet is one that was imported or inherited.
-    listFindings: (change) => (0, import_backlog.listFindingsOf)(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
-    regressions: async (change) => feature ? (0, import_backlog.regressionChecks)(workspace, feature.id, change) : [],
-    tryHooks: hookDryRun && ((tree) => hookDryRun.run(tree)),
-    implementers: history.implementers,
-    earlierRejections: history.rejections,
-    timeouts: config.timeouts,
-    logFolder: logs,
-    resultsSalt: session.resultsSalt,
-    progress: session.progress
-  });
-  return { terms, work, history, verdict, subject: hookDryRun?.subject };
-}
-function rememberRefusal(project, id, stop) {
-  if (stop.outcome !== "refused") return;
-  const reasons = [
-    ...stop.reasons.slice(0, 10).map((reason) => (0, import_text2.clip)(reason, 600)),
-    ...stop.log ? [`Full log: ${stop.log}`] : []
-  ];
-  (0, import_task_history2.updateTaskHistory)(project, id, ({ refusals, rejections }) => ({
-    lastRefusal: { at: (/* @__PURE__ */ new Date()).toISOString(), step: stop.step, reasons },
-    refusals: refusals + 1,
-    rejections: stop.step === "review" ? [.../* @__PURE__ */ new Set([...rejections, ...stop.reasons])].slice(-MAX_REJECTIONS_KEPT) : rejections
-  }));
-}
-function choicesFrom(project, cwd, { include = [], exclude = [] }) {
-  const { top } = (0, import_project4.requireRepository)(project);
-  const isKnown = (file) => import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0 || file.includes("\uFFFD") || (0, import_git2.tryGit)(top, ["cat-file", "-e", `HEAD:${(0, import_paths2.pathFrom)(top, file)}`]) !== void 0;
-  const fromTop = (given) => {
-    const file = [cwd, top].map((folder) => import_node_path.default.resolve(folder, given)).find(isKnown);
-    const relative = file && (0, import_paths2.pathFrom)(top, file);
-    if (relative !== void 0 && !/^\.\.(\/|$)/.test(relative)) return relative;
-    throw new import_errors2.Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
-  };
-  const choices = [
-    ...include.map((given) => ({ path: fromTop(given), include: true, current: true })),
-    ...exclude.map((given) => ({ path: fromTop(given), include: false, current: true }))
-  ];
-  return choices.sort((a, b) => a.path.length - b.path.length);
-}
-async function approve(session, options) {
-  const opened = await (0, import_workspace2.openWorkspace)(session);
-  const approver = requirePerson(opened.project.root, options);
-  const holder = opened.claims.inThisTree().find(({ feature: feature2 }) => feature2 === options.id);
-  const asHolder = session.with({ agent: holder ? holder.agent ?? void 0 : session.agent });
-  const workspace = await (0, import_workspace2.openWorkspace)(asHolder);
-  const feature = (0, import_admit2.admit)(workspace, options.id);
-  const { project } = workspace;
-  const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
-  const { approval } = verdict;
-  if (approval && !verdict.stop) {
-    (0, import_task_history2.updateTaskHistory)(project, feature.id, () => ({ approval, awaitsApproval: void 0 }));
-    (0, import_log2.record)(project, "VERIFY", {
-      feature: feature.id,
-      action: "approve",
-      summary: `${approver} approved ${feature.id}`
-    });
-  }
-  return { feature, verdict };
-}
-function requirePerson(root, { id, atTerminal }) {
-  const marker = [...(0, import_agent2.hostMarkers)(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name) => process.env[name]);
-  if (atTerminal && !marker) return (0, import_text2.oneLine)((0, import_git2.tryGit)(root, ["config", "user.name"]) ?? "") || "a person";
-  throw new import_errors2.Failure(
-    "refused",
-    `Only a person at a terminal can approve, and this is ${marker ? `an agent's shell (${marker} is set)` : "not one"}.`,
-    `Ask them to read the change, and to type in their own terminal: foreman approve ${(0, import_text2.shellWord)(id)}`
-  );
-}
-var import_untracked, import_dry_run, import_gate, import_backlog, import_terms2, import_project4, import_scan, import_agent2, import_errors2, import_git2, import_paths2, import_text2, import_log2, import_task_history2, import_worktree_state3, import_admit2, import_work_in_progress2, import_workspace2, MAX_REJECTIONS_KEPT;
-var init_check = __esm({
-  "cli/features/check.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_untracked = __toESM(require_untracked());
-    import_dry_run = __toESM(require_dry_run());
-    import_gate = __toESM(require_gate());
-    import_backlog = __toESM(require_backlog());
-    import_terms2 = __toESM(require_terms());
-    import_project4 = __toESM(require_project());
-    import_scan = __toESM(require_scan());
-    import_agent2 = __toESM(require_agent());
-    import_errors2 = __toESM(require_errors());
-    import_git2 = __toESM(require_git());
-    import_paths2 = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
-    import_log2 = __toESM(require_log());
-    import_task_history2 = __toESM(require_task_history());
-    import_worktree_state3 = __toESM(require_worktree_state());
-    import_admit2 = __toESM(require_admit());
-    import_work_in_progress2 = __toESM(require_work_in_progress());
-    import_workspace2 = __toESM(require_workspace());
-    MAX_REJECTIONS_KEPT = 20;
-  }
-});
-
-// shared:cli/gate/commit/hooks.ts
-var require_hooks = __commonJS({
-  "shared:cli/gate/commit/hooks.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/commit/hooks.ts"];
   }
 });
 
@@ -827,13 +1704,6 @@ var require_markdown = __commonJS({
   }
 });
 
-// shared:cli/tasks/claims.ts
-var require_claims = __commonJS({
-  "shared:cli/tasks/claims.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
-  }
-});
-
 // shared:cli/tasks/unmerged.ts
 var require_unmerged = __commonJS({
   "shared:cli/tasks/unmerged.ts"(exports2, module2) {
@@ -848,74 +1718,330 @@ var require_journal_file = __commonJS({
   }
 });
 
+// shared:cli/tasks/plans/boxes.ts
+var require_boxes = __commonJS({
+  "shared:cli/tasks/plans/boxes.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/plans/boxes.ts"];
+  }
+});
+
+// shared:cli/tasks/plans/link.ts
+var require_link = __commonJS({
+  "shared:cli/tasks/plans/link.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/plans/link.ts"];
+  }
+});
+
+// cli/features/worktrees/target.ts
+var target_exports = {};
+__export(target_exports, {
+  CLAIM_REFS: () => CLAIM_REFS,
+  RemoteDown: () => RemoteDown,
+  checkedOutAtHome: () => checkedOutAtHome,
+  isAncestor: () => isAncestor,
+  publishState: () => publishState,
+  remoteDown: () => remoteDown,
+  remoteGit: () => remoteGit,
+  seenRefs: () => seenRefs,
+  targetOf: () => targetOf,
+  tipOf: () => tipOf
+});
+function targetOf(project, { remote, branch }) {
+  const repository = (0, import_project14.requireRepository)(project);
+  const name2 = branch ?? (0, import_git14.currentBranch)(repository);
+  if (name2 === void 0)
+    throw new import_errors10.Failure("invalid", "HEAD is on no branch to land on.", "Check out a branch, or name one with --branch.");
+  if (name2.startsWith("-") || (0, import_git14.tryGit)(project.root, ["check-ref-format", `refs/heads/${name2}`]) === void 0) {
+    throw new import_errors10.Failure("invalid", `"${name2}" cannot be a branch's name.`, "Give --branch another name.");
+  }
+  if (remote !== void 0 && !(0, import_git14.git)(project.root, ["remote"]).split("\n").includes(remote)) {
+    throw new import_errors10.Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
+  }
+  if (!(0, import_git14.resolveCommit)(project.root))
+    throw new import_errors10.Failure("unavailable", "The repository has no commit yet.", "Make the first commit.");
+  return { branch: name2, remote: remote ?? null, home: project.root };
+}
+async function tipOf(project, { branch, remote, home }) {
+  if (remote) {
+    const seen = seenRefs(project);
+    const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
+    const flags = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--refmap="];
+    const job = await remoteGit(project, ["fetch", ...flags, remote, ...specs]);
+    if (job.exitCode !== 0) throw remoteDown(remote, job);
+  }
+  const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
+  return (0, import_git14.resolveCommit)(project.root, ref) ?? (0, import_git14.headOf)(home);
+}
+function seenRefs(project) {
+  return `refs/foreman/seen/${(0, import_digest3.digest)((0, import_project14.treeName)(project.repository))}`;
+}
+function remoteGit(project, args) {
+  return (0, import_process2.runJob)({
+    command: ["git", ...args],
+    cwd: project.root,
+    env: { GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" },
+    timeoutSeconds: REMOTE_SECONDS
+  });
+}
+function remoteDown(remote, job) {
+  return new RemoteDown(
+    "unavailable",
+    `${remote} cannot be reached: ${(0, import_text8.lastLines)(job.output, 3)}`,
+    "Check the network and your access, then try again. No work is lost."
+  );
+}
+function checkedOutAtHome({ branch, home }) {
+  const project = (0, import_project14.projectAt)(home);
+  return project.repository && (0, import_git14.currentBranch)(project.repository) === branch ? project : void 0;
+}
+function isAncestor(project, older, newer) {
+  return (0, import_git14.tryGit)(project.root, ["merge-base", "--is-ancestor", older, newer]) !== void 0;
+}
+async function publishState(project, target) {
+  const { top } = (0, import_project14.requireRepository)(project);
+  const { remote, branch } = target;
+  if (!remote || !checkedOutAtHome(target)) return;
+  let refusal = "";
+  for (let round = 0; round < ROUNDS; round++) {
+    const tip = await tipOf(project, target);
+    if (isAncestor(project, "HEAD", tip)) return;
+    const unpushed = (0, import_git14.gitList)(top, ["diff", "--name-only", "-z", `${tip}...HEAD`]);
+    if (unpushed.some((file) => !file.startsWith(`${project.prefix}ai/`))) {
+      throw new import_errors10.Failure(
+        "unavailable",
+        `This branch has commits that ${remote}/${branch} lacks, and workers start from there.`,
+        "Push them first."
+      );
+    }
+    const rebased = await (0, import_process2.runJob)({
+      command: ["git", "rebase", "--quiet", "--autostash", tip],
+      cwd: top,
+      timeoutSeconds: 600
+    });
+    if (rebased.exitCode !== 0) {
+      (0, import_git14.tryGit)(top, ["rebase", "--abort"]);
+      throw new import_errors10.Failure(
+        "unavailable",
+        `ai/ here conflicts with ${remote}/${branch}.`,
+        "Run `git pull --rebase`, then `foreman doctor --fix`."
+      );
+    }
+    const job = await remoteGit(project, ["push", "--quiet", remote, `HEAD:refs/heads/${branch}`]);
+    if (job.exitCode === 0) return;
+    refusal = (0, import_text8.lastLines)(job.output, 6);
+  }
+  throw new import_errors10.Failure(
+    "unavailable",
+    `The push to ${remote}/${branch} was refused: ${refusal}`,
+    "If the branch is protected, land elsewhere with --branch NAME."
+  );
+}
+var import_project14, import_digest3, import_errors10, import_git14, import_process2, import_text8, REMOTE_SECONDS, CLAIM_REFS, RemoteDown, ROUNDS;
+var init_target = __esm({
+  "cli/features/worktrees/target.ts"() {
+    "use strict";
+    import_project14 = __toESM(require_project());
+    import_digest3 = __toESM(require_digest());
+    import_errors10 = __toESM(require_errors());
+    import_git14 = __toESM(require_git2());
+    import_process2 = __toESM(require_process());
+    import_text8 = __toESM(require_text());
+    REMOTE_SECONDS = 600;
+    CLAIM_REFS = "refs/foreman/claims";
+    RemoteDown = class extends import_errors10.Failure {
+    };
+    ROUNDS = 5;
+  }
+});
+
+// cli/features/commit/plan-ticks.ts
+function resolvePlanConflict(project, file) {
+  const [before = [], after = []] = ["REBASE_HEAD^", "REBASE_HEAD"].map((name2) => {
+    const commit = (0, import_git15.tryGit)(project.root, ["rev-parse", "--verify", "--quiet", name2]);
+    return commit ? (0, import_read_list3.featuresAt)((0, import_project15.requireRepository)(project), commit, project) : [];
+  });
+  const passedBefore = new Set(before.flatMap(({ id, status }) => status === "passing" ? id : []));
+  const passed = after.find(({ id, status }) => status === "passing" && !passedBefore.has(id));
+  const plan = passed && FeaturePlan.of(project, passed.id, after);
+  return plan?.path === file && plan.resolveConflict();
+}
+function tickPlanAtHome(project, id, progress) {
+  const home = homeOf(project);
+  if (home) (0, import_project15.withProjectLock)(project, () => FeaturePlan.of(home, id)?.tickOnDisk(progress));
+}
+function homeOf(project) {
+  const target = (0, import_worktree_state5.readWorktreeState)(project).route?.target;
+  return target && !target.remote && (0, import_project15.projectAt)(target.home).root !== project.root ? checkedOutAtHome(target) : void 0;
+}
+var z3, import_trees3, import_project15, import_errors11, import_files2, import_git15, import_text9, import_boxes, import_link, import_read_list3, import_worktree_state5, planTicksSchema, FeaturePlan;
+var init_plan_ticks = __esm({
+  "cli/features/commit/plan-ticks.ts"() {
+    "use strict";
+    init_node_fs();
+    z3 = __toESM(require("./lib-zod-mini.cjs"));
+    import_trees3 = __toESM(require_trees());
+    import_project15 = __toESM(require_project());
+    import_errors11 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_git15 = __toESM(require_git2());
+    import_text9 = __toESM(require_text());
+    import_boxes = __toESM(require_boxes());
+    import_link = __toESM(require_link());
+    import_read_list3 = __toESM(require_read_list());
+    import_worktree_state5 = __toESM(require_worktree_state());
+    init_target();
+    planTicksSchema = z3.object({
+      path: z3.string(),
+      ticks: z3.array(z3.object({ at: z3.number(), row: z3.string(), before: z3.string() }))
+    });
+    FeaturePlan = class _FeaturePlan {
+      constructor(project, features, id, name2, place) {
+        this.project = project;
+        this.features = features;
+        this.id = id;
+        this.name = name2;
+        this.place = place;
+      }
+      project;
+      features;
+      id;
+      name;
+      place;
+      /** `undefined` if the feature has no plan, or the plan is not a file of this repository. */
+      static of(project, id, features = (0, import_read_list3.featuresIfReadable)(project) ?? []) {
+        const name2 = (0, import_link.linkOf)(features.find((feature) => feature.id === id) ?? { notes: "" })?.plan;
+        const place = name2 && (0, import_boxes.locatePlan)(project, name2);
+        return name2 && place ? new _FeaturePlan(project, features, id, name2, place) : void 0;
+      }
+      get path() {
+        return this.place.path;
+      }
+      /** `remember` is called before the write, for the journal. A plan that cannot be written causes only a warning. */
+      tickOnDisk(progress, remember = () => {
+      }) {
+        try {
+          const { bytes, ticks, leftOpen } = this.boxes(import_node_fs.default.readFileSync(this.place.file)).tick(this.id);
+          remember({ path: this.path, ticks });
+          if (ticks.length > 0) (0, import_files2.replaceFile)(this.place.file, bytes);
+          if (leftOpen.length > 0) {
+            const rows = (0, import_text9.count)(leftOpen.length, "row");
+            progress(`Warning: left ${rows} open in ${this.name}, added or changed since the import. Import it again.`);
+          }
+        } catch (error) {
+          progress(`Warning: the boxes in ${this.name} are not ticked. ${(0, import_errors11.asFailure)(error).message}`);
+        }
+      }
+      untickOnDisk({ ticks }) {
+        (0, import_files2.removeLeftovers)(this.place.file);
+        const before = import_node_fs.default.readFileSync(this.place.file);
+        const after = this.boxes(before).untick(this.id, ticks);
+        if (!after.equals(before)) (0, import_files2.replaceFile)(this.place.file, after);
+      }
+      /** The tree with the boxes ticked. It is the same tree if it does not hold the plan. */
+      tickInTree(tree) {
+        const entry = this.entryIn(tree);
+        const id = entry && this.tickBlob(entry.id);
+        return id && id !== entry.id ? this.withEntry(tree, { ...entry, id }) : tree;
+      }
+      /** The tree with the plan as `base` has it, if the ticks are all that differs. */
+      untickInTree(tree, base) {
+        const entry = this.entryIn(base);
+        return entry && this.tickBlob(entry.id) === this.entryIn(tree)?.id ? this.withEntry(tree, entry) : tree;
+      }
+      /** For a plan whose other edits were left out. Its entry in the user's index would take the ticks back. */
+      tickInUsersIndex() {
+        const [tag = "", mode, id] = this.git(["ls-files", "-v", "--stage", "--", this.path]).split(" ");
+        if (!id) return;
+        this.git(["update-index", "--cacheinfo", `${mode},${this.tickBlob(id)},${this.path}`]);
+        if (/s/i.test(tag)) this.git(["update-index", "--skip-worktree", "--", this.path]);
+        if (/[a-z]/.test(tag)) this.git(["update-index", "--assume-unchanged", "--", this.path]);
+      }
+      /** Resolves the plan's conflict in a rebase, if the commit that is being applied changes nothing in it but ticks. */
+      resolveConflict() {
+        const stages = this.git(["ls-files", "--unmerged", "--", this.path]).split("\n");
+        const [base, target, ours] = stages.map((line) => line.split(" ")[1]);
+        if (!base || !target || !ours || this.tickBlob(base) !== this.tickBlob(ours)) return false;
+        this.git(["update-index", "--cacheinfo", `${stages[1]?.split(" ")[0]},${this.tickBlob(target)},${this.path}`]);
+        this.git(["checkout-index", "--force", "--index", "--", this.path]);
+        return true;
+      }
+      /** A commit that changes the plan could not land then, so the boxes are ticked there after it has landed. */
+      isBeingEditedAtHome() {
+        const home = homeOf(this.project)?.repository;
+        return home !== void 0 && (0, import_git15.gitList)(home.top, ["status", "--porcelain", "-z", "--", this.path]).length > 0;
+      }
+      boxes(bytes) {
+        return new import_boxes.PlanBoxes(this.name, bytes, this.features);
+      }
+      tickBlob(id) {
+        const { bytes, ticks } = this.boxes((0, import_git15.gitBytes)(this.project.root, ["cat-file", "blob", id])).tick(this.id);
+        return ticks.length > 0 ? this.git(["hash-object", "-w", "--no-filters", "--stdin"], bytes) : id;
+      }
+      entryIn(tree) {
+        const [mode = "", type, id = ""] = this.git(["ls-tree", tree, "--", this.path]).split(/[ \t]/);
+        return type === "blob" ? { mode, id, path: this.path } : void 0;
+      }
+      withEntry(tree, entry) {
+        return (0, import_trees3.buildTree)((0, import_project15.requireRepository)(this.project), (index) => {
+          index.run(["read-tree", tree]);
+          index.put([entry]);
+        });
+      }
+      git(args, input) {
+        return (0, import_git15.git)((0, import_project15.requireRepository)(this.project).top, args, { input });
+      }
+    };
+  }
+});
+
 // cli/features/commit/journal.ts
 var journal_exports = {};
 __export(journal_exports, {
   checkpointPass: () => checkpointPass,
   commitAfter: () => commitAfter,
   finish: () => finish,
-  readJournal: () => readJournal,
   recover: () => recover,
-  takeBack: () => takeBack,
-  undo: () => undo,
-  undoCheckpoints: () => undoCheckpoints
+  undo: () => undo
 });
 function readJournal(project) {
-  return (0, import_json3.readJson)((0, import_journal_file.journalFile)(project), journalSchema);
+  return (0, import_json5.readJson)((0, import_journal_file.journalFile)(project), journalSchema);
 }
 function finish(project, journal, committed) {
-  const { top } = (0, import_project5.requireRepository)(project);
-  const leftOut = new Set(journal.leftOut);
-  if (committed) followCommit(top, leftOut);
-  (0, import_project5.withProjectLock)(project, () => {
-    new import_claims.Claims(project, void 0).drop(journal.feature);
+  const { top } = (0, import_project16.requireRepository)(project);
+  if (committed) updateUsersIndex(top, journal.leftOut);
+  if (committed && journal.plan && journal.leftOut.includes(journal.plan.path))
+    FeaturePlan.of(project, journal.feature)?.tickInUsersIndex();
+  (0, import_project16.withProjectLock)(project, () => {
+    new import_claims2.Claims(project).drop(journal.feature);
     if (committed) (0, import_unmerged.rememberPass)(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
-    (0, import_task_history3.deleteTaskHistory)(project, journal.feature);
-    (0, import_worktree_state4.updateWorktreeState)(project, ({ choices, left }) => ({
-      work: void 0,
-      task: void 0,
-      choices: (0, import_work_in_progress3.lastingChoices)(choices),
-      left: (0, import_work_in_progress3.onlyFiles)(left, leftOut),
-      leftOut: journal.leftOut.map((file) => [file, (0, import_untracked2.contentHash)(top, file)])
-    }));
+    for (const { id } of journal.contradicted) (0, import_unmerged.forgetPass)(project, id);
+    (0, import_task_history4.deleteTaskHistory)(project, journal.feature);
+    (0, import_work_in_progress5.endTask)(project, journal.leftOut);
+    (0, import_worktree_state6.updateWorktreeState)(project, () => ({ work: void 0 }));
     import_node_fs.default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
   });
 }
-function followCommit(top, leftOut) {
-  if (leftOut.size === 0) (0, import_git3.git)(top, ["read-tree", "--reset", "-i", "HEAD"]);
-  else {
-    const stale = (0, import_git3.gitList)(top, [
-      "diff-index",
-      "--cached",
-      "-z",
-      "--name-only",
-      "--ignore-submodules=none",
-      "HEAD",
-      "--"
-    ]);
-    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
-    if (input) (0, import_git3.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
-  }
-  (0, import_git3.tryGit)(top, ["update-index", "-q", "--refresh"]);
-}
 function undo(session, project, journal) {
-  (0, import_project5.withProjectLock)(project, () => {
-    const receipts = new import_receipts2.Receipts(project);
+  (0, import_project16.withProjectLock)(project, () => {
+    const receipts = new import_receipts5.Receipts(project);
     import_node_fs.default.rmSync(receipts.file(journal.receipt), { force: true });
-    (0, import_files2.removeLeftovers)(receipts.file(journal.receipt));
-    for (const [name, text] of Object.entries(journal.previousReceipts))
-      (0, import_files2.writeFile)(receipts.file(import_node_path.default.basename(name)), text);
-    (0, import_log3.retractLine)(project, journal.logLine);
+    (0, import_files3.removeLeftovers)(receipts.file(journal.receipt));
+    for (const [name2, text2] of Object.entries(journal.previousReceipts))
+      (0, import_files3.writeFile)(receipts.file(import_node_path.default.basename(name2)), text2);
+    for (const { logLine } of [journal, ...journal.contradicted]) (0, import_log5.retractLine)(project, logLine);
     undoCheckpoints(journal.checkpoints);
-    const list = journal.previousList && (0, import_files2.readText)(project.list.file);
-    if (list && (0, import_digest2.digest)(list.text) === journal.previousList?.became) {
-      (0, import_files2.writeFile)(project.list.file, { ...list, text: journal.previousList.text });
+    if (journal.plan) FeaturePlan.of(project, journal.feature)?.untickOnDisk(journal.plan);
+    const list2 = journal.previousList && (0, import_files3.readText)(project.list.file);
+    if (list2 && (0, import_digest4.digest)(list2.text) === journal.previousList?.became) {
+      (0, import_files3.writeFile)(project.list.file, { ...list2, text: journal.previousList.text });
     } else if (import_node_fs.default.existsSync(project.list.file)) {
       (0, import_change_list2.changeList)(
         project,
         (editor) => {
-          const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");
-          if (marked) editor.set(journal.feature, { status: journal.previousStatus });
+          const statusOf = (id) => editor.features.find((feature) => feature.id === id)?.status;
+          if (statusOf(journal.feature) === "passing") editor.set(journal.feature, { status: journal.previousStatus });
+          for (const { id, previousNotes } of journal.contradicted)
+            if (statusOf(id) === "needs_review") editor.set(id, { status: "passing", notes: previousNotes });
         },
         { isImplementer: session.isImplementer }
       );
@@ -924,35 +2050,28 @@ function undo(session, project, journal) {
   });
 }
 function commitAfter(project, journal) {
-  const head = (0, import_git3.resolveCommit)(project.root);
-  if (!head || head === journal.head) return void 0;
-  const range = journal.head ? `${journal.head}..${head}` : head;
-  const [first] = (0, import_git3.git)(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
+  const first = firstCommitAfter(project, journal.head);
   if (!first) return void 0;
   if (journal.withoutState) {
-    const lines = (0, import_git3.git)(project.root, ["cat-file", "commit", first]).split("\n");
-    return lines.includes((0, import_message2.featureTrailer)(journal.feature)) ? first : void 0;
+    const lines = (0, import_git16.git)(project.root, ["cat-file", "commit", first]).split("\n");
+    return lines.includes((0, import_message3.featureTrailer)(journal.feature)) ? first : void 0;
   }
   const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
-  return (0, import_git3.tryGit)(project.root, ["cat-file", "-e", receipt]) !== void 0 ? first : void 0;
-}
-function takeBack(project, journal, commit) {
-  const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
-  (0, import_git3.tryGit)(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
+  return (0, import_git16.tryGit)(project.root, ["cat-file", "-e", receipt]) !== void 0 ? first : void 0;
 }
 function recover(session, anyProject) {
-  (0, import_project5.withProjectLock)(anyProject, () => {
+  (0, import_project16.withProjectLock)(anyProject, () => {
     const journal = readJournal(anyProject);
     if (!journal) return;
     if ((0, import_owner2.isAlive)(journal.owner) ?? Date.now() - import_node_fs.default.statSync((0, import_journal_file.journalFile)(anyProject)).mtimeMs < ABANDONED_MS) return;
-    const project = (0, import_project5.projectAt)(import_node_path.default.resolve((0, import_project5.requireRepository)(anyProject).top, journal.project));
+    const project = (0, import_project16.projectAt)(import_node_path.default.resolve((0, import_project16.requireRepository)(anyProject).top, journal.project));
     const commit = commitAfter(project, journal);
-    if (commit && (0, import_hooks.strayFiles)(project, journal.tree, commit).length === 0) {
+    if (commit && (0, import_hooks4.strayFiles)(project, journal.tree, commit).length === 0) {
       finish(project, journal, true);
       session.progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
       return;
     }
-    if (commit) takeBack(project, journal, commit);
+    if (commit) undoCommit(project, journal.head, commit);
     undo(session, project, journal);
     session.progress(
       `Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`
@@ -962,15 +2081,15 @@ function recover(session, anyProject) {
 function checkpointPass(workstreams, feature, progress, remember = () => {
 }) {
   const written = [];
-  for (const stream of workstreams.filter(({ id, archived }) => (0, import_feature2.streamsOf)(feature).includes(id) && !archived)) {
+  for (const stream of workstreams.filter(({ id, archived }) => (0, import_feature5.streamsOf)(feature).includes(id) && !archived)) {
     const file = import_node_path.default.join(stream.folder, "STATUS.md");
     try {
       const before = (0, import_file.readMarkdown)(file)?.text ?? "";
       remember([...written, { file, before }]);
-      stream.checkpoint((0, import_text3.clip)(`Verified ${feature.id} (${feature.description})`, 200));
+      stream.checkpoint((0, import_text10.clip)(`Verified ${feature.id} (${feature.description})`, 200));
       written.push({ file, before, after: (0, import_file.readMarkdown)(file)?.text });
     } catch (error) {
-      progress(`Warning: the pass is not noted in ${stream.id}. ${(0, import_errors3.asFailure)(error).message}`);
+      progress(`Warning: the pass is not noted in ${stream.id}. ${(0, import_errors12.asFailure)(error).message}`);
     }
     remember(written);
   }
@@ -979,183 +2098,187 @@ function undoCheckpoints(checkpoints) {
   for (const { file, before, after } of checkpoints)
     (0, import_file.editMarkdown)(file, (now) => now.text === (after ?? now.text) ? new import_markdown.Markdown(before) : now);
 }
-var z2, import_untracked2, import_hooks, import_message2, import_project5, import_digest2, import_errors3, import_files2, import_git3, import_json3, import_file, import_markdown, import_owner2, import_text3, import_change_list2, import_claims, import_feature2, import_log3, import_receipts2, import_task_history3, import_unmerged, import_worktree_state4, import_work_in_progress3, import_journal_file, checkpointSchema, journalSchema, ABANDONED_MS;
+var z4, import_hooks4, import_message3, import_project16, import_digest4, import_errors12, import_files3, import_git16, import_json5, import_file, import_markdown, import_owner2, import_text10, import_change_list2, import_claims2, import_feature5,
+import_log5, import_receipts5, import_task_history4, import_unmerged, import_worktree_state6, import_work_in_progress5, import_journal_file, checkpointSchema, journalSchema, ABANDONED_MS;
 var init_journal = __esm({
   "cli/features/commit/journal.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_untracked2 = __toESM(require_untracked());
-    import_hooks = __toESM(require_hooks());
-    import_message2 = __toESM(require_message());
-    import_project5 = __toESM(require_project());
-    import_digest2 = __toESM(require_digest());
-    import_errors3 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_git3 = __toESM(require_git());
-    import_json3 = __toESM(require_json());
+    z4 = __toESM(require("./lib-zod-mini.cjs"));
+    import_hooks4 = __toESM(require_hooks());
+    import_message3 = __toESM(require_message());
+    import_project16 = __toESM(require_project());
+    import_digest4 = __toESM(require_digest());
+    import_errors12 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
+    import_git16 = __toESM(require_git2());
+    import_json5 = __toESM(require_json());
     import_file = __toESM(require_file());
     import_markdown = __toESM(require_markdown());
     import_owner2 = __toESM(require_owner());
-    import_text3 = __toESM(require_text());
+    import_text10 = __toESM(require_text());
     import_change_list2 = __toESM(require_change_list());
-    import_claims = __toESM(require_claims());
-    import_feature2 = __toESM(require_feature());
-    import_log3 = __toESM(require_log());
-    import_receipts2 = __toESM(require_receipts());
-    import_task_history3 = __toESM(require_task_history());
+    import_claims2 = __toESM(require_claims());
+    import_feature5 = __toESM(require_feature());
+    import_log5 = __toESM(require_log());
+    import_receipts5 = __toESM(require_receipts());
+    import_task_history4 = __toESM(require_task_history());
     import_unmerged = __toESM(require_unmerged());
-    import_worktree_state4 = __toESM(require_worktree_state());
-    import_work_in_progress3 = __toESM(require_work_in_progress());
+    import_worktree_state6 = __toESM(require_worktree_state());
+    import_work_in_progress5 = __toESM(require_work_in_progress());
+    init_git_commit();
     import_journal_file = __toESM(require_journal_file());
-    checkpointSchema = z2.object({ file: z2.string(), before: z2.string(), after: z2.optional(z2.string()) });
-    journalSchema = z2.object({
-      version: z2.literal(1),
-      owner: z2.string(),
-      project: z2.string(),
-      feature: z2.string(),
-      previousStatus: z2.enum(import_feature2.STATUSES),
-      /** A backlog that shows claims, as it was, and a digest of what the pass made of it. */
-      previousList: z2.optional(z2.object({ text: z2.string(), became: z2.string() })),
-      previousReceipts: z2.record(z2.string(), z2.string()),
-      receipt: z2.string(),
-      logLine: z2.string(),
-      head: z2.nullable(z2.string()),
-      tree: z2.string(),
+    init_plan_ticks();
+    checkpointSchema = z4.object({ file: z4.string(), before: z4.string(), after: z4.optional(z4.string()) });
+    journalSchema = z4.object({
+      version: z4.literal(1),
+      owner: z4.string(),
+      project: z4.string(),
+      feature: z4.string(),
+      previousStatus: z4.enum(import_feature5.STATUSES),
+      /** Only for a list that shows claims (tick.md): its text before the pass, and a digest of its text after. */
+      previousList: z4.optional(z4.object({ text: z4.string(), became: z4.string() })),
+      previousReceipts: z4.record(z4.string(), z4.string()),
+      receipt: z4.string(),
+      logLine: z4.string(),
+      /** Verified features that the pass sets to `needs_review`. Their receipts are among `previousReceipts`. */
+      contradicted: z4.prefault(
+        z4.array(z4.object({ id: z4.string(), previousNotes: z4.string(), note: z4.string(), logLine: z4.string() })),
+        []
+      ),
+      head: z4.nullable(z4.string()),
+      /** The judged tree, with the boxes in the feature's plan ticked. */
+      tree: z4.string(),
+      plan: z4.optional(planTicksSchema),
       /** Changed files that the commit leaves out. */
-      leftOut: z2.prefault(z2.array(z2.string()), []),
+      leftOut: z4.prefault(z4.array(z4.string()), []),
       /** ai/ is ignored, so the commit holds no receipt. */
-      withoutState: z2.optional(z2.boolean()),
-      checkpoints: z2.prefault(z2.array(checkpointSchema), [])
+      withoutState: z4.optional(z4.boolean()),
+      checkpoints: z4.prefault(z4.array(checkpointSchema), [])
     });
     ABANDONED_MS = 60 * 60 * 1e3;
   }
 });
 
-// shared:cli/gate/change/trees.ts
-var require_trees = __commonJS({
-  "shared:cli/gate/change/trees.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/trees.ts"];
+// shared:cli/system/objects.ts
+var require_objects = __commonJS({
+  "shared:cli/system/objects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/objects.ts"];
   }
 });
 
-// shared:cli/gate/commit/stage.ts
-var require_stage = __commonJS({
-  "shared:cli/gate/commit/stage.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/commit/stage.ts"];
-  }
-});
-
-// shared:cli/project/config.ts
-var require_config = __commonJS({
-  "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/config.ts"];
-  }
-});
-
-// shared:cli/project/state.ts
-var require_state = __commonJS({
-  "shared:cli/project/state.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/state.ts"];
-  }
-});
-
-// cli/features/commit/state-commit.ts
-var state_commit_exports = {};
-__export(state_commit_exports, {
-  commitState: () => commitState,
-  commitWithState: () => commitWithState
-});
-async function commitState(project, message) {
-  const repository = (0, import_project6.requireRepository)(project);
-  const { top } = repository;
-  const state = [project.list, project.log, project.receipts].map(({ name }) => project.prefix + name);
-  const ours = [...state, ...(0, import_state.setupFiles)(project)];
-  const listed = (0, import_git4.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...ours]);
-  const isIgnored = listed.some((line) => line.startsWith("!!")) && (0, import_state.isStateIgnored)(project);
-  const pending = listed.filter((line) => !(isIgnored && line.startsWith(`${project.prefix}ai/`, 3)));
-  if (pending.length === 0) return void 0;
-  (0, import_stage.requireAbleToCommit)(project);
-  const files = pending.map((line) => line.slice(3));
-  const index = new import_trees.ScratchIndex(repository).copyUsers();
-  try {
-    const head = (0, import_git4.resolveCommit)(top);
-    index.run(["read-tree", ...head ? ["--reset", "-i", head] : ["--empty"]]);
-    index.update(["--add", "--replace", "--remove"], files);
-    const changes = index.list(["diff", "--cached", "--name-only", "-z"]).length > 0;
-    if (changes) await commitIndex(project, index, message);
-    (0, import_git4.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: files.join("\0") });
-    return changes ? (0, import_git4.resolveCommit)(top) : void 0;
-  } finally {
-    index.dispose();
-  }
-}
-async function commitIndex(project, index, message) {
-  const repository = (0, import_project6.requireRepository)(project);
-  const runner = new import_hooks2.HookRunner(repository, index, { timeoutSeconds: (0, import_config.readConfig)(project).timeouts.check });
-  const mayReword = message.startsWith(OUR_PREFIX) && (0, import_hooks2.commitHooks)(project).has("commit-msg");
-  const found = mayReword ? await runner.findSubject(message, { mayReword }) : { subject: message };
-  const job = "refusal" in found ? found.refusal : await commitWithState(project, index, runner, found.subject);
-  if (job.exitCode === 0) return;
-  throw new import_errors4.Failure(
-    "unavailable",
-    `ai/ could not be committed: ${(0, import_text4.lastLines)(job.output, 8)}`,
-    "Mend what git or its hook reports, and commit ai/."
-  );
-}
-async function commitWithState(project, index, runner, message) {
-  let job = await runner.commit(message);
-  const mended = job.exitCode !== 0 && job.ended === "exited" ? reformattedState(project, index) : [];
-  if (mended.length > 0) {
-    index.update([], mended);
-    job = await runner.commit(message);
-  }
-  if (job.exitCode !== 0) return job;
-  (0, import_project6.withProjectLock)(project, () => {
-    const unstaged = reformattedState(project, index);
-    if (unstaged.length > 0) index.run(["checkout-index", "--force", "--", ...unstaged]);
+// cli/features/hand-ticks.ts
+function handTicks(project, features) {
+  return [...(0, import_objects.groupBy)(features, (feature) => (0, import_link2.linkOf)(feature)?.plan)].flatMap(([plan, linked]) => {
+    const place = plan && (0, import_boxes2.locatePlan)(project, plan);
+    if (!plan || !place) return [];
+    const boxes = new import_boxes2.PlanBoxes(plan, import_node_fs.default.readFileSync(place.file), linked);
+    return linked.flatMap((feature) => {
+      const rows = (0, import_feature6.isFinished)(feature) ? [] : boxes.rowsOf(feature.id);
+      const ticked = rows.filter(({ isTicked }) => isTicked);
+      const awaitsAudit = ticked.length === rows.length && feature.status === "failing";
+      return ticked.length > 0 ? { feature, plan, ticked, awaitsAudit } : [];
+    });
   });
-  return job;
 }
-function reformattedState(project, index) {
-  const { top } = (0, import_project6.requireRepository)(project);
-  const saysTheSame = (file) => {
-    const staged = index.run(["cat-file", "blob", `:0:${file}`]);
-    try {
-      return (0, import_node_util.isDeepStrictEqual)(JSON.parse(staged), JSON.parse(import_node_fs.default.readFileSync(import_node_path.default.join(top, file), "utf8")));
-    } catch {
-      return false;
-    }
-  };
-  const modified = index.list([
-    "ls-files",
-    "-z",
-    "--modified",
-    "--",
-    `${project.prefix}ai/`,
-    project.prefix + project.list.name
-  ]);
-  const [isState, setup] = [(0, import_state.stateFilter)(project), (0, import_state.setupFiles)(project)];
-  return modified.filter((file) => (isState(file) || setup.includes(file)) && saysTheSame(file));
-}
-var import_node_util, import_trees, import_hooks2, import_stage, import_config, import_project6, import_state, import_errors4, import_git4, import_text4, OUR_PREFIX;
-var init_state_commit = __esm({
-  "cli/features/commit/state-commit.ts"() {
+var import_objects, import_feature6, import_boxes2, import_link2;
+var init_hand_ticks = __esm({
+  "cli/features/hand-ticks.ts"() {
     "use strict";
     init_node_fs();
-    init_node_path();
-    import_node_util = require("node:util");
-    import_trees = __toESM(require_trees());
-    import_hooks2 = __toESM(require_hooks());
-    import_stage = __toESM(require_stage());
-    import_config = __toESM(require_config());
-    import_project6 = __toESM(require_project());
-    import_state = __toESM(require_state());
-    import_errors4 = __toESM(require_errors());
-    import_git4 = __toESM(require_git());
-    import_text4 = __toESM(require_text());
-    OUR_PREFIX = "chore(foreman): ";
+    import_objects = __toESM(require_objects());
+    import_feature6 = __toESM(require_feature());
+    import_boxes2 = __toESM(require_boxes());
+    import_link2 = __toESM(require_link());
+  }
+});
+
+// shared:cli/system/markdown/checklist.ts
+var require_checklist = __commonJS({
+  "shared:cli/system/markdown/checklist.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/checklist.ts"];
+  }
+});
+
+// cli/features/open-rows.ts
+var open_rows_exports = {};
+__export(open_rows_exports, {
+  openRowsWarning: () => openRowsWarning
+});
+function openRowsWarning(project, features, tier) {
+  const board = project.format !== "json" && (0, import_file2.readMarkdown)(project.list.file, project.list.name);
+  if (!board) return void 0;
+  const unverified = new Set((0, import_workspace4.unverifiedIds)(project, features, tier));
+  const criteria = new Set(features.flatMap(({ id, acceptance }) => unverified.has(id) ? acceptance : []));
+  const open = (0, import_checklist.readRows)(board).filter(
+    ({ isTicked, parent, text: text2 }) => !isTicked && parent?.isTicked && criteria.has(text2)
+  );
+  if (open.length === 0) return void 0;
+  return `${(0, import_text11.count)(open.length, "row is", "rows are")} open under a ticked task: ${(0, import_text11.someOf)(open.map(({ text: text2 }) => text2))}.`;
+}
+var import_checklist, import_file2, import_text11, import_workspace4;
+var init_open_rows = __esm({
+  "cli/features/open-rows.ts"() {
+    "use strict";
+    import_checklist = __toESM(require_checklist());
+    import_file2 = __toESM(require_file());
+    import_text11 = __toESM(require_text());
+    import_workspace4 = __toESM(require_workspace());
+  }
+});
+
+// cli/features/doctor/boxes.ts
+function checkPlanTicks({ project, features = [] }) {
+  return handTicks(project, features).map(({ feature: { id }, plan, ticked, awaitsAudit }) => {
+    const rows = (0, import_text12.someOf)(
+      ticked.map(({ text: text2 }) => `"${text2}"`),
+      3
+    );
+    const message = `${plan} has ${(0, import_text12.count)(ticked.length, "ticked box", "ticked boxes")} of ${id}, which has not passed the gate: ${rows}.`;
+    const remedy = awaitsAudit ? "Commit the plan, and run `foreman done --claimed`." : `The gate judges the whole feature: \`foreman next ${(0, import_text12.shellWord)(id)}\`, then \`foreman done\`.`;
+    return { kind: "ticked-by-hand", severity: "warning", path: plan, message, remedy };
+  });
+}
+function checkOpenRows({ project, features = [], config }) {
+  const message = config && openRowsWarning(project, features, config.tier);
+  if (!message) return [];
+  const remedy = "Untick the task, or run `foreman done --claimed`, which judges these rows too.";
+  return [{ kind: "open-row", severity: "warning", path: project.list.name, message, remedy }];
+}
+var import_text12;
+var init_boxes = __esm({
+  "cli/features/doctor/boxes.ts"() {
+    "use strict";
+    import_text12 = __toESM(require_text());
+    init_hand_ticks();
+    init_open_rows();
+  }
+});
+
+// shared:cli/gate/suites/ci-tests.ts
+var require_ci_tests = __commonJS({
+  "shared:cli/gate/suites/ci-tests.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/suites/ci-tests.ts"];
+  }
+});
+
+// cli/features/doctor/ci.ts
+function checkCiTests({ project }) {
+  const checks = (0, import_errors13.ifReadable)(() => ({ ...(0, import_scan3.newlyFoundChecks)(project), ...(0, import_capabilities3.readChecks)(project) }));
+  const tests = checks ? (0, import_ci_tests.otherCiTests)(project.root, checks) : [];
+  if (tests.length === 0) return [];
+  const path = project.capabilities.name;
+  return [{ kind: "ci-tests", severity: "info", path, message: (0, import_ci_tests.describeCiTests)(tests), remedy: import_ci_tests.CI_REMEDY }];
+}
+var import_ci_tests, import_capabilities3, import_scan3, import_errors13;
+var init_ci = __esm({
+  "cli/features/doctor/ci.ts"() {
+    "use strict";
+    import_ci_tests = __toESM(require_ci_tests());
+    import_capabilities3 = __toESM(require_capabilities());
+    import_scan3 = __toESM(require_scan());
+    import_errors13 = __toESM(require_errors());
   }
 });
 
@@ -1163,13 +2286,6 @@ var init_state_commit = __esm({
 var require_findings = __commonJS({
   "shared:cli/project/findings.ts"(exports2, module2) {
     module2.exports = require("./project.cjs")["cli/project/findings.ts"];
-  }
-});
-
-// shared:cli/tasks/read-list.ts
-var require_read_list = __commonJS({
-  "shared:cli/tasks/read-list.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/read-list.ts"];
   }
 });
 
@@ -1218,25 +2334,25 @@ var require_stale_list = __commonJS({
 // cli/features/doctor/list.ts
 function checkList({ project, features }) {
   try {
-    if (!features) (0, import_read_list.readList)(project);
+    if (!features) (0, import_read_list4.readList)(project);
     return [];
   } catch (error) {
-    if (!(0, import_read_list.isConflict)(error)) throw error;
-    const fix = () => (0, import_project7.withProjectLock)(project, () => merge(project));
+    if (!(0, import_read_list4.isConflict)(error)) throw error;
+    const fix = () => (0, import_project17.withProjectLock)(project, () => writeMergedList(project));
     return [{ ...(0, import_findings.unreadable)(error, project.list.name), kind: "conflict", fix }];
   }
 }
 function checkStaleList({ project }) {
   const message = (0, import_stale_list.staleListWarning)(project);
-  const remedy = "Import it, or remove it if it is no longer used.";
+  const remedy = "Import the newer file, or remove it if it is no longer used.";
   return message ? [{ kind: "stale-list", severity: "warning", path: project.list.name, message, remedy }] : [];
 }
 function checkUnfinishedDone({ session, project }) {
   const pending = () => import_node_fs.default.existsSync((0, import_journal_file2.journalFile)(project));
   if (!pending()) return [];
   const fix = async () => {
-    await (0, import_workspace3.openProject)(session);
-    if (pending()) throw new import_errors5.Failure("unavailable", "It is still running.", "Wait for it to end.");
+    await (0, import_workspace5.openProject)(session);
+    if (pending()) throw new import_errors14.Failure("unavailable", "That `foreman done` is still running.", "Wait for it to end.");
     return "Finished or undid its record.";
   };
   const message = "A `foreman done` has not finished recording its result.";
@@ -1251,56 +2367,55 @@ function checkDependencies({ project, features = [] }) {
     severity: "error",
     path,
     message: `In the list: ${message}.`,
-    remedy: REMEDIES[kind]
+    remedy: REMEDIES2[kind]
   }));
 }
 function checkUnverified({ project, features = [], config }) {
   if (!config) return [];
-  const receipts = new import_receipts3.Receipts(project);
-  const ids = features.filter((feature) => feature.status === "passing" && !receipts.isVerified(feature, config.tier)).map(({ id }) => id);
+  const ids = (0, import_workspace5.unverifiedIds)(project, features, config.tier);
   if (ids.length === 0) return [];
-  const message = `${(0, import_text5.count)(ids.length, "feature is", "features are")} marked passing without a receipt: ${(0, import_text5.someOf)(ids)}.`;
+  const message = `${(0, import_text13.count)(ids.length, "feature is", "features are")} marked passing without a receipt: ${(0, import_text13.someOf)(ids)}.`;
   const remedy = "Run `foreman done --claimed`.";
   return [{ kind: "claimed", severity: "warning", path: project.list.name, message, remedy }];
 }
 async function checkReceipts({ project, features }) {
-  const folder = new import_receipts3.Receipts(project);
+  const folder = new import_receipts6.Receipts(project);
   const passing = features?.filter(({ status }) => status === "passing");
   const owned = passing && new Set(passing.flatMap(({ id }) => folder.namesFor(id)));
   const findings = [];
-  for (const name of (0, import_files3.listFolder)(project.receipts.file).filter((entry) => entry.endsWith(".json"))) {
-    const path = `${project.receipts.name}/${name}`;
-    if (owned && !owned.has(name)) {
+  for (const name2 of (0, import_files4.listFolder)(project.receipts.file).filter((entry) => entry.endsWith(".json"))) {
+    const path = `${project.receipts.name}/${name2}`;
+    if (owned && !owned.has(name2)) {
       const message = `${path} belongs to no passing feature.`;
       const remedy = "Remove it. If the feature's id was changed by mistake, change it back.";
       findings.push({ kind: "orphan-receipt", severity: "warning", path, message, remedy });
-    } else await folder.read(name).catch((error) => findings.push({ ...(0, import_findings.unreadable)(error, path), kind: "bad-receipt" }));
+    } else await folder.read(name2).catch((error) => findings.push({ ...(0, import_findings.unreadable)(error, path), kind: "bad-receipt" }));
   }
   return findings;
 }
 function checkCriteria({ project, features = [], config }) {
   if (project.format !== "json") return [];
-  const receipts = new import_receipts3.Receipts(project);
+  const receipts = new import_receipts6.Receipts(project);
   return features.flatMap((feature) => {
     if (feature.status === "deprecated" || config && receipts.isVerified(feature, config.tier)) return [];
     const reasons = (0, import_criteria.weakCriteria)(feature);
     if (reasons.length === 0) return [];
-    const message = `${feature.id}: ${(0, import_text5.someOf)(reasons, 2)}.`;
+    const message = `${feature.id}: ${(0, import_text13.someOf)(reasons, 2)}.`;
     const remedy = 'Say what can be checked: `foreman edit <id> --accept "\u2026"`.';
     return [{ kind: "weak-criteria", severity: "warning", path: project.list.name, message, remedy }];
   });
 }
 function checkClaims({ session, project, features }) {
-  return new import_claims2.Claims(project, session.agent).all().flatMap((claim) => {
+  return new import_claims3.Claims(project, session).all().flatMap((claim) => {
     const stuck = (why, fix) => {
-      const message = `${claim.feature} is held by ${(0, import_claims2.describeHolder)(claim)}, but ${why}.`;
-      const remedy = `If nobody is working on it, run \`foreman release ${(0, import_text5.shellWord)(claim.feature)}\`.`;
+      const message = `${claim.feature} is held by ${(0, import_claims3.describeHolder)(claim)}, but ${why}.`;
+      const remedy = `If nobody is working on it, run \`foreman release ${(0, import_text13.shellWord)(claim.feature)}\`.`;
       return [{ kind: "stuck-claim", severity: "warning", path: null, message, remedy, fix }];
     };
-    if (features && claim.tree === (0, import_project7.treeName)(project.repository)) {
+    if (features && claim.tree === (0, import_project17.treeName)(project.repository)) {
       const feature = features.find(({ id }) => id === claim.feature);
       if (!feature) return stuck("it is not in the list");
-      if ((0, import_feature3.isFinished)(feature)) {
+      if ((0, import_feature7.isFinished)(feature)) {
         return stuck(`it is ${feature.status}`, () => (0, import_move.release)(session, feature.id).then(() => "Released the claim."));
       }
     }
@@ -1308,46 +2423,47 @@ function checkClaims({ session, project, features }) {
     return hours >= IDLE_HOURS ? stuck(`has been idle for ${hours} hours`) : [];
   });
 }
-function merge(project) {
-  const { file, name } = project.list;
-  const source = (0, import_files3.readText)(file, name) ?? { text: "", bom: false };
+function writeMergedList(project) {
+  const { file, name: name2 } = project.list;
+  const source = (0, import_files4.readText)(file, name2) ?? { text: "", bom: false };
   const merged = (0, import_conflict.resolveConflict)(project, source);
   const backup = import_node_path.default.join(project.local, `feature_list.conflict.${Date.now()}.json`);
-  (0, import_files3.writeFile)(backup, source);
-  (0, import_files3.writeFile)(file, merged);
+  (0, import_files4.writeFile)(backup, source);
+  (0, import_files4.writeFile)(file, merged);
   (0, import_last_good.keepLastGood)(project);
-  const isStaged = (0, import_git5.tryGit)(project.root, ["add", "--", name]) !== void 0;
+  const isStaged = (0, import_git17.tryGit)(project.root, ["add", "--", name2]) !== void 0;
   return [
-    `Merged it by feature${isStaged ? " and staged it" : `, but could not stage it: run \`git add ${name}\``}.`,
-    ...merged.disputed.length > 0 ? [`The sides disagreed on ${(0, import_text5.someOf)(merged.disputed)}: see the notes.`] : [],
+    `Merged the list by feature${isStaged ? " and staged it" : `, but could not stage it: run \`git add ${name2}\``}.`,
+    ...merged.disputed.length > 0 ? [`The sides disagreed on ${(0, import_text13.someOf)(merged.disputed)}: see the notes.`] : [],
     `The file as it was is ${backup}.`
   ].join(" ");
 }
-var import_findings, import_project7, import_errors5, import_files3, import_git5, import_text5, import_claims2, import_criteria, import_feature3, import_conflict, import_last_good, import_graph, import_read_list, import_receipts3, import_journal_file2, import_move, import_stale_list, import_workspace3, REMEDIES, HOUR_MS, IDLE_HOURS;
+var import_findings, import_project17, import_errors14, import_files4, import_git17, import_text13, import_claims3, import_criteria, import_feature7, import_conflict, import_last_good, import_graph, import_read_list4, import_receipts6, import_journal_file2,
+import_move, import_stale_list, import_workspace5, REMEDIES2, HOUR_MS, IDLE_HOURS;
 var init_list = __esm({
   "cli/features/doctor/list.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_findings = __toESM(require_findings());
-    import_project7 = __toESM(require_project());
-    import_errors5 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_git5 = __toESM(require_git());
-    import_text5 = __toESM(require_text());
-    import_claims2 = __toESM(require_claims());
+    import_project17 = __toESM(require_project());
+    import_errors14 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
+    import_git17 = __toESM(require_git2());
+    import_text13 = __toESM(require_text());
+    import_claims3 = __toESM(require_claims());
     import_criteria = __toESM(require_criteria());
-    import_feature3 = __toESM(require_feature());
+    import_feature7 = __toESM(require_feature());
     import_conflict = __toESM(require_conflict());
     import_last_good = __toESM(require_last_good());
     import_graph = __toESM(require_graph());
-    import_read_list = __toESM(require_read_list());
-    import_receipts3 = __toESM(require_receipts());
+    import_read_list4 = __toESM(require_read_list());
+    import_receipts6 = __toESM(require_receipts());
     import_journal_file2 = __toESM(require_journal_file());
     import_move = __toESM(require_move());
     import_stale_list = __toESM(require_stale_list());
-    import_workspace3 = __toESM(require_workspace());
-    REMEDIES = {
+    import_workspace5 = __toESM(require_workspace());
+    REMEDIES2 = {
       "duplicate-id": "Give one of them another id in the list.",
       "unknown-dependency": "Add that feature, or correct dependsOn in the list.",
       cycle: "Remove one of these dependencies from the list."
@@ -1357,40 +2473,53 @@ var init_list = __esm({
   }
 });
 
+// shared:cli/project/config-user.ts
+var require_config_user = __commonJS({
+  "shared:cli/project/config-user.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/config-user.ts"];
+  }
+});
+
 // cli/features/doctor/settings.ts
 var settings_exports = {};
 __export(settings_exports, {
   checkSettings: () => checkSettings
 });
 function checkSettings({ project }) {
-  return (0, import_agent3.settingWarnings)(project, (0, import_config2.readConfig)(project)).map((message) => ({
+  const user = (0, import_config_user.userConfig)().name;
+  try {
+    (0, import_config4.readUserLayer)();
+  } catch (error) {
+    return [(0, import_findings2.unreadable)(error, user)];
+  }
+  const config = (0, import_config4.readConfig)(project);
+  const findings = (path, messages) => messages.map((message) => ({
     kind: "unknown-setting",
     severity: "warning",
-    path: project.config.name,
+    path,
     message,
     remedy: "Correct it or remove it. If a newer foreman wrote it, upgrade foreman."
   }));
+  return [
+    ...findings(project.config.name, (0, import_agent4.projectSettingWarnings)(project, config)),
+    ...findings(user, (0, import_agent4.userSettingWarnings)(config))
+  ];
 }
-var import_config2, import_agent3;
-var init_settings = __esm({
+var import_config4, import_config_user, import_findings2, import_agent4;
+var init_settings2 = __esm({
   "cli/features/doctor/settings.ts"() {
     "use strict";
-    import_config2 = __toESM(require_config());
-    import_agent3 = __toESM(require_agent());
+    import_config4 = __toESM(require_config());
+    import_config_user = __toESM(require_config_user());
+    import_findings2 = __toESM(require_findings());
+    import_agent4 = __toESM(require_agent());
   }
 });
 
 // shared:cli/gate/suites/unrun.ts
 var require_unrun = __commonJS({
   "shared:cli/gate/suites/unrun.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/suites/unrun.ts"];
-  }
-});
-
-// shared:cli/project/capabilities.ts
-var require_capabilities = __commonJS({
-  "shared:cli/project/capabilities.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
+    module2.exports = require("./gate.cjs")["cli/gate/suites/unrun.ts"];
   }
 });
 
@@ -1403,78 +2532,95 @@ var require_ask = __commonJS({
 
 // cli/features/doctor/setup.ts
 function checkCapabilities({ project }) {
-  const { file, name } = project.capabilities;
-  const content = (0, import_files4.readText)(file, name);
-  const slots = content && (0, import_capabilities.parseSlots)(content.text, name);
+  const { file, name: name2 } = project.capabilities;
+  const content = (0, import_files5.readText)(file, name2);
+  const slots = content && (0, import_capabilities4.parseSlots)(content.text, name2);
   let found;
   try {
-    found = (0, import_scan2.detect)(project).checks;
+    found = (0, import_scan4.detect)(project).checks;
   } catch (error) {
-    return [(0, import_findings2.unreadable)(error, null)];
+    return [(0, import_findings3.unreadable)(error, null)];
   }
-  const shown = (command) => command ? `\`${(0, import_text6.brief)(command, 100)}\`` : "nothing";
-  return import_capabilities.CHECK_NAMES.flatMap((check2) => {
+  const shown = (command) => command ? `\`${(0, import_text14.brief)(command, 100)}\`` : "nothing";
+  return import_capabilities4.CHECK_NAMES.flatMap((check2) => {
     const [stored, detected] = [slots?.[check2].command ?? "", found[check2] ?? ""];
     if (slots?.[check2].edited || stored === detected) return [];
     const adopt = () => {
-      (0, import_scan2.adoptNewChecks)(project);
+      (0, import_scan4.adoptNewChecks)(project);
       return `Added the ${check2} check.`;
     };
     const message = `The ${check2} check runs ${shown(stored)}, but the project's files now give ${shown(detected)}.`;
     const [remedy, fix] = ["Run `foreman scan`.", stored ? void 0 : adopt];
-    return [{ kind: "stale-capabilities", severity: "warning", path: name, message, remedy, fix }];
+    return [{ kind: "stale-capabilities", severity: "warning", path: name2, message, remedy, fix }];
   });
 }
 function checkUnrunTests({ project, config }) {
-  const checks = (0, import_findings2.ifReadable)(() => ({ ...(0, import_scan2.newlyFoundChecks)(project), ...(0, import_capabilities.readChecks)(project) }), project);
+  const checks = (0, import_errors15.ifReadable)(() => ({ ...(0, import_scan4.newlyFoundChecks)(project), ...(0, import_capabilities4.readChecks)(project) }));
   const unrun = config && checks ? (0, import_unrun.unrunTestsOnDisk)(project.root, checks) : [];
   if (unrun.length === 0) return [];
   const found = { kind: "unrun-tests", path: project.capabilities.name };
   if (!config?.allowUnrunTests)
     return [
-      { ...found, severity: "error", message: `${(0, import_unrun.describeUnrun)(unrun)} No feature can pass.`, remedy: import_unrun.UNRUN_REMEDY }
+      { ...found, severity: "error", message: `${(0, import_verdict2.describeUnrun)(unrun)} No feature can pass.`, remedy: import_unrun.UNRUN_REMEDY }
     ];
   const remedy = "To have them run, add a command for them and set allowUnrunTests to false.";
-  return [{ ...found, severity: "info", message: `${(0, import_unrun.describeUnrun)(unrun)} allowUnrunTests allows it.`, remedy }];
+  return [{ ...found, severity: "info", message: `${(0, import_verdict2.describeUnrun)(unrun)} allowUnrunTests allows it.`, remedy }];
 }
 function checkLog({ project }) {
   if (!project.repository) return [];
-  const { name } = project.log;
-  const isIgnored = (file) => (0, import_git6.tryGit)(project.root, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) !== void 0;
-  const mergesByUnion = () => (0, import_git6.git)(project.root, ["check-attr", "merge", "--", name]).endsWith(": union");
+  const { name: name2 } = project.log;
+  const isIgnored = (file) => (0, import_git18.tryGit)(project.root, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) !== void 0;
+  const mergesByUnion = () => (0, import_git18.git)(project.root, ["check-attr", "merge", "--", name2]).endsWith(": union");
   const findings = [];
-  const about = { severity: "warning", path: name };
-  if (isIgnored(name)) {
-    const cure = isIgnored("ai") ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name));
-    findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...cure });
+  const about = { severity: "warning", path: name2 };
+  if (isIgnored(name2)) {
+    const solution = isIgnored("ai") ? { remedy: `Remove the rule that \`git check-ignore -v ${name2}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name2));
+    findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name2}, so no clone gets it.`, ...solution });
   }
   if (!mergesByUnion()) {
-    const message = `${name} lacks merge=union, so two branches that write to it will conflict.`;
-    const cure = addRule(project, "ai/.gitattributes", "progress.log merge=union", mergesByUnion);
-    findings.push({ kind: "log-merge", ...about, message, ...cure });
+    const message = `${name2} lacks merge=union, so two branches that write to it will conflict.`;
+    const solution = addRule(project, "ai/.gitattributes", "progress.log merge=union", mergesByUnion);
+    findings.push({ kind: "log-merge", ...about, message, ...solution });
   }
   return findings;
 }
+function checkGenerated({ project }) {
+  if (!project.repository || !import_node_fs.default.existsSync(project.receipts.file) || (0, import_state3.isStateIgnored)(project)) return [];
+  const isChosen = (file) => !(0, import_git18.git)(project.root, ["check-attr", "linguist-generated", "--", `ai/${file}`]).endsWith(": unspecified");
+  return ["receipts/*.json", "progress/**/progress.log"].filter((pattern) => !isChosen(pattern)).map((pattern) => ({
+    kind: "not-generated",
+    severity: "info",
+    path: "ai/.gitattributes",
+    message: `ai/${pattern} is not marked as generated, so a pull request shows those files in full.`,
+    ...addRule(project, "ai/.gitattributes", `${pattern} linguist-generated=true`, () => isChosen(pattern))
+  }));
+}
 function checkRepository({ project }) {
-  if ((0, import_project8.worksOutsideGit)(project)) return [];
+  if ((0, import_project18.worksOutsideGit)(project)) return [];
   if (!project.repository) {
     const message2 = "The project is not in a git repository, which the gate needs.";
-    return [{ kind: "no-repository", severity: "error", path: null, message: message2, remedy: "Run `foreman init`." }];
+    const command = "foreman init";
+    return [{ kind: "no-repository", severity: "error", path: null, message: message2, remedy: `Run \`${command}\`.`, command }];
   }
-  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name) => (0, import_git6.tryGit)(project.root, ["var", name]))) return [];
+  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name2) => (0, import_git18.tryGit)(project.root, ["var", name2]))) return [];
   const message = "Git has no name and email for you, so `foreman done` cannot commit.";
   const remedy = 'Run `git config user.name "Your Name"` and `git config user.email you@example.com`.';
   return [{ kind: "git-identity", severity: "warning", path: null, message, remedy }];
+}
+function checkGitVersion({ project }) {
+  if (!project.repository || !(0, import_git18.isGitOlderThan)(import_git18.OLDEST_GIT, project.root)) return [];
+  const message = `Git ${(0, import_git18.gitVersion)(project.root)} is too old for the gate.`;
+  return [{ kind: "old-git", severity: "error", path: null, message, remedy: `Install git ${import_git18.OLDEST_GIT} or later.` }];
 }
 async function checkReviewers({ project, config }) {
   if (!config) return [];
   const path = project.config.name;
   const findings = [];
-  const agents = [...new Set(config.reviewers)].flatMap((name) => {
+  const agents = [...new Set(config.reviewers)].flatMap((name2) => {
     try {
-      return (0, import_agent4.resolveAgent)(name, config.agents);
+      return (0, import_agent5.resolveAgent)(name2, config.agents);
     } catch (error) {
-      findings.push({ ...(0, import_findings2.unreadable)(error, path), kind: "unknown-reviewer" });
+      findings.push({ ...(0, import_findings3.unreadable)(error, path), kind: "unknown-reviewer" });
       return [];
     }
   });
@@ -1482,10 +2628,11 @@ async function checkReviewers({ project, config }) {
     agents.map(async (agent) => ({ agent, ...await (0, import_ask.loginState)(agent, project.root) }))
   );
   const ready = logins.filter(({ state }) => state === "in").map(({ agent }) => agent.name);
-  const others = ready.length > 0 ? ` Logged in: ${(0, import_text6.someOf)(ready)}.` : "";
+  const others = ready.length > 0 ? ` Logged in: ${(0, import_text14.someOf)(ready)}.` : "";
   for (const { agent, state, remedy } of logins) {
     if (!remedy) continue;
-    const [kind, how] = !(0, import_agent4.locateAgent)(agent, project.root) ? ["reviewer-absent", "is not installed"] : state === "out" ? ["reviewer-logged-out", "is not logged in"] : ["reviewer-unchecked", "is installed, but only a model call could show whether it is logged in"];
+    const [kind, how] = !(0, import_agent5.locateAgent)(agent, project.root) ? ["reviewer-absent", "is not installed"] : state === "out" ? ["reviewer-logged-out", "is not logged in"] : ["reviewer-unchecked", "is installed, but only a model \
+call could show whether it is logged in"];
     findings.push({ kind, severity: "info", path, message: `The reviewer ${agent.name} ${how}.${others}`, remedy });
   }
   if (logins.every(({ state }) => state === "out")) {
@@ -1495,37 +2642,40 @@ async function checkReviewers({ project, config }) {
   }
   return findings;
 }
-function addRule(project, name, rule, holds) {
-  const file = import_node_path.default.join(project.root, name);
+function addRule(project, name2, rule, isApplied) {
+  const file = import_node_path.default.join(project.root, name2);
   const append = () => {
-    const { text, bom } = (0, import_files4.readText)(file, name) ?? { text: "", bom: false };
-    const eol = text.includes("\r\n") ? "\r\n" : "\n";
-    if (!text.trimEnd().endsWith(rule))
-      (0, import_files4.writeFile)(file, { text: text + (/[^\n]$/.test(text) ? eol : "") + rule + eol, bom });
-    if (holds()) return `Added \`${rule}\` to ${name}.`;
-    throw new import_errors6.Failure("refused", `Another rule overrides the one in ${name}.`, "Look in .git/info/ for it.");
+    const { text: text2, bom } = (0, import_files5.readText)(file, name2) ?? { text: "", bom: false };
+    const eol = text2.includes("\r\n") ? "\r\n" : "\n";
+    if (!text2.trimEnd().endsWith(rule))
+      (0, import_files5.writeFile)(file, { text: text2 + (/[^\n]$/.test(text2) ? eol : "") + rule + eol, bom });
+    if (isApplied()) return `Added \`${rule}\` to ${name2}.`;
+    throw new import_errors15.Failure("refused", `Another rule overrides the one in ${name2}.`, "Look in .git/info/ for it.");
   };
   return {
-    remedy: `Add \`${rule}\` to ${name}, or run \`foreman doctor --fix\`.`,
-    fix: () => (0, import_project8.withProjectLock)(project, append)
+    remedy: `Add \`${rule}\` to ${name2}, or run \`foreman doctor --fix\`.`,
+    fix: () => (0, import_project18.withProjectLock)(project, append)
   };
 }
-var import_unrun, import_capabilities, import_findings2, import_project8, import_scan2, import_agent4, import_ask, import_errors6, import_files4, import_git6, import_text6;
+var import_unrun, import_verdict2, import_capabilities4, import_findings3, import_project18, import_scan4, import_state3, import_agent5, import_ask, import_errors15, import_files5, import_git18, import_text14;
 var init_setup = __esm({
   "cli/features/doctor/setup.ts"() {
     "use strict";
+    init_node_fs();
     init_node_path();
     import_unrun = __toESM(require_unrun());
-    import_capabilities = __toESM(require_capabilities());
-    import_findings2 = __toESM(require_findings());
-    import_project8 = __toESM(require_project());
-    import_scan2 = __toESM(require_scan());
-    import_agent4 = __toESM(require_agent());
+    import_verdict2 = __toESM(require_verdict());
+    import_capabilities4 = __toESM(require_capabilities());
+    import_findings3 = __toESM(require_findings());
+    import_project18 = __toESM(require_project());
+    import_scan4 = __toESM(require_scan());
+    import_state3 = __toESM(require_state());
+    import_agent5 = __toESM(require_agent());
     import_ask = __toESM(require_ask());
-    import_errors6 = __toESM(require_errors());
-    import_files4 = __toESM(require_files());
-    import_git6 = __toESM(require_git());
-    import_text6 = __toESM(require_text());
+    import_errors15 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    import_git18 = __toESM(require_git2());
+    import_text14 = __toESM(require_text());
   }
 });
 
@@ -1535,7 +2685,7 @@ __export(doctor_exports, {
   doctorChecks: () => doctorChecks
 });
 function doctorChecks(root, { session }) {
-  const project = (0, import_project9.projectAt)(root);
+  const project = (0, import_project19.projectAt)(root);
   let state;
   return CHECKS.map(([check2, place]) => ({
     path: place ? project[place].name : null,
@@ -1551,20 +2701,22 @@ function readState(session, project) {
   return {
     session,
     project,
-    features: (0, import_findings3.ifReadable)(import_read_list2.readList, project)?.features,
-    config: (0, import_findings3.ifReadable)(import_config3.readConfig, project)
+    features: (0, import_errors16.ifReadable)(() => (0, import_read_list5.readList)(project))?.features,
+    config: (0, import_errors16.ifReadable)(() => (0, import_config5.readConfig)(project))
   };
 }
-var import_config3, import_findings3, import_project9, import_read_list2, CHECKS;
+var import_config5, import_project19, import_errors16, import_read_list5, CHECKS;
 var init_doctor = __esm({
   "cli/features/doctor/doctor.ts"() {
     "use strict";
-    import_config3 = __toESM(require_config());
-    import_findings3 = __toESM(require_findings());
-    import_project9 = __toESM(require_project());
-    import_read_list2 = __toESM(require_read_list());
+    import_config5 = __toESM(require_config());
+    import_project19 = __toESM(require_project());
+    import_errors16 = __toESM(require_errors());
+    import_read_list5 = __toESM(require_read_list());
+    init_boxes();
+    init_ci();
     init_list();
-    init_settings();
+    init_settings2();
     init_setup();
     CHECKS = [
       [checkUnfinishedDone],
@@ -1572,23 +2724,21 @@ var init_doctor = __esm({
       [checkSettings, "config"],
       [checkCapabilities, "capabilities"],
       [checkUnrunTests, "capabilities"],
+      [checkCiTests, "capabilities"],
       [checkDependencies, "list"],
       [checkUnverified, "list"],
+      [checkPlanTicks],
+      [checkOpenRows, "list"],
       [checkReceipts, "receipts"],
       [checkCriteria, "list"],
       [checkClaims],
       [checkLog, "log"],
+      [checkGenerated],
       [checkStaleList, "list"],
       [checkRepository],
+      [checkGitVersion],
       [checkReviewers, "config"]
     ];
-  }
-});
-
-// shared:cli/gate/verdict.ts
-var require_verdict = __commonJS({
-  "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -1601,13 +2751,14 @@ var require_legacy_environment = __commonJS({
 
 // cli/features/commit/record.ts
 async function recordPass(session, project, pass) {
-  if ((0, import_project10.worksOutsideGit)(project)) return (await Promise.resolve().then(() => (init_outside_git(), outside_git_exports))).recordInFolder(session, project, pass);
+  if ((0, import_project20.worksOutsideGit)(project)) return (await Promise.resolve().then(() => (init_outside_git(), outside_git_exports))).recordInFolder(session, project, pass);
   const workstreams = await session.workstreams(project.root);
-  const { journal, index } = (0, import_project10.withProjectLock)(project, () => {
+  const { journal, index } = (0, import_project20.withProjectLock)(project, () => {
     const journal2 = openJournal(session, project, pass);
     try {
       writeState(session, project, journal2, pass.receipt, workstreams);
-      return { journal: journal2, index: pass.commit && (0, import_stage2.stageCommit)(project, journal2) };
+      if (pass.commit || journal2.previousStatus !== "passing") tickPlan(session, project, journal2);
+      return { journal: journal2, index: pass.commit && (0, import_stage4.stageCommit)(project, journal2) };
     } catch (error) {
       undo(session, project, journal2);
       throw error;
@@ -1620,31 +2771,41 @@ async function recordPass(session, project, pass) {
   }
   session.progress("Committing");
   const log = import_node_path.default.join(pass.commit.logFolder, "commit.log");
-  const rewrittenSince = (0, import_hooks3.watchHooks)(project, pass.work, journal.tree);
+  const rewrittenSince = (0, import_hooks5.watchHooks)(project, pass.work, journal.tree);
   const job = await runGitCommit(project, index, pass.commit, log);
   const commit = commitAfter(project, journal);
-  const rewritten = rewrittenSince(commit);
+  const staged = commit && journal.plan ? (0, import_hooks5.strayFiles)(project, journal.tree, commit) : [];
+  const rewritten = rewrittenSince(commit).filter((file) => file !== journal.plan?.path || staged.includes(file));
   if (commit && rewritten.length === 0) {
     finish(project, journal, true);
     return { receiptFile, commit };
   }
-  if (commit) takeBack(project, journal, commit);
+  if (commit) undoCommit(project, journal.head, commit);
   undo(session, project, journal);
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
 }
+function tickPlan(session, project, journal) {
+  const plan = FeaturePlan.of(project, journal.feature);
+  if (!plan || plan.isBeingEditedAtHome()) return;
+  plan.tickOnDisk(session.progress, (ticks) => {
+    (0, import_json6.writeJson)((0, import_journal_file3.journalFile)(project), Object.assign(journal, { plan: ticks, tree: plan.tickInTree(journal.tree) }));
+  });
+}
 function openJournal(session, project, { receipt, terms, work, withoutState }) {
   if (import_node_fs.default.existsSync((0, import_journal_file3.journalFile)(project))) {
-    throw new import_errors7.Failure(
+    throw new import_errors17.Failure(
       "refused",
       "Another `done` is committing in this tree.",
       "Wait for it, then run `foreman status`."
     );
   }
-  const { feature } = (0, import_admit3.readmit)(session, project, receipt.feature, terms);
-  const receipts = new import_receipts4.Receipts(project);
+  const { feature, list: list2 } = (0, import_admit4.readmit)(session, project, receipt.feature, terms);
+  const receipts = new import_receipts7.Receipts(project);
   const tests = receipt.checks.map(({ command }) => command).join("; ") || void 0;
-  const summary = `Completed ${feature.id}, verified by ${(0, import_message3.verifiedBy)(receipt.reviews)}`;
-  const snapshot = receipt.leftOut.length > 0 ? (0, import_snapshot2.takeSnapshot)(project, work) : void 0;
+  const summary = `Completed ${feature.id}, verified by ${(0, import_message4.verifiedBy)(receipt.reviews)}`;
+  const snapshot = receipt.leftOut.length > 0 ? (0, import_snapshot3.takeSnapshot)(project, work) : void 0;
+  const contradicted = contradictedBy(receipt, list2.features);
+  const oldReceipts = [feature, ...contradicted].flatMap(({ id }) => receipts.namesFor(id));
   const journal = {
     version: 1,
     owner: (0, import_owner3.thisProcess)(),
@@ -1652,93 +2813,91 @@ function openJournal(session, project, { receipt, terms, work, withoutState }) {
     feature: feature.id,
     previousStatus: feature.status,
     previousReceipts: Object.fromEntries(
-      receipts.namesFor(feature.id).map((name) => [name, import_node_fs.default.readFileSync(receipts.file(name), "utf8")])
+      oldReceipts.map((name2) => [name2, import_node_fs.default.readFileSync(receipts.file(name2), "utf8")])
     ),
-    receipt: (0, import_receipts4.receiptName)(feature, terms.tier),
-    logLine: (0, import_log4.newEntry)("STEP", { feature: feature.id, status: "passing", tests, summary }),
-    head: (0, import_git7.resolveCommit)(project.root) ?? null,
+    receipt: (0, import_receipts7.receiptName)(feature, terms.tier),
+    logLine: (0, import_log6.newEntry)("STEP", { feature: feature.id, status: "passing", tests, summary }),
+    contradicted,
+    head: (0, import_git19.resolveCommit)(project.root) ?? null,
     tree: receipt.tree,
     leftOut: snapshot ? [...snapshot.aside, ...snapshot.untracked.excluded] : [],
     withoutState,
     checkpoints: []
   };
-  (0, import_json4.writeJson)((0, import_journal_file3.journalFile)(project), journal);
+  (0, import_json6.writeJson)((0, import_journal_file3.journalFile)(project), journal);
   return journal;
 }
+function contradictedBy({ feature: by, reviews }, features) {
+  const reasons = new Map(reviews.flatMap(({ contradicts }) => contradicts).map((each) => [each.feature, each.reason]));
+  return features.filter(({ id, status }) => status === "passing" && reasons.has(id)).map(({ id, notes }) => {
+    const note2 = `Needs review: ${by} contradicts it. ${(0, import_text15.brief)(reasons.get(id) ?? "", 400)}`.trim();
+    const fields = { feature: id, status: "needs_review", action: "contradicted", summary: note2 };
+    return { id, previousNotes: notes, note: note2, logLine: (0, import_log6.newEntry)("CHANGE", fields) };
+  });
+}
 function writeState(session, project, journal, receipt, workstreams) {
-  const receipts = new import_receipts4.Receipts(project);
-  for (const name of Object.keys(journal.previousReceipts)) import_node_fs.default.rmSync(receipts.file(name));
+  const receipts = new import_receipts7.Receipts(project);
+  for (const name2 of Object.keys(journal.previousReceipts)) import_node_fs.default.rmSync(receipts.file(name2));
   const feature = (0, import_change_list3.changeList)(
     project,
     (editor) => {
-      const { text } = editor;
+      const { text: text2 } = editor;
       const passed = editor.set(journal.feature, { status: "passing" });
+      for (const { id, note: note2 } of journal.contradicted) {
+        editor.note(id, note2);
+        editor.set(id, { status: "needs_review" });
+      }
       if ((0, import_format2.formatOf)(project).showsClaims) {
-        (0, import_json4.writeJson)(
+        (0, import_json6.writeJson)(
           (0, import_journal_file3.journalFile)(project),
-          Object.assign(journal, { previousList: { text, became: (0, import_digest3.digest)(editor.text) } })
+          Object.assign(journal, { previousList: { text: text2, became: (0, import_digest5.digest)(editor.text) } })
         );
       }
       return passed;
     },
     session
   );
-  (0, import_json4.writeJson)(receipts.file(journal.receipt), receipt);
-  (0, import_log4.appendLine)(project, journal.logLine);
-  if ((0, import_worktree_state5.readWorktreeState)(project).route) return;
+  (0, import_json6.writeJson)(receipts.file(journal.receipt), receipt);
+  for (const { logLine } of [journal, ...journal.contradicted]) (0, import_log6.appendLine)(project, logLine);
+  if ((0, import_worktree_state7.readWorktreeState)(project).route) return;
+  const isTracked = ({ folder }) => Boolean((0, import_git19.tryGit)(folder, ["ls-files", "STATUS.md"]));
+  const noted = (0, import_branch_logs2.sideBranch)(project) ? workstreams.filter((stream) => !isTracked(stream)) : workstreams;
   checkpointPass(
-    workstreams,
+    noted,
     feature,
     session.progress,
-    (checkpoints) => (0, import_json4.writeJson)((0, import_journal_file3.journalFile)(project), Object.assign(journal, { checkpoints }))
+    (checkpoints) => (0, import_json6.writeJson)((0, import_journal_file3.journalFile)(project), Object.assign(journal, { checkpoints }))
   );
 }
-async function runGitCommit(project, index, commit, logFile) {
-  const runner = new import_hooks3.HookRunner((0, import_project10.requireRepository)(project), index, { timeoutSeconds: commit.timeoutSeconds, logFile });
-  try {
-    return await commitWithState(project, index, runner, commit.message);
-  } finally {
-    index.dispose();
-  }
-}
-function commitFailed(job, log) {
-  const late = job.ended === "timeout";
-  return {
-    code: late ? "hook-timed-out" : "hook-refused",
-    outcome: late ? "unverified" : "refused",
-    step: "record",
-    reasons: [`${late ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`],
-    tail: (0, import_text7.lastLines)(job.output, 40),
-    log,
-    remedy: "Mend what it reports; hooks are never bypassed. If it objects to the message, give another with -m."
-  };
-}
-var import_snapshot2, import_hooks3, import_message3, import_stage2, import_project10, import_digest3, import_errors7, import_git7, import_json4, import_owner3, import_text7, import_change_list3, import_format2, import_log4, import_receipts4, import_worktree_state5, import_admit3, import_journal_file3;
+var import_snapshot3, import_hooks5, import_message4, import_stage4, import_project20, import_digest5, import_errors17, import_git19, import_json6, import_owner3, import_text15, import_branch_logs2, import_change_list3, import_format2, import_log6,
+import_receipts7, import_worktree_state7, import_admit4, import_journal_file3;
 var init_record = __esm({
   "cli/features/commit/record.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_snapshot2 = __toESM(require_snapshot());
-    import_hooks3 = __toESM(require_hooks());
-    import_message3 = __toESM(require_message());
-    import_stage2 = __toESM(require_stage());
-    import_project10 = __toESM(require_project());
-    import_digest3 = __toESM(require_digest());
-    import_errors7 = __toESM(require_errors());
-    import_git7 = __toESM(require_git());
-    import_json4 = __toESM(require_json());
+    import_snapshot3 = __toESM(require_snapshot());
+    import_hooks5 = __toESM(require_hooks());
+    import_message4 = __toESM(require_message());
+    import_stage4 = __toESM(require_stage());
+    import_project20 = __toESM(require_project());
+    import_digest5 = __toESM(require_digest());
+    import_errors17 = __toESM(require_errors());
+    import_git19 = __toESM(require_git2());
+    import_json6 = __toESM(require_json());
     import_owner3 = __toESM(require_owner());
-    import_text7 = __toESM(require_text());
+    import_text15 = __toESM(require_text());
+    import_branch_logs2 = __toESM(require_branch_logs());
     import_change_list3 = __toESM(require_change_list());
     import_format2 = __toESM(require_format());
-    import_log4 = __toESM(require_log());
-    import_receipts4 = __toESM(require_receipts());
-    import_worktree_state5 = __toESM(require_worktree_state());
-    import_admit3 = __toESM(require_admit());
+    import_log6 = __toESM(require_log());
+    import_receipts7 = __toESM(require_receipts());
+    import_worktree_state7 = __toESM(require_worktree_state());
+    import_admit4 = __toESM(require_admit());
+    init_git_commit();
     init_journal();
     import_journal_file3 = __toESM(require_journal_file());
-    init_state_commit();
+    init_plan_ticks();
   }
 });
 
@@ -1749,40 +2908,40 @@ __export(done_exports, {
 });
 async function done2(session, options) {
   if (session.isImplementer)
-    throw new import_errors8.Failure(
+    throw new import_errors18.Failure(
       "refused",
       "The loop runs the gate when you have ended.",
       "Try it with `foreman check`, then end."
     );
-  const workspace = await (0, import_workspace4.openWorkspace)(session);
+  const workspace = await (0, import_workspace6.openWorkspace)(session);
   const { project, config } = workspace;
-  const feature = (0, import_admit4.admit)(workspace, options.id);
-  if (new import_receipts5.Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
-  (0, import_admit4.requireTreeToItself)(workspace, feature);
-  if (options.commit && !(0, import_project11.worksOutsideGit)(project)) (0, import_stage3.requireAbleToCommit)(project);
+  const feature = (0, import_admit5.admit)(workspace, options.id);
+  if (new import_receipts8.Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
+  (0, import_admit5.requireTreeToItself)(workspace, feature);
+  if (options.commit && !(0, import_project21.worksOutsideGit)(project)) (0, import_stage5.requireAbleToCommit)(project);
   if (options.notes?.trim()) await (0, import_move2.note)(session, { id: feature.id, text: options.notes });
   let result = await attempt(workspace, session, feature, options);
   if (result.kind === "rewritten") {
-    session.progress(`A git hook rewrote ${(0, import_text8.someOf)(result.files)}: going once more`);
-    const again = (0, import_workspace4.loadWorkspace)(project, session);
-    result = await attempt(again, session, (0, import_admit4.admit)(again, feature.id), options);
+    session.progress(`A git hook rewrote ${(0, import_text16.someOf)(result.files)}: going once more`);
+    const again = (0, import_workspace6.loadWorkspace)(project, session);
+    result = await attempt(again, session, (0, import_admit5.admit)(again, feature.id), options);
   }
   if (result.kind === "rewritten") {
     result = {
       kind: "stopped",
       feature,
-      verdict: { ...result.verdict, stop: (0, import_gate2.keepsChanging)("the git hooks", result.files) }
+      verdict: { ...result.verdict, stop: (0, import_gate3.keepsChanging)("the git hooks", result.files) }
     };
   }
   if (result.kind === "stopped") {
     const awaitsApproval = result.verdict.stop.code === "needs-approval" || void 0;
-    (0, import_task_history4.updateTaskHistory)(project, feature.id, () => ({ awaitsApproval }));
+    (0, import_task_history5.updateTaskHistory)(project, feature.id, () => ({ awaitsApproval }));
   }
   if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {
     const { stop } = result.verdict;
-    rememberRefusal(project, feature.id, stop);
-    const summary = `Refused ${feature.id} at ${stop.step}: ${(0, import_text8.clip)(stop.reasons[0] ?? "", 300)}`;
-    (0, import_log5.record)(project, "VERIFY", { feature: feature.id, action: "refused", summary });
+    rememberRefusal(project, feature.id, stop, result.verdict);
+    const summary = `Refused ${feature.id} at ${stop.step}: ${(0, import_text16.clip)(stop.reasons[0] ?? "", 300)}`;
+    (0, import_log7.record)(project, "VERIFY", { feature: feature.id, action: "refused", summary });
   }
   return result;
 }
@@ -1792,16 +2951,16 @@ async function attempt(workspace, session, feature, options) {
   const { verdict, subject } = judged;
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
   const receipt = { ...receiptFor(feature, judged, session.agent), reviewerOrder: (0, import_legacy_environment.legacyReviewers)(project) };
-  const withoutState = (0, import_state2.isStateIgnored)(project);
+  const withoutState = (0, import_state4.isStateIgnored)(project);
   const recorded = await recordPass(session, project, {
     receipt,
     terms: judged.terms,
     work: judged.work,
     withoutState,
     commit: subject ? {
-      message: (0, import_message4.commitMessage)(subject, feature.id, receipt.reviews),
+      message: (0, import_message5.commitMessage)(subject, feature.id, receipt.reviews),
       timeoutSeconds: config.timeouts.check,
-      logFolder: (0, import_project11.logFolder)(project, feature.id)
+      logFolder: (0, import_project21.logFolder)(project, feature.id)
     } : void 0
   });
   if ("stop" in recorded) return { kind: "stopped", feature, verdict: { ...verdict, stop: recorded.stop } };
@@ -1811,89 +2970,95 @@ async function attempt(workspace, session, feature, options) {
     feature: { ...feature, status: "passing" },
     verdict,
     receipt,
-    outsideGit: (0, import_project11.worksOutsideGit)(project),
+    outsideGit: (0, import_project21.worksOutsideGit)(project),
     withoutState,
     ...recorded
   };
 }
 function receiptFor(feature, { terms, history, verdict }, agent) {
   const implementer = { agent: agent ?? null, vendors: history.implementers };
-  return (0, import_verdict.receiptOf)(feature, terms, verdict, { implementer, attempts: history.refusals + 1 });
+  return (0, import_verdict3.receiptOf)(feature, terms, verdict, { implementer, attempts: history.refusals + 1, calls: history.calls });
 }
-var import_message4, import_stage3, import_gate2, import_verdict, import_legacy_environment, import_project11, import_state2, import_errors8, import_text8, import_log5, import_receipts5, import_task_history4, import_admit4, import_move2, import_workspace4;
+var import_message5, import_stage5, import_gate3, import_verdict3, import_legacy_environment, import_project21, import_state4, import_errors18, import_text16, import_log7, import_receipts8, import_task_history5, import_admit5, import_move2,
+import_workspace6;
 var init_done = __esm({
   "cli/features/done.ts"() {
     "use strict";
-    import_message4 = __toESM(require_message());
-    import_stage3 = __toESM(require_stage());
-    import_gate2 = __toESM(require_gate());
-    import_verdict = __toESM(require_verdict());
+    import_message5 = __toESM(require_message());
+    import_stage5 = __toESM(require_stage());
+    import_gate3 = __toESM(require_gate());
+    import_verdict3 = __toESM(require_verdict());
     import_legacy_environment = __toESM(require_legacy_environment());
-    import_project11 = __toESM(require_project());
-    import_state2 = __toESM(require_state());
-    import_errors8 = __toESM(require_errors());
-    import_text8 = __toESM(require_text());
-    import_log5 = __toESM(require_log());
-    import_receipts5 = __toESM(require_receipts());
-    import_task_history4 = __toESM(require_task_history());
-    import_admit4 = __toESM(require_admit());
+    import_project21 = __toESM(require_project());
+    import_state4 = __toESM(require_state());
+    import_errors18 = __toESM(require_errors());
+    import_text16 = __toESM(require_text());
+    import_log7 = __toESM(require_log());
+    import_receipts8 = __toESM(require_receipts());
+    import_task_history5 = __toESM(require_task_history());
+    import_admit5 = __toESM(require_admit());
     init_check();
     init_record();
     import_move2 = __toESM(require_move());
-    import_workspace4 = __toESM(require_workspace());
+    import_workspace6 = __toESM(require_workspace());
   }
 });
 
-// cli/features/done-claimed.ts
-var done_claimed_exports = {};
-__export(done_claimed_exports, {
-  doneClaimed: () => doneClaimed
+// cli/features/done-unverified.ts
+var done_unverified_exports = {};
+__export(done_unverified_exports, {
+  doneUnverified: () => doneUnverified
 });
-async function doneClaimed(session, options) {
-  const workspace = await (0, import_workspace5.openWorkspace)(session);
-  const { project, list, config } = workspace;
-  const receipts = new import_receipts6.Receipts(project);
-  const ids = list.features.filter((feature) => feature.status === "passing" && !receipts.isVerified(feature, config.tier)).map(({ id }) => id);
-  const warnings = requireSettledTree(workspace, options);
+async function doneUnverified(session, options) {
+  const workspace = await (0, import_workspace7.openWorkspace)(session);
+  const { project, list: list2, config } = workspace;
+  const ticked = handTicks(project, list2.features).flatMap(
+    ({ feature, awaitsAudit }) => awaitsAudit ? feature.id : []
+  );
+  const ids = [...(0, import_workspace7.unverifiedIds)(project, list2.features, config.tier), ...ticked];
+  const warnings = requireCleanTree(workspace, options);
   const result = { verified: [], fell: [], left: [], commit: null, warnings };
   const shared = ids.length > 0 ? (await judge(workspace, session, void 0, options)).verdict.stop : void 0;
   if (shared && shared.step !== "checks")
-    throw new import_errors9.Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
+    throw new import_errors19.Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
   let halted = shared;
   for (const [at, id] of ids.entries()) {
     if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
-    const { stop, halts } = halted ? { stop: halted, halts: true } : await tryOne(session, id);
+    const { stop, halts } = halted ? { stop: halted, halts: true } : await runGateOn(session, id);
     if (halts) halted = stop;
-    const reason = (0, import_text9.clip)(stop?.reasons.join(" ") ?? "", 600);
+    const reason = (0, import_text17.clip)(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
     else if (stop.outcome === "unverified") result.left.push({ id, reason: `${reason} ${stop.remedy}` });
-    else result.fell.push(demote(session, project, id, reason));
+    else result.fell.push(markRefused(session, project, id, reason));
   }
   if (options.commit)
-    result.commit = await commitState(project, options.message ?? "chore(foreman): verify the claimed features") ?? null;
+    result.commit = await commitState(project, "check the unverified features", options.message) ?? null;
   return result;
 }
-function requireSettledTree({ project, claims }, options) {
-  if (options.id !== void 0) throw new import_errors9.Failure("invalid", "--claimed takes no id.", "Give one or the other.");
-  if (options.commit) (0, import_stage4.requireAbleToCommit)(project);
+function requireCleanTree({ project, claims }, options) {
+  if (options.id !== void 0)
+    throw new import_errors19.Failure("invalid", "Give a feature id or --claimed, not both.", "Leave one out.");
+  if (options.commit) (0, import_stage6.requireAbleToCommit)(project);
   const [claim] = claims.inThisTree();
   if (claim)
-    throw new import_errors9.Failure(
+    throw new import_errors19.Failure(
       "refused",
       `This tree holds a claim on ${claim.feature}.`,
-      "Finish it, or run `foreman release`."
+      "Finish that feature, or run `foreman release`."
     );
-  const { modified, untracked } = (0, import_work_in_progress4.surveyTree)(project);
+  const { modified, untracked } = (0, import_work_in_progress6.surveyTree)(project);
   if (modified.length > 0) {
-    throw new import_errors9.Failure(
+    throw new import_errors19.Failure(
       "refused",
-      `The receipts would be for code that is not committed: ${(0, import_text9.someOf)(modified)}.`,
+      `The receipts would be for code that is not committed: ${(0, import_text17.someOf)(modified)}.`,
       "Commit or stash those changes first."
     );
   }
-  return untracked.length > 0 ? [`${(0, import_text9.count)(untracked.length, "untracked file")} took part but will not be committed: ${(0, import_text9.someOf)(untracked)}.`] : [];
+  return untracked.length > 0 ? [
+    `${(0, import_text17.count)(untracked.length, "untracked file")} took part in the checks, but will not be committed: ${(0, import_text17.someOf)(untracked)}.`
+  ] : [];
 }
-async function tryOne(session, id) {
+async function runGateOn(session, id) {
   try {
     const result = await done2(session, { id, commit: false });
     if (result.kind !== "stopped") return {};
@@ -1901,21 +3066,21 @@ async function tryOne(session, id) {
     const unreachable = reviews.length === 0 && passedOver.length > 0 && passedOver.every(({ why }) => ["login", "limit"].includes(why));
     return { stop, halts: unreachable };
   } catch (error) {
-    if (!(error instanceof import_errors9.Failure) || error.kind === "unavailable") throw error;
-    return { stop: (0, import_verdict2.stopFrom)(error, "unverified") };
+    if (!(error instanceof import_errors19.Failure) || error.kind === "unavailable") throw error;
+    return { stop: (0, import_verdict4.stopFrom)(error, "unverified") };
   }
 }
-function demote({ isImplementer }, project, id, reason) {
-  (0, import_project12.withProjectLock)(project, () => {
+function markRefused({ isImplementer }, project, id, reason) {
+  (0, import_project22.withProjectLock)(project, () => {
     (0, import_change_list4.changeList)(
       project,
       (editor) => {
-        editor.note(id, `Was claimed, but did not pass the gate: ${reason}`);
+        editor.note(id, `Was marked passing, but did not pass the gate: ${reason}`);
         editor.set(id, { status: "needs_review" });
       },
       { isImplementer }
     );
-    (0, import_log6.record)(project, "VERIFY", {
+    (0, import_log8.record)(project, "VERIFY", {
       feature: id,
       status: "needs_review",
       action: "needs_review",
@@ -1925,30 +3090,30 @@ function demote({ isImplementer }, project, id, reason) {
   });
   return { id, reason };
 }
-var import_stage4, import_verdict2, import_project12, import_errors9, import_text9, import_change_list4, import_log6, import_receipts6, import_work_in_progress4, import_workspace5;
-var init_done_claimed = __esm({
-  "cli/features/done-claimed.ts"() {
+var import_stage6, import_verdict4, import_project22, import_errors19, import_text17, import_change_list4, import_log8, import_work_in_progress6, import_workspace7;
+var init_done_unverified = __esm({
+  "cli/features/done-unverified.ts"() {
     "use strict";
-    import_stage4 = __toESM(require_stage());
-    import_verdict2 = __toESM(require_verdict());
-    import_project12 = __toESM(require_project());
-    import_errors9 = __toESM(require_errors());
-    import_text9 = __toESM(require_text());
+    import_stage6 = __toESM(require_stage());
+    import_verdict4 = __toESM(require_verdict());
+    import_project22 = __toESM(require_project());
+    import_errors19 = __toESM(require_errors());
+    import_text17 = __toESM(require_text());
     import_change_list4 = __toESM(require_change_list());
-    import_log6 = __toESM(require_log());
-    import_receipts6 = __toESM(require_receipts());
+    import_log8 = __toESM(require_log());
     init_check();
     init_state_commit();
     init_done();
-    import_work_in_progress4 = __toESM(require_work_in_progress());
-    import_workspace5 = __toESM(require_workspace());
+    init_hand_ticks();
+    import_work_in_progress6 = __toESM(require_work_in_progress());
+    import_workspace7 = __toESM(require_workspace());
   }
 });
 
-// shared:cli/project/tiers.ts
-var require_tiers = __commonJS({
-  "shared:cli/project/tiers.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/tiers.ts"];
+// shared:cli/features/tier-warnings.ts
+var require_tier_warnings = __commonJS({
+  "shared:cli/features/tier-warnings.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/tier-warnings.ts"];
   }
 });
 
@@ -1959,27 +3124,27 @@ __export(edit_list_exports, {
   edit: () => edit
 });
 async function add(session, options) {
-  const fault = (0, import_feature4.idFault)(options.id);
-  if (fault) throw new import_errors10.Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
-  const description = required(options.description, "description");
+  const fault = (0, import_feature8.idFault)(options.id);
+  if (fault) throw new import_errors20.Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
+  const description = requireText(options.description, "description");
   const criteria = criteriaFrom(options);
-  const warnings = criteria.length > 0 ? (0, import_criteria2.weakCriteria)({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`) : ["It has no criteria, so its description stands as the only one."];
-  const project = await (0, import_workspace6.openProject)(options.stream === void 0 ? session : (0, import_workspace6.atFeatureList)(session));
-  const config = (0, import_config4.readConfig)(project);
-  const feature = logged(project, session, "add", (editor) => {
+  const warnings = criteria.length > 0 ? (0, import_criteria2.weakCriteria)({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`) : ["The feature has no criteria, so its description is used as the only one."];
+  const project = await (0, import_workspace8.openProject)(options.stream === void 0 ? session : (0, import_workspace8.atFeatureList)(session));
+  const config = (0, import_config6.readConfig)(project);
+  const feature = changeAndLog(project, session, "add", (editor) => {
     const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
     if (editor.features.some((other) => other.id === id)) {
-      throw new import_errors10.Failure(
+      throw new import_errors20.Failure(
         "invalid",
         `There is already a feature "${id}".`,
-        `To change it: foreman edit ${(0, import_text10.shellWord)(id)}`
+        `To change it: foreman edit ${(0, import_text18.shellWord)(id)}`
       );
     }
     editor.addAll([
       {
         id,
         description,
-        module: options.module === void 0 ? id.split(".")[0] || id : required(options.module, "module"),
+        module: options.module === void 0 ? id.split(".")[0] || id : requireText(options.module, "module"),
         priority: options.priority ?? Math.floor(editor.features.reduce((last, other) => Math.max(last, other.priority), 9)) + 1,
         status: "failing",
         acceptance: criteria.length > 0 ? criteria : [description],
@@ -1990,76 +3155,91 @@ async function add(session, options) {
     ]);
     return requireValidGraph(editor, id);
   });
-  if ((0, import_terms3.lacksReviewer)(project, (0, import_terms3.termsOf)(feature, { config, checks: {}, tdd: "disabled" }))) {
-    const lighten = project.format === "json" ? `edit ${(0, import_text10.shellWord)(feature.id)} --tier light` : "config tier light";
-    warnings.push(`No reviewer is installed. To do without one, before you claim it: foreman ${lighten}`);
-  }
-  return { feature, warnings };
+  return { feature, warnings: [...warnings, ...warningsOnTier(project, config, feature)] };
+}
+function warningsOnTier(project, config, feature) {
+  const checks = (0, import_errors20.unlessFailure)(() => (0, import_capabilities5.readChecks)(project)) ?? {};
+  const isClaimed = (0, import_task_history6.readTaskHistory)(project, feature.id).terms !== void 0;
+  return (0, import_tier_warnings.tierWarnings)(project, feature.id, (0, import_terms4.termsOf)(feature, { config, checks, tdd: "disabled" }), isClaimed);
 }
 async function edit(session, { id, ...options }) {
   if (Object.values(options).every((value) => value === void 0 || value === true)) {
-    throw new import_errors10.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
+    throw new import_errors20.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   }
   const warnings = [];
-  const project = await (0, import_workspace6.openProject)(options.stream === void 0 ? session : (0, import_workspace6.atFeatureList)(session));
-  const feature = logged(project, session, "edit", (editor) => {
+  const project = await (0, import_workspace8.openProject)(options.stream === void 0 ? session : (0, import_workspace8.atFeatureList)(session));
+  const config = (0, import_config6.readConfig)(project);
+  let needsVerifying = false;
+  const feature = changeAndLog(project, session, "edit", (editor) => {
     const before = { ...editor.get(id) };
     requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
     requirePresent(before, "tag", before.tags, options.dropTag);
     const acceptance = editedCriteria(before, options);
     const keptDependencies = options.replace && options.depends ? [] : before.dependsOn;
-    const reworded = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
+    const criteriaChanged = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
     const after = editor.set(id, {
-      description: options.description === void 0 ? void 0 : required(options.description, "description"),
-      module: options.module === void 0 ? void 0 : required(options.module, "module"),
+      description: options.description === void 0 ? void 0 : requireText(options.description, "description"),
+      module: options.module === void 0 ? void 0 : requireText(options.module, "module"),
       priority: options.priority,
       acceptance,
-      dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
-      tags: joined(tagsFrom(before.tags, options), [], options.dropTag),
-      version: before.version + Number(reworded)
+      dependsOn: addAndDrop(keptDependencies, options.depends, options.dropDepends),
+      tags: addAndDrop(tagsFrom(before.tags, options), [], options.dropTag),
+      version: before.version + Number(criteriaChanged)
     });
-    if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
-      warnings.push(
-        `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${(0, import_text10.shellWord)(id)}`
-      );
-    }
-    const loosened = before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
-    if (loosened && (0, import_task_history5.readTaskHistory)(project, id).terms)
-      warnings.push("Its terms were fixed when it was claimed, so `done` will need --explain.");
+    const [oldTier, tier] = [(0, import_feature8.tierOf)(before, config.tier), (0, import_feature8.tierOf)(after, config.tier)];
+    needsVerifying = after.status === "passing" && (criteriaChanged || tier !== oldTier) && !new import_receipts9.Receipts(project).isVerified(after, config.tier);
+    if (needsVerifying) warnings.push(describeUnverified(after, tier));
+    const fixed = (0, import_task_history6.readTaskHistory)(project, id).terms;
+    const loosened = fixed && (before.acceptance.some((text2) => !acceptance.includes(text2)) || tier !== oldTier && (0, import_tiers2.strictest)([tier, fixed.tier]) !== tier || (0, import_kinds2.kindOf)(after) !== (0, import_kinds2.kindOf)(
+    before) && (0, import_kinds2.asksLess)((0, import_kinds2.kindOf)(after), fixed.kind));
+    if (loosened)
+      warnings.push("The feature's terms were saved when work on it started, so `done` will need --explain.");
     return options.depends ? requireValidGraph(editor, id) : after;
   });
-  return { feature, warnings };
+  if (options.tier) {
+    const tier = options.tier;
+    if ((0, import_task_history6.readTaskHistory)(project, id).terms)
+      (0, import_task_history6.updateTaskHistory)(project, id, ({ terms }) => ({
+        terms: terms && { ...terms, tier: (0, import_tiers2.strictest)([terms.tier, tier]) }
+      }));
+    warnings.push(...warningsOnTier(project, config, feature));
+  }
+  return { feature, warnings, ...needsVerifying && { needsVerifying } };
 }
-function tierTags({ tags }) {
-  return tags.filter((tag) => tag.startsWith("tier:")).join();
+function describeUnverified({ id, acceptance }, tier) {
+  const needsCommand = tier === "light" && !acceptance.some(import_feature8.commandOf);
+  return [
+    `A receipt is valid only for its own criteria and tier, so ${id} is now unverified, and \`foreman verify\` fails until it passes again.`,
+    needsCommand && "If its code needs no change, the light tier needs a criterion to run: add one with --run."
+  ].filter(Boolean).join(" ");
 }
 function requirePresent(feature, what, present, dropped = []) {
-  const stray = dropped.find((item) => !present.includes(item));
-  if (stray === void 0) return;
-  const near = (0, import_text10.closest)(stray, present);
-  const remedy = near ? `Did you mean ${(0, import_text10.shellWord)(near)}?` : `See them: foreman show ${(0, import_text10.shellWord)(feature.id)} --json`;
-  throw new import_errors10.Failure("invalid", `${feature.id} has no ${what} "${stray}".`, remedy);
+  const unknown = dropped.find((item) => !present.includes(item));
+  if (unknown === void 0) return;
+  const near = (0, import_text18.closest)(unknown, present);
+  const remedy = near ? `Did you mean ${(0, import_text18.shellWord)(near)}?` : `See them: foreman show ${(0, import_text18.shellWord)(feature.id)} --json`;
+  throw new import_errors20.Failure("invalid", `${feature.id} has no ${what} "${unknown}".`, remedy);
 }
 function editedCriteria(feature, options) {
-  const stray = options.drop?.find((place) => place > feature.acceptance.length);
-  if (stray !== void 0) {
-    throw new import_errors10.Failure(
+  const unknown = options.drop?.find((place) => place > feature.acceptance.length);
+  if (unknown !== void 0) {
+    throw new import_errors20.Failure(
       "invalid",
-      `${feature.id} has no criterion ${stray}.`,
-      `See them: foreman show ${(0, import_text10.shellWord)(feature.id)}`
+      `${feature.id} has no criterion ${unknown}.`,
+      `See them: foreman show ${(0, import_text18.shellWord)(feature.id)}`
     );
   }
   const added = criteriaFrom(options);
   const kept = options.replace && added.length > 0 ? [] : feature.acceptance.filter((_, at) => !options.drop?.includes(at + 1));
   if (options.drop && kept.length + added.length === 0) {
-    throw new import_errors10.Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
+    throw new import_errors20.Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
   }
-  return joined(kept, added);
+  return addAndDrop(kept, added);
 }
-function logged(project, session, action, change) {
-  return (0, import_project13.withProjectLock)(project, () => {
+function changeAndLog(project, session, action, change) {
+  return (0, import_project23.withProjectLock)(project, () => {
     const feature = (0, import_change_list5.changeList)(project, change, session);
-    (0, import_log7.record)(project, "CHANGE", {
+    (0, import_log9.record)(project, "CHANGE", {
       feature: feature.id,
       action,
       summary: `${action === "add" ? "Added" : "Edited"} ${feature.id}`
@@ -2067,55 +3247,60 @@ function logged(project, session, action, change) {
     return feature;
   });
 }
-function joined(present, added = [], dropped = []) {
+function addAndDrop(present, added = [], dropped = []) {
   return [...present, ...new Set(added.filter((item) => !present.includes(item)))].filter(
     (item) => !dropped.includes(item)
   );
 }
 function criteriaFrom({ accept = [], run = [] }) {
-  const prose = accept.map((text) => required(text, "criterion"));
-  const mistaken = prose.find((text) => /^run:/i.test(text) && !(0, import_feature4.commandOf)(text));
-  if (mistaken) {
-    throw new import_errors10.Failure("invalid", `"${mistaken}" looks like a command, but would never be run.`, "Give it with --run.");
+  const prose = accept.map((text2) => requireText(text2, "criterion"));
+  const invalid = prose.find((text2) => /^run:/i.test(text2) && !(0, import_feature8.commandOf)(text2));
+  if (invalid) {
+    throw new import_errors20.Failure("invalid", `"${invalid}" looks like a command, but would never be run.`, "Give it with --run.");
   }
-  return joined([], [...prose, ...run.map((command) => (0, import_feature4.runCriterion)(required(command, "command")))]);
+  return addAndDrop([], [...prose, ...run.map((command) => (0, import_feature8.runCriterion)(requireText(command, "command")))]);
 }
-function tagsFrom(present, { tag = [], tier, stream }) {
-  const mistaken = tag.find((text) => /^tier:/i.test(text) && !import_tiers.TIERS.some((known) => text === `tier:${known}`));
-  if (mistaken) throw new import_errors10.Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${import_tiers.TIERS.join(", ")}.`);
-  const tags = joined(present, stream === void 0 ? tag : [...tag, (0, import_feature4.streamTag)(stream)]);
-  return tier ? (0, import_feature4.withTier)(tags, tier) : tags;
+function tagsFrom(present, { tag = [], tier, kind, stream }) {
+  const invalid = tag.find((text2) => /^tier:/i.test(text2) && !import_tiers2.TIERS.some((known) => text2 === `tier:${known}`));
+  if (invalid) throw new import_errors20.Failure("invalid", `"${invalid}" names no tier.`, `Give --tier one of ${import_tiers2.TIERS.join(", ")}.`);
+  const tags = addAndDrop(present, stream === void 0 ? tag : [...tag, (0, import_feature8.streamTag)(stream)]);
+  return (0, import_kinds2.withKind)(tier ? (0, import_feature8.withTier)(tags, tier) : tags, kind);
 }
-function required(text, what) {
-  if (text.trim()) return text.trim();
-  throw new import_errors10.Failure("invalid", `The ${what} is empty.`, "Give it some text.");
+function requireText(text2, what) {
+  if (text2.trim()) return text2.trim();
+  throw new import_errors20.Failure("invalid", `The ${what} is empty.`, "Give it some text.");
 }
 function requireValidGraph(editor, id) {
   const feature = editor.get(id);
   const problem = (0, import_graph2.graphProblems)(editor.features).find(({ ids: ids2 }) => ids2.includes(id));
   if (!problem) return feature;
   const ids = editor.features.map((other) => other.id);
-  const near = (0, import_text10.closest)(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
-  const remedy = problem.kind === "cycle" ? "Drop one of those dependencies." : near ? `Did you mean ${(0, import_text10.shellWord)(near)}?` : "Add that feature first.";
-  throw new import_errors10.Failure("invalid", `Not changed: ${problem.message}.`, remedy);
+  const near = (0, import_text18.closest)(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
+  const remedy = problem.kind === "cycle" ? "Drop one of those dependencies." : near ? `Did you mean ${(0, import_text18.shellWord)(near)}?` : "Add that feature first.";
+  throw new import_errors20.Failure("invalid", `Not changed: ${problem.message}.`, remedy);
 }
-var import_terms3, import_config4, import_project13, import_tiers, import_errors10, import_text10, import_change_list5, import_criteria2, import_feature4, import_graph2, import_log7, import_task_history5, import_workspace6;
+var import_terms4, import_capabilities5, import_config6, import_project23, import_tiers2, import_errors20, import_text18, import_change_list5, import_criteria2, import_feature8, import_graph2, import_kinds2, import_log9, import_receipts9, import_task_history6,
+import_tier_warnings, import_workspace8;
 var init_edit_list = __esm({
   "cli/features/edit-list.ts"() {
     "use strict";
-    import_terms3 = __toESM(require_terms());
-    import_config4 = __toESM(require_config());
-    import_project13 = __toESM(require_project());
-    import_tiers = __toESM(require_tiers());
-    import_errors10 = __toESM(require_errors());
-    import_text10 = __toESM(require_text());
+    import_terms4 = __toESM(require_terms());
+    import_capabilities5 = __toESM(require_capabilities());
+    import_config6 = __toESM(require_config());
+    import_project23 = __toESM(require_project());
+    import_tiers2 = __toESM(require_tiers());
+    import_errors20 = __toESM(require_errors());
+    import_text18 = __toESM(require_text());
     import_change_list5 = __toESM(require_change_list());
     import_criteria2 = __toESM(require_criteria());
-    import_feature4 = __toESM(require_feature());
+    import_feature8 = __toESM(require_feature());
     import_graph2 = __toESM(require_graph());
-    import_log7 = __toESM(require_log());
-    import_task_history5 = __toESM(require_task_history());
-    import_workspace6 = __toESM(require_workspace());
+    import_kinds2 = __toESM(require_kinds());
+    import_log9 = __toESM(require_log());
+    import_receipts9 = __toESM(require_receipts());
+    import_task_history6 = __toESM(require_task_history());
+    import_tier_warnings = __toESM(require_tier_warnings());
+    import_workspace8 = __toESM(require_workspace());
   }
 });
 
@@ -2126,105 +3311,10 @@ var require_base = __commonJS({
   }
 });
 
-// shared:cli/gate/guard/guard.ts
-var require_guard = __commonJS({
-  "shared:cli/gate/guard/guard.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/guard/guard.ts"];
-  }
-});
-
 // shared:cli/gate/guard/hidden-source.ts
 var require_hidden_source = __commonJS({
   "shared:cli/gate/guard/hidden-source.ts"(exports2, module2) {
     module2.exports = require("./gate.cjs")["cli/gate/guard/hidden-source.ts"];
-  }
-});
-
-// shared:cli/gate/change/change.ts
-var require_change = __commonJS({
-  "shared:cli/gate/change/change.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
-  }
-});
-
-// cli/features/verify/commits.ts
-function requireCommit(repository, ref) {
-  const commit = (0, import_git8.resolveCommit)(repository.top, ref);
-  if (commit) return commit;
-  if (isShallow(repository)) throw new import_errors11.Failure("unavailable", `This shallow clone lacks "${ref}".`, FETCH);
-  throw new import_errors11.Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
-}
-function forkPoint(repository, base, head) {
-  const commit = (0, import_git8.tryGit)(repository.top, ["merge-base", base, head]);
-  if (commit) return commit;
-  if (isShallow(repository)) {
-    throw new import_errors11.Failure("unavailable", "This shallow clone lacks the commit where the head left the base.", FETCH);
-  }
-  throw new import_errors11.Failure("invalid", "The base and the head share no history.", "Name the branch that this one came from.");
-}
-function isShallow({ top }) {
-  return (0, import_git8.tryGit)(top, ["rev-parse", "--is-shallow-repository"]) === "true";
-}
-function changeBetween(project, from, to) {
-  return new import_change.Change((0, import_project14.requireRepository)(project), from, to, (0, import_state3.stateFilter)(project));
-}
-function committedFindings(project, change, config) {
-  const { repository, base, tree } = change;
-  const { prefix } = project;
-  const [before = [], after = []] = [base, tree].map((side) => (0, import_backlog2.featuresAt)(repository, side, project));
-  const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
-  const tier = after.length > 0 ? configAt(project, tree).tier : config.tier;
-  const isVerified = (feature) => receipts.includes(`${prefix}${project.receipts.name}/${(0, import_receipts7.receiptName)(feature, (0, import_feature5.tierOf)(feature, tier))}`);
-  return [
-    ...(0, import_guard.guard)({ change, prefix, ...guardTerms(config) }),
-    ...(0, import_backlog2.listFindings)(before, after, isVerified, prefix + project.list.name)
-  ];
-}
-function guardTerms(config) {
-  return {
-    exemptions: config.guard.allow,
-    reviewers: config.reviewers.map((name) => (0, import_agent5.resolveAgent)(name, config.agents))
-  };
-}
-function receiptFilesAt(project, tree) {
-  const folder = `${project.prefix}${project.receipts.name}/`;
-  return (0, import_git8.gitList)((0, import_project14.requireRepository)(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
-}
-function configAt(project, tree) {
-  const { text = "{}", name } = fileAt(project, tree, project.config);
-  return (0, import_json5.validate)((0, import_json5.parseJson)(text, name), import_config5.configSchema, name);
-}
-function listAt(project, tree) {
-  const { text, name } = fileAt(project, tree, project.list);
-  return (0, import_errors11.unlessFailure)(() => text === void 0 ? void 0 : (0, import_format3.parseBacklog)(project, text, name));
-}
-function checksAt(project, tree) {
-  const { text, name } = fileAt(project, tree, project.capabilities);
-  return text === void 0 ? {} : (0, import_capabilities2.parseChecks)(text, name);
-}
-function fileAt(project, tree, { name }) {
-  const text = (0, import_git8.tryGit)((0, import_project14.requireRepository)(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name}`]);
-  return { text: text?.replace(/^\ufeff/, ""), name: `${name} at ${tree.slice(0, 12)}` };
-}
-var import_change, import_guard, import_backlog2, import_capabilities2, import_config5, import_project14, import_state3, import_agent5, import_errors11, import_git8, import_json5, import_feature5, import_format3, import_receipts7, FETCH;
-var init_commits = __esm({
-  "cli/features/verify/commits.ts"() {
-    "use strict";
-    import_change = __toESM(require_change());
-    import_guard = __toESM(require_guard());
-    import_backlog2 = __toESM(require_backlog());
-    import_capabilities2 = __toESM(require_capabilities());
-    import_config5 = __toESM(require_config());
-    import_project14 = __toESM(require_project());
-    import_state3 = __toESM(require_state());
-    import_agent5 = __toESM(require_agent());
-    import_errors11 = __toESM(require_errors());
-    import_git8 = __toESM(require_git());
-    import_json5 = __toESM(require_json());
-    import_feature5 = __toESM(require_feature());
-    import_format3 = __toESM(require_format());
-    import_receipts7 = __toESM(require_receipts());
-    FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
   }
 });
 
@@ -2234,63 +3324,65 @@ __export(guard_exports, {
   guard: () => guard2
 });
 function guard2(session, { base, head }) {
-  const repository = (0, import_git9.findRepository)(session.cwd);
-  if (!repository) throw new import_errors12.Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this in one.");
-  const project = session.findProject() ?? (0, import_project15.projectAt)(repository.top);
+  const project = session.projectOrRepository();
+  const repository = (0, import_project24.requireRepository)(project);
   const from = base === void 0 ? void 0 : requireCommit(repository, base);
   return head === void 0 ? guardWorkingTree(project, session, from) : guardCommits(project, from, requireCommit(repository, head));
 }
 function guardCommits(project, base, head) {
-  const repository = (0, import_project15.requireRepository)(project);
+  const repository = (0, import_project24.requireRepository)(project);
   const from = base ? forkPoint(repository, base, head) : parentOf(project, head);
   const change = changeBetween(project, from, head);
   return { files: change.files.length, findings: committedFindings(project, change, configAt(project, base ?? from)) };
 }
 function parentOf(project, commit) {
-  const repository = (0, import_project15.requireRepository)(project);
-  const parent = /^tree \w+\nparent (\w+)/.exec((0, import_git9.git)(repository.top, ["cat-file", "commit", commit]))?.[1];
-  return parent ? requireCommit(repository, parent) : (0, import_git9.emptyTree)(repository.top);
+  const repository = (0, import_project24.requireRepository)(project);
+  const parent = /^tree \w+\nparent (\w+)/.exec((0, import_git20.git)(repository.top, ["cat-file", "commit", commit]))?.[1];
+  return parent ? requireCommit(repository, parent) : (0, import_git20.emptyTree)(repository.top);
 }
 function guardWorkingTree(project, session, base) {
-  const repository = (0, import_project15.requireRepository)(project);
+  const repository = (0, import_project24.requireRepository)(project);
   const { prefix } = project;
-  const claim = new import_claims3.Claims(project, session.agent).mine();
-  const work = claim && (0, import_work_in_progress5.workToJudge)(project, claim.feature);
+  const claim = new import_claims4.Claims(project, session).mine();
+  const work = claim && (0, import_work_in_progress7.workToJudge)(project, claim.feature);
   const { from, snapshot } = leavingNoFolder(import_node_path.default.join(repository.gitDir, "foreman"), () => ({
-    from: base ? forkPoint(repository, base, (0, import_git9.resolveCommit)(repository.top) ?? base) : (0, import_base.findBase)(repository, work).tree,
-    snapshot: (0, import_snapshot3.takeSnapshot)(project, void 0, { withHidden: true })
+    from: base ? forkPoint(repository, base, (0, import_git20.resolveCommit)(repository.top) ?? base) : (0, import_base.findBase)(repository, work).tree,
+    snapshot: (0, import_snapshot4.takeSnapshot)(project, void 0, { withHidden: true })
   }));
   const change = changeBetween(project, from, snapshot.tree);
-  const fixed = claim && (0, import_task_history6.readTaskHistory)(project, claim.feature).terms;
+  const history = claim && (0, import_task_history7.readTaskHistory)(project, claim.feature);
+  const fixed = history?.terms;
   const { exemptions, reviewers } = !base && fixed || guardTerms(configAt(project, base ?? from));
   const isExempt = (0, import_picomatch.default)(
     exemptions.map((glob) => prefix + glob),
     { dot: true }
   );
   const hidden = (0, import_hidden_source.hiddenSource)(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
-  const workspace = claim || listAt(project, from) || holdsList(project) ? (0, import_workspace7.loadWorkspace)(project, session) : void 0;
+  const workspace = claim || listAt(project, from) || holdsList(project) ? (0, import_workspace9.loadWorkspace)(project, session) : void 0;
   const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
-  const terms = workspace && feature && (0, import_terms4.termsOf)(feature, (0, import_terms4.settingsOf)(workspace));
+  const terms = workspace && feature && (0, import_terms5.termsOf)(feature, (0, import_terms5.settingsOf)(workspace));
+  const standIns = history && terms && (0, import_stand_ins2.mayStandIn)(project, history, terms, work) && { reviewers: terms.reviewers };
   const findings = [
-    ...fixed && terms ? (0, import_terms4.changedTerms)((0, import_terms4.extendTerms)(fixed, terms), terms, project.list.name) : [],
-    ...workspace ? (0, import_backlog3.listFindingsOf)(workspace, base ? void 0 : work, change) : [],
+    ...fixed && terms ? (0, import_terms5.changedTerms)({ ...(0, import_terms5.extendTerms)(fixed, terms), ...standIns }, terms, project.list.name) : [],
+    ...workspace ? (0, import_backlog2.listFindingsOf)(workspace, base ? void 0 : work, change) : [],
     ...(0, import_guard2.guard)({ change, prefix, exemptions, reviewers }),
     ...hidden.filter((finding) => !isExempt(finding.path))
   ];
   return { files: change.files.length, findings };
 }
 function holdsList(project) {
-  return (0, import_errors12.succeeds)(() => (0, import_read_list3.readList)(project));
+  return (0, import_errors21.succeeds)(() => (0, import_read_list6.readList)(project));
 }
 function leavingNoFolder(folder, step) {
   const existed = import_node_fs.default.existsSync(folder);
   try {
     return step();
   } finally {
-    if (!existed && import_node_fs.default.existsSync(folder) && (0, import_files5.listFolder)(folder).length === 0) import_node_fs.default.rmdirSync(folder);
+    if (!existed && import_node_fs.default.existsSync(folder) && (0, import_files6.listFolder)(folder).length === 0) import_node_fs.default.rmdirSync(folder);
   }
 }
-var import_picomatch, import_base, import_snapshot3, import_guard2, import_hidden_source, import_backlog3, import_terms4, import_project15, import_errors12, import_files5, import_git9, import_claims3, import_read_list3, import_task_history6, import_work_in_progress5, import_workspace7;
+var import_picomatch, import_base, import_snapshot4, import_guard2, import_hidden_source, import_stand_ins2, import_backlog2, import_terms5, import_project24, import_errors21, import_files6, import_git20, import_claims4, import_read_list6, import_task_history7,
+import_work_in_progress7, import_workspace9;
 var init_guard = __esm({
   "cli/features/guard.ts"() {
     "use strict";
@@ -2298,21 +3390,22 @@ var init_guard = __esm({
     init_node_path();
     import_picomatch = __toESM(require("./lib-picomatch.cjs"));
     import_base = __toESM(require_base());
-    import_snapshot3 = __toESM(require_snapshot());
+    import_snapshot4 = __toESM(require_snapshot());
     import_guard2 = __toESM(require_guard());
     import_hidden_source = __toESM(require_hidden_source());
-    import_backlog3 = __toESM(require_backlog());
-    import_terms4 = __toESM(require_terms());
-    import_project15 = __toESM(require_project());
-    import_errors12 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
-    import_git9 = __toESM(require_git());
-    import_claims3 = __toESM(require_claims());
-    import_read_list3 = __toESM(require_read_list());
-    import_task_history6 = __toESM(require_task_history());
+    import_stand_ins2 = __toESM(require_stand_ins());
+    import_backlog2 = __toESM(require_backlog());
+    import_terms5 = __toESM(require_terms());
+    import_project24 = __toESM(require_project());
+    import_errors21 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
+    import_git20 = __toESM(require_git2());
+    import_claims4 = __toESM(require_claims());
+    import_read_list6 = __toESM(require_read_list());
+    import_task_history7 = __toESM(require_task_history());
     init_commits();
-    import_work_in_progress5 = __toESM(require_work_in_progress());
-    import_workspace7 = __toESM(require_workspace());
+    import_work_in_progress7 = __toESM(require_work_in_progress());
+    import_workspace9 = __toESM(require_workspace());
   }
 });
 
@@ -2322,13 +3415,13 @@ __export(impact_exports, {
   impact: () => impact
 });
 async function impact(session, options) {
-  const { project, list, claims } = await (0, import_workspace8.openWorkspace)(session);
-  const { features } = list;
-  const { id } = (0, import_feature6.requireFeature)(features, options.id);
-  const receipts = new import_receipts8.Receipts(project);
-  const claimedHere = claims.inThisTree().some((claim) => claim.project === project.prefix && claim.feature === id);
-  const own = /* @__PURE__ */ new Set([...await receiptFiles(receipts, id), ...claimedHere ? changedFiles(project, id) : []]);
-  for (const file of (0, import_state4.setupFiles)(project)) own.delete(file);
+  const { project, list: list2, claims } = await (0, import_workspace10.openWorkspace)(session);
+  const { features } = list2;
+  const { id } = (0, import_feature9.requireFeature)(features, options.id);
+  const receipts = new import_receipts10.Receipts(project);
+  const isInProgressHere = claims.inThisTree().some((claim) => claim.project === project.prefix && claim.feature === id);
+  const own = /* @__PURE__ */ new Set([...await receiptFiles(receipts, id), ...isInProgressHere ? changedFiles(project, id) : []]);
+  for (const file of (0, import_state5.setupFiles)(project)) own.delete(file);
   const shared = /* @__PURE__ */ new Map();
   for (const other of own.size > 0 ? features : []) {
     if (other.id === id || other.status !== "passing") continue;
@@ -2343,38 +3436,813 @@ async function impact(session, options) {
   const ids = /* @__PURE__ */ new Set([id, ...[...reached].map((other) => other.id)]);
   const affected = [...reached].filter(({ status }) => status !== "deprecated").map((other) => {
     const [dependsOn, files] = [other.dependsOn.filter((each) => ids.has(each)), shared.get(other.id) ?? []];
-    const reason = files.length > 0 ? `shares ${(0, import_text11.someOf)(files, 3)}` : `depends on ${(0, import_text11.someOf)(dependsOn, 3)}`;
+    const reason = files.length > 0 ? `shares ${(0, import_text19.someOf)(files, 3)}` : `depends on ${(0, import_text19.someOf)(dependsOn, 3)}`;
     return { id: other.id, status: other.status, dependsOn, files, reason };
   });
   const toMark = affected.map((other) => ({ id: other.id, reason: `${id} affects it, as it ${other.reason}` }));
   return { feature: id, affected, marked: options.mark ? (0, import_move3.markForReview)(session, project, "impact", toMark) : [] };
 }
 async function receiptFiles(receipts, id) {
-  const all = await Promise.all(receipts.namesFor(id).map((name) => receipts.read(name)));
+  const all = await Promise.all(receipts.namesFor(id).map((name2) => receipts.read(name2)));
   return all.flatMap((receipt) => Object.keys(receipt?.files ?? {}));
 }
 function changedFiles(project, id) {
-  const work = (0, import_work_in_progress6.workToJudge)(project, id);
-  const base = (0, import_base2.findBase)((0, import_project16.requireRepository)(project), work);
-  const { files } = changeBetween(project, base.tree, (0, import_snapshot4.takeSnapshot)(project, work).tree);
+  const work = (0, import_work_in_progress8.workToJudge)(project, id);
+  const base = (0, import_base2.findBase)((0, import_project25.requireRepository)(project), work);
+  const { files } = changeBetween(project, base.tree, (0, import_snapshot5.takeSnapshot)(project, work).tree);
   return files.flatMap(({ before, path }) => [path, before?.path ?? path]);
 }
-var import_base2, import_snapshot4, import_project16, import_state4, import_text11, import_feature6, import_graph3, import_receipts8, import_move3, import_work_in_progress6, import_workspace8;
+var import_base2, import_snapshot5, import_project25, import_state5, import_text19, import_feature9, import_graph3, import_receipts10, import_move3, import_work_in_progress8, import_workspace10;
 var init_impact = __esm({
   "cli/features/impact.ts"() {
     "use strict";
     import_base2 = __toESM(require_base());
-    import_snapshot4 = __toESM(require_snapshot());
-    import_project16 = __toESM(require_project());
-    import_state4 = __toESM(require_state());
-    import_text11 = __toESM(require_text());
-    import_feature6 = __toESM(require_feature());
+    import_snapshot5 = __toESM(require_snapshot());
+    import_project25 = __toESM(require_project());
+    import_state5 = __toESM(require_state());
+    import_text19 = __toESM(require_text());
+    import_feature9 = __toESM(require_feature());
     import_graph3 = __toESM(require_graph());
-    import_receipts8 = __toESM(require_receipts());
+    import_receipts10 = __toESM(require_receipts());
     import_move3 = __toESM(require_move());
     init_commits();
-    import_work_in_progress6 = __toESM(require_work_in_progress());
-    import_workspace8 = __toESM(require_workspace());
+    import_work_in_progress8 = __toESM(require_work_in_progress());
+    import_workspace10 = __toESM(require_workspace());
+  }
+});
+
+// shared:cli/system/github.ts
+var require_github = __commonJS({
+  "shared:cli/system/github.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/github.ts"];
+  }
+});
+
+// shared:cli/system/markdown/escape.ts
+var require_escape = __commonJS({
+  "shared:cli/system/markdown/escape.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/escape.ts"];
+  }
+});
+
+// cli/features/summary/markdown.ts
+var markdown_exports = {};
+__export(markdown_exports, {
+  summaryMarkdown: () => summaryMarkdown
+});
+function summaryMarkdown(summary) {
+  const { from, head, files, unexplained, waived, notices, entries, otherCommits } = summary;
+  const ofEntries = (lines) => entries.flatMap((entry) => lines(entry).map((line) => `${name(entry.id)}: ${text(line)}`));
+  const attention = [
+    list("Findings that nobody has explained", unexplained.map(text)),
+    list("Waived", waived.map(describeWaiver)),
+    list(
+      "Lowered",
+      ofEntries(({ lowered }) => lowered)
+    ),
+    list(
+      "Concerns",
+      ofEntries(({ concerns }) => concerns)
+    )
+  ].filter(Boolean);
+  const adhoc = entries.filter(({ isAdhoc }) => isAdhoc).length;
+  const totals = [
+    (0, import_text20.count)(entries.length - adhoc, "verified feature"),
+    (0, import_text20.count)(adhoc, "ad hoc commit"),
+    (0, import_text20.count)(files, "changed file")
+  ];
+  const blocks = [
+    "## Read this first",
+    ...attention.length > 0 ? attention : ["Nothing was waived or lowered, and no reviewer left a concern."],
+    "## What changed",
+    `${totals.join(", ")}, from ${from.slice(0, 7)} to ${head.slice(0, 7)}. This text comes from their receipts and commit messages.`,
+    ...entries.map(describeEntry),
+    list("Other commits, which have no evidence of their own", otherCommits.map(text)),
+    list("Notices from the guard", notices.map(text))
+  ];
+  return `${fitted(blocks.filter(Boolean).join("\n\n"))}
+`;
+}
+function describeWaiver({ source, findings, why, by }) {
+  const accepted = by ? `Accepted by ${text(by)}.` : "**No reviewer has read this reason.**";
+  const shown = findings.slice(0, MAX_ITEMS).map((finding) => `
+  - ${text(finding)}`);
+  return `${name(source)}: "${text(why)}" ${accepted}${shown.join("")}${more(findings, "\n  - ")}`;
+}
+function describeEntry({ id, title, tier, criteria, checks, redProof, reviewers }) {
+  const items = criteria.slice(0, MAX_ITEMS).map((criterion, at) => {
+    const { judgedBy, reason, evidence } = criterion;
+    const proof = [reason && text(reason), evidence.length > 0 && text((0, import_text20.someOf)(evidence, 3))].filter(Boolean).join(" ");
+    return `${at + 1}. ${text(criterion.text)} (${JUDGED[judgedBy]})${proof && `
+    - ${proof}`}`;
+  });
+  const facts = [
+    `- Checks: ${text(checks) || "none"}`,
+    redProof && `- Red proof: ${text(redProof)}`,
+    `- Reviewer: ${reviewers ? text(reviewers) : "none"}, on the ${tier} tier`
+  ];
+  const heading = `### ${name(id)} ${(0, import_escape.asPlainMarkdown)((0, import_text20.brief)(title, 200))}`;
+  return [heading, items.join("\n") + more(criteria, "\n\n"), facts.filter(Boolean).join("\n")].join("\n\n");
+}
+function list(title, items) {
+  const shown = items.slice(0, MAX_ITEMS).map((item) => `- ${item}`);
+  return items.length > 0 ? `### ${title}
+
+${shown.join("\n")}${more(items, "\n- ")}` : "";
+}
+function more(items, before) {
+  return items.length > MAX_ITEMS ? `${before}And ${items.length - MAX_ITEMS} more.` : "";
+}
+function fitted(whole) {
+  if (whole.length <= MAX_CHARACTERS) return whole;
+  const kept = whole.slice(0, whole.lastIndexOf("\n", MAX_CHARACTERS - 100));
+  return `${kept}
+
+The rest is left out. \`foreman report --markdown --base REF --json\` has all of it.`;
+}
+function name(id) {
+  return (0, import_escape.codeSpan)((0, import_text20.brief)(id));
+}
+function text(given) {
+  return (0, import_escape.asPlainMarkdown)((0, import_text20.brief)(given, 600));
+}
+var import_escape, import_text20, MAX_CHARACTERS, MAX_ITEMS, JUDGED;
+var init_markdown = __esm({
+  "cli/features/summary/markdown.ts"() {
+    "use strict";
+    import_escape = __toESM(require_escape());
+    import_text20 = __toESM(require_text());
+    MAX_CHARACTERS = 5e4;
+    MAX_ITEMS = 20;
+    JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "**not judged**" };
+  }
+});
+
+// shared:cli/gate/steps/guard.ts
+var require_guard2 = __commonJS({
+  "shared:cli/gate/steps/guard.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/steps/guard.ts"];
+  }
+});
+
+// shared:cli/gate/guard/secrets.ts
+var require_secrets2 = __commonJS({
+  "shared:cli/gate/guard/secrets.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/guard/secrets.ts"];
+  }
+});
+
+// cli/features/verify/match.ts
+function explainer(change, steps, guardBetween, found) {
+  const renamed = new Map(change.files.flatMap(({ before, path }) => before ? [[before.path, path]] : []));
+  const nameOf = (path) => renamed.get(path) ?? path;
+  const pieces = /* @__PURE__ */ new Map([[`${change.base} ${change.tree}`, found]]);
+  const piece = (from, to) => {
+    const findings = pieces.get(`${from} ${to}`) ?? guardBetween(from, to);
+    pieces.set(`${from} ${to}`, findings);
+    return findings;
+  };
+  return (finding) => {
+    const isSameFile = (path) => nameOf(path) === nameOf(finding.path);
+    const isSameKindAndFile = ({ severity, kind, path }) => severity === "block" && kind === finding.kind && isSameFile(path);
+    let explained = [];
+    let unexplained = [];
+    let from = change.base;
+    for (const { tree, trailer, receipts } of steps) {
+      if (trailer?.touched.some(isSameFile)) {
+        const earlier = explained;
+        explained = piece(change.base, tree).filter(isSameKindAndFile).map(({ message }) => earlier.find((each) => each.message === message) ?? { message, ...trailer });
+        [unexplained, from] = [[], tree];
+        continue;
+      }
+      let listed = receipts.flatMap(
+        ({ receipt, explanation }) => receipt.findings.filter((each) => finding.gateMessage ? each.kind === finding.kind : isSameKindAndFile(each)).map(({ message }) => ({ message, feature: receipt.feature, explanation }))
+      );
+      if (listed.length === 0) continue;
+      for (const { message, gateMessage = message, feature } of piece(from, tree).filter(isSameKindAndFile)) {
+        const own = listed.filter((each) => !feature || feature === each.feature);
+        const exact = own.find((each) => (0, import_secrets2.isMaskOf)(each.message, gateMessage));
+        const matched = exact ? [exact] : addingUpTo(message, own);
+        listed = listed.filter((each) => !matched.includes(each));
+        if (matched.length > 0) explained.push(...matched.map(({ explanation }) => ({ message, explanation })));
+        else unexplained.push(message);
+      }
+      from = tree;
+    }
+    const since = piece(from, change.tree).filter(isSameKindAndFile);
+    for (const { message } of since) unexplained.push(message);
+    if (unexplained.includes(finding.message)) return [];
+    const same = explained.filter(({ message }) => message === finding.message);
+    const covering = same.length > 0 || unexplained.length > 0 ? same : explained;
+    return [...new Set(covering.map(({ explanation }) => explanation))];
+  };
+}
+function addingUpTo(message, listed) {
+  const whole = testsIn(message);
+  const parts = listed.flatMap((entry) => {
+    const tests = testsIn(entry.message);
+    return tests ? { entry, ...tests } : [];
+  });
+  if (!whole || whole.amount > parts.reduce((sum, { amount }) => sum + amount, 0)) return [];
+  const unnamed = parts.reduce((sum, part) => sum + part.unnamed, 0);
+  const unlisted = whole.names.filter((name2) => !parts.some(({ names }) => names.includes(name2)));
+  return unlisted.length > unnamed ? [] : parts.map(({ entry }) => entry);
+}
+function testsIn(message) {
+  const [, amount, names = "", unnamed = 0] = /^[^:]*?(\d+) tests?\b[^:]*: (.*?)(?: and (\d+) more)?$/.exec(message) ?? [];
+  return amount ? { amount: Number(amount), names: names.split(", "), unnamed: Number(unnamed) } : void 0;
+}
+var import_secrets2;
+var init_match = __esm({
+  "cli/features/verify/match.ts"() {
+    "use strict";
+    import_secrets2 = __toESM(require_secrets());
+  }
+});
+
+// cli/features/verify/range.ts
+function guardRange(project, ref, present, strict, tip = "HEAD") {
+  const repository = (0, import_project26.requireRepository)(project);
+  const [base, head] = [requireCommit(repository, ref), requireCommit(repository, tip)];
+  const from = forkPoint(repository, base, head);
+  const config = configAt(project, base);
+  const change = changeBetween(project, from, head);
+  const read = (start, end) => [
+    ...weakenedTerms(project, start, end),
+    ...committedFindings(project, start === from && end === head ? change : changeBetween(project, start, end), config)
+  ];
+  const found = read(from, head);
+  const explain = explainer(change, found.some(isBlock) ? explainingCommitsIn(project, from, head) : [], read, found);
+  const findings = found.map((finding) => {
+    const { kind, severity, path, line, message, details } = finding;
+    const explainable = isBlock(finding) && !import_secrets3.NEVER_COMMITTED.includes(kind);
+    return { kind, severity, path, line, message, details, explanations: explainable ? explain(finding) : [] };
+  });
+  const binding = strict || (0, import_change2.differences)(repository, from, head).some(({ path }) => path.startsWith(`${project.prefix}ai/`));
+  const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
+  const uncommitted = (0, import_git21.gitList)(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map(
+    (entry) => entry.slice(3)
+  );
+  const report = { base, from, head, binding, findings, uncommitted };
+  return {
+    report,
+    change,
+    faults: binding ? open.map(faultOf) : [],
+    settings: settingsToVerifyWith(project, report, open, present)
+  };
+}
+function isBlock({ severity }) {
+  return severity === "block";
+}
+function settingsToVerifyWith(project, { base, from, head }, open, present) {
+  const config = configAt(project, base);
+  const { tier, knownFailures, allowUnrunTests } = present.config;
+  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
+  const isExplained = (file) => listAt(project, from) !== void 0 && !open.some(({ path }) => path === project.prefix + file);
+  const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
+  const isTierChangeExplained = tierFrom !== tierHead && isExplained(project.config.name);
+  const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
+  const corrected = isExplained(project.capabilities.name) ? import_capabilities6.CHECK_NAMES.filter((name2) => ofFrom[name2] !== void 0 && ofFrom[name2] !== ofHead[name2]) : [];
+  const configForKnownFailures = isExplained(project.config.name) ? configAt(project, head) : config;
+  return {
+    config: {
+      ...config,
+      tier: (0, import_tiers3.strictest)([isTierChangeExplained ? tierHead : config.tier, tier]),
+      knownFailures: configForKnownFailures.knownFailures,
+      allowUnrunTests: configForKnownFailures.allowUnrunTests
+    },
+    checks: (0, import_capabilities6.collectChecks)((name2) => corrected.includes(name2) ? ofHead[name2] : ofBase[name2] ?? present.checks[name2])
+  };
+}
+function faultOf(finding) {
+  const remedy = import_secrets3.NEVER_COMMITTED.includes(finding.kind) ? "Remove that content from these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first." : "Undo that change. If the change is right\
+, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
+  return { kind: "finding", features: [], message: (0, import_guard3.describeFinding)(finding), remedy };
+}
+function weakenedTerms(project, from, to) {
+  const [before, after] = [listAt(project, from), listAt(project, to)];
+  if (!before) return [];
+  const was = { config: configAt(project, from), checks: checksAt(project, from), tdd: (0, import_terms6.tddModeOf)(before) };
+  const is = { config: configAt(project, to), checks: checksAt(project, to), tdd: (0, import_terms6.tddModeOf)(after ?? before) };
+  const anyFeature = { acceptance: [], tags: [] };
+  const [fixed, now] = [(0, import_terms6.termsOf)(anyFeature, was), (0, import_terms6.termsOf)(anyFeature, is)];
+  const ofSettings = [
+    // The gate reports a changed tier against the list. The default tier is in the settings, so that file is named.
+    ...weakenings(fixed, { ...fixed, tier: now.tier }).map((finding) => ({ ...finding, path: project.config.name })),
+    ...weakenings(fixed, { ...now, tier: fixed.tier })
+  ];
+  const present = new Map(after?.features.map((feature) => [feature.id, feature]));
+  const ofFeatures = before.features.flatMap((old) => {
+    const feature = present.get(old.id);
+    if (!feature || JSON.stringify(feature) === JSON.stringify(old)) return [];
+    return weakenings((0, import_terms6.termsOf)(old, was), (0, import_terms6.termsOf)(feature, was)).map((finding) => ({
+      ...finding,
+      path: project.list.name,
+      message: `for "${old.id}", ${finding.message}`,
+      feature: old.id
+    }));
+  });
+  return [...ofSettings, ...ofFeatures].map((finding) => ({ ...finding, path: project.prefix + finding.path }));
+}
+function weakenings(fixed, now) {
+  const lesser = {
+    ...now,
+    // `verify` runs every check in full.
+    affected: {},
+    exemptions: now.exemptions.every((glob) => fixed.exemptions.includes(glob)) ? fixed.exemptions : now.exemptions
+  };
+  return (0, import_terms6.changedTerms)((0, import_terms6.extendTerms)(fixed, now), lesser).map((finding) => ({
+    ...finding,
+    message: finding.message.replace(" during the claim,", ""),
+    gateMessage: finding.message
+  }));
+}
+var import_change2, import_secrets3, import_guard3, import_terms6, import_capabilities6, import_project26, import_tiers3, import_git21;
+var init_range = __esm({
+  "cli/features/verify/range.ts"() {
+    "use strict";
+    import_change2 = __toESM(require_change());
+    import_secrets3 = __toESM(require_secrets2());
+    import_guard3 = __toESM(require_guard2());
+    import_terms6 = __toESM(require_terms());
+    import_capabilities6 = __toESM(require_capabilities());
+    import_project26 = __toESM(require_project());
+    import_tiers3 = __toESM(require_tiers());
+    import_git21 = __toESM(require_git2());
+    init_commits();
+    init_explanations();
+    init_match();
+  }
+});
+
+// cli/features/summary/entries.ts
+function featureEntry(receipt, usualTier) {
+  const { feature: id, tier, reviews, findings, explanation, approval, redProof } = receipt;
+  const reviewers = reviews.length > 0 ? (0, import_message6.verifiedBy)(reviews) : null;
+  const criteria = receipt.criteria.map((criterion, at) => {
+    const answer = reviews[0]?.criteria.find(({ index }) => index === at + 1);
+    const evidence = answer?.evidence.map(({ path, line }) => line ? `${path}:${line}` : path) ?? [];
+    return { ...criterion, reason: answer?.reason ?? "", evidence };
+  });
+  const blocks = findings.filter(({ severity }) => severity === "block").map(import_guard4.describeFinding);
+  const [why, by] = explanation ? [explanation, reviewers] : ["No reason was given.", approval?.by ?? null];
+  return {
+    id,
+    isAdhoc: false,
+    title: receipt.description,
+    at: receipt.verifiedAt,
+    tier,
+    criteria,
+    checks: receipt.checks.filter(({ name: name2 }) => !name2.startsWith("criterion ")).map(checkWithCount).join(", "),
+    redProof: redProof?.detail ?? null,
+    reviewers,
+    waived: waiverOf(id, blocks, explanation !== null, why, by),
+    lowered: [...loweredTier(tier, usualTier, criteria), ...allowances(receipt)],
+    concerns: reviews.flatMap(({ concerns, contradicts }) => [
+      ...contradicts.map(({ feature, reason }) => `It contradicts ${feature}, which now needs review: ${reason}`),
+      ...concerns
+    ])
+  };
+}
+function adhocEntry({ id: commit, at, subject, message }, usualTier) {
+  const values = (name2) => trailersIn(message, name2);
+  const id = commit.slice(0, 7);
+  const gates = values("Foreman-Gate");
+  const tier = import_tiers4.TIERS.find((each) => gates.some((gate) => gate.startsWith(`${each} tier`))) ?? "light";
+  const reviewers = [...new Set(values("Verified-by"))].filter((name2) => name2 !== (0, import_message6.verifiedBy)([])).join(", ") || null;
+  const stated = values("Foreman-Criterion");
+  const criteria = (stated.length > 0 ? stated : [subject]).map((text2) => {
+    const judgedBy = (0, import_feature10.commandOf)(text2) ? "command" : reviewers ? "reviewer" : "unjudged";
+    return { text: text2, judgedBy, reason: "", evidence: [] };
+  });
+  const why = values("Foreman-Explain").join(" ");
+  return {
+    id,
+    isAdhoc: true,
+    title: subject,
+    at,
+    tier,
+    criteria,
+    checks: gates.at(-1)?.replace(/^.*?; /, "") ?? "",
+    redProof: null,
+    reviewers,
+    waived: waiverOf(id, values("Foreman-Waived"), why !== "", why, reviewers),
+    lowered: loweredTier(tier, usualTier, criteria),
+    concerns: values("Foreman-Concern")
+  };
+}
+function waiverOf(source, findings, isExplained, why, by) {
+  if (findings.length === 0 && !isExplained) return null;
+  return { source, findings: findings.length > 0 ? findings : ["a defect that a reviewer had reported"], why, by };
+}
+function loweredTier(tier, usual, criteria) {
+  const unjudged = criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
+  const facts = [
+    import_tiers4.TIERS.indexOf(tier) < import_tiers4.TIERS.indexOf(usual) && `It passed on the ${tier} tier, where the default is ${usual}.`,
+    unjudged > 0 && `Nobody judged ${(0, import_text21.count)(unjudged, "criterion", "criteria")}.`
+  ].filter(Boolean);
+  return facts.length > 0 ? [facts.join(" ")] : [];
+}
+function allowances(receipt) {
+  const { checks, findings, unrunTests: unrunTests2, independent, redProof } = receipt;
+  const lack = whatReceiptLacks(receipt);
+  return [
+    lack && `Its receipt is not valid: it has ${lack}.`,
+    ...findings.map((finding) => finding.kind === "terms-changed" && finding.severity === "notice" && finding.message),
+    independent === false && "Its reviewer is of the same vendor as its implementer.",
+    unrunTests2 && (0, import_verdict5.describeUnrun)(unrunTests2),
+    ...checks.flatMap(({ name: name2, affected, flaky, knownFailures }) => [
+      affected && `The ${name2} check ran only what the change affects.`,
+      flaky && `These tests passed only on a second try: ${(0, import_text21.someOf)(flaky)}`,
+      knownFailures && `These known failures were excused: ${(0, import_text21.someOf)(knownFailures)}`
+    ]),
+    redProof?.result === "green" && "Its new tests pass without the change."
+  ].flatMap((line) => line || []);
+}
+var import_message6, import_guard4, import_verdict5, import_tiers4, import_text21, import_feature10;
+var init_entries = __esm({
+  "cli/features/summary/entries.ts"() {
+    "use strict";
+    import_message6 = __toESM(require_message());
+    import_guard4 = __toESM(require_guard2());
+    import_verdict5 = __toESM(require_verdict());
+    import_tiers4 = __toESM(require_tiers());
+    import_text21 = __toESM(require_text());
+    import_feature10 = __toESM(require_feature());
+    init_trailers();
+    init_receipts();
+  }
+});
+
+// cli/features/summary/summary.ts
+var summary_exports = {};
+__export(summary_exports, {
+  branchSummary: () => branchSummary,
+  summaryOf: () => summaryOf
+});
+async function branchSummary(project, base, tip = "HEAD") {
+  const present = { config: (0, import_config7.readConfig)(project), checks: (0, import_capabilities7.readChecks)(project) };
+  return summaryOf(project, guardRange(project, base, present, false, tip));
+}
+function summaryOf(project, { report, change }) {
+  const { base, from, head, findings } = report;
+  const usualTier = configAt(project, base).tier;
+  const old = new Set(receiptsAt(project, from).map(identityOf));
+  const receipts = receiptsAt(project, head).filter((receipt) => !old.has(identityOf(receipt)));
+  const commits = commitsIn(project, from, head);
+  const adhoc = commits.filter(({ message }) => trailersIn(message, "Foreman-Gate").length > 0);
+  const entries = [
+    ...receipts.map((receipt) => featureEntry(receipt, usualTier)),
+    ...adhoc.map((commit) => adhocEntry(commit, usualTier))
+  ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const blocks = findings.filter(({ severity }) => severity === "block");
+  const byHand = blocks.flatMap(
+    (finding) => finding.explanations.filter(({ by, source }) => by === "trailer" && !adhoc.some(({ id }) => id === source)).map(({ source, text: text2 }) => ({
+      source: source.slice(0, 7),
+      findings: [(0, import_guard5.describeFinding)(finding)],
+      why: text2,
+      by: null
+    }))
+  );
+  const isOfFeature = ({ message }) => trailersIn(message, "Feature").some((id) => receipts.some(({ feature }) => feature === id));
+  const summary = {
+    from,
+    head,
+    files: change.files.length,
+    unexplained: blocks.filter(({ explanations }) => explanations.length === 0).map(import_guard5.describeFinding),
+    waived: [...entries.flatMap(({ waived }) => waived ?? []), ...byHand],
+    notices: findings.filter(({ severity }) => severity === "notice").map(import_guard5.describeFinding),
+    entries,
+    otherCommits: commits.filter((commit) => !adhoc.includes(commit) && !isOfFeature(commit)).map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)
+  };
+  return (0, import_secrets4.maskStrings)(summary, ["from", "head"]);
+}
+function commitsIn(project, from, head) {
+  const log = ["log", "-z", "--no-show-signature", "--no-merges", "--full-history", "--reverse", "--format=%H %cI%n%B"];
+  const outsideState = [":(top)", `:(top,exclude,literal)${project.prefix}ai/`];
+  const args = ["--no-literal-pathspecs", ...log, head, `^${from}`, "--", ...outsideState];
+  return (0, import_git22.gitList)((0, import_project27.requireRepository)(project).top, args).map((entry) => {
+    const [first = "", ...lines] = entry.split("\n");
+    const [id = "", at = ""] = first.split(" ");
+    return { id, at, subject: lines[0] ?? "", message: lines.join("\n") };
+  });
+}
+var import_guard5, import_capabilities7, import_config7, import_project27, import_git22, import_secrets4;
+var init_summary = __esm({
+  "cli/features/summary/summary.ts"() {
+    "use strict";
+    import_guard5 = __toESM(require_guard2());
+    import_capabilities7 = __toESM(require_capabilities());
+    import_config7 = __toESM(require_config());
+    import_project27 = __toESM(require_project());
+    import_git22 = __toESM(require_git2());
+    import_secrets4 = __toESM(require_secrets());
+    init_trailers();
+    init_commits();
+    init_explanations();
+    init_range();
+    init_entries();
+  }
+});
+
+// cli/features/pulls/push.ts
+function pushRemoteOf({ root }, branch) {
+  const remotes = (0, import_git23.git)(root, ["remote"]).split("\n").filter(Boolean);
+  const wanted = [`branch.${branch}.pushRemote`, "remote.pushDefault"].map((key) => (0, import_git23.tryGit)(root, ["config", key]));
+  const remote = [...wanted, "origin", ...remotes].find((name2) => name2 && remotes.includes(name2));
+  if (remote) return remote;
+  throw new import_errors22.Failure(
+    "unavailable",
+    "This repository has no remote to push to.",
+    "Add it with `git remote add origin URL`, then run the same command again."
+  );
+}
+async function pushBranch(project, remote, branch) {
+  const ref = `refs/heads/${branch}`;
+  const track = (0, import_git23.tryGit)(project.root, ["config", `branch.${branch}.merge`]) === void 0 ? ["--set-upstream"] : [];
+  const job = await remoteGit(project, ["push", "--quiet", "--no-follow-tags", ...track, remote, `${ref}:${ref}`]);
+  if (job.exitCode === 0) return;
+  if (/\[rejected\].*\((fetch first|non-fast-forward)\)/.test(job.stderr)) {
+    throw new import_errors22.Failure(
+      "unavailable",
+      `${remote}/${branch} has commits that ${branch} lacks, and foreman never forces a push.`,
+      `On ${branch}, run \`git pull --no-rebase ${(0, import_text22.shellWord)(remote)} ${(0, import_text22.shellWord)(branch)}\`, or push it yourself if you have rebased it. Then run the same command again.`
+    );
+  }
+  throw new import_errors22.Failure(
+    "unavailable",
+    `${branch} could not be pushed to ${remote}: ${(0, import_text22.lastLines)(job.output, 6) || "git did not answer in time"}`,
+    "Fix what git reports, then run the same command again."
+  );
+}
+var import_errors22, import_git23, import_text22;
+var init_push = __esm({
+  "cli/features/pulls/push.ts"() {
+    "use strict";
+    import_errors22 = __toESM(require_errors());
+    import_git23 = __toESM(require_git2());
+    import_text22 = __toESM(require_text());
+    init_target();
+  }
+});
+
+// cli/features/pulls/text.ts
+function bodyWith(present, text2) {
+  const part = `${BEGIN}
+
+${text2.trim().replaceAll("<!-- foreman:", "&lt;!-- foreman:")}
+
+${END}`;
+  if (OUR_PART.test(present)) return present.replace(OUR_PART, () => part);
+  return present.trim() ? `${present}
+
+${part}` : part;
+}
+function closingLines(tags) {
+  return [...new Set(tags)].flatMap((tag) => /^github:(\d+)$/.exec(tag)?.[1] ?? []).map((issue) => `Closes #${issue}`);
+}
+function titleOf([first = "Verified work", ...others]) {
+  return (0, import_text23.brief)(first, MAX_TITLE) + (others.length > 0 ? `, and ${others.length} more` : "");
+}
+var import_text23, BEGIN, END, OUR_PART, MAX_TITLE;
+var init_text = __esm({
+  "cli/features/pulls/text.ts"() {
+    "use strict";
+    import_text23 = __toESM(require_text());
+    BEGIN = "<!-- foreman:begin (this part is rewritten at each update) -->";
+    END = "<!-- foreman:end -->";
+    OUR_PART = /^<!-- foreman:begin\b(?:(?!^<!-- foreman:begin\b).)*?^<!-- foreman:end -->/ms;
+    MAX_TITLE = 200;
+  }
+});
+
+// cli/features/pulls/pull-request.ts
+var pull_request_exports = {};
+__export(pull_request_exports, {
+  neverTheTrunk: () => neverTheTrunk,
+  openPullRequest: () => openPullRequest,
+  requireBase: () => requireBase,
+  sidesOf: () => sidesOf
+});
+async function openPullRequest(project, proposal) {
+  const { root } = project;
+  const { branch } = proposal;
+  const { remote, head, base } = await sidesOf(project, proposal);
+  const tip = (0, import_git24.git)(root, ["rev-parse", "--verify", `refs/heads/${branch}`]);
+  const result = ({ number: number3, html_url }, state) => ({
+    number: number3,
+    url: html_url,
+    branch,
+    state
+  });
+  const pullsOfBranch = async () => (await (0, import_github.githubList)(root, { path: "pulls", query: { head, state: "all" } }, pullSchema)).filter(
+    (pull) => pull.head.ref === branch
+  );
+  const pulls = await pullsOfBranch();
+  let open = pulls.find(isOpen2);
+  const ended = open ? void 0 : pulls.find((pull) => isAncestor(project, tip, pull.head.sha));
+  if (ended) return result(ended, ended.merged_at ? "merged" : "closed");
+  const from = requireBase(project, open?.base.ref ?? base);
+  if (!open) requireNewWork(project, pulls, from, tip);
+  const { title, text: text2 } = await describe(project, proposal, from, tip);
+  await pushBranch(project, remote, branch);
+  if (!open) {
+    try {
+      const body2 = { title, head, base, body: bodyWith("", text2) };
+      return result(await (0, import_github.github)(root, { path: "pulls", method: "POST", body: body2 }, pullSchema), "opened");
+    } catch (error) {
+      if (error instanceof import_github.GitHubError && error.status === 422) open = (await pullsOfBranch()).find(isOpen2);
+      if (!open) throw error;
+    }
+  }
+  const path = `pulls/${open.number}`;
+  const present = (await (0, import_github.github)(root, { path }, pullSchema)).body ?? "";
+  const body = bodyWith(present, text2);
+  if (body !== present) await (0, import_github.github)(root, { path, method: "PATCH", body: { body } }, pullSchema);
+  return result(open, "updated");
+}
+async function sidesOf(project, { branch, base }) {
+  const { root } = project;
+  const remote = pushRemoteOf(project, branch);
+  const repository = await (0, import_github.github)(root, { path: "" }, repositorySchema);
+  const into = base ?? (0, import_trunk2.recordedTrunk)(project, branch) ?? repository.default_branch;
+  if (branch === into || branch === repository.default_branch || (0, import_trunk2.isTrunk)(project, branch))
+    throw neverTheTrunk(branch, "Put the work on another branch: git switch -c NAME");
+  const isFork = remote !== (0, import_github.githubRemote)(root) || Boolean(process.env.GH_REPO);
+  const owner = isFork && (0, import_github.addressOf)(root, remote)?.owner || repository.owner.login;
+  return { remote, head: `${owner}:${branch}`, base: into };
+}
+function neverTheTrunk(branch, remedy) {
+  return new import_errors23.Failure("invalid", `${branch} is a trunk, and --pr never pushes one.`, remedy);
+}
+function requireBase({ root }, base) {
+  const remote = (0, import_github.githubRemote)(root) ?? "origin";
+  const commit = (0, import_git24.resolveCommit)(root, `refs/remotes/${remote}/${base}`);
+  if (commit) return commit;
+  throw new import_errors23.Failure(
+    "unavailable",
+    `The pull request would go into ${base}, but this clone has no ${remote}/${base}.`,
+    `Run \`git fetch ${(0, import_text24.shellWord)(remote)}\`, or push ${base} if it is new. Then run the same command again.`
+  );
+}
+function isOpen2({ state }) {
+  return state === "open";
+}
+function requireNewWork(project, ended, from, tip) {
+  const dates = (0, import_git24.git)(project.root, ["log", "--no-show-signature", "--format=%aI", `${from}..${tip}`]).split("\n");
+  const hasThisWork = ({ head, closed_at }) => isAncestor(project, head.sha, tip) || dates.some((date) => Date.parse(date) <= Date.parse(closed_at ?? ""));
+  const same = ended.find((pull) => hasThisWork(pull) && !isAncestor(project, pull.head.sha, from));
+  if (!same) return;
+  throw new import_errors23.Failure(
+    "unavailable",
+    `${same.head.ref} already had a pull request, which was ${same.merged_at ? "merged" : "closed"}: ${same.html_url}`,
+    same.merged_at ? `Run \`git fetch\`, move any new commits to a new branch from ${same.base.ref}, and run the same command there.` : "Reopen it, then run the same command again."
+  );
+}
+async function describe(project, { branch, feature }, from, tip) {
+  const summary = await branchSummary(project, from, tip);
+  const verified = (0, import_read_list7.featuresAt)((0, import_project28.requireRepository)(project), tip, project).filter(
+    ({ id, status }) => status === "passing" && summary.entries.some((entry) => !entry.isAdhoc && entry.id === id)
+  );
+  const subjectOf = (id) => (0, import_git24.tryGit)(project.root, ["log", "-z", "--no-show-signature", "--format=%B", `${from}..${tip}`])?.split("\0").map((message) => message.split("\n")).find((lines) => lines.includes((0, import_message7.featureTrailer)(
+  id)))?.[0];
+  const subjects = summary.entries.map(({ id, title, isAdhoc }) => !isAdhoc && subjectOf(id) || title);
+  if (feature && !verified.some(({ id }) => id === feature.id)) {
+    const subject = (0, import_state6.isStateIgnored)(project) && subjectOf(feature.id);
+    if (!subject) {
+      throw new import_errors23.Failure(
+        "unavailable",
+        `No commit of ${branch} verifies ${feature.id}.`,
+        "Commit the work together with ai/, or check out the branch that has it. If it is merged, nothing is left to do."
+      );
+    }
+    verified.push(feature);
+    subjects.push(subject);
+  }
+  const closes = closingLines(verified.flatMap(({ tags }) => tags));
+  return { title: titleOf(subjects), text: `${summaryMarkdown(summary)}
+${closes.join("\n")}` };
+}
+var z5, import_message7, import_project28, import_state6, import_errors23, import_git24, import_github, import_text24, import_read_list7, import_trunk2, repositorySchema, pullSchema;
+var init_pull_request = __esm({
+  "cli/features/pulls/pull-request.ts"() {
+    "use strict";
+    z5 = __toESM(require("./lib-zod-mini.cjs"));
+    import_message7 = __toESM(require_message());
+    import_project28 = __toESM(require_project());
+    import_state6 = __toESM(require_state());
+    import_errors23 = __toESM(require_errors());
+    import_git24 = __toESM(require_git2());
+    import_github = __toESM(require_github());
+    import_text24 = __toESM(require_text());
+    import_read_list7 = __toESM(require_read_list());
+    import_trunk2 = __toESM(require_trunk());
+    init_markdown();
+    init_summary();
+    init_target();
+    init_push();
+    init_text();
+    repositorySchema = z5.object({ default_branch: z5.string(), owner: z5.object({ login: z5.string() }) });
+    pullSchema = z5.object({
+      number: z5.number(),
+      html_url: z5.string(),
+      state: z5.string(),
+      merged_at: z5.nullish(z5.string()),
+      closed_at: z5.nullish(z5.string()),
+      body: z5.nullish(z5.string()),
+      head: z5.object({ ref: z5.string(), sha: z5.string().check(z5.regex(/^[0-9a-f]*$/)) }),
+      base: z5.object({ ref: z5.string() })
+    });
+  }
+});
+
+// cli/features/pulls/done.ts
+var done_exports2 = {};
+__export(done_exports2, {
+  doneAdhocAndPropose: () => doneAdhocAndPropose,
+  doneAndPropose: () => doneAndPropose
+});
+async function doneAndPropose(session, options) {
+  if (session.isImplementer) return doneOrAttach(session, options);
+  const workspace = await (0, import_workspace11.openWorkspace)(session);
+  const { project, list: list2, claims } = workspace;
+  const id = options.id ?? claims.mine()?.feature ?? lastPassed(workspace)?.id;
+  const feature = id === void 0 ? void 0 : (0, import_feature11.requireFeature)(list2.features, id);
+  const elsewhere = feature && (0, import_unmerged2.awaitingMerge)(project, [feature]).get(feature.id);
+  if (elsewhere && (0, import_git25.resolveCommit)(project.root, `refs/heads/${elsewhere}`) && claims.mine()?.feature !== id)
+    return { kind: "already", feature, proposed: await propose(session, project, { branch: elsewhere, feature }) };
+  const canMove = feature !== void 0 && claims.mine()?.feature === feature.id;
+  const branch = requireOwnBranch(project, canMove ? "foreman next --branch" : "git switch -c NAME");
+  const result = await doneOrAttach(session, { ...options, id });
+  if (result.kind !== "passed" && result.kind !== "already") return result;
+  return { ...result, proposed: await propose(session, project, { branch, feature: result.feature }) };
+}
+async function doneAdhocAndPropose(session, options) {
+  const project = session.findProject() ?? (0, import_project29.projectAt)((0, import_project29.requireRepository)((0, import_project29.projectAt)(session.cwd)).top);
+  const branch = requireOwnBranch(project, "git switch -c NAME");
+  const result = await doneAdhoc(session, options);
+  const isRepeat = result.verdict.stop?.code === "no-work" && hasAdhocCommit(project, options.message);
+  if (!result.commit && !isRepeat) return result;
+  const verdict = { ...result.verdict, stop: void 0 };
+  return { ...result, verdict, proposed: await propose(session, project, { branch }) };
+}
+function lastPassed({ project, list: list2 }) {
+  const here = (0, import_git25.currentBranch)((0, import_project29.requireRepository)(project)) ?? "";
+  const passing = list2.features.filter(({ status }) => status === "passing");
+  const last = (0, import_unmerged2.lastPassOn)(project, here);
+  return passing.find(({ id }) => (0, import_branches2.branchName)(project, id) === (0, import_branches2.withoutRoundSuffix)(here)) ?? passing.find(({ id }) => id === last);
+}
+function hasAdhocCommit({ root }, message) {
+  const format = "--format=%s%n%(trailers:key=Foreman-Gate,unfold)";
+  const log = (0, import_git25.tryGit)(root, ["log", "-z", "-50", "--first-parent", "--no-show-signature", format]) ?? "";
+  const subject = (0, import_text26.oneLine)(
+    (0, import_text26.plain)(message).trim().split(/\n\s*\n/)[0] ?? ""
+  );
+  return log.split("\0").some((entry) => {
+    const [first = "", gate] = entry.split("\n");
+    return Boolean(gate) && (0, import_text26.oneLine)(first).includes(subject);
+  });
+}
+function requireOwnBranch(project, howToLeave) {
+  const branch = (0, import_git25.currentBranch)((0, import_project29.requireRepository)(project));
+  const remedy = `Move the work to a branch of its own with \`${howToLeave}\`, then run the same command again.`;
+  if ((0, import_worktree_state8.readWorktreeState)(project).route) {
+    throw new import_errors24.Failure(
+      "invalid",
+      "This tree was set up by --worktree or --remote, so `done` lands the work itself.",
+      "Leave out --pr. For pull requests, run `foreman next --branch` in a `git worktree` of your own."
+    );
+  }
+  if (branch === void 0) throw new import_errors24.Failure("invalid", "HEAD is on no branch that could be pushed.", remedy);
+  if ((0, import_trunk3.isTrunk)(project, branch)) throw neverTheTrunk(branch, remedy);
+  return branch;
+}
+async function propose(session, project, proposal) {
+  session.progress(`Pushing ${proposal.branch} for its pull request`);
+  try {
+    return { pullRequest: await openPullRequest(project, proposal) };
+  } catch (error) {
+    if (!(error instanceof import_errors24.Failure)) throw error;
+    return { pullRequest: null, error: error.message, code: "unavailable", remedy: error.remedy };
+  }
+}
+var import_project29, import_errors24, import_git25, import_text26, import_branches2, import_feature11, import_unmerged2, import_worktree_state8, import_trunk3, import_workspace11;
+var init_done2 = __esm({
+  "cli/features/pulls/done.ts"() {
+    "use strict";
+    import_project29 = __toESM(require_project());
+    import_errors24 = __toESM(require_errors());
+    import_git25 = __toESM(require_git2());
+    import_text26 = __toESM(require_text());
+    import_branches2 = __toESM(require_branches());
+    import_feature11 = __toESM(require_feature());
+    import_unmerged2 = __toESM(require_unmerged());
+    import_worktree_state8 = __toESM(require_worktree_state());
+    init_adhoc();
+    init_attach();
+    import_trunk3 = __toESM(require_trunk());
+    import_workspace11 = __toESM(require_workspace());
+    init_pull_request();
   }
 });
 
@@ -2391,22 +4259,22 @@ __export(report_exports, {
   reportPart: () => reportPart
 });
 async function reportPart(_root, session, tryRead) {
-  const workspace = await (0, import_workspace9.openWorkspace)(session);
-  const { project, list, claims } = workspace;
-  const receipts = new import_receipts9.Receipts(project);
-  const log = await tryRead(() => (0, import_log8.recentEntries)(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
+  const workspace = await (0, import_workspace12.openWorkspace)(session);
+  const { project, list: list2, claims } = workspace;
+  const receipts = new import_receipts12.Receipts(project);
+  const log = await tryRead(() => (0, import_log10.recentEntries)(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
   const latest = new Map(log.filter(({ action }) => action !== "note").map((entry) => [entry.feature, entry]));
-  const holders = new Map(claims.all().map((claim) => [claim.feature, (0, import_claims4.describeHolder)(claim)]));
-  const backlog = { goal: list.metadata.projectGoal, items: [], needs: [], log };
-  for (const view of list.features.map((0, import_look.viewer)(workspace, receipts))) {
+  const holders = new Map(claims.all().map((claim) => [claim.feature, (0, import_claims5.describeHolder)(claim)]));
+  const backlog = { goal: list2.metadata.projectGoal, items: [], needs: [], log };
+  for (const view of list2.features.map((0, import_look.viewer)(workspace, receipts))) {
     const { id, description, acceptance, dependsOn, tags, notes, tier } = view;
-    const holder = (0, import_feature7.isOpen)(view) ? holders.get(id) ?? view.claimedBy ?? null : null;
-    const history = (0, import_feature7.isFinished)(view) ? void 0 : await tryRead(() => (0, import_task_history7.readTaskHistory)(project, id));
+    const holder = (0, import_feature12.isOpen)(view) ? holders.get(id) ?? view.claimedBy ?? null : null;
+    const history = (0, import_feature12.isFinished)(view) ? void 0 : await tryRead(() => (0, import_task_history8.readTaskHistory)(project, id));
     const item = {
       ...{ id, description, acceptance, dependsOn, tags, notes, tier, holder },
       state: stateOf(view, holder, history),
       refusal: history?.lastRefusal?.reasons ?? [],
-      receipt: view.verified && await tryRead(() => receipts.read((0, import_receipts9.receiptName)(view, tier))) || null,
+      receipt: view.verified && await tryRead(() => receipts.read((0, import_receipts12.receiptName)(view, tier))) || null,
       evidenceBase: project.repository?.commonDir ?? project.root
     };
     backlog.items.push(item);
@@ -2418,24 +4286,24 @@ async function reportPart(_root, session, tryRead) {
 function unverifiedNeed(items) {
   const ids = items.flatMap(({ id, state }) => state === "claimed" ? id : []);
   if (ids.length === 0) return [];
-  const detail = `${(0, import_text12.count)(ids.length, "feature is", "features are")} marked passing with no receipt: ${(0, import_text12.someOf)(ids)}.`;
+  const detail = `${(0, import_text27.count)(ids.length, "feature is", "features are")} marked passing with no receipt: ${(0, import_text27.someOf)(ids)}.`;
   return [{ kind: "claimed", id: null, detail, advice: null, command: "foreman done --claimed" }];
 }
 function stateOf(view, holder, history) {
-  const standing = (0, import_feature7.standingOf)(view);
+  const status = (0, import_feature12.detailedStatusOf)(view);
   if (view.awaitingMerge) return "merge";
-  if (standing === "blocked" && causeOf(view).includes("foreman approve")) return "approval";
-  if (holder) return history?.awaitsApproval ? "approval" : "working";
-  return standing === "needs_review" || standing === "failing" || standing === "deprecated" ? STATE_OF[standing] : standing;
+  if (history?.awaitsApproval && (holder || status === "blocked")) return "approval";
+  if (holder) return "working";
+  return status === "needs_review" || status === "failing" || status === "deprecated" ? STATE_OF[status] : status;
 }
 function needOf(view, state, latest) {
-  const run = (verb) => `foreman ${verb} ${(0, import_text12.shellWord)(view.id)}`;
+  const run = (verb) => `foreman ${verb} ${(0, import_text27.shellWord)(view.id)}`;
   switch (state) {
     case "failed":
     case "blocked":
       return { detail: causeOf(view), advice: "Once the cause is gone:", command: run("reopen") };
     case "approval":
-      return view.status === "blocked" ? { detail: causeOf(view), advice: "Reopen it, bring its work back, then approve:", command: run("reopen") } : {
+      return view.status === "blocked" ? { detail: causeOf(view), advice: "Reopen it, restore its work, then approve:", command: run("reopen") } : {
         detail: "It needs a person's approval.",
         advice: "Read the change, then:",
         command: run("approve")
@@ -2446,29 +4314,30 @@ function needOf(view, state, latest) {
     }
     case "merge": {
       const branch = view.awaitingMerge ?? "";
-      return { detail: `It passes on ${branch}.`, advice: null, command: `git merge ${(0, import_text12.shellWord)(branch)}` };
+      return { detail: `It passes on ${branch}.`, advice: null, command: `git merge ${(0, import_text27.shellWord)(branch)}` };
     }
     default:
       return void 0;
   }
 }
 function causeOf({ notes }) {
-  const lines = notes.split("\n").flatMap((line) => line.replace(/^\[[\d-]+\] /, "").trim() || []);
-  const cause = lines.slice(lines.findLastIndex((line) => /^(Blocked|Failed): /.test(line))).join("\n");
-  return cause.replace(/^(Blocked|Failed): /, "") || "No reason was given.";
+  const lines = notes.split("\n").map(import_move4.parseNote).filter(({ text: text2 }) => text2);
+  const cause = lines.slice(lines.findLastIndex(({ isReason }) => isReason));
+  return cause.map(({ text: text2 }) => text2).join("\n") || "No reason was given.";
 }
-var import_text12, import_claims4, import_feature7, import_log8, import_receipts9, import_task_history7, import_look, import_workspace9, MAX_LOG_ENTRIES, STATE_OF;
+var import_text27, import_claims5, import_feature12, import_log10, import_receipts12, import_task_history8, import_look, import_move4, import_workspace12, MAX_LOG_ENTRIES, STATE_OF;
 var init_report = __esm({
   "cli/features/report.ts"() {
     "use strict";
-    import_text12 = __toESM(require_text());
-    import_claims4 = __toESM(require_claims());
-    import_feature7 = __toESM(require_feature());
-    import_log8 = __toESM(require_log());
-    import_receipts9 = __toESM(require_receipts());
-    import_task_history7 = __toESM(require_task_history());
+    import_text27 = __toESM(require_text());
+    import_claims5 = __toESM(require_claims());
+    import_feature12 = __toESM(require_feature());
+    import_log10 = __toESM(require_log());
+    import_receipts12 = __toESM(require_receipts());
+    import_task_history8 = __toESM(require_task_history());
     import_look = __toESM(require_look());
-    import_workspace9 = __toESM(require_workspace());
+    import_move4 = __toESM(require_move());
+    import_workspace12 = __toESM(require_workspace());
     MAX_LOG_ENTRIES = 5e4;
     STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" };
   }
@@ -2488,66 +4357,10 @@ var init_fault = __esm({
   }
 });
 
-// shared:cli/gate/review/answer.ts
-var require_answer = __commonJS({
-  "shared:cli/gate/review/answer.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/review/answer.ts"];
-  }
-});
-
-// cli/features/verify/receipts.ts
-var receipts_exports = {};
-__export(receipts_exports, {
-  examine: () => examine,
-  lackOf: () => lackOf
-});
-async function examine(feature, receipts, defaultTier) {
-  const { id } = feature;
-  const fault = (kind, message, remedy2 = "Put it through the gate: foreman done <id>") => ({ kind, features: [id], message: `${id} ${message}`, remedy: remedy2 });
-  if (feature.status !== "passing") return fault("not-passing", `is ${feature.status}, not passing`);
-  if (receipts.namesFor(id).length === 0)
-    return fault("claimed", "is only claimed: it is marked passing, with no receipt");
-  if (!receipts.isVerified(feature, defaultTier))
-    return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
-  const tier = (0, import_feature8.tierOf)(feature, defaultTier);
-  const remedy = "Restore the receipt from git, or run `foreman reopen <id>` and `foreman done <id>`.";
-  try {
-    const receipt = await receipts.read((0, import_receipts10.receiptName)(feature, tier));
-    const terms = JSON.stringify([receipt?.feature, receipt?.tier, receipt?.criteria.map(({ text }) => text)]);
-    if (!receipt || terms !== JSON.stringify([id, tier, feature.acceptance]))
-      return fault("bad-receipt", "has a receipt that was given for something else", remedy);
-    const lack = lackOf(receipt);
-    return lack ? fault("bad-receipt", `has a receipt with ${lack}`, remedy) : receipt;
-  } catch (error) {
-    if (error instanceof import_errors13.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`, remedy);
-    throw error;
-  }
-}
-function lackOf({ tier, tree, reviews, approval, explanation, findings }) {
-  const vendors = reviews.some(import_answer.isRejection) ? 0 : new Set(reviews.map(({ vendor }) => vendor)).size;
-  const approved = approval?.tree === tree;
-  if (tier !== "light" && vendors === 0) return "no approving review";
-  if (tier === "critical" && vendors < 2 && !approved)
-    return "neither a second vendor's review nor a person's approval";
-  const accepted = approved || explanation !== null && vendors > 0;
-  if (!accepted && findings.some(({ severity }) => severity === "block")) return "a finding that nobody accepted";
-  return void 0;
-}
-var import_answer, import_errors13, import_feature8, import_receipts10;
-var init_receipts = __esm({
-  "cli/features/verify/receipts.ts"() {
-    "use strict";
-    import_answer = __toESM(require_answer());
-    import_errors13 = __toESM(require_errors());
-    import_feature8 = __toESM(require_feature());
-    import_receipts10 = __toESM(require_receipts());
-  }
-});
-
 // shared:cli/gate/checks.ts
 var require_checks = __commonJS({
   "shared:cli/gate/checks.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/checks.ts"];
+    module2.exports = require("./gate.cjs")["cli/gate/checks.ts"];
   }
 });
 
@@ -2558,331 +4371,10 @@ var require_run_checks = __commonJS({
   }
 });
 
-// cli/features/verify/checks.ts
-async function runChecks(project, settings, features, withProjectChecks, progress) {
-  const tracked = (0, import_git10.tryGit)(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
-  const checks = { ...(0, import_scan3.newlyFoundChecks)(project), ...settings.checks };
-  const needsTests = (0, import_checks.holdsUnitTests)(tracked, checks) ? "the project has tests" : void 0;
-  const byCommand = /* @__PURE__ */ new Map();
-  const enter = (check2, ids) => {
-    const entry = byCommand.get(check2.command) ?? { check: check2, ids: [] };
-    entry.check.needsTests ??= check2.needsTests;
-    entry.ids.push(...ids);
-    byCommand.set(check2.command, entry);
-  };
-  const ofProject = (0, import_checks.checksOf)({ checks, criteria: [] }, needsTests);
-  for (const check2 of ofProject) enter(check2, []);
-  for (const { id, acceptance } of features) {
-    for (const check2 of (0, import_checks.checksOf)({ checks: {}, criteria: acceptance }))
-      enter({ ...check2, name: `${id} ${check2.name}` }, [id]);
-  }
-  if (!withProjectChecks) for (const { command } of ofProject) byCommand.delete(command);
-  return (0, import_files6.withScratchFolder)(async (logFolder5) => {
-    const setting = { cwd: project.root, timeoutSeconds: settings.config.timeouts.check, logFolder: logFolder5, progress };
-    const ran = { checks: [], faults: [] };
-    const unrun = withProjectChecks ? (0, import_unrun2.unrunTests)(project.root, tracked, Object.entries(checks)) : [];
-    if (unrun.length > 0 && settings.config.allowUnrunTests)
-      progress(`${(0, import_unrun2.describeUnrun)(unrun)} allowUnrunTests allows it`);
-    else if (unrun.length > 0)
-      ran.faults.push({ kind: "unrun-tests", features: [], message: (0, import_unrun2.describeUnrun)(unrun), remedy: import_unrun2.UNRUN_REMEDY });
-    for (const { check: check2, ids } of byCommand.values()) {
-      const { result, stop } = await (0, import_run_checks.runLeniently)(check2, setting, { known: settings.config.knownFailures });
-      ran.checks.push({ ...result, green: !stop });
-      if (!stop) continue;
-      const { outcome, reasons, remedy, tail } = stop;
-      const kind = outcome === "refused" ? "red" : "could-not-run";
-      ran.faults.push({ kind, features: ids, message: reasons.join(" "), remedy, check: check2.name, tail });
-    }
-    return ran;
-  });
-}
-var import_checks, import_run_checks, import_unrun2, import_scan3, import_files6, import_git10;
-var init_checks = __esm({
-  "cli/features/verify/checks.ts"() {
-    "use strict";
-    import_checks = __toESM(require_checks());
-    import_run_checks = __toESM(require_run_checks());
-    import_unrun2 = __toESM(require_unrun());
-    import_scan3 = __toESM(require_scan());
-    import_files6 = __toESM(require_files());
-    import_git10 = __toESM(require_git());
-  }
-});
-
-// shared:cli/gate/guard/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/gate/guard/secrets.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/guard/secrets.ts"];
-  }
-});
-
-// shared:cli/gate/steps/guard.ts
-var require_guard2 = __commonJS({
-  "shared:cli/gate/steps/guard.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/steps/guard.ts"];
-  }
-});
-
-// shared:cli/tasks/receipt.ts
-var require_receipt = __commonJS({
-  "shared:cli/tasks/receipt.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/receipt.ts"];
-  }
-});
-
-// cli/features/verify/explanations.ts
-function stepsIn(project, from, head) {
-  const repository = (0, import_project17.requireRepository)(project);
-  const { top } = repository;
-  const folder = `${project.prefix}${project.receipts.name}/`;
-  const range = [head, `^${from}`, "--"];
-  const withReceipts = new Set((0, import_git11.git)(top, ["rev-list", "--no-merges", "--full-history", ...range, folder]).split("\n"));
-  const known = new Set(withReceipts.has("") ? [] : receiptsAt(project, from).map(identityOf));
-  const log = ["log", "-z", "--no-show-signature", "--topo-order", "--reverse", "--format=%H %P%n%B", ...range];
-  return (0, import_git11.gitList)(top, log).flatMap((entry) => {
-    const [commit = "", parent] = entry.slice(0, entry.indexOf("\n")).trim().split(" ");
-    const said = [...entry.matchAll(TRAILER)].map(([, , text = ""]) => text).join(" ");
-    if (!said && !withReceipts.has(commit)) return [];
-    const sides = parent ? [parent, commit] : ["--root", "--no-commit-id", commit];
-    const touched = (0, import_git11.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
-    const files = withReceipts.has(commit) ? touched.filter((file) => file.startsWith(folder)) : [];
-    const fresh = parseReceipts(
-      repository,
-      files.flatMap((file) => (0, import_git11.tryGit)(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? [])
-    ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
-    const receipts = fresh.filter((receipt) => !lackOf(receipt)).flatMap(accountOf);
-    const explanation = { by: "trailer", source: commit, text: (0, import_text13.brief)(said, 4e3) };
-    if (!said && receipts.length === 0) return [];
-    const tree = (0, import_git11.tryGit)(top, ["merge-tree", "--write-tree", from, commit]) ?? commit;
-    return { tree, trailer: said ? { explanation, touched } : void 0, receipts };
-  });
-}
-function receiptsAt(project, commit) {
-  const repository = (0, import_project17.requireRepository)(project);
-  const folder = `${commit}:${project.prefix}${project.receipts.name}`;
-  if ((0, import_git11.tryGit)(repository.top, ["cat-file", "-t", folder]) !== "tree") return [];
-  return parseReceipts(
-    repository,
-    (0, import_trees2.treeEntries)(repository, folder).map(({ id }) => id)
-  );
-}
-function identityOf({ feature, verifiedAt, tree }) {
-  return JSON.stringify([feature, verifiedAt, tree]);
-}
-function parseReceipts(repository, ids) {
-  return [...(0, import_trees2.readBlobs)(repository, ids).values()].flatMap((bytes) => {
-    const text = bytes.toString().replace(/^\ufeff/, "");
-    return (0, import_errors14.unlessFailure)(() => (0, import_json6.ifValid)(import_receipt.receiptSchema, (0, import_json6.parseJson)(text, "a receipt"))) ?? [];
-  });
-}
-function accountOf(receipt) {
-  const { feature: source, explanation, approval, findings } = receipt;
-  if (!findings.some(({ severity }) => severity === "block")) return [];
-  if (explanation) return [{ receipt, explanation: { by: "receipt", source, text: explanation } }];
-  if (!approval) return [];
-  return [{ receipt, explanation: { by: "approval", source, text: `Approved by ${approval.by} at ${approval.at}` } }];
-}
-var import_trees2, import_project17, import_errors14, import_git11, import_json6, import_text13, import_receipt, TRAILER;
-var init_explanations = __esm({
-  "cli/features/verify/explanations.ts"() {
-    "use strict";
-    import_trees2 = __toESM(require_trees());
-    import_project17 = __toESM(require_project());
-    import_errors14 = __toESM(require_errors());
-    import_git11 = __toESM(require_git());
-    import_json6 = __toESM(require_json());
-    import_text13 = __toESM(require_text());
-    import_receipt = __toESM(require_receipt());
-    init_receipts();
-    TRAILER = /^([ \t]*)Foreman-Explain:[ \t]*(\S.*(?:\n\1[ \t]+\S.*)*)/gim;
-  }
-});
-
-// shared:cli/system/secrets.ts
-var require_secrets2 = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
-  }
-});
-
-// cli/features/verify/match.ts
-function explainer(change, steps, read, found) {
-  const renamed = new Map(change.files.flatMap(({ before, path }) => before ? [[before.path, path]] : []));
-  const nameOf = (path) => renamed.get(path) ?? path;
-  const pieces = /* @__PURE__ */ new Map([[`${change.base} ${change.tree}`, found]]);
-  const piece = (from, to) => {
-    const findings = pieces.get(`${from} ${to}`) ?? read(from, to);
-    pieces.set(`${from} ${to}`, findings);
-    return findings;
-  };
-  return (finding) => {
-    const isHere = (path) => nameOf(path) === nameOf(finding.path);
-    const isKin = ({ severity, kind, path }) => severity === "block" && kind === finding.kind && isHere(path);
-    let explained = [];
-    let unexplained = [];
-    let from = change.base;
-    for (const { tree, trailer, receipts } of steps) {
-      if (trailer?.touched.some(isHere)) {
-        const earlier = explained;
-        explained = piece(change.base, tree).filter(isKin).map(({ message }) => earlier.find((each) => each.message === message) ?? { message, ...trailer });
-        [unexplained, from] = [[], tree];
-        continue;
-      }
-      let listed = receipts.flatMap(
-        ({ receipt, explanation }) => receipt.findings.filter((each) => finding.gateMessage ? each.kind === finding.kind : isKin(each)).map(({ message }) => ({ message, feature: receipt.feature, explanation }))
-      );
-      if (listed.length === 0) continue;
-      for (const { message, gateMessage = message, feature } of piece(from, tree).filter(isKin)) {
-        const own = listed.filter((each) => !feature || feature === each.feature);
-        const exact = own.find((each) => (0, import_secrets.isMaskOf)(each.message, gateMessage));
-        const spent = exact ? [exact] : addingUpTo(message, own);
-        listed = listed.filter((each) => !spent.includes(each));
-        if (spent.length > 0) explained.push(...spent.map(({ explanation }) => ({ message, explanation })));
-        else unexplained.push(message);
-      }
-      from = tree;
-    }
-    const since = piece(from, change.tree).filter(isKin);
-    for (const { message } of since) unexplained.push(message);
-    if (unexplained.includes(finding.message)) return [];
-    const same = explained.filter(({ message }) => message === finding.message);
-    const covering = same.length > 0 || unexplained.length > 0 ? same : explained;
-    return [...new Set(covering.map(({ explanation }) => explanation))];
-  };
-}
-function addingUpTo(message, listed) {
-  const whole = testsIn(message);
-  const parts = listed.flatMap((entry) => {
-    const tests = testsIn(entry.message);
-    return tests ? { entry, ...tests } : [];
-  });
-  if (!whole || whole.amount > parts.reduce((sum, { amount }) => sum + amount, 0)) return [];
-  const unnamed = parts.reduce((sum, part) => sum + part.unnamed, 0);
-  const strangers = whole.names.filter((name) => !parts.some(({ names }) => names.includes(name)));
-  return strangers.length > unnamed ? [] : parts.map(({ entry }) => entry);
-}
-function testsIn(message) {
-  const [, amount, names = "", unnamed = 0] = /^[^:]*?(\d+) tests?\b[^:]*: (.*?)(?: and (\d+) more)?$/.exec(message) ?? [];
-  return amount ? { amount: Number(amount), names: names.split(", "), unnamed: Number(unnamed) } : void 0;
-}
-var import_secrets;
-var init_match = __esm({
-  "cli/features/verify/match.ts"() {
-    "use strict";
-    import_secrets = __toESM(require_secrets2());
-  }
-});
-
-// cli/features/verify/range.ts
-function guardRange(project, ref, present, strict) {
-  const repository = (0, import_project18.requireRepository)(project);
-  const [base, head] = [requireCommit(repository, ref), requireCommit(repository, "HEAD")];
-  const from = forkPoint(repository, base, head);
-  const config = configAt(project, base);
-  const change = changeBetween(project, from, head);
-  const read = (start, end) => [
-    ...weakenedTerms(project, start, end),
-    ...committedFindings(project, start === from && end === head ? change : changeBetween(project, start, end), config)
-  ];
-  const found = read(from, head);
-  const explain = explainer(change, found.some(isBlock) ? stepsIn(project, from, head) : [], read, found);
-  const findings = found.map((finding) => {
-    const { kind, severity, path, line, message } = finding;
-    const explainable = isBlock(finding) && !import_secrets2.NEVER_COMMITTED.includes(kind);
-    return { kind, severity, path, line, message, explanations: explainable ? explain(finding) : [] };
-  });
-  const binding = strict || (0, import_change2.differences)(repository, from, head).some(({ path }) => path.startsWith(`${project.prefix}ai/`));
-  const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
-  const uncommitted = (0, import_git12.gitList)(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map(
-    (entry) => entry.slice(3)
-  );
-  const report = { base, from, head, binding, findings, uncommitted };
-  return { report, change, faults: binding ? open.map(faultOf) : [], settings: settle(project, report, open, present) };
-}
-function isBlock({ severity }) {
-  return severity === "block";
-}
-function settle(project, { base, from, head }, open, present) {
-  const config = configAt(project, base);
-  const { tier, knownFailures, allowUnrunTests } = present.config;
-  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
-  const isExplained = (file) => listAt(project, from) !== void 0 && !open.some(({ path }) => path === project.prefix + file);
-  const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
-  const retiered = tierFrom !== tierHead && isExplained(project.config.name);
-  const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
-  const corrected = isExplained(project.capabilities.name) ? import_capabilities3.CHECK_NAMES.filter((name) => ofFrom[name] !== void 0 && ofFrom[name] !== ofHead[name]) : [];
-  const excuses = isExplained(project.config.name) ? configAt(project, head) : config;
-  return {
-    config: {
-      ...config,
-      tier: strictest([retiered ? tierHead : config.tier, tier]),
-      knownFailures: excuses.knownFailures,
-      allowUnrunTests: excuses.allowUnrunTests
-    },
-    checks: (0, import_capabilities3.collectChecks)((name) => corrected.includes(name) ? ofHead[name] : ofBase[name] ?? present.checks[name])
-  };
-}
-function strictest(tiers) {
-  return import_tiers2.TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";
-}
-function faultOf(finding) {
-  const remedy = import_secrets2.NEVER_COMMITTED.includes(finding.kind) ? "Take it out of these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first." : "Undo it. If it is right, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
-  return { kind: "finding", features: [], message: (0, import_guard3.describeFinding)(finding), remedy };
-}
-function weakenedTerms(project, from, to) {
-  const [before, after] = [listAt(project, from), listAt(project, to)];
-  if (!before) return [];
-  const was = { config: configAt(project, from), checks: checksAt(project, from), tdd: (0, import_terms5.tddModeOf)(before) };
-  const is = { config: configAt(project, to), checks: checksAt(project, to), tdd: (0, import_terms5.tddModeOf)(after ?? before) };
-  const anyFeature = { acceptance: [], tags: [] };
-  const [fixed, now] = [(0, import_terms5.termsOf)(anyFeature, was), (0, import_terms5.termsOf)(anyFeature, is)];
-  const ofSettings = [
-    // The gate sees only a feature's tier, and lays any change of it on the list.
-    ...weakenings(fixed, { ...fixed, tier: now.tier }).map((finding) => ({ ...finding, path: project.config.name })),
-    ...weakenings(fixed, { ...now, tier: fixed.tier })
-  ];
-  const present = new Map(after?.features.map((feature) => [feature.id, feature]));
-  const ofFeatures = before.features.flatMap((old) => {
-    const feature = present.get(old.id);
-    if (!feature || JSON.stringify(feature) === JSON.stringify(old)) return [];
-    return weakenings((0, import_terms5.termsOf)(old, was), (0, import_terms5.termsOf)(feature, was)).map((finding) => ({
-      ...finding,
-      path: project.list.name,
-      message: `for "${old.id}", ${finding.message}`,
-      feature: old.id
-    }));
-  });
-  return [...ofSettings, ...ofFeatures].map((finding) => ({ ...finding, path: project.prefix + finding.path }));
-}
-function weakenings(fixed, now) {
-  const lesser = {
-    ...now,
-    tier: import_tiers2.TIERS.indexOf(now.tier) < import_tiers2.TIERS.indexOf(fixed.tier) ? now.tier : fixed.tier,
-    // `verify` runs every check in full.
-    affected: {},
-    exemptions: now.exemptions.every((glob) => fixed.exemptions.includes(glob)) ? fixed.exemptions : now.exemptions
-  };
-  return (0, import_terms5.changedTerms)((0, import_terms5.extendTerms)(fixed, now), lesser).map((finding) => ({
-    ...finding,
-    message: finding.message.replace(" during the claim,", ""),
-    gateMessage: finding.message
-  }));
-}
-var import_change2, import_secrets2, import_guard3, import_terms5, import_capabilities3, import_project18, import_tiers2, import_git12;
-var init_range = __esm({
-  "cli/features/verify/range.ts"() {
-    "use strict";
-    import_change2 = __toESM(require_change());
-    import_secrets2 = __toESM(require_secrets());
-    import_guard3 = __toESM(require_guard2());
-    import_terms5 = __toESM(require_terms());
-    import_capabilities3 = __toESM(require_capabilities());
-    import_project18 = __toESM(require_project());
-    import_tiers2 = __toESM(require_tiers());
-    import_git12 = __toESM(require_git());
-    init_commits();
-    init_explanations();
-    init_match();
+// shared:cli/gate/review/objections.ts
+var require_objections = __commonJS({
+  "shared:cli/gate/review/objections.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/review/objections.ts"];
   }
 });
 
@@ -2893,13 +4385,6 @@ var require_review = __commonJS({
   }
 });
 
-// shared:cli/gate/steps/review.ts
-var require_review2 = __commonJS({
-  "shared:cli/gate/steps/review.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/steps/review.ts"];
-  }
-});
-
 // cli/features/verify/review.ts
 async function reviewAgain(request) {
   const { project, range, checks, progress } = request;
@@ -2907,17 +4392,17 @@ async function reviewAgain(request) {
   const config = configAt(project, report.base);
   const added = new Set(change.files.filter(({ before, path }) => before?.path !== path).map(({ path }) => path));
   const reviewers = guardTerms(config).reviewers.filter(
-    (agent) => !(0, import_guard4.reviewerFiles)([agent], project.prefix).some((file) => added.has(file))
+    (agent) => !(0, import_guard6.reviewerFiles)([agent], project.prefix).some((file) => added.has(file))
   );
   const findings = report.findings.filter(
     ({ severity, explanations: explanations2 }) => severity !== "block" || explanations2.length > 0
   );
   const explanations = findings.flatMap((finding) => finding.explanations);
-  const matters = becamePassing(request);
-  if (matters.length === 0 && explanations.length > 0) matters.push(EXPLANATIONS_ALONE);
+  const subjects = becamePassing(request);
+  if (subjects.length === 0 && explanations.length > 0) subjects.push(EXPLANATIONS_ALONE);
   const result = { reviewed: [], faults: [] };
-  for (const matter of matters) {
-    const { feature, receipt, wanted } = matter;
+  for (const subject of subjects) {
+    const { feature, receipt, wanted } = subject;
     const ofReceipt = receipt?.findings.filter(({ message }) => !findings.some((each) => each.message === message));
     const own = receipt ? accountOf(receipt).map(({ explanation }) => explanation) : [];
     const reviewResult = await (0, import_files7.withScratchFolder)(
@@ -2925,6 +4410,8 @@ async function reviewAgain(request) {
         {
           feature,
           criteria: feature.acceptance,
+          tier: wanted > 1 ? "critical" : "standard",
+          corrections: [],
           change,
           prefix: project.prefix,
           checks,
@@ -2937,21 +4424,22 @@ async function reviewAgain(request) {
           implementers: receipt?.implementer.vendors ?? [],
           wanted,
           requireIndependent: config.review.requireIndependent,
+          rules: { onlyNoteDefects: config.review.defects === "note" },
           timeoutSeconds: config.timeouts.review,
           logFolder: logFolder5,
           progress
         }
       )
     );
-    result.reviewed.push({ feature: matter === EXPLANATIONS_ALONE ? null : feature.id, ...reviewResult });
-    result.faults.push(...faultsOf(matter, reviewResult));
+    result.reviewed.push({ feature: subject === EXPLANATIONS_ALONE ? null : feature.id, ...reviewResult });
+    result.faults.push(...faultsOf(subject, reviewResult));
   }
   return result;
 }
 function becamePassing({ project, range, passing, held }) {
   const { base, from } = range.report;
   const [atBase, atFork] = [base, from].map(
-    (side) => new Map((0, import_backlog4.featuresAt)(range.change.repository, side, project).map((each) => [each.id, each]))
+    (side) => new Map((0, import_read_list8.featuresAt)(range.change.repository, side, project).map((each) => [each.id, each]))
   );
   const defaultTier = configAt(project, base).tier;
   const old = new Set(receiptsAt(project, from).map((receipt) => JSON.stringify(receipt)));
@@ -2960,48 +4448,48 @@ function becamePassing({ project, range, passing, held }) {
     const before = atFork?.get(feature.id);
     const stood = receipt ? old.has(JSON.stringify(receipt)) : `${before?.acceptance}` === `${feature.acceptance}`;
     if (before?.status === "passing" && stood) return [];
-    const tier = strictest([
-      (0, import_feature9.tierOf)(atBase?.get(feature.id) ?? { tags: [] }, defaultTier),
-      (0, import_feature9.tierOf)(feature, range.settings.config.tier)
+    const tier = (0, import_tiers5.strictest)([
+      (0, import_feature13.tierOf)(atBase?.get(feature.id) ?? { tags: [] }, defaultTier),
+      (0, import_feature13.tierOf)(feature, range.settings.config.tier)
     ]);
-    const provedByChecks = tier === "light" && feature.acceptance.some(import_feature9.commandOf);
+    const provedByChecks = tier === "light" && feature.acceptance.some(import_feature13.commandOf);
     if (provedByChecks && !(receipt && accountOf(receipt).length > 0)) return [];
     return { feature, receipt, wanted: tier === "critical" ? 2 : 1 };
   });
 }
-function quote({ by, source, text }) {
-  if (by === "trailer") return `Commit ${source.slice(0, 12)}: ${text}`;
-  return `The receipt of ${source}${by === "approval" ? " gives no reason, and says unconfirmed" : ""}: ${text}`;
+function quote({ by, source, text: text2 }) {
+  if (by === "trailer") return `Commit ${source.slice(0, 12)}: ${text2}`;
+  return `The receipt of ${source}${by === "approval" ? " gives no reason, and says unconfirmed" : ""}: ${text2}`;
 }
-function faultsOf(matter, { reviews, passedOver }) {
-  const { feature, wanted } = matter;
-  const [features, name] = matter === EXPLANATIONS_ALONE ? [[], "The range"] : [[feature.id], feature.id];
-  const reasons = reviews.filter(import_answer2.isRejection).flatMap((each) => (0, import_review2.objections)(each, feature.acceptance));
+function faultsOf(subject, { reviews, passedOver }) {
+  const { feature, wanted } = subject;
+  const [features, name2] = subject === EXPLANATIONS_ALONE ? [[], "The range"] : [[feature.id], feature.id];
+  const reasons = reviews.filter(import_answer2.isRejection).flatMap((each) => (0, import_objections.describeObjections)(each, feature.acceptance));
   if (reasons.length > 0) {
-    const message2 = `${name} is rejected on review: ${reasons.join("; ")}`;
-    return [{ kind: "rejected", features, message: message2, remedy: "Mend what the reviewer names." }];
+    const message2 = `${name2} is rejected on review: ${reasons.join("; ")}`;
+    return [{ kind: "rejected", features, message: message2, remedy: "Fix what the reviewer names." }];
   }
   const vendors = new Set(reviews.map(({ vendor }) => vendor)).size;
   if (vendors >= wanted) return [];
   const silent = passedOver.map(({ reviewer, why, detail }) => `; ${reviewer} (${why}): ${detail}`).join("");
-  const message = `${name} ${vendors === 0 ? "was reviewed by nobody" : "is critical, and lacks a second vendor's review"}${silent}`;
+  const message = `${name2} ${vendors === 0 ? "was reviewed by nobody" : "is critical, and lacks a second vendor's review"}${silent}`;
   const remedy = "Install the reviewers that the base's ai/foreman.json names, and give them their keys.";
   return [{ kind: "not-reviewed", features, message, remedy }];
 }
-var import_guard4, import_answer2, import_review, import_backlog4, import_review2, import_files7, import_feature9, EXPLANATIONS_ALONE;
+var import_guard6, import_answer2, import_objections, import_review, import_tiers5, import_files7, import_feature13, import_read_list8, EXPLANATIONS_ALONE;
 var init_review = __esm({
   "cli/features/verify/review.ts"() {
     "use strict";
-    import_guard4 = __toESM(require_guard());
+    import_guard6 = __toESM(require_guard());
     import_answer2 = __toESM(require_answer());
+    import_objections = __toESM(require_objections());
     import_review = __toESM(require_review());
-    import_backlog4 = __toESM(require_backlog());
-    import_review2 = __toESM(require_review2());
+    import_tiers5 = __toESM(require_tiers());
     import_files7 = __toESM(require_files());
-    import_feature9 = __toESM(require_feature());
+    import_feature13 = __toESM(require_feature());
+    import_read_list8 = __toESM(require_read_list());
     init_commits();
     init_explanations();
-    init_range();
     EXPLANATIONS_ALONE = {
       feature: {
         id: "range",
@@ -3013,78 +4501,176 @@ var init_review = __esm({
   }
 });
 
+// cli/features/verify/list.ts
+var list_exports = {};
+__export(list_exports, {
+  verifiableList: () => verifiableList
+});
+async function verifiableList(session, options) {
+  const { progress } = session;
+  if (options.base === void 0 && (options.review || options.strict)) {
+    const flag = options.review ? "--review" : "--strict";
+    throw new import_errors25.Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
+  }
+  const listless = repositoryWithNoList(session, options);
+  const project = listless ?? (options.mark ? await (0, import_workspace13.openProject)(session) : session.requireProject());
+  const all = listless ? [] : (0, import_read_list9.readList)(project).features;
+  const chosen = options.ids.length > 0 ? [...new Set(options.ids)].map((id) => (0, import_feature14.requireFeature)(all, id)) : all.filter(({ status }) => status === "passing");
+  const passing = chosen.filter(({ status }) => status === "passing");
+  if (import_node_fs.default.existsSync((0, import_journal_file4.journalFile)(project)))
+    progress("A `done` is under way or was interrupted; `foreman status` settles it");
+  const present = { config: (0, import_config8.readConfig)(project), checks: (0, import_capabilities8.readChecks)(project) };
+  const range = options.base === void 0 ? void 0 : guardRange(project, options.base, present, options.strict === true);
+  const settings = range?.settings ?? present;
+  const receipts = new import_receipts13.Receipts(project);
+  const { checks, faults } = checksToRun(session, project, settings, passing, options.checks !== false);
+  return {
+    ids: chosen.map(({ id }) => id),
+    receipts: await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier))),
+    faults: [
+      ...(0, import_graph4.graphProblems)(all).map(
+        ({ ids, message }) => ({ kind: "list", features: ids, message, remedy: "Correct the list." })
+      ),
+      ...range?.faults ?? [],
+      ...faults
+    ],
+    checks,
+    range: range?.report,
+    branch: range && summaryOf(project, range),
+    review: range && options.review ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, progress }) : void 0,
+    mark: (found) => {
+      const broken = found.filter(({ kind }) => options.mark && BROKEN.includes(kind)).flatMap(({ features, message }) => features.map((id) => ({ id, reason: message })));
+      return (0, import_move5.markForReview)(session, project, "verify", broken);
+    }
+  };
+}
+function repositoryWithNoList(session, { base }) {
+  const repository = base === void 0 || session.findProject() ? void 0 : (0, import_git26.findRepository)(session.cwd);
+  if (!repository || base === void 0) return void 0;
+  const project = (0, import_project30.projectAt)(repository.top);
+  const hasList = (ref) => (0, import_trees4.treeEntries)(repository, requireCommit(repository, ref)).some(
+    ({ path }) => `/${path}`.endsWith(`/${project.list.name}`)
+  );
+  return [base, "HEAD"].some(hasList) ? void 0 : project;
+}
+function checksToRun({ progress }, project, { config, ...settings }, features, withProjectChecks) {
+  const tracked = (0, import_git26.tryGit)(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
+  const commands = { ...(0, import_scan5.newlyFoundChecks)(project), ...settings.checks };
+  const needsTests = (0, import_checks.holdsUnitTests)(tracked, commands) ? "the project has tests" : void 0;
+  const byCommand = /* @__PURE__ */ new Map();
+  const enter = (check2, ids) => {
+    const entry = byCommand.get(check2.command) ?? { ...check2, ids: [] };
+    entry.needsTests ??= check2.needsTests;
+    entry.ids.push(...ids);
+    byCommand.set(check2.command, entry);
+  };
+  const ofProject = (0, import_checks.checksOf)({ checks: commands, criteria: [] }, needsTests);
+  for (const check2 of ofProject) enter(check2, []);
+  for (const { id, acceptance } of features) {
+    for (const check2 of (0, import_checks.checksOf)({ checks: {}, criteria: acceptance }))
+      enter({ ...check2, name: `${id} ${check2.name}` }, [id]);
+  }
+  if (!withProjectChecks) for (const { command } of ofProject) byCommand.delete(command);
+  const setting = { cwd: project.root, timeoutSeconds: config.timeouts.check, progress };
+  const checks = [...byCommand.values()].map((check2) => ({
+    ...check2,
+    run: (logFolder5) => (0, import_run_checks.runLeniently)(check2, { ...setting, logFolder: logFolder5 }, { known: config.knownFailures })
+  }));
+  const unrun = withProjectChecks ? (0, import_unrun2.unrunTests)(project.root, tracked, Object.entries(commands)) : [];
+  if (unrun.length > 0 && config.allowUnrunTests) progress(`${(0, import_verdict6.describeUnrun)(unrun)} allowUnrunTests allows it`);
+  if (unrun.length === 0 || config.allowUnrunTests) return { checks, faults: [] };
+  return {
+    checks,
+    faults: [{ kind: "unrun-tests", features: [], message: (0, import_verdict6.describeUnrun)(unrun), remedy: import_unrun2.UNRUN_REMEDY }]
+  };
+}
+var import_trees4, import_checks, import_run_checks, import_unrun2, import_verdict6, import_capabilities8, import_config8, import_project30, import_scan5, import_errors25, import_git26, import_feature14, import_graph4, import_read_list9, import_receipts13,
+import_journal_file4, import_move5, import_workspace13, BROKEN;
+var init_list2 = __esm({
+  "cli/features/verify/list.ts"() {
+    "use strict";
+    init_node_fs();
+    import_trees4 = __toESM(require_trees());
+    import_checks = __toESM(require_checks());
+    import_run_checks = __toESM(require_run_checks());
+    import_unrun2 = __toESM(require_unrun());
+    import_verdict6 = __toESM(require_verdict());
+    import_capabilities8 = __toESM(require_capabilities());
+    import_config8 = __toESM(require_config());
+    import_project30 = __toESM(require_project());
+    import_scan5 = __toESM(require_scan());
+    import_errors25 = __toESM(require_errors());
+    import_git26 = __toESM(require_git2());
+    import_feature14 = __toESM(require_feature());
+    import_graph4 = __toESM(require_graph());
+    import_read_list9 = __toESM(require_read_list());
+    import_receipts13 = __toESM(require_receipts());
+    import_journal_file4 = __toESM(require_journal_file());
+    import_move5 = __toESM(require_move());
+    init_summary();
+    import_workspace13 = __toESM(require_workspace());
+    init_commits();
+    init_range();
+    init_receipts();
+    init_review();
+    BROKEN = ["criteria-changed", "bad-receipt", "red", "rejected"];
+  }
+});
+
 // cli/features/verify/verify.ts
 var verify_exports = {};
 __export(verify_exports, {
   verify: () => verify
 });
-async function verify(session, options) {
-  if (options.base === void 0 && (options.review || options.strict)) {
-    const flag = options.review ? "--review" : "--strict";
-    throw new import_errors15.Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
-  }
-  const project = options.mark ? await (0, import_workspace10.openProject)(session) : session.requireProject();
-  const { features: all } = (0, import_read_list4.readList)(project);
-  const chosen = options.ids.length > 0 ? [...new Set(options.ids)].map((id) => (0, import_feature10.requireFeature)(all, id)) : all.filter(({ status }) => status === "passing");
-  const passing = chosen.filter(({ status }) => status === "passing");
-  if (import_node_fs.default.existsSync((0, import_journal_file4.journalFile)(project)))
-    session.progress("A `done` is under way or was interrupted; `foreman status` settles it");
-  const present = { config: (0, import_config6.readConfig)(project), checks: (0, import_capabilities4.readChecks)(project) };
-  const range = options.base === void 0 ? void 0 : guardRange(project, options.base, present, options.strict === true);
-  const settings = range?.settings ?? present;
-  const receipts = new import_receipts12.Receipts(project);
-  const standings = await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier)));
-  const held = standings.flatMap((standing) => "kind" in standing ? [] : standing);
-  const doubts = standings.flatMap((standing) => "kind" in standing ? standing : []);
-  const ran = await runChecks(project, settings, passing, options.checks !== false, session.progress);
+async function verify(subject, options) {
+  const valid = subject.receipts.flatMap((each) => "kind" in each ? [] : each);
+  const invalid = subject.receipts.flatMap((each) => "kind" in each ? each : []);
+  const { checks, failed } = await recheck(subject.checks);
   const faults = [
-    ...(0, import_graph4.graphProblems)(all).map(
-      ({ ids, message }) => ({ kind: "list", features: ids, message, remedy: "Correct the list." })
-    ),
-    ...range?.faults ?? [],
-    ...doubts.filter(({ kind }) => kind !== "claimed" || !options.allowClaimed),
-    ...ran.faults
+    ...subject.faults,
+    ...invalid.filter(({ kind }) => kind !== "claimed" || !options.allowClaimed),
+    ...failed
   ];
-  const again = range && options.review && faults.length === 0 ? await reviewAgain({ project, range, passing, held, checks: ran.checks, progress: session.progress }) : { reviewed: [], faults: [] };
-  faults.push(...again.faults);
-  const heard = new Set(again.reviewed.map(({ feature }) => feature));
-  const broken = faults.filter(({ kind }) => options.mark && BROKEN.includes(kind)).flatMap(({ features, message }) => features.map((id) => ({ id, reason: message })));
+  const again = faults.length === 0 ? await subject.review?.(valid, checks) : void 0;
+  faults.push(...again?.faults ?? []);
+  const reviewed = again?.reviewed ?? [];
+  const isOnTrust = ({ feature, reviews }) => reviews.length > 0 && !reviewed.some((each) => each.feature === feature);
   return {
     outcome: faults.some(refuses) ? "refused" : faults.length > 0 ? "unverified" : "passed",
-    features: chosen.length,
-    ids: chosen.map(({ id }) => id),
-    verified: held.length,
-    claimed: doubts.filter(({ kind }) => kind !== "not-passing").length,
-    reviewsOnTrust: held.filter(({ feature, reviews }) => reviews.length > 0 && !heard.has(feature)).length,
-    checks: ran.checks,
+    features: subject.ids.length,
+    ids: subject.ids,
+    verified: valid.length,
+    claimed: invalid.filter(({ kind }) => kind !== "not-passing").length,
+    reviewsOnTrust: valid.filter(isOnTrust).length,
+    checks,
     checksLeftOut: options.checks === false,
-    range: range?.report ?? null,
-    reviewed: again.reviewed,
+    range: subject.range ?? null,
+    branch: subject.branch,
+    reviewed,
     faults,
-    marked: (0, import_move4.markForReview)(session, project, "verify", broken)
+    marked: subject.mark?.(faults) ?? [],
+    onBoard: subject.onBoard
   };
 }
-var import_capabilities4, import_config6, import_errors15, import_feature10, import_graph4, import_read_list4, import_receipts12, import_journal_file4, import_move4, import_workspace10, BROKEN;
+async function recheck(rechecks) {
+  const runs = await (0, import_files8.withScratchFolder)(
+    (logFolder5) => (0, import_run_checks2.runChecks)(rechecks, ({ run }) => run(logFolder5), { keepGoing: true })
+  );
+  const failed = runs.flatMap(({ check: check2, stop }) => {
+    if (!stop) return [];
+    const { outcome, reasons, remedy, tail } = stop;
+    const kind = outcome === "refused" ? "red" : "could-not-run";
+    return { kind, features: check2.ids, message: reasons.join(" "), remedy, check: check2.name, tail };
+  });
+  return { checks: runs.map(({ result, stop }) => ({ ...result, green: !stop })), failed };
+}
+var import_run_checks2, import_files8;
 var init_verify = __esm({
   "cli/features/verify/verify.ts"() {
     "use strict";
-    init_node_fs();
-    import_capabilities4 = __toESM(require_capabilities());
-    import_config6 = __toESM(require_config());
-    import_errors15 = __toESM(require_errors());
-    import_feature10 = __toESM(require_feature());
-    import_graph4 = __toESM(require_graph());
-    import_read_list4 = __toESM(require_read_list());
-    import_receipts12 = __toESM(require_receipts());
-    import_journal_file4 = __toESM(require_journal_file());
-    import_move4 = __toESM(require_move());
-    import_workspace10 = __toESM(require_workspace());
-    init_checks();
+    import_run_checks2 = __toESM(require_run_checks());
+    import_files8 = __toESM(require_files());
     init_fault();
-    init_range();
-    init_receipts();
-    init_review();
-    BROKEN = ["criteria-changed", "bad-receipt", "red", "rejected"];
   }
 });
 
@@ -3095,151 +4681,21 @@ var require_reflog = __commonJS({
   }
 });
 
-// cli/features/worktrees/target.ts
-var target_exports = {};
-__export(target_exports, {
-  CLAIM_REFS: () => CLAIM_REFS,
-  RemoteDown: () => RemoteDown,
-  checkedOutAtHome: () => checkedOutAtHome,
-  isAncestor: () => isAncestor,
-  outOfReach: () => outOfReach,
-  publishState: () => publishState,
-  remoteGit: () => remoteGit,
-  seenRefs: () => seenRefs,
-  targetOf: () => targetOf,
-  tipOf: () => tipOf
-});
-function targetOf(project, { remote, branch }) {
-  const repository = (0, import_project19.requireRepository)(project);
-  const name = branch ?? (0, import_git13.currentBranch)(repository);
-  if (name === void 0)
-    throw new import_errors16.Failure("invalid", "HEAD is on no branch to land on.", "Check one out, or name one with --branch.");
-  if (name.startsWith("-") || (0, import_git13.tryGit)(project.root, ["check-ref-format", `refs/heads/${name}`]) === void 0) {
-    throw new import_errors16.Failure("invalid", `"${name}" cannot be a branch's name.`, "Give --branch another.");
-  }
-  if (remote !== void 0 && !(0, import_git13.git)(project.root, ["remote"]).split("\n").includes(remote)) {
-    throw new import_errors16.Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
-  }
-  if (!(0, import_git13.resolveCommit)(project.root))
-    throw new import_errors16.Failure("unavailable", "The repository has no commit yet.", "Make the first one.");
-  return { branch: name, remote: remote ?? null, home: project.root };
-}
-async function tipOf(project, { branch, remote, home }) {
-  if (remote) {
-    const seen = seenRefs(project);
-    const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
-    const job = await remoteGit(project, [
-      "fetch",
-      "--quiet",
-      "--prune",
-      "--no-tags",
-      "--no-write-fetch-head",
-      "--refmap=",
-      remote,
-      ...specs
-    ]);
-    if (job.exitCode !== 0) throw outOfReach(remote, job);
-  }
-  const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
-  return (0, import_git13.resolveCommit)(project.root, ref) ?? (0, import_git13.headOf)(home);
-}
-function seenRefs(project) {
-  return `refs/foreman/seen/${(0, import_digest4.digest)((0, import_project19.treeName)(project.repository))}`;
-}
-function remoteGit(project, args) {
-  return (0, import_process2.runJob)({
-    command: ["git", ...args],
-    cwd: project.root,
-    env: { GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" },
-    timeoutSeconds: REMOTE_SECONDS
-  });
-}
-function outOfReach(remote, job) {
-  return new RemoteDown(
-    "unavailable",
-    `${remote} cannot be reached: ${(0, import_text14.lastLines)(job.output, 3)}`,
-    "Check the network and your access, then try again. No work is lost."
-  );
-}
-function checkedOutAtHome({ branch, home }) {
-  const project = (0, import_project19.projectAt)(home);
-  return project.repository && (0, import_git13.currentBranch)(project.repository) === branch ? project : void 0;
-}
-function isAncestor(project, older, newer) {
-  return (0, import_git13.tryGit)(project.root, ["merge-base", "--is-ancestor", older, newer]) !== void 0;
-}
-async function publishState(project, target) {
-  const { top } = (0, import_project19.requireRepository)(project);
-  const { remote, branch } = target;
-  if (!remote || !checkedOutAtHome(target)) return;
-  let refusal = "";
-  for (let round = 0; round < ROUNDS; round++) {
-    const tip = await tipOf(project, target);
-    if (isAncestor(project, "HEAD", tip)) return;
-    const unpushed = (0, import_git13.gitList)(top, ["diff", "--name-only", "-z", `${tip}...HEAD`]);
-    if (unpushed.some((file) => !file.startsWith(`${project.prefix}ai/`))) {
-      throw new import_errors16.Failure(
-        "unavailable",
-        `This branch has commits that ${remote}/${branch} lacks, and workers start from there.`,
-        "Push them first."
-      );
-    }
-    const rebased = await (0, import_process2.runJob)({
-      command: ["git", "rebase", "--quiet", "--autostash", tip],
-      cwd: top,
-      timeoutSeconds: 600
-    });
-    if (rebased.exitCode !== 0) {
-      (0, import_git13.tryGit)(top, ["rebase", "--abort"]);
-      throw new import_errors16.Failure(
-        "unavailable",
-        `ai/ here conflicts with ${remote}/${branch}.`,
-        "Run `git pull --rebase`, then `foreman doctor --fix`."
-      );
-    }
-    const job = await remoteGit(project, ["push", "--quiet", remote, `HEAD:refs/heads/${branch}`]);
-    if (job.exitCode === 0) return;
-    refusal = (0, import_text14.lastLines)(job.output, 6);
-  }
-  throw new import_errors16.Failure(
-    "unavailable",
-    `The push to ${remote}/${branch} was refused: ${refusal}`,
-    "If the branch is protected, land elsewhere with --branch NAME."
-  );
-}
-var import_project19, import_digest4, import_errors16, import_git13, import_process2, import_text14, REMOTE_SECONDS, CLAIM_REFS, RemoteDown, ROUNDS;
-var init_target = __esm({
-  "cli/features/worktrees/target.ts"() {
-    "use strict";
-    import_project19 = __toESM(require_project());
-    import_digest4 = __toESM(require_digest());
-    import_errors16 = __toESM(require_errors());
-    import_git13 = __toESM(require_git());
-    import_process2 = __toESM(require_process());
-    import_text14 = __toESM(require_text());
-    REMOTE_SECONDS = 600;
-    CLAIM_REFS = "refs/foreman/claims";
-    RemoteDown = class extends import_errors16.Failure {
-    };
-    ROUNDS = 5;
-  }
-});
-
 // cli/features/worktrees/home.ts
 var home_exports = {};
 __export(home_exports, {
   TreeInUse: () => TreeInUse,
+  commitEditsAndGetTip: () => commitEditsAndGetTip,
   commitListEdits: () => commitListEdits,
   fastForward: () => fastForward,
-  freshTip: () => freshTip,
   latestByImplementer: () => latestByImplementer,
   newCommitterName: () => newCommitterName,
-  undoStrayMoves: () => undoStrayMoves,
+  undoImplementerMoves: () => undoImplementerMoves,
   usersFeatures: () => usersFeatures
 });
-async function freshTip(project, target) {
+async function commitEditsAndGetTip(project, target) {
   if (!target.remote) {
-    undoStrayMoves((0, import_project20.projectAt)(target.home), target.branch);
+    undoImplementerMoves((0, import_project31.projectAt)(target.home), target.branch);
     const home = checkedOutAtHome(target);
     if (home) await commitListEdits(home);
   }
@@ -3249,24 +4705,24 @@ async function commitListEdits(home) {
   if (import_node_fs.default.existsSync((0, import_journal_file5.journalFile)(home)))
     throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");
   requireNoPendingPass(home);
-  await commitState(home, "chore(foreman): update the feature list").catch((error) => {
-    throw error instanceof import_errors17.Failure ? new TreeInUse(error.message, error.remedy) : error;
+  await commitState(home).catch((error) => {
+    throw error instanceof import_errors26.Failure ? new TreeInUse(error.message, error.remedy) : error;
   });
 }
 function requireNoPendingPass(home) {
-  const { top } = (0, import_project20.requireRepository)(home);
-  const pending = (...paths) => (0, import_git14.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...paths]).filter((line) => !line.slice(0, 2).includes("D")).map((line) => line.slice(3));
+  const { top } = (0, import_project31.requireRepository)(home);
+  const pending = (...paths) => (0, import_git27.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...paths]).filter((line) => !line.slice(0, 2).includes("D")).map((line) => line.slice(3));
   const receipts = pending(home.prefix + home.receipts.name);
   if (receipts.length === 0 || pending().every((file) => file.startsWith(`${home.prefix}ai/`))) return;
   throw new TreeInUse(
-    `A pass in ${home.root} is not committed yet: ${(0, import_text15.someOf)(receipts)}.`,
-    "Commit it together with its code, then run again."
+    `A pass in ${home.root} is not committed yet: ${(0, import_text28.someOf)(receipts)}.`,
+    "Commit the receipt together with the feature's code, then run again."
   );
 }
 async function usersFeatures(project, target) {
   if (target.remote) return [];
   const home = checkedOutAtHome(target);
-  return (home && (0, import_read_list5.featuresIfSound)(home)) ?? (0, import_backlog5.featuresAt)((0, import_project20.requireRepository)(project), await tipOf(project, target), project);
+  return (home && (0, import_read_list10.featuresIfReadable)(home)) ?? (0, import_read_list10.featuresAt)((0, import_project31.requireRepository)(project), await tipOf(project, target), project);
 }
 function newCommitterName() {
   return IMPLEMENTER + (0, import_node_crypto.randomUUID)().slice(0, 8);
@@ -3275,41 +4731,40 @@ function latestByImplementer(moves) {
   const end = moves.findIndex(({ by }) => !by.startsWith(IMPLEMENTER));
   return end < 0 ? [...moves] : moves.slice(0, end);
 }
-function undoStrayMoves(home, branch) {
+function undoImplementerMoves(home, branch) {
   const ref = `refs/heads/${branch}`;
-  const { top } = (0, import_project20.requireRepository)(home);
-  const strays = latestByImplementer((0, import_reflog.readReflog)(top, ref));
-  const [before, now] = [strays.at(-1)?.from, strays[0]?.to];
-  if (!before || !now || before === now || (0, import_git14.resolveCommit)(top, ref) !== now) return;
-  const isCheckedOut2 = (0, import_git14.currentBranch)((0, import_project20.requireRepository)(home)) === branch;
-  if (isCheckedOut2 && isAncestor(home, now, before) && (0, import_git14.tryGit)(top, fastForward(before)) !== void 0) return;
-  const moved = isCheckedOut2 ? (0, import_git14.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", before, now]) : [];
+  const { top } = (0, import_project31.requireRepository)(home);
+  const moves = latestByImplementer((0, import_reflog.readReflog)(top, ref));
+  const [before, now] = [moves.at(-1)?.from, moves[0]?.to];
+  if (!before || !now || before === now || (0, import_git27.resolveCommit)(top, ref) !== now) return;
+  const isCheckedOut2 = (0, import_git27.currentBranch)((0, import_project31.requireRepository)(home)) === branch;
+  if (isCheckedOut2 && isAncestor(home, now, before) && (0, import_git27.tryGit)(top, fastForward(before)) !== void 0) return;
+  const moved = isCheckedOut2 ? (0, import_git27.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", before, now]) : [];
   if (moved.length > 0)
-    (0, import_git14.tryGit)(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+    (0, import_git27.tryGit)(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], {
       input: moved.join("\0")
     });
-  (0, import_git14.tryGit)(top, ["update-ref", "-m", "reset: foreman undid an implementer's move", ref, before, now]);
+  (0, import_git27.tryGit)(top, ["update-ref", "-m", "reset: foreman undid an implementer's move", ref, before, now]);
 }
 function fastForward(commit) {
   return ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
 }
-var import_node_crypto, import_backlog5, import_project20, import_errors17, import_git14, import_reflog, import_text15, import_read_list5, import_journal_file5, TreeInUse, IMPLEMENTER;
+var import_node_crypto, import_project31, import_errors26, import_git27, import_reflog, import_text28, import_read_list10, import_journal_file5, TreeInUse, IMPLEMENTER;
 var init_home = __esm({
   "cli/features/worktrees/home.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     init_node_fs();
-    import_backlog5 = __toESM(require_backlog());
-    import_project20 = __toESM(require_project());
-    import_errors17 = __toESM(require_errors());
-    import_git14 = __toESM(require_git());
+    import_project31 = __toESM(require_project());
+    import_errors26 = __toESM(require_errors());
+    import_git27 = __toESM(require_git2());
     import_reflog = __toESM(require_reflog());
-    import_text15 = __toESM(require_text());
-    import_read_list5 = __toESM(require_read_list());
+    import_text28 = __toESM(require_text());
+    import_read_list10 = __toESM(require_read_list());
     import_journal_file5 = __toESM(require_journal_file());
     init_state_commit();
     init_target();
-    TreeInUse = class extends import_errors17.Failure {
+    TreeInUse = class extends import_errors26.Failure {
       constructor(message, remedy) {
         super("unavailable", message, remedy);
       }
@@ -3334,121 +4789,99 @@ var require_json_in_text = __commonJS({
 
 // cli/features/worktrees/leases.ts
 function claimRef(project, feature) {
-  return `${CLAIM_REFS}/${(0, import_digest5.digest)([project.prefix, feature])}`;
+  return `${CLAIM_REFS}/${(0, import_digest6.digest)([project.prefix, feature])}`;
 }
 function leasesSeen(project) {
-  const listing = (0, import_git15.git)(project.root, [
-    "for-each-ref",
-    "--format=%(objectname) %(refname:lstrip=-1) %(subject)",
-    `${seenRefs(project)}/claims`
-  ]);
+  const format = "--format=%(objectname) %(refname:lstrip=-1) %(subject)";
+  const listing = (0, import_git28.git)(project.root, ["for-each-ref", format, `${seenRefs(project)}/claims`]);
   return listing.split("\n").flatMap((line) => {
-    const [commit = "", name = ""] = line.split(" ");
+    const [commit = "", name2 = ""] = line.split(" ");
     const lease = (0, import_json7.ifValid)(leaseSchema, (0, import_json_in_text.jsonObjectsIn)(line)[0]?.value);
-    return lease && claimRef(project, lease.feature).endsWith(name) ? { ...lease, commit } : [];
+    return lease && claimRef(project, lease.feature).endsWith(name2) ? { ...lease, commit } : [];
   });
 }
-function isInForce(project, lease) {
+function isHeldByAnother(project, lease) {
   if (isOurs(project, lease)) return false;
   return Date.parse(lease.expires) > Date.now() && (lease.process === null || (0, import_owner4.isAlive)(lease.process) !== false);
 }
 function isOurs(project, lease) {
-  return lease.tree === (0, import_worktree_state6.readWorktreeState)(project).route?.holder;
+  return lease.tree === (0, import_worktree_state9.readWorktreeState)(project).route?.holder;
 }
-async function writeLease(project, remote, feature, expected, leaseTerms) {
+async function writeLease(project, remote, feature, expected, leaseOptions) {
   const lease = {
     version: 1,
     feature,
-    tree: (0, import_worktree_state6.readWorktreeState)(project).route?.holder ?? (0, import_node_crypto2.randomUUID)(),
+    tree: (0, import_worktree_state9.readWorktreeState)(project).route?.holder ?? (0, import_node_crypto2.randomUUID)(),
     host: import_node_os.default.hostname(),
-    process: leaseTerms.renewed ? (0, import_owner4.thisProcess)() : null,
-    expires: new Date(Date.now() + leaseTerms.seconds * 1e3).toISOString()
+    process: leaseOptions.isRenewedByThisProcess ? (0, import_owner4.thisProcess)() : null,
+    expires: new Date(Date.now() + leaseOptions.seconds * 1e3).toISOString()
   };
-  const commit = (0, import_git15.git)(project.root, ["commit-tree", "--no-gpg-sign", (0, import_git15.emptyTree)(project.root)], {
+  const commit = (0, import_git28.git)(project.root, ["commit-tree", "--no-gpg-sign", (0, import_git28.emptyTree)(project.root)], {
     input: JSON.stringify(lease)
   });
   const won = await pushClaim(project, remote, feature, expected, commit);
-  if (won) (0, import_worktree_state6.updateWorktreeState)(project, ({ route }) => ({ route: route && { ...route, lease: commit } }));
+  if (won) (0, import_worktree_state9.updateWorktreeState)(project, ({ route }) => ({ route: route && { ...route, lease: commit } }));
   return won;
 }
 async function dropLease(project) {
-  const { route } = (0, import_worktree_state6.readWorktreeState)(project);
+  const { route } = (0, import_worktree_state9.readWorktreeState)(project);
   if (!route?.target.remote || !route.feature || !route.lease) return;
   await pushClaim(project, route.target.remote, route.feature, route.lease, "");
-  (0, import_worktree_state6.updateWorktreeState)(project, () => ({ route: { ...route, lease: null } }));
+  (0, import_worktree_state9.updateWorktreeState)(project, () => ({ route: { ...route, lease: null } }));
 }
 async function pushClaim(project, remote, feature, expected, commit) {
   const ref = claimRef(project, feature);
-  const job = await remoteGit(project, [
-    "push",
-    "--porcelain",
-    "--no-verify",
-    `--force-with-lease=${ref}:${expected ?? ""}`,
-    remote,
-    `${commit}:${ref}`
-  ]);
+  const flags = ["--porcelain", "--no-verify", `--force-with-lease=${ref}:${expected ?? ""}`];
+  const job = await remoteGit(project, ["push", ...flags, remote, `${commit}:${ref}`]);
   if (job.exitCode === 0) return true;
   if (/stale info|failed to (update|lock|delete)|cannot lock|already exists|incorrect old value/.test(job.output))
     return false;
-  if (!job.stdout.includes("rejected")) throw outOfReach(remote, job);
-  throw new import_errors18.Failure(
+  if (!job.stdout.includes("rejected")) throw remoteDown(remote, job);
+  throw new import_errors27.Failure(
     "unavailable",
-    `${remote} refuses foreman's claims: ${(0, import_text16.lastLines)(job.output, 4)}`,
+    `${remote} refuses foreman's claims: ${(0, import_text29.lastLines)(job.output, 4)}`,
     `Allow pushes to ${CLAIM_REFS}/* there.`
   );
 }
-var import_node_crypto2, import_node_os, z3, import_digest5, import_errors18, import_git15, import_json7, import_json_in_text, import_owner4, import_text16, import_worktree_state6, leaseSchema;
+var import_node_crypto2, import_node_os, z6, import_digest6, import_errors27, import_git28, import_json7, import_json_in_text, import_owner4, import_text29, import_worktree_state9, leaseSchema;
 var init_leases = __esm({
   "cli/features/worktrees/leases.ts"() {
     "use strict";
     import_node_crypto2 = require("node:crypto");
     import_node_os = __toESM(require("node:os"));
-    z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_digest5 = __toESM(require_digest());
-    import_errors18 = __toESM(require_errors());
-    import_git15 = __toESM(require_git());
+    z6 = __toESM(require("./lib-zod-mini.cjs"));
+    import_digest6 = __toESM(require_digest());
+    import_errors27 = __toESM(require_errors());
+    import_git28 = __toESM(require_git2());
     import_json7 = __toESM(require_json());
     import_json_in_text = __toESM(require_json_in_text());
     import_owner4 = __toESM(require_owner());
-    import_text16 = __toESM(require_text());
-    import_worktree_state6 = __toESM(require_worktree_state());
+    import_text29 = __toESM(require_text());
+    import_worktree_state9 = __toESM(require_worktree_state());
     init_target();
-    leaseSchema = z3.object({
-      version: z3.literal(1),
-      feature: z3.string(),
-      /** The id of the tree that holds it. `host` is only for messages. */
-      tree: z3.string(),
-      host: z3.string(),
-      /** The loop that renews it, if one does. */
-      process: z3.nullable(z3.string()),
-      expires: z3.string()
+    leaseSchema = z6.object({
+      version: z6.literal(1),
+      feature: z6.string(),
+      /** The id of the working tree that holds the lease: the `holder` of that tree's route. It is not a git tree. */
+      tree: z6.string(),
+      /** The machine's name, used only in messages. */
+      host: z6.string(),
+      /** The process of `foreman run` that renews the lease, or `null` if `foreman next` took it. */
+      process: z6.nullable(z6.string()),
+      expires: z6.string()
     });
-  }
-});
-
-// shared:cli/project/environment/index.ts
-var require_environment2 = __commonJS({
-  "shared:cli/project/environment/index.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/environment/index.ts"];
-  }
-});
-
-// shared:cli/system/limits.ts
-var require_limits = __commonJS({
-  "shared:cli/system/limits.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/limits.ts"];
   }
 });
 
 // cli/features/worktrees/submodules.ts
 function checkOutSubmodules(top, homeTop) {
   for (const { folder, original, commit } of submodulesOf(top, homeTop)) {
-    if ((0, import_git16.tryGit)(original, ["cat-file", "-e", commit]) === void 0) continue;
-    if (isCheckedOut(folder) && (0, import_git16.tryGit)(folder, ["checkout", "--quiet", "--force", "--detach", commit]) !== void 0) {
-      (0, import_git16.git)(folder, ["clean", "--quiet", "-fd"]);
+    if ((0, import_git29.tryGit)(original, ["cat-file", "-e", commit]) === void 0) continue;
+    if (isCheckedOut(folder) && (0, import_git29.tryGit)(folder, ["checkout", "--quiet", "--force", "--detach", commit]) !== void 0) {
+      (0, import_git29.git)(folder, ["clean", "--quiet", "-fd"]);
     } else {
       import_node_fs.default.rmSync(folder, { recursive: true, force: true });
-      (0, import_git16.git)(original, ["worktree", "add", "--quiet", "--force", "--force", "--detach", folder, commit]);
+      (0, import_git29.git)(original, ["worktree", "add", "--quiet", "--force", "--force", "--detach", folder, commit]);
     }
     checkOutSubmodules(folder, original);
   }
@@ -3456,38 +4889,45 @@ function checkOutSubmodules(top, homeTop) {
 function removeSubmodules(top, homeTop) {
   for (const { folder, original } of submodulesOf(top, homeTop).filter(({ folder: folder2 }) => isCheckedOut(folder2))) {
     removeSubmodules(folder, original);
-    (0, import_git16.tryGit)(original, ["worktree", "remove", "--force", "--force", folder]);
+    (0, import_git29.tryGit)(original, ["worktree", "remove", "--force", "--force", folder]);
   }
 }
 function parkSubmodules(top, homeTop, branch) {
   const parked = submodulesOf(top, homeTop).filter(({ folder }) => isCheckedOut(folder)).map(({ folder, commit }) => {
-    (0, import_git16.git)(folder, ["add", "--all"]);
-    const tree = (0, import_git16.git)(folder, ["write-tree"]);
-    if (tree === (0, import_git16.tryGit)(folder, ["rev-parse", `${commit}^{tree}`])) return false;
-    const work = (0, import_git16.git)(folder, ["commit-tree", "-p", "HEAD", "-m", "wip: parked by foreman", tree]);
-    (0, import_git16.git)(folder, ["update-ref", `refs/heads/${branch}`, work]);
+    (0, import_git29.git)(folder, ["add", "--all"]);
+    const tree = (0, import_git29.git)(folder, ["write-tree"]);
+    if (tree === (0, import_git29.tryGit)(folder, ["rev-parse", `${commit}^{tree}`])) return false;
+    const work = (0, import_git29.git)(folder, ["commit-tree", "-p", "HEAD", "-m", "wip: parked by foreman", tree]);
+    (0, import_git29.git)(folder, ["update-ref", `refs/heads/${branch}`, work]);
     return true;
   });
   return parked.includes(true);
 }
 function submodulesOf(top, homeTop) {
   if (!import_node_fs.default.existsSync(import_node_path.default.join(top, ".gitmodules"))) return [];
-  return (0, import_git16.gitList)(top, ["ls-files", "-z", "--stage"]).flatMap((entry) => {
-    const [, commit, name] = /^160000 (\w+) 0\t(.+)$/s.exec(entry) ?? [];
-    if (!commit || !name || !isCheckedOut(import_node_path.default.join(homeTop, name))) return [];
-    return { folder: import_node_path.default.join(top, name), original: import_node_path.default.join(homeTop, name), commit };
+  return (0, import_git29.gitList)(top, ["ls-files", "-z", "--stage"]).flatMap((entry) => {
+    const [, commit, name2] = /^160000 (\w+) 0\t(.+)$/s.exec(entry) ?? [];
+    if (!commit || !name2 || !isCheckedOut(import_node_path.default.join(homeTop, name2))) return [];
+    return { folder: import_node_path.default.join(top, name2), original: import_node_path.default.join(homeTop, name2), commit };
   });
 }
 function isCheckedOut(folder) {
   return import_node_fs.default.existsSync(import_node_path.default.join(folder, ".git"));
 }
-var import_git16;
+var import_git29;
 var init_submodules = __esm({
   "cli/features/worktrees/submodules.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_git16 = __toESM(require_git());
+    import_git29 = __toESM(require_git2());
+  }
+});
+
+// shared:cli/project/environment/index.ts
+var require_environment2 = __commonJS({
+  "shared:cli/project/environment/index.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/environment/index.ts"];
   }
 });
 
@@ -3503,58 +4943,58 @@ __export(worktree_exports, {
   updateRoute: () => updateRoute,
   worktreeFolder: () => worktreeFolder
 });
-function worktreeFolder(home, name) {
-  const { top, commonDir } = (0, import_project21.requireRepository)(home);
+function worktreeFolder(home, name2) {
+  const { top, commonDir } = (0, import_project32.requireRepository)(home);
   const cache = process.env.XDG_CACHE_HOME || import_node_path.default.join(import_node_os2.default.homedir(), ".cache");
   return import_node_path.default.join(
     cache,
     "foreman",
-    `${(0, import_text17.slug)(import_node_path.default.basename(top))}-${(0, import_digest6.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
-    name
+    `${(0, import_text30.slug)(import_node_path.default.basename(top))}-${(0, import_digest7.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
+    name2
   );
 }
-function openWorktree(home, name) {
-  const folder = worktreeFolder(home, name);
-  const project = () => (0, import_project21.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(folder), home.prefix));
-  (0, import_project21.withProjectLock)(home, () => {
-    if (import_node_fs.default.existsSync(folder) && project().repository && (0, import_worktree_state7.readWorktreeState)(project()).route) return;
+function openWorktree(home, name2) {
+  const folder = worktreeFolder(home, name2);
+  const project = () => (0, import_project32.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(folder), home.prefix));
+  (0, import_project32.withProjectLock)(home, () => {
+    if (import_node_fs.default.existsSync(folder) && project().repository && (0, import_worktree_state10.readWorktreeState)(project()).route) return;
     import_node_fs.default.rmSync(folder, { recursive: true, force: true });
-    (0, import_git17.tryGit)(home.root, ["worktree", "remove", "--force", "--force", folder]);
-    (0, import_git17.git)(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
-    (0, import_environment2.lendVenv)(home.root, (0, import_project21.requireRepository)(home), (0, import_project21.requireRepository)(project()));
+    (0, import_git30.tryGit)(home.root, ["worktree", "remove", "--force", "--force", folder]);
+    (0, import_git30.git)(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
+    (0, import_environment2.lendVenv)(home.root, (0, import_project32.requireRepository)(home), (0, import_project32.requireRepository)(project()));
   });
   return project();
 }
 function removeWorktree(home, project) {
-  const repository = (0, import_project21.requireRepository)(project);
-  (0, import_project21.withProjectLock)(home, () => {
-    removeSubmodules(repository.top, (0, import_project21.requireRepository)(home).top);
-    (0, import_git17.git)(home.root, ["worktree", "remove", "--force", "--force", repository.top]);
-    (0, import_git17.tryGit)(home.root, ["branch", "--quiet", "-D", branchOf(repository.top)]);
+  const repository = (0, import_project32.requireRepository)(project);
+  (0, import_project32.withProjectLock)(home, () => {
+    removeSubmodules(repository.top, (0, import_project32.requireRepository)(home).top);
+    (0, import_git30.git)(home.root, ["worktree", "remove", "--force", "--force", repository.top]);
+    (0, import_git30.tryGit)(home.root, ["branch", "--quiet", "-D", branchOf(repository.top)]);
   });
 }
 function branchOf(folder) {
   return `foreman/${import_node_path.default.basename(folder)}-${import_node_path.default.basename(import_node_path.default.dirname(folder)).slice(-8)}`;
 }
 function resetWorktree(project, commit) {
-  const { top } = (0, import_project21.requireRepository)(project);
-  (0, import_git17.git)(top, ["reset", "--quiet", "--hard", commit]);
-  (0, import_git17.git)(top, ["clean", "--quiet", "-ffd", ...INSTALLED.flatMap((name) => ["-e", name])]);
+  const { top } = (0, import_project32.requireRepository)(project);
+  (0, import_git30.git)(top, ["reset", "--quiet", "--hard", commit]);
+  (0, import_git30.git)(top, ["clean", "--quiet", "-ffd", ...INSTALLED.flatMap((name2) => ["-e", name2])]);
   checkOutSubmodules(top, homeTopOf(project));
 }
 function homeTopOf(project) {
-  return (0, import_project21.requireRepository)((0, import_project21.projectAt)(routeOf(project).target.home)).top;
+  return (0, import_project32.requireRepository)((0, import_project32.projectAt)(routeOf(project).target.home)).top;
 }
 function setRoute(project, target, disposable) {
-  const onto = (0, import_git17.headOf)(project.root);
-  (0, import_worktree_state7.updateWorktreeState)(project, ({ route }) => ({
+  const onto = (0, import_git30.headOf)(project.root);
+  (0, import_worktree_state10.updateWorktreeState)(project, ({ route }) => ({
     route: route?.feature ? { ...route, target } : { target, disposable, holder: route?.holder ?? (0, import_node_crypto3.randomUUID)(), onto, feature: null, lease: null }
   }));
 }
 function routeOf(project) {
-  const { route } = (0, import_worktree_state7.readWorktreeState)(project);
+  const { route } = (0, import_worktree_state10.readWorktreeState)(project);
   if (!route)
-    throw new import_errors19.Failure(
+    throw new import_errors28.Failure(
       "invalid",
       `${project.root} has nowhere to land.`,
       "Run `foreman next --worktree` or `--remote`."
@@ -3562,9 +5002,9 @@ function routeOf(project) {
   return route;
 }
 function updateRoute(project, fields) {
-  (0, import_worktree_state7.updateWorktreeState)(project, () => ({ route: { ...routeOf(project), ...fields } }));
+  (0, import_worktree_state10.updateWorktreeState)(project, () => ({ route: { ...routeOf(project), ...fields } }));
 }
-var import_node_crypto3, import_node_os2, import_environment2, import_project21, import_digest6, import_errors19, import_git17, import_text17, import_worktree_state7, INSTALLED;
+var import_node_crypto3, import_node_os2, import_environment2, import_project32, import_digest7, import_errors28, import_git30, import_text30, import_worktree_state10, INSTALLED;
 var init_worktree = __esm({
   "cli/features/worktrees/worktree.ts"() {
     "use strict";
@@ -3573,14 +5013,144 @@ var init_worktree = __esm({
     import_node_os2 = __toESM(require("node:os"));
     init_node_path();
     import_environment2 = __toESM(require_environment2());
-    import_project21 = __toESM(require_project());
-    import_digest6 = __toESM(require_digest());
-    import_errors19 = __toESM(require_errors());
-    import_git17 = __toESM(require_git());
-    import_text17 = __toESM(require_text());
-    import_worktree_state7 = __toESM(require_worktree_state());
+    import_project32 = __toESM(require_project());
+    import_digest7 = __toESM(require_digest());
+    import_errors28 = __toESM(require_errors());
+    import_git30 = __toESM(require_git2());
+    import_text30 = __toESM(require_text());
+    import_worktree_state10 = __toESM(require_worktree_state());
     init_submodules();
     INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
+  }
+});
+
+// cli/features/worktrees/park.ts
+var park_exports = {};
+__export(park_exports, {
+  finishParking: () => finishParking,
+  keepOnBranch: () => keepOnBranch,
+  noteParked: () => noteParked,
+  park: () => park,
+  setAside: () => setAside
+});
+function park(project, feature) {
+  const branch = setAside(project, feature);
+  (0, import_worktree_state11.updateWorktreeState)(project, () => ({ work: void 0 }));
+  return branch;
+}
+function setAside(project, feature) {
+  if (!import_node_fs.default.existsSync(parkingFile(project))) saveOnBranch(project, feature);
+  return finishParking(project)?.branch ?? null;
+}
+function finishParking(project) {
+  const parking = (0, import_json8.readJson)(parkingFile(project), parkingSchema);
+  if (!parking) return void 0;
+  noteParked(project, parking.feature, parking.branch);
+  if ([parking.head, parking.start].includes((0, import_git31.headOf)(project.root))) clearTree(project, parking);
+  import_node_fs.default.rmSync(parkingFile(project));
+  return parking;
+}
+function saveOnBranch(project, feature) {
+  const repository = (0, import_project33.requireRepository)(project);
+  const { top } = repository;
+  const { work, route } = (0, import_worktree_state11.readWorktreeState)(project);
+  const head = (0, import_git31.headOf)(top);
+  const start = route?.disposable && work?.origin && (0, import_git31.resolveCommit)(top, work.origin) || head;
+  const isState = (0, import_state7.stateFilter)(project);
+  const change = new import_change3.Change(repository, start, (0, import_snapshot6.takeSnapshot)(project, work).tree, isState);
+  const name2 = `${(0, import_text31.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
+  const branch = `foreman/parked/${name2}`;
+  const inSubmodules = route?.disposable && parkSubmodules(top, homeTopOf(project), branch);
+  if (change.files.length === 0 && head === start && !inSubmodules) return;
+  const withheld = (0, import_secrets5.secretsAndHugeFiles)(change).map((finding) => finding.path);
+  for (const file of withheld) import_node_fs.default.cpSync(import_node_path.default.join(top, file), import_node_path.default.join(project.shared, "withheld", name2, file));
+  const tree = (0, import_trees5.buildTree)(repository, (index) => {
+    index.run(["read-tree", change.tree]);
+    index.update(["--force-remove"], withheld);
+    index.put((0, import_trees5.treeEntries)(repository, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
+  });
+  const message = `wip: unfinished work on ${(0, import_text31.oneLine)(feature)}
+
+Parked by foreman. It has not passed the gate.
+`;
+  (0, import_git31.git)(top, ["update-ref", `refs/heads/${branch}`, (0, import_git31.git)(top, ["commit-tree", "-p", head, tree], { input: message })]);
+  (0, import_json8.writeJson)(parkingFile(project), { version: 1, feature, branch, head, start, tree: change.tree });
+}
+function keepOnBranch(cwd, label, commit) {
+  const branch = `foreman/parked/${label}-${commit.slice(0, 7)}`;
+  (0, import_git31.git)(cwd, ["update-ref", `refs/heads/${branch}`, commit]);
+  return branch;
+}
+function noteParked(project, feature, branch) {
+  const summary = `Its work is parked on ${branch}`;
+  const isNew = (0, import_change_list6.changeList)(project, (editor) => {
+    const lacksNote = editor.features.some(({ id, notes }) => id === feature && !notes.includes(branch));
+    if (lacksNote) editor.note(feature, summary);
+    return lacksNote;
+  });
+  if (isNew) (0, import_log11.record)(project, "CHANGE", { feature, action: "note", summary });
+}
+function clearTree(project, { start, tree }) {
+  const repository = (0, import_project33.requireRepository)(project);
+  const { top } = repository;
+  const { work, route } = (0, import_worktree_state11.readWorktreeState)(project);
+  const written = route?.disposable ? [] : (0, import_change3.differences)(repository, tree, (0, import_snapshot6.takeSnapshot)(project, work).tree);
+  const kept = new Set(written.filter(({ letter }) => letter !== "D").map(({ path }) => path));
+  const { files } = new import_change3.Change(repository, start, tree, (0, import_state7.stateFilter)(project));
+  const sides = (side) => files.flatMap((file) => file[side] ?? []).filter(({ path }) => !kept.has(path));
+  for (const { path } of sides("after")) removeWithEmptyFolders(top, path);
+  (0, import_trees5.checkOut)(repository, sides("before"), top);
+  (0, import_git31.git)(top, ["reset", "--quiet", start]);
+  if (route?.disposable) checkOutSubmodules(top, homeTopOf(project));
+}
+function removeWithEmptyFolders(top, file) {
+  if ((0, import_errors29.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, file)))?.isDirectory()) return;
+  (0, import_errors29.unlessMissing)(() => import_node_fs.default.unlinkSync(import_node_path.default.join(top, file)));
+  const isEmpty = (folder) => (0, import_errors29.unlessMissing)(() => import_node_fs.default.readdirSync(import_node_path.default.join(top, folder)))?.length === 0;
+  for (let folder = import_node_path.default.dirname(file); folder !== "." && isEmpty(folder); folder = import_node_path.default.dirname(folder))
+    import_node_fs.default.rmdirSync(import_node_path.default.join(top, folder));
+}
+function parkingFile(project) {
+  return import_node_path.default.join(project.local, "parking.json");
+}
+var z7, import_change3, import_snapshot6, import_trees5, import_secrets5, import_project33, import_state7, import_errors29, import_git31, import_json8, import_text31, import_change_list6, import_log11, import_worktree_state11, parkingSchema;
+var init_park = __esm({
+  "cli/features/worktrees/park.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z7 = __toESM(require("./lib-zod-mini.cjs"));
+    import_change3 = __toESM(require_change());
+    import_snapshot6 = __toESM(require_snapshot());
+    import_trees5 = __toESM(require_trees());
+    import_secrets5 = __toESM(require_secrets2());
+    import_project33 = __toESM(require_project());
+    import_state7 = __toESM(require_state());
+    import_errors29 = __toESM(require_errors());
+    import_git31 = __toESM(require_git2());
+    import_json8 = __toESM(require_json());
+    import_text31 = __toESM(require_text());
+    import_change_list6 = __toESM(require_change_list());
+    import_log11 = __toESM(require_log());
+    import_worktree_state11 = __toESM(require_worktree_state());
+    init_submodules();
+    init_worktree();
+    parkingSchema = z7.object({
+      version: z7.literal(1),
+      feature: z7.string(),
+      branch: z7.string(),
+      /** HEAD when the work was saved, and the commit that the tree goes back to. */
+      head: z7.string(),
+      start: z7.string(),
+      tree: z7.string()
+    });
+  }
+});
+
+// shared:cli/system/limits.ts
+var require_limits = __commonJS({
+  "shared:cli/system/limits.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/limits.ts"];
   }
 });
 
@@ -3590,27 +5160,27 @@ __export(prepare_exports, {
   prepareWorktree: () => prepareWorktree
 });
 async function prepareWorktree(project, progress) {
-  const [{ top }, homeTop] = [(0, import_project22.requireRepository)(project), homeTopOf(project)];
+  const [{ top }, homeTop] = [(0, import_project34.requireRepository)(project), homeTopOf(project)];
   checkOutSubmodules(top, homeTop);
-  const dependencies = (0, import_digest7.digest)(
-    (0, import_git18.gitList)(top, ["ls-files", "-z", "--stage"]).filter(
+  const dependencies = (0, import_digest8.digest)(
+    (0, import_git32.gitList)(top, ["ls-files", "-z", "--stage"]).filter(
       (entry) => DEPENDENCY_FILE.test(entry.slice(entry.indexOf("	") + 1))
     )
   );
-  if ((0, import_worktree_state8.readWorktreeState)(project).bootstrapped === dependencies) return false;
+  if ((0, import_worktree_state12.readWorktreeState)(project).bootstrapped === dependencies) return false;
   const { small, packages } = ignoredFiles(homeTop);
   neverCommit(project, [...small, ...packages]);
   copyMissing(homeTop, top, small);
   const failure = await bootstrap(project, progress);
   const copied = copyMissing(homeTop, top, packages);
   if (failure && copied.length === 0) throw failure;
-  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text18.someOf)(copied)} was copied instead`);
+  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text32.someOf)(copied)} was copied instead`);
   resetWorktree(project, "HEAD");
-  (0, import_worktree_state8.updateWorktreeState)(project, () => ({ bootstrapped: dependencies }));
+  (0, import_worktree_state12.updateWorktreeState)(project, () => ({ bootstrapped: dependencies }));
   return true;
 }
 function neverCommit(project, paths) {
-  (0, import_worktree_state8.updateWorktreeState)(project, ({ choices }) => ({
+  (0, import_worktree_state12.updateWorktreeState)(project, ({ choices }) => ({
     choices: [
       ...choices.filter(({ path }) => !paths.includes(path)),
       ...paths.map((path) => ({ path, include: false }))
@@ -3621,48 +5191,49 @@ async function bootstrap(project, progress) {
   const script = import_node_path.default.join(project.root, "ai/init.sh");
   if (!import_node_fs.default.existsSync(script)) return void 0;
   progress("Running ai/init.sh bootstrap");
-  const text = import_node_fs.default.readFileSync(script, "latin1");
-  if (text.includes("\r\n")) import_node_fs.default.writeFileSync(script, text.replaceAll("\r\n", "\n"), "latin1");
+  const text2 = import_node_fs.default.readFileSync(script, "latin1");
+  if (text2.includes("\r\n")) import_node_fs.default.writeFileSync(script, text2.replaceAll("\r\n", "\n"), "latin1");
   const logFile = import_node_path.default.join(project.local, "logs", "bootstrap.log");
   const job = await (0, import_process3.runJob)({
     command: ["bash", "ai/init.sh", "bootstrap"],
     cwd: project.root,
     env: { CI: "1", ...(0, import_environment3.environmentFor)(project.root) },
-    timeoutSeconds: (0, import_config7.readConfig)(project).timeouts.check,
+    timeoutSeconds: (0, import_config9.readConfig)(project).timeouts.check,
     logFile
   });
   if (job.exitCode === 0) return void 0;
   if (job.ended === "missing")
-    return new import_errors20.Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install it, or put it on PATH.");
-  const remedy = job.output.includes("Could not find an activated virtualenv") ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`." : "Make it work in a fresh checkout, and commit it.";
-  return new import_errors20.Failure(
+    return new import_errors30.Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install bash, or put it on PATH.");
+  const remedy = job.output.includes("Could not find an activated virtualenv") ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`." : "Make ai/init.sh work in a fresh checkout, and commit th\
+e fix.";
+  return new import_errors30.Failure(
     "unavailable",
     `ai/init.sh bootstrap failed in ${project.root}:
-${(0, import_text18.lastLines)(job.output, 10)}`,
+${(0, import_text32.lastLines)(job.output, 10)}`,
     `${remedy} Full log: ${logFile}`
   );
 }
 function ignoredFiles(top) {
   const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const entries = (0, import_git18.gitList)(top, listing).map((entry) => entry.replace(/\/$/, ""));
+  const entries = (0, import_git32.gitList)(top, listing).map((entry) => entry.replace(/\/$/, ""));
   return {
     small: [...new Set(entries.flatMap((entry) => filesIfSmall(top, entry)))],
     packages: entries.filter((entry) => PACKAGES.test(entry))
   };
 }
 function copyMissing(from, to, names) {
-  const missing = names.filter((name) => !(0, import_errors20.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(to, name))));
-  for (const name of missing) {
-    const partial = import_node_path.default.join(to, `${name}.foreman-copy`);
+  const missing = names.filter((name2) => !(0, import_errors30.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(to, name2))));
+  for (const name2 of missing) {
+    const partial = import_node_path.default.join(to, `${name2}.foreman-copy`);
     import_node_fs.default.rmSync(partial, { recursive: true, force: true });
-    (0, import_errors20.unlessMissing)(() => {
-      import_node_fs.default.cpSync(import_node_path.default.join(from, name), partial, {
+    (0, import_errors30.unlessMissing)(() => {
+      import_node_fs.default.cpSync(import_node_path.default.join(from, name2), partial, {
         recursive: true,
         verbatimSymlinks: true,
         preserveTimestamps: true,
         mode: import_node_fs.default.constants.COPYFILE_FICLONE
       });
-      import_node_fs.default.renameSync(partial, import_node_path.default.join(to, name));
+      import_node_fs.default.renameSync(partial, import_node_path.default.join(to, name2));
     });
   }
   return missing;
@@ -3671,36 +5242,36 @@ function filesIfSmall(top, entry) {
   const files = [];
   let bytes = 0;
   for (const pending = [entry]; pending.length > 0; ) {
-    const name = pending.pop() ?? "";
-    if (/(^|\/)(\.git|pyvenv\.cfg)$/.test(name)) return [];
-    if (PACKAGES.test(name) || GENERATED.test(name)) continue;
-    const stats = (0, import_errors20.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, name)));
-    if (stats?.isDirectory()) pending.push(...(0, import_files8.listFolder)(import_node_path.default.join(top, name)).map((inside) => `${name}/${inside}`));
+    const name2 = pending.pop() ?? "";
+    if (/(^|\/)(\.git|pyvenv\.cfg)$/.test(name2)) return [];
+    if (PACKAGES.test(name2) || GENERATED.test(name2)) continue;
+    const stats = (0, import_errors30.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, name2)));
+    if (stats?.isDirectory()) pending.push(...(0, import_files9.listFolder)(import_node_path.default.join(top, name2)).map((inside) => `${name2}/${inside}`));
     if (stats?.isFile() || stats?.isSymbolicLink()) {
-      files.push(name);
+      files.push(name2);
       bytes += stats.size;
     }
     if (bytes > SMALL.bytes || files.length + pending.length > SMALL.files) return [];
   }
   return files;
 }
-var import_config7, import_environment3, import_project22, import_digest7, import_errors20, import_files8, import_git18, import_limits, import_process3, import_text18, import_worktree_state8, DEPENDENCY_FILE, PACKAGES, GENERATED, SMALL;
+var import_config9, import_environment3, import_project34, import_digest8, import_errors30, import_files9, import_git32, import_limits, import_process3, import_text32, import_worktree_state12, DEPENDENCY_FILE, PACKAGES, GENERATED, SMALL;
 var init_prepare = __esm({
   "cli/features/worktrees/prepare.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_config7 = __toESM(require_config());
+    import_config9 = __toESM(require_config());
     import_environment3 = __toESM(require_environment2());
-    import_project22 = __toESM(require_project());
-    import_digest7 = __toESM(require_digest());
-    import_errors20 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
-    import_git18 = __toESM(require_git());
+    import_project34 = __toESM(require_project());
+    import_digest8 = __toESM(require_digest());
+    import_errors30 = __toESM(require_errors());
+    import_files9 = __toESM(require_files());
+    import_git32 = __toESM(require_git2());
     import_limits = __toESM(require_limits());
     import_process3 = __toESM(require_process());
-    import_text18 = __toESM(require_text());
-    import_worktree_state8 = __toESM(require_worktree_state());
+    import_text32 = __toESM(require_text());
+    import_worktree_state12 = __toESM(require_worktree_state());
     init_submodules();
     init_worktree();
     DEPENDENCY_FILE = /(^|\/)(package\.json|[\w-]*lock\w*(\.\w+)?|[\w.]+\.lockb?|pyproject\.toml|requirements[\w-]*\.txt|go\.(mod|sum)|Cargo\.toml|ai\/init\.sh)$/;
@@ -3712,240 +5283,134 @@ var init_prepare = __esm({
 
 // cli/features/worktrees/rebase.ts
 function baseOfWork(project, onto, tip) {
-  const shared = (0, import_git19.tryGit)(project.root, ["merge-base", "HEAD", tip]);
+  const shared = (0, import_git33.tryGit)(project.root, ["merge-base", "HEAD", tip]);
   if (!shared || shared === onto) return onto;
   return isAncestor(project, onto, shared) || !isAncestor(project, onto, "HEAD") ? shared : onto;
 }
 async function rebase(project, base, tip, passes) {
-  const { top } = (0, import_project23.requireRepository)(project);
+  const { top } = (0, import_project35.requireRepository)(project);
   const run = (...args) => (0, import_process4.runJob)({
     command: ["git", "-c", "rebase.updateRefs=false", "rebase", ...args],
     cwd: top,
     env: { GIT_EDITOR: "true" },
-    timeoutSeconds: (0, import_config8.readConfig)(project).timeouts.check
+    timeoutSeconds: (0, import_config10.readConfig)(project).timeouts.check
   });
   let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
   while (job.exitCode !== 0) {
-    const conflicts = (0, import_git19.gitList)(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
-    const open = conflicts.filter((file) => !resolve(project, file, passes));
+    const conflicts = (0, import_git33.gitList)(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
+    const open = conflicts.filter(
+      (file) => !resolveAndStage(project, file, passes) && !resolvePlanConflict(project, file)
+    );
     if (conflicts.length > 0 && open.length === 0) {
       job = await run("--continue");
       continue;
     }
     abortRebase(project);
     if (open.length === 0)
-      throw new import_errors21.Failure(
+      throw new import_errors31.Failure(
         "unavailable",
-        `git rebase failed in ${top}: ${(0, import_text19.lastLines)(job.output, 6)}`,
+        `git rebase failed in ${top}: ${(0, import_text33.lastLines)(job.output, 6)}`,
         "Fix what git reports, then try again."
       );
     return {
       code: "merge-conflict",
       outcome: "refused",
       step: "land",
-      reasons: [`It conflicts with work that has landed since, in ${(0, import_text19.someOf)(open, 10)}.`],
+      reasons: [`This feature conflicts with work that has landed since, in ${(0, import_text33.someOf)(open, 10)}.`],
       remedy: "Resolve the conflict markers, keeping what both sides meant."
     };
   }
   return void 0;
 }
 function abortRebase(project) {
-  const { top, gitDir } = (0, import_project23.requireRepository)(project);
+  const { top, gitDir } = (0, import_project35.requireRepository)(project);
   if (import_node_fs.default.existsSync(import_node_path.default.join(gitDir, "rebase-merge")))
-    (0, import_git19.tryGit)(top, ["rebase", "--abort"]) ?? (0, import_git19.git)(top, ["rebase", "--quit"]);
+    (0, import_git33.tryGit)(top, ["rebase", "--abort"]) ?? (0, import_git33.git)(top, ["rebase", "--quit"]);
 }
-function resolve(project, file, passes) {
-  const { top } = (0, import_project23.requireRepository)(project);
-  const list = file === project.prefix + project.list.name ? (0, import_files9.readText)(project.list.file) : void 0;
-  const merged = list && (0, import_errors21.unlessFailure)(() => (0, import_conflict2.resolveConflict)(project, list));
-  if (merged) (0, import_files9.writeFile)(project.list.file, merged);
-  else if (passes || (0, import_git19.tryGit)(top, ["checkout", "--theirs", "--", file]) === void 0) return false;
-  (0, import_git19.git)(top, ["add", "--force", "--", file]);
+function resolveAndStage(project, file, passes) {
+  const { top } = (0, import_project35.requireRepository)(project);
+  const list2 = file === project.prefix + project.list.name ? (0, import_files10.readText)(project.list.file) : void 0;
+  const merged = list2 && (0, import_errors31.unlessFailure)(() => (0, import_conflict2.resolveConflict)(project, list2));
+  if (merged) (0, import_files10.writeFile)(project.list.file, merged);
+  else if (passes || (0, import_git33.tryGit)(top, ["checkout", "--theirs", "--", file]) === void 0) return false;
+  (0, import_git33.git)(top, ["add", "--force", "--", file]);
   return true;
 }
-var import_config8, import_project23, import_errors21, import_files9, import_git19, import_process4, import_text19, import_conflict2;
+var import_config10, import_project35, import_errors31, import_files10, import_git33, import_process4, import_text33, import_conflict2;
 var init_rebase = __esm({
   "cli/features/worktrees/rebase.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_config8 = __toESM(require_config());
-    import_project23 = __toESM(require_project());
-    import_errors21 = __toESM(require_errors());
-    import_files9 = __toESM(require_files());
-    import_git19 = __toESM(require_git());
+    import_config10 = __toESM(require_config());
+    import_project35 = __toESM(require_project());
+    import_errors31 = __toESM(require_errors());
+    import_files10 = __toESM(require_files());
+    import_git33 = __toESM(require_git2());
     import_process4 = __toESM(require_process());
-    import_text19 = __toESM(require_text());
+    import_text33 = __toESM(require_text());
     import_conflict2 = __toESM(require_conflict());
+    init_plan_ticks();
     init_target();
   }
 });
 
 // cli/features/worktrees/send-back.ts
 async function sendBack(session, project, feature, tip, stop) {
-  const repository = (0, import_project24.requireRepository)(project);
+  const repository = (0, import_project36.requireRepository)(project);
   const { top } = repository;
-  const work = (0, import_git20.headOf)(top);
+  const work = (0, import_git34.headOf)(top);
   const { onto, disposable } = routeOf(project);
-  const squashed = (0, import_git20.git)(top, ["commit-tree", "-p", baseOfWork(project, onto, tip), "-m", "this work", "HEAD^{tree}"]);
-  const ours = (0, import_backlog6.featuresAt)(repository, work, project);
-  const rescue = `refs/heads/foreman/parked/${(0, import_text20.slug)(feature)}-${work.slice(0, 7)}`;
-  (0, import_git20.git)(top, ["update-ref", rescue, work]);
-  (0, import_git20.git)(top, ["reset", "--quiet", "--hard", tip]);
-  (0, import_unmerged2.forgetPass)(project, feature);
+  const base = baseOfWork(project, onto, tip);
+  const tree = FeaturePlan.of(project, feature)?.untickInTree("HEAD^{tree}", base) ?? "HEAD^{tree}";
+  const squashed = (0, import_git34.git)(top, ["commit-tree", "-p", base, "-m", "this work", tree]);
+  const ours = (0, import_read_list11.featuresAt)(repository, work, project);
+  const rescue = keepOnBranch(top, (0, import_text34.slug)(feature), work);
+  (0, import_git34.git)(top, ["reset", "--quiet", "--hard", tip]);
+  (0, import_unmerged3.forgetPass)(project, feature);
   updateRoute(project, { onto: tip });
   await (0, import_next2.next)(session, { id: feature });
-  (0, import_git20.tryGit)(top, ["cherry-pick", "--no-commit", squashed]);
+  (0, import_git34.tryGit)(top, ["cherry-pick", "--no-commit", squashed]);
   if (disposable) checkOutSubmodules(top, homeTopOf(project));
-  (0, import_git20.git)(top, ["reset", "--quiet"]);
-  for (const { name } of [project.list, project.log]) (0, import_git20.tryGit)(project.root, ["checkout", "--quiet", tip, "--", name]);
-  const receipts = new import_receipts14.Receipts(project);
-  for (const name of receipts.namesFor(feature)) import_node_fs.default.rmSync(receipts.file(name));
-  (0, import_change_list6.changeList)(project, (editor) => {
+  (0, import_git34.git)(top, ["reset", "--quiet"]);
+  const untracked = (0, import_git34.gitList)(project.root, ["ls-files", "-z", "--others", "--", project.branchLogs.name]);
+  for (const name2 of untracked.filter(import_branch_logs3.isBranchLog)) import_node_fs.default.rmSync(import_node_path.default.join(project.root, name2));
+  for (const { name: name2 } of [project.list, project.log, project.branchLogs, project.receipts])
+    (0, import_git34.tryGit)(project.root, ["checkout", "--quiet", tip, "--", name2]);
+  const receipts = new import_receipts15.Receipts(project);
+  for (const name2 of receipts.namesFor(feature)) import_node_fs.default.rmSync(receipts.file(name2));
+  (0, import_change_list7.changeList)(project, (editor) => {
     const notes = [editor.features, ours].flatMap((side) => side.find(({ id }) => id === feature)?.notes.split("\n"));
     editor.set(feature, { notes: [...new Set(notes)].filter(Boolean).join("\n") });
     editor.addAll(
       ours.filter(({ id, status }) => status === "failing" && !editor.features.some((other) => other.id === id))
     );
   });
-  (0, import_git20.git)(top, ["update-ref", "-d", rescue]);
+  (0, import_git34.git)(top, ["update-ref", "-d", `refs/heads/${rescue}`]);
   rememberRefusal(project, feature, stop);
   return stop;
 }
-var import_backlog6, import_project24, import_git20, import_text20, import_change_list6, import_receipts14, import_unmerged2, import_next2;
+var import_project36, import_git34, import_text34, import_branch_logs3, import_change_list7, import_read_list11, import_receipts15, import_unmerged3, import_next2;
 var init_send_back = __esm({
   "cli/features/worktrees/send-back.ts"() {
     "use strict";
     init_node_fs();
-    import_backlog6 = __toESM(require_backlog());
-    import_project24 = __toESM(require_project());
-    import_git20 = __toESM(require_git());
-    import_text20 = __toESM(require_text());
-    import_change_list6 = __toESM(require_change_list());
-    import_receipts14 = __toESM(require_receipts());
-    import_unmerged2 = __toESM(require_unmerged());
+    init_node_path();
+    import_project36 = __toESM(require_project());
+    import_git34 = __toESM(require_git2());
+    import_text34 = __toESM(require_text());
+    import_branch_logs3 = __toESM(require_branch_logs());
+    import_change_list7 = __toESM(require_change_list());
+    import_read_list11 = __toESM(require_read_list());
+    import_receipts15 = __toESM(require_receipts());
+    import_unmerged3 = __toESM(require_unmerged());
     init_check();
+    init_plan_ticks();
     import_next2 = __toESM(require_next());
+    init_park();
     init_rebase();
     init_submodules();
     init_worktree();
-  }
-});
-
-// cli/features/worktrees/park.ts
-var park_exports = {};
-__export(park_exports, {
-  finishParking: () => finishParking,
-  noteParked: () => noteParked,
-  park: () => park,
-  setAside: () => setAside
-});
-function park(project, feature) {
-  const branch = setAside(project, feature);
-  (0, import_worktree_state9.updateWorktreeState)(project, () => ({ work: void 0 }));
-  return branch;
-}
-function setAside(project, feature) {
-  if (!import_node_fs.default.existsSync(parkingFile(project))) save(project, feature);
-  return finishParking(project)?.branch ?? null;
-}
-function finishParking(project) {
-  const parking = (0, import_json8.readJson)(parkingFile(project), parkingSchema);
-  if (!parking) return void 0;
-  noteParked(project, parking.feature, parking.branch);
-  if ([parking.head, parking.start].includes((0, import_git21.headOf)(project.root))) clearTree(project, parking);
-  import_node_fs.default.rmSync(parkingFile(project));
-  return parking;
-}
-function save(project, feature) {
-  const repository = (0, import_project25.requireRepository)(project);
-  const { top } = repository;
-  const { work, route } = (0, import_worktree_state9.readWorktreeState)(project);
-  const head = (0, import_git21.headOf)(top);
-  const start = route?.disposable && work?.origin && (0, import_git21.resolveCommit)(top, work.origin) || head;
-  const isState = (0, import_state5.stateFilter)(project);
-  const change = new import_change3.Change(repository, start, (0, import_snapshot5.takeSnapshot)(project, work).tree, isState);
-  const name = `${(0, import_text21.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
-  const branch = `foreman/parked/${name}`;
-  const inSubmodules = route?.disposable && parkSubmodules(top, homeTopOf(project), branch);
-  if (change.files.length === 0 && head === start && !inSubmodules) return;
-  const withheld = (0, import_secrets3.secretsAndHugeFiles)(change).map((finding) => finding.path);
-  for (const file of withheld) import_node_fs.default.cpSync(import_node_path.default.join(top, file), import_node_path.default.join(project.shared, "withheld", name, file));
-  const tree = (0, import_trees3.buildTree)(repository, (index) => {
-    index.run(["read-tree", change.tree]);
-    index.update(["--force-remove"], withheld);
-    index.put((0, import_trees3.treeEntries)(repository, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
-  });
-  const message = `wip: unfinished work on ${(0, import_text21.oneLine)(feature)}
-
-Parked by foreman. It has not passed the gate.
-`;
-  (0, import_git21.git)(top, ["update-ref", `refs/heads/${branch}`, (0, import_git21.git)(top, ["commit-tree", "-p", head, tree], { input: message })]);
-  (0, import_json8.writeJson)(parkingFile(project), { version: 1, feature, branch, head, start, tree: change.tree });
-}
-function noteParked(project, feature, branch) {
-  const summary = `Its work is parked on ${branch}`;
-  const isNew = (0, import_change_list7.changeList)(project, (editor) => {
-    const lacksNote = editor.features.some(({ id, notes }) => id === feature && !notes.includes(branch));
-    if (lacksNote) editor.note(feature, summary);
-    return lacksNote;
-  });
-  if (isNew) (0, import_log9.record)(project, "CHANGE", { feature, action: "note", summary });
-}
-function clearTree(project, { start, tree }) {
-  const repository = (0, import_project25.requireRepository)(project);
-  const { top } = repository;
-  const { work, route } = (0, import_worktree_state9.readWorktreeState)(project);
-  const written = route?.disposable ? [] : (0, import_change3.differences)(repository, tree, (0, import_snapshot5.takeSnapshot)(project, work).tree);
-  const kept = new Set(written.filter(({ letter }) => letter !== "D").map(({ path }) => path));
-  const { files } = new import_change3.Change(repository, start, tree, (0, import_state5.stateFilter)(project));
-  const sides = (side) => files.flatMap((file) => file[side] ?? []).filter(({ path }) => !kept.has(path));
-  for (const { path } of sides("after")) removeWithEmptyFolders(top, path);
-  (0, import_trees3.checkOut)(repository, sides("before"), top);
-  (0, import_git21.git)(top, ["reset", "--quiet", start]);
-  if (route?.disposable) checkOutSubmodules(top, homeTopOf(project));
-}
-function removeWithEmptyFolders(top, file) {
-  if ((0, import_errors22.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, file)))?.isDirectory()) return;
-  (0, import_errors22.unlessMissing)(() => import_node_fs.default.unlinkSync(import_node_path.default.join(top, file)));
-  const isEmpty = (folder) => (0, import_errors22.unlessMissing)(() => import_node_fs.default.readdirSync(import_node_path.default.join(top, folder)))?.length === 0;
-  for (let folder = import_node_path.default.dirname(file); folder !== "." && isEmpty(folder); folder = import_node_path.default.dirname(folder))
-    import_node_fs.default.rmdirSync(import_node_path.default.join(top, folder));
-}
-function parkingFile(project) {
-  return import_node_path.default.join(project.local, "parking.json");
-}
-var z4, import_change3, import_snapshot5, import_trees3, import_secrets3, import_project25, import_state5, import_errors22, import_git21, import_json8, import_text21, import_change_list7, import_log9, import_worktree_state9, parkingSchema;
-var init_park = __esm({
-  "cli/features/worktrees/park.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    z4 = __toESM(require("./lib-zod-mini.cjs"));
-    import_change3 = __toESM(require_change());
-    import_snapshot5 = __toESM(require_snapshot());
-    import_trees3 = __toESM(require_trees());
-    import_secrets3 = __toESM(require_secrets());
-    import_project25 = __toESM(require_project());
-    import_state5 = __toESM(require_state());
-    import_errors22 = __toESM(require_errors());
-    import_git21 = __toESM(require_git());
-    import_json8 = __toESM(require_json());
-    import_text21 = __toESM(require_text());
-    import_change_list7 = __toESM(require_change_list());
-    import_log9 = __toESM(require_log());
-    import_worktree_state9 = __toESM(require_worktree_state());
-    init_submodules();
-    init_worktree();
-    parkingSchema = z4.object({
-      version: z4.literal(1),
-      feature: z4.string(),
-      branch: z4.string(),
-      /** HEAD when the work was saved, and the commit that the tree goes back to. */
-      head: z4.string(),
-      start: z4.string(),
-      tree: z4.string()
-    });
   }
 });
 
@@ -3953,16 +5418,16 @@ var init_park = __esm({
 var take_exports = {};
 __export(take_exports, {
   abandon: () => abandon,
-  keepLease: () => keepLease,
-  take: () => take
+  renewLease: () => renewLease,
+  syncAndClaim: () => syncAndClaim
 });
-async function take(session, project, options) {
-  const { id, taken, leaseTerms, byLoop } = options;
+async function syncAndClaim(session, project, options) {
+  const { id, taken, leaseOptions, byLoop } = options;
   const { target, disposable } = routeOf(project);
-  const held = new import_claims5.Claims(project, session.agent).mine()?.feature;
+  const held = (0, import_workspace14.heldFeature)((0, import_workspace14.loadWorkspace)(project, session))?.id;
   if (held !== void 0) {
     updateRoute(project, { feature: held });
-    if (await keepLease(project, held, leaseTerms)) return (0, import_next3.next)(session, { byLoop });
+    if (await renewLease(project, held, leaseOptions)) return (0, import_next3.next)(session, { byLoop });
     session.progress(
       `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`
     );
@@ -3972,53 +5437,53 @@ async function take(session, project, options) {
     moveTo(session, project, await tipToStartFrom(project), disposable);
     if (disposable && await prepareWorktree(project, session.progress)) continue;
     const leases = target.remote ? leasesSeen(project) : [];
-    const elsewhere = leases.filter((lease) => isInForce(project, lease)).map(({ feature: feature2, host }) => [feature2, `a worker on ${host}`]);
+    const elsewhere = leases.filter((lease) => isHeldByAnother(project, lease)).map(({ feature: feature2, host }) => [feature2, `a worker on ${host}`]);
     const result = await (0, import_next3.next)(session, { id, byLoop, taken: () => new Map([...taken?.() ?? [], ...elsewhere]) });
     if (result.kind !== "claimed") return { ...result, leasedElsewhere: elsewhere.map(([feature2]) => feature2) };
     const feature = result.feature.id;
     updateRoute(project, { feature });
     if (!target.remote) return result;
     const expected = leases.find((lease) => lease.feature === feature)?.commit;
-    if (await writeLease(project, target.remote, feature, expected, leaseTerms) && await isStillOpen(project, feature))
+    if (await writeLease(project, target.remote, feature, expected, leaseOptions) && await isStillOpen(project, feature))
       return result;
     await dropLease(project);
     abandon(session, project, feature);
   }
 }
-async function keepLease(project, feature, leaseTerms) {
+async function renewLease(project, feature, leaseOptions) {
   const { target, lease } = routeOf(project);
   if (!target.remote) return true;
-  if (lease && await writeLease(project, target.remote, feature, lease, leaseTerms)) return true;
+  if (lease && await writeLease(project, target.remote, feature, lease, leaseOptions)) return true;
   if (!await isStillOpen(project, feature)) return false;
   const present = leasesSeen(project).find((each) => each.feature === feature);
-  if (present && !isOurs(project, present) && isInForce(project, present)) return false;
-  return writeLease(project, target.remote, feature, present?.commit, leaseTerms);
+  if (present && !isOurs(project, present) && isHeldByAnother(project, present)) return false;
+  return writeLease(project, target.remote, feature, present?.commit, leaseOptions);
 }
 async function isStillOpen(project, id) {
   const tip = await tipOf(project, routeOf(project).target);
-  return (0, import_backlog7.featuresAt)((0, import_project26.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature11.isOpen)(feature));
+  return (0, import_read_list12.featuresAt)((0, import_project37.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature15.isOpen)(feature));
 }
 function abandon(session, project, feature) {
-  const claims = new import_claims5.Claims(project, session.agent);
+  const claims = new import_claims6.Claims(project, session);
   if (claims.mine()?.feature === feature) claims.drop(feature);
-  (0, import_task_history8.deleteTaskHistory)(project, feature);
-  (0, import_worktree_state10.updateWorktreeState)(project, () => ({ work: void 0 }));
+  (0, import_task_history9.deleteTaskHistory)(project, feature);
+  (0, import_worktree_state13.updateWorktreeState)(project, () => ({ work: void 0 }));
   updateRoute(project, { feature: null, lease: null });
 }
 function tipToStartFrom(project) {
   const { target } = routeOf(project);
-  return freshTip(project, target).catch((error) => {
+  return commitEditsAndGetTip(project, target).catch((error) => {
     if (error instanceof TreeInUse) return tipOf(project, target);
     throw error;
   });
 }
 function moveTo(session, project, tip, disposable) {
   if (disposable) {
-    const parked = (0, import_worktree_state10.readWorktreeState)(project).work && park(project, routeOf(project).feature ?? "work");
-    if (parked) session.progress(`Unfinished work that no claim covers is parked on ${parked}`);
+    const parked = (0, import_worktree_state13.readWorktreeState)(project).work && park(project, routeOf(project).feature ?? "work");
+    if (parked) session.progress(`Unfinished work with no claim is parked on ${parked}`);
     resetWorktree(project, tip);
-  } else if ((0, import_git22.tryGit)(project.root, fastForward(tip)) === void 0) {
-    throw new import_errors23.Failure(
+  } else if ((0, import_git35.tryGit)(project.root, fastForward(tip)) === void 0) {
+    throw new import_errors32.Failure(
       "unavailable",
       "This tree cannot be fast-forwarded to the remote's branch.",
       "Commit what is pending, ai/ too, and run `git pull --rebase`."
@@ -4026,19 +5491,20 @@ function moveTo(session, project, tip, disposable) {
   }
   updateRoute(project, { onto: tip, feature: null, lease: null });
 }
-var import_backlog7, import_project26, import_errors23, import_git22, import_claims5, import_feature11, import_task_history8, import_worktree_state10, import_next3;
+var import_project37, import_errors32, import_git35, import_claims6, import_feature15, import_read_list12, import_task_history9, import_worktree_state13, import_next3, import_workspace14;
 var init_take = __esm({
   "cli/features/worktrees/take.ts"() {
     "use strict";
-    import_backlog7 = __toESM(require_backlog());
-    import_project26 = __toESM(require_project());
-    import_errors23 = __toESM(require_errors());
-    import_git22 = __toESM(require_git());
-    import_claims5 = __toESM(require_claims());
-    import_feature11 = __toESM(require_feature());
-    import_task_history8 = __toESM(require_task_history());
-    import_worktree_state10 = __toESM(require_worktree_state());
+    import_project37 = __toESM(require_project());
+    import_errors32 = __toESM(require_errors());
+    import_git35 = __toESM(require_git2());
+    import_claims6 = __toESM(require_claims());
+    import_feature15 = __toESM(require_feature());
+    import_read_list12 = __toESM(require_read_list());
+    import_task_history9 = __toESM(require_task_history());
+    import_worktree_state13 = __toESM(require_worktree_state());
     import_next3 = __toESM(require_next());
+    import_workspace14 = __toESM(require_workspace());
     init_home();
     init_leases();
     init_park();
@@ -4052,31 +5518,35 @@ var init_take = __esm({
 var users_edits_exports = {};
 __export(users_edits_exports, {
   acceptNewTerms: () => acceptNewTerms,
+  applyUsersChanges: () => applyUsersChanges,
+  describeLoss: () => describeLoss,
   editedStop: () => editedStop,
-  editsOf: () => editsOf,
-  followUser: () => followUser,
-  whyLost: () => whyLost
+  editsOf: () => editsOf
 });
-async function followUser(session, project, id) {
+async function applyUsersChanges(session, project, id) {
   const { target } = routeOf(project);
   const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
   if (!theirs) return void 0;
-  if (!(0, import_feature12.isOpen)(theirs)) {
+  if (!(0, import_feature16.isOpen)(theirs)) {
     const parked = park(project, id);
     abandon(session, project, id);
     const home = checkedOutAtHome(target);
     if (home && parked) noteParked(home, id, parked);
     return { kind: "closed", status: theirs.status, parked };
   }
-  const edits = editsOf((0, import_feature12.requireFeature)((0, import_read_list6.readList)(project).features, id), theirs);
+  const edits = editsOf((0, import_feature16.requireFeature)((0, import_read_list13.readList)(project).features, id), theirs);
   if (!edits) return void 0;
-  acceptNewTerms((0, import_project27.projectAt)(target.home), theirs);
+  acceptNewTerms((0, import_project38.projectAt)(target.home), theirs);
   (0, import_change_list8.changeList)(project, (editor) => editor.set(id, edits));
   return { kind: "edited", stop: editedStop() };
 }
 function acceptNewTerms(project, feature) {
-  const edited = { criteria: feature.acceptance, tier: (0, import_feature12.tierOf)(feature, (0, import_config9.readConfig)(project).tier) };
-  (0, import_task_history9.updateTaskHistory)(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
+  const edited = {
+    criteria: feature.acceptance,
+    tier: (0, import_feature16.tierOf)(feature, (0, import_config11.readConfig)(project).tier),
+    kind: (0, import_kinds3.kindOf)(feature)
+  };
+  (0, import_task_history10.updateTaskHistory)(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
 }
 function editsOf(ours, theirs) {
   const pick = ({ description, acceptance, tags }) => ({ description, acceptance, tags });
@@ -4091,20 +5561,21 @@ function editedStop() {
     remedy: "Read its description and criteria again, and make the work meet them."
   };
 }
-function whyLost(id, status) {
+function describeLoss(id, status) {
   const isClosed = status === "blocked" || status === "failed" || status === "deprecated";
   return isClosed ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
 }
-var import_config9, import_project27, import_change_list8, import_feature12, import_read_list6, import_task_history9;
+var import_config11, import_project38, import_change_list8, import_feature16, import_kinds3, import_read_list13, import_task_history10;
 var init_users_edits = __esm({
   "cli/features/worktrees/users-edits.ts"() {
     "use strict";
-    import_config9 = __toESM(require_config());
-    import_project27 = __toESM(require_project());
+    import_config11 = __toESM(require_config());
+    import_project38 = __toESM(require_project());
     import_change_list8 = __toESM(require_change_list());
-    import_feature12 = __toESM(require_feature());
-    import_read_list6 = __toESM(require_read_list());
-    import_task_history9 = __toESM(require_task_history());
+    import_feature16 = __toESM(require_feature());
+    import_kinds3 = __toESM(require_kinds());
+    import_read_list13 = __toESM(require_read_list());
+    import_task_history10 = __toESM(require_task_history());
     init_home();
     init_park();
     init_take();
@@ -4118,111 +5589,101 @@ var land_exports = {};
 __export(land_exports, {
   land: () => land
 });
-async function land(session, project, feature, leaseTerms) {
-  const repository = (0, import_project28.requireRepository)(project);
+async function land(session, project, feature, leaseOptions, keepPass) {
+  const repository = (0, import_project39.requireRepository)(project);
   abortRebase(project);
-  await commitState(project, "chore(foreman): update the feature list");
-  const head = () => (0, import_git23.headOf)(repository.top);
-  const statusAt = (commit) => (0, import_backlog8.featuresAt)(repository, commit, project).find(({ id }) => id === feature);
-  const own = statusAt(head());
+  await commitState(project);
+  const head = () => (0, import_git36.headOf)(repository.top);
+  const featureAt = (commit) => (0, import_read_list14.featuresAt)(repository, commit, project).find(({ id }) => id === feature);
+  const own = featureAt(head());
   const passes = own?.status === "passing";
+  const landed = () => {
+    if (passes) tickPlanAtHome(project, feature, session.progress);
+    return finishLanding(project, feature, { kind: "landed", commit: head() });
+  };
   for (; ; ) {
     const { target, onto } = routeOf(project);
-    const tip = await freshTip(project, target);
-    if (isAncestor(project, "HEAD", tip)) return settle2(project, feature, { kind: "landed", commit: head() });
-    const there = statusAt(tip);
-    if (there && !(0, import_feature13.isOpen)(there) || !await keepLease(project, feature, leaseTerms)) {
-      const parked = `foreman/parked/${(0, import_text22.slug)(feature)}-${head().slice(0, 7)}`;
-      (0, import_git23.git)(repository.top, ["update-ref", `refs/heads/${parked}`, "HEAD"]);
-      (0, import_git23.git)(repository.top, ["reset", "--quiet", "--keep", tip]);
-      return settle2(project, feature, { kind: "lost", parked, status: there?.status });
+    const tip = await commitEditsAndGetTip(project, target);
+    if (isAncestor(project, "HEAD", tip)) return landed();
+    const onTarget = featureAt(tip);
+    if (onTarget && !(0, import_feature17.isOpen)(onTarget) || !await renewLease(project, feature, leaseOptions)) {
+      const parked = keepOnBranch(repository.top, (0, import_text35.slug)(feature), head());
+      (0, import_git36.git)(repository.top, ["reset", "--quiet", "--keep", tip]);
+      return finishLanding(project, feature, { kind: "lost", parked, status: onTarget?.status });
     }
     if (tip !== onto) {
       session.progress(`Rebasing on ${target.branch}`);
-      if (passes && own && there && editsOf(own, there))
+      if (passes && own && onTarget && editsOf(own, onTarget))
         return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
       const stop = await rebase(project, baseOfWork(project, onto, tip), tip, passes) ?? (passes ? await checkMerged(session, project, feature, onto, tip) : void 0);
       if (stop?.outcome === "unverified")
-        throw new import_errors24.Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy, stop.code);
+        throw new import_errors33.Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy, stop.code);
       if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
       updateRoute(project, { onto: tip });
     }
-    if (!await advance(project, feature, tip, head())) continue;
+    if (passes && keepPass) keepPass(head());
+    else if (!await advanceTarget(project, feature, tip, head())) continue;
     if (own && passes) checkpointPass(await session.workstreams(target.home), own, session.progress);
-    return settle2(project, feature, { kind: "landed", commit: head() });
+    return landed();
   }
 }
-function settle2(project, feature, landing) {
-  if (landing.kind === "lost") (0, import_unmerged3.forgetPass)(project, feature);
-  updateRoute(project, { feature: null, lease: null, onto: (0, import_git23.headOf)(project.root) });
+function finishLanding(project, feature, landing) {
+  if (landing.kind === "lost") (0, import_unmerged4.forgetPass)(project, feature);
+  updateRoute(project, { feature: null, lease: null, onto: (0, import_git36.headOf)(project.root) });
   return landing;
 }
 async function checkMerged(session, project, feature, onto, tip) {
-  const repository = (0, import_project28.requireRepository)(project);
-  const isState = (0, import_state6.stateFilter)(project);
+  const repository = (0, import_project39.requireRepository)(project);
+  const isState = (0, import_state8.stateFilter)(project);
   if ((0, import_change4.differences)(repository, onto, tip).every((file) => isState(file.path))) return void 0;
   const isDisposable = routeOf(project).disposable;
-  const head = (0, import_git23.headOf)(repository.top);
+  const head = (0, import_git36.headOf)(repository.top);
   const merged = new import_change4.Change(repository, head, head, isState);
   if (isDisposable) await prepareWorktree(project, session.progress);
   const passedBefore = new Set(
-    (0, import_backlog8.featuresAt)(repository, onto, project).filter(({ status }) => status === "passing").map(({ id }) => id)
+    (0, import_read_list14.featuresAt)(repository, onto, project).filter(({ status }) => status === "passing").map(({ id }) => id)
   );
-  const newer = (0, import_backlog8.featuresAt)(repository, head, project).filter(
+  const newer = (0, import_read_list14.featuresAt)(repository, head, project).filter(
     ({ id, status }) => status === "passing" && !passedBefore.has(id)
   );
-  const checks = (0, import_checks3.checksOf)({ checks: (0, import_capabilities5.readChecks)(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
-  const { timeouts, knownFailures } = (0, import_config10.readConfig)(project);
+  const checks = (0, import_checks2.checksOf)({ checks: (0, import_capabilities9.readChecks)(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
+  const { timeouts, knownFailures } = (0, import_config12.readConfig)(project);
   const setting = {
     cwd: project.root,
     timeoutSeconds: timeouts.check,
-    logFolder: (0, import_project28.logFolder)(project, feature),
+    logFolder: (0, import_project39.logFolder)(project, feature),
     progress: session.progress
   };
-  for (const check2 of new Map(checks.map((each) => [each.command, each])).values()) {
-    const { result, stop } = await (0, import_run_checks2.runLeniently)(check2, setting, { known: knownFailures });
-    if (stop)
-      return {
-        ...stop,
-        step: "land",
-        reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`)
-      };
-    if (isDisposable) (0, import_results.keepGreen)({ project, resultsSalt: session.resultsSalt }, merged.print("tree"), result);
-  }
-  return void 0;
+  const runs = await (0, import_run_checks3.runChecks)(checks, (check2) => (0, import_run_checks3.runLeniently)(check2, setting, { known: knownFailures }));
+  for (const { result } of isDisposable ? runs.filter(({ stop: stop2 }) => !stop2) : [])
+    (0, import_results.keepGreen)({ project, resultsSalt: session.resultsSalt }, merged.hash("tree"), result);
+  const stop = runs.at(-1)?.stop;
+  if (!stop) return void 0;
+  const reasons = stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`);
+  return { ...stop, step: "land", reasons };
 }
-async function advance(project, feature, tip, head) {
+async function advanceTarget(project, feature, tip, head) {
   const { target, lease } = routeOf(project);
   const ref = `refs/heads/${target.branch}`;
   if (target.remote) {
     const claim = claimRef(project, feature);
-    const job = await remoteGit(project, [
-      "push",
-      "--porcelain",
-      "--atomic",
-      `--force-with-lease=${claim}:${lease}`,
-      target.remote,
-      `${head}:${ref}`,
-      `:${claim}`
-    ]);
+    const flags = ["--porcelain", "--atomic", `--force-with-lease=${claim}:${lease}`];
+    const job = await remoteGit(project, ["push", ...flags, target.remote, `${head}:${ref}`, `:${claim}`]);
     if (job.exitCode === 0) return true;
-    if (/stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/.test(
-      job.output
-    ))
-      return false;
-    if (!/rejected|failed to push/.test(job.output)) throw outOfReach(target.remote, job);
-    throw new import_errors24.Failure(
+    if (LOST_THE_RACE.test(job.output)) return false;
+    if (!/rejected|failed to push/.test(job.output)) throw remoteDown(target.remote, job);
+    throw new import_errors33.Failure(
       "unavailable",
-      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text22.lastLines)(job.stderr, 6)}`,
+      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text35.lastLines)(job.stderr, 6)}`,
       `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`
     );
   }
-  return advanceHere(project, target, tip, head);
+  return advanceLocalBranch(project, target, tip, head);
 }
-async function advanceHere(project, target, tip, head) {
+async function advanceLocalBranch(project, target, tip, head) {
   const ref = `refs/heads/${target.branch}`;
   for (let tries = 1; ; tries++) {
-    const present = (0, import_git23.resolveCommit)(project.root, ref);
+    const present = (0, import_git36.resolveCommit)(project.root, ref);
     if (present && present !== tip) return false;
     const home = checkedOutAtHome(target);
     const job = await (0, import_process5.runJob)({
@@ -4232,42 +5693,45 @@ async function advanceHere(project, target, tip, head) {
       ],
       cwd: (home ?? project).root,
       env: { LC_ALL: "C" },
-      timeoutSeconds: (0, import_config10.readConfig)(project).timeouts.check
+      timeoutSeconds: (0, import_config12.readConfig)(project).timeouts.check
     });
     if (job.exitCode === 0) return true;
-    if (await freshTip(project, target) !== tip) return false;
+    if (await commitEditsAndGetTip(project, target) !== tip) return false;
     if (tries === LANDING_TRIES)
       throw new TreeInUse(
-        `${target.branch} cannot be fast-forwarded: ${(0, import_text22.lastLines)(job.output, 6)}`,
+        `${target.branch} cannot be fast-forwarded: ${(0, import_text35.lastLines)(job.output, 6)}`,
         `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`
       );
     await (0, import_promises2.setTimeout)(200 * tries);
   }
 }
-var import_promises2, import_change4, import_checks3, import_results, import_run_checks2, import_backlog8, import_capabilities5, import_config10, import_project28, import_state6, import_errors24, import_git23, import_process5, import_text22, import_feature13, import_unmerged3, LANDING_TRIES;
+var import_promises2, import_change4, import_checks2, import_results, import_run_checks3, import_capabilities9, import_config12, import_project39, import_state8, import_errors33, import_git36, import_process5, import_text35, import_feature17,
+import_read_list14, import_unmerged4, LANDING_TRIES, LOST_THE_RACE;
 var init_land = __esm({
   "cli/features/worktrees/land.ts"() {
     "use strict";
     import_promises2 = require("node:timers/promises");
     import_change4 = __toESM(require_change());
-    import_checks3 = __toESM(require_checks());
+    import_checks2 = __toESM(require_checks());
     import_results = __toESM(require_results());
-    import_run_checks2 = __toESM(require_run_checks());
-    import_backlog8 = __toESM(require_backlog());
-    import_capabilities5 = __toESM(require_capabilities());
-    import_config10 = __toESM(require_config());
-    import_project28 = __toESM(require_project());
-    import_state6 = __toESM(require_state());
-    import_errors24 = __toESM(require_errors());
-    import_git23 = __toESM(require_git());
+    import_run_checks3 = __toESM(require_run_checks());
+    import_capabilities9 = __toESM(require_capabilities());
+    import_config12 = __toESM(require_config());
+    import_project39 = __toESM(require_project());
+    import_state8 = __toESM(require_state());
+    import_errors33 = __toESM(require_errors());
+    import_git36 = __toESM(require_git2());
     import_process5 = __toESM(require_process());
-    import_text22 = __toESM(require_text());
-    import_feature13 = __toESM(require_feature());
-    import_unmerged3 = __toESM(require_unmerged());
+    import_text35 = __toESM(require_text());
+    import_feature17 = __toESM(require_feature());
+    import_read_list14 = __toESM(require_read_list());
+    import_unmerged4 = __toESM(require_unmerged());
     init_journal();
+    init_plan_ticks();
     init_state_commit();
     init_home();
     init_leases();
+    init_park();
     init_prepare();
     init_rebase();
     init_send_back();
@@ -4276,30 +5740,34 @@ var init_land = __esm({
     init_users_edits();
     init_worktree();
     LANDING_TRIES = 3;
+    LOST_THE_RACE = /stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/;
   }
 });
 
 // cli/features/worktrees/by-hand.ts
 var by_hand_exports = {};
 __export(by_hand_exports, {
-  giveBack: () => giveBack,
   landPass: () => landPass,
-  nextToLand: () => nextToLand
+  nextToLand: () => nextToLand,
+  releaseWorktree: () => releaseWorktree
 });
 async function nextToLand(session, here, options) {
-  const known = (0, import_worktree_state11.readWorktreeState)(here).route;
+  const known = (0, import_worktree_state14.readWorktreeState)(here).route;
   let project = here;
   if (!known?.disposable && (options.worktree || options.remote)) {
     await commitListEdits(here);
     const target = targetOf(here, options);
     if (target.remote) await publishState(here, target);
     if (options.worktree)
-      project = openWorktree(here, session.agent ? `agent-${(0, import_text23.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
+      project = openWorktree(here, session.agent ? `agent-${(0, import_text36.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
     setRoute(project, target, project !== here);
   }
   const inside = session.with({ cwd: project.root });
   await landLeftover(inside, project);
-  const { leasedElsewhere: _, ...result } = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
+  const { leasedElsewhere: _, ...result } = await syncAndClaim(inside, project, {
+    id: options.id,
+    leaseOptions: BY_HAND
+  });
   if (result.kind === "claimed" || project === here) return result;
   removeWorktree(here, project);
   return { ...result, root: here.root };
@@ -4309,9 +5777,9 @@ async function landPass(session, project, result) {
   if (result.kind === "stopped" || routeOf(project).feature !== feature.id) return result;
   const landing = await land(session, project, feature.id, BY_HAND);
   if (landing.kind === "lost") {
-    throw new import_errors25.Failure(
+    throw new import_errors34.Failure(
       "refused",
-      `${whyLost(feature.id, landing.status)}, so this cannot land.`,
+      `${describeLoss(feature.id, landing.status)}, so this cannot land.`,
       `The work is kept on ${landing.parked}. Run \`foreman next\`.`
     );
   }
@@ -4320,7 +5788,7 @@ async function landPass(session, project, result) {
   const landedOn = routeOf(project).target.branch;
   return result.kind === "passed" ? { ...result, commit: landing.commit, landedOn } : result;
 }
-async function giveBack(session, project, feature, statusChanged) {
+async function releaseWorktree(session, project, feature, statusChanged) {
   const { disposable, feature: routed } = routeOf(project);
   if (routed !== feature) return null;
   const parked = disposable ? park(project, feature) : null;
@@ -4331,18 +5799,18 @@ async function giveBack(session, project, feature, statusChanged) {
 }
 async function landLeftover(session, project) {
   const { feature } = routeOf(project);
-  const unfinished = (0, import_worktree_state11.readWorktreeState)(project).work || new import_claims6.Claims(project, session.agent).mine();
-  return feature && !unfinished ? land(session, project, feature, BY_HAND) : void 0;
+  const unfinished = (0, import_worktree_state14.readWorktreeState)(project).work || new import_claims7.Claims(project, session).mine();
+  if (feature && !unfinished) await land(session, project, feature, BY_HAND);
 }
-var import_node_crypto4, import_errors25, import_text23, import_claims6, import_worktree_state11, BY_HAND;
+var import_node_crypto4, import_errors34, import_text36, import_claims7, import_worktree_state14, BY_HAND;
 var init_by_hand = __esm({
   "cli/features/worktrees/by-hand.ts"() {
     "use strict";
     import_node_crypto4 = require("node:crypto");
-    import_errors25 = __toESM(require_errors());
-    import_text23 = __toESM(require_text());
-    import_claims6 = __toESM(require_claims());
-    import_worktree_state11 = __toESM(require_worktree_state());
+    import_errors34 = __toESM(require_errors());
+    import_text36 = __toESM(require_text());
+    import_claims7 = __toESM(require_claims());
+    import_worktree_state14 = __toESM(require_worktree_state());
     init_home();
     init_land();
     init_leases();
@@ -4351,12 +5819,15 @@ var init_by_hand = __esm({
     init_target();
     init_users_edits();
     init_worktree();
-    BY_HAND = { seconds: import_claims6.LAPSE_MS / 1e3, renewed: false };
+    BY_HAND = { seconds: import_claims7.CLAIM_EXPIRY_MS / 1e3, isRenewedByThisProcess: false };
   }
 });
 
 // <stdin>
 module.exports = {
+  get "cli/features/adhoc/adhoc.ts"() {
+    return init_adhoc(), __toCommonJS(adhoc_exports);
+  },
   get "cli/features/attach.ts"() {
     return init_attach(), __toCommonJS(attach_exports);
   },
@@ -4376,10 +5847,10 @@ module.exports = {
     return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/features/doctor/settings.ts"() {
-    return init_settings(), __toCommonJS(settings_exports);
+    return init_settings2(), __toCommonJS(settings_exports);
   },
-  get "cli/features/done-claimed.ts"() {
-    return init_done_claimed(), __toCommonJS(done_claimed_exports);
+  get "cli/features/done-unverified.ts"() {
+    return init_done_unverified(), __toCommonJS(done_unverified_exports);
   },
   get "cli/features/done.ts"() {
     return init_done(), __toCommonJS(done_exports);
@@ -4393,11 +5864,29 @@ module.exports = {
   get "cli/features/impact.ts"() {
     return init_impact(), __toCommonJS(impact_exports);
   },
+  get "cli/features/open-rows.ts"() {
+    return init_open_rows(), __toCommonJS(open_rows_exports);
+  },
+  get "cli/features/pulls/done.ts"() {
+    return init_done2(), __toCommonJS(done_exports2);
+  },
+  get "cli/features/pulls/pull-request.ts"() {
+    return init_pull_request(), __toCommonJS(pull_request_exports);
+  },
   get "cli/features/report.ts"() {
     return init_report(), __toCommonJS(report_exports);
   },
+  get "cli/features/summary/markdown.ts"() {
+    return init_markdown(), __toCommonJS(markdown_exports);
+  },
+  get "cli/features/summary/summary.ts"() {
+    return init_summary(), __toCommonJS(summary_exports);
+  },
   get "cli/features/verify/fault.ts"() {
     return init_fault(), __toCommonJS(fault_exports);
+  },
+  get "cli/features/verify/list.ts"() {
+    return init_list2(), __toCommonJS(list_exports);
   },
   get "cli/features/verify/receipts.ts"() {
     return init_receipts(), __toCommonJS(receipts_exports);

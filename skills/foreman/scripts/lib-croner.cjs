@@ -50,7 +50,8 @@ function ne(r3, e) {
   if (n && Number(n[3]) > new Date(g(Number(n[1]), Number(n[2]), 0)).getUTCDate()) throw new Error("Invalid ISO8601 passed to timezone parser.");
   if (z(r3)) return { tp: b(t.getUTCFullYear(), t.getUTCMonth() + 1, t.getUTCDate(), t.getUTCHours(), t.getUTCMinutes(), t.getUTCSeconds(), "Etc/UTC"), ms: t.getUTCMilliseconds() };
   let s = /^(\d{4}-\d{2}-\d{2})(?:[Tt ](\d{2}:\d{2}(?::\d{2}(?:\.\d+)?)?))?$/.exec(r3), i = s ? new Date(Date.parse(`${s[1]}T${s[2] ?? "00:00:00"}Z`)) : void 0;
-  return i && !isNaN(i.getTime()) ? { tp: b(i.getUTCFullYear(), i.getUTCMonth() + 1, i.getUTCDate(), i.getUTCHours(), i.getUTCMinutes(), i.getUTCSeconds(), e), ms: i.getUTCMilliseconds() } : { tp: b(t.getFullYear(), t.getMonth() + 1, t.getDate(), t.getHours(), t.getMinutes(), t.getSeconds(), e), ms: t.getMilliseconds() };
+  return i && !isNaN(i.getTime()) ? { tp: b(i.getUTCFullYear(), i.getUTCMonth() + 1, i.getUTCDate(), i.getUTCHours(), i.getUTCMinutes(), i.getUTCSeconds(), e), ms: i.getUTCMilliseconds() } : { tp: b(t.getFullYear(), t.getMonth() + 1, t.getDate(),
+  t.getHours(), t.getMinutes(), t.getSeconds(), e), ms: t.getMilliseconds() };
 }
 function S(r3, e, t) {
   let { tp: n, ms: s } = ne(r3, e);
@@ -104,7 +105,8 @@ function p(r3, e) {
   }
   let s = { year: 0, month: 0, day: 0, hour: 0, minute: 0, second: 0 };
   for (let a of n) (a.type === "year" || a.type === "month" || a.type === "day" || a.type === "hour" || a.type === "minute" || a.type === "second") && (s[a.type] = parseInt(a.value, 10));
-  if (isNaN(s.year) || isNaN(s.month) || isNaN(s.day) || isNaN(s.hour) || isNaN(s.minute) || isNaN(s.second)) throw new Error(`toTZ: Failed to parse all date components from timezone '${e}'. This may indicate an invalid date or timezone configuration. Parsed components: ${JSON.stringify(s)}`);
+  if (isNaN(s.year) || isNaN(s.month) || isNaN(s.day) || isNaN(s.hour) || isNaN(s.minute) || isNaN(s.second)) throw new Error(`toTZ: Failed to parse all date components from timezone '${e}'. This may indicate an invalid date or timezone con\
+figuration. Parsed components: ${JSON.stringify(s)}`);
   let i = r3.getTime() - se;
   return (i < -V || i < V && s.month === 12) && (s.year = 1 - s.year), s.hour === 24 && (s.hour = 0), { y: s.year, m: s.month, d: s.day, h: s.hour, i: s.minute, s: s.second, tz: e };
 }
@@ -141,7 +143,9 @@ var v = class r {
   useAndLogic;
   isFixedTime;
   constructor(e, t, n) {
-    this.pattern = e, this.timezone = t, this.mode = n?.mode ?? "auto", this.alternativeWeekdays = n?.alternativeWeekdays ?? false, this.sloppyRanges = n?.sloppyRanges ?? false, this.fixedTimeRule = n?.fixedTimeRule ?? "single-value", this.second = Array(60).fill(0), this.minute = Array(60).fill(0), this.hour = Array(24).fill(0), this.day = Array(31).fill(0), this.month = Array(12).fill(0), this.dayOfWeek = Array(7).fill(0), this.year = [], this.lastDayOfMonth = false, this.lastWeekday = false, this.nearestWeekdays = Array(31).fill(0), this.starDOM = false, this.starDOW = false, this.starYear = false, this.useAndLogic = false, this.isFixedTime = false, this.parse();
+    this.pattern = e, this.timezone = t, this.mode = n?.mode ?? "auto", this.alternativeWeekdays = n?.alternativeWeekdays ?? false, this.sloppyRanges = n?.sloppyRanges ?? false, this.fixedTimeRule = n?.fixedTimeRule ?? "single-value", this.
+    second = Array(60).fill(0), this.minute = Array(60).fill(0), this.hour = Array(24).fill(0), this.day = Array(31).fill(0), this.month = Array(12).fill(0), this.dayOfWeek = Array(7).fill(0), this.year = [], this.lastDayOfMonth = false, this.
+    lastWeekday = false, this.nearestWeekdays = Array(31).fill(0), this.starDOM = false, this.starDOW = false, this.starYear = false, this.useAndLogic = false, this.isFixedTime = false, this.parse();
   }
   parse() {
     if (!(typeof this.pattern == "string" || this.pattern instanceof String)) throw new TypeError("CronPattern: Pattern has to be of type string.");
@@ -213,9 +217,11 @@ var v = class r {
       case "auto":
         break;
     }
-    this.throwAtIllegalCharacters(e, n), s(0, () => this.partToArray("second", e[0], 0, 1)), s(1, () => this.partToArray("minute", e[1], 0, 1)), s(2, () => this.partToArray("hour", e[2], 0, 1)), s(3, () => this.partToArray("day", e[3], -1, 1)), s(4, () => this.partToArray("month", e[4], -1, 1));
+    this.throwAtIllegalCharacters(e, n), s(0, () => this.partToArray("second", e[0], 0, 1)), s(1, () => this.partToArray("minute", e[1], 0, 1)), s(2, () => this.partToArray("hour", e[2], 0, 1)), s(3, () => this.partToArray("day", e[3], -1, 1)),
+    s(4, () => this.partToArray("month", e[4], -1, 1));
     let i = this.alternativeWeekdays ? -1 : 0;
-    s(5, () => this.partToArray("dayOfWeek", e[5], i, T)), e[6] === "*" ? this.year = Array(1e4).fill(1) : (this.year = Array(1e4).fill(0), s(6, () => this.partToArray("year", e[6], 0, 1))), !this.alternativeWeekdays && this.dayOfWeek[7] && (this.dayOfWeek[0] = this.dayOfWeek[7]);
+    s(5, () => this.partToArray("dayOfWeek", e[5], i, T)), e[6] === "*" ? this.year = Array(1e4).fill(1) : (this.year = Array(1e4).fill(0), s(6, () => this.partToArray("year", e[6], 0, 1))), !this.alternativeWeekdays && this.dayOfWeek[7] &&
+    (this.dayOfWeek[0] = this.dayOfWeek[7]);
     let a = this.fixedTimeRule === "single-value", u = (o, h) => !o.includes("*") && !o.includes("/") && (!a || h.filter((l) => l).length === 1);
     this.isFixedTime = u(e[0], this.second) && u(e[1], this.minute) && u(e[2], this.hour);
   }
@@ -228,7 +234,8 @@ var v = class r {
     else t.includes("-") && t.includes("/") ? this.handleRangeWithStepping(t, e, n, s) : t.includes("-") ? this.handleRange(t, e, n, s) : t.includes("/") ? this.handleStepping(t, e, n, s) : t !== "" && this.handleNumber(t, e, n, s);
   }
   throwAtIllegalCharacters(e, t) {
-    for (let n = 0; n < e.length; n++) if ((n === 3 ? /[^/*0-9,\-WwLl]+/ : n === 5 ? /[^/*0-9,\-#Ll]+/ : /[^/*0-9,\-]+/).test(e[n])) throw W(new TypeError("CronPattern: configuration entry " + n + " (" + e[n] + ") contains illegal characters."), n, t);
+    for (let n = 0; n < e.length; n++) if ((n === 3 ? /[^/*0-9,\-WwLl]+/ : n === 5 ? /[^/*0-9,\-#Ll]+/ : /[^/*0-9,\-]+/).test(e[n])) throw W(new TypeError("CronPattern: configuration entry " + n + " (" + e[n] + ") contains illegal character\
+s."), n, t);
   }
   handleNumber(e, t, n, s) {
     let i = this.extractNth(e, t), a = e.toUpperCase().includes("W");
@@ -422,7 +429,8 @@ var c = class r2 {
     return false;
   }
   fromDate(e) {
-    if (this.tz !== void 0) if (typeof this.tz == "number") this.ms = e.getUTCMilliseconds(), this.second = e.getUTCSeconds(), this.minute = e.getUTCMinutes() + this.tz, this.hour = e.getUTCHours(), this.day = e.getUTCDate(), this.month = e.getUTCMonth(), this.year = e.getUTCFullYear(), this.apply();
+    if (this.tz !== void 0) if (typeof this.tz == "number") this.ms = e.getUTCMilliseconds(), this.second = e.getUTCSeconds(), this.minute = e.getUTCMinutes() + this.tz, this.hour = e.getUTCHours(), this.day = e.getUTCDate(), this.month = e.
+    getUTCMonth(), this.year = e.getUTCFullYear(), this.apply();
     else try {
       let t = p(e, this.tz);
       this.ms = e.getMilliseconds(), this.second = t.s, this.minute = t.i, this.hour = t.h, this.day = t.d, this.month = t.m - 1, this.year = t.y, this.cacheInstant(e.getTime() - this.ms);
@@ -430,7 +438,8 @@ var c = class r2 {
       let n = t instanceof Error ? t.message : String(t);
       throw new TypeError(`CronDate: Failed to convert date to timezone '${this.tz}'. This may happen with invalid timezone names or dates. Original error: ${n}`);
     }
-    else this.ms = e.getMilliseconds(), this.second = e.getSeconds(), this.minute = e.getMinutes(), this.hour = e.getHours(), this.day = e.getDate(), this.month = e.getMonth(), this.year = e.getFullYear(), this.cacheInstant(e.getTime() - this.ms);
+    else this.ms = e.getMilliseconds(), this.second = e.getSeconds(), this.minute = e.getMinutes(), this.hour = e.getHours(), this.day = e.getDate(), this.month = e.getMonth(), this.year = e.getFullYear(), this.cacheInstant(e.getTime() - this.
+    ms);
   }
   cacheInstant(e) {
     this.instantMs = e;
@@ -447,7 +456,8 @@ var c = class r2 {
   apply() {
     if (this.month > 11 || this.month < 0 || this.day > this.getLastDayOfMonth(this.year, this.month) || this.day < 1 || this.hour > 23 || this.minute > 59 || this.second > 59 || this.hour < 0 || this.minute < 0 || this.second < 0) {
       let e = /* @__PURE__ */ new Date(0);
-      return e.setUTCFullYear(this.year, this.month, this.day), e.setUTCHours(this.hour, this.minute, this.second, this.ms), this.ms = e.getUTCMilliseconds(), this.second = e.getUTCSeconds(), this.minute = e.getUTCMinutes(), this.hour = e.getUTCHours(), this.day = e.getUTCDate(), this.month = e.getUTCMonth(), this.year = e.getUTCFullYear(), true;
+      return e.setUTCFullYear(this.year, this.month, this.day), e.setUTCHours(this.hour, this.minute, this.second, this.ms), this.ms = e.getUTCMilliseconds(), this.second = e.getUTCSeconds(), this.minute = e.getUTCMinutes(), this.hour = e.getUTCHours(),
+      this.day = e.getUTCDate(), this.month = e.getUTCMonth(), this.year = e.getUTCFullYear(), true;
     } else return false;
   }
   fromString(e) {
@@ -641,7 +651,10 @@ var c = class r2 {
 function L(r3) {
   r3 = { ...r3 }, delete r3.name, r3.legacyMode !== void 0 && r3.domAndDow === void 0 ? r3.domAndDow = !r3.legacyMode : r3.domAndDow === void 0 && (r3.domAndDow = false), r3.legacyMode = !r3.domAndDow;
   let e = (n, s) => n === void 0 ? s : n;
-  if (r3.paused = e(r3.paused, false), r3.maxRuns = e(r3.maxRuns, 1 / 0), r3.catch = e(r3.catch, false), r3.unref = e(r3.unref, false), r3.mode = e(r3.mode, "auto"), r3.alternativeWeekdays = e(r3.alternativeWeekdays, false), r3.sloppyRanges = e(r3.sloppyRanges, false), r3.fixedTimeRule = e(r3.fixedTimeRule, "single-value"), r3.allowPast = e(r3.allowPast, false), r3.interval = r3.interval === void 0 ? 0 : parseInt(r3.interval.toString(), 10), r3.utcOffset = r3.utcOffset === void 0 ? void 0 : parseInt(r3.utcOffset.toString(), 10), r3.dayOffset = r3.dayOffset === void 0 ? 0 : parseInt(r3.dayOffset.toString(), 10), !["auto", "5-part", "6-part", "7-part", "5-or-6-parts", "6-or-7-parts"].includes(r3.mode)) throw new Error("CronOptions: mode must be one of 'auto', '5-part', '6-part', '7-part', '5-or-6-parts', or '6-or-7-parts'.");
+  if (r3.paused = e(r3.paused, false), r3.maxRuns = e(r3.maxRuns, 1 / 0), r3.catch = e(r3.catch, false), r3.unref = e(r3.unref, false), r3.mode = e(r3.mode, "auto"), r3.alternativeWeekdays = e(r3.alternativeWeekdays, false), r3.sloppyRanges =
+  e(r3.sloppyRanges, false), r3.fixedTimeRule = e(r3.fixedTimeRule, "single-value"), r3.allowPast = e(r3.allowPast, false), r3.interval = r3.interval === void 0 ? 0 : parseInt(r3.interval.toString(), 10), r3.utcOffset = r3.utcOffset === void 0 ?
+  void 0 : parseInt(r3.utcOffset.toString(), 10), r3.dayOffset = r3.dayOffset === void 0 ? 0 : parseInt(r3.dayOffset.toString(), 10), !["auto", "5-part", "6-part", "7-part", "5-or-6-parts", "6-or-7-parts"].includes(r3.mode)) throw new Error(
+  "CronOptions: mode must be one of 'auto', '5-part', '6-part', '7-part', '5-or-6-parts', or '6-or-7-parts'.");
   if (!["single-value", "no-wildcard"].includes(r3.fixedTimeRule)) throw new Error("CronOptions: fixedTimeRule must be one of 'single-value' or 'no-wildcard'.");
   r3.timezone === "" && (r3.timezone = void 0);
   let t = r3.timezone ?? r3.utcOffset;
@@ -671,9 +684,21 @@ function G(r3) {
   typeof Deno < "u" && typeof Deno.unrefTimer < "u" ? Deno.unrefTimer(r3) : r3 && typeof r3.unref < "u" && r3.unref();
 }
 var Y = (r3) => (r3 < 10 ? "0" : "") + r3;
-var $ = { everyMinute: "Every minute", everySecond: "Every second", everyXMinutes: (r3) => `every ${r3} minutes`, everyXSeconds: (r3) => `every ${r3} seconds`, everyXHours: (r3) => `of every ${r3} hours`, everyXMonths: (r3) => `every ${r3} months`, everyXYears: (r3) => `every ${r3} years`, timeOfDay: (r3, e, t) => `${Y(r3)}:${Y(e)}` + (t === void 0 ? "" : `:${Y(t)}`), atTime: (r3) => `At ${r3}`, atTimeAndEveryXSeconds: (r3, e) => `At ${r3}, every ${e} seconds`, atTimeAtSecond: (r3, e) => `At ${r3}, at second ${e}`, atPhrase: (r3) => `At ${r3}`, onPhrase: (r3) => `on ${r3}`, inPhrase: (r3) => `in ${r3}`, secondPhrase: (r3) => `second ${r3}`, minutePhrase: (r3) => `minute ${r3}`, minutePastEveryHourPhrase: (r3) => `${r3} past every hour`, hourPhrase: (r3) => `of hour ${r3}`, everyPastPhrase: (r3, e) => `${r3} past ${e}`, pastHourPhrase: (r3) => `hour ${r3}`, yearPhrase: (r3) => `year ${r3}`, dayPhrase: (r3) => `day ${r3}`, lastDayOfMonth: "the last day of the month", lastWeekdayOfMonth: "the last weekday of the month", weekdayNearestDay: (r3) => `the weekday nearest day ${r3}`, lastDayOfWeekOfMonth: (r3) => `the last ${r3} of the month`, nthDayOfWeekOfMonth: (r3, e) => `the ${r3}${["st", "nd", "rd"][r3 - 1] ?? "th"} ${e} of the month`, ifAlso: (r3) => `(if it is also ${r3})`, ifAlsoOneOf: (r3) => `(if it is also one of: ${r3})`, and: "and", serialAnd: ", and", or: "or", dayNames: ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"], monthNames: ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"] };
+var $ = { everyMinute: "Every minute", everySecond: "Every second", everyXMinutes: (r3) => `every ${r3} minutes`, everyXSeconds: (r3) => `every ${r3} seconds`, everyXHours: (r3) => `of every ${r3} hours`, everyXMonths: (r3) => `every ${r3} \
+months`, everyXYears: (r3) => `every ${r3} years`, timeOfDay: (r3, e, t) => `${Y(r3)}:${Y(e)}` + (t === void 0 ? "" : `:${Y(t)}`), atTime: (r3) => `At ${r3}`, atTimeAndEveryXSeconds: (r3, e) => `At ${r3}, every ${e} seconds`, atTimeAtSecond: (r3, e) => `\
+At ${r3}, at second ${e}`, atPhrase: (r3) => `At ${r3}`, onPhrase: (r3) => `on ${r3}`, inPhrase: (r3) => `in ${r3}`, secondPhrase: (r3) => `second ${r3}`, minutePhrase: (r3) => `minute ${r3}`, minutePastEveryHourPhrase: (r3) => `${r3} past \
+every hour`, hourPhrase: (r3) => `of hour ${r3}`, everyPastPhrase: (r3, e) => `${r3} past ${e}`, pastHourPhrase: (r3) => `hour ${r3}`, yearPhrase: (r3) => `year ${r3}`, dayPhrase: (r3) => `day ${r3}`, lastDayOfMonth: "the last day of the mo\
+nth", lastWeekdayOfMonth: "the last weekday of the month", weekdayNearestDay: (r3) => `the weekday nearest day ${r3}`, lastDayOfWeekOfMonth: (r3) => `the last ${r3} of the month`, nthDayOfWeekOfMonth: (r3, e) => `the ${r3}${["st", "nd", "rd"][r3 -
+1] ?? "th"} ${e} of the month`, ifAlso: (r3) => `(if it is also ${r3})`, ifAlsoOneOf: (r3) => `(if it is also one of: ${r3})`, and: "and", serialAnd: ", and", or: "or", dayNames: ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Fri\
+day", "Saturday"], monthNames: ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"] };
 var O = (r3) => `${r3}:${(r3 % 10 === 1 || r3 % 10 === 2) && r3 % 100 !== 11 && r3 % 100 !== 12 ? "a" : "e"}`;
-var oe = { everyMinute: "Varje minut", everySecond: "Varje sekund", everyXMinutes: (r3) => `var ${O(r3)} minut`, everyXSeconds: (r3) => `var ${O(r3)} sekund`, everyXHours: (r3) => `var ${O(r3)} timme`, everyXMonths: (r3) => `var ${O(r3)} m\xE5nad`, everyXYears: (r3) => `var ${O(r3)} \xE5r`, timeOfDay: $.timeOfDay, atTime: (r3) => `Klockan ${r3}`, atTimeAndEveryXSeconds: (r3, e) => `Klockan ${r3}, var ${O(e)} sekund`, atTimeAtSecond: (r3, e) => `Klockan ${r3}, p\xE5 sekund ${e}`, atPhrase: (r3) => `Vid ${r3}`, onPhrase: (r3) => `p\xE5 ${r3}`, inPhrase: (r3) => `i ${r3}`, secondPhrase: (r3) => `sekund ${r3}`, minutePhrase: (r3) => `minut ${r3}`, minutePastEveryHourPhrase: (r3) => `${r3} \xF6ver varje heltimme`, hourPhrase: (r3) => `timme ${r3}`, everyPastPhrase: (r3, e) => `${r3} under ${e}`, pastHourPhrase: (r3) => `timme ${r3}`, yearPhrase: (r3) => `\xE5r ${r3}`, dayPhrase: (r3) => `dag ${r3}`, lastDayOfMonth: "sista dagen i m\xE5naden", lastWeekdayOfMonth: "sista vardagen i m\xE5naden", weekdayNearestDay: (r3) => `vardagen n\xE4rmast dag ${r3}`, lastDayOfWeekOfMonth: (r3) => `sista ${r3} i m\xE5naden`, nthDayOfWeekOfMonth: (r3, e) => `${["f\xF6rsta", "andra", "tredje", "fj\xE4rde", "femte"][r3 - 1]} ${e} i m\xE5naden`, ifAlso: (r3) => `(om det ocks\xE5 \xE4r ${r3})`, ifAlsoOneOf: (r3) => `(om det ocks\xE5 \xE4r en av: ${r3})`, and: "och", serialAnd: " och", or: "eller", dayNames: ["s\xF6ndag", "m\xE5ndag", "tisdag", "onsdag", "torsdag", "fredag", "l\xF6rdag"], monthNames: ["januari", "februari", "mars", "april", "maj", "juni", "juli", "augusti", "september", "oktober", "november", "december"] };
+var oe = { everyMinute: "Varje minut", everySecond: "Varje sekund", everyXMinutes: (r3) => `var ${O(r3)} minut`, everyXSeconds: (r3) => `var ${O(r3)} sekund`, everyXHours: (r3) => `var ${O(r3)} timme`, everyXMonths: (r3) => `var ${O(r3)} m\xE5\
+nad`, everyXYears: (r3) => `var ${O(r3)} \xE5r`, timeOfDay: $.timeOfDay, atTime: (r3) => `Klockan ${r3}`, atTimeAndEveryXSeconds: (r3, e) => `Klockan ${r3}, var ${O(e)} sekund`, atTimeAtSecond: (r3, e) => `Klockan ${r3}, p\xE5 sekund ${e}`,
+atPhrase: (r3) => `Vid ${r3}`, onPhrase: (r3) => `p\xE5 ${r3}`, inPhrase: (r3) => `i ${r3}`, secondPhrase: (r3) => `sekund ${r3}`, minutePhrase: (r3) => `minut ${r3}`, minutePastEveryHourPhrase: (r3) => `${r3} \xF6ver varje heltimme`, hourPhrase: (r3) => `\
+timme ${r3}`, everyPastPhrase: (r3, e) => `${r3} under ${e}`, pastHourPhrase: (r3) => `timme ${r3}`, yearPhrase: (r3) => `\xE5r ${r3}`, dayPhrase: (r3) => `dag ${r3}`, lastDayOfMonth: "sista dagen i m\xE5naden", lastWeekdayOfMonth: "sista v\
+ardagen i m\xE5naden", weekdayNearestDay: (r3) => `vardagen n\xE4rmast dag ${r3}`, lastDayOfWeekOfMonth: (r3) => `sista ${r3} i m\xE5naden`, nthDayOfWeekOfMonth: (r3, e) => `${["f\xF6rsta", "andra", "tredje", "fj\xE4rde", "femte"][r3 - 1]} ${e}\
+ i m\xE5naden`, ifAlso: (r3) => `(om det ocks\xE5 \xE4r ${r3})`, ifAlsoOneOf: (r3) => `(om det ocks\xE5 \xE4r en av: ${r3})`, and: "och", serialAnd: " och", or: "eller", dayNames: ["s\xF6ndag", "m\xE5ndag", "tisdag", "onsdag", "torsdag", "f\
+redag", "l\xF6rdag"], monthNames: ["januari", "februari", "mars", "april", "maj", "juni", "juli", "augusti", "september", "oktober", "november", "december"] };
 function w(r3, e = 0, t = 0) {
   let n = [];
   for (let s = t; s < r3.length; s++) r3[s] && n.push(s + e);
@@ -815,7 +840,8 @@ var re = class {
   static validate(e, t) {
     try {
       let n = L(t);
-      return e instanceof Date || typeof e == "string" && e.indexOf(":") > 0 ? new c(e, n.timezone ?? n.utcOffset) : new v(e, n.timezone, { mode: n.mode, alternativeWeekdays: n.alternativeWeekdays, sloppyRanges: n.sloppyRanges, fixedTimeRule: n.fixedTimeRule }), n.timezone && new c(/* @__PURE__ */ new Date(), n.timezone), { valid: true };
+      return e instanceof Date || typeof e == "string" && e.indexOf(":") > 0 ? new c(e, n.timezone ?? n.utcOffset) : new v(e, n.timezone, { mode: n.mode, alternativeWeekdays: n.alternativeWeekdays, sloppyRanges: n.sloppyRanges, fixedTimeRule: n.
+      fixedTimeRule }), n.timezone && new c(/* @__PURE__ */ new Date(), n.timezone), { valid: true };
     } catch (n) {
       let { message: s, field: i, value: a } = n ?? {}, u = typeof s == "string" ? s : String(n);
       return i === void 0 ? { valid: false, message: u } : { valid: false, message: u, field: i, value: a };
@@ -833,7 +859,9 @@ var re = class {
     let a = s?.startAt;
     this.options = L(s), a && this._startAt && (this._startAtRoundingMs = this._startAt.getTime() - new c(a, this.getTz()).getTime());
     let u = !!e && (e instanceof Date || typeof e == "string" && e.indexOf(":") > 0);
-    if (this._states = { kill: false, running: 0, previousRun: void 0, currentRun: void 0, once: void 0, currentTimeout: void 0, maxRuns: s ? this.options.maxRuns : void 0, paused: this.options.paused, pattern: u ? new v("* * * * *", void 0, { mode: "auto" }) : new v(e, this.options.timezone, { mode: this.options.mode, alternativeWeekdays: this.options.alternativeWeekdays, sloppyRanges: this.options.sloppyRanges, fixedTimeRule: this.options.fixedTimeRule }) }, u && (this._states.once = new c(e, this.getTz())), this.name) {
+    if (this._states = { kill: false, running: 0, previousRun: void 0, currentRun: void 0, once: void 0, currentTimeout: void 0, maxRuns: s ? this.options.maxRuns : void 0, paused: this.options.paused, pattern: u ? new v("* * * * *", void 0,
+    { mode: "auto" }) : new v(e, this.options.timezone, { mode: this.options.mode, alternativeWeekdays: this.options.alternativeWeekdays, sloppyRanges: this.options.sloppyRanges, fixedTimeRule: this.options.fixedTimeRule }) }, u && (this._states.
+    once = new c(e, this.getTz())), this.name) {
       if (U.find((h) => h.name === this.name)) throw new Error("Cron: Tried to initialize new named job '" + this.name + "', but name already taken.");
       U.push(this);
     }

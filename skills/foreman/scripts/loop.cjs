@@ -174,21 +174,29 @@ var require_review = __commonJS({
   }
 });
 
+// shared:cli/tasks/model-calls.ts
+var require_model_calls = __commonJS({
+  "shared:cli/tasks/model-calls.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/model-calls.ts"];
+  }
+});
+
 // cli/loop/budget.ts
-var TEN_HOURS, Budget, Queue;
+var import_model_calls, TEN_HOURS, Budget, Queue;
 var init_budget = __esm({
   "cli/loop/budget.ts"() {
     "use strict";
+    import_model_calls = __toESM(require_model_calls());
     TEN_HOURS = 10 * 60 * 60;
     Budget = class {
       caps;
-      spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
+      callsByFeature = /* @__PURE__ */ new Map();
       startedAt = Date.now();
       failuresInARow = 0;
       warnedOfUnknownCost = false;
-      constructor(options) {
+      constructor(options, defaultAttempts2) {
         this.caps = {
-          attempts: options.attempts ?? 3,
+          attempts: options.attempts ?? defaultAttempts2,
           failuresInARow: 3,
           maxTimeSeconds: options.maxTime ?? TEN_HOURS,
           maxFeatures: options.maxFeatures ?? null,
@@ -196,15 +204,18 @@ var init_budget = __esm({
           maxTokens: options.maxTokens ?? null
         };
       }
-      charge({ tokens, costUsd }) {
-        const { spent } = this;
-        spent.calls++;
-        if (tokens !== null) spent.tokens = (spent.tokens ?? 0) + tokens;
-        if (costUsd === null) spent.callsOfUnknownCost++;
-        else spent.costUsd = (spent.costUsd ?? 0) + costUsd;
+      charge(feature, calls) {
+        this.callsByFeature.set(feature, (0, import_model_calls.joinCalls)(this.callsFor(feature), calls));
+      }
+      callsFor(feature) {
+        return this.callsByFeature.get(feature) ?? [];
+      }
+      get spent() {
+        const { callsOfUnknownTokens, ...spent } = (0, import_model_calls.totalsOf)([...this.callsByFeature.values()].flat());
+        return spent;
       }
       /** Whether this is the first call that reported no cost, in a run with --max-cost. */
-      isFirstUncounted({ costUsd }) {
+      shouldWarnOfUnknownCost({ costUsd }) {
         if (this.caps.maxCostUsd === null || costUsd !== null || this.warnedOfUnknownCost) return false;
         this.warnedOfUnknownCost = true;
         return true;
@@ -217,7 +228,7 @@ var init_budget = __esm({
       get secondsLeft() {
         return this.caps.maxTimeSeconds - (Date.now() - this.startedAt) / 1e3;
       }
-      /** The cap that forbids another call of the implementer, if one does. */
+      /** The cap that has been reached, if any. The implementer is then not called again. */
       reached() {
         const { caps, spent } = this;
         if (this.secondsLeft <= 0) return "max-time";
@@ -252,29 +263,58 @@ var init_budget = __esm({
       forget(feature) {
         this.begun.delete(feature);
       }
-      end(worker, ending) {
+      end(worker, outcome) {
+        const calls = this.budget.callsFor(outcome.feature);
+        const ending = { ...outcome, usage: { ...(0, import_model_calls.totalsOf)(calls), implementers: (0, import_model_calls.implementersIn)(calls) } };
         this.endings.push(ending);
         this.budget.count(ending.outcome);
-        this.emit({ type: "ended", worker, spent: { ...this.budget.spent }, ...ending });
+        this.emit({ type: "ended", worker, spent: this.budget.spent, ...ending });
       }
     };
   }
 });
 
+// cli/loop/implementers.ts
+function resolveImplementers(given, agents) {
+  const split = (text) => Object.hasOwn(agents, text) ? [text] : text.split(",").flatMap((name) => name.trim() || []);
+  const [first, ...later] = [...new Set([given].flat().flatMap(split))].map((name) => (0, import_agent.resolveAgent)(name, agents));
+  if (!first) throw new import_errors.Failure("invalid", "No implementer is named.", "Give one or more, such as gemini,claude.");
+  return [first, ...later];
+}
+function defaultAttempts({ length }) {
+  return REFUSALS_BEFORE_HANDOVER * (length - 1) + ATTEMPTS_OF_THE_LAST;
+}
+function implementerFor(implementers, attempt, limit) {
+  const last = implementers.length - 1;
+  const share = Math.max(1, Math.min(REFUSALS_BEFORE_HANDOVER, Math.floor((limit - 1) / Math.max(1, last))));
+  return implementers[Math.min(last, Math.floor((attempt - 1) / share))] ?? implementers[0];
+}
+var import_agent, import_errors, REFUSALS_BEFORE_HANDOVER, ATTEMPTS_OF_THE_LAST;
+var init_implementers = __esm({
+  "cli/loop/implementers.ts"() {
+    "use strict";
+    import_agent = __toESM(require_agent());
+    import_errors = __toESM(require_errors());
+    REFUSALS_BEFORE_HANDOVER = 2;
+    ATTEMPTS_OF_THE_LAST = 3;
+  }
+});
+
 // cli/loop/run.ts
-function requireNoLoopAbove(session) {
+function requireNotNested(session) {
   if (session.isImplementer)
-    throw new import_errors.Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
+    throw new import_errors2.Failure("refused", "An implementer cannot start another loop.", "Build your feature, then exit.");
 }
 function openRun(home, config, options, emit) {
-  const implementer = (0, import_agent.resolveAgent)(options.implementer ?? config.implementer, config.agents);
-  const budget = new Budget(options);
+  const implementers = resolveImplementers(options.implementer ?? config.implementer, config.agents);
+  const budget = new Budget(options, defaultAttempts(implementers));
   const queue = new Queue(budget, emit, options.id);
-  return { home, config, implementer, options, budget, queue, emit, halt: new AbortController() };
+  return { home, config, implementers, options, budget, queue, emit, pullRequests: [], halt: new AbortController() };
 }
-function summaryOf({ budget, queue, options }, { error, remaining, waiting }) {
+function summaryOf({ budget, queue, options, pullRequests }, { error, remaining, waiting }) {
   const { id, dryRun = false } = options;
-  const capped = id === void 0 && !queue.hasRoom() && waiting.length < remaining ? "max-features" : "stuck";
+  const held = waiting.filter(({ reason }) => reason !== "awaiting-merge");
+  const capped = id === void 0 && !queue.hasRoom() && held.length < remaining ? "max-features" : "stuck";
   return {
     stopped: error ? "fatal" : dryRun || remaining === 0 ? "complete" : budget.reached() ?? capped,
     dryRun,
@@ -283,16 +323,17 @@ function summaryOf({ budget, queue, options }, { error, remaining, waiting }) {
     remaining,
     waiting: waiting.slice(0, MAX_WAITING_SHOWN),
     spent: budget.spent,
-    durationMs: Date.now() - budget.startedAt
+    durationMs: Date.now() - budget.startedAt,
+    pullRequests: options.pr ? pullRequests : void 0
   };
 }
-function sessionForRun(session, { implementer }) {
-  return session.with({ implementer: implementer.name, resultsSalt: (0, import_node_crypto.randomUUID)() });
+function sessionForRun(session, { implementers: [first] }) {
+  return session.with({ implementer: first.name, resultsSalt: (0, import_node_crypto.randomUUID)() });
 }
-function reviewersOf({ config, implementer }) {
+function reviewersOf({ config, implementers }) {
   return (0, import_review.inOrder)(
-    config.reviewers.map((name) => (0, import_agent.resolveAgent)(name, config.agents)),
-    [implementer.vendor]
+    config.reviewers.map((name) => (0, import_agent2.resolveAgent)(name, config.agents)),
+    implementers.map(({ vendor }) => vendor)
   );
 }
 function mustStop({ budget, halt }) {
@@ -310,16 +351,17 @@ async function pause({ halt }, seconds) {
     if (!halt.signal.aborted) throw error;
   });
 }
-var import_node_crypto, import_promises, import_review, import_agent, import_errors, LONGEST_WAIT_SECONDS, MAX_WAITING_SHOWN;
+var import_node_crypto, import_promises, import_review, import_agent2, import_errors2, LONGEST_WAIT_SECONDS, MAX_WAITING_SHOWN;
 var init_run = __esm({
   "cli/loop/run.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     import_promises = require("node:timers/promises");
     import_review = __toESM(require_review());
-    import_agent = __toESM(require_agent());
-    import_errors = __toESM(require_errors());
+    import_agent2 = __toESM(require_agent());
+    import_errors2 = __toESM(require_errors());
     init_budget();
+    init_implementers();
     LONGEST_WAIT_SECONDS = 15 * 60;
     MAX_WAITING_SHOWN = 20;
   }
@@ -327,31 +369,37 @@ var init_run = __esm({
 
 // cli/loop/agents.ts
 async function requireAgents(run, asked) {
-  const { implementer, config, home, emit } = run;
+  const { implementers, config, home, emit } = run;
   const needsReview = asked.some((feature) => (0, import_feature.tierOf)(feature, config.tier) !== "light");
-  const reviewers = needsReview ? reviewersOf(run).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor) : [];
-  const agents = [...new Map([implementer, ...reviewers].map((agent) => [agent.name, agent])).values()];
+  const reviewers = needsReview ? reviewersOf(run).filter(
+    ({ vendor }) => !config.review.requireIndependent || implementers.every((each) => each.vendor !== vendor)
+  ) : [];
+  const agents = [...new Map([...implementers, ...reviewers].map((agent) => [agent.name, agent])).values()];
   const logins = new Map(
     await Promise.all(agents.map(async (agent) => [agent.name, await (0, import_ask.loginState)(agent, home.root)]))
   );
   const isOut = ({ name }) => logins.get(name)?.state === "out";
   const remedy = ({ name }) => `${name}: ${logins.get(name)?.remedy}`;
-  if (isOut(implementer))
-    throw new import_errors2.Failure(
+  const implementer = implementers.find(isOut);
+  if (implementer)
+    throw new import_errors3.Failure(
       "unavailable",
       `The implementer ${implementer.name} is not installed or not logged in.`,
       `${remedy(implementer)}
 Or name another with --implementer.`
     );
   if (needsReview && reviewers.every(isOut)) {
-    throw new import_errors2.Failure(
+    throw new import_errors3.Failure(
       "unavailable",
       "No reviewer is installed and logged in.",
       reviewers.map(remedy).join("\n") || "Name one of another vendor: `foreman config reviewers <name>`."
     );
   }
+  const { attempts } = run.budget.caps;
+  for (const { name } of implementers.slice(attempts))
+    emit({ type: "warning", message: `With --attempts ${attempts}, ${name} never gets a turn.` });
   for (const agent of agents.filter((each) => !isOut(each))) {
-    const key = (0, import_agent2.billedKey)(agent);
+    const key = (0, import_agent3.billedKey)(agent);
     if (key)
       emit({
         type: "warning",
@@ -359,13 +407,13 @@ Or name another with --implementer.`
       });
   }
 }
-var import_agent2, import_ask, import_errors2, import_feature;
+var import_agent3, import_ask, import_errors3, import_feature;
 var init_agents = __esm({
   "cli/loop/agents.ts"() {
     "use strict";
-    import_agent2 = __toESM(require_agent());
+    import_agent3 = __toESM(require_agent());
     import_ask = __toESM(require_ask());
-    import_errors2 = __toESM(require_errors());
+    import_errors3 = __toESM(require_errors());
     import_feature = __toESM(require_feature());
     init_run();
   }
@@ -382,7 +430,11 @@ var require_text = __commonJS({
 var implementer_default;
 var init_implementer = __esm({
   "agents/implementer.md?raw"() {
-    implementer_default = "---\nname: implementer\ndescription: Use when one foreman feature has been claimed and must be built, in a fresh context.\n---\n\nYou build one feature, so that every one of its criteria is really true. `foreman next` prints it, with the notes of\nthose who came before you and the last refusal, if there was one.\n\n- Read the code around it first, and follow the project's ways.\n- Write tests for the criteria before the code, and see them fail.\n- Do this feature and no other. What else you notice goes in `foreman note '<text>'`.\n- Existing tests are other features' promises. Change one only where a criterion changes that behaviour.\n- Leave the check commands, the criteria and the files in `ai/` alone. Do not commit, and do not bypass a git hook.\n\nYour own account of success counts for nothing: foreman runs the checks, runs the old tests against your code, and has\nanother model read the change. A shortcut only costs you an attempt.\n\nIf it cannot be done honestly, run `foreman block -r '<what it waits for>'` and stop. That is a good outcome.\n";
+    implementer_default = "---\nname: implementer\ndescription: Use when one foreman feature is in progress and must be built, in a fresh context.\n---\n\nYou build one feature, so that every one of its criteria is really true. `foreman next` pr\
+ints it, with the notes of\nearlier agents and the last refusal, if there was one.\n\n- Read the code around it first, and follow the project's conventions.\n- Write tests for the criteria before the code, and see them fail.\n- Do this feature a\
+nd no other. What else you notice goes in `foreman note '<text>'`.\n- Existing tests protect other features. Change one only where a criterion changes that behaviour.\n- Leave the check commands, the criteria and the files in `ai/` alone. Do \
+not commit, and do not bypass a git hook.\n\nSaying that it works proves nothing: foreman runs the checks, runs the old tests against your code, and has\nanother model read the change. A shortcut only costs you an attempt.\n\nIf it cannot be don\
+e honestly, run `foreman block -r '<what it waits for>'` and stop. That is a good outcome.\n";
   }
 });
 
@@ -435,13 +487,16 @@ ${refused}`
 }
 function correctionsPart(corrections) {
   const items = corrections.map((correction) => `- ${correction}`).join("\n");
-  return items && `## Corrections that hold for all work here
+  return items && `## Corrections that apply to all work here
 
 ${items}`;
 }
-function describeStop({ step, reasons, tail, log, remedy }) {
+function describeStop({ step, reasons, tail, log, tests = [], remedy }) {
+  const files = tests.map(({ path, content }) => `--- ${path}
+${content.trimEnd()}
+--- end of ${path}`);
   return (0, import_secrets.maskSecrets)(
-    [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, remedy].filter(Boolean).join("\n")
+    [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, ...files, remedy].filter(Boolean).join("\n")
   );
 }
 var import_provider, import_secrets, RULES;
@@ -451,7 +506,7 @@ var init_prompt = __esm({
     init_implementer();
     import_provider = __toESM(require_provider());
     import_secrets = __toESM(require_secrets());
-    RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop puts the working tree to the gate, so
+    RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop runs the gate on the working tree, so
 do not run \`foreman done\`. You may run \`foreman check\` to try the gate's steps up to the review, \`foreman note\`, and
 \`foreman block -r\`. If the criteria really call for something that the gate objects to, such as changing an old test,
 run \`foreman check --explain '<why>'\`: the loop passes your reason on to the reviewer.
@@ -464,13 +519,15 @@ async function attemptTask(run, context, task) {
   const { worker, feature } = context;
   let [attempt, freeTurns, reason] = [1, task.freeTurns, ""];
   let refusal;
+  let lastWorkRefusal = "";
   const report = (step, message) => run.emit({ type: "step", worker, feature, step, attempt, message });
   const giveUp = async (outcome, why) => {
     const recorded = await task.giveUp(outcome, (0, import_text.brief)(why, 600));
     return recorded && { feature, outcome, attempts: attempt, commit: null, reason: (0, import_text.brief)(why, 600), ...recorded };
   };
   for (; ; ) {
-    const result = await task.attempt({ number: attempt, refusal, report });
+    const implementer = implementerFor(run.implementers, attempt, run.budget.caps.attempts);
+    const result = await task.attempt({ number: attempt, implementer, refusal, report });
     if (result.kind === "interrupted") return void 0;
     if (result.kind === "ended") {
       const { outcome, commit = null, reason: why, parked = null } = result;
@@ -482,9 +539,12 @@ async function attemptTask(run, context, task) {
     }
     const { stop, remarks, keepsRefusal } = result;
     run.emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
-    const earlier = keepsRefusal ? EARLIER_REFUSAL + refusal?.split(EARLIER_REFUSAL).at(-1) : "";
-    refusal = [...remarks, describeStop(stop)].join("\n") + earlier;
-    if (!keepsRefusal) reason = [...remarks, ...stop.reasons].join(" ");
+    refusal = [...remarks, describeStop(stop)].join("\n");
+    if (keepsRefusal) refusal += `
+
+Before that:
+${lastWorkRefusal}`;
+    else [lastWorkRefusal, reason] = [refusal, [...remarks, ...stop.reasons].join(" ")];
     if (stop.outcome === "unverified") {
       if (freeTurns-- === 0 || stop.code === "needs-approval")
         return giveUp("blocked", `Could not verify: ${reason} ${stop.remedy}`);
@@ -492,35 +552,32 @@ async function attemptTask(run, context, task) {
     else return giveUp("failed", `Attempt ${attempt}, the last, was refused: ${reason}`);
   }
 }
-async function untilAnswered(run, context, gate) {
-  const charged = /* @__PURE__ */ new Set();
+async function retryWhileReviewersFail(run, context, gate) {
   for (let round = 0; ; round++) {
     const result = await gate();
     if (!result.verdict) return result;
     const { stop, passedOver, reviews } = result.verdict;
-    for (const review of reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
-      run.budget.charge(review);
-      charged.add(review.reviewer);
-    }
+    run.budget.charge(context.feature, (0, import_model_calls2.reviewCalls)(result.verdict));
     if (stop?.outcome !== "unverified" || stop.step !== "review") return result;
     const causes = passedOver.map(({ why }) => why);
     const mayRecover = causes.some((cause) => ["limit", "down", "timeout"].includes(cause)) || round < UNREADABLE_ROUNDS && causes.some((cause) => ["unreadable", "empty"].includes(cause));
     if (!mayRecover && reviews.length === 0 && causes.length > 0)
-      throw new import_errors3.Failure("unavailable", stop.reasons.join("\n"), stop.remedy, stop.code);
+      throw new import_errors4.Failure("unavailable", stop.reasons.join("\n"), stop.remedy, stop.code);
     if (!mayRecover) return result;
     if (!await backOff(run, context, round, stop.reasons.slice(1).join("; "))) return void 0;
   }
 }
-var import_errors3, import_text, UNREADABLE_ROUNDS, EARLIER_REFUSAL;
+var import_errors4, import_text, import_model_calls2, UNREADABLE_ROUNDS;
 var init_attempts = __esm({
   "cli/loop/attempts.ts"() {
     "use strict";
-    import_errors3 = __toESM(require_errors());
+    import_errors4 = __toESM(require_errors());
     import_text = __toESM(require_text());
+    import_model_calls2 = __toESM(require_model_calls());
+    init_implementers();
     init_prompt();
     init_run();
     UNREADABLE_ROUNDS = 3;
-    EARLIER_REFUSAL = "\n\nBefore that:\n";
   }
 });
 
@@ -597,7 +654,7 @@ var require_terms2 = __commonJS({
 // shared:cli/project/environment/index.ts
 var require_environment = __commonJS({
   "shared:cli/project/environment/index.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/environment/index.ts"];
+    module2.exports = require("./project.cjs")["cli/project/environment/index.ts"];
   }
 });
 
@@ -611,13 +668,14 @@ var require_bundle = __commonJS({
 // shared:cli/system/port.ts
 var require_port = __commonJS({
   "shared:cli/system/port.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/port.ts"];
+    module2.exports = require("./system.cjs")["cli/system/port.ts"];
   }
 });
 
 // cli/loop/turn.ts
 async function takeTurn(run, context, prompt, attempt, workArea) {
-  const { implementer, emit } = run;
+  const { emit } = run;
+  const { implementer } = attempt;
   const remarks = [];
   for (let round = 0, outages = 0; !mustStop(run); round++) {
     const protection = workArea.protect();
@@ -631,39 +689,43 @@ async function takeTurn(run, context, prompt, attempt, workArea) {
       try {
         endTurn2();
       } catch (error) {
-        emit({ type: "warning", message: (0, import_errors4.asFailure)(error).message });
+        emit({ type: "warning", message: (0, import_errors5.asFailure)(error).message });
       }
     };
     process.once("exit", onExit);
     const reply = await (0, import_port.withFreePort)(
-      (port) => call(run, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) })
+      (port) => callImplementer(run, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) })
     ).finally(() => process.off("exit", onExit));
-    run.budget.charge(reply.usage);
+    run.budget.charge(context.feature, [
+      { id: (0, import_node_crypto2.randomUUID)(), role: "implementer", agent: implementer.name, ...reply.usage }
+    ]);
     endTurn2();
-    if (reply.ok && run.budget.isFirstUncounted(reply.usage))
+    if (reply.ok && run.budget.shouldWarnOfUnknownCost(reply.usage))
       emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
     if (reply.ok || reply.why === "empty") return remarks;
     if (reply.why === "login" || reply.why === "absent")
-      throw new import_errors4.Failure(
+      throw new import_errors5.Failure(
         "unavailable",
         `${implementer.name} cannot work: it is ${reply.why === "login" ? "not logged in" : "not installed"}.`,
         reply.detail
       );
+    if (reply.why === "sandbox" || reply.why === "outdated")
+      throw new import_errors5.Failure("unavailable", `${implementer.name} cannot work.`, reply.detail);
     const isOutage = reply.why === "limit" || reply.why === "down" && !implementer.config.command;
     if (!isOutage)
       return run.budget.secondsLeft > 0 ? [...remarks, `${implementer.name} ${reply.why === "timeout" ? "timed out" : "failed"}: ${reply.detail}`] : void 0;
     outages = reply.why === "down" ? outages + 1 : 0;
     if (outages > OUTAGE_ROUNDS)
-      throw new import_errors4.Failure(
+      throw new import_errors5.Failure(
         "unavailable",
         `${implementer.name} failed ${outages} times in a row: ${reply.detail}`,
-        "See that it works by hand, then run again. The feature in hand is kept."
+        "Check by hand that it works, then run again. The work in progress is kept."
       );
     await backOff(run, context, round, `${implementer.name}: ${reply.detail}`);
   }
   return void 0;
 }
-function call({ implementer, config, budget, home }, { project, feature, session }, workArea, prompt, attempt, turnEnv) {
+function callImplementer({ config, budget, home }, { project, feature, session }, workArea, prompt, { number, implementer }, turnEnv) {
   const { maxCostUsd } = budget.caps;
   const searchPath = implementer.config.env?.PATH ?? process.env.PATH;
   const env = (0, import_environment.environmentFor)(project.root, searchPath);
@@ -672,10 +734,10 @@ function call({ implementer, config, budget, home }, { project, feature, session
     folder: workArea.folder,
     feature,
     timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
-    logFile: import_node_path.default.join(workArea.logFolder, `implement-${attempt}.log`),
+    logFile: import_node_path.default.join(workArea.logFolder, `implement-${number}.log`),
     env: {
       ...env,
-      PATH: [shimFolder(project), env.PATH ?? searchPath].join(import_node_path.default.delimiter),
+      PATH: [writeShimFolder(project), env.PATH ?? searchPath].join(import_node_path.default.delimiter),
       ...turnEnv,
       FOREMAN_IMPLEMENTER: implementer.name,
       FOREMAN_AGENT: session.agent ?? ""
@@ -691,23 +753,24 @@ function withFullPaths(agent, home, folder) {
   );
   return { ...agent, config: { ...agent.config, command } };
 }
-function shimFolder(project) {
+function writeShimFolder(project) {
   const file = import_node_path.default.join(project.local, "bin", "foreman");
   (0, import_files.writeFile)(file, `#!/bin/sh
 exec ${(0, import_text2.shellWord)(process.execPath)} ${(0, import_text2.shellWord)((0, import_bundle.entryFile)())} "$@"
 `, 493);
   return import_node_path.default.dirname(file);
 }
-var import_environment, import_ask2, import_bundle, import_errors4, import_files, import_port, import_text2, OUTAGE_ROUNDS;
+var import_node_crypto2, import_environment, import_ask2, import_bundle, import_errors5, import_files, import_port, import_text2, OUTAGE_ROUNDS;
 var init_turn = __esm({
   "cli/loop/turn.ts"() {
     "use strict";
+    import_node_crypto2 = require("node:crypto");
     init_node_fs();
     init_node_path();
     import_environment = __toESM(require_environment());
     import_ask2 = __toESM(require_ask());
     import_bundle = __toESM(require_bundle());
-    import_errors4 = __toESM(require_errors());
+    import_errors5 = __toESM(require_errors());
     import_files = __toESM(require_files());
     import_port = __toESM(require_port());
     import_text2 = __toESM(require_text());
@@ -741,6 +804,13 @@ var require_users_edits = __commonJS({
 var require_git = __commonJS({
   "shared:cli/system/git.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
+// shared:cli/tasks/branch-logs.ts
+var require_branch_logs = __commonJS({
+  "shared:cli/tasks/branch-logs.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/branch-logs.ts"];
   }
 });
 
@@ -785,7 +855,7 @@ function restoreState(project, turn) {
     ...restoreSetup(project, turn),
     ...restoreList(project, turn),
     ...restoreReceipts(project, turn),
-    ...restoreLog(project, turn)
+    ...restoreLogs(project, turn)
   ]);
 }
 function restoredRemarks(files) {
@@ -802,21 +872,20 @@ function restoreSetup({ root }, { setup }) {
 function restoreList(project, { feature: own, list: source }) {
   const list = (0, import_format.parseBacklog)(project, source.text);
   const byUser = (0, import_user_edits.readUserEdits)(project);
-  const now = (0, import_read_list.featuresIfSound)(project);
+  const now = (0, import_read_list.featuresIfReadable)(project);
   const present = new Map(now?.map((feature) => [feature.id, feature]));
   const known = new Set(list.features.map(({ id }) => id));
   const kept = list.features.map((before) => {
     const feature = { ...before, ...byUser.get(before.id) };
     if (feature.id === own && byUser.has(own)) (0, import_users_edits.acceptNewTerms)(project, feature);
-    return { ...feature, ...permitted(feature, present.get(feature.id), own) };
+    return { ...feature, ...permittedChanges(feature, present.get(feature.id), own) };
   });
   const added = (now ?? []).filter(({ id }) => !known.has(id)).map((feature) => ({ ...feature, status: byUser.get(feature.id)?.status ?? "failing" }));
   const found = now?.toSorted((a, b) => Number(known.has(b.id)) - Number(known.has(a.id)));
   const sameMode = now && (0, import_read_list.readList)(project).metadata.tddMode === list.metadata.tddMode;
   const asJson = (features) => JSON.parse(JSON.stringify(features));
   if (sameMode && (0, import_node_util.isDeepStrictEqual)(asJson(found), asJson([...kept, ...added]))) return [];
-  (0, import_files2.writeFile)(project.list.file, source);
-  (0, import_change_list.changeList)(project, (editor) => {
+  const applyKeptChanges = (editor) => {
     for (const [at, { id, notes, status }] of kept.entries()) {
       const { claimedBy: _, ...edited } = byUser.get(id) ?? {};
       const before = list.features[at];
@@ -824,10 +893,11 @@ function restoreList(project, { feature: own, list: source }) {
         editor.set(id, { ...edited, notes, status });
     }
     editor.addAll(added);
-  });
+  };
+  (0, import_change_list.changeList)(project, applyKeptChanges, {}, { ...list, source });
   return [project.list.name];
 }
-function permitted(before, now, own) {
+function permittedChanges(before, now, own) {
   const gaveUp = before.id === own && (now?.status === "blocked" || now?.status === "failed");
   return {
     notes: now?.notes.startsWith(before.notes.trimEnd()) ? now.notes : before.notes,
@@ -850,17 +920,32 @@ function restoreReceipts(project, { start: start2, receipts: onDisk }) {
     });
   return [...forged, ...damaged];
 }
-function restoreLog({ root, log }, { start: start2 }) {
+function restoreLogs({ root, log, branchLogs }, { start: start2 }) {
+  const changed = (0, import_git.gitList)(root, [
+    "diff",
+    "--name-only",
+    "--no-renames",
+    "--relative",
+    "-z",
+    start2,
+    "--",
+    branchLogs.name
+  ]);
+  return [log.name, ...changed.filter(import_branch_logs.isBranchLog)].flatMap(
+    (name) => restoreLog(root, { name, file: import_node_path.default.join(root, name) }, start2)
+  );
+}
+function restoreLog(root, log, start2) {
   const linesOf = (text) => (text ?? "").split(/\r?\n/).filter(Boolean);
   const committed = linesOf((0, import_git.tryGit)(root, ["show", `${start2}:./${log.name}`]));
-  const now = new Set(linesOf((0, import_errors5.unlessFailure)(() => (0, import_files2.readText)(log.file))?.text));
+  const now = new Set(linesOf((0, import_errors6.unlessFailure)(() => (0, import_files2.readText)(log.file))?.text));
   if (committed.every((line) => now.has(line))) return [];
   for (const line of committed) now.delete(line);
   (0, import_files2.writeFile)(log.file, `${[...committed, ...now].join("\n")}
 `);
   return [log.name];
 }
-var import_node_util, import_users_edits, import_errors5, import_files2, import_git, import_text3, import_change_list, import_format, import_read_list, import_receipts, import_user_edits;
+var import_node_util, import_users_edits, import_errors6, import_files2, import_git, import_text3, import_branch_logs, import_change_list, import_format, import_read_list, import_receipts, import_user_edits;
 var init_state = __esm({
   "cli/loop/protect/state.ts"() {
     "use strict";
@@ -868,10 +953,11 @@ var init_state = __esm({
     init_node_path();
     import_node_util = require("node:util");
     import_users_edits = __toESM(require_users_edits());
-    import_errors5 = __toESM(require_errors());
+    import_errors6 = __toESM(require_errors());
     import_files2 = __toESM(require_files());
     import_git = __toESM(require_git());
     import_text3 = __toESM(require_text());
+    import_branch_logs = __toESM(require_branch_logs());
     import_change_list = __toESM(require_change_list());
     import_format = __toESM(require_format());
     import_read_list = __toESM(require_read_list());
@@ -896,7 +982,7 @@ function workAreaOf(root, task) {
     };
     return { env: {}, end };
   };
-  return { folder: task.folder, logFolder: (0, import_work_folder.scratchOf)(task), writable: [import_node_path.default.join(root, import_ocws.ROBOTS)], protect };
+  return { folder: task.folder, logFolder: (0, import_work_folder.ensureScratchFolder)(task), writable: [import_node_path.default.join(root, import_ocws.ROBOTS)], protect };
 }
 function taskPrompt(task, refusal) {
   const report = (0, import_report.latestReport)(task);
@@ -910,7 +996,7 @@ ${task.file.value(import_task.TASK.goal) ?? task.title}`,
 
 ${task.criteria.map((criterion, at) => `${at + 1}. ${criterion}`).join("\n")}`,
     `Put the deliverables where the criteria say, or else in ${(0, import_task.attemptFolder)(task, "output")}.`,
-    correctionsPart((0, import_corrections.standingCorrections)(task.folder)),
+    correctionsPart((0, import_corrections.activeCorrections)(task.folder)),
     returned && `## The last attempt was returned
 
 Its work is still under output/.
@@ -936,17 +1022,17 @@ var init_implementer2 = __esm({
     init_prompt();
     init_state();
     PROTECTED = [`logs/${import_report.TERMS_FILE}`, import_audits.AUDITS_FILE];
-    RULES2 = `You do one task, so that every one of its criteria is really true. You stand in its folder: task.md describes it,
+    RULES2 = `You do one task, so that every one of its criteria is really true. You are in its folder: task.md describes it,
 input/ is yours to read, workspace/ is for drafts, and only output/ is judged. Leave task.md and logs/ alone, and put
 no password in a deliverable.
 
 You are run by a loop, and nobody can answer a question. When you end, the loop submits your work to an auditor, who
-never sees your own account of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.`;
+never sees your own description of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.`;
   }
 });
 
 // cli/loop/board/task.ts
-var import_audit, import_done, import_audits2, import_dispatch, import_journal, import_moves, import_report2, import_robots, import_task2, import_terms, import_judge, import_terms2, import_errors6, BoardTaskRunner;
+var import_audit, import_done, import_audits2, import_dispatch, import_journal, import_moves, import_report2, import_robots, import_task2, import_terms, import_judge, import_terms2, import_errors7, import_model_calls3, BoardTaskRunner;
 var init_task = __esm({
   "cli/loop/board/task.ts"() {
     "use strict";
@@ -962,7 +1048,8 @@ var init_task = __esm({
     import_terms = __toESM(require_terms());
     import_judge = __toESM(require_judge());
     import_terms2 = __toESM(require_terms2());
-    import_errors6 = __toESM(require_errors());
+    import_errors7 = __toESM(require_errors());
+    import_model_calls3 = __toESM(require_model_calls());
     init_attempts();
     init_run();
     init_turn();
@@ -982,7 +1069,7 @@ var init_task = __esm({
       /** A move that the board's rules refuse ends this task, not the run. */
       attempt(attempt) {
         return this.buildAndJudge(attempt).catch((error) => {
-          if (!(error instanceof import_errors6.Failure) || error.kind === "unavailable") throw error;
+          if (!(error instanceof import_errors7.Failure) || error.kind === "unavailable") throw error;
           return { kind: "ended", outcome: "blocked", reason: `${error.message} ${error.remedy}` };
         });
       }
@@ -1003,14 +1090,15 @@ var init_task = __esm({
           return { kind: "ended", outcome: "blocked", reason: `${stop.reasons.join(" ")} ${stop.remedy}` };
         if (stop) return { kind: "stopped", stop, remarks: [] };
         if (judged.receipt) return { kind: "ended", outcome: "verified" };
-        return { kind: "ended", outcome: "blocked", reason: "It is unverified: it has no receipt." };
+        return { kind: "ended", outcome: "blocked", reason: "The task is unverified: it has no receipt." };
       }
       awaitsJudgement() {
         const report = (0, import_report2.latestReport)(this.task);
         return this.task.state === "done" && !(report?.isCurrent && report.result === "returned");
       }
       /** One attempt, from its assignment to its submission. Returns whether the run goes on. */
-      async build({ number, refusal, report }) {
+      async build(turn) {
+        const { implementer, refusal, report } = turn;
         const { root, run, context } = this;
         if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
         if (!["assigned", "working"].includes(this.task.state))
@@ -1020,28 +1108,46 @@ var init_task = __esm({
         if (this.task.state === "assigned") {
           const notice = (0, import_dispatch.dispatchesOf)(root, this.task, [agent]).find((each) => (0, import_dispatch.isForThisAttempt)(each, this.task));
           const started = notice?.tray === "inbox" && (0, import_moves.start)(root, notice, executor);
-          if (!started) throw new import_errors6.Failure("refused", "Its notice is no longer in the inbox.", "See `foreman doctor`.");
+          if (!started)
+            throw new import_errors7.Failure("refused", "The task's notice is no longer in the inbox.", "See `foreman doctor`.");
           this.task = started;
         }
-        (0, import_terms.fixedTerms)(this.task, (0, import_terms.presentTerms)(root, this.task));
-        report("implement", `${run.implementer.name} is working`);
+        (0, import_terms.readOrSaveTerms)(this.task, (0, import_terms.currentTerms)(root, this.task));
+        report("implement", `${implementer.name} is working`);
         const asExecutor = { ...context, session: context.session.with({ agent }) };
         const prompt = taskPrompt(this.task, refusal);
-        const remarks = await takeTurn(run, asExecutor, prompt, number, workAreaOf(root, this.task));
+        this.remember(implementer.vendor);
+        const remarks = await takeTurn(run, asExecutor, prompt, turn, workAreaOf(root, this.task));
+        this.remember(implementer.vendor);
         if (!remarks) return false;
         const { attempt } = this.task;
         this.task = (0, import_journal.finishMove)(root, this.task);
         if (this.task.attempt !== attempt)
-          throw new import_errors6.Failure("refused", "Its attempt changed during the turn.", "Read its task.md.");
-        const summary = [`${run.implementer.name} ended its turn.`, ...remarks].join(" ");
+          throw new import_errors7.Failure("refused", "The task's attempt changed during the turn.", "Read its task.md.");
+        const summary = [`${implementer.name} ended its turn.`, ...remarks].join(" ");
         if (!["done", "failed"].includes(this.task.state)) this.task = (0, import_moves.submit)(root, this.task, executor, summary);
         return true;
+      }
+      /** Adds the vendor, and this run's calls so far, to the task's history. */
+      remember(vendor) {
+        (0, import_journal.withTask)(
+          this.root,
+          this.task,
+          (task) => (0, import_audits2.updateAudits)(task, ({ implementers = [], calls }) => ({
+            implementers: [.../* @__PURE__ */ new Set([...implementers, vendor])],
+            calls: (0, import_model_calls3.joinCalls)(calls, this.run.budget.callsFor(this.context.feature))
+          }))
+        );
       }
       /** A new attempt copies the terms again, which would accept any edit that the implementer made to them. */
       requireSameTerms() {
         const { fixed, terms, findings } = (0, import_judge.caseOf)(this.context.session, this.root, this.task);
         if ((0, import_terms2.changedTerms)(fixed, terms).length + findings.length === 0) return;
-        throw new import_errors6.Failure("refused", "Its terms changed during the attempt.", "Read its task.md, then assign it yourself.");
+        throw new import_errors7.Failure(
+          "refused",
+          "The task's terms changed during the attempt.",
+          "Read its task.md, then assign the task yourself."
+        );
       }
       /** After a turn, a receipt in logs/ could be forged, so the audit always runs. */
       async judge({ report }, wasFoundDone) {
@@ -1049,7 +1155,7 @@ var init_task = __esm({
         const session = context.session.with({ progress: (message) => report("gate", message) });
         const options = { id: context.feature };
         if (!wasFoundDone || !(0, import_audits2.readReceipt)(this.task)) {
-          const audited = await untilAnswered(run, context, async () => ({
+          const audited = await retryWhileReviewersFail(run, context, async () => ({
             kind: "audit",
             ...await (0, import_audit.audit)(session, root, options)
           }));
@@ -1067,19 +1173,20 @@ __export(run_exports, {
   runBoard: () => runBoard
 });
 async function runBoard(root, session, options, emit) {
-  requireNoLoopAbove(session);
+  requireNotNested(session);
   const actor = (0, import_robots2.actorOf)(root, session.agent);
   (0, import_rules.requireRole)(actor, ["executor"], "`run`");
   const only = options.id === void 0 ? void 0 : (0, import_find.requireTaskPlace)(root, options.id).id;
   const home = (0, import_project.projectAt)(root);
   const run = openRun(home, (0, import_config.readConfig)(home), { ...options, id: only }, emit);
   const { queue } = run;
-  const wanted = () => (0, import_view.pendingIn)((0, import_view.viewBoard)(root)).filter((each) => only ? each.id === only : !actor.name || (0, import_view.isFor)(actor, each));
+  const wanted = () => (0, import_view.pendingIn)((0, import_view.viewBoard)(root)).filter((each) => only ? each.id === only : !actor.name || (0, import_view.mayMakeMove)(actor, each));
   const asked = new Set(wanted().map(({ id }) => id));
   const reviewed = (0, import_view.viewBoard)(root).entries.flatMap(({ view }) => asked.has(view.id) && !actor.name ? view : []);
   emit({
     type: "start",
-    implementer: run.implementer.name,
+    implementer: run.implementers[0].name,
+    implementers: run.implementers.map(({ name }) => name),
     reviewers: actor.name ? [] : reviewersOf(run).map(({ name }) => name),
     workers: 1,
     features: asked.size,
@@ -1092,14 +1199,14 @@ async function runBoard(root, session, options, emit) {
     if (asked.size > 0) await requireAgents(run, reviewed);
     if (!options.dryRun) await workThrough(run, sessionForRun(session, run), actor, wanted);
   } catch (thrown) {
-    if (!(thrown instanceof import_errors7.Failure)) throw thrown;
+    if (!(thrown instanceof import_errors8.Failure)) throw thrown;
     error = thrown;
   }
   const endedAs = new Map(queue.endings.map(({ feature, outcome }) => [feature, outcome]));
   const left = wanted().filter(({ id }) => endedAs.get(id) !== "submitted");
-  const setBack = [...endedAs].flatMap(([id, outcome]) => ["failed", "blocked"].includes(outcome) ? id : []);
-  const waiting = left.filter((each) => endedAs.has(each.id) || !isOpen(root, actor, each, only)).map(({ id, move: move2, detail }) => ({ id, reason: move2 ? "pending" : "dependencies", detail, by: [] }));
-  const remaining = (/* @__PURE__ */ new Set([...left.map(({ id }) => id), ...setBack])).size;
+  const notPassed = [...endedAs].flatMap(([id, outcome]) => ["failed", "blocked"].includes(outcome) ? id : []);
+  const waiting = left.filter((each) => endedAs.has(each.id) || !isAvailable(root, actor, each, only)).map(({ id, move: move2, detail }) => ({ id, reason: move2 ? "pending" : "dependencies", detail, by: [] }));
+  const remaining = (/* @__PURE__ */ new Set([...left.map(({ id }) => id), ...notPassed])).size;
   return { ...summaryOf(run, { error, remaining, waiting }), onBoard: true };
 }
 async function workThrough(run, session, actor, wanted) {
@@ -1107,40 +1214,40 @@ async function workThrough(run, session, actor, wanted) {
   const { root } = run.home;
   while (!mustStop(run) && queue.hasRoom()) {
     const taken = queue.taken();
-    const next2 = wanted().find((each) => !taken.has(each.id) && isOpen(root, actor, each, queue.only));
+    const next2 = wanted().find((each) => !taken.has(each.id) && isAvailable(root, actor, each, queue.only));
     if (!next2) return;
-    const task = (0, import_journal2.withTask)(root, (0, import_find.requireTaskPlace)(root, next2.id), (found) => hold(found) ? found : void 0);
+    const task = (0, import_journal2.withTask)(root, (0, import_find.requireTaskPlace)(root, next2.id), (found) => lockTask(found) ? found : void 0);
     if (!task) continue;
     queue.begin(task.id);
     run.emit({ type: "claimed", worker: 1, feature: task.id, description: task.title });
     const context = { worker: 1, session, project: run.home, feature: task.id };
     const ending = await attemptTask(run, context, new BoardTaskRunner(run, context, task));
     if (!ending) return;
-    import_node_fs.default.rmSync(holdFile(task), { force: true });
+    import_node_fs.default.rmSync(lockFile(task), { force: true });
     queue.end(1, ending);
   }
 }
-function isOpen(root, actor, pending, only) {
-  if (!(0, import_view.isFor)(actor, pending)) return false;
+function isAvailable(root, actor, pending, only) {
+  if (!(0, import_view.mayMakeMove)(actor, pending)) return false;
   const task = (0, import_journal2.finishMove)(root, (0, import_find.requireTaskPlace)(root, pending.id));
-  if (isHeld(task)) return false;
-  if (task.state === "working") return actor.name !== void 0 || import_node_fs.default.existsSync(holdFile(task));
+  if (isLocked(task)) return false;
+  if (task.state === "working") return actor.name !== void 0 || import_node_fs.default.existsSync(lockFile(task));
   return task.state !== "failed" || only !== void 0;
 }
-function hold(task) {
-  if (isHeld(task) || task.state === "archived") return false;
-  (0, import_work_folder2.scratchOf)(task);
-  (0, import_files4.writeFile)(holdFile(task), JSON.stringify({ version: 1, owner: (0, import_owner.thisProcess)() }));
+function lockTask(task) {
+  if (isLocked(task) || task.state === "archived") return false;
+  (0, import_work_folder2.ensureScratchFolder)(task);
+  (0, import_files4.writeFile)(lockFile(task), JSON.stringify({ version: 1, owner: (0, import_owner.thisProcess)() }));
   return true;
 }
-function isHeld(task) {
-  const owner = /"owner":"(.*?)"/.exec((0, import_files4.readText)(holdFile(task))?.text ?? "")?.[1];
+function isLocked(task) {
+  const owner = /"owner":"(.*?)"/.exec((0, import_files4.readText)(lockFile(task))?.text ?? "")?.[1];
   return owner !== void 0 && owner !== (0, import_owner.thisProcess)() && (0, import_owner.isAlive)(owner) !== false;
 }
-function holdFile({ folder }) {
+function lockFile({ folder }) {
   return import_node_path.default.join(folder, "logs", import_work_folder2.SCRATCH, "run.json");
 }
-var import_find, import_journal2, import_robots2, import_rules, import_view, import_work_folder2, import_config, import_project, import_errors7, import_files4, import_owner;
+var import_find, import_journal2, import_robots2, import_rules, import_view, import_work_folder2, import_config, import_project, import_errors8, import_files4, import_owner;
 var init_run2 = __esm({
   "cli/loop/board/run.ts"() {
     "use strict";
@@ -1154,7 +1261,7 @@ var init_run2 = __esm({
     import_work_folder2 = __toESM(require_work_folder());
     import_config = __toESM(require_config());
     import_project = __toESM(require_project());
-    import_errors7 = __toESM(require_errors());
+    import_errors8 = __toESM(require_errors());
     import_files4 = __toESM(require_files());
     import_owner = __toESM(require_owner());
     init_agents();
@@ -1192,17 +1299,17 @@ var require_target = __commonJS({
   }
 });
 
-// shared:cli/gate/steps/backlog.ts
-var require_backlog = __commonJS({
-  "shared:cli/gate/steps/backlog.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/steps/backlog.ts"];
-  }
-});
-
 // shared:cli/tasks/order.ts
 var require_order = __commonJS({
   "shared:cli/tasks/order.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/tasks/order.ts"];
+  }
+});
+
+// shared:cli/tasks/unmerged.ts
+var require_unmerged = __commonJS({
+  "shared:cli/tasks/unmerged.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/unmerged.ts"];
   }
 });
 
@@ -1266,6 +1373,10 @@ function saveTurnStart(project, feature) {
   (0, import_json.writeJson)(turnStartFile(project), turn);
   return turn;
 }
+function markMixed(project, turn) {
+  turn.isMixed = true;
+  (0, import_json.writeJson)(turnStartFile(project), turn);
+}
 function readTurnStart(project) {
   return (0, import_json.readJson)(turnStartFile(project), turnStartSchema);
 }
@@ -1305,7 +1416,9 @@ var init_turn_start = __esm({
       receipts: z.prefault(z.array(z.string()), []),
       /** Each branch with its commit. */
       branches: z.prefault(z.array(z.tuple([z.string(), z.string()])), []),
-      stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), [])
+      stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), []),
+      /** The implementer has mixed its files with other work, so they must be parked. */
+      isMixed: z.optional(z.boolean())
     });
   }
 });
@@ -1313,9 +1426,12 @@ var init_turn_start = __esm({
 // cli/loop/protect/branches.ts
 function restoreUsersBranches(project, turn, home) {
   const usersProject = home === void 0 ? project : (0, import_project3.projectAt)(home);
-  const now = new Map(branchTips(project));
+  const atStart = new Map(turn.branches);
   const target = home === void 0 ? void 0 : (0, import_worktree.routeOf)(project).target.branch;
-  const results = turn.branches.filter(([branch, commit]) => branch !== turn.branch && (branch === target || now.get(branch) !== commit)).map(([branch]) => restoreBranch(usersProject, turn, branch));
+  const moved = branchTips(project).filter(([branch, commit]) => branch !== turn.branch && (branch === target || atStart.get(branch) !== commit)).map(([branch]) => branch);
+  const results = moved.map((branch) => restoreBranch(usersProject, turn, branch));
+  if (results.some(({ remarks }) => remarks.length > 0))
+    results.push(...moved.map((branch) => findStrayCommit(usersProject, turn, branch)));
   return {
     remarks: [...results.flatMap(({ remarks }) => remarks), ...home === void 0 ? [] : switchBack(home, turn)],
     failure: results.find(({ failure }) => failure)?.failure
@@ -1326,26 +1442,36 @@ function restoreBranch(home, turn, branch) {
   const moves = (0, import_reflog2.readReflog)(home.root, ref).filter(({ by }) => by === turn.committer);
   const [before, last] = [moves.at(-1)?.from, moves[0]];
   if (!before || !last || before === last.to) return { remarks: [] };
-  (0, import_home2.undoStrayMoves)(home, branch);
+  (0, import_home2.undoImplementerMoves)(home, branch);
   const what = `moved ${branch}, which is not its own branch, to ${last.to.slice(0, 7)} (${(0, import_text4.brief)(last.message)})`;
   const stop = (remedy) => ({
     remarks: [],
-    failure: new import_errors8.Failure(
+    failure: new import_errors9.Failure(
       "unavailable",
       `The implementer of ${turn.feature} ${what}, and it has moved again since.`,
       remedy
     )
   });
   if (!(0, import_target.isAncestor)(home, before, ref)) {
-    const rescue = `foreman/parked/${(0, import_text4.slug)(branch)}-${before.slice(0, 7)}`;
-    (0, import_git3.git)(home.root, ["update-ref", `refs/heads/${rescue}`, before]);
-    return stop(`The commits that it took off are on ${rescue}. Merge that into ${branch}, then run again.`);
+    const rescue = (0, import_park.keepOnBranch)(home.root, (0, import_text4.slug)(branch), before);
+    return stop(`The commits that it removed are on ${rescue}. Merge that into ${branch}, then run again.`);
   }
-  if ((0, import_target.isAncestor)(home, last.to, ref) && !(0, import_target.isAncestor)(home, last.to, before))
-    return stop(`Nothing has judged that commit. Revert or drop ${last.to.slice(0, 7)}, then run again.`);
+  if ((0, import_target.isAncestor)(home, last.to, ref) && !(0, import_target.isAncestor)(home, last.to, before)) return stop(dropRemedy(last.to));
   return {
     remarks: [`${what}. The branch was put back. No file in ${home.root} was removed: see \`git status\` there.`]
   };
+}
+function findStrayCommit({ root }, turn, branch) {
+  const ref = `refs/heads/${branch}`;
+  if (branch.startsWith("foreman/") || (0, import_reflog2.readReflog)(root, ref).at(-1)?.by === turn.committer) return { remarks: [] };
+  const search = ["rev-list", "-1", "--fixed-strings", `--committer=${turn.committer}`, ref, `^${turn.start}`, "--"];
+  const stray = (0, import_git3.tryGit)(root, search)?.slice(0, 7);
+  if (!stray) return { remarks: [] };
+  const message = `The implementer of ${turn.feature} committed outside its own branch, and ${branch} now has that commit.`;
+  return { remarks: [], failure: new import_errors9.Failure("unavailable", message, dropRemedy(stray)) };
+}
+function dropRemedy(commit) {
+  return `Nothing has judged that commit. Revert or drop ${commit.slice(0, 7)}, then run again.`;
 }
 function switchBack(home, turn) {
   const switches = (0, import_reflog2.readReflog)(home, "HEAD").filter(({ message }) => message.startsWith("checkout: "));
@@ -1355,15 +1481,16 @@ function switchBack(home, turn) {
   const isBack = own[0] === switches[0] && (0, import_git3.tryGit)(home, ["checkout", "--quiet", original, "--"]) !== void 0;
   return [`switched ${home} away from ${original}.${isBack ? " It was switched back." : ""}`];
 }
-var import_home2, import_target, import_worktree, import_project3, import_errors8, import_git3, import_reflog2, import_text4;
+var import_home2, import_park, import_target, import_worktree, import_project3, import_errors9, import_git3, import_reflog2, import_text4;
 var init_branches = __esm({
   "cli/loop/protect/branches.ts"() {
     "use strict";
     import_home2 = __toESM(require_home());
+    import_park = __toESM(require_park());
     import_target = __toESM(require_target());
     import_worktree = __toESM(require_worktree());
     import_project3 = __toESM(require_project());
-    import_errors8 = __toESM(require_errors());
+    import_errors9 = __toESM(require_errors());
     import_git3 = __toESM(require_git());
     import_reflog2 = __toESM(require_reflog());
     import_text4 = __toESM(require_text());
@@ -1379,22 +1506,29 @@ var require_stage = __commonJS({
 });
 
 // cli/loop/protect/head.ts
-function restoreHead(project, turn, inWorktree) {
+function isMovedByUser(project, turn) {
+  return !isAtStart(project, turn) && !onlyImplementerMoved(project, turn);
+}
+function restoreHead(project, turn) {
+  if (isAtStart(project, turn)) return [];
   const repository = (0, import_project4.requireRepository)(project);
   const { top } = repository;
   const [head, branch] = [(0, import_git4.resolveCommit)(top), (0, import_git4.currentBranch)(repository)];
-  const untouched = { remarks: [], movedByUser: false, broughtOthersWork: false };
-  if (head === turn.start && branch === turn.branch) return untouched;
-  if (!inWorktree && !onlyImplementerMoved(project, turn)) return { ...untouched, movedByUser: true };
-  const broughtOthersWork = !head || !isOwnWork(project, turn, head);
+  const isMixed = !head || !isOwnWork(project, turn, head);
+  if (isMixed) markMixed(project, turn);
   const unfinished = (0, import_stage.unfinishedOperation)(repository);
   if (unfinished) (0, import_git4.tryGit)(top, [unfinished, "--quit"]);
-  if (turn.branch) (0, import_git4.git)(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
-  else (0, import_git4.git)(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
+  (0, import_git4.git)(top, ["reset", "--quiet", turn.start, "--", "."]);
+  if (turn.branch && turn.branch !== branch) {
+    (0, import_git4.git)(top, ["update-ref", `refs/heads/${turn.branch}`, turn.start]);
+    (0, import_git4.git)(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
+  } else if (!turn.branch) (0, import_git4.git)(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
   (0, import_git4.git)(top, ["reset", "--quiet", turn.start]);
   const how = branch === turn.branch ? "moved HEAD with a reset, a merge or a rebase" : `switched to ${branch ?? head}`;
-  const remarks = broughtOthersWork || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
-  return { remarks, movedByUser: false, broughtOthersWork };
+  return isMixed || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
+}
+function isAtStart(project, turn) {
+  return (0, import_git4.resolveCommit)(project.root) === turn.start && (0, import_git4.currentBranch)((0, import_project4.requireRepository)(project)) === turn.branch;
 }
 function onlyImplementerMoved(project, turn) {
   const moves = (0, import_home3.latestByImplementer)((0, import_reflog3.readReflog)(project.root, "HEAD")).filter(({ by }) => by === turn.committer);
@@ -1409,8 +1543,8 @@ function tipOf(project, branch) {
 }
 function isOwnWork(project, turn, head) {
   if (!(0, import_target2.isAncestor)(project, turn.start, head)) return false;
-  const notMarked = (...limits) => (0, import_git4.git)(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits]).split("\n").filter((name) => name && name !== turn.committer).length;
-  return notMarked() === notMarked("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
+  const countByOthers = (...limits) => (0, import_git4.git)(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits]).split("\n").filter((name) => name && name !== turn.committer).length;
+  return countByOthers() === countByOthers("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
 }
 var import_home3, import_target2, import_stage, import_project4, import_git4, import_reflog3;
 var init_head = __esm({
@@ -1422,6 +1556,7 @@ var init_head = __esm({
     import_project4 = __toESM(require_project());
     import_git4 = __toESM(require_git());
     import_reflog3 = __toESM(require_reflog());
+    init_turn_start();
   }
 });
 
@@ -1430,28 +1565,28 @@ function restoreStashes(project, turn, home) {
   const now = (0, import_reflog4.readReflog)(project.root, STASH);
   const made = now.filter(({ by }) => by === turn.committer);
   const remarks = made.map(
-    (stash) => home !== void 0 && isOfUsersTree(home, stash) ? giveBack(home, stash) : moveToBranch(project, turn, stash)
+    (stash) => home !== void 0 && isOfUsersTree(home, stash) ? popInUsersTree(home, stash) : moveToBranch(project, turn, stash)
   );
   const gone = turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit));
   const popped = gone.filter(({ commit }) => isAppliedIn(project, turn, commit));
+  if (popped.length > 0) markMixed(project, turn);
   for (const { commit, message } of popped.toReversed()) {
     (0, import_git5.git)(project.root, ["stash", "store", "--message", message, commit]);
     remarks.push(`popped a stash that is not its own (${(0, import_text5.brief)(message)}). The stash was put back.`);
   }
-  return { remarks, broughtOthersWork: popped.length > 0 };
+  return remarks;
 }
 function isOfUsersTree(home, { message }) {
   const branch = (0, import_git5.currentBranch)((0, import_project5.requireRepository)((0, import_project5.projectAt)(home))) ?? "(no branch)";
   return message.startsWith(`WIP on ${branch}:`) || message.startsWith(`On ${branch}:`);
 }
-function giveBack(home, { to: commit }) {
+function popInUsersTree(home, { to: commit }) {
   const isBack = (0, import_git5.resolveCommit)(home, `${commit}^`) === (0, import_git5.resolveCommit)(home) && (0, import_git5.tryGit)(home, ["--no-literal-pathspecs", "stash", "pop", "--quiet", "--index", nameOf(home, commit)]) !== void 0;
   const outcome = isBack ? "They were put back." : `To get them back: git stash apply ${commit.slice(0, 12)}`;
   return `stashed the uncommitted changes in ${home}, which is not its own tree. ${outcome}`;
 }
 function moveToBranch(project, turn, { to: commit }) {
-  const branch = `foreman/parked/${(0, import_text5.slug)(turn.feature)}-stash-${commit.slice(0, 7)}`;
-  (0, import_git5.git)(project.root, ["update-ref", `refs/heads/${branch}`, commit]);
+  const branch = (0, import_park2.keepOnBranch)(project.root, `${(0, import_text5.slug)(turn.feature)}-stash`, commit);
   (0, import_git5.tryGit)(project.root, ["stash", "drop", "--quiet", nameOf(project.root, commit)]);
   return `ran \`git stash\`, and stashed work is not judged. To get it back: git stash apply ${branch}`;
 }
@@ -1470,26 +1605,32 @@ function isAppliedIn(project, turn, commit) {
   ];
   return (0, import_git5.gitList)(top, [...show, "--name-only", "-z", commit]).every((file) => changed.includes(file));
 }
-var import_project5, import_git5, import_reflog4, import_text5, STASH;
+var import_park2, import_project5, import_git5, import_reflog4, import_text5, STASH;
 var init_stashes = __esm({
   "cli/loop/protect/stashes.ts"() {
     "use strict";
+    import_park2 = __toESM(require_park());
     import_project5 = __toESM(require_project());
     import_git5 = __toESM(require_git());
     import_reflog4 = __toESM(require_reflog());
     import_text5 = __toESM(require_text());
+    init_turn_start();
     STASH = "refs/stash";
   }
 });
 
 // cli/loop/protect/protect.ts
 function protectTurn(project, id) {
-  const { terms, approval, implementers } = (0, import_task_history.readTaskHistory)(project, id);
+  const { terms, noReviewer, standIns, approval, implementers, calls, rejections, lastRejection } = (0, import_task_history.readTaskHistory)(
+    project,
+    id
+  );
+  const kept = { terms, noReviewer, standIns, approval, implementers, calls, rejections, lastRejection };
   const { work, route, choices } = (0, import_worktree_state2.readWorktreeState)(project);
   (0, import_user_edits2.startRecordingUserEdits)(project);
   const turn = saveTurnStart(project, id);
   const restoreRecords = () => {
-    (0, import_task_history.updateTaskHistory)(project, id, () => ({ terms, approval, implementers }));
+    (0, import_task_history.updateTaskHistory)(project, id, () => kept);
     (0, import_worktree_state2.updateWorktreeState)(project, (now) => ({
       work,
       choices,
@@ -1510,15 +1651,14 @@ function endCrashedTurn(project) {
 }
 function endTurn(project, turn, home, restoreRecords) {
   return (0, import_project6.withProjectLock)(project, () => {
-    const head = restoreHead(project, turn, home !== void 0);
+    const movedByUser = home === void 0 && isMovedByUser(project, turn);
+    if (!movedByUser) restoreRecords?.();
+    const remarks = movedByUser ? [] : restoreHead(project, turn);
     const branches = restoreUsersBranches(project, turn, home);
-    const stashes = restoreStashes(project, turn, home);
-    const remarks = [...head.remarks, ...branches.remarks, ...stashes.remarks];
-    if (!head.movedByUser) restoreRecords?.();
-    if (!head.movedByUser || (0, import_git6.tryGit)(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== void 0)
+    remarks.push(...branches.remarks, ...restoreStashes(project, turn, home));
+    if (!movedByUser || (0, import_git6.tryGit)(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== void 0)
       remarks.push(...restoreState(project, turn));
-    const isMixed = !head.movedByUser && (head.broughtOthersWork || stashes.broughtOthersWork);
-    const parked = isMixed && (0, import_park.setAside)(project, turn.feature);
+    const parked = !movedByUser && turn.isMixed && (0, import_park3.setAside)(project, turn.feature);
     if (parked) remarks.push(`has to begin again, because its files are mixed with other work. They are on ${parked}.`);
     forgetTurn(project);
     if (branches.failure) throw branches.failure;
@@ -1529,12 +1669,12 @@ function forgetTurn(project) {
   import_node_fs.default.rmSync(turnStartFile(project), { force: true });
   (0, import_user_edits2.stopRecordingUserEdits)(project);
 }
-var import_park, import_project6, import_git6, import_task_history, import_user_edits2, import_worktree_state2;
+var import_park3, import_project6, import_git6, import_task_history, import_user_edits2, import_worktree_state2;
 var init_protect = __esm({
   "cli/loop/protect/protect.ts"() {
     "use strict";
     init_node_fs();
-    import_park = __toESM(require_park());
+    import_park3 = __toESM(require_park());
     import_project6 = __toESM(require_project());
     import_git6 = __toESM(require_git());
     import_task_history = __toESM(require_task_history());
@@ -1548,85 +1688,10 @@ var init_protect = __esm({
   }
 });
 
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// cli/loop/list/lock.ts
-async function lockRun(project) {
-  const repository = (0, import_project7.requireRepository)(project);
-  const file = import_node_path.default.join(repository.gitDir, "foreman", "run.json");
-  const isNewer = (0, import_lock.writtenAfterHeartbeat)(file);
-  const crashed = (0, import_project7.withProjectLock)(project, () => {
-    const earlier = (0, import_json2.readJson)(file, z2.object({ version: z2.literal(1), owner: z2.string() }));
-    if (earlier && (0, import_owner2.isAlive)(earlier.owner))
-      throw new import_errors9.Failure(
-        "unavailable",
-        `Another \`foreman run\` is working in this tree, as process ${earlier.owner.split("-")[1]}.`,
-        "Wait for it, or end it."
-      );
-    (0, import_json2.writeJson)(file, { version: 1, owner: (0, import_owner2.thisProcess)() });
-    return earlier !== void 0;
-  });
-  const stopHeartbeat = (0, import_lock.startHeartbeat)(file);
-  if (crashed) await clearGitLocks(repository, isNewer);
-  return () => {
-    stopHeartbeat();
-    import_node_fs.default.rmSync(file, { force: true });
-  };
-}
-async function clearGitLocks({ gitDir, commonDir }, isNewer) {
-  const inside = (folder) => (0, import_files6.listFolder)(folder).map((name) => import_node_path.default.join(folder, name));
-  const workers = inside(import_node_path.default.join(commonDir, "worktrees")).filter((folder) => /^worker-/.test(import_node_path.default.basename(folder)));
-  const refs = import_node_fs.default.readdirSync(import_node_path.default.join(commonDir, "refs"), { recursive: true, encoding: "utf8" }).map((name) => import_node_path.default.join(commonDir, "refs", name));
-  const isLock = (file) => file.endsWith(".lock");
-  const locks = [
-    ...workers.flatMap(inside).filter(isLock),
-    ...[...inside(gitDir), ...inside(commonDir), ...refs].filter((file) => isLock(file) && !isNewer(file))
-  ];
-  const deadline = Date.now() + GIT_SETTLES_MS;
-  while (Date.now() < deadline && locks.some((file) => import_node_fs.default.existsSync(file))) await (0, import_promises2.setTimeout)(100);
-  for (const file of locks) import_node_fs.default.rmSync(file, { force: true });
-}
-var import_promises2, z2, import_project7, import_errors9, import_files6, import_json2, import_lock, import_owner2, GIT_SETTLES_MS;
-var init_lock = __esm({
-  "cli/loop/list/lock.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_promises2 = require("node:timers/promises");
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_project7 = __toESM(require_project());
-    import_errors9 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_json2 = __toESM(require_json());
-    import_lock = __toESM(require_lock());
-    import_owner2 = __toESM(require_owner());
-    GIT_SETTLES_MS = 3e3;
-  }
-});
-
 // shared:cli/features/commit/state-commit.ts
 var require_state_commit = __commonJS({
   "shared:cli/features/commit/state-commit.ts"(exports2, module2) {
     module2.exports = require("./features.cjs")["cli/features/commit/state-commit.ts"];
-  }
-});
-
-// shared:cli/features/move.ts
-var require_move = __commonJS({
-  "shared:cli/features/move.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/move.ts"];
-  }
-});
-
-// shared:cli/features/work-in-progress.ts
-var require_work_in_progress = __commonJS({
-  "shared:cli/features/work-in-progress.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
   }
 });
 
@@ -1637,10 +1702,31 @@ var require_next = __commonJS({
   }
 });
 
+// shared:cli/features/work-in-progress.ts
+var require_work_in_progress = __commonJS({
+  "shared:cli/features/work-in-progress.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
+  }
+});
+
+// shared:cli/system/lock.ts
+var require_lock = __commonJS({
+  "shared:cli/system/lock.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
+  }
+});
+
 // shared:cli/features/done.ts
 var require_done2 = __commonJS({
   "shared:cli/features/done.ts"(exports2, module2) {
     module2.exports = require("./features.cjs")["cli/features/done.ts"];
+  }
+});
+
+// shared:cli/features/move.ts
+var require_move = __commonJS({
+  "shared:cli/features/move.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/move.ts"];
   }
 });
 
@@ -1668,7 +1754,7 @@ var require_snapshot = __commonJS({
 // shared:cli/gate/verdict.ts
 var require_verdict = __commonJS({
   "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/verdict.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -1680,7 +1766,8 @@ var require_claims = __commonJS({
 });
 
 // cli/loop/list/feature.ts
-var import_state_commit, import_done2, import_move, import_park2, import_users_edits2, import_base, import_change, import_snapshot, import_verdict, import_project8, import_state4, import_errors10, import_text6, import_claims, import_feature2, import_read_list3, import_task_history2, import_worktree_state3, FeatureRunner;
+var import_state_commit, import_done2, import_move, import_park4, import_users_edits2, import_base, import_change, import_snapshot, import_verdict, import_project7, import_state4, import_errors10, import_text6, import_claims, import_feature2,
+import_model_calls4, import_read_list3, import_task_history2, import_worktree_state3, FeatureRunner;
 var init_feature = __esm({
   "cli/loop/list/feature.ts"() {
     "use strict";
@@ -1688,18 +1775,19 @@ var init_feature = __esm({
     import_state_commit = __toESM(require_state_commit());
     import_done2 = __toESM(require_done2());
     import_move = __toESM(require_move());
-    import_park2 = __toESM(require_park());
+    import_park4 = __toESM(require_park());
     import_users_edits2 = __toESM(require_users_edits());
     import_base = __toESM(require_base());
     import_change = __toESM(require_change());
     import_snapshot = __toESM(require_snapshot());
     import_verdict = __toESM(require_verdict());
-    import_project8 = __toESM(require_project());
+    import_project7 = __toESM(require_project());
     import_state4 = __toESM(require_state());
     import_errors10 = __toESM(require_errors());
     import_text6 = __toESM(require_text());
     import_claims = __toESM(require_claims());
     import_feature2 = __toESM(require_feature());
+    import_model_calls4 = __toESM(require_model_calls());
     import_read_list3 = __toESM(require_read_list());
     import_task_history2 = __toESM(require_task_history());
     import_worktree_state3 = __toESM(require_worktree_state());
@@ -1721,24 +1809,29 @@ var init_feature = __esm({
       freeTurns = 2;
       /** Identifies the work that the gate refused last, so that the same work is not judged twice. */
       refusedWork;
-      async attempt({ number, refusal, report }) {
+      /** A pass deletes the history. This copy restores these parts of it if the commit then cannot land. */
+      remembered = { implementers: [] };
+      async attempt(attempt) {
+        const { implementer, refusal, report } = attempt;
         const { run, context } = this;
         const { project, session, feature: id } = context;
         (0, import_worktree_state3.updateWorktreeState)(project, ({ work: work2 }) => ({ work: work2 && { ...work2, byLoop: true } }));
-        if ((await this.followUser())?.kind === "closed") return { kind: "interrupted" };
-        report("implement", `${run.implementer.name} is working`);
+        if ((await this.applyUsersChanges())?.kind === "closed") return { kind: "interrupted" };
+        report("implement", `${implementer.name} is working`);
         const prompt = featurePrompt({ ...this.claimed, feature: this.feature() }, refusal);
-        const remarks = await takeTurn(run, context, prompt, number, this.workArea());
-        const decision = await this.followUser();
-        if (decision?.kind === "closed") return { kind: "interrupted" };
-        if (!(0, import_feature2.isOpen)(this.feature())) return this.acceptGivingUp();
-        new import_claims.Claims(project, session.agent).hold(id);
+        this.remember(implementer.vendor);
+        const remarks = await takeTurn(run, context, prompt, attempt, this.workArea());
+        this.remember(implementer.vendor);
+        const usersChange = await this.applyUsersChanges();
+        if (usersChange?.kind === "closed") return { kind: "interrupted" };
+        if (!(0, import_feature2.isOpen)(this.feature())) return this.closeAsImplementerAsked();
+        new import_claims.Claims(project, session).hold(id);
         if (!remarks) return { kind: "interrupted" };
-        if (decision) {
+        if (usersChange) {
           this.refusedWork = void 0;
-          return decision;
+          return usersChange;
         }
-        const { work, stop } = this.lookAtWork();
+        const { work, stop } = this.quickCheck();
         if (stop) return { kind: "stopped", stop, remarks, keepsRefusal: this.refusedWork !== void 0 };
         let judged = await this.judge((message) => report("gate", message));
         if (judged && "commit" in judged)
@@ -1749,35 +1842,43 @@ var init_feature = __esm({
         return { kind: "stopped", stop: judged.stop, remarks };
       }
       async giveUp(outcome, reason) {
-        return (await this.followUser())?.kind === "closed" ? void 0 : { parked: await this.close(outcome, reason) };
+        return (await this.applyUsersChanges())?.kind === "closed" ? void 0 : { parked: await this.close(outcome, reason) };
+      }
+      /** Adds the vendor, and this run's calls so far, to the feature's history. */
+      remember(vendor) {
+        const { project, feature: id } = this.context;
+        this.remembered = (0, import_task_history2.updateTaskHistory)(project, id, ({ implementers, calls }) => ({
+          implementers: [.../* @__PURE__ */ new Set([...this.remembered.implementers, ...implementers, vendor])],
+          calls: (0, import_model_calls4.joinCalls)(this.remembered.calls, calls, this.run.budget.callsFor(id))
+        }));
       }
       /** The implementer has run `block` or `fail`, which wrote the reason in the feature's last note. */
-      async acceptGivingUp() {
+      async closeAsImplementerAsked() {
         const { status, notes } = this.feature();
         const outcome = status === "blocked" ? "blocked" : "failed";
-        const reason = notes.split("\n").at(-1)?.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, "");
+        const reason = (0, import_move.parseNote)(notes.split("\n").at(-1) ?? "").text;
         return { kind: "ended", outcome, reason, parked: await this.close(outcome, void 0) };
       }
       /** Parks the work, sets the status and commits that. Returns the branch that holds the work. */
       async close(outcome, reason) {
         const { session, project, feature: id } = this.context;
-        const parked = (0, import_park2.park)(project, id);
+        const parked = (0, import_park4.park)(project, id);
         await (0, import_move.move)(session, { move: outcome === "failed" ? "fail" : "block", id, reason });
-        await (0, import_state_commit.commitState)(project, (0, import_text6.clip)(`chore(foreman): mark ${(0, import_text6.oneLine)(id).toLowerCase()} ${outcome}`, 100));
+        await (0, import_state_commit.commitState)(project, `mark ${(0, import_text6.oneLine)(id).toLowerCase()} ${outcome}`);
         return parked;
       }
-      async followUser() {
-        const decision = await this.place.followUser();
-        if (decision?.kind === "closed") {
-          const kept = decision.parked ? ` The work so far is parked on ${decision.parked}.` : "";
-          this.run.emit({ type: "warning", message: `${(0, import_users_edits2.whyLost)(this.context.feature, decision.status)}.${kept}` });
+      async applyUsersChanges() {
+        const usersChange = await this.place.applyUsersChanges();
+        if (usersChange?.kind === "closed") {
+          const kept = usersChange.parked ? ` The work so far is parked on ${usersChange.parked}.` : "";
+          this.run.emit({ type: "warning", message: `${(0, import_users_edits2.describeLoss)(this.context.feature, usersChange.status)}.${kept}` });
         }
-        return decision;
+        return usersChange;
       }
       /** Quick reasons to refuse a turn without running the gate. `work` identifies the files and the explanation. */
-      lookAtWork() {
+      quickCheck() {
         const { project, feature: id } = this.context;
-        const repository = (0, import_project8.requireRepository)(project);
+        const repository = (0, import_project7.requireRepository)(project);
         const state = (0, import_worktree_state3.readWorktreeState)(project);
         const [base, snapshot] = [(0, import_base.findBase)(repository, state.work), (0, import_snapshot.takeSnapshot)(project, state.work)];
         const change = new import_change.Change(repository, base.tree, snapshot.tree, (0, import_state4.stateFilter)(project));
@@ -1799,7 +1900,7 @@ var init_feature = __esm({
           if (!(error instanceof import_errors10.Failure) || error.kind === "unavailable") throw error;
           return { kind: "sent-back", feature: this.claimed.feature, stop: (0, import_verdict.stopFrom)(error, "refused") };
         });
-        const result = await untilAnswered(this.run, this.context, gate);
+        const result = await retryWhileReviewersFail(this.run, this.context, gate);
         if (result?.kind === "already")
           throw new import_errors10.Failure(
             "unavailable",
@@ -1811,10 +1912,10 @@ var init_feature = __esm({
       }
       workArea() {
         const { project, feature: id } = this.context;
-        const { gitDir, commonDir } = (0, import_project8.requireRepository)(project);
+        const { gitDir, commonDir } = (0, import_project7.requireRepository)(project);
         return {
           folder: project.root,
-          logFolder: (0, import_project8.logFolder)(project, id),
+          logFolder: (0, import_project7.logFolder)(project, id),
           writable: [.../* @__PURE__ */ new Set([project.shared, import_node_path.default.join(gitDir, "foreman"), import_node_path.default.join(commonDir, "objects")])],
           protect: () => protectTurn(project, id)
         };
@@ -1843,7 +1944,7 @@ var require_prepare = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/process.ts"];
+    module2.exports = require("./system.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -1853,15 +1954,15 @@ function treeNameOf(worker) {
 }
 function workerTrees(home) {
   const folder = import_node_path.default.dirname((0, import_worktree2.worktreeFolder)(home, "worker"));
-  const trees = (0, import_files7.listFolder)(folder).flatMap((name) => {
+  const trees = (0, import_files6.listFolder)(folder).flatMap((name) => {
     const worker = Number(/^worker-(\d+)$/.exec(name)?.[1]);
-    const project = worker ? (0, import_project9.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(import_node_path.default.join(folder, name)), home.prefix)) : void 0;
+    const project = worker ? (0, import_project8.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(import_node_path.default.join(folder, name)), home.prefix)) : void 0;
     return project?.repository && (0, import_worktree_state4.readWorktreeState)(project).route ? [[worker, project]] : [];
   });
   return new Map(trees);
 }
 function claimIn(project) {
-  return new import_claims2.Claims(project, void 0).inThisTree()[0];
+  return new import_claims2.Claims(project).inThisTree()[0];
 }
 function featureIn(project) {
   return claimIn(project)?.feature ?? (0, import_worktree_state4.readWorktreeState)(project).route?.feature ?? void 0;
@@ -1881,30 +1982,30 @@ function planWorkers(home, wanted, only) {
     if (!left.some(([used]) => used === worker)) numbers.push(worker);
   return { taking: numbers.slice(0, wanted), finishing: numbers.slice(wanted) };
 }
-var import_worktree2, import_project9, import_files7, import_claims2, import_worktree_state4;
+var import_worktree2, import_project8, import_files6, import_claims2, import_worktree_state4;
 var init_worker_trees = __esm({
   "cli/loop/list/worker-trees.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_worktree2 = __toESM(require_worktree());
-    import_project9 = __toESM(require_project());
-    import_files7 = __toESM(require_files());
+    import_project8 = __toESM(require_project());
+    import_files6 = __toESM(require_files());
     import_claims2 = __toESM(require_claims());
     import_worktree_state4 = __toESM(require_worktree_state());
   }
 });
 
 // cli/loop/list/preflight.ts
-async function tryWorktree(home, session, name, target) {
+async function preflightWorktree(home, session, name, target) {
   const project = (0, import_worktree3.openWorktree)(home, name);
   (0, import_worktree3.setRoute)(project, target, true);
-  if (holdsWork(project)) return tryCommit(project);
+  if (holdsWork(project)) return preflightCommit(project);
   (0, import_worktree3.resetWorktree)(project, (0, import_git7.headOf)(home.root));
   copyPendingState(home, project);
   await (0, import_prepare.prepareWorktree)(project, session.progress);
-  await tryCommit(project);
-  await tryChecks(project, session.with({ cwd: project.root, agent: void 0 }), "In a fresh worktree");
+  await preflightCommit(project);
+  await preflightChecks(project, session.with({ cwd: project.root, agent: void 0 }), "In a fresh worktree");
 }
 function copyPendingState(home, project) {
   const names = [home.list.name, home.receipts.name, ...import_state5.SETUP_FILES.map((name) => `ai/${name}`)];
@@ -1915,13 +2016,13 @@ function copyPendingState(home, project) {
   const tree = (0, import_git7.git)(project.root, ["write-tree"]);
   (0, import_worktree3.resetWorktree)(project, (0, import_git7.git)(project.root, ["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "preflight", tree]));
 }
-async function tryCommit(project) {
+async function preflightCommit(project) {
   try {
     (0, import_stage2.requireAbleToCommit)(project);
   } catch (error) {
     throw error instanceof import_errors11.Failure ? new import_errors11.Failure("unavailable", error.message, error.remedy) : error;
   }
-  const { top } = (0, import_project10.requireRepository)(project);
+  const { top } = (0, import_project9.requireRepository)(project);
   if ((0, import_git7.tryGit)(top, ["config", "--type=bool", "commit.gpgsign"]) !== "true") return;
   const job = await (0, import_process.runJob)({
     command: ["git", "commit-tree", "--gpg-sign", "-m", "preflight", (0, import_git7.emptyTree)(top)],
@@ -1931,20 +2032,20 @@ async function tryCommit(project) {
   if (job.exitCode === 0) return;
   throw new import_errors11.Failure(
     "unavailable",
-    `Git cannot sign a commit while nobody is there: ${(0, import_text7.lastLines)(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
+    `Git cannot sign a commit without a prompt: ${(0, import_text7.lastLines)(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
     "Unlock the key in ssh-agent or gpg-agent for as long as the run lasts, or turn commit.gpgsign off."
   );
 }
-async function tryChecks(project, session, where) {
+async function preflightChecks(project, session, where) {
   const { stop } = (await (0, import_check.judge)((0, import_workspace.loadWorkspace)(project, session), session, void 0, {})).verdict;
   if (!stop) return;
   throw new import_errors11.Failure(
     "unavailable",
     `${where}, ${[...stop.reasons, stop.tail ?? []].flat().join("\n")}`,
-    `Every feature would meet this. ${stop.remedy}`
+    `Every feature would fail in the same way. ${stop.remedy}`
   );
 }
-var import_check, import_workspace, import_prepare, import_worktree3, import_stage2, import_project10, import_state5, import_errors11, import_git7, import_process, import_text7, SIGNING_SECONDS;
+var import_check, import_workspace, import_prepare, import_worktree3, import_stage2, import_project9, import_state5, import_errors11, import_git7, import_process, import_text7, SIGNING_SECONDS;
 var init_preflight = __esm({
   "cli/loop/list/preflight.ts"() {
     "use strict";
@@ -1955,7 +2056,7 @@ var init_preflight = __esm({
     import_prepare = __toESM(require_prepare());
     import_worktree3 = __toESM(require_worktree());
     import_stage2 = __toESM(require_stage());
-    import_project10 = __toESM(require_project());
+    import_project9 = __toESM(require_project());
     import_state5 = __toESM(require_state());
     import_errors11 = __toESM(require_errors());
     import_git7 = __toESM(require_git());
@@ -1970,18 +2071,24 @@ var init_preflight = __esm({
 function isUnfinishedInPlace(home) {
   return (0, import_worktree_state5.readWorktreeState)(home).work?.byLoop === true;
 }
-async function tryInPlace(home, session) {
-  await tryCommit(home);
+function leaveReleasedWork(home) {
+  if (!isUnfinishedInPlace(home) || !(0, import_worktree_state5.readWorktreeState)(home).work?.released) return;
+  const watch = new HeadWatch(home);
+  (0, import_errors12.succeeds)(() => watch.resume());
+  watch.end();
+}
+async function preflightInPlace(home, session) {
+  await preflightCommit(home);
   if (!isUnfinishedInPlace(home)) requireCleanTree(home);
   const { claims } = (0, import_workspace2.loadWorkspace)(home, session);
   const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
   if (other)
     throw new import_errors12.Failure(
       "unavailable",
-      `This tree holds another's claim on ${other.feature}.`,
-      "Have it finished or released first."
+      `This tree holds another agent's claim on ${other.feature}.`,
+      "Finish or release that feature first."
     );
-  if (!isUnfinishedInPlace(home)) await tryChecks(home, session, "On the untouched tree");
+  if (!isUnfinishedInPlace(home)) await preflightChecks(home, session, "On the untouched tree");
 }
 function requireCleanTree(home) {
   const { modified, untracked } = (0, import_work_in_progress.surveyTree)(home);
@@ -1989,18 +2096,18 @@ function requireCleanTree(home) {
   throw new import_errors12.Failure(
     "unavailable",
     `The tree has uncommitted changes of yours: ${(0, import_text8.someOf)([...modified, ...untracked])}.`,
-    "Commit, stash or ignore them first. A run in your own tree would take them for its own."
+    "First commit or stash them, or add them to .gitignore. A run in your own tree would treat them as its own work."
   );
 }
 async function workInPlace(run, session, onlyUnfinished) {
   const { home: project, emit, queue } = run;
   const watch = new HeadWatch(project);
   try {
-    if (isUnfinishedInPlace(project)) takeUpUnfinished(run, session, watch);
+    if (isUnfinishedInPlace(project)) resumeUnfinished(run, session, watch);
     while (!mustStop(run) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
       if (!isUnfinishedInPlace(project)) {
         requireCleanTree(project);
-        await (0, import_state_commit2.commitState)(project, "chore(foreman): update the feature list");
+        await (0, import_state_commit2.commitState)(project);
         watch.begin();
       }
       const claimedTask = await (0, import_next.next)(session, { id: queue.only, byLoop: true });
@@ -2010,7 +2117,7 @@ async function workInPlace(run, session, onlyUnfinished) {
       emit({ type: "claimed", worker: 1, feature, description: claimedTask.feature.description });
       const context = { worker: 1, session, project, feature };
       const place = {
-        followUser: async () => followUser(project, feature, watch),
+        applyUsersChanges: async () => applyUsersChanges(project, feature, watch),
         land: async (commit) => ({ commit })
       };
       const ending = await attemptTask(run, context, new FeatureRunner(run, context, claimedTask, place));
@@ -2021,12 +2128,12 @@ async function workInPlace(run, session, onlyUnfinished) {
     watch.end();
   }
 }
-function followUser(project, id, watch) {
+function applyUsersChanges(project, id, watch) {
   watch.requireUnmoved();
   const { status } = (0, import_feature3.requireFeature)((0, import_read_list4.readList)(project).features, id);
-  return status === "deprecated" ? { kind: "closed", status, parked: (0, import_park3.park)(project, id) } : void 0;
+  return status === "deprecated" ? { kind: "closed", status, parked: (0, import_park5.park)(project, id) } : void 0;
 }
-function takeUpUnfinished({ home, emit, queue }, session, watch) {
+function resumeUnfinished({ home, emit, queue }, session, watch) {
   watch.resume();
   const held = (0, import_workspace2.loadWorkspace)(home, session).claims.mine()?.feature;
   if (held !== void 0 && held !== (queue.only ?? held))
@@ -2036,27 +2143,28 @@ function takeUpUnfinished({ home, emit, queue }, session, watch) {
       `Finish it first: \`foreman run ${(0, import_text8.shellWord)(held)}\`.`
     );
   const closed = held === void 0 ? (0, import_worktree_state5.readWorktreeState)(home).work?.released?.feature : void 0;
-  const parked = closed && (0, import_park3.park)(home, closed);
+  const parked = closed && (0, import_park5.park)(home, closed);
   if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
 }
-var z3, import_state_commit2, import_next, import_work_in_progress, import_workspace2, import_park3, import_target3, import_project11, import_errors12, import_git8, import_json3, import_lock2, import_reflog5, import_text8, import_feature3, import_read_list4, import_worktree_state5, positionSchema, HeadWatch;
+var z2, import_state_commit2, import_next, import_work_in_progress, import_workspace2, import_park5, import_target3, import_project10, import_errors12, import_git8, import_json2, import_lock, import_reflog5, import_text8, import_feature3, import_read_list4,
+import_worktree_state5, positionSchema, HeadWatch;
 var init_in_place = __esm({
   "cli/loop/list/in-place.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    z3 = __toESM(require("./lib-zod-mini.cjs"));
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
     import_state_commit2 = __toESM(require_state_commit());
     import_next = __toESM(require_next());
     import_work_in_progress = __toESM(require_work_in_progress());
     import_workspace2 = __toESM(require_workspace());
-    import_park3 = __toESM(require_park());
+    import_park5 = __toESM(require_park());
     import_target3 = __toESM(require_target());
-    import_project11 = __toESM(require_project());
+    import_project10 = __toESM(require_project());
     import_errors12 = __toESM(require_errors());
     import_git8 = __toESM(require_git());
-    import_json3 = __toESM(require_json());
-    import_lock2 = __toESM(require_lock());
+    import_json2 = __toESM(require_json());
+    import_lock = __toESM(require_lock());
     import_reflog5 = __toESM(require_reflog());
     import_text8 = __toESM(require_text());
     import_feature3 = __toESM(require_feature());
@@ -2066,10 +2174,10 @@ var init_in_place = __esm({
     init_run();
     init_feature();
     init_preflight();
-    positionSchema = z3.object({
-      version: z3.literal(1),
-      branch: z3.optional(z3.string()),
-      head: z3.optional(z3.string())
+    positionSchema = z2.object({
+      version: z2.literal(1),
+      branch: z2.optional(z2.string()),
+      head: z2.optional(z2.string())
     });
     HeadWatch = class {
       constructor(project) {
@@ -2086,11 +2194,11 @@ var init_in_place = __esm({
         if (this.expected && this.expected.branch !== this.position().branch) this.stop("The branch has changed");
         this.watch(this.position());
       }
-      /** Before work that an earlier run left is taken up. */
+      /** Before work that an earlier run left is resumed. */
       resume() {
-        const { top } = (0, import_project11.requireRepository)(this.project);
-        const isNewer = (0, import_lock2.writtenAfterHeartbeat)(this.file);
-        this.expected = (0, import_json3.readJson)(this.file, positionSchema) ?? this.positionOfOldRun();
+        const { top } = (0, import_project10.requireRepository)(this.project);
+        const isNewer = (0, import_lock.writtenAfterHeartbeat)(this.file);
+        this.expected = (0, import_json2.readJson)(this.file, positionSchema) ?? this.positionOfOldRun();
         this.requireUnmoved();
         const { modified, untracked } = (0, import_work_in_progress.surveyTree)(this.project);
         const edited = [...modified, ...untracked].filter((file) => isNewer(import_node_path.default.join(top, file)));
@@ -2108,13 +2216,13 @@ var init_in_place = __esm({
       }
       watch(position) {
         this.expected = position;
-        (0, import_json3.writeJson)(this.file, position);
+        (0, import_json2.writeJson)(this.file, position);
         this.stopHeartbeat();
-        this.stopHeartbeat = (0, import_lock2.startHeartbeat)(this.file);
+        this.stopHeartbeat = (0, import_lock.startHeartbeat)(this.file);
       }
       position() {
         const { project } = this;
-        return { version: 1, branch: (0, import_git8.currentBranch)((0, import_project11.requireRepository)(project)), head: (0, import_git8.resolveCommit)(project.root) };
+        return { version: 1, branch: (0, import_git8.currentBranch)((0, import_project10.requireRepository)(project)), head: (0, import_git8.resolveCommit)(project.root) };
       }
       /** 0.10.8 recorded no position, and let an implementer commit. Such commits stay on the branch. */
       positionOfOldRun() {
@@ -2129,11 +2237,181 @@ var init_in_place = __esm({
         (0, import_worktree_state5.updateWorktreeState)(this.project, ({ work }) => ({ work: work && { ...work, byLoop: void 0 } }));
         throw new import_errors12.Failure(
           "unavailable",
-          `${what}, and this run did not do that. It has stopped, and has left the tree as it is.`,
+          `${what}, and this run did not do that. The run has stopped, and has left the tree as it is.`,
           "What is uncommitted here is now yours. Finish the feature with `foreman done`, or remove its files and run `foreman release`. Then run again."
         );
       }
     };
+  }
+});
+
+// cli/loop/list/lock.ts
+async function lockRun(project) {
+  const repository = (0, import_project11.requireRepository)(project);
+  const file = import_node_path.default.join(repository.gitDir, "foreman", "run.json");
+  const isNewer = (0, import_lock2.writtenAfterHeartbeat)(file);
+  const crashed = (0, import_project11.withProjectLock)(project, () => {
+    const earlier = (0, import_json3.readJson)(file, z3.object({ version: z3.literal(1), owner: z3.string() }));
+    if (earlier && (0, import_owner2.isAlive)(earlier.owner))
+      throw new import_errors13.Failure(
+        "unavailable",
+        `Another \`foreman run\` is working in this tree, as process ${earlier.owner.split("-")[1]}.`,
+        "Wait for that run to finish, or stop it."
+      );
+    (0, import_json3.writeJson)(file, { version: 1, owner: (0, import_owner2.thisProcess)() });
+    return earlier !== void 0;
+  });
+  const stopHeartbeat = (0, import_lock2.startHeartbeat)(file);
+  if (crashed) await clearGitLocks(repository, isNewer);
+  return () => {
+    stopHeartbeat();
+    import_node_fs.default.rmSync(file, { force: true });
+  };
+}
+async function clearGitLocks({ gitDir, commonDir }, isNewer) {
+  const inside = (folder) => (0, import_files7.listFolder)(folder).map((name) => import_node_path.default.join(folder, name));
+  const workers = inside(import_node_path.default.join(commonDir, "worktrees")).filter((folder) => /^worker-/.test(import_node_path.default.basename(folder)));
+  const refs = import_node_fs.default.readdirSync(import_node_path.default.join(commonDir, "refs"), { recursive: true, encoding: "utf8" }).map((name) => import_node_path.default.join(commonDir, "refs", name));
+  const isLock = (file) => file.endsWith(".lock");
+  const locks = [
+    ...workers.flatMap(inside).filter(isLock),
+    ...[...inside(gitDir), ...inside(commonDir), ...refs].filter((file) => isLock(file) && !isNewer(file))
+  ];
+  const deadline = Date.now() + WAIT_FOR_GIT_MS;
+  while (Date.now() < deadline && locks.some((file) => import_node_fs.default.existsSync(file))) await (0, import_promises2.setTimeout)(100);
+  for (const file of locks) import_node_fs.default.rmSync(file, { force: true });
+}
+var import_promises2, z3, import_project11, import_errors13, import_files7, import_json3, import_lock2, import_owner2, WAIT_FOR_GIT_MS;
+var init_lock = __esm({
+  "cli/loop/list/lock.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_promises2 = require("node:timers/promises");
+    z3 = __toESM(require("./lib-zod-mini.cjs"));
+    import_project11 = __toESM(require_project());
+    import_errors13 = __toESM(require_errors());
+    import_files7 = __toESM(require_files());
+    import_json3 = __toESM(require_json());
+    import_lock2 = __toESM(require_lock());
+    import_owner2 = __toESM(require_owner());
+    WAIT_FOR_GIT_MS = 3e3;
+  }
+});
+
+// shared:cli/features/branches/trunk.ts
+var require_trunk = __commonJS({
+  "shared:cli/features/branches/trunk.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/branches/trunk.ts"];
+  }
+});
+
+// shared:cli/features/pulls/pull-request.ts
+var require_pull_request = __commonJS({
+  "shared:cli/features/pulls/pull-request.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/pulls/pull-request.ts"];
+  }
+});
+
+// shared:cli/tasks/branches.ts
+var require_branches = __commonJS({
+  "shared:cli/tasks/branches.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/branches.ts"];
+  }
+});
+
+// cli/loop/list/pull-requests.ts
+function hasRequestForEachFeature({ pr, branch }) {
+  return pr === true && branch === void 0;
+}
+async function preflightPullRequests(run) {
+  const { home, options, emit } = run;
+  const repository = (0, import_project12.requireRepository)(home);
+  if (!options.branch && !(0, import_git9.currentBranch)(repository))
+    throw new import_errors14.Failure("invalid", "HEAD is on no branch for the pull requests to go into.", "Check out the trunk.");
+  const { base } = await (0, import_pull_request.sidesOf)(home, proposalFor(run, options.branch ?? import_branches2.BRANCH_PREFIX));
+  const pushed = (0, import_pull_request.requireBase)(home, base);
+  if (options.branch && options.branch === (0, import_git9.currentBranch)(repository)) return;
+  const unpushed = (0, import_git9.gitList)(repository.top, ["diff", "--name-only", "-z", `${pushed}...HEAD`]);
+  if (unpushed.some((file) => !file.startsWith(`${home.prefix}ai/`))) {
+    throw new import_errors14.Failure(
+      "unavailable",
+      `${base} has commits that GitHub lacks, and every pull request would publish them.`,
+      "Push them first, or move them to another branch."
+    );
+  }
+  const isEdited = (0, import_git9.git)(home.root, ["status", "--porcelain", "--", home.list.name]) !== "";
+  if (options.branch || unpushed.length === 0 && !isEdited) return;
+  const message = `GitHub lacks your latest changes in ai/, so each pull request will have them too. If you squash the requests, they can conflict: get ai/ into ${base} first.`;
+  emit({ type: "warning", message });
+}
+function keepForPullRequest(project, trunk, feature, commit) {
+  const others = (0, import_branches2.featureBranches)(project).filter(({ ref }) => (0, import_git9.resolveCommit)(project.root, ref) !== commit);
+  let branch = (0, import_branches2.branchName)(project, feature);
+  for (let round = 2; others.some(({ name }) => name === branch); round++) branch = (0, import_branches2.branchName)(project, feature, round);
+  (0, import_git9.git)(project.root, ["update-ref", "-m", "branch: verified by foreman run", `refs/heads/${branch}`, commit]);
+  (0, import_trunk.recordTrunk)(project, branch, trunk);
+  (0, import_git9.git)(project.root, ["config", dueKey(branch), "true"]);
+  (0, import_unmerged.movePass)(project, feature, branch);
+}
+async function proposeFeature(run, project, feature) {
+  const [branch] = dueBranches(run, feature);
+  const failure = branch && await propose(run, project, { branch });
+  if (failure)
+    run.emit({ type: "warning", message: `${failure.message} It will be tried again at the end of the run.` });
+}
+async function proposeTheRest(run) {
+  const { home, options, pullRequests } = run;
+  if (options.branch === void 0) {
+    const failures = [];
+    const left = dueBranches(run, options.id).filter((branch) => !pullRequests.some((pull) => pull.branch === branch));
+    for (const branch of left) failures.push(await propose(run, home, { branch }));
+    return failures.find(Boolean);
+  }
+  const ref = `refs/heads/${options.branch}`;
+  const proposal = proposalFor(run, options.branch);
+  const hasWork = (0, import_git9.resolveCommit)(home.root, ref) && !(proposal.base && (0, import_target4.isAncestor)(home, ref, "HEAD"));
+  return hasWork ? propose(run, home, proposal) : void 0;
+}
+function proposalFor({ home }, branch) {
+  const here = (0, import_git9.currentBranch)((0, import_project12.requireRepository)(home));
+  return { branch, base: here === branch ? void 0 : here };
+}
+async function propose(run, project, proposal) {
+  try {
+    const pullRequest = await (0, import_pull_request.openPullRequest)(project, proposal);
+    (0, import_git9.tryGit)(project.root, ["config", "--unset", dueKey(proposal.branch)]);
+    run.pullRequests.push(pullRequest);
+    run.emit({ type: "pull-request", ...pullRequest });
+    return void 0;
+  } catch (error) {
+    if (!(error instanceof import_errors14.Failure)) throw error;
+    const message = `The work is safe on ${proposal.branch}, but its pull request is not up to date. ${error.message}`;
+    return new import_errors14.Failure("unavailable", message, error.remedy);
+  }
+}
+function dueBranches({ home }, only) {
+  const features = (0, import_read_list5.readList)(home).features.filter(({ id }) => only === void 0 || id === only);
+  return [...(0, import_unmerged.awaitingMerge)(home, features).values()].filter(
+    (branch) => only === void 0 ? (0, import_git9.tryGit)(home.root, ["config", dueKey(branch)]) : (0, import_git9.resolveCommit)(home.root, `refs/heads/${branch}`)
+  );
+}
+function dueKey(branch) {
+  return `branch.${branch}.foremanRequestDue`;
+}
+var import_trunk, import_pull_request, import_target4, import_project12, import_errors14, import_git9, import_branches2, import_read_list5, import_unmerged;
+var init_pull_requests = __esm({
+  "cli/loop/list/pull-requests.ts"() {
+    "use strict";
+    import_trunk = __toESM(require_trunk());
+    import_pull_request = __toESM(require_pull_request());
+    import_target4 = __toESM(require_target());
+    import_project12 = __toESM(require_project());
+    import_errors14 = __toESM(require_errors());
+    import_git9 = __toESM(require_git());
+    import_branches2 = __toESM(require_branches());
+    import_read_list5 = __toESM(require_read_list());
+    import_unmerged = __toESM(require_unmerged());
   }
 });
 
@@ -2152,24 +2430,27 @@ var require_take = __commonJS({
 });
 
 // cli/loop/list/workers.ts
-var import_workspace3, import_home4, import_land, import_park4, import_take, import_target4, import_users_edits3, import_worktree4, import_feature5, import_read_list5, import_worktree_state6, POLL_SECONDS, MAX_UNLANDED, Workers, Mutex;
+var import_workspace3, import_home4, import_land, import_park6, import_take, import_target5, import_users_edits3, import_worktree4, import_claims3, import_feature5, import_read_list6, import_worktree_state6, POLL_SECONDS, MAX_UNLANDED, Workers,
+Mutex;
 var init_workers = __esm({
   "cli/loop/list/workers.ts"() {
     "use strict";
     import_workspace3 = __toESM(require_workspace());
     import_home4 = __toESM(require_home());
     import_land = __toESM(require_land());
-    import_park4 = __toESM(require_park());
+    import_park6 = __toESM(require_park());
     import_take = __toESM(require_take());
-    import_target4 = __toESM(require_target());
+    import_target5 = __toESM(require_target());
     import_users_edits3 = __toESM(require_users_edits());
     import_worktree4 = __toESM(require_worktree());
+    import_claims3 = __toESM(require_claims());
     import_feature5 = __toESM(require_feature());
-    import_read_list5 = __toESM(require_read_list());
+    import_read_list6 = __toESM(require_read_list());
     import_worktree_state6 = __toESM(require_worktree_state());
     init_attempts();
     init_run();
     init_feature();
+    init_pull_requests();
     init_worker_trees();
     POLL_SECONDS = { local: 0.2, remote: 3 };
     MAX_UNLANDED = 3;
@@ -2178,42 +2459,42 @@ var init_workers = __esm({
         this.run = run;
         this.target = target;
         this.session = session;
-        this.leaseTerms = { seconds: run.config.timeouts.lease, renewed: true };
+        this.leaseOptions = { seconds: run.config.timeouts.lease, isRenewedByThisProcess: true };
       }
       run;
       target;
       session;
-      leaseTerms;
+      leaseOptions;
       /** Workers that have, or may be about to have, a feature in progress. */
       busy = 0;
       /** Counts the features that have ended, so that idle workers know when to look again. */
-      endings = 0;
-      /** Workers whose commit waits for the user to clear the way. */
+      endedCount = 0;
+      /** Workers whose commit cannot land until the user commits or stashes their own changes. */
       unlanded = [];
       highestWorker = 0;
       landingLock = new Mutex();
       claimingLock = new Mutex();
-      /** Worktrees that an earlier, wider run left with work in them are finished too. */
+      /** Worktrees in which an earlier run with more workers left work are finished too. */
       async start(wanted) {
         const { taking, finishing } = planWorkers(this.run.home, wanted, this.run.queue.only);
         const halt = (error) => this.run.halt.abort(error);
         this.highestWorker = Math.max(...taking, ...workerTrees(this.run.home).keys());
         await Promise.all([
-          ...taking.map((worker) => this.workOrStandBy(worker).catch(halt)),
+          ...taking.map((worker) => this.workOrDefer(worker).catch(halt)),
           ...finishing.map((worker) => this.work(worker, true).catch(halt))
         ]);
         this.run.halt.signal.throwIfAborted();
         for (const worker of this.unlanded) await this.work(worker, false);
       }
       /** A worker whose commit cannot land yet keeps it until the end of the run, and a new worker takes its place. */
-      async workOrStandBy(worker) {
+      async workOrDefer(worker) {
         try {
           await this.work(worker, false);
         } catch (error) {
           if (!(error instanceof import_home4.TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
           this.warn(`${error.message}
-It will be tried again at the end of the run.`);
-          if (this.run.queue.hasRoom()) await this.workOrStandBy(++this.highestWorker);
+The landing will be tried again at the end of the run.`);
+          if (this.run.queue.hasRoom()) await this.workOrDefer(++this.highestWorker);
         }
       }
       async work(worker, onlyLeftovers) {
@@ -2231,7 +2512,7 @@ It will be tried again at the end of the run.`);
         });
         await this.whileBusy(() => this.finishLeftover(context));
         while (!mustStop(this.run) && (!onlyLeftovers || claimIn(project))) {
-          const seen = this.endings;
+          const seen = this.endedCount;
           const result = await this.whileBusy(() => this.takeAndBuild(context));
           if (result?.kind !== "claimed" && !await this.waitForOthers(result, seen)) break;
         }
@@ -2241,32 +2522,33 @@ It will be tried again at the end of the run.`);
         return step().finally(() => this.busy--);
       }
       async takeAndBuild(context) {
-        const { leaseTerms } = this;
+        const { leaseOptions } = this;
         const { queue } = this.run;
         const { session, project } = context("");
         const result = await this.claimingLock.run(async () => {
           if (!queue.hasRoom() || mustStop(this.run)) return void 0;
           const taken = await this.retryWhileRemoteIsDown(
             context(""),
-            () => (0, import_take.take)(session, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true })
+            () => (0, import_take.syncAndClaim)(session, project, { id: queue.only, taken: () => queue.taken(), leaseOptions, byLoop: true })
           );
           if (taken?.kind === "claimed") queue.begin(taken.feature.id);
           return taken;
         });
-        if (result?.kind === "claimed") await this.build(context(result.feature.id), result).finally(() => this.endings++);
+        if (result?.kind === "claimed")
+          await this.build(context(result.feature.id), result).finally(() => this.endedCount++);
         return result;
       }
       async build(context, claimedTask) {
         const { worker, feature } = context;
         this.run.emit({ type: "claimed", worker, feature, description: claimedTask.feature.description });
         const leaseLock = new Mutex();
-        const renew = () => leaseLock.run(() => (0, import_take.keepLease)(context.project, feature, this.leaseTerms)).catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
-        const timer = this.target.remote ? setInterval(renew, this.leaseTerms.seconds * 1e3 / 4) : void 0;
+        const renew = () => leaseLock.run(() => (0, import_take.renewLease)(context.project, feature, this.leaseOptions)).catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
+        const timer = this.target.remote ? setInterval(renew, this.leaseOptions.seconds * 1e3 / 4) : void 0;
         const landNow = (progress = context.session.progress) => this.landingLock.run(
           () => leaseLock.run(() => this.land({ ...context, session: context.session.with({ progress }) }))
         );
         const place = {
-          followUser: () => (0, import_users_edits3.followUser)(context.session, context.project, feature),
+          applyUsersChanges: () => (0, import_users_edits3.applyUsersChanges)(context.session, context.project, feature),
           land: async (_commit, progress) => {
             const landing = await landNow(progress);
             return landing?.kind === "lost" ? void 0 : landing;
@@ -2281,28 +2563,33 @@ It will be tried again at the end of the run.`);
         }
       }
       async land(context) {
+        const { session, project, feature } = context;
+        const keepPass = this.target.byPullRequest ? (commit) => keepForPullRequest(project, this.target.branch, feature, commit) : void 0;
         const landing = await this.retryWhileRemoteIsDown(
           context,
-          () => (0, import_land.land)(context.session, context.project, context.feature, this.leaseTerms)
+          () => (0, import_land.land)(session, project, feature, this.leaseOptions, keepPass)
         );
+        if (keepPass && landing?.kind === "landed") await proposeFeature(this.run, project, feature);
         if (landing?.kind === "lost") {
           this.run.queue.forget(context.feature);
-          this.warn(`${(0, import_users_edits3.whyLost)(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
+          this.warn(`${(0, import_users_edits3.describeLoss)(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
         }
         return landing;
       }
-      /** A run that was cut short may have left a commit that never landed, or work whose feature was given up. */
+      /** An interrupted run may have left a commit that never landed, or work whose feature was given up. */
       async finishLeftover(context) {
         const project = await (0, import_workspace3.openProject)(context("").session);
         const { feature } = (0, import_worktree4.routeOf)(project);
-        if (!feature || claimIn(project)) return;
-        const status = (0, import_read_list5.readList)(project).features.find(({ id }) => id === feature);
-        if (!status || (0, import_feature5.isOpen)(status)) return;
-        if ((0, import_worktree_state6.readWorktreeState)(project).work) (0, import_park4.park)(project, feature);
+        if (!feature) return;
+        const stored = (0, import_read_list6.readList)(project).features.find(({ id }) => id === feature);
+        if (!stored || (0, import_feature5.isOpen)(stored)) return;
+        if (claimIn(project)?.feature === feature) new import_claims3.Claims(project).drop(feature);
+        if (claimIn(project)) return;
+        if ((0, import_worktree_state6.readWorktreeState)(project).work) (0, import_park6.park)(project, feature);
         this.run.queue.begin(feature);
         const landing = await this.landingLock.run(() => this.land(context(feature)));
         if (landing?.kind !== "landed") return this.run.queue.forget(feature);
-        const outcome = status.status === "passing" ? "verified" : status.status === "blocked" ? "blocked" : "failed";
+        const outcome = stored.status === "passing" ? "verified" : stored.status === "blocked" ? "blocked" : "failed";
         this.run.queue.end(context(feature).worker, {
           feature,
           outcome,
@@ -2311,25 +2598,25 @@ It will be tried again at the end of the run.`);
           reason: null,
           parked: null
         });
-        this.endings++;
+        this.endedCount++;
       }
-      /** Waits for another worker, here or on another machine, whose feature may free others. Returns whether to look again. */
+      /** Waits for a worker, here or on another machine, whose feature may unblock others. Returns whether to look again. */
       async waitForOthers(result, seen) {
         if (result?.kind !== "waiting") return false;
         const elsewhere = result.waiting.some(
           ({ id, reason }) => reason === "taken" && result.leasedElsewhere?.includes(id)
         );
-        if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseTerms.seconds / 4));
-        while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.run))
+        if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseOptions.seconds / 4));
+        while (!elsewhere && this.endedCount === seen && this.busy > 0 && !mustStop(this.run))
           await pause(this.run, POLL_SECONDS.local);
-        return elsewhere || this.endings !== seen;
+        return elsewhere || this.endedCount !== seen;
       }
       async retryWhileRemoteIsDown(context, step) {
         for (let round = 0; ; round++) {
           try {
             return await step();
           } catch (error) {
-            if (!(error instanceof import_target4.RemoteDown)) throw error;
+            if (!(error instanceof import_target5.RemoteDown)) throw error;
             if (!await backOff(this.run, context, round, error.message)) return void 0;
           }
         }
@@ -2350,10 +2637,10 @@ It will be tried again at the end of the run.`);
 });
 
 // cli/loop/list/place.ts
-function needsWorktrees({ parallel = 1, remote, branch }) {
-  return parallel > 1 || remote !== void 0 || branch !== void 0;
+function needsWorktrees({ parallel = 1, remote, branch, pr }) {
+  return parallel > 1 || remote !== void 0 || branch !== void 0 || pr === true;
 }
-async function build(run, session) {
+async function chooseTreeAndBuild(run, session) {
   const { home, emit, options, queue } = run;
   const inPlace = async (why2, onlyUnfinished = false) => {
     emit({ type: "warning", message: `This run works in your own tree, ${why2}. Do not use the tree until it ends.` });
@@ -2362,24 +2649,24 @@ async function build(run, session) {
   const why = whyInPlace(home, options);
   if (why || isUnfinishedInPlace(home)) {
     if (needsWorktrees(options)) throw noWorktrees(why);
-    await tryInPlace(home, session);
+    await preflightInPlace(home, session);
     await inPlace(why ?? "to finish the feature that an earlier run left there", !why);
-    const isOver = mustStop(run) || !queue.hasRoom() || (0, import_read_list6.readList)(home).features.every(import_feature7.isFinished);
+    const isOver = mustStop(run) || !queue.hasRoom() || (0, import_read_list7.readList)(home).features.every(import_feature7.isFinished);
     if (why || isUnfinishedInPlace(home) || isOver) return void 0;
   }
-  if (!(0, import_git9.resolveCommit)(home.root)) {
-    await tryInPlace(home, session);
+  if (!(0, import_git10.resolveCommit)(home.root)) {
+    await preflightInPlace(home, session);
     if (options.dryRun) return void 0;
-    await (0, import_state_commit3.commitState)(home, "chore(foreman): update the feature list");
+    await (0, import_state_commit3.commitState)(home);
   }
-  const target = (0, import_target5.targetOf)(home, options);
+  const target = { ...(0, import_target6.targetOf)(home, options), byPullRequest: hasRequestForEachFeature(options) || void 0 };
   const workers = options.parallel ?? 1;
   const [first = 1] = planWorkers(home, workers, queue.only).taking;
   try {
-    await tryWorktree(home, session, treeNameOf(first), target);
+    await preflightWorktree(home, session, treeNameOf(first), target);
   } catch (error) {
-    if (!(error instanceof import_errors13.Failure) || needsWorktrees(options)) throw error;
-    await tryHomeInstead(home, session, error);
+    if (!(error instanceof import_errors15.Failure) || needsWorktrees(options)) throw error;
+    await preflightHomeInstead(home, session, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
   await workInWorktrees(run, session, target);
@@ -2389,36 +2676,36 @@ function whyInPlace(home, options) {
   if (options.inPlace) return "as --in-place asks";
   if (home.format !== "json") return `because ${home.list.name} cannot be merged from a worktree`;
   if ((0, import_state6.isStateIgnored)(home)) return "because ai/ is ignored, so a worktree would have no feature list";
-  const isDetached = !needsWorktrees(options) && (0, import_git9.currentBranch)((0, import_project12.requireRepository)(home)) === void 0;
+  const isDetached = !needsWorktrees(options) && (0, import_git10.currentBranch)((0, import_project13.requireRepository)(home)) === void 0;
   return isDetached ? "because HEAD is on no branch to land on" : void 0;
 }
 function noWorktrees(why) {
-  return why ? new import_errors13.Failure(
+  return why ? new import_errors15.Failure(
     "unavailable",
     `This run cannot use worktrees, ${why}.`,
-    "Leave out --parallel, --remote and --branch."
-  ) : new import_errors13.Failure(
+    "Leave out --parallel, --remote, --branch and --pr."
+  ) : new import_errors15.Failure(
     "unavailable",
     "An earlier run left a feature unfinished in this tree.",
     "Finish it first with plain `foreman run --max-features 1`."
   );
 }
-async function tryHomeInstead(home, session, inWorktree) {
-  if ((0, import_errors13.succeeds)(() => requireCleanTree(home))) return tryInPlace(home, session);
-  const fallback = "If it needs your uncommitted changes, commit them. If it works only in your own tree, make that clean.";
-  throw new import_errors13.Failure("unavailable", inWorktree.message, `${inWorktree.remedy}
+async function preflightHomeInstead(home, session, inWorktree) {
+  if ((0, import_errors15.succeeds)(() => requireCleanTree(home))) return preflightInPlace(home, session);
+  const fallback = "If the failing step needs your uncommitted changes, commit them. If it works only in your own tree, commit or stash your changes so that the run can work there.";
+  throw new import_errors15.Failure("unavailable", inWorktree.message, `${inWorktree.remedy}
 ${fallback}`);
 }
 async function workInWorktrees(run, session, target) {
   const { home, emit, options } = run;
-  if (!(0, import_errors13.succeeds)(() => requireCleanTree(home)))
+  if (!(0, import_errors15.succeeds)(() => requireCleanTree(home)))
     session.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
-  if (options.dryRun) return void await (0, import_target5.tipOf)(home, target);
+  if (options.dryRun) return void await (0, import_target6.tipOf)(home, target);
   await (0, import_home5.commitListEdits)(home).catch((error) => {
     if (!(error instanceof import_home5.TreeInUse) || target.remote) throw error;
     emit({ type: "warning", message: `Your edits in ai/ are not committed yet. ${error.message}` });
   });
-  await (0, import_target5.publishState)(home, target);
+  await (0, import_target6.publishState)(home, target);
   const keepsClaim = await releaseIdleClaim(home, session);
   const workers = options.parallel ?? 1;
   const agent = workers === 1 && !keepsClaim ? session.agent : void 0;
@@ -2434,7 +2721,7 @@ async function releaseIdleClaim(home, session) {
   await (0, import_move2.release)(session, void 0);
   return false;
 }
-var import_state_commit3, import_move2, import_work_in_progress2, import_workspace4, import_home5, import_target5, import_project12, import_state6, import_errors13, import_git9, import_feature7, import_read_list6, import_worktree_state7;
+var import_state_commit3, import_move2, import_work_in_progress2, import_workspace4, import_home5, import_target6, import_project13, import_state6, import_errors15, import_git10, import_feature7, import_read_list7, import_worktree_state7;
 var init_place = __esm({
   "cli/loop/list/place.ts"() {
     "use strict";
@@ -2443,17 +2730,18 @@ var init_place = __esm({
     import_work_in_progress2 = __toESM(require_work_in_progress());
     import_workspace4 = __toESM(require_workspace());
     import_home5 = __toESM(require_home());
-    import_target5 = __toESM(require_target());
-    import_project12 = __toESM(require_project());
+    import_target6 = __toESM(require_target());
+    import_project13 = __toESM(require_project());
     import_state6 = __toESM(require_state());
-    import_errors13 = __toESM(require_errors());
-    import_git9 = __toESM(require_git());
+    import_errors15 = __toESM(require_errors());
+    import_git10 = __toESM(require_git());
     import_feature7 = __toESM(require_feature());
-    import_read_list6 = __toESM(require_read_list());
+    import_read_list7 = __toESM(require_read_list());
     import_worktree_state7 = __toESM(require_worktree_state());
     init_run();
     init_in_place();
     init_preflight();
+    init_pull_requests();
     init_worker_trees();
     init_workers();
   }
@@ -2465,60 +2753,68 @@ __export(run_exports2, {
   runList: () => runList
 });
 async function runList(given, options, emit) {
-  requireNoLoopAbove(given);
+  requireNotNested(given);
   const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
   const home = session.requireProject();
   const unlock = await lockRun(home);
   try {
-    if (!options.dryRun) for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
-    const summary = await runLocked(session, options, emit);
-    emit({ type: "summary", ...summary });
-    return summary;
+    if (!options.dryRun) {
+      for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
+      leaveReleasedWork(home);
+    }
+    return await runLocked(session, options, emit);
   } finally {
     removeIdleTrees(home);
     unlock();
   }
 }
 function recover(project, emit) {
-  const parking = (0, import_park5.finishParking)(project);
+  const parking = (0, import_park7.finishParking)(project);
   if (parking)
     emit({ type: "warning", message: `What the last run left of ${parking.feature} is parked on ${parking.branch}.` });
   for (const remark of endCrashedTurn(project))
-    emit({ type: "warning", message: `In the turn that the last run died in, the implementer ${remark}` });
+    emit({ type: "warning", message: `During the last run's interrupted turn, the implementer ${remark}` });
 }
 async function runLocked(session, options, emit) {
   const { project: home, config, list } = await (0, import_workspace5.openWorkspace)(session);
   const run = openRun(home, config, options, emit);
-  const { implementer, queue } = run;
-  const wanted = (features2) => (options.id === void 0 ? features2 : [(0, import_feature8.requireFeature)(features2, options.id)]).filter(
-    (feature) => !(0, import_feature8.isFinished)(feature)
-  );
+  const { implementers, queue } = run;
+  const unmerged = (features2) => hasRequestForEachFeature(options) ? (0, import_unmerged2.awaitingMerge)(home, features2) : /* @__PURE__ */ new Map();
+  const wanted = (features2) => {
+    const built = unmerged(features2);
+    return (options.id === void 0 ? features2 : [(0, import_feature8.requireFeature)(features2, options.id)]).filter(
+      (feature) => !(0, import_feature8.isFinished)(feature) && !built.has(feature.id)
+    );
+  };
   const asked = wanted(list.features);
-  if (needsWorktrees(options)) (0, import_project13.requireMergeable)(home);
-  const branch = options.branch ?? (0, import_git10.currentBranch)((0, import_project13.requireRepository)(home)) ?? "HEAD";
+  if (needsWorktrees(options)) (0, import_project14.requireMergeable)(home);
+  const branch = options.branch ?? (0, import_git11.currentBranch)((0, import_project14.requireRepository)(home)) ?? "HEAD";
   const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
   emit({
     type: "start",
-    implementer: implementer.name,
+    implementer: implementers[0].name,
+    implementers: implementers.map(({ name }) => name),
     reviewers: reviewersOf(run).map(({ name }) => name),
     workers: options.parallel ?? 1,
     features: asked.length,
     target: landsOn,
     caps: run.budget.caps
   });
-  if (config.branch && options.branch === void 0) {
-    const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME.`;
+  if (config.branch && options.branch === void 0 && !options.pr) {
+    const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME, or --pr.`;
     emit({ type: "warning", message });
   }
   let [target, error] = [];
   try {
+    if (options.pr) await preflightPullRequests(run);
     const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
     if (asked.length > 0 || mayHaveWork) {
       await requireAgents(run, asked);
-      target = await build(run, sessionForRun(session, run));
+      target = await chooseTreeAndBuild(run, sessionForRun(session, run));
     }
+    if (options.pr && !options.dryRun) error = await proposeTheRest(run);
   } catch (thrown) {
-    if (!(thrown instanceof import_errors14.Failure) || thrown.kind === "invalid" && run.budget.spent.calls === 0) throw thrown;
+    if (!(thrown instanceof import_errors16.Failure) || thrown.kind === "invalid" && run.budget.spent.calls === 0) throw thrown;
     error = thrown;
   }
   const features = error || options.dryRun ? list.features : await featuresAtEnd(session, home, target);
@@ -2530,36 +2826,39 @@ async function runLocked(session, options, emit) {
     const feature = featureIn(project);
     if (feature === void 0) continue;
     taken.delete(feature);
-    session.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
+    session.progress(`${feature} is unfinished in ${project.root}, where the next run continues it`);
   }
-  const waiting = new import_order.Order(features, taken).waiting().filter(({ id }) => ids.has(id));
+  const waiting = new import_order.Order(features, taken, unmerged(features)).waiting().filter(({ id, reason }) => ids.has(id) || reason === "awaiting-merge" && ids.size > 0);
   return summaryOf(run, { error, remaining: remaining.length, waiting });
 }
 async function featuresAtEnd(session, home, target) {
   if (!target) return (0, import_workspace5.loadWorkspace)(home, session).list.features;
-  const tip = await (0, import_target6.tipOf)(home, target);
-  if (target.remote && (0, import_target6.checkedOutAtHome)(target)) (0, import_git10.tryGit)(home.root, (0, import_home6.fastForward)(tip));
-  return (0, import_backlog.featuresAt)((0, import_project13.requireRepository)(home), tip, home);
+  const tip = await (0, import_target7.tipOf)(home, target);
+  if (target.remote && (0, import_target7.checkedOutAtHome)(target)) (0, import_git11.tryGit)(home.root, (0, import_home6.fastForward)(tip));
+  return (0, import_read_list8.featuresAt)((0, import_project14.requireRepository)(home), tip, home);
 }
-var import_workspace5, import_home6, import_park5, import_target6, import_backlog, import_project13, import_errors14, import_git10, import_feature8, import_order;
+var import_workspace5, import_home6, import_park7, import_target7, import_project14, import_errors16, import_git11, import_feature8, import_order, import_read_list8, import_unmerged2;
 var init_run3 = __esm({
   "cli/loop/list/run.ts"() {
     "use strict";
     import_workspace5 = __toESM(require_workspace());
     import_home6 = __toESM(require_home());
-    import_park5 = __toESM(require_park());
-    import_target6 = __toESM(require_target());
-    import_backlog = __toESM(require_backlog());
-    import_project13 = __toESM(require_project());
-    import_errors14 = __toESM(require_errors());
-    import_git10 = __toESM(require_git());
+    import_park7 = __toESM(require_park());
+    import_target7 = __toESM(require_target());
+    import_project14 = __toESM(require_project());
+    import_errors16 = __toESM(require_errors());
+    import_git11 = __toESM(require_git());
     import_feature8 = __toESM(require_feature());
     import_order = __toESM(require_order());
+    import_read_list8 = __toESM(require_read_list());
+    import_unmerged2 = __toESM(require_unmerged());
     init_agents();
     init_protect();
     init_run();
+    init_in_place();
     init_lock();
     init_place();
+    init_pull_requests();
     init_worker_trees();
   }
 });

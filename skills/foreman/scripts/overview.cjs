@@ -165,6 +165,7 @@ var init_input = __esm({
       prompt_id: z.nullish(z.string()),
       transcript_path: z.nullish(z.string()),
       stop_hook_active: z.nullish(z.boolean()),
+      background_tasks: z.catch(z.array(z.object({ status: z.optional(z.string()) })), []),
       tool_name: z.prefault(z.string(), ""),
       tool_input: z.prefault(toolInputSchema, {}),
       /** Added by the OpenClaw plugin. */
@@ -236,7 +237,7 @@ var require_visibility = __commonJS({
 });
 
 // cli/overview/hooks/pre-tool-use.ts
-function refusal(session, input) {
+function whyToolCallIsDenied(session, input) {
   for (const { file, removes } of writesOf(session.cwd, input)) {
     const real = removes ? import_node_path.default.join((0, import_paths2.realPath)(import_node_path.default.dirname(file)), import_node_path.default.basename(file)) : (0, import_paths2.realPath)(file);
     for (const candidate of /* @__PURE__ */ new Set([real, import_node_path.default.resolve(file)])) {
@@ -251,11 +252,11 @@ function stateRefusal({ cwd }, { file, removes }) {
   const [, root, name] = STATE_PATH.exec(file) ?? [];
   if (root === void 0 || !name && !removes || !isGuarded((0, import_project.projectAt)((0, import_paths2.realPath)(root || import_node_path.default.sep)), cwd))
     return void 0;
-  return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${INSTEAD[name ?? ""] ?? LIST_VERBS}`;
+  return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${REMEDIES[name ?? ""] ?? LIST_REMEDY}`;
 }
 function isGuarded(project, cwd) {
   const isReal = project.root === project.repository?.top || import_node_fs.default.existsSync((0, import_project.lastGoodFile)(project, project.list)) || (0, import_project.findProject)(cwd)?.root === project.root;
-  return isReal && (0, import_read_list.featuresIfSound)(project) !== void 0;
+  return isReal && (0, import_read_list.featuresIfReadable)(project) !== void 0;
 }
 function ownershipRefusal(session, { host }, write) {
   const cwd = host?.workspace ?? process.env.CLAUDE_PROJECT_DIR ?? session.cwd;
@@ -277,8 +278,8 @@ function ownershipRefusal(session, { host }, write) {
 }
 function ownersOf(team, name) {
   const home = (0, import_visibility.personalAt)(team, name)?.home;
-  const keepers = team.members.filter(({ folder }) => folder === home);
-  if (keepers.length > 0) return keepers;
+  const agents = team.members.filter(({ folder }) => folder === home);
+  if (agents.length > 0) return agents;
   return team.members.filter(({ writes }) => writes.some((each) => (0, import_freshness.covers)(each, name)));
 }
 function ownersBelow({ root, members }, name) {
@@ -286,10 +287,10 @@ function ownersBelow({ root, members }, name) {
 }
 function ownedMessage(name, owners) {
   const who = (0, import_text.someOf)(owners.map((owner) => owner.name));
-  const instead = name === import_team.FEEDBACK_LOG ? "Add to it" : `Write a file of your own, or ask ${who} or the user. Record a correction for all`;
+  const instead = name === import_team.FEEDBACK_LOG ? "Add to it" : `Write a file of your own, or ask ${who} or the user. Record a correction for everyone`;
   return `${(0, import_text.brief)(name, 200) || "This folder"} belongs to ${who}: each file has one writer. ${instead} with \`foreman remember '<text>' --team\`.`;
 }
-var import_team, import_members, import_project, import_paths2, import_text, import_read_list, import_freshness, import_visibility, STATE_PATH, LIST_VERBS, INSTEAD;
+var import_team, import_members, import_project, import_paths2, import_text, import_read_list, import_freshness, import_visibility, STATE_PATH, LIST_REMEDY, LOG_REMEDY, REMEDIES;
 var init_pre_tool_use = __esm({
   "cli/overview/hooks/pre-tool-use.ts"() {
     "use strict";
@@ -304,11 +305,13 @@ var init_pre_tool_use = __esm({
     import_freshness = __toESM(require_freshness());
     import_visibility = __toESM(require_visibility());
     init_input();
-    STATE_PATH = /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|receipts|\*)(?:[\\/].*)?)?$/s;
-    LIST_VERBS = "Use `foreman add` or `foreman edit` to change features, `foreman done` to pass one, `foreman note` for notes, and `foreman block`, `fail`, `reopen` or `deprecate` for any other status.";
-    INSTEAD = {
-      "progress.log": 'Use `foreman note "<text>"` to add to the log.',
-      receipts: "Use `foreman done` to earn a receipt, or `foreman reopen <id>` to take a pass back."
+    STATE_PATH = /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|progress(?=[\\/]\d{4}-\d\d[\\/].*progress\.log$)|receipts|\*)(?:[\\/].*)?)?$/s;
+    LIST_REMEDY = "Use `foreman add` or `foreman edit` to change features, `foreman done` to pass one, `foreman note` for notes, and `foreman block`, `fail`, `reopen` or `deprecate` for any other status.";
+    LOG_REMEDY = 'Use `foreman note "<text>"` to add to the log.';
+    REMEDIES = {
+      "progress.log": LOG_REMEDY,
+      progress: LOG_REMEDY,
+      receipts: "Use `foreman done` to get a receipt, or `foreman reopen <id>` to undo a pass."
     };
   }
 });
@@ -392,43 +395,46 @@ var init_transcript = __esm({
 });
 
 // cli/overview/hooks/stop.ts
-function reminder({ cwd }, input) {
+function stopReminder({ cwd }, input) {
   if (!input.session_id || input.stop_hook_active) return void 0;
-  return [checkpointRequest(cwd, input), claimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
+  if (input.background_tasks.some(({ status }) => status === "running")) return void 0;
+  return [checkpointRequest(cwd, input), takeClaimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
 }
-function claimReminder(cwd, conversation) {
+function takeClaimReminder(cwd, conversation) {
   const claims = new import_claims.Claims((0, import_project2.projectAt)(cwd), void 0);
   const claim = claims.dueReminder(conversation).find(
-    ({ folder: folder2, feature }) => (0, import_read_list2.featuresIfSound)((0, import_project2.projectAt)(folder2))?.some((each) => each.id === feature && (0, import_feature.isOpen)(each))
+    ({ folder: folder2, feature }) => (0, import_read_list2.featuresIfReadable)((0, import_project2.projectAt)(folder2))?.some((each) => each.id === feature && (0, import_feature.isOpen)(each))
   );
   if (!claim) return void 0;
   claims.markReminded(conversation);
   const folder = (0, import_project2.findProject)(cwd)?.root === claim.folder ? "" : ` -C ${(0, import_text2.shellWord)(claim.folder)}`;
   const flags = `${folder}${claim.agent === null ? "" : ` --as ${(0, import_text2.shellWord)(claim.agent)}`}`;
-  return `You still hold ${(0, import_text2.brief)(claim.feature, 200)}, which is not finished. Finish it with \`foreman done${flags}\`, or say where it stands for whoever comes next: \`foreman note "<what is done, what is left>"${flags}\`. This reminder comes only once.`;
+  return `You still hold ${(0, import_text2.brief)(claim.feature, 200)}, which is not finished. Finish it with \`foreman done${flags}\`, or leave a note for the next agent: \`foreman note "<what is done, what is left>"${flags}\`. This remind\
+er comes only once.`;
 }
 function checkpointRequest(cwd, { transcript_path: file, prompt_id: prompt }) {
   const root = (0, import_workstreams.findStreamsRoot)(cwd);
   const transcript = root && file && prompt && (0, import_errors2.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8"));
-  if (!transcript || transcript.includes(ASKED)) return void 0;
+  if (!transcript || transcript.includes(REQUEST_MARKER)) return void 0;
   const entries = entriesOf(transcript);
-  const opening = entries.find(({ promptId }) => promptId === prompt);
-  if (!opening) return void 0;
-  const writes = callsIn(entries.slice(entries.indexOf(opening))).flatMap((call) => writesOf(call.cwd, call));
+  const turnStart = entries.find(({ promptId }) => promptId === prompt);
+  if (!turnStart) return void 0;
+  const writes = callsIn(entries.slice(entries.indexOf(turnStart))).flatMap((call) => writesOf(call.cwd, call));
   const stream = writes.some((write) => (0, import_paths3.staysWithin)(root, write.file)) && workstreamOf(root, cwd, entries);
   if (!stream) return void 0;
   const status = import_node_fs.default.statSync(import_node_path.default.join(stream.folder, "STATUS.md"), { throwIfNoEntry: false });
-  if (status && status.mtimeMs >= Date.parse(opening.timestamp)) return void 0;
+  if (status && status.mtimeMs >= Date.parse(turnStart.timestamp)) return void 0;
   const name = (0, import_text2.oneLine)(stream.id);
-  return `You changed files, but not the STATUS.md of ${name}, from which the next conversation starts. Run \`foreman stream update ${(0, import_text2.shellWord)(name)} --did '<what was done>' --next '<the next step>'\`, unless this work was no part of that workstream. ${ASKED}`;
+  return `You changed files, but not the STATUS.md of ${name}, from which the next conversation starts. Run \`foreman stream update ${(0, import_text2.shellWord)(name)} --did '<what was done>' --next '<the next step>'\`, unless this work was\
+ not part of that workstream. This is asked only once. ${REQUEST_MARKER}`;
 }
 function workstreamOf(root, cwd, entries) {
   const streams = (0, import_find.workstreamsIn)(root).filter(({ archived }) => !archived);
-  const thread = callsIn(entries).flatMap(({ tool_input: { command = "" } }) => THREAD_ASKED_FOR.exec(command)?.[1] ?? []).at(-1);
+  const thread = callsIn(entries).flatMap(({ tool_input: { command = "" } }) => CONTEXT_THREAD.exec(command)?.[1] ?? []).at(-1);
   const bound = thread === void 0 ? [] : (0, import_thread.boundTo)(streams, thread).matches;
-  return (0, import_find.workstreamAround)(streams, cwd) ?? (bound.length === 1 ? bound[0] : void 0);
+  return (0, import_find.workstreamContaining)(streams, cwd) ?? (bound.length === 1 ? bound[0] : void 0);
 }
-var import_workstreams, import_project2, import_errors2, import_paths3, import_text2, import_claims, import_feature, import_read_list2, import_find, import_thread, ASKED, THREAD_ASKED_FOR;
+var import_workstreams, import_project2, import_errors2, import_paths3, import_text2, import_claims, import_feature, import_read_list2, import_find, import_thread, REQUEST_MARKER, CONTEXT_THREAD;
 var init_stop = __esm({
   "cli/overview/hooks/stop.ts"() {
     "use strict";
@@ -446,8 +452,8 @@ var init_stop = __esm({
     import_thread = __toESM(require_thread());
     init_input();
     init_transcript();
-    ASKED = "A checkpoint is asked for only once.";
-    THREAD_ASKED_FOR = /\bforeman\S* [^\n;&|]*?\bcontext\b[^\n;&|]*? --thread[ =]["']?([^\s"';&|]+)/;
+    REQUEST_MARKER = "[foreman:checkpoint-requested]";
+    CONTEXT_THREAD = /\bforeman\S* [^\n;&|]*?\bcontext\b[^\n;&|]*? --thread[ =]["']?([^\s"';&|]+)/;
   }
 });
 
@@ -471,12 +477,12 @@ async function answerHook(event, given, from) {
     return additionalContext ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } } : void 0;
   }
   if (event === "pre-tool-use") {
-    const permissionDecisionReason = refusal(session, input);
+    const permissionDecisionReason = whyToolCallIsDenied(session, input);
     const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason };
     return permissionDecisionReason ? { hookSpecificOutput: denial } : void 0;
   }
   if (event !== "stop") throw new Error("The event must be session-start, pre-tool-use or stop.");
-  const reason = reminder(session, input);
+  const reason = stopReminder(session, input);
   return reason ? { decision: "block", reason } : void 0;
 }
 async function startContext(session, { host }) {
@@ -569,14 +575,14 @@ function features({ cwd }) {
   return project ? (0, import_read_list3.readList)(project).features.map(({ id, description }) => ({ name: id, about: description })) : [];
 }
 function tasks({ cwd }) {
-  return within((0, import_ocws.findOcwsRoot)(cwd), (root) => {
+  return namesIn((0, import_ocws.findOcwsRoot)(cwd), (root) => {
     const places = (0, import_find2.taskPlaces)(root);
     const counts = /* @__PURE__ */ new Map();
     for (const { name } of places) counts.set(name, (counts.get(name) ?? 0) + 1);
     return places.flatMap(({ id, name }) => counts.get(name) === 1 ? [name, id] : [id]);
   });
 }
-function within(root, list) {
+function namesIn(root, list) {
   return root ? list(root).map(named) : [];
 }
 function named(name) {
@@ -600,8 +606,8 @@ var init_names = __esm({
     FINDERS = {
       feature: (session) => (0, import_choose.boardFor)(session, void 0) ? tasks(session) : [...features(session), ...tasks(session)],
       task: tasks,
-      robot: ({ cwd }) => within((0, import_ocws.findOcwsRoot)(cwd), import_robots.robotsIn),
-      workstream: ({ cwd }) => within((0, import_workstreams2.findStreamsRoot)(cwd), (root) => (0, import_find3.workstreamsIn)(root).map(({ id }) => id)),
+      robot: ({ cwd }) => namesIn((0, import_ocws.findOcwsRoot)(cwd), import_robots.robotsIn),
+      workstream: ({ cwd }) => namesIn((0, import_workstreams2.findStreamsRoot)(cwd), (root) => (0, import_find3.workstreamsIn)(root).map(({ id }) => id)),
       setting: () => (0, import_config_keys.settingKeys)().map(named),
       host: () => import_hosts.HOST_NAMES.map(named),
       playbook: () => (0, import_playbook.playbooks)().map(({ name, description }) => ({ name, about: description }))
@@ -626,18 +632,19 @@ var require_git = __commonJS({
 // cli/overview/report/destination.ts
 var destination_exports = {};
 __export(destination_exports, {
+  MARKDOWN_OPENING: () => MARKDOWN_OPENING,
   OPENING: () => OPENING,
   saveReport: () => saveReport
 });
 function saveReport(session, name, page) {
-  const { local, repository } = (0, import_project4.projectAt)((0, import_layouts3.requireLayouts)(session.cwd)[0].root);
+  const { local, repository } = (0, import_project4.projectAt)((0, import_layouts3.reportRoot)(session.cwd));
   const file = name === void 0 ? import_node_path.default.join(local, "report.html") : import_node_path.default.resolve(session.cwd, name);
   if ((0, import_errors4.unlessMissing)(() => import_node_fs.default.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
-    throw new import_errors4.Failure("invalid", `${file} is there already, and is not a foreman report.`, remedy);
+    throw new import_errors4.Failure("invalid", `${file} already exists, and is not a foreman report.`, remedy);
   }
   (0, import_files.writeFile)(file, page, name === void 0 && !repository ? 384 : void 0);
-  const warning = "Git sees this file, so it may be judged and committed as work. Ignore it, or move it away.";
+  const warning = "Git sees this file, so it may be judged and committed as work. Add it to .gitignore, or move it away.";
   return { file, warnings: isSeenByGit((0, import_paths5.realPath)(file)) ? [warning] : [] };
 }
 function isReport(file) {
@@ -646,7 +653,7 @@ function isReport(file) {
   try {
     const start = Buffer.alloc(OPENING.length);
     import_node_fs.default.readSync(descriptor, start);
-    return start.toString("latin1").replace("\r\n", "\n").startsWith(SIGNATURE);
+    return SIGNATURE.test(start.toString("latin1"));
   } finally {
     import_node_fs.default.closeSync(descriptor);
   }
@@ -656,7 +663,7 @@ function isSeenByGit(file) {
   if (!repository || (0, import_paths5.staysWithin)(repository.commonDir, file)) return false;
   return (0, import_git.tryGit)(repository.top, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) === void 0;
 }
-var import_project4, import_errors4, import_files, import_git, import_paths5, import_layouts3, SIGNATURE, OPENING;
+var import_project4, import_errors4, import_files, import_git, import_paths5, import_layouts3, MARKDOWN_OPENING, OPENING, SIGNATURE;
 var init_destination = __esm({
   "cli/overview/report/destination.ts"() {
     "use strict";
@@ -668,9 +675,10 @@ var init_destination = __esm({
     import_git = __toESM(require_git());
     import_paths5 = __toESM(require_paths());
     import_layouts3 = __toESM(require_layouts());
-    SIGNATURE = "<!doctype html>\n<!-- foreman report, version ";
-    OPENING = `${SIGNATURE}1 -->
-`;
+    MARKDOWN_OPENING = "<!-- foreman report, version 1 -->\n";
+    OPENING = `<!doctype html>
+${MARKDOWN_OPENING}`;
+    SIGNATURE = /^(<!doctype html>\r?\n)?<!-- foreman report, version /;
   }
 });
 
@@ -777,7 +785,6 @@ __export(report_exports, {
   gatherReport: () => gatherReport
 });
 async function gatherReport(session) {
-  const layouts = (0, import_layouts4.requireLayouts)(session.cwd);
   const faults = [];
   const tryRead = async (read) => {
     try {
@@ -788,7 +795,7 @@ async function gatherReport(session) {
     }
   };
   const parts = [];
-  for (const { root, report: load } of layouts) {
+  for (const { root, report: load } of (0, import_layouts4.requireLayouts)(session.cwd)) {
     const { reportPart } = await load();
     parts.push(await tryRead(() => reportPart(root, session, tryRead)) ?? {});
   }
@@ -801,7 +808,7 @@ async function gatherReport(session) {
   const needs = [...[...errors.values()].map(errorNeed), ...parts.flatMap((part) => part.needs ?? [])];
   const now = /* @__PURE__ */ new Date();
   return {
-    folder: import_node_path.default.basename(layouts[0].root),
+    folder: import_node_path.default.basename((0, import_layouts4.reportRoot)(session.cwd)),
     madeAt: now.toISOString(),
     goal: parts[0]?.goal ?? "",
     needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
@@ -815,10 +822,9 @@ async function gatherReport(session) {
     warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed")
   };
 }
-function errorNeed({ message, remedy, member }) {
-  const [, command] = /^Run `(foreman [^`]+)`\.$/.exec(remedy) ?? [];
-  const way = command ? { advice: null, command } : { advice: remedy, command: "foreman doctor" };
-  return { kind: "error", id: null, detail: message, member, ...way };
+function errorNeed({ message, remedy, member, command }) {
+  const advice = command ? null : remedy;
+  return { kind: "error", id: null, detail: message, member, advice, command: command ?? "foreman doctor" };
 }
 var import_findings2, import_report_model2, import_layouts4, URGENCY;
 var init_report = __esm({

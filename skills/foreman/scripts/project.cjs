@@ -43,43 +43,6 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// shared:cli/system/errors.ts
-var require_errors = __commonJS({
-  "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// cli/project/findings.ts
-var findings_exports = {};
-__export(findings_exports, {
-  about: () => about,
-  ifReadable: () => ifReadable,
-  unreadable: () => unreadable
-});
-function unreadable(error, path) {
-  const { message, remedy } = (0, import_errors.asFailure)(error);
-  return { kind: "unreadable", severity: "error", path, message, remedy };
-}
-function ifReadable(read, project) {
-  try {
-    return read(project);
-  } catch (error) {
-    (0, import_errors.rethrowIfBug)(error);
-    return void 0;
-  }
-}
-function about(path, name = path) {
-  return (kind, severity, rest, remedy) => ({ kind, severity, path, message: `${name} ${rest}.`, remedy });
-}
-var import_errors;
-var init_findings = __esm({
-  "cli/project/findings.ts"() {
-    "use strict";
-    import_errors = __toESM(require_errors());
-  }
-});
-
 // once:node:fs
 var node_fs_exports = {};
 __export(node_fs_exports, {
@@ -106,6 +69,34 @@ var init_node_path = __esm({
   }
 });
 
+// shared:cli/system/digest.ts
+var require_digest = __commonJS({
+  "shared:cli/system/digest.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
+  }
+});
+
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+  }
+});
+
+// shared:cli/system/errors.ts
+var require_errors = __commonJS({
+  "shared:cli/system/errors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
+  }
+});
+
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
@@ -117,6 +108,375 @@ var require_files = __commonJS({
 var require_text = __commonJS({
   "shared:cli/system/text.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// cli/project/environment/trees.ts
+var trees_exports = {};
+__export(trees_exports, {
+  isLinkedWorktree: () => isLinkedWorktree,
+  isVenv: () => isVenv,
+  pointersToOtherTrees: () => pointersToOtherTrees,
+  realPathIfExists: () => realPathIfExists,
+  relocator: () => relocator,
+  sitesOf: () => sitesOf,
+  upToTop: () => upToTop
+});
+function relocator(repository, top = repository.top) {
+  const commonDir = realPathIfExists(repository.commonDir);
+  return (file) => {
+    if (!import_node_path.default.isAbsolute(file)) return void 0;
+    const real = realPathIfExists(file);
+    const owner = (0, import_errors.unlessSystemError)(() => (0, import_git.findRepository)(real));
+    if (!owner || realPathIfExists(owner.commonDir) !== commonDir || owner.top === realPathIfExists(top))
+      return void 0;
+    const isInstalled = (0, import_git.ancestors)(real).some(
+      (folder) => (0, import_paths.isInside)(folder, owner.top) && (import_node_path.default.basename(folder) === "node_modules" || isVenv(folder))
+    );
+    return isInstalled ? void 0 : import_node_path.default.join(top, import_node_path.default.relative(owner.top, real));
+  };
+}
+function isLinkedWorktree({ gitDir, commonDir }) {
+  return gitDir !== commonDir;
+}
+function upToTop(folder, top) {
+  return (0, import_git.ancestors)(folder).filter((each) => (0, import_paths.isInside)(each, top));
+}
+function isVenv(folder) {
+  return import_node_fs.default.existsSync(import_node_path.default.join(folder, "pyvenv.cfg")) && import_node_fs.default.existsSync(import_node_path.default.join(folder, "bin"));
+}
+function realPathIfExists(file) {
+  return (0, import_errors.unlessSystemError)(() => import_node_fs.default.realpathSync(file)) ?? file;
+}
+function pointersToOtherTrees(site, relocate) {
+  const entries = (0, import_errors.unlessMissing)(() => import_node_fs.default.readdirSync(site, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
+    const { name } = entry;
+    const file = import_node_path.default.join(site, name);
+    const link = entry.isSymbolicLink() && relocate(file);
+    if (link) return { name, link };
+    if (!entry.isFile() || !POINTER.test(name)) return [];
+    const before = import_node_fs.default.readFileSync(file, "utf8");
+    const text = before.replace(PATH_IN_TEXT, (found) => relocate(import_node_path.default.resolve(site, found)) ?? found);
+    return text === before ? [] : { name, text };
+  });
+}
+function sitesOf(venv) {
+  return (0, import_files.listFolder)(import_node_path.default.join(venv, "lib")).map((version) => import_node_path.default.join(venv, "lib", version, "site-packages")).filter((site) => import_node_fs.default.existsSync(site));
+}
+var import_errors, import_files, import_git, import_paths, POINTER, PATH_IN_TEXT;
+var init_trees = __esm({
+  "cli/project/environment/trees.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_errors = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_git = __toESM(require_git());
+    import_paths = __toESM(require_paths());
+    POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
+    PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
+  }
+});
+
+// cli/project/environment/layer.ts
+var layer_exports = {};
+__export(layer_exports, {
+  layerVenv: () => layerVenv
+});
+function layerVenv(base, layer, relocate) {
+  writeIfMissing(import_node_path.default.join(layer, ".gitignore"), "*\n");
+  for (const site of sitesOf(base)) layerSite(site, import_node_path.default.join(layer, import_node_path.default.relative(base, site)), relocate);
+  layerPrograms(import_node_path.default.join(base, "bin"), import_node_path.default.join(layer, "bin"));
+  writeIfMissing(
+    import_node_path.default.join(layer, "bin/activate"),
+    `export VIRTUAL_ENV=${(0, import_text.shellWord)(layer)}
+export PATH="$VIRTUAL_ENV/bin:$PATH"
+`
+  );
+  writeIfMissing(import_node_path.default.join(layer, "pyvenv.cfg"), import_node_fs.default.readFileSync(import_node_path.default.join(base, "pyvenv.cfg"), "utf8"));
+}
+function layerSite(base, own, relocate) {
+  const further = (0, import_errors2.unlessMissing)(() => import_node_fs.default.readFileSync(import_node_path.default.join(base, BASE_PTH), "utf8")) ?? "";
+  writeIfMissing(import_node_path.default.join(own, BASE_PTH), `${base}
+${further}`);
+  for (const pointer of pointersToOtherTrees(base, relocate)) {
+    const file = import_node_path.default.join(own, pointer.name);
+    if ("link" in pointer) addLink(file, pointer.link);
+    else if (writeIfMissing(file, pointer.text) && file.endsWith(".egg-link"))
+      copyEggInfo(import_node_path.default.join(base, pointer.name), own);
+  }
+  for (const name of (0, import_files2.listFolder)(base).filter((each) => each.endsWith(".pth"))) {
+    writeIfMissing(
+      import_node_path.default.join(own, name),
+      `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)
+`
+    );
+  }
+}
+function copyEggInfo(eggLink, site) {
+  const [source = ""] = import_node_fs.default.readFileSync(eggLink, "utf8").split(/\r?\n/);
+  for (const name of (0, import_files2.listFolder)(source).filter((each) => each.endsWith(".egg-info")))
+    import_node_fs.default.cpSync(import_node_path.default.join(source, name), import_node_path.default.join(site, name), { recursive: true });
+}
+function layerPrograms(base, own) {
+  for (const name of (0, import_files2.listFolder)(base).filter((each) => !/^(de)?activate/i.test(each))) {
+    const [from, to] = [import_node_path.default.join(base, name), import_node_path.default.join(own, name)];
+    if (exists(to) || !import_node_fs.default.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
+    if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
+    else writeIfMissing(to, wrapperFor(from), 493);
+  }
+}
+function wrapperFor(program) {
+  const head = firstBytesOf(program);
+  if (head.startsWith(WRAPPER)) return import_node_fs.default.readFileSync(program, "utf8");
+  return `${PYTHON_SCRIPT.test(head) ? WRAPPER : "#!/bin/sh\nexec "}${(0, import_text.shellWord)(program)} "$@"
+`;
+}
+function firstBytesOf(file) {
+  const descriptor = import_node_fs.default.openSync(file, "r");
+  try {
+    const head = Buffer.alloc(512);
+    return head.toString("utf8", 0, import_node_fs.default.readSync(descriptor, head));
+  } finally {
+    import_node_fs.default.closeSync(descriptor);
+  }
+}
+function writeIfMissing(file, text, mode) {
+  if (exists(file)) return false;
+  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
+  import_node_fs.default.writeFileSync(file, text, { mode });
+  return true;
+}
+function addLink(file, target) {
+  if (exists(file)) return;
+  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
+  import_node_fs.default.symlinkSync(target, file);
+}
+function exists(file) {
+  return import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
+}
+var import_errors2, import_files2, import_text, BASE_PTH, INTERPRETER, PYTHON_SCRIPT, WRAPPER;
+var init_layer = __esm({
+  "cli/project/environment/layer.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_errors2 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_text = __toESM(require_text());
+    init_trees();
+    BASE_PTH = "0-foreman.pth";
+    INTERPRETER = /^(python|pypy)[\d.]*t?$/;
+    PYTHON_SCRIPT = /^#!(.*python|\/bin\/sh\n'''exec')/;
+    WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
+  }
+});
+
+// cli/project/environment/index.ts
+var environment_exports = {};
+__export(environment_exports, {
+  activation: () => activation,
+  confineUv: () => confineUv,
+  environmentFor: () => environmentFor,
+  findVenv: () => findVenv,
+  importPaths: () => importPaths,
+  isInstallable: () => isInstallable,
+  lendVenv: () => lendVenv,
+  pointsToOtherTree: () => pointsToOtherTree,
+  venvFor: () => venvFor
+});
+function environmentFor(folder, searchPath = process.env.PATH) {
+  const venv = venvFor(folder);
+  const activated = venv ? activation(venv, searchPath) : {};
+  const repository = (0, import_git2.findRepository)(folder);
+  if (!repository || !isLinkedWorktree(repository)) return activated;
+  const paths = importPaths(relocator(repository));
+  if (venv) return { ...activated, ...confineUv(venv), ...paths };
+  return isInstallable(folder) ? { PIP_REQUIRE_VIRTUALENV: "1", ...paths } : paths;
+}
+function importPaths(relocate) {
+  const variables = {};
+  for (const name of ["PYTHONPATH", "NODE_PATH"]) {
+    const folders = process.env[name]?.split(import_node_path.default.delimiter);
+    if (folders) variables[name] = folders.map((folder) => relocate(folder) ?? folder).join(import_node_path.default.delimiter);
+  }
+  return variables;
+}
+function venvFor(folder) {
+  const repository = (0, import_git2.findRepository)(folder);
+  const venv = findVenv(folder, repository);
+  if (!venv || !repository || !isOutsideWorktree(venv, repository) && !pointsToOtherTree(venv, repository))
+    return venv;
+  const base = realPathIfExists(venv);
+  const key = (0, import_digest.digest)([base, import_node_fs.default.statSync(import_node_path.default.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
+  const layer = import_node_path.default.join(repository.gitDir, "foreman", "venvs", key.slice(0, 8));
+  layerVenv(base, layer, relocator(repository));
+  return layer;
+}
+function findVenv(folder, repository) {
+  const top = repository?.top ?? folder;
+  const own = upToTop(folder, top);
+  const main = repository && isLinkedWorktree(repository) ? own.map((each) => import_node_path.default.join(import_node_path.default.dirname(repository.commonDir), import_node_path.default.relative(top, each))) : [];
+  const named = [...own, ...main].flatMap((each) => NAMES.map((name) => import_node_path.default.join(each, name)));
+  const { VIRTUAL_ENV = "", UV_PROJECT_ENVIRONMENT = "" } = process.env;
+  return [...named, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT].find((each) => import_node_path.default.isAbsolute(each) && isVenv(each));
+}
+function lendVenv(folder, from, to) {
+  const venv = findVenv(folder, from);
+  if (!venv || !(0, import_paths2.isInside)(venv, from.top)) return;
+  layerVenv(realPathIfExists(venv), import_node_path.default.join(to.top, import_node_path.default.relative(from.top, venv)), relocator(to));
+}
+function pointsToOtherTree(venv, repository) {
+  return sitesOf(venv).some((site) => pointersToOtherTrees(site, relocator(repository)).length > 0);
+}
+function isOutsideWorktree(venv, repository) {
+  const own = [repository.top, repository.gitDir];
+  return isLinkedWorktree(repository) && !own.some((folder) => (0, import_paths2.isInside)(realPathIfExists(venv), realPathIfExists(folder)));
+}
+function activation(venv, searchPath = process.env.PATH) {
+  return {
+    PATH: [import_node_path.default.join(venv, "bin"), searchPath ?? []].flat().join(import_node_path.default.delimiter),
+    VIRTUAL_ENV: venv,
+    PYTHONDONTWRITEBYTECODE: "1"
+  };
+}
+function confineUv(venv) {
+  return { UV_PROJECT_ENVIRONMENT: venv };
+}
+function isInstallable(folder) {
+  return ["pyproject.toml", "setup.py"].some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name)));
+}
+var import_digest, import_git2, import_paths2, NAMES;
+var init_environment = __esm({
+  "cli/project/environment/index.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_digest = __toESM(require_digest());
+    import_git2 = __toESM(require_git());
+    import_paths2 = __toESM(require_paths());
+    init_layer();
+    init_trees();
+    NAMES = [".venv", "venv"];
+  }
+});
+
+// shared:cli/system/json.ts
+var require_json = __commonJS({
+  "shared:cli/system/json.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
+  }
+});
+
+// cli/project/environment/other-code.ts
+var other_code_exports = {};
+__export(other_code_exports, {
+  whyOtherCodeLoads: () => whyOtherCodeLoads
+});
+function whyOtherCodeLoads(folder, command) {
+  const repository = (0, import_git3.findRepository)(folder);
+  if (!repository) return void 0;
+  const named = namedVenv(folder, command, repository);
+  if (named || !isLinkedWorktree(repository)) return named;
+  return workspaceLink(folder, repository) ?? installOutsideVenv(folder, repository);
+}
+function namedVenv(folder, command, repository) {
+  const venv = [...command.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/bin\//g)].map(([, quoted, bare = ""]) => import_node_path.default.resolve(folder, quoted ?? bare)).find((each) => isVenv(each) && pointsToOtherTree(each, repository));
+  if (!venv) return void 0;
+  return {
+    reason: `it names ${venv}, whose editable install is another working tree's code`,
+    remedy: "Name the program without its folder, as in `python -m pytest`: foreman puts the right venv on PATH."
+  };
+}
+function installOutsideVenv(folder, repository) {
+  if (!isInstallable(folder) || findVenv(folder, repository)) return void 0;
+  const { stdout } = (0, import_node_child_process.spawnSync)("python3", ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 1e4 });
+  const site = stdout?.split("\n").find((each) => each && pointersToOtherTrees(each, relocator(repository)).length > 0);
+  if (!site) return void 0;
+  return {
+    reason: `the editable install in ${site} is another working tree's code`,
+    remedy: "Give the project a venv: `python3 -m venv .venv`, then install the project into it."
+  };
+}
+function workspaceLink(folder, repository) {
+  const { top } = repository;
+  if (!upToTop(folder, top).some(linksOwnPackages)) return void 0;
+  const packages = (0, import_git3.gitList)(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter((file) => /(^|\/)package\.json$/.test(file) && !file.includes("node_modules/")).map((file) => readPackage(import_node_path.default.
+  join(top, file)));
+  const names2 = new Set(packages.flatMap(({ name }) => name ?? []));
+  const relocate = relocator(repository);
+  for (const { home, needs } of [{ home: folder, needs: [...names2] }, ...packages]) {
+    for (const name of needs.filter((each) => names2.has(each))) {
+      const modules = (0, import_git3.ancestors)(home).map((each) => import_node_path.default.join(each, "node_modules")).find((each) => import_node_fs.default.existsSync(import_node_path.default.join(each, name)));
+      if (!modules || !relocate(import_node_path.default.join(modules, name))) continue;
+      const unlink = import_node_fs.default.lstatSync(modules).isSymbolicLink() ? `Remove the link ${(0, import_text2.shellWord)(modules)}. ` : "";
+      return {
+        reason: `${name} resolves to ${realPathIfExists(import_node_path.default.join(modules, name))}, which is another working tree's code`,
+        remedy: `${unlink}Install this worktree's own packages (\`ai/init.sh bootstrap\` may).`
+      };
+    }
+  }
+  return void 0;
+}
+function linksOwnPackages(folder) {
+  return import_node_fs.default.existsSync(import_node_path.default.join(folder, "pnpm-workspace.yaml")) || /"workspaces"|"(file|link):/.test(textOf(import_node_path.default.join(folder, "package.json")));
+}
+function readPackage(file) {
+  const manifest = Object((0, import_errors3.unlessSystemError)(() => (0, import_json.tryParseJson)(textOf(file).trim())));
+  const name = typeof manifest.name === "string" && manifest.name ? manifest.name : void 0;
+  return {
+    home: import_node_path.default.dirname(file),
+    name,
+    needs: DEPENDENCY_KINDS.flatMap((kind) => Object.keys(manifest[kind] ?? {}))
+  };
+}
+function textOf(file) {
+  return (0, import_errors3.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8")) ?? "";
+}
+var import_node_child_process, import_errors3, import_git3, import_json, import_text2, PRINT_SITES, DEPENDENCY_KINDS;
+var init_other_code = __esm({
+  "cli/project/environment/other-code.ts"() {
+    "use strict";
+    import_node_child_process = require("node:child_process");
+    init_node_fs();
+    init_node_path();
+    import_errors3 = __toESM(require_errors());
+    import_git3 = __toESM(require_git());
+    import_json = __toESM(require_json());
+    import_text2 = __toESM(require_text());
+    init_environment();
+    init_trees();
+    PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
+    DEPENDENCY_KINDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+  }
+});
+
+// cli/project/findings.ts
+var findings_exports = {};
+__export(findings_exports, {
+  about: () => about,
+  unreadable: () => unreadable
+});
+function unreadable(error, path) {
+  const { message, remedy } = (0, import_errors4.asFailure)(error);
+  return { kind: "unreadable", severity: "error", path, message, remedy };
+}
+function about(path, name = path) {
+  return (kind, severity, rest, remedy) => ({ kind, severity, path, message: `${name} ${rest}.`, remedy });
+}
+var import_errors4;
+var init_findings = __esm({
+  "cli/project/findings.ts"() {
+    "use strict";
+    import_errors4 = __toESM(require_errors());
+  }
+});
+
+// shared:cli/system/objects.ts
+var require_objects = __commonJS({
+  "shared:cli/system/objects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/objects.ts"];
   }
 });
 
@@ -134,30 +494,32 @@ __export(goal_exports, {
 });
 function guessGoal(root) {
   const read = (name) => {
-    const file = (0, import_files.listFolder)(root).find(
+    const file = (0, import_files3.listFolder)(root).find(
       (entry) => name.test(entry) && import_node_fs.default.statSync(import_node_path.default.join(root, entry), { throwIfNoEntry: false })?.isFile()
     );
-    return file ? new TextDecoder().decode(import_node_fs.default.readFileSync(import_node_path.default.join(root, file))) : "";
+    return file ? (0, import_encoding_lite.legacyHookDecode)(import_node_fs.default.readFileSync(import_node_path.default.join(root, file))) : "";
   };
+  const pyproject2 = (0, import_toml.parseToml)(read(/^pyproject\.toml$/)).table;
   const described = [
-    (0, import_toml.valueAt)((0, import_toml.parseToml)(read(/^Cargo\.toml$/)).table, "package.description"),
-    (0, import_toml.valueAt)((0, import_jsonc_parser.parse)(read(/^package\.json$/)), "description"),
-    ...["project", "tool.poetry"].map(
-      (key) => (0, import_toml.valueAt)((0, import_toml.parseToml)(read(/^pyproject\.toml$/)).table, `${key}.description`)
-    )
+    (0, import_objects.valueAt)((0, import_toml.parseToml)(read(/^Cargo\.toml$/)).table, "package.description"),
+    (0, import_objects.valueAt)((0, import_jsonc_parser.parse)(read(/^package\.json$/)), "description"),
+    (0, import_objects.valueAt)(pyproject2, "project.description"),
+    (0, import_objects.valueAt)(pyproject2, "tool.poetry.description")
   ].find((value) => typeof value === "string" && value !== "");
   const opening = read(/^readme(\.\w+)?$/i).split("\n").slice(0, 20).find((line) => new RegExp("^\\p{L}", "u").test(line));
-  return (0, import_text.brief)(described ?? opening ?? import_node_path.default.basename(root), 300);
+  return (0, import_text3.brief)(described ?? opening ?? import_node_path.default.basename(root), 300);
 }
-var import_jsonc_parser, import_files, import_text, import_toml;
+var import_encoding_lite, import_jsonc_parser, import_files3, import_objects, import_text3, import_toml;
 var init_goal = __esm({
   "cli/project/goal.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
+    import_encoding_lite = require("./lib-exodus-bytes-encoding-lite.js.cjs");
     import_jsonc_parser = require("./lib-jsonc-parser.cjs");
-    import_files = __toESM(require_files());
-    import_text = __toESM(require_text());
+    import_files3 = __toESM(require_files());
+    import_objects = __toESM(require_objects());
+    import_text3 = __toESM(require_text());
     import_toml = __toESM(require_toml());
   }
 });
@@ -166,13 +528,6 @@ var init_goal = __esm({
 var require_file = __commonJS({
   "shared:cli/system/markdown/file.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
@@ -208,6 +563,7 @@ var require_project = __commonJS({
 var members_exports = {};
 __export(members_exports, {
   LEAD: () => LEAD,
+  NAME_LABELS: () => NAME_LABELS,
   callingMember: () => callingMember,
   findMember: () => findMember,
   requireMember: () => requireMember,
@@ -217,11 +573,12 @@ __export(members_exports, {
 function requireTeam(folder) {
   const root = (0, import_team.findTeamRoot)(folder);
   if (root) return teamAt(root);
-  throw new import_errors2.Failure("invalid", `There is no team in ${folder} or above it.`, "Start one: foreman init --layout team");
+  throw new import_errors5.Failure("invalid", `There is no team in ${folder} or above it.`, "Start one: foreman init --layout team");
 }
 function teamAt(root) {
   const config = (0, import_config.readConfig)((0, import_project.projectAt)(root));
-  const under = (parent, prefix = "") => (0, import_files2.subfolders)(import_node_path.default.join(root, parent)).filter((name) => name.startsWith(prefix) && !name.startsWith(".")).map((name) => [name.slice(prefix.length), import_node_path.default.join(root, parent, name)]);
+  const under = (parent, prefix = "") => (0, import_files4.subfolders)(import_node_path.default.join(root, parent)).filter((name) => name.startsWith(prefix) && !name.startsWith(".")).map((name) => [name.slice(prefix.length), import_node_path.default.
+  join(root, parent, name)]);
   const folders = new Map([
     ...Object.keys(config.team).map((name) => [name, import_node_path.default.join(root, "agents", import_node_path.default.basename(name))]),
     ...under("", "workspace-"),
@@ -237,56 +594,218 @@ function teamAt(root) {
 }
 function findMember({ members }, given) {
   const wanted = given.toLowerCase();
-  const onCard = ({ folder }) => (0, import_file.readMarkdown)(import_node_path.default.join(folder, "IDENTITY.md"))?.value(["Name", "\u540D\u5B57", "\u540D\u79F0"])?.toLowerCase() === wanted;
-  return members.find(({ name }) => name === given) ?? members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ?? members.find(onCard);
+  const hasThatIdentity = ({ folder }) => (0, import_file.readMarkdown)(import_node_path.default.join(folder, "IDENTITY.md"))?.value(NAME_LABELS)?.toLowerCase() === wanted;
+  return members.find(({ name }) => name === given) ?? members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ?? members.find(hasThatIdentity);
 }
 function requireMember(team, given) {
   const member = findMember(team, given);
   if (member) return member;
-  const near = (0, import_text2.closest)(
+  const near = (0, import_text4.closest)(
     given,
     team.members.map(({ name }) => name)
   );
   const remedy = near ? `Did you mean ${near}?` : "`foreman team list` shows the members, and `foreman team add` adds one.";
-  throw new import_errors2.Failure("invalid", `The team has no member "${given}".`, remedy);
+  throw new import_errors5.Failure("invalid", `The team has no member "${given}".`, remedy);
 }
 function callingMember(team, { agent, cwd, workspace }) {
   const named = agent === void 0 ? void 0 : findMember(team, agent);
   if (named || agent !== void 0 && workspace === void 0) return named;
   return team.members.find(
-    ({ folder }) => folder === team.root ? folder === workspace : (0, import_paths.staysWithin)((0, import_paths.realPath)(folder), workspace ?? cwd)
+    ({ folder }) => folder === team.root ? folder === workspace : (0, import_paths3.staysWithin)((0, import_paths3.realPath)(folder), workspace ?? cwd)
   );
 }
-var import_errors2, import_files2, import_file, import_paths, import_text2, import_config, import_ocws, import_team, import_project, LEAD;
+var import_errors5, import_files4, import_file, import_paths3, import_text4, import_config, import_ocws, import_team, import_project, LEAD, NAME_LABELS;
 var init_members = __esm({
   "cli/project/members.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors2 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
+    import_errors5 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
     import_file = __toESM(require_file());
-    import_paths = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
+    import_paths3 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
     import_config = __toESM(require_config());
     import_ocws = __toESM(require_ocws());
     import_team = __toESM(require_team());
     import_project = __toESM(require_project());
     LEAD = "main";
+    NAME_LABELS = ["Name", "\u540D\u5B57", "\u540D\u79F0"];
   }
 });
 
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+// cli/project/scan/folder.ts
+var folder_exports = {};
+__export(folder_exports, {
+  AUXILIARY: () => AUXILIARY,
+  Folder: () => Folder,
+  NOT_OURS: () => NOT_OURS,
+  THIRD_PARTY: () => THIRD_PARTY
+});
+function isTestFolder(name) {
+  return /(^|\/)(tests?|__tests__)$/.test(name);
+}
+function isSeparateProject(folder, entries) {
+  return entries.some(
+    ({ name }) => [".git", "pyvenv.cfg", "conda-meta"].includes(name) || name === "ai" && import_node_fs.default.existsSync(import_node_path.default.join(folder, "ai/feature_list.json"))
+  );
+}
+function list(folder) {
+  const entries = (0, import_errors6.unlessSystemError)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => a.name < b.name ? -1 : 1);
+}
+function stat(file) {
+  return (0, import_errors6.unlessSystemError)(() => import_node_fs.default.statSync(file, { throwIfNoEntry: false }));
+}
+var import_encoding_lite2, import_errors6, import_objects2, import_paths4, import_toml2, MAX_ENTRIES, MAX_READ_BYTES, NOT_OURS, AUXILIARY, THIRD_PARTY, Folder;
+var init_folder = __esm({
+  "cli/project/scan/folder.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_encoding_lite2 = require("./lib-exodus-bytes-encoding-lite.js.cjs");
+    import_errors6 = __toESM(require_errors());
+    import_objects2 = __toESM(require_objects());
+    import_paths4 = __toESM(require_paths());
+    import_toml2 = __toESM(require_toml());
+    MAX_ENTRIES = 5e4;
+    MAX_READ_BYTES = 2 * 1024 * 1024;
+    NOT_OURS = /^(\..*|node_modules|bower_components|vendor|third[_-]party|site-packages|venv|__pycache__|target|dist|build|coverage|testdata|(__)?fixtures(__)?|examples?|samples?|templates?)$/;
+    AUXILIARY = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
+    THIRD_PARTY = /(^|\/)(Pods|deps|_build|_deps|extern(al)?|3rdparty|RunnerTests)\/|(^|\/)Example(Unit|Instrumented)Test\./;
+    Folder = class _Folder {
+      constructor(path, context) {
+        this.path = path;
+        this.context = context;
+      }
+      path;
+      context;
+      contents;
+      /** From the project's root: empty for the root itself. */
+      get name() {
+        return (0, import_paths4.pathFrom)(this.context.root, this.path);
+      }
+      /** Its own files, without those of the packages inside it. */
+      get files() {
+        this.contents ??= this.walk();
+        return this.contents.files;
+      }
+      /** The nearest folders below that have a manifest, and no repository or feature list of their own. */
+      get packages() {
+        this.contents ??= this.walk();
+        return this.contents.packages;
+      }
+      /** Its own files, and those of the packages inside it. */
+      get allFiles() {
+        const inside = this.packages.flatMap((inner) => {
+          const name = (0, import_paths4.pathFrom)(this.path, inner.path);
+          return inner.allFiles.map((file) => `${name}/${file}`);
+        });
+        return [...this.files, ...inside];
+      }
+      /** A folder inside it, or itself for an empty name. */
+      below(name) {
+        return name ? new _Folder(import_node_path.default.resolve(this.path, name), this.context) : this;
+      }
+      has(file) {
+        return stat(import_node_path.default.join(this.path, file))?.isFile() ?? false;
+      }
+      /** The first of these configuration files that exists. */
+      find(...files) {
+        const found = files.find((file) => this.has(file));
+        if (found) this.context.consulted.add(import_node_path.default.posix.join(this.name, found));
+        return found;
+      }
+      /** A configuration file's text; empty where there is none. */
+      config(file) {
+        return this.find(file) ? this.text(file) : "";
+      }
+      /** The value at a dotted key of a TOML file. A file that is not valid has none, and its own tool will say why. */
+      toml(file, key) {
+        return (0, import_objects2.valueAt)((0, import_toml2.parseToml)(this.config(file)).table, key);
+      }
+      /** The text is never written back, so a byte that cannot be decoded does no harm. */
+      text(file) {
+        if ((stat(import_node_path.default.join(this.path, file))?.size ?? Infinity) > MAX_READ_BYTES) return "";
+        return (0, import_encoding_lite2.legacyHookDecode)(this.read(file, (full) => import_node_fs.default.readFileSync(full))).replace(/\r\n?/g, "\n");
+      }
+      /** Reads a file, and names it in the error if the system refuses. */
+      read(file, reader) {
+        const name = import_node_path.default.posix.join(this.name, file);
+        try {
+          return reader(import_node_path.default.join(this.path, file), name);
+        } catch (error) {
+          if (!(0, import_errors6.errorCode)(error)) throw error;
+          throw new import_errors6.Failure("invalid", `${name} cannot be read (${(0, import_errors6.errorCode)(error)}).`, "Check its permissions.");
+        }
+      }
+      isExecutable(file) {
+        return ((stat(import_node_path.default.join(this.path, file))?.mode ?? 0) & 64) !== 0;
+      }
+      /** This folder, then each one above it as far as the top of its repository. */
+      upwards() {
+        const parent = import_node_path.default.dirname(this.path);
+        if (this.path === this.context.top || parent === this.path) return [this];
+        return [this, ...new _Folder(parent, this.context).upwards()];
+      }
+      /** Breadth first, so that in a huge tree only the deepest files are missed. Links are not followed. */
+      walk() {
+        const contents = { files: [], packages: [] };
+        const queue = [""];
+        let seen = 0;
+        for (const inner of queue) {
+          if (seen > MAX_ENTRIES) break;
+          const full = import_node_path.default.join(this.path, inner);
+          const entries = list(full);
+          seen += entries.length;
+          if (inner && isSeparateProject(full, entries)) continue;
+          if (inner && !isTestFolder(inner) && entries.some((entry) => this.context.manifests.has(entry.name))) {
+            if (!inner.split("/").some(isTestFolder)) contents.packages.push(new _Folder(full, this.context));
+            continue;
+          }
+          for (const entry of entries) {
+            const name = inner ? `${inner}/${entry.name}` : entry.name;
+            if (entry.isFile()) contents.files.push(name);
+            else if (entry.isDirectory() && !NOT_OURS.test(entry.name)) queue.push(name);
+          }
+        }
+        return contents;
+      }
+    };
   }
 });
 
-// shared:cli/system/json.ts
-var require_json = __commonJS({
-  "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/json.ts"];
+// cli/project/scan/init-script.ts
+var init_script_exports = {};
+__export(init_script_exports, {
+  PLACEHOLDERS: () => PLACEHOLDERS,
+  fillPlaceholders: () => fillPlaceholders
+});
+function fillPlaceholders({ root }, { bootstrap: bootstrap2, dev, checks }) {
+  const file = import_node_path.default.join(root, "ai/init.sh");
+  const script = (0, import_errors7.unlessFailure)(() => (0, import_files5.readText)(file));
+  if (!script) return;
+  const commands = /* @__PURE__ */ new Map([
+    [PLACEHOLDERS.bootstrap, bootstrap2],
+    [PLACEHOLDERS.dev, dev],
+    [PLACEHOLDERS.build, checks.build]
+  ]);
+  const text = script.text.replace(/(?<=^[ \t]*)echo .*/gm, (line) => commands.get(line) ?? line);
+  if (text !== script.text) (0, import_files5.writeFile)(file, { ...script, text });
+}
+var import_errors7, import_files5, unknown, PLACEHOLDERS;
+var init_init_script = __esm({
+  "cli/project/scan/init-script.ts"() {
+    "use strict";
+    init_node_path();
+    import_errors7 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    unknown = (what) => `echo "No ${what} command is known: add it to ai/init.sh." >&2`;
+    PLACEHOLDERS = {
+      bootstrap: unknown("bootstrap"),
+      dev: `${unknown("dev")}; exit 1`,
+      build: unknown("build")
+    };
   }
 });
 
@@ -300,15 +819,15 @@ var require_capabilities = __commonJS({
 // shared:cli/system/shell.ts
 var require_shell = __commonJS({
   "shared:cli/system/shell.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/shell.ts"];
+    module2.exports = require("./system.cjs")["cli/system/shell.ts"];
   }
 });
 
 // cli/project/scan/one-shot.ts
 function isOneShot(check, command) {
-  return withoutModes(check, command) === command && !ALWAYS_WAITS.test(command) && !SHORT_REWRITES.test(command);
+  return withoutWatchOrFixFlags(check, command) === command && !ALWAYS_WAITS.test(command) && !SHORT_REWRITES.test(command);
 }
-function withoutModes(check, command) {
+function withoutWatchOrFixFlags(check, command) {
   const ending = command.replace(WAITS, "");
   return check === "build" ? ending : ending.replace(REWRITES, "");
 }
@@ -324,13 +843,13 @@ var init_one_shot = __esm({
 });
 
 // cli/project/scan/package-json.ts
-function readPackage(folder) {
+function readPackage2(folder) {
   if (!folder.find("package.json")) return void 0;
-  return folder.read("package.json", (file, name) => (0, import_json.readJson)(file, packageSchema, name));
+  return folder.read("package.json", (file, name) => (0, import_json2.readJson)(file, packageSchema, name));
 }
 function packageManager(folder) {
   for (const above of folder.upwards()) {
-    const declared = readPackage(above)?.packageManager.split("@")[0];
+    const declared = readPackage2(above)?.packageManager.split("@")[0];
     const manager = MANAGERS.find(({ name }) => name === declared) ?? MANAGERS.find(({ lockFiles }) => above.find(...lockFiles));
     if (manager) return manager;
   }
@@ -342,7 +861,8 @@ function dependsOn(manifest, name) {
 function scriptCommand(check, scripts, manager) {
   const name = chooseScript(check, scripts);
   if (name) return name === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${name}`;
-  const direct = realScripts(check, scripts).map((script) => withoutModes(check, scripts[script]?.trim() ?? "")).filter((body) => (0, import_shell.isSingleCommand)(body) && /^[\w-]+( [^$`]*)?$/.test(body)).find((body) => isOneShot(check, body) && !RUNS_SCRIPTS.test(body));
+  const direct = realScripts(check, scripts).map((script) => withoutWatchOrFixFlags(check, scripts[script]?.trim() ?? "")).filter((body) => (0, import_shell.isSingleCommand)(body) && /^[\w-]+( [^$`]*)?$/.test(body)).find((body) => isOneShot(
+  check, body) && !RUNS_SCRIPTS.test(body));
   return direct && (/^(node|npx|bun|sh|bash)\b/.test(direct) ? direct : `${manager.exec} ${direct}`);
 }
 function chooseScript(check, scripts) {
@@ -359,7 +879,7 @@ function fullText(name, scripts) {
   return [...reached].map((script) => scripts[script]).join("\n");
 }
 function realScripts(check, scripts) {
-  return NAMES[check].filter((name) => !isPlaceholder(scripts[name] ?? ""));
+  return NAMES2[check].filter((name) => !isPlaceholder(scripts[name] ?? ""));
 }
 function isPlaceholder(body) {
   return (0, import_shell.splitCommands)(body).every(({ words: words2 }) => /^(echo|exit|true|false|:)$/.test(words2[0] ?? ""));
@@ -367,15 +887,15 @@ function isPlaceholder(body) {
 function watchesOutsideCi(text) {
   return /\bvitest\b|\breact-scripts test\b/.test(text) && !/\bvitest run\b|--run\b|--watch(All)?=false|\bCI=/.test(text);
 }
-var z, import_json, import_shell, names, packageSchema, NPM, MANAGERS, NAMES, RUNS_SCRIPTS;
+var z, import_json2, import_shell, names, packageSchema, NPM, MANAGERS, NAMES2, RUNS_SCRIPTS;
 var init_package_json = __esm({
   "cli/project/scan/package-json.ts"() {
     "use strict";
     z = __toESM(require("./lib-zod-mini.cjs"));
-    import_json = __toESM(require_json());
+    import_json2 = __toESM(require_json());
     import_shell = __toESM(require_shell());
     init_one_shot();
-    names = z.catch((0, import_json.recordOf)(z.catch(z.string(), "")), {});
+    names = z.catch((0, import_json2.recordOf)(z.catch(z.string(), "")), {});
     packageSchema = z.object({
       scripts: names,
       dependencies: names,
@@ -400,7 +920,7 @@ var init_package_json = __esm({
       { name: "bun", lockFiles: ["bun.lock", "bun.lockb"], exec: "bun run" },
       NPM
     ];
-    NAMES = {
+    NAMES2 = {
       typecheck: ["typecheck", "type-check", "check-types", "check:types", "types:check", "test:types", "tsc"],
       lint: ["lint", "lint:check", "lint:ci", "check:lint", "eslint"],
       build: ["build", "build:ci", "build:prod"],
@@ -413,7 +933,7 @@ var init_package_json = __esm({
 
 // cli/project/scan/affected.ts
 function affectedProposals(folder, checks) {
-  const manifest = readPackage(folder);
+  const manifest = readPackage2(folder);
   if (!manifest) return {};
   const { exec } = packageManager(folder);
   const entries = Object.entries(checks).flatMap(([name, command]) => {
@@ -452,10 +972,195 @@ var init_affected = __esm({
   }
 });
 
-// shared:cli/project/scan/folder.ts
-var require_folder = __commonJS({
-  "shared:cli/project/scan/folder.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/scan/folder.ts"];
+// shared:cli/project/scan/stacks.ts
+var require_stacks = __commonJS({
+  "shared:cli/project/scan/stacks.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/scan/stacks.ts"];
+  }
+});
+
+// cli/project/scan/suites.ts
+function phpunit(home) {
+  if (home.has("bin/phpunit")) return "php bin/phpunit";
+  return home.has("vendor/bin/phpunit") || /phpunit/.test(home.config("composer.json")) ? "vendor/bin/phpunit" : "phpunit";
+}
+function isTestProject(home, file) {
+  return /(Tests?|Specs?)\.\w+$/.test(file) || import_stacks.DOTNET_TESTS.test(home.text(file));
+}
+var import_jsonc_parser2, import_text5, import_stacks, bundled, RUBY, PHP, DOTNET, DART, SUITES;
+var init_suites = __esm({
+  "cli/project/scan/suites.ts"() {
+    "use strict";
+    import_jsonc_parser2 = require("./lib-jsonc-parser.cjs");
+    import_text5 = __toESM(require_text());
+    init_one_shot();
+    import_stacks = __toESM(require_stacks());
+    bundled = (home, command) => home.has("Gemfile") ? `bundle exec ${command}` : command;
+    RUBY = {
+      language: "ruby",
+      manifest: /^(Gemfile|Rakefile|\.rspec|.*\.gemspec)$/,
+      tests: /^test\/(.*\/)?(test_(?!helper\.)[^/]*|[^/]*_test)\.rb$/,
+      tools: /\b(rake|rails (t|test)|ruby .*test)\b/,
+      bootstrap: (home) => home.has("Gemfile") ? "bundle install" : void 0
+    };
+    PHP = {
+      language: "php",
+      manifest: /^phpunit(\.dist)?\.xml(\.dist)?$/,
+      tests: /Test\.php$/,
+      tools: /\b(phpunit|pest|paratest|artisan test|composer (run\S* )?test)\b/,
+      bootstrap: (home) => home.has("composer.json") ? "composer install" : void 0
+    };
+    DOTNET = {
+      language: "dotnet",
+      framework: "dotnet test",
+      tests: /\.(cs|fs|vb)proj$/,
+      command: (_home, manifest) => `dotnet test ${(0, import_text5.shellWord)(manifest.replace(/^-/, "./-"))}`,
+      tools: /\bdotnet test\b/
+    };
+    DART = {
+      language: "dart",
+      manifest: /^pubspec\.yaml$/,
+      tests: /^test\/.*_test\.dart$/,
+      tools: /\b(dart|flutter) (run )?test\b/
+    };
+    SUITES = [
+      {
+        ...RUBY,
+        framework: "rspec",
+        tests: /^spec\/.*_spec\.rb$/,
+        when: (home, file, manifest) => home.has(".rspec") || [manifest, "spec/spec_helper.rb", file].some((each) => /rspec/i.test(home.text(each))),
+        command: (home) => bundled(home, "rspec"),
+        tools: /\b(rspec|rake)\b/
+      },
+      {
+        ...RUBY,
+        framework: "rails",
+        when: (home) => home.has("config/application.rb"),
+        command: (home) => bundled(home, "rails test")
+      },
+      {
+        ...RUBY,
+        framework: "rake",
+        tests: new RegExp(`${RUBY.tests.source}|^(test|spec)/.*_spec\\.rb$`),
+        when: (home) => /TestTask\.(new|create)(?![( ]+:(?!test\b))|\btask[( ]+:?test\b/.test(home.config("Rakefile")),
+        command: (home) => bundled(home, "rake test")
+      },
+      {
+        ...RUBY,
+        framework: "minitest",
+        command: (home) => bundled(home, `ruby -Ilib -Itest -e 'Dir["./test/**/{test_*,*_test}.rb"].each { |file| require file }'`)
+      },
+      { ...PHP, framework: "laravel", when: (home) => home.has("artisan"), command: () => "php artisan test" },
+      { ...PHP, framework: "pest", when: (home) => home.has("tests/Pest.php"), command: () => "vendor/bin/pest" },
+      { ...PHP, framework: "phpunit", command: phpunit },
+      {
+        ...PHP,
+        framework: "phpunit",
+        manifest: /^composer\.json$/,
+        tests: /^tests\/.*Test\.php$/,
+        when: (home) => home.config("composer.json").includes('"phpunit/phpunit"'),
+        command: () => "vendor/bin/phpunit tests"
+      },
+      {
+        ...DOTNET,
+        manifest: /\.slnx?$/,
+        when: (home, file, manifest) => isTestProject(home, file) && home.text(manifest).includes(file.replace(/.*\//, ""))
+      },
+      { ...DOTNET, manifest: DOTNET.tests, when: (home, file, manifest) => file === manifest && isTestProject(home, file) },
+      {
+        language: "elixir",
+        framework: "exunit",
+        manifest: /^mix\.exs$/,
+        tests: /^(apps\/[^/]+\/)?test\/.*_test\.exs$/,
+        command: () => "mix test",
+        bootstrap: () => "mix deps.get",
+        tools: /\bmix (test|coveralls)\b/
+      },
+      {
+        ...DART,
+        framework: "flutter test",
+        when: (home) => /\bsdk: *["']?flutter\b/.test(home.config("pubspec.yaml")),
+        command: () => "flutter test",
+        bootstrap: () => "flutter pub get"
+      },
+      { ...DART, framework: "dart test", command: () => "dart test", bootstrap: () => "dart pub get" },
+      {
+        language: "swift",
+        framework: "swift test",
+        manifest: /^Package\.swift$/,
+        tests: /^Tests\/.*\.swift$/,
+        command: () => "swift test",
+        tools: /\bswift test\b|\bxcodebuild\b/
+      },
+      {
+        language: "cmake",
+        framework: "ctest",
+        manifest: /^CMakeLists\.txt$/,
+        tests: /(^|\/)CMakeLists\.txt$/,
+        when: (home, file, manifest) => import_stacks.CMAKE_TESTS.test(home.text(file)) && /^[ \t]*project\s*\(/im.test(home.text(manifest)),
+        command: () => "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure",
+        tools: /\bctest\b/
+      },
+      {
+        language: "deno",
+        framework: "deno test",
+        manifest: /^deno\.jsonc?$/,
+        tests: /(^|[/._])test\.[cm]?[jt]sx?$/,
+        when: (home, file) => /\bDeno\.test\b|std\S*\/testing\/bdd/.test(home.text(file)),
+        command(home, manifest) {
+          const task = (0, import_jsonc_parser2.parse)(home.text(manifest))?.tasks?.test;
+          return task && isOneShot("test", String(task.command ?? task)) ? "deno task test" : "deno test -A";
+        },
+        tools: /\bdeno (task )?test\b/
+      }
+    ];
+  }
+});
+
+// cli/project/scan/find-suites.ts
+function findSuites(root) {
+  const files = root.allFiles.filter((file) => !THIRD_PARTY.test(file));
+  const depth = (file) => file.split("/").length - 1;
+  const nearTop = files.filter((file) => depth(file) <= MAX_DEPTH).sort((a, b) => depth(a) - depth(b));
+  const taken = /* @__PURE__ */ new Set();
+  return SUITES.flatMap(
+    (suite) => nearTop.flatMap((file) => {
+      const manifest = import_node_path.default.posix.basename(file);
+      if (!suite.manifest.test(manifest)) return [];
+      const prefix = file.slice(0, -manifest.length);
+      const isFixture = /(^|\/)(tests?|spec)\/./i.test(prefix) && !suite.tests.test(manifest);
+      if (isFixture || AUXILIARY.test(prefix.toLowerCase())) return [];
+      const folder = root.below(prefix);
+      const tests = files.filter((each) => each.startsWith(prefix) && !taken.has(each)).map((each) => each.slice(prefix.length)).filter((each) => suite.tests.test(each));
+      const runs = (test) => suite.when?.(folder, test, manifest) ?? true;
+      const own = tests.slice(0, MAX_FILES_READ).filter(runs);
+      if (own.length === 0) return [];
+      for (const test of [...own, ...tests.slice(MAX_FILES_READ)]) taken.add(prefix + test);
+      folder.find(manifest);
+      const isInScript = suite.tools.test(readPackage2(folder)?.scripts.test ?? "");
+      return [
+        {
+          language: suite.language,
+          testFramework: suite.framework,
+          checks: isInScript ? {} : { test: suite.command(folder, manifest) },
+          bootstrap: suite.bootstrap?.(folder),
+          tools: suite.tools,
+          folder
+        }
+      ];
+    })
+  );
+}
+var MAX_DEPTH, MAX_FILES_READ;
+var init_find_suites = __esm({
+  "cli/project/scan/find-suites.ts"() {
+    "use strict";
+    init_node_path();
+    init_folder();
+    init_package_json();
+    init_suites();
+    MAX_DEPTH = 3;
+    MAX_FILES_READ = 200;
   }
 });
 
@@ -507,13 +1212,13 @@ function runnerIn(text) {
   return RUNNERS.find(({ named }) => named.test(text))?.name;
 }
 function isWorkspace(folder) {
-  if (readPackage(folder)?.workspaces) return true;
+  if (readPackage2(folder)?.workspaces) return true;
   const pnpm = folder.config("pnpm-workspace.yaml");
   return pnpm !== "" && (0, import_yaml.parseYaml)(pnpm).document.has("packages");
 }
 function workspaceCommand(check, folder) {
   if (!isWorkspace(folder)) return void 0;
-  const members = folder.packages.map((inner) => readPackage(inner)?.scripts ?? {});
+  const members = folder.packages.map((inner) => readPackage2(inner)?.scripts ?? {});
   const having = members.filter((scripts) => check in scripts || chooseScript(check, scripts));
   if (having.length === 0 || having.some((scripts) => chooseScript(check, scripts) !== check)) return void 0;
   return packageManager(folder).everywhere?.(check);
@@ -546,27 +1251,27 @@ function builtInRunner(folder, manifest) {
   return `node${loader} --test ${[...new Set(files.map(globFor))].join(" ")}`;
 }
 function testCandidates(folder) {
-  return folder.files.filter((file) => SOURCE.test(file) && MAY_HOLD_TESTS.test(file)).slice(0, MAX_FILES_READ);
+  return folder.files.filter((file) => SOURCE.test(file) && MAY_HOLD_TESTS.test(file)).slice(0, MAX_FILES_READ2);
 }
 function globFor(file) {
   const { dir, base, ext } = import_node_path.default.posix.parse(file);
   const marker = /[._-](test|spec)\.\w+$/.exec(base)?.[0];
   const ending = marker ?? (MAY_HOLD_TESTS.test(`${dir}/`) ? ext : void 0);
-  return ending ? `${dir && `${(0, import_text3.shellWord)(dir)}/`}*${ending}` : (0, import_text3.shellWord)(file);
+  return ending ? `${dir && `${(0, import_text6.shellWord)(dir)}/`}*${ending}` : (0, import_text6.shellWord)(file);
 }
-var import_text3, import_yaml, import_capabilities, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ, RUNNERS, javascript;
+var import_text6, import_yaml, import_capabilities, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ2, RUNNERS, javascript;
 var init_javascript = __esm({
   "cli/project/scan/javascript.ts"() {
     "use strict";
     init_node_path();
-    import_text3 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     import_yaml = __toESM(require_yaml());
     import_capabilities = __toESM(require_capabilities());
     init_package_json();
     SOURCE = /\.[cm]?[jt]sx?$/;
     MAY_HOLD_TESTS = /(^|\/)(tests?|__tests__|specs?)\/|(^|[/._-])(test|spec)s?[.-][^/]*$/;
     NODE_FINDS = /(^|\/)(test\/.*|test|test-[^/]+|[^/]+[._-]test)\.[cm]?js$/;
-    MAX_FILES_READ = 500;
+    MAX_FILES_READ2 = 500;
     RUNNERS = [
       { name: "vitest", named: /\bvitest\b/, program: "vitest run" },
       { name: "jest", named: /\bjest\b|\breact-scripts test\b/, program: "jest" },
@@ -580,14 +1285,14 @@ var init_javascript = __esm({
       manifests: ["package.json"],
       tools: /\b(npm|npx|pnpm|yarn|bun|node|node_modules)\b/i,
       coversPackages(folder) {
-        const manifest = readPackage(folder);
+        const manifest = readPackage2(folder);
         const script = manifest && chooseScript("test", manifest.scripts);
         if (!manifest || !script) return workspaceCommand("test", folder) !== void 0;
         const text = fullText(script, manifest.scripts);
         return isWorkspace(folder) || /\b(cd|turbo|nx|lerna|jest|vitest)\b|--(prefix|cwd|dir)\b|--test$/m.test(text);
       },
       detect(folder) {
-        const manifest = readPackage(folder);
+        const manifest = readPackage2(folder);
         const manager = manifest && packageManager(folder);
         if (!manifest || !manager) {
           const test = builtInRunner(folder, void 0);
@@ -613,26 +1318,33 @@ var init_javascript = __esm({
 });
 
 // cli/project/scan/jvm.ts
+function isStray({ name, allFiles }) {
+  const sources = allFiles.filter((file) => /\.(java|kt|groovy|scala)$/.test(file) && !THIRD_PARTY.test(file));
+  if (sources.some((file) => /(^|\/)\w*[tT]ests?\//.test(file))) return false;
+  return sources.length === 0 || /(^|\/)(android|support)(\/|$)/.test(name);
+}
 function wrapper(folder, name) {
   const home = folder.upwards().find((above) => above.find(name));
   if (!home) return void 0;
-  const file = (0, import_text4.shellWord)(`${(0, import_paths2.pathFrom)(folder.path, home.path) || "."}/${name}`);
+  const file = (0, import_text7.shellWord)(`${(0, import_paths5.pathFrom)(folder.path, home.path) || "."}/${name}`);
   return home.isExecutable(name) ? file : `sh ${file}`;
 }
 function language(folder) {
   return folder.files.some((file) => file.endsWith(".kt")) ? "kotlin" : "java";
 }
-var import_paths2, import_text4, GRADLE_FILES, maven, gradle;
+var import_paths5, import_text7, GRADLE_FILES, maven, gradle;
 var init_jvm = __esm({
   "cli/project/scan/jvm.ts"() {
     "use strict";
-    import_paths2 = __toESM(require_paths());
-    import_text4 = __toESM(require_text());
+    import_paths5 = __toESM(require_paths());
+    import_text7 = __toESM(require_text());
+    init_folder();
     GRADLE_FILES = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
     maven = {
       manifests: ["pom.xml"],
       tools: /\bmvnw?\b/i,
       coversPackages: () => true,
+      isStray,
       detect(folder) {
         if (!folder.find("pom.xml")) return void 0;
         const mvn = `${wrapper(folder, "mvnw") ?? "mvn"} -B`;
@@ -648,6 +1360,7 @@ var init_jvm = __esm({
       manifests: GRADLE_FILES,
       tools: /\bgradlew?\b/i,
       coversPackages: () => true,
+      isStray,
       detect(folder) {
         if (!folder.find(...GRADLE_FILES)) return void 0;
         const program = wrapper(folder, "gradlew") ?? "gradle";
@@ -666,10 +1379,15 @@ var init_jvm = __esm({
 // cli/project/scan/make.ts
 function makeTargets(folder) {
   const file = folder.find(...MAKEFILES);
-  const rules = parseRules(file ? folder.text(file) : "");
+  const text = file ? folder.text(file) : "";
+  const rules = parseRules(text);
   const targets = {};
   for (const check of import_capabilities2.CHECK_NAMES) {
-    targets[check] = TARGETS[check].filter((name) => rules.has(name)).map((name) => ({ command: `make ${name}`, recipe: recipeOf(name, rules) })).find((target) => isUsable(check, target));
+    targets[check] = TARGETS[check].filter((name) => rules.has(name)).map((name) => ({
+      command: `make ${name}`,
+      recipe: recipeOf(name, rules),
+      testLines: check === "test" ? testLinesOf(name, rules, text, folder) : []
+    })).find((target) => isUsable(check, target));
   }
   return targets;
 }
@@ -700,15 +1418,33 @@ function recipeOf(target, rules) {
   for (const name of reached) for (const next of rules.get(name)?.prerequisites ?? []) reached.add(next);
   return [...reached].flatMap((name) => rules.get(name)?.lines ?? [name]).join("\n");
 }
+function testLinesOf(target, rules, makefile, folder) {
+  const assignments = makefile.matchAll(/^(?:export )?(\w+)[ \t]*[:?]?=[ \t]*(.*)/gm);
+  const variables = new Map([...assignments].map(([, name, value = ""]) => [name, value])).set("MAKE", "make");
+  const fill2 = (text) => text.slice(0, 4e3).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
+  const reached = /* @__PURE__ */ new Set([target]);
+  const lines = [];
+  for (const name of reached) {
+    for (const line of recipeOf(name, rules).split("\n")) {
+      const command = fill2(fill2(line)).replace(/^[@+-]+/, "");
+      const [program = "", ...args] = words(command);
+      const script = /^(ba)?sh$/.test(program) ? args[0] : program;
+      if (program === "make" && !args.includes("-C")) for (const next of args) reached.add(next);
+      else lines.push(...script?.endsWith(".sh") && folder.has(script) ? folder.text(script).split("\n") : [command]);
+    }
+  }
+  return lines.map((line) => line.trim().slice(0, 500)).filter((line) => /^(?!#|echo ).*(test|spec)/.test(line) && import_stacks2.STACKS.some(({ runners }) => runners.test(line)));
+}
 function words(text) {
   return text.split(/\s+/).filter(Boolean);
 }
-var import_capabilities2, MAKEFILES, TARGETS;
+var import_capabilities2, import_stacks2, MAKEFILES, TARGETS;
 var init_make = __esm({
   "cli/project/scan/make.ts"() {
     "use strict";
     import_capabilities2 = __toESM(require_capabilities());
     init_one_shot();
+    import_stacks2 = __toESM(require_stacks());
     MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
     TARGETS = {
       typecheck: ["typecheck", "type-check"],
@@ -738,7 +1474,7 @@ function extraFor(tool, folder) {
   const extras = Object.entries(pyproject(folder, "project.optional-dependencies") ?? {});
   const namesTool = (requirement) => new RegExp(`^${tool}\\b`).test(String(requirement));
   const [extra] = extras.find(([, requirements]) => [requirements].flat().some(namesTool)) ?? [];
-  return extra ? `--extra ${(0, import_text5.shellWord)(extra)} ` : "";
+  return extra ? `--extra ${(0, import_text8.shellWord)(extra)} ` : "";
 }
 function interpreter({ manager, run }, tool) {
   return manager === "pip" ? "python3" : `${run(tool)}python`;
@@ -766,7 +1502,7 @@ function unittestCommand(folder, environment, tests) {
   const program = interpreter(environment, "unittest");
   if (/django/i.test(folder.config("manage.py"))) return `${program} manage.py test`;
   const importPath = hidesSource(folder, environment) ? "PYTHONPATH=src " : "";
-  return discoveryArguments(folder, tests).map((words2) => `${importPath}${program} -m unittest discover ${words2.map(import_text5.shellWord).join(" ")}`.trimEnd()).join(" && ");
+  return discoveryArguments(folder, tests).map((words2) => `${importPath}${program} -m unittest discover ${words2.map(import_text8.shellWord).join(" ")}`.trimEnd()).join(" && ");
 }
 function hidesSource(folder, { manager }) {
   const installed = manager !== "pip" && pyproject(folder, "build-system");
@@ -799,7 +1535,7 @@ function bootstrap(folder, { manager }) {
   return installable ? "python3 -m pip install -e ." : void 0;
 }
 function pythonTests(folder) {
-  return folder.files.filter((file) => /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(file)).slice(0, MAX_FILES_READ2).flatMap((file) => {
+  return folder.files.filter((file) => /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(file)).slice(0, MAX_FILES_READ3).flatMap((file) => {
     const text = folder.text(file);
     if (!/^[ \t]*(async )?def test/m.test(text)) return [];
     const plainClass = /^class Test\w*(\((object)?\))?:/m.test(text) && !text.includes("TestCase");
@@ -827,14 +1563,14 @@ function pattern(names2) {
   if (names2.every((name) => name.startsWith("test"))) return [];
   return ["-p", names2.every((name) => name.endsWith("_test.py")) ? "*_test.py" : "*test*.py"];
 }
-var import_text5, MANIFESTS, MAX_FILES_READ2, python;
+var import_text8, MANIFESTS, MAX_FILES_READ3, python;
 var init_python = __esm({
   "cli/project/scan/python.ts"() {
     "use strict";
     init_node_path();
-    import_text5 = __toESM(require_text());
+    import_text8 = __toESM(require_text());
     MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py"];
-    MAX_FILES_READ2 = 500;
+    MAX_FILES_READ3 = 500;
     python = {
       manifests: MANIFESTS,
       tools: /\b(python3?|pytest|unittest|uv|poetry|tox|nox|ruff|mypy|pyright)\b/i,
@@ -903,8 +1639,9 @@ var init_rust = __esm({
 function detect(project) {
   const top = project.repository?.top ?? project.root;
   const context = { root: project.root, top, manifests: MANIFESTS2, consulted: /* @__PURE__ */ new Set() };
-  const root = new import_folder.Folder(project.root, context);
-  const parts = partsOf(root, [], 0);
+  const root = new Folder(project.root, context);
+  const found = [...packagesIn(root, [], 0), ...findSuites(root)];
+  const parts = found.filter((part) => !isStray2(part, found));
   const targets = makeTargets(root);
   const main = [...MANIFESTS2].some((file) => root.has(file)) ? parts.filter((part) => part.folder === root) : parts;
   const checks = (0, import_capabilities3.collectChecks)((check) => commandFor(check, check === "test" ? parts : main, targets[check]));
@@ -924,41 +1661,45 @@ function detect(project) {
 function hasManifest(folder) {
   return [...MANIFESTS2, ...MAKEFILES].some((file) => import_node_fs.default.existsSync(import_node_path.default.join(folder, file)));
 }
-function partsOf(folder, covered, depth) {
+function isStray2({ ecosystem, folder }, all) {
+  const isBelowAnother = all.some((other) => folder.path.startsWith(other.folder.path + import_node_path.default.sep));
+  return isBelowAnother && ecosystem?.isStray?.(folder) === true;
+}
+function packagesIn(folder, covered, depth) {
   const here = ECOSYSTEMS.filter((ecosystem) => !covered.includes(ecosystem)).flatMap((ecosystem) => {
     const found = ecosystem.detect(folder);
-    return found ? { ...found, ecosystem, folder } : [];
+    return found ? { ...found, ecosystem, tools: ecosystem.tools, folder } : [];
   });
-  if (depth === MAX_DEPTH) return here;
+  if (depth === MAX_DEPTH2) return here;
   const covering = here.map((part) => part.ecosystem).filter((ecosystem) => ecosystem.coversPackages(folder));
-  const below = folder.packages.filter((inner) => !import_folder.AUXILIARY.test(inner.name));
-  return [...here, ...below.flatMap((inner) => partsOf(inner, [...covered, ...covering], depth + 1))];
+  const below = folder.packages.filter((inner) => !AUXILIARY.test(inner.name));
+  return [...here, ...below.flatMap((inner) => packagesIn(inner, [...covered, ...covering], depth + 1))];
 }
 function commandFor(check, parts, target) {
   const withCheck = parts.filter((part) => part.checks[check]);
-  const left = withCheck.filter(({ ecosystem, folder }) => {
-    return !(target && ecosystem.tools.test(target.recipe) && target.recipe.includes(folder.name));
-  });
+  const recipe = target ? [target.recipe, ...target.testLines].join("\n") : "";
+  const left = withCheck.filter(({ tools, folder }) => !(tools.test(recipe) && recipe.includes(folder.name)));
   const usesMake = check === "test" || withCheck.length === 0 || left.length < withCheck.length;
   const commands = left.map((part) => inFolder(part, part.checks[check]));
   return unique([usesMake ? target?.command : void 0, ...commands]).join(" && ");
 }
 function inFolder({ folder: { name } }, command) {
-  return command && name ? `(cd ${(0, import_text6.shellWord)(name.replace(/^-/, "./-"))} && ${command})` : command;
+  return command && name ? `(cd ${(0, import_text9.shellWord)(name.replace(/^-/, "./-"))} && ${command})` : command;
 }
 function unique(items) {
   return [...new Set(items.filter((item) => item !== void 0))];
 }
-var import_text6, import_capabilities3, import_folder, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH;
+var import_text9, import_capabilities3, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH2;
 var init_detect = __esm({
   "cli/project/scan/detect.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_text6 = __toESM(require_text());
+    import_text9 = __toESM(require_text());
     import_capabilities3 = __toESM(require_capabilities());
     init_affected();
-    import_folder = __toESM(require_folder());
+    init_find_suites();
+    init_folder();
     init_go();
     init_javascript();
     init_jvm();
@@ -967,7 +1708,7 @@ var init_detect = __esm({
     init_rust();
     ECOSYSTEMS = [javascript, python, go, rust, maven, gradle];
     MANIFESTS2 = new Set(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests));
-    MAX_DEPTH = 3;
+    MAX_DEPTH2 = 3;
   }
 });
 
@@ -980,18 +1721,20 @@ __export(scan_exports, {
   fillEmptySlots: () => fillEmptySlots,
   hasManifest: () => hasManifest,
   newlyFoundChecks: () => newlyFoundChecks,
-  scan: () => scan
+  scan: () => scan,
+  setCheck: () => setCheck
 });
 function scan(project, { force = false } = {}) {
   const detection = detect(project);
   return (0, import_project2.withProjectLock)(project, () => {
-    const stored = force ? unlessInvalid(() => load(project)) ?? blank(project) : load(project);
+    const stored = force ? (0, import_errors8.unlessFailure)(() => load(project), "invalid") ?? emptyFile(project) : load(project);
+    fillPlaceholders(project, detection);
     const differs = (check) => stored.slots[check].command !== (detection.checks[check] ?? "");
     const outdated = import_capabilities4.CHECK_NAMES.filter((check) => stored.slots[check].edited ? force : differs(check));
     let { text } = stored;
     if (outdated.length > 0 || stored.isNew) {
       text = withScanDetails(withChecks(text, outdated, detection), project, detection);
-      (0, import_files3.writeFile)(project.capabilities.file, { text, bom: stored.bom });
+      (0, import_files6.writeFile)(project.capabilities.file, { text, bom: stored.bom });
     }
     return {
       checks: (0, import_capabilities4.parseChecks)(text, project.capabilities.name),
@@ -1009,11 +1752,12 @@ function adoptNewChecks(project) {
   if (!detection) return {};
   return (0, import_project2.withProjectLock)(project, () => {
     const stored = load(project);
+    fillPlaceholders(project, detection);
     const found = newChecks(stored, detection);
     const outdated = import_capabilities4.CHECK_NAMES.filter((check) => found[check]);
     if (outdated.length === 0) return found;
     const text = withChecks(stored.text, outdated, detection);
-    (0, import_files3.writeFile)(project.capabilities.file, {
+    (0, import_files6.writeFile)(project.capabilities.file, {
       text: stored.isNew ? withScanDetails(text, project, detection) : text,
       bom: stored.bom
     });
@@ -1029,32 +1773,37 @@ function fillEmptySlots(project, commands, detection) {
     const stored = load(project);
     const checks = newChecks(stored, { ...detection, checks: commands });
     const text = withEdits(stored.text, { ...detection, checks });
-    if (text !== stored.text) (0, import_files3.writeFile)(project.capabilities.file, { text, bom: stored.bom });
+    if (text !== stored.text) (0, import_files6.writeFile)(project.capabilities.file, { text, bom: stored.bom });
     return checks;
+  });
+}
+function setCheck(project, check, command) {
+  const detection = command ? detectIfReadable(project) ?? NOTHING_DETECTED : detect(project);
+  (0, import_project2.withProjectLock)(project, () => {
+    const stored = load(project);
+    const detected = detection.checks[check] ?? "";
+    const written = withChecks(stored.text, [check], { ...detection, checks: { [check]: command ?? detected } });
+    const text = set(written, ["foreman", "detected", check], command ? "" : detected);
+    (0, import_files6.writeFile)(project.capabilities.file, {
+      text: stored.isNew ? withScanDetails(text, project, detection) : text,
+      bom: stored.bom
+    });
   });
 }
 function newChecks({ slots }, detection) {
   return (0, import_capabilities4.collectChecks)((check) => slots[check].command || slots[check].edited ? "" : detection?.checks[check]);
 }
 function detectIfReadable(project) {
-  return unlessInvalid(() => detect(project));
+  return (0, import_errors8.unlessFailure)(() => detect(project), "invalid");
 }
 function load(project) {
   const { file, name } = project.capabilities;
-  const content = (0, import_files3.readText)(file, name);
-  return content ? { ...content, slots: (0, import_capabilities4.parseSlots)(content.text, name), isNew: false } : blank(project);
+  const content = (0, import_files6.readText)(file, name);
+  return content ? { ...content, slots: (0, import_capabilities4.parseSlots)(content.text, name), isNew: false } : emptyFile(project);
 }
-function blank(project) {
-  const text = blankFile(project);
+function emptyFile(project) {
+  const text = emptyFileText(project);
   return { text, bom: false, slots: (0, import_capabilities4.parseSlots)(text, project.capabilities.name), isNew: true };
-}
-function unlessInvalid(read) {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof import_errors3.Failure && error.kind === "invalid") return void 0;
-    throw error;
-  }
 }
 function withChecks(original, checks, detection) {
   let text = set(original, ["foreman", "version"], import_capabilities4.RECORD_VERSION);
@@ -1090,46 +1839,118 @@ function withScanDetails(original, project, detection) {
   let text = set(original, ["capabilities", "languages"], detection.languages);
   text = set(text, ["capabilities", "detectedAt"], (/* @__PURE__ */ new Date()).toISOString());
   text = set(text, ["trackedFiles"], detection.files);
-  const commit = project.repository && (0, import_git.resolveCommit)(project.root);
+  const commit = project.repository && (0, import_git4.resolveCommit)(project.root);
   return commit ? set(text, ["commitHash"], commit) : text;
 }
-function blankFile(project) {
+function emptyFileText(project) {
   const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== void 0 };
-  return withChecks((0, import_json2.formatJson)({ version: "1.0.0", capabilities }), import_capabilities4.CHECK_NAMES, {
-    languages: [],
-    checks: {},
-    affected: {},
-    files: []
-  });
+  return withChecks((0, import_json3.formatJson)({ version: "1.0.0", capabilities }), import_capabilities4.CHECK_NAMES, NOTHING_DETECTED);
 }
 function set(text, at, value) {
-  let current = JSON.parse(text);
-  for (const [depth, key] of at.entries()) {
-    if (current === null) return (0, import_json2.editJson)(text, at.slice(0, depth), nest(at.slice(depth), value));
-    current = current?.[key];
-  }
-  return JSON.stringify(current) === JSON.stringify(value) ? text : (0, import_json2.editJson)(text, at, value);
+  const current = (0, import_objects3.valueAt)(JSON.parse(text), at.join("."));
+  return JSON.stringify(current) === JSON.stringify(value) ? text : (0, import_json3.editJson)(text, at, value);
 }
-function nest(keys, value) {
-  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
-}
-var import_errors3, import_files3, import_git, import_json2, import_capabilities4, import_project2;
+var import_errors8, import_files6, import_git4, import_json3, import_objects3, import_capabilities4, import_project2, NOTHING_DETECTED;
 var init_scan = __esm({
   "cli/project/scan/scan.ts"() {
     "use strict";
-    import_errors3 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_git = __toESM(require_git());
-    import_json2 = __toESM(require_json());
+    import_errors8 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
+    import_git4 = __toESM(require_git());
+    import_json3 = __toESM(require_json());
+    import_objects3 = __toESM(require_objects());
     import_capabilities4 = __toESM(require_capabilities());
     import_project2 = __toESM(require_project());
     init_detect();
+    init_init_script();
     init_detect();
+    NOTHING_DETECTED = { languages: [], checks: {}, affected: {}, files: [] };
+  }
+});
+
+// shared:cli/system/lock.ts
+var require_lock = __commonJS({
+  "shared:cli/system/lock.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
+  }
+});
+
+// cli/project/workspace.ts
+var workspace_exports = {};
+__export(workspace_exports, {
+  ContextFiles: () => ContextFiles,
+  requireOne: () => requireOne,
+  requireWithin: () => requireWithin,
+  writeMissing: () => writeMissing
+});
+function requireOne(matches, { what, given, all, hint }) {
+  const [first, second] = matches;
+  if (first && !second) return first;
+  if (first) {
+    const ids = matches.map(({ id }) => id);
+    throw new import_errors9.Failure("invalid", `${given} is ambiguous: ${(0, import_text10.someOf)(ids, 10)}.`, "Give one of those.");
+  }
+  const names2 = all.flatMap(({ id }) => [id, import_node_path.default.posix.basename(id)]);
+  const near = (0, import_text10.closest)(given, names2);
+  throw new import_errors9.Failure("invalid", `There is no ${what} "${given}".`, near ? `Did you mean ${(0, import_text10.shellWord)(near)}?` : hint);
+}
+function requireWithin(folder, file) {
+  if ((0, import_paths6.staysWithin)((0, import_paths6.realPath)(folder), file)) return;
+  const message = `${(0, import_paths6.pathFrom)(folder, import_node_path.default.resolve(folder, file))} leads out of ${folder}.`;
+  throw new import_errors9.Failure("invalid", message, "Use a path inside that folder, with no link to another place.");
+}
+function writeMissing(root, folder, templates, values = {}) {
+  const isMissing = (file) => !(0, import_errors9.unlessMissing)(() => import_node_fs.default.lstatSync(file));
+  const missing = Object.entries(templates).map(([name, template]) => ({ file: import_node_path.default.join(folder, name), template })).filter(({ file }) => isMissing(file));
+  for (const { file } of missing) requireWithin(root, file);
+  for (const { file, template } of missing)
+    (0, import_lock.withFileLock)(file, () => isMissing(file) && (0, import_files7.writeFile)(file, (0, import_text10.fill)(template, values)));
+  return missing.map(({ file }) => (0, import_paths6.pathFrom)(root, file));
+}
+var import_errors9, import_files7, import_lock, import_paths6, import_text10, ContextFiles;
+var init_workspace = __esm({
+  "cli/project/workspace.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_errors9 = __toESM(require_errors());
+    import_files7 = __toESM(require_files());
+    import_lock = __toESM(require_lock());
+    import_paths6 = __toESM(require_paths());
+    import_text10 = __toESM(require_text());
+    ContextFiles = class {
+      problems = /* @__PURE__ */ new Set();
+      read(file) {
+        return this.ifAllowed(file, () => (0, import_files7.readText)(file, this.name(file))?.text);
+      }
+      ifAllowed(file, read) {
+        try {
+          const reason = this.whyHidden(file);
+          if (!reason) return read();
+          if (import_node_fs.default.existsSync(file)) this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
+        } catch (error) {
+          this.problems.add(`Not loaded: ${(0, import_text10.oneLine)((0, import_errors9.asFailure)(error).message)}`);
+        }
+        return void 0;
+      }
+    };
   }
 });
 
 // <stdin>
 module.exports = {
+  get "cli/project/environment/index.ts"() {
+    return init_environment(), __toCommonJS(environment_exports);
+  },
+  get "cli/project/environment/layer.ts"() {
+    return init_layer(), __toCommonJS(layer_exports);
+  },
+  get "cli/project/environment/other-code.ts"() {
+    return init_other_code(), __toCommonJS(other_code_exports);
+  },
+  get "cli/project/environment/trees.ts"() {
+    return init_trees(), __toCommonJS(trees_exports);
+  },
   get "cli/project/findings.ts"() {
     return init_findings(), __toCommonJS(findings_exports);
   },
@@ -1139,7 +1960,16 @@ module.exports = {
   get "cli/project/members.ts"() {
     return init_members(), __toCommonJS(members_exports);
   },
+  get "cli/project/scan/folder.ts"() {
+    return init_folder(), __toCommonJS(folder_exports);
+  },
+  get "cli/project/scan/init-script.ts"() {
+    return init_init_script(), __toCommonJS(init_script_exports);
+  },
   get "cli/project/scan/scan.ts"() {
     return init_scan(), __toCommonJS(scan_exports);
+  },
+  get "cli/project/workspace.ts"() {
+    return init_workspace(), __toCommonJS(workspace_exports);
   }
 };

@@ -42,6 +42,13 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// shared:cli/system/environment.ts
+var require_environment = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
+  }
+});
+
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
@@ -52,7 +59,7 @@ var require_files = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/process.ts"];
+    module2.exports = require("./system.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -127,8 +134,7 @@ __export(ask_exports, {
   ask: () => ask,
   assign: () => assign,
   environmentOf: () => environmentOf,
-  loginState: () => loginState,
-  notInstalledMessage: () => notInstalledMessage
+  loginState: () => loginState
 });
 async function ask(agent, question) {
   return start(agent, {
@@ -155,15 +161,19 @@ function environmentOf(agent) {
 }
 async function start(agent, request) {
   const { config } = agent;
-  const builtIn = config.command ? void 0 : import_agent.BUILT_INS.get(agent.name);
+  const builtIn = (0, import_agent.builtInOf)(agent);
   const provider = builtIn ?? custom;
   const env = environmentOf(agent);
+  const isConfined = builtIn !== void 0 && (0, import_environment.inClaudesSandbox)(env);
   const notStarted = { ok: false, text: "", usage: NO_USAGE };
   const program = (0, import_agent.locateAgent)(agent, request.folder);
-  if (!program) return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
+  if (!program) return { ...notStarted, why: "absent", detail: notInstalledMessage(agent) };
   if (builtIn && env.CODEX_SANDBOX_NETWORK_DISABLED === "1") return { ...notStarted, why: "down", detail: OFFLINE };
   return (0, import_files.withScratchFolder)(async (scratch) => {
     const call = request.prepare(provider, { config, env, scratch });
+    const broken = await whySandboxFails(program, call, config.env, request.timeoutSeconds);
+    if (broken)
+      return { ...notStarted, why: "sandbox", detail: isConfined ? `${NESTED} ${import_environment.LEAVE_CLAUDES_SANDBOX}` : broken };
     const result = await (0, import_process.runJob)({
       command: [program, ...call.args, ...config.args ?? []],
       cwd: request.folder,
@@ -172,14 +182,15 @@ async function start(agent, request) {
       timeoutSeconds: request.timeoutSeconds,
       logFile: request.logFile
     });
-    if (result.ended === "missing")
-      return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
+    if (result.ended === "missing") return { ...notStarted, why: "absent", detail: notInstalledMessage(agent) };
     const { text, model, usage, fault } = provider.read(result);
     const failed = { ok: false, text, usage };
     if (result.ended === "timeout") {
       const detail = `No answer in ${request.timeoutSeconds} s. If it needs longer, raise timeouts.${request.deadline}.`;
       return { ...failed, why: "timeout", detail };
     }
+    if (isConfined && (fault?.why === "down" || fault?.why === "login"))
+      return { ...failed, why: "sandbox", detail: `${import_environment.LEAVE_CLAUDES_SANDBOX} ${describe(fault, builtIn, env)}` };
     if (fault && (request.needsAnswer || fault.why !== "empty"))
       return { ...failed, why: fault.why, detail: describe(fault, builtIn, env) };
     if (request.needsAnswer && text.trim() === "")
@@ -187,33 +198,44 @@ async function start(agent, request) {
     return { ok: true, text, model: model ?? call.model ?? null, usage };
   });
 }
-function notInstalledMessage(agent, builtIn) {
-  return builtIn ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}` : `Cannot start ${(0, import_text.brief)((0, import_agent.programOf)(agent), 100)}. Install it, or correct the agent's command.`;
+async function whySandboxFails(program, { sandboxCheck: check }, env, limitSeconds) {
+  if (!check) return void 0;
+  const timeoutSeconds = Math.min(limitSeconds, SANDBOX_CHECK_SECONDS);
+  const result = await (0, import_files.withScratchFolder)(
+    (cwd) => (0, import_process.runJob)({ command: [program, ...check.args], cwd, env: { ...env, ...check.env }, timeoutSeconds })
+  );
+  return check.read(result);
+}
+function notInstalledMessage(agent) {
+  const builtIn = (0, import_agent.builtInOf)(agent);
+  return builtIn ? `Not on PATH. Install it: ${(0, import_environment.installCommand)(builtIn.npmPackage)}` : `Cannot start ${(0, import_text.brief)((0, import_agent.programOf)(agent), 100)}. Install it, or correct the agent's command.`;
 }
 function describe(fault, builtIn, env) {
   const message = (0, import_text.brief)((0, import_secrets.maskSecrets)(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
-  if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn}`;
+  if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn(env)}`;
   return fault.why === "limit" ? `${message} Wait for the limit to reset, or use another agent.` : message;
 }
 async function loginState(agent, cwd) {
   const { config } = agent;
-  const builtIn = config.command ? void 0 : import_agent.BUILT_INS.get(agent.name);
+  const builtIn = (0, import_agent.builtInOf)(agent);
   const program = (0, import_agent.locateAgent)(agent, cwd);
-  if (!program) return { state: "out", remedy: notInstalledMessage(agent, builtIn) };
+  if (!program) return { state: "out", remedy: notInstalledMessage(agent) };
   if (!builtIn) return { state: "unknown" };
-  const { loginCheck, signIn: remedy } = builtIn;
+  const { loginCheck } = builtIn;
+  const remedy = builtIn.signIn(environmentOf(agent));
   if (!loginCheck) return { state: "unknown", remedy };
   const result = await (0, import_files.withScratchFolder)(
     (folder) => (0, import_process.runJob)({ command: [program, ...loginCheck.args], cwd: folder, env: config.env, timeoutSeconds: DEADLINE_SECONDS })
   );
-  const signedIn = loginCheck.isSignedIn(result, { ...process.env, ...config.env });
+  const signedIn = loginCheck.isSignedIn(result, environmentOf(agent));
   if (signedIn) return { state: "in" };
   return { state: signedIn === false && !config.args?.length ? "out" : "unknown", remedy };
 }
-var import_files, import_process, import_secrets, import_text, import_agent, OFFLINE, DEADLINE_SECONDS;
+var import_environment, import_files, import_process, import_secrets, import_text, import_agent, OFFLINE, NESTED, SANDBOX_CHECK_SECONDS, DEADLINE_SECONDS;
 var init_ask = __esm({
   "cli/providers/ask.ts"() {
     "use strict";
+    import_environment = __toESM(require_environment());
     import_files = __toESM(require_files());
     import_process = __toESM(require_process());
     import_secrets = __toESM(require_secrets());
@@ -222,6 +244,8 @@ var init_ask = __esm({
     init_custom();
     init_provider();
     OFFLINE = "Codex's sandbox has no network. Run this command outside it, or allow it network access.";
+    NESTED = "Its own sandbox cannot start inside another.";
+    SANDBOX_CHECK_SECONDS = 20;
     DEADLINE_SECONDS = 5;
   }
 });

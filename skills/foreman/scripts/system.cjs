@@ -85,6 +85,435 @@ var init_bundle = __esm({
   }
 });
 
+// shared:cli/system/errors.ts
+var require_errors = __commonJS({
+  "shared:cli/system/errors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
+  }
+});
+
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
+// shared:cli/system/environment.ts
+var require_environment = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
+  }
+});
+
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
+// shared:cli/system/owner.ts
+var require_owner = __commonJS({
+  "shared:cli/system/owner.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/owner.ts"];
+  }
+});
+
+// cli/system/process-tree.ts
+async function endTree(leader, tag) {
+  if (process.platform === "win32") {
+    (0, import_node_child_process.spawnSync)("taskkill", ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
+    return;
+  }
+  const children = descendants(leader, tag);
+  const remaining = () => HAS_PROC ? descendants(leader, tag) : [-leader, ...children].filter((pid) => signal(pid, 0));
+  for (const pid of [-leader, ...children]) signal(pid, "SIGTERM");
+  const deadline = Date.now() + GRACE_MS;
+  let left = HAS_PROC ? children : remaining();
+  while (left.length > 0 && Date.now() < deadline) {
+    await (0, import_promises.setTimeout)(25);
+    left = remaining();
+  }
+  for (const pid of left) signal(pid, "SIGKILL");
+}
+function descendants(leader, tag) {
+  const rows = HAS_PROC ? rowsFromProc(leader, tag) : rowsFromPs(leader);
+  const found = new Set(rows.filter((row) => row.ours).map((row) => row.pid));
+  for (const pid of found) for (const row of rows) if (row.parent === pid) found.add(row.pid);
+  return [...found];
+}
+function rowsFromProc(leader, tag) {
+  const ownStart = (0, import_owner.statOf)("self").started;
+  return (0, import_files.listFolder)("/proc").filter((pid) => /^\d+$/.test(pid)).map(Number).flatMap((pid) => {
+    const { state, parent, group, started } = (0, import_owner.statOf)(pid);
+    if (!state || state === "Z" || started < ownStart) return [];
+    return { pid, parent, ours: group === leader || (0, import_owner.readProc)(pid, "environ").includes(tag) };
+  });
+}
+function rowsFromPs(leader) {
+  const table = (0, import_node_child_process.spawnSync)("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }).stdout ?? "";
+  return [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)/gm)].map(([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    ours: Number(group) === leader
+  }));
+}
+function signal(pid, name) {
+  return (0, import_errors.unlessErrorCode)(["ESRCH", "EPERM"], () => process.kill(pid, name)) ?? false;
+}
+function watchOver(tag, leader) {
+  jobs.set(tag, leader);
+  updateWatcher();
+}
+function stopWatching(tag) {
+  jobs.delete(tag);
+  updateWatcher();
+}
+function updateWatcher() {
+  if (process.platform === "win32") return;
+  if (!watcher?.writable) watcher = startWatcher();
+  const names = [...jobs].flatMap(([tag, leader]) => leader === void 0 ? [tag] : [tag, -leader]);
+  watcher?.write(`${names.join(" ")}
+`);
+}
+function startWatcher() {
+  const shell = (0, import_node_child_process.spawn)("/bin/sh", ["-c", WATCHER_SCRIPT], {
+    cwd: "/",
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"]
+  });
+  shell.on("error", () => {
+  }).unref();
+  return shell.stdin?.on("error", () => {
+  });
+}
+var import_node_child_process, import_promises, import_errors, import_files, import_owner, JOB_TAGS, GRACE_MS, HAS_PROC, WATCHER_SCRIPT, jobs, watcher;
+var init_process_tree = __esm({
+  "cli/system/process-tree.ts"() {
+    "use strict";
+    import_node_child_process = require("node:child_process");
+    init_node_fs();
+    import_promises = require("node:timers/promises");
+    import_errors = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_owner = __toESM(require_owner());
+    JOB_TAGS = "FOREMAN_JOBS";
+    GRACE_MS = 2e3;
+    HAS_PROC = import_node_fs.default.existsSync("/proc/self/environ");
+    WATCHER_SCRIPT = `names=
+while read -r line; do names=$line; done
+signal() {
+  for name in $names; do
+    case $name in
+      -*) kill -s "$1" -- "$name" && sent=1 ;;
+      *) for file in $(grep -lsF "$name" /proc/[0-9]*/environ); do file=\${file%/*}; kill -s "$1" "\${file##*/}" && sent=1; done ;;
+    esac
+  done
+}
+sent=
+signal TERM
+test -z "$sent" || { sleep 2; signal KILL; }`;
+    jobs = /* @__PURE__ */ new Map();
+  }
+});
+
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// cli/system/process.ts
+var process_exports = {};
+__export(process_exports, {
+  runJob: () => runJob,
+  stopAllJobs: () => stopAllJobs
+});
+async function runJob(job) {
+  const { execa } = await Promise.resolve().then(() => __toESM(require("./lib-execa.cjs")));
+  const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
+  const tag = (0, import_node_crypto.randomUUID)();
+  const log = job.logFile === void 0 ? void 0 : new Log(job.logFile, { ...process.env, ...job.env });
+  const started = Date.now();
+  watchOver(tag);
+  const child = execa(program, args, {
+    cwd: job.cwd,
+    env: { ...(0, import_environment.cleanEnvironment)(), ...job.env, [JOB_TAGS]: `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim() },
+    extendEnv: false,
+    shell: typeof job.command === "string",
+    ...job.input === void 0 ? { stdin: "ignore" } : { input: job.input },
+    detached: process.platform !== "win32",
+    buffer: false,
+    reject: false
+  });
+  const { pid } = child;
+  if (pid === void 0) {
+    stopWatching(tag);
+    log?.close();
+    const output2 = `${(await child).shortMessage}
+`;
+    return { ended: "missing", exitCode: null, stdout: "", stderr: output2, output: output2, durationMs: 0 };
+  }
+  const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
+  const collectInto = (own) => (chunk) => {
+    for (const sink of [own, output, log]) sink?.add(chunk);
+  };
+  child.stdout.on("data", collectInto(stdout));
+  child.stderr.on("data", collectInto(stderr));
+  const end = () => endTree(pid, tag);
+  watchOver(tag, pid);
+  running.add(end);
+  const exitCode = await new Promise((resolve) => {
+    const timer = setTimeout(resolve, Math.min(job.timeoutSeconds * 1e3, LONGEST_TIMER_MS), "timeout");
+    const settle = (code) => {
+      clearTimeout(timer);
+      resolve(code);
+    };
+    child.once("exit", settle);
+  });
+  await end();
+  stopWatching(tag);
+  await Promise.race([child, (0, import_promises2.setTimeout)(1e3, void 0, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  running.delete(end);
+  log?.close();
+  if (stopping) await new Promise(() => {
+  });
+  return {
+    ended: exitCode === "timeout" ? "timeout" : "exited",
+    exitCode: exitCode === "timeout" ? null : exitCode,
+    stdout: stdout.text(),
+    stderr: stderr.text(),
+    output: output.text(),
+    durationMs: Date.now() - started
+  };
+}
+async function stopAllJobs() {
+  stopping = true;
+  await Promise.all([...running].map((end) => end()));
+}
+var import_node_crypto, import_promises2, import_environment, import_errors2, import_secrets, KEPT_BYTES, LOGGED_BYTES, LONGEST_TIMER_MS, running, stopping, Tail, Log;
+var init_process = __esm({
+  "cli/system/process.ts"() {
+    "use strict";
+    import_node_crypto = require("node:crypto");
+    init_node_fs();
+    init_node_path();
+    import_promises2 = require("node:timers/promises");
+    import_environment = __toESM(require_environment());
+    import_errors2 = __toESM(require_errors());
+    init_process_tree();
+    import_secrets = __toESM(require_secrets());
+    KEPT_BYTES = 8 * 1024 * 1024;
+    LOGGED_BYTES = 64 * 1024 * 1024;
+    LONGEST_TIMER_MS = 2 ** 31 - 1;
+    running = /* @__PURE__ */ new Set();
+    stopping = false;
+    Tail = class {
+      chunks = [];
+      size = 0;
+      add(chunk) {
+        this.chunks.push(chunk);
+        this.size += chunk.length;
+        while (this.size > KEPT_BYTES) this.size -= this.chunks.shift()?.length ?? this.size;
+      }
+      text() {
+        return Buffer.concat(this.chunks).toString("utf8");
+      }
+    };
+    Log = class {
+      constructor(file, env) {
+        this.file = file;
+        this.env = env;
+        import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
+        this.descriptor = import_node_fs.default.openSync(file, "w", 384);
+      }
+      file;
+      env;
+      descriptor;
+      size = 0;
+      writeError;
+      add(chunk) {
+        if (this.size > LOGGED_BYTES || this.writeError) return;
+        this.size += chunk.length;
+        try {
+          import_node_fs.default.writeFileSync(this.descriptor, chunk);
+          if (this.size > LOGGED_BYTES) import_node_fs.default.writeFileSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
+        } catch (error) {
+          this.writeError = error;
+        }
+      }
+      /** Masks the log as a whole, since a secret can span chunks and lines. */
+      close() {
+        import_node_fs.default.closeSync(this.descriptor);
+        if (this.writeError) throw this.writeError;
+        const text = (0, import_errors2.unlessMissing)(() => import_node_fs.default.readFileSync(this.file, "utf8")) ?? "";
+        const masked = (0, import_secrets.maskSecrets)(text, this.env);
+        if (masked !== text) import_node_fs.default.writeFileSync(this.file, masked);
+      }
+    };
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// cli/system/github.ts
+var github_exports = {};
+__export(github_exports, {
+  GitHubError: () => GitHubError,
+  addressOf: () => addressOf,
+  github: () => github,
+  githubList: () => githubList,
+  githubRemote: () => githubRemote
+});
+async function github(cwd, request, schema) {
+  return parsed(await send(cwd, request), schema);
+}
+async function githubList(cwd, request, item) {
+  const items = [];
+  let query = { per_page: "100", ...request.query };
+  for (let page = 0; page < MAX_PAGES; page++) {
+    const answer = await send(cwd, { ...request, query });
+    items.push(...parsed(answer, z.array(item)));
+    const next = /<[^>?]*\?([^>]*)>;\s*rel="next"/.exec(answer.headers.get("link") ?? "")?.[1];
+    if (next === void 0) return items;
+    query = Object.fromEntries(new URLSearchParams(next));
+  }
+  throw new import_errors3.Failure("unavailable", `GitHub has more than ${MAX_PAGES} pages of ${request.path}.`, "Ask for fewer.");
+}
+function githubRemote(cwd) {
+  const remotes = ((0, import_git.tryGit)(cwd, ["remote"]) ?? "").split("\n").filter(Boolean);
+  return PREFERRED_REMOTES.find((name) => remotes.includes(name)) ?? remotes[0];
+}
+function addressOf(cwd, remote) {
+  const url = (0, import_git.tryGit)(cwd, ["remote", "get-url", "--", remote]) ?? "";
+  const [, host, owner] = /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?([\w.-]+)(?::\d+\/|:\/?|\/)([\w-]+)\/[^/]+\/?$/.exec(url) ?? [];
+  return host && owner && url.includes(":") ? { host, owner } : void 0;
+}
+async function send(cwd, { path, method = "GET", query = {}, body }) {
+  const search = new URLSearchParams(query).toString();
+  const endpoint = `repos/{owner}/{repo}${path && `/${path}`}${search && `?${search}`}`;
+  const job = await runJob({
+    command: [
+      "gh",
+      "api",
+      endpoint,
+      "--include",
+      "--method",
+      method,
+      ...hostFlag(cwd),
+      ...body ? ["--input", "-"] : []
+    ],
+    cwd,
+    env: PLAIN_OUTPUT,
+    input: body && JSON.stringify(body),
+    timeoutSeconds: DEADLINE_SECONDS
+  });
+  const answer = job.ended === "exited" ? answerIn(job.stdout) : void 0;
+  if (answer && answer.status >= 300) throw errorFor(answer);
+  if (!answer || job.exitCode !== 0) throw noAnswer(job);
+  return answer;
+}
+function hostFlag(cwd) {
+  const remote = process.env.GH_HOST || process.env.GH_REPO ? void 0 : githubRemote(cwd);
+  const host = remote && addressOf(cwd, remote)?.host;
+  if (!host?.includes(".")) return [];
+  return ["--hostname", /(^|\.)github\.com($|[-_])/i.test(host) ? "github.com" : host];
+}
+function answerIn(output) {
+  const [, status, head = "", body = ""] = /^HTTP\/\S+ (\d{3})(.*?)\r?\n\r?\n(.*)$/s.exec(output) ?? [];
+  if (!status) return void 0;
+  const fields = [...head.matchAll(/^([\w-]+): *(.*)$/gm)];
+  const headers = new Map(fields.map(([, name = "", value = ""]) => [name.toLowerCase(), value]));
+  try {
+    return { status: Number(status), headers, json: JSON.parse(body) };
+  } catch {
+    return { status: Number(status), headers, json: void 0 };
+  }
+}
+function parsed({ json }, schema) {
+  const result = z.safeParse(schema, json);
+  if (result.success) return result.data;
+  throw new import_errors3.Failure(
+    "unavailable",
+    `GitHub's answer could not be read, at "${result.error.issues[0]?.path.join(".") || "its start"}".`,
+    "Check that `gh api` reaches GitHub, and not a proxy's page. Then run the same command again."
+  );
+}
+function errorFor({ status, headers, json }) {
+  const { message = "no reason given", errors = [] } = z.safeParse(errorSchema, json).data ?? {};
+  const details = errors.map(
+    (each) => typeof each === "string" ? each : each.message ?? `${each.field} is ${each.code}`
+  );
+  const said = (0, import_text.brief)([message, ...details].join(": "), 300);
+  const isUsedUp = headers.get("x-ratelimit-remaining") === "0";
+  if (status === 429 || status === 403 && (isUsedUp || headers.has("retry-after") || /rate limit/i.test(said))) {
+    const untilReset = isUsedUp ? Number(headers.get("x-ratelimit-reset")) - Date.now() / 1e3 : 0;
+    const minutes = Math.max(1, Math.ceil((Number(headers.get("retry-after")) || untilReset || 0) / 60));
+    return new GitHubError(status, "GitHub's rate limit is reached.", `Run the same command again in ${minutes} min.`);
+  }
+  const remedy = status === 401 ? "Run `gh auth login`, then the same command again." : status === 403 || status === 404 ? "Check that it exists, and that the account in `gh auth status` has access to it." : status >= 500 ? "Run the same co\
+mmand again later." : "Fix what GitHub reports, then run the same command again.";
+  return new GitHubError(status, `GitHub answered ${status}: ${said}`, remedy);
+}
+function noAnswer({ ended, exitCode, stderr }) {
+  const unavailable = (message, remedy) => new import_errors3.Failure("unavailable", message, `${remedy}, then run the same command again.`);
+  if (ended === "missing")
+    return unavailable(
+      "gh, GitHub's CLI, is not on PATH.",
+      "Install it from https://cli.github.com and run `gh auth login`"
+    );
+  if (ended === "timeout") return unavailable(`GitHub did not answer in ${DEADLINE_SECONDS} s.`, "Check the network");
+  if (exitCode === GH_EXIT_NO_LOGIN) return unavailable("gh is not logged in.", "Run `gh auth login` or set GH_TOKEN");
+  const said = (0, import_text.brief)((0, import_secrets2.maskSecrets)(stderr), 300) || `exit ${exitCode}`;
+  return /placeholder|git remote|not a git repo/i.test(stderr) ? unavailable(`gh finds no GitHub repository here: ${said}`, "Add it as a git remote, or set GH_REPO=OWNER/NAME") : unavailable(`GitHub cannot be reached: ${said}`, "Check the n\
+etwork");
+}
+var z, import_errors3, import_git, import_secrets2, import_text, DEADLINE_SECONDS, MAX_PAGES, GH_EXIT_NO_LOGIN, PREFERRED_REMOTES, PLAIN_OUTPUT, GitHubError, errorSchema;
+var init_github = __esm({
+  "cli/system/github.ts"() {
+    "use strict";
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    import_errors3 = __toESM(require_errors());
+    import_git = __toESM(require_git());
+    init_process();
+    import_secrets2 = __toESM(require_secrets());
+    import_text = __toESM(require_text());
+    DEADLINE_SECONDS = 60;
+    MAX_PAGES = 100;
+    GH_EXIT_NO_LOGIN = 4;
+    PREFERRED_REMOTES = ["upstream", "github", "origin"];
+    PLAIN_OUTPUT = {
+      NO_COLOR: "1",
+      GH_PROMPT_DISABLED: "1",
+      GH_NO_UPDATE_NOTIFIER: "1",
+      CLICOLOR_FORCE: void 0,
+      GH_FORCE_TTY: void 0,
+      GH_DEBUG: void 0,
+      DEBUG: void 0
+    };
+    GitHubError = class extends import_errors3.Failure {
+      constructor(status, message, remedy) {
+        super("unavailable", message, remedy);
+        this.status = status;
+      }
+      status;
+    };
+    errorSchema = z.object({
+      message: z.string(),
+      errors: z.optional(z.array(z.union([z.string(), z.record(z.string(), z.unknown())])))
+    });
+  }
+});
+
 // cli/system/json-in-text.ts
 var json_in_text_exports = {};
 __export(json_in_text_exports, {
@@ -166,7 +595,7 @@ function addEntry(file, labels, text, box = "") {
   const item = lines.find((line) => import_parse.BULLET.test(line.text));
   const lead = item && import_parse.BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
   const last = lines.at(-1);
-  const isEmpty = [field?.value ?? "", ...lines.map((line) => (0, import_values.itemText)(line.text))].every(isVoid);
+  const isEmpty = [field?.value ?? "", ...lines.map((line) => (0, import_values.itemText)(line.text))].every(isSafeToReplace);
   if (field) {
     if (isEmpty) return file.setField(field, text);
     if (!last) return asList(file, field, [field.value, text]);
@@ -177,7 +606,7 @@ function addEntry(file, labels, text, box = "") {
   if (!last) return file.addLines(section, [added]);
   return isEmpty && lines.length === 1 ? file.splice(last, added) : file.insertAfter(last, [added]);
 }
-function isVoid(value) {
+function isSafeToReplace(value) {
   return (0, import_values.meansNone)(value) && !/[[|{]|xxx|yyyy/i.test(value);
 }
 function asList(file, field, entries) {
@@ -199,10 +628,42 @@ var init_list = __esm({
   }
 });
 
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+// cli/system/port.ts
+var port_exports = {};
+__export(port_exports, {
+  isTaken: () => isTaken,
+  withFreePort: () => withFreePort
+});
+async function withFreePort(use) {
+  let port;
+  do
+    port = (0, import_node_crypto2.randomInt)(...RANGE);
+  while (await isTaken(port) || reserved.has(port));
+  reserved.add(port);
+  try {
+    return await use(port);
+  } finally {
+    reserved.delete(port);
+  }
+}
+async function isTaken(port) {
+  if (!(port > 0 && port < 65536)) return false;
+  const { createServer } = await Promise.resolve().then(() => __toESM(require("node:net")));
+  const isTakenOn = (address) => new Promise((resolve) => {
+    const server = createServer((socket) => socket.destroy());
+    server.once("error", (error) => resolve((0, import_errors4.errorCode)(error) === "EADDRINUSE"));
+    server.listen(port, address, () => server.close(() => resolve(false)));
+  });
+  return await isTakenOn("127.0.0.1") || isTakenOn("::1");
+}
+var import_node_crypto2, import_errors4, RANGE, reserved;
+var init_port = __esm({
+  "cli/system/port.ts"() {
+    "use strict";
+    import_node_crypto2 = require("node:crypto");
+    import_errors4 = __toESM(require_errors());
+    RANGE = [2e4, 32768];
+    reserved = /* @__PURE__ */ new Set();
   }
 });
 
@@ -213,7 +674,7 @@ __export(reflog_exports, {
 });
 function readReflog(cwd, ref, limit = 200) {
   const format = ["--no-show-signature", "--date=unix", "--format=%gn%x00%H%x00%gs%x00%gd"];
-  const text = (0, import_git.tryGit)(cwd, ["log", "--walk-reflogs", ...format, `-${limit}`, ref, "--"]);
+  const text = (0, import_git2.tryGit)(cwd, ["log", "--walk-reflogs", ...format, `-${limit}`, ref, "--"]);
   const rows = (text ? text.split("\n") : []).map((line) => line.split("\0"));
   return rows.map(([by = "", to = "", message = "", selector = ""], at) => ({
     by,
@@ -223,18 +684,81 @@ function readReflog(cwd, ref, limit = 200) {
     time: Number(/\{(\d+)\}$/.exec(selector)?.[1])
   }));
 }
-var import_git;
+var import_git2;
 var init_reflog = __esm({
   "cli/system/reflog.ts"() {
     "use strict";
-    import_git = __toESM(require_git());
+    import_git2 = __toESM(require_git());
   }
 });
 
-// shared:cli/system/shell.ts
-var require_shell = __commonJS({
-  "shared:cli/system/shell.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/shell.ts"];
+// cli/system/shell.ts
+var shell_exports = {};
+__export(shell_exports, {
+  isSingleCommand: () => isSingleCommand,
+  quotedParts: () => quotedParts,
+  splitCommands: () => splitCommands,
+  tokenize: () => tokenize,
+  unquote: () => unquote
+});
+function tokenize(script) {
+  const text = script.replace(HERE_DOCUMENT, "$1").slice(0, MAX_LENGTH).replace(/\\\r?\n/g, " ");
+  let previousEnd = -1;
+  return [...text.matchAll(TOKEN)].flatMap((match) => {
+    const [kind = "comment"] = PATTERNS.find((_, at) => match[at + 1] !== void 0) ?? [];
+    const isAttached = match.index === previousEnd;
+    previousEnd = match.index + match[0].length;
+    return kind === "comment" ? [] : { kind, text: match[0], isAttached };
+  });
+}
+function unquote(word) {
+  return word.replace(QUOTED, (part) => {
+    if (part.startsWith("\\")) return part.slice(1);
+    return part.startsWith("'") ? part.slice(1, -1) : part.slice(1, -1).replace(/\\([$`"\\])/g, "$1");
+  });
+}
+function quotedParts(word) {
+  return word.match(QUOTED) ?? [];
+}
+function splitCommands(script) {
+  const commands = [];
+  let words = [];
+  let isTarget = false;
+  for (const { kind, text, isAttached } of tokenize(`${script.slice(0, MAX_LENGTH - 2)} 
+`)) {
+    if (kind === "separator") {
+      const plain = words.map(withoutGrouping).map(unquote).filter(Boolean);
+      if (plain.length > 0) commands.push({ words: plain, separator: text === "\n" ? ";" : text });
+      words = [];
+    } else if (kind !== "redirect" && kind !== "quote" && !isTarget) {
+      words.push(isAttached ? (words.pop() ?? "") + text : text);
+    }
+    isTarget = kind === "redirect";
+  }
+  return commands;
+}
+function isSingleCommand(line) {
+  return tokenize(line.trim()).every(({ kind }) => kind === "word");
+}
+function withoutGrouping(word) {
+  return word.replace(/^[({]+(?![^{}]*,)|^\(+|(?<!\))\)+$|^\}$/g, "");
+}
+var QUOTED, PATTERNS, TOKEN, HERE_DOCUMENT, MAX_LENGTH;
+var init_shell = __esm({
+  "cli/system/shell.ts"() {
+    "use strict";
+    QUOTED = /\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*'/g;
+    PATTERNS = [
+      ["comment", /#[^\n]*/],
+      ["redirect", /\d?[<>]&|[\d&]?>[>|]?|<+/],
+      ["separator", /&&|\|\||[;&|\n]/],
+      ["parenthesis", /[()]/],
+      ["word", new RegExp(`(?:[^\\s;&|()<>"'\\\\]|${QUOTED.source})+`)],
+      ["quote", /["']/]
+    ];
+    TOKEN = new RegExp(PATTERNS.map(([, pattern]) => `(${pattern.source})`).join("|"), "g");
+    HERE_DOCUMENT = /(?<!<)(<<-?[ \t]*["'\\]?(\w+)["']?[^\n]*)(?:\n|$)[\s\S]*?(?:^\t*\2\r?$|(?![\s\S]))/gm;
+    MAX_LENGTH = 1e5;
   }
 });
 
@@ -250,7 +774,7 @@ function shellWrites(command, cwd) {
   let words = [];
   let redirect = "";
   const locate = (word) => import_node_path.default.isAbsolute(word) ? word : `${folder}${import_node_path.default.sep}${word}`;
-  for (const { kind, text } of [...(0, import_shell.tokenize)(command), { kind: "separator", text: "\n" }]) {
+  for (const { kind, text } of [...tokenize(command), { kind: "separator", text: "\n" }]) {
     if (kind === "redirect") redirect = text;
     else if (kind === "separator" || kind === "parenthesis") {
       const [program = "", ...args] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
@@ -282,16 +806,16 @@ function programWrites(program, args, locate) {
   return [...written.map(writing), ...program === "mv" ? files.map(removing) : []];
 }
 function expand(word) {
-  return /^~(\/|$)/.test(word) ? import_node_os.default.homedir() + (0, import_shell.unquote)(word.slice(1)) : (0, import_shell.unquote)(word);
+  return /^~(\/|$)/.test(word) ? import_node_os.default.homedir() + unquote(word.slice(1)) : unquote(word);
 }
-var import_node_os, import_shell, PREFIX;
+var import_node_os, PREFIX;
 var init_shell_writes = __esm({
   "cli/system/shell-writes.ts"() {
     "use strict";
     init_node_fs();
     import_node_os = __toESM(require("node:os"));
     init_node_path();
-    import_shell = __toESM(require_shell());
+    init_shell();
     PREFIX = /^(\w+=.*|sudo|command|env|time|if|then|else|do|[{!])$/s;
   }
 });
@@ -301,16 +825,28 @@ module.exports = {
   get "cli/system/bundle.ts"() {
     return init_bundle(), __toCommonJS(bundle_exports);
   },
+  get "cli/system/github.ts"() {
+    return init_github(), __toCommonJS(github_exports);
+  },
   get "cli/system/json-in-text.ts"() {
     return init_json_in_text(), __toCommonJS(json_in_text_exports);
   },
   get "cli/system/markdown/list.ts"() {
     return init_list(), __toCommonJS(list_exports);
   },
+  get "cli/system/port.ts"() {
+    return init_port(), __toCommonJS(port_exports);
+  },
+  get "cli/system/process.ts"() {
+    return init_process(), __toCommonJS(process_exports);
+  },
   get "cli/system/reflog.ts"() {
     return init_reflog(), __toCommonJS(reflog_exports);
   },
   get "cli/system/shell-writes.ts"() {
     return init_shell_writes(), __toCommonJS(shell_writes_exports);
+  },
+  get "cli/system/shell.ts"() {
+    return init_shell(), __toCommonJS(shell_exports);
   }
 };

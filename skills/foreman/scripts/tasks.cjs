@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -63,29 +64,34 @@ __export(criteria_exports, {
 });
 function weakCriteria({ description, acceptance }) {
   if (acceptance.length === 0) return ["it has no criteria"];
-  if (acceptance.every((criterion) => bare(criterion) === bare(description))) {
+  if (acceptance.every((criterion) => normalize(criterion) === normalize(description))) {
     return ["it has no criteria but its description"];
   }
-  if (acceptance.every((criterion) => GIVEN.test(bare(criterion))))
+  if (acceptance.every((criterion) => CHECKS_PASS.test(normalize(criterion))))
     return ["its criteria are filler: they ask only that the checks pass"];
   return acceptance.filter(isFiller).map((criterion) => `the criterion "${(0, import_text.brief)(criterion, 80)}" is filler, which nothing could fail`);
 }
 function isFiller(criterion) {
   const command = (0, import_feature.commandOf)(criterion);
-  return command ? ALWAYS_TRUE.test(command) : FILLER.test(bare(criterion).slice(-100)) || NOTHING.test(bare(criterion));
+  if (command) return ALWAYS_TRUE.test(command);
+  const text = normalize(criterion);
+  const end = text.slice(-100);
+  return FILLER.test(end) || IS_DONE.test(end) && !CLAUSE.test(text) || EMPTY_PHRASE.test(text);
 }
-function bare(text) {
+function normalize(text) {
   return (0, import_text.oneLine)(text).toLowerCase().replace(/[.!。…?-]{1,5}$/, "");
 }
-var import_text, import_feature, FILLER, NOTHING, GIVEN, ALWAYS_TRUE;
+var import_text, import_feature, FILLER, IS_DONE, CLAUSE, EMPTY_PHRASE, CHECKS_PASS, ALWAYS_TRUE;
 var init_criteria = __esm({
   "cli/tasks/criteria.ts"() {
     "use strict";
     import_text = __toESM(require_text());
     import_feature = __toESM(require_feature());
-    FILLER = /\b(works?|working|functions?|behaves?|runs?|operates?|performs?)( (as (expected|intended|designed|described|specified)|correctly|properly|fine|well|successfully))$|\b(is|are|be|been) ((fully|correctly|properly) )?(implemented|done|complete|completed|finished|functional|working)( (correctly|properly|as expected))?$|(正常|按预期)(工作|运行)$|功能(正常|完成|已实现)$/;
-    NOTHING = /^((it|this|the feature|feature|everything) )?(should )?(works?|done|ok|tbd|todo|n\/a|none|no bugs|no errors|)$/;
-    GIVEN = /^(all )?(the )?(tests?|typecheck|lint|build) pass(es)?$/;
+    FILLER = /\b(works?|working|functions?|behaves?|runs?|operates?|performs?)( (as (expected|intended|designed|described|specified)|correctly|properly|fine|well|successfully))$|(正常|按预期)(工作|运行)$|功能(正常|完成|已实现)$/;
+    IS_DONE = /\b(is|are|be|been) ((fully|correctly|properly) )?(implemented|done|complete|completed|finished|functional|working)( (correctly|properly|as expected))?$/;
+    CLAUSE = /\b(when|whenever|while|if|unless|until|once|after|before|whether|that|which|because|then)\b/;
+    EMPTY_PHRASE = /^((it|this|the feature|feature|everything) )?(should )?(works?|done|ok|tbd|todo|n\/a|none|no bugs|no errors|)$/;
+    CHECKS_PASS = /^(all )?(the )?(tests?|typecheck|lint|build) pass(es)?$/;
     ALWAYS_TRUE = /^(true|:|exit 0|echo [^|&;>]*)$/;
   }
 });
@@ -134,13 +140,13 @@ function mergeLists({ base, ours, theirs }) {
   (0, import_schema.parseList)(ours, "Our side of the list");
   (0, import_schema.parseList)(theirs, "Their side of the list");
   const merger = new Merger();
-  const ancestor = base !== void 0 && isList(base) ? pieceOf(base) : void 0;
-  const body = merger.value([ancestor, pieceOf(ours), pieceOf(theirs)], []);
-  if (merger.clashes.length > 0) {
+  const ancestor = base !== void 0 && (0, import_errors.succeeds)(() => (0, import_schema.parseList)(base, "The ancestor")) ? parseValue(base) : void 0;
+  const body = merger.value([ancestor, parseValue(ours), parseValue(theirs)], []);
+  if (merger.conflicts.length > 0) {
     throw new import_errors.Failure(
       "refused",
-      `The two sides disagree on ${(0, import_text2.someOf)(merger.clashes)}.`,
-      "Settle that in the file by hand (two different features need two ids), then run `foreman doctor --fix` again."
+      `The two sides disagree on ${(0, import_text2.someOf)(merger.conflicts)}.`,
+      "Resolve that in the file by hand (two different features need two ids), then run `foreman doctor --fix` again."
     );
   }
   const text = ours.slice(0, ours.indexOf("{")) + body + ours.slice(ours.trimEnd().length);
@@ -148,7 +154,7 @@ function mergeLists({ base, ours, theirs }) {
   return { text, disputed: merger.disputed };
 }
 function mergeField(field, [base, ours, theirs]) {
-  const [was, mine, other] = [base, ours, theirs].map((piece) => piece && JSON.parse(raw(piece)));
+  const [was, mine, other] = [base, ours, theirs].map((value) => value && JSON.parse(raw(value)));
   if (field === "status")
     return JSON.stringify(STATUS_PRECEDENCE.find((status) => status === mine || status === other));
   if (field === "version") return raw(mine > other ? ours : theirs);
@@ -166,7 +172,7 @@ function mergeField(field, [base, ours, theirs]) {
     ours.node.offset + ours.node.length - ours.source.length
   );
 }
-function mergeStamp(place, [, ours, theirs]) {
+function mergeTimestamp(place, [, ours, theirs]) {
   const isLater = raw(ours) > raw(theirs);
   if (place === "metadata.updatedAt") return raw(isLater ? ours : theirs);
   return place === "metadata.createdAt" ? raw(isLater ? theirs : ours) : void 0;
@@ -183,14 +189,14 @@ function interleave(ours, theirs) {
   }
   return [...following.get(void 0) ?? [], ...[...ours].flatMap((own) => [own, ...following.get(own[0]) ?? []])];
 }
-function membersOf(piece) {
+function membersOf(value) {
   const members = /* @__PURE__ */ new Map();
-  if (!piece) return members;
-  const { source } = piece;
-  let end = piece.node.offset + 1;
-  for (const child of piece.node.children ?? []) {
+  if (!value) return members;
+  const { source } = value;
+  let end = value.node.offset + 1;
+  for (const child of value.node.children ?? []) {
     const [label, node = child] = child.type === "property" ? child.children ?? [] : [];
-    const member = { source, node, lead: source.slice(end, node.offset).replace(/^\s*,/, "") };
+    const member = { source, node, textBefore: source.slice(end, node.offset).replace(/^\s*,/, "") };
     const id = label ? void 0 : JSON.parse(raw(member))?.id;
     let nth = 0;
     while (!label && members.has(`${nth}:${id}`)) nth++;
@@ -210,13 +216,10 @@ function canonical({ source, node }) {
 function raw({ source, node }) {
   return source.slice(node.offset, node.offset + node.length);
 }
-function pieceOf(source) {
+function parseValue(source) {
   return { source, node: (0, import_jsonc_parser.parseTree)(source) };
 }
-function isList(text) {
-  return (0, import_errors.succeeds)(() => (0, import_schema.parseList)(text, "The ancestor"));
-}
-var import_jsonc_parser, z, import_dates, import_errors, import_json, import_text2, import_schema, STATUS_PRECEDENCE, SETS, Merger;
+var import_jsonc_parser, z, import_dates, import_errors, import_json, import_text2, import_feature2, import_schema, STATUS_PRECEDENCE, SETS, Merger;
 var init_merge = __esm({
   "cli/tasks/formats/feature-list/merge.ts"() {
     "use strict";
@@ -226,62 +229,63 @@ var init_merge = __esm({
     import_errors = __toESM(require_errors());
     import_json = __toESM(require_json());
     import_text2 = __toESM(require_text());
+    import_feature2 = __toESM(require_feature());
     import_schema = __toESM(require_schema());
     STATUS_PRECEDENCE = ["blocked", "failed", "needs_review", "failing", "deprecated", "passing"];
     SETS = ["dependsOn", "tags", "supersedes", "e2eTags"];
     Merger = class {
-      clashes = [];
+      conflicts = [];
       disputed = [];
-      value(pieces, at) {
-        const [base, ours, theirs] = pieces;
+      value(versions, at) {
+        const [base, ours, theirs] = versions;
         if (same(ours, theirs) || same(base, theirs)) return raw(ours);
         if (same(base, ours)) return raw(theirs);
         const inList = at[0] === "features";
-        if (inList && at.length === 2) return this.feature(pieces, at);
+        if (inList && at.length === 2) return this.feature(versions, at);
         const areObjects = ours.node.type === "object" && theirs.node.type === "object";
-        if (areObjects || inList && at.length === 1) return this.container(pieces, at);
-        const settled = inList && at.length === 3 ? mergeField(at[2] ?? "", pieces) : mergeStamp(at.join("."), pieces);
-        return settled ?? this.clash(at);
+        if (areObjects || inList && at.length === 1) return this.container(versions, at);
+        const merged = inList && at.length === 3 ? mergeField(at[2] ?? "", versions) : mergeTimestamp(at.join("."), versions);
+        return merged ?? this.conflict(at);
       }
       container([base, ours, theirs], at) {
         const [was, mine, other] = [membersOf(base), membersOf(ours), membersOf(theirs)];
         const entries = interleave(mine, other).flatMap(([key, member]) => {
-          const [before, twin, place] = [was.get(key), mine.has(key) ? other.get(key) : void 0, [...at, key]];
-          if (twin) return member.lead + this.value([before, member, twin], place);
-          if (!before) return member.lead + raw(member);
-          return same(before, member) ? [] : this.clash(place, " (one removed it, the other changed it)");
+          const [before, counterpart, place] = [was.get(key), mine.has(key) ? other.get(key) : void 0, [...at, key]];
+          if (counterpart) return member.textBefore + this.value([before, member, counterpart], place);
+          if (!before) return member.textBefore + raw(member);
+          return same(before, member) ? [] : this.conflict(place, " (one removed it, the other changed it)");
         });
         const frame = raw(mine.size > 0 ? ours : theirs);
         return frame.charAt(0) + entries.join(",") + frame.slice(frame.slice(0, -1).trimEnd().length);
       }
-      feature(pieces, at) {
-        const known = this.clashes.length;
-        const text = this.container(pieces, at);
-        if (this.clashes.length > known) return text;
-        const read = (json) => z.parse(import_schema.featureSchema, JSON.parse(json));
-        const [merged, ours, theirs] = [read(text), read(raw(pieces[1])), read(raw(pieces[2]))];
-        const before = pieces[0] && read(raw(pieces[0])).status;
-        const remark = (json, line) => {
+      feature(versions, at) {
+        const known = this.conflicts.length;
+        const text = this.container(versions, at);
+        if (this.conflicts.length > known) return text;
+        const read = (json) => z.parse(import_feature2.featureSchema, JSON.parse(json));
+        const [merged, ours, theirs] = [read(text), read(raw(versions[1])), read(raw(versions[2]))];
+        const before = versions[0] && read(raw(versions[0])).status;
+        const addNote = (json, line) => {
           this.disputed.push(merged.id);
           const dated = `[${(0, import_dates.dayOf)(/* @__PURE__ */ new Date())}] Merge: ${line}`;
           return (0, import_json.editJson)(json, ["notes"], merged.notes ? `${merged.notes}
 ${dated}` : dated);
         };
         if ((/* @__PURE__ */ new Set([before, ours.status, theirs.status])).size === 3) {
-          return remark(text, `one side had it ${ours.status}, the other ${theirs.status}`);
+          return addNote(text, `one side had it ${ours.status}, the other ${theirs.status}`);
         }
         const terms = (feature) => JSON.stringify([feature.status, feature.acceptance, feature.tags.filter((tag) => tag.startsWith("tier:"))]);
         if (merged.status !== "passing" || [ours, theirs].map(terms).includes(terms(merged))) return text;
-        return remark(
+        return addNote(
           (0, import_json.editJson)(text, ["status"], "needs_review"),
           "it passed on one side, and its terms changed on the other"
         );
       }
-      clash(at, how = "") {
+      conflict(at, how = "") {
         const [top, key = "", ...field] = at;
         const feature = `"${(0, import_text2.clip)(key.replace(/^\d+:/, ""), 50)}"`;
         const place = top !== "features" ? at.join(".") : field.length > 0 ? `${field.join(".")} of ${feature}` : feature;
-        this.clashes.push(place + how);
+        this.conflicts.push(place + how);
         return "";
       }
     };
@@ -299,7 +303,7 @@ function resolveConflict(project, source) {
     disputed: merged.disputed,
     // The index may hold other line endings than the working tree.
     text: merged.text.replace(/\r?\n/g, source.text.includes("\r\n") ? "\r\n" : "\n"),
-    // Where the first line is in conflict, the mark stands after a marker.
+    // If the first line is in conflict, the byte order mark comes after a conflict marker.
     bom: source.bom || /^\ufeff/m.test(source.text)
   };
 }
@@ -343,6 +347,621 @@ var init_conflict = __esm({
   }
 });
 
+// shared:cli/system/markdown/parse.ts
+var require_parse = __commonJS({
+  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
+  }
+});
+
+// shared:cli/system/objects.ts
+var require_objects = __commonJS({
+  "shared:cli/system/objects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/objects.ts"];
+  }
+});
+
+// cli/tasks/plans/unit.ts
+var unit_exports = {};
+__export(unit_exports, {
+  criterionOf: () => criterionOf,
+  isTicked: () => isTicked,
+  isWithin: () => isWithin,
+  labelled: () => labelled,
+  numberedItems: () => numberedItems,
+  rootOf: () => rootOf,
+  rowsByHeading: () => rowsByHeading,
+  rowsOf: () => rowsOf,
+  unstyled: () => unstyled
+});
+function rowsOf({ criteria }) {
+  return criteria.flatMap(({ rows }) => rows);
+}
+function isTicked(unit) {
+  const rows = rowsOf(unit);
+  return rows.length > 0 && rows.every((row) => row.isTicked);
+}
+function criterionOf(row, text = row.text) {
+  const details = row.details.length > 0 ? ` (${row.details.join("; ")})` : "";
+  return { text: (0, import_text3.oneLine)(text + details), rows: [row] };
+}
+function rootOf(row) {
+  return row.parent ? rootOf(row.parent) : row;
+}
+function isWithin({ start, end }, { line }) {
+  return start < line.start && line.start < end;
+}
+function rowsByHeading({ file, rows }, pattern) {
+  const headingOf = (row) => {
+    const around = file.outline.sections.filter((section) => isWithin(section, row));
+    return around.find(({ title }) => pattern.test(unstyled(title))) ?? around.find(({ level }) => level > 1) ?? around[0];
+  };
+  return [...(0, import_objects.groupBy)(rows, headingOf)];
+}
+function unstyled(text) {
+  return (0, import_text3.oneLine)(text.replaceAll("**", ""));
+}
+function labelled(file, labels, within) {
+  return file.fields(labels, within).map(({ line, below }) => unstyled([line, ...below].map(({ text }) => text.replace(import_parse.BULLET, "")).join(" ")));
+}
+function numberedItems(file, section) {
+  const items = [];
+  let last;
+  for (const line of file.body(section)) {
+    const [, number, text = ""] = /^ ?(?:[-*] )?(?:\d+\.(?=\d))?(\d+)[.)]?\s+(.*)/s.exec(line.text) ?? [];
+    if (number) {
+      last = { number, text: unstyled(text) };
+      items.push(last);
+    } else if (last && new RegExp("^\\s|^\\p{Ll}", "u").test(line.text)) last.text += ` ${unstyled(line.text)}`;
+    else last = void 0;
+  }
+  return items;
+}
+var import_parse, import_objects, import_text3;
+var init_unit = __esm({
+  "cli/tasks/plans/unit.ts"() {
+    "use strict";
+    import_parse = __toESM(require_parse());
+    import_objects = __toESM(require_objects());
+    import_text3 = __toESM(require_text());
+  }
+});
+
+// cli/tasks/plans/backlog-task.ts
+var backlog_task_exports = {};
+__export(backlog_task_exports, {
+  TASK_FILE: () => TASK_FILE,
+  backlogTask: () => backlogTask,
+  taskUnit: () => taskUnit
+});
+function taskUnit({ file, rows }) {
+  const title = file.field(["title"]);
+  return {
+    id: file.field(["id"])?.value,
+    title: (0, import_text4.oneLine)([title?.value, ...(title?.below ?? []).map(({ text }) => text)].join(" ")) || "Untitled",
+    criteria: rows.map((row) => criterionOf(row, row.text.replace(/^#\d+\s/, "")))
+  };
+}
+var import_text4, TASK_FILE, backlogTask;
+var init_backlog_task = __esm({
+  "cli/tasks/plans/backlog-task.ts"() {
+    "use strict";
+    import_text4 = __toESM(require_text());
+    init_unit();
+    TASK_FILE = new RegExp("(^|\\/)\\p{L}+-\\d+(\\.\\d+)*( [^/]*)?\\.md$", "iu");
+    backlogTask = {
+      places: [],
+      recognises: ({ name, file }) => TASK_FILE.test(name) && /^\s*---/.test(file.text) && /^id:/m.test(file.text),
+      units: (plan) => [taskUnit(plan)]
+    };
+  }
+});
+
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+  }
+});
+
+// shared:cli/system/digest.ts
+var require_digest = __commonJS({
+  "shared:cli/system/digest.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
+  }
+});
+
+// cli/tasks/plans/link.ts
+var link_exports = {};
+__export(link_exports, {
+  featuresOfUnits: () => featuresOfUnits,
+  hashOf: () => hashOf,
+  linkNote: () => linkNote,
+  linkOf: () => linkOf,
+  withLinkNote: () => withLinkNote
+});
+function hashOf(text) {
+  return (0, import_digest.digest)(
+    text.normalize().replace(NUMBER, "").replace(/[\s*_\\]/g, "")
+  ).slice(0, 6);
+}
+function linkNote(plan, { id = "", title }, criteria) {
+  return `Imported from the plan ${plan} [${hashOf(id)}.${hashOf(title)}.${criteria.map(hashOf).join("")}]`;
+}
+function withLinkNote(notes, note) {
+  return notes.replace(LINK, () => note);
+}
+function linkOf({ notes }) {
+  const [, plan, id = "", title = "", criteria = ""] = LINK.exec(notes) ?? [];
+  return plan === void 0 ? void 0 : { plan, id, title, criteria: criteria.match(/.{6}/g) ?? [] };
+}
+function featuresOfUnits(plan, units, features) {
+  let free = features.flatMap((feature) => {
+    const link = linkOf(feature);
+    return link?.plan === plan ? [{ feature, link }] : [];
+  });
+  const hashed = units.map((unit) => ({
+    unit,
+    id: hashOf(unit.id ?? ""),
+    title: hashOf(unit.title),
+    criteria: unit.criteria.map(({ text }) => hashOf(text))
+  }));
+  const pairs = /* @__PURE__ */ new Map();
+  const pair = (key, fits) => {
+    const candidates = (0, import_objects2.groupBy)(free, ({ link }) => key && link[key]);
+    const taken = /* @__PURE__ */ new Set();
+    for (const now of hashed.filter(({ unit }) => !pairs.has(unit))) {
+      const was = candidates.get(key && now[key])?.find((each) => !taken.has(each) && fits(now, each));
+      if (!was) continue;
+      pairs.set(now.unit, was.feature);
+      taken.add(was);
+    }
+    free = free.filter((each) => !taken.has(each));
+  };
+  const shared = ({ criteria }, { link }) => criteria.filter((hash) => link.criteria.includes(hash)).length / criteria.length;
+  pair("title", (now, was) => shared(now, was) === 1 && now.id === was.link.id);
+  pair("title", (now, was) => shared(now, was) === 1);
+  pair("title", (now, was) => now.id === was.link.id);
+  pair("title", () => true);
+  pair(void 0, (now, was) => shared(now, was) > 0.5);
+  pair(void 0, ({ unit }, { feature }) => isExtended(feature.description, unit.title));
+  pair("id", ({ unit }) => unit.id !== void 0);
+  return pairs;
+}
+function isExtended(before, now) {
+  return now.startsWith(before) && /^\s*[-—–:：(（✅]/u.test(now.slice(before.length));
+}
+var import_digest, import_objects2, LINK, NUMBER;
+var init_link = __esm({
+  "cli/tasks/plans/link.ts"() {
+    "use strict";
+    import_digest = __toESM(require_digest());
+    import_objects2 = __toESM(require_objects());
+    LINK = /^Imported from the plan (.+) \[([0-9a-f]{6})\.([0-9a-f]{6})\.((?:[0-9a-f]{6})*)\]$/m;
+    NUMBER = /^(?:T\d+[a-z]?|\d+\.[\d.]*)\s/;
+  }
+});
+
+// shared:cli/system/markdown/checklist.ts
+var require_checklist = __commonJS({
+  "shared:cli/system/markdown/checklist.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/checklist.ts"];
+  }
+});
+
+// shared:cli/system/markdown/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+  }
+});
+
+// cli/tasks/plans/checklist.ts
+var import_objects3, URGENCY, RESULT, checklist;
+var init_checklist = __esm({
+  "cli/tasks/plans/checklist.ts"() {
+    "use strict";
+    import_objects3 = __toESM(require_objects());
+    init_unit();
+    URGENCY = ["critical", "high", "medium", "low"];
+    RESULT = /\s(?:[-—–]+ \*\*|\*\*(?:done|completed?|fixed):).*$/is;
+    checklist = {
+      places: [".ralph/fix_plan.md", "fix_plan.md", "@fix_plan.md", "TODO.md", "todo.md", "TASKS.md", "tasks.md"],
+      recognises: ({ rows }) => rows.length > 0,
+      units({ name, file, rows }) {
+        const request = (text) => name.endsWith("fix_plan.md") ? text.replace(RESULT, "") : text;
+        const ranked = file.outline.sections.filter(({ key }) => key.includes("priority"));
+        return [...(0, import_objects3.groupBy)(rows, rootOf)].map(([top, own]) => {
+          const heading = ranked.findLast((section) => isWithin(section, top))?.key ?? "";
+          return {
+            title: unstyled(request(top.text)),
+            criteria: own.map((row) => criterionOf(row, request(row.text))),
+            notes: own.flatMap(({ text }) => text.slice(request(text).length).replace(/^[\s—–-]+/, "") || []),
+            priority: URGENCY.findIndex((word) => heading.includes(word)) + 1 || void 0
+          };
+        });
+      }
+    };
+  }
+});
+
+// cli/tasks/plans/kiro.ts
+function requirementsIn(file) {
+  return file.outline.sections.flatMap((section) => {
+    const id = REQUIREMENT.exec(unstyled(section.title))?.[1];
+    return id ? { id, section } : [];
+  });
+}
+var NUMBER2, REQUIREMENT, POINTER, kiroTasks, kiroRequirements;
+var init_kiro = __esm({
+  "cli/tasks/plans/kiro.ts"() {
+    "use strict";
+    init_unit();
+    NUMBER2 = /^(\d+)((?:\.\d+)*)\.?\s+/;
+    REQUIREMENT = /^(?:requirement|需求|要件)\s*(\d+)\s*[:：.—–-]?\s*/i;
+    POINTER = /^[_*]*(?:requirements?|需求|要件)[_*]*\s*[:：]/i;
+    kiroTasks = {
+      places: [".kiro/specs/*/tasks.md"],
+      recognises: ({ name, rows }) => rows.some(({ text }) => NUMBER2.test(unstyled(text))) && (name.includes(".kiro/") || rows.some(({ details }) => details.some((line) => /^_Requirements?:/.test(line)))),
+      units({ rows }) {
+        const units = [];
+        const unitOf = /* @__PURE__ */ new Map();
+        for (const row of rows) {
+          const [, number, subtask = ""] = NUMBER2.exec(unstyled(row.text)) ?? [];
+          const title = unstyled(row.text).replace(NUMBER2, "");
+          const earlier = units.findLast((each) => number && each.id === number && (subtask || each.title === title));
+          const unit = unitOf.get(rootOf(row)) ?? earlier ?? { id: number && number + subtask, title, criteria: [] };
+          if (unit.criteria.length === 0) units.push(unit);
+          unit.criteria.push(criterionOf(row));
+          unitOf.set(row, unit);
+        }
+        return units;
+      },
+      related(units, beside) {
+        const all = beside("requirements.md").flatMap(
+          (file) => requirementsIn(file).flatMap(
+            ({ id, section }) => numberedItems(file, section).map(({ number, text }) => ({ id, number: Number(number), text }))
+          )
+        );
+        return units.map((unit) => {
+          const pointers = rowsOf(unit).flatMap(({ details }) => details.filter((line) => POINTER.test(line)));
+          const ranges = [...pointers.join(" ").matchAll(/(\d+)(?:\.(\d+)(?:\s*[-–]\s*\1\.(\d+))?)?/g)];
+          const isNamed = ({ id, number }) => ranges.some(([, of, from, to = from]) => of === id && (!from || +from <= number && number <= Number(to)));
+          return all.filter(isNamed).map(({ id, number, text }) => `Requirement ${id}.${number}: ${text}`);
+        });
+      }
+    };
+    kiroRequirements = {
+      places: [".kiro/specs/*/requirements.md"],
+      recognises: ({ name, file, rows }) => requirementsIn(file).length > 0 && (rows.length === 0 || name.endsWith("requirements.md")),
+      units: ({ file }) => requirementsIn(file).map(({ id, section }) => {
+        const stories = labelled(file, /^(user story|用户故事|ユーザーストーリー)$/, section);
+        const heading = unstyled(section.title);
+        return {
+          id: `requirement-${id}`,
+          title: heading.replace(REQUIREMENT, "") || stories[0]?.replace(/^.*?[:：]\s*/, "") || heading,
+          criteria: numberedItems(file, section).map(({ text }) => ({ text, rows: [] })),
+          notes: stories
+        };
+      })
+    };
+  }
+});
+
+// cli/tasks/plans/openspec.ts
+function requirementsIn2(spec) {
+  const { sections } = spec.outline;
+  const removed = spec.section(/^removed requirements/);
+  const kept = sections.filter(({ start }) => !removed || start < removed.start || start >= removed.end);
+  return kept.filter(({ title }) => REQUIREMENT2.test(title)).map((requirement) => {
+    const parts = sections.filter(({ start }) => requirement.start <= start && start < requirement.end);
+    const criteria = parts.map((part, at) => {
+      const lines = spec.body({ ...part, end: parts[at + 1]?.start ?? requirement.end });
+      return unstyled(`${part.title}. ${lines.map(({ text }) => text.replace(import_parse2.BULLET, "")).join(" ")}`);
+    });
+    return { name: requirement.title.replace(REQUIREMENT2, "") || requirement.title, criteria };
+  });
+}
+var import_parse2, GROUP, REQUIREMENT2, openSpec;
+var init_openspec = __esm({
+  "cli/tasks/plans/openspec.ts"() {
+    "use strict";
+    import_parse2 = __toESM(require_parse());
+    init_unit();
+    GROUP = /^(\d+(?:\.\d+)*)[.、)]?\s+/;
+    REQUIREMENT2 = /^requirement\s*[:：]\s*/i;
+    openSpec = {
+      places: ["openspec/changes/*/tasks.md"],
+      recognises: ({ name, file, rows }) => rows.length > 0 && (name.includes("openspec/") || rows.every(({ text }) => /^\d+\.\d/.test(text)) && file.outline.sections.some(({ title }) => GROUP.test(title))),
+      units(plan) {
+        const groups = rowsByHeading(plan, GROUP).map(([section, rows], at) => {
+          const heading = unstyled(section?.title ?? "Tasks");
+          const id = GROUP.exec(heading)?.[1] ?? `part-${at + 1}`;
+          return { id, title: heading.replace(GROUP, ""), criteria: rows.map((row) => criterionOf(row)) };
+        });
+        const earlier = groups.slice(0, -1).map(({ id }) => id);
+        return groups.map((group, at) => at === earlier.length ? { ...group, dependsOn: earlier } : group);
+      },
+      related(units, beside) {
+        const requirements = beside("specs/*/spec.md").flatMap(requirementsIn2);
+        const names = ({ title, criteria }, name) => [title, ...criteria.map(({ text }) => text)].some((text) => text.includes(name));
+        return units.map(
+          (unit) => requirements.filter(({ name }) => names(unit, name) || unit === units.at(-1) && !units.some((each) => names(each, name))).flatMap(({ criteria }) => criteria)
+        );
+      }
+    };
+  }
+});
+
+// cli/tasks/plans/spec-kit.ts
+function storiesIn(text) {
+  return [...text.matchAll(STORY)].flatMap(([, number]) => number ?? []);
+}
+function comesAfter(earlier, phase) {
+  const isStory = ({ title }) => storiesIn(title).length > 0;
+  const last = earlier.findLastIndex((each) => !isStory(each));
+  return earlier.slice(Math.max(last, 0), isStory(phase) ? last + 1 : void 0);
+}
+function namedWaits({ file }, phases) {
+  const phaseOf = new Map(phases.flatMap((phase) => rowsOf(phase).map(({ text }) => [text.match(TASK)?.[0], phase])));
+  const phasesIn = (text) => (text.match(TASK) ?? []).flatMap((task) => phaseOf.get(task) ?? []);
+  return file.outline.lines.flatMap(({ text }) => {
+    const [before = "", after = ""] = text.split(/\bdepends? on\b/i);
+    const [from] = after && !/\b(not|n't)\s*$/.test(before) ? phasesIn(before) : [];
+    return from ? phasesIn(after.split(/[.;)]\s/)[0] ?? "").map((to) => [from, to]) : [];
+  });
+}
+function scenariosOf(spec, story) {
+  const section = spec.outline.sections.find(({ title }) => storiesIn(title)[0] === story);
+  return (section ? numberedItems(spec, section) : []).map(
+    ({ number, text }) => `Scenario ${story}.${number}: ${text}`
+  );
+}
+var TASK, PHASE, STORY, specKit;
+var init_spec_kit = __esm({
+  "cli/tasks/plans/spec-kit.ts"() {
+    "use strict";
+    init_unit();
+    TASK = /\bT\d{3,}[a-z]?\b/g;
+    PHASE = new RegExp("^\\P{L}*(?:phase|\u9636\u6BB5|\u30D5\u30A7\u30FC\u30BA)\\s*(\\d+(?:\\.\\d+)*[a-z]?|[a-z]\\b)\\s*[:\uFF1A.\u2014\u2013-]?\\s*", "iu");
+    STORY = /(?:user story|用户故事|ユーザーストーリー|\bUS)\s*(\d+)/gi;
+    specKit = {
+      places: ["specs/*/tasks.md"],
+      recognises: ({ rows }) => rows.filter(({ text }) => /^\W*T\d{3}/.test(text)).length * 2 > rows.length,
+      units(plan) {
+        const phases = rowsByHeading(plan, PHASE).map(([section, rows], at) => {
+          const heading = unstyled(section?.title ?? "Tasks");
+          const number = PHASE.exec(heading)?.[1];
+          const fields = (labels) => section ? labelled(plan.file, labels, section) : [];
+          const tests = fields(/^(independent test|独立测试)/).map((text) => ({ text, rows: [] }));
+          return {
+            id: number ? `phase-${number}` : `part-${at + 1}`,
+            title: heading.replace(PHASE, "") || heading,
+            criteria: [...rows.map((row) => criterionOf(row)), ...tests],
+            notes: fields(/^(goal|purpose|checkpoint)$/)
+          };
+        });
+        const waits = namedWaits(plan, phases);
+        return phases.map((phase, at) => {
+          const named = waits.flatMap(([from, to]) => from === phase && to !== phase ? to : []);
+          return {
+            ...phase,
+            dependsOn: [...comesAfter(phases.slice(0, at), phase), ...named].flatMap(({ id }) => id ?? [])
+          };
+        });
+      },
+      related(units, beside) {
+        const [spec] = beside("spec.md");
+        const headed = new Set(units.flatMap(({ title }) => storiesIn(title)));
+        return units.map((unit) => {
+          if (!spec) return [];
+          const text = unit.criteria.map((criterion) => criterion.text).join("\n");
+          const stories = /* @__PURE__ */ new Set([...storiesIn(unit.title), ...storiesIn(text).filter((story) => !headed.has(story))]);
+          const requirements = new Set(text.match(/\b(?:N?FR|SC)-\d+\b/g));
+          return [
+            ...[...stories].flatMap((story) => scenariosOf(spec, story)),
+            ...[...requirements].flatMap((id) => labelled(spec, RegExp(`^${id.replace("-", " ")}\\b`, "i")))
+          ];
+        });
+      }
+    };
+  }
+});
+
+// cli/tasks/plans/superpowers.ts
+function tasksIn(file) {
+  const all = file.outline.sections.filter(({ title }) => TASK2.test(unstyled(title)));
+  return all.filter((task) => !all.some(({ start, end }) => start < task.start && task.start < end));
+}
+function idOf({ title }) {
+  return `task-${TASK2.exec(unstyled(title))?.[1]}`;
+}
+var TASK2, STEP, superpowers;
+var init_superpowers = __esm({
+  "cli/tasks/plans/superpowers.ts"() {
+    "use strict";
+    init_unit();
+    TASK2 = /^(?:task|任务)\s*(\d+(?:\.\d+)*[a-z]?)\b\s*[:：.—–-]?\s*/i;
+    STEP = /^\*\*(?:step|步骤)\s*\d/i;
+    superpowers = {
+      places: ["docs/superpowers/plans/*.md", "docs/plans/*.md"],
+      recognises: ({ name, file }) => tasksIn(file).length > 0 && (name.includes("plans/") || /\*\*(Step \d|Files:)/.test(file.text)),
+      units: ({ name, file, rows }) => tasksIn(file).map((task, at, tasks) => {
+        const heading = unstyled(task.title);
+        const own = rows.filter((row) => isWithin(task, row));
+        const steps = (own.length > 0 ? own : file.body(task).filter(({ text }) => STEP.test(text))).map(
+          ({ text }) => text
+        );
+        const title = heading.replace(TASK2, "") || heading;
+        const outcome = `What "${title}" in ${name} describes is in place.`;
+        const procedure = steps.length > 0 ? ` Only the result of its steps counts: ${unstyled(steps.join("; "))}` : "";
+        return {
+          id: idOf(task),
+          title,
+          criteria: [{ text: outcome + procedure, rows: own }],
+          notes: labelled(file, /^files$/, task),
+          dependsOn: tasks.slice(Math.max(at - 1, 0), at).map(idOf)
+        };
+      })
+    };
+  }
+});
+
+// cli/tasks/plans/plan.ts
+var plan_exports = {};
+__export(plan_exports, {
+  PLAN_FORMATS: () => PLAN_FORMATS,
+  asProse: () => asProse,
+  planText: () => planText,
+  readPlan: () => readPlan
+});
+function readPlan(name, text) {
+  const file = planText(text);
+  const plan = { name, file, rows: (0, import_checklist.readRows)(file) };
+  const format = PLAN_FORMATS.find((each) => each.recognises(plan));
+  const units = format?.units(plan) ?? [];
+  for (const criterion of units.flatMap(({ criteria }) => criteria)) criterion.text = asProse(criterion.text);
+  return { ...plan, format, units };
+}
+function planText(text) {
+  return new import_markdown.Markdown((0, import_text5.plain)(text.replace(/\r\n?/g, "\n")).replaceAll("\xA0", " "));
+}
+function asProse(text) {
+  return (0, import_feature3.commandOf)(text) ? `The plan says: ${text}` : text;
+}
+var import_checklist, import_markdown, import_text5, import_feature3, PLAN_FORMATS;
+var init_plan = __esm({
+  "cli/tasks/plans/plan.ts"() {
+    "use strict";
+    import_checklist = __toESM(require_checklist());
+    import_markdown = __toESM(require_markdown());
+    import_text5 = __toESM(require_text());
+    import_feature3 = __toESM(require_feature());
+    init_backlog_task();
+    init_checklist();
+    init_kiro();
+    init_openspec();
+    init_spec_kit();
+    init_superpowers();
+    PLAN_FORMATS = [backlogTask, specKit, kiroTasks, kiroRequirements, openSpec, superpowers, checklist];
+  }
+});
+
+// cli/tasks/plans/boxes.ts
+var boxes_exports = {};
+__export(boxes_exports, {
+  PlanBoxes: () => PlanBoxes,
+  locatePlan: () => locatePlan
+});
+function locatePlan({ root, repository }, plan) {
+  const file = (0, import_errors3.unlessSystemError)(() => import_node_fs.default.realpathSync(import_node_path.default.resolve(root, plan)));
+  if (!file || !repository || !import_node_fs.default.statSync(file).isFile()) return void 0;
+  const top = import_node_fs.default.realpathSync(repository.top);
+  return (0, import_git2.findRepository)(import_node_path.default.dirname(file))?.top === top ? { file, path: (0, import_paths.pathFrom)(top, file) } : void 0;
+}
+var import_encoding_lite, import_errors3, import_git2, import_paths, FIRST_BOX, PlanBoxes;
+var init_boxes = __esm({
+  "cli/tasks/plans/boxes.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_encoding_lite = require("./lib-exodus-bytes-encoding-lite.js.cjs");
+    import_errors3 = __toESM(require_errors());
+    import_git2 = __toESM(require_git());
+    import_paths = __toESM(require_paths());
+    init_link();
+    init_plan();
+    init_unit();
+    FIRST_BOX = /(?<=\[)[^[\]]*(?=\])/;
+    PlanBoxes = class {
+      constructor(plan, bytes, features) {
+        this.bytes = bytes;
+        this.features = features;
+        const { file, units } = readPlan(plan, (0, import_encoding_lite.legacyHookDecode)(bytes).replace(/^\ufeff+/, ""));
+        const pairs = featuresOfUnits(plan, units, features);
+        this.text = file.text;
+        this.units = new Map([...pairs].map(([unit, { id }]) => [id, unit]));
+      }
+      bytes;
+      features;
+      text;
+      units;
+      rowsOf(id) {
+        const unit = this.units.get(id);
+        return unit ? rowsOf(unit) : [];
+      }
+      /** A row that was added or changed since the import was not judged, so it stays open. */
+      tick(id) {
+        const judged = linkOf(this.features.find((feature) => feature.id === id) ?? { notes: "" })?.criteria ?? [];
+        const criteria = this.units.get(id)?.criteria.filter(({ text }) => judged.includes(hashOf(text))) ?? [];
+        const due = criteria.flatMap(({ rows: rows2 }) => rows2).filter(({ isTicked: isTicked2 }) => !isTicked2);
+        const rows = this.rowsOf(id);
+        const { bytes, before } = this.withMarks(new Map(due.map((row) => [row, "x"])));
+        return {
+          bytes,
+          ticks: due.map((row) => ({ at: rows.indexOf(row), row: hashOf(row.text), before: before.get(row) ?? " " })),
+          leftOpen: rows.filter((row) => !row.isTicked && !due.includes(row))
+        };
+      }
+      /** Takes ticks back. Whatever else has changed in the plan since is kept. */
+      untick(id, ticks) {
+        const rows = this.rowsOf(id);
+        const marks = ticks.flatMap(({ at, row: hash, before }) => {
+          const row = [rows[at], ...rows].find((each) => each?.isTicked && hashOf(each.text) === hash);
+          return row ? [[row, before]] : [];
+        });
+        return this.withMarks(new Map(marks)).bytes;
+      }
+      /** The bytes are read as code units, which loses nothing even if they are not valid text. */
+      withMarks(marks) {
+        const bom = this.bytes.toString("hex", 0, 2);
+        const encoding = bom === "fffe" || bom === "feff" ? "utf16le" : "latin1";
+        const inOrder = (bytes) => bom === "feff" ? Buffer.from(bytes).swap16() : bytes;
+        const length = this.bytes.length - (encoding === "latin1" ? 0 : this.bytes.length % 2);
+        const lines = inOrder(this.bytes.subarray(0, length)).toString(encoding).split(/(?<=\n|\r(?!\n))/);
+        const before = /* @__PURE__ */ new Map();
+        for (const [row, mark] of marks) {
+          const at = this.text.slice(0, row.line.start).split("\n").length - 1;
+          lines[at] = (lines[at] ?? "").replace(FIRST_BOX, (old) => {
+            before.set(row, old);
+            return mark;
+          });
+        }
+        return {
+          bytes: Buffer.concat([inOrder(Buffer.from(lines.join(""), encoding)), this.bytes.subarray(length)]),
+          before
+        };
+      }
+    };
+  }
+});
+
 // cli/tasks/report-model.ts
 var report_model_exports = {};
 __export(report_model_exports, {
@@ -381,6 +1000,21 @@ module.exports = {
   },
   get "cli/tasks/formats/feature-list/merge.ts"() {
     return init_merge(), __toCommonJS(merge_exports);
+  },
+  get "cli/tasks/plans/backlog-task.ts"() {
+    return init_backlog_task(), __toCommonJS(backlog_task_exports);
+  },
+  get "cli/tasks/plans/boxes.ts"() {
+    return init_boxes(), __toCommonJS(boxes_exports);
+  },
+  get "cli/tasks/plans/link.ts"() {
+    return init_link(), __toCommonJS(link_exports);
+  },
+  get "cli/tasks/plans/plan.ts"() {
+    return init_plan(), __toCommonJS(plan_exports);
+  },
+  get "cli/tasks/plans/unit.ts"() {
+    return init_unit(), __toCommonJS(unit_exports);
   },
   get "cli/tasks/report-model.ts"() {
     return init_report_model(), __toCommonJS(report_model_exports);

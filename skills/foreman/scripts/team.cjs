@@ -43,19 +43,6 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
-var init_node_fs = __esm({
-  "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
-  }
-});
-
 // once:node:path
 var node_path_exports = {};
 __export(node_path_exports, {
@@ -94,6 +81,13 @@ var require_members = __commonJS({
 var require_project = __commonJS({
   "shared:cli/project/project.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/project/project.ts"];
+  }
+});
+
+// shared:cli/project/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/project/workspace.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/workspace.ts"];
   }
 });
 
@@ -155,47 +149,23 @@ var require_file = __commonJS({
 
 // cli/team/files/days.ts
 function userZone(root) {
-  const given = (0, import_file.readMarkdown)(import_node_path.default.join(root, "USER.md"), "USER.md")?.field(["Timezone", "Time zone", "\u65F6\u533A"])?.value;
+  const given = (0, import_file.readMarkdown)(import_node_path.default.join(root, "USER.md"), "USER.md")?.field(TIME_ZONE_LABELS)?.value;
   if (!given || /^[_*]?\(|^(tbd|-)$/i.test(given)) return void 0;
   const hours = /^(?:UTC|GMT) ?([+-])0?(\d{1,2})(?::00)?$/i.exec(given);
   return ZONE_NAME.exec(given)?.[0] ?? (hours ? `Etc/GMT${hours[1] === "+" ? "-" : "+"}${hours[2]}` : given);
 }
 function dayIn(zone, moment = /* @__PURE__ */ new Date()) {
-  const offset = zone === void 0 ? moment.getTimezoneOffset() : quickOffset(zone, moment);
-  if (offset !== void 0) return (0, import_dates.dayOf)(moment, offset);
+  if (zone === void 0) return (0, import_dates.dayOf)(moment, moment.getTimezoneOffset());
   try {
     return new Intl.DateTimeFormat("en-CA", { timeZone: zone }).format(moment);
   } catch {
     throw new import_errors.Failure("invalid", `"${zone}" is not a time zone.`, "In USER.md, give one such as Europe/Berlin.");
   }
 }
-function quickOffset(zone, moment) {
-  if (zone === "UTC") return 0;
-  if (ZONE_NAME.exec(zone)?.[0] !== zone) return void 0;
-  const [now, halfAYearOn] = asLocal(
-    zone,
-    () => [0, 182].map((days) => new Date(moment.getTime() + days * 864e5).getTimezoneOffset())
-  );
-  return now || halfAYearOn ? now : void 0;
-}
-function isKnownToDate(zone) {
-  return quickOffset(zone, /* @__PURE__ */ new Date()) !== void 0;
-}
-function asLocal(zone, step) {
-  if (zone === void 0) return step();
-  const before = process.env.TZ;
-  process.env.TZ = zone;
-  try {
-    return step();
-  } finally {
-    if (before === void 0) delete process.env.TZ;
-    else process.env.TZ = before;
-  }
-}
 function daysBefore(day, days) {
   return (0, import_dates.dayOf)(new Date(Date.parse(day) - days * 864e5));
 }
-var import_dates, import_errors, import_file, ZONE_NAME;
+var import_dates, import_errors, import_file, ZONE_NAME, TIME_ZONE_LABELS;
 var init_days = __esm({
   "cli/team/files/days.ts"() {
     "use strict";
@@ -204,6 +174,20 @@ var init_days = __esm({
     import_errors = __toESM(require_errors());
     import_file = __toESM(require_file());
     ZONE_NAME = /\b[A-Z][A-Za-z]+(?:\/[A-Za-z_+\d-]+){1,2}/;
+    TIME_ZONE_LABELS = ["Timezone", "Time zone", "\u65F6\u533A"];
+  }
+});
+
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
   }
 });
 
@@ -277,10 +261,15 @@ function guidesListedIn(rules) {
   }).flatMap(({ text }) => [...text.slice(0, 1e3).matchAll(FILE)].flatMap((match) => match.slice(1).filter(Boolean)));
   return [...new Set(names)].filter((name) => !NO_FILE.test(name));
 }
+function findGuide(name, folder, root) {
+  return [folder, root].map((home) => import_node_path.default.resolve(home, name)).find(import_node_fs.default.existsSync);
+}
 var import_parse, LISTS_GUIDES, SAYS_READ, SAYS_NOT, FILE, NO_FILE;
 var init_guides = __esm({
   "cli/team/files/guides.ts"() {
     "use strict";
+    init_node_fs();
+    init_node_path();
     import_parse = __toESM(require_parse());
     LISTS_GUIDES = /session|start|guide|reading|会话|启动|指南/;
     SAYS_READ = /\b(read|load)\b|读|加载/i;
@@ -290,24 +279,11 @@ var init_guides = __esm({
   }
 });
 
-// shared:cli/team/files/visibility.ts
-var require_visibility = __commonJS({
-  "shared:cli/team/files/visibility.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/team/files/visibility.ts"];
-  }
-});
-
 // cli/team/files/timetable.ts
-var timetable_exports = {};
-__export(timetable_exports, {
-  earlyReaders: () => earlyReaders,
-  requireSchedule: () => requireSchedule,
-  timetableOf: () => timetableOf
-});
 function timetableOf(team) {
   const zone = userZone(team.root);
   dayIn(zone);
-  const scheduled = withSources(team, team.members).flatMap((member) => {
+  const scheduled = writersFirst(team, team.members).flatMap((member) => {
     const expression = member.schedule?.trim().replace(/ +/g, " ");
     return expression === void 0 ? [] : { member, expression, schedule: requireSchedule(expression, zone) };
   });
@@ -315,7 +291,8 @@ function timetableOf(team) {
 }
 function earlyReaders(team, { zone, scheduled }) {
   return scheduled.flatMap(
-    (reader) => scheduled.filter(({ member }) => sourcesOf(team, reader.member).includes(member)).filter(({ member }) => !withSources(team, [member]).includes(reader.member)).filter((writer) => endsBefore(reader.schedule, writer.schedule, zone)).map(
+    (reader) => scheduled.filter(({ member }) => writersFor(team, reader.member).includes(member)).filter(({ member }) => !writersFirst(team, [member]).includes(reader.member)).filter((writer) => endsBefore(reader.schedule, writer.schedule,
+    zone)).map(
       ({ member, expression }) => `${reader.member.name} (${reader.expression}) reads what ${member.name} (${expression}) writes, but does not run after it.`
     )
   );
@@ -328,15 +305,14 @@ function requireSchedule(expression, zone) {
     'Give the minute, hour, day, month and weekday, such as "0 8 * * 1-5".'
   );
   if (!/^[\w*,/#?+-]+( +[\w*,/#?+-]+){4}$/.test(expression.trim())) throw bad("it needs five fields.");
-  const local = zone !== void 0 && isKnownToDate(zone) ? zone : void 0;
-  const options = { timezone: local ? void 0 : zone, mode: "5-part" };
-  const verdict = import_croner.Cron.validate(expression, options);
-  if (!verdict.valid) throw bad(verdict.message.replace(/^CronPattern: /, ""));
+  const options = { timezone: zone, mode: "5-part" };
+  const validation = import_croner.Cron.validate(expression, options);
+  if (!validation.valid) throw bad(validation.message.replace(/^CronPattern: /, ""));
   const cron = new import_croner.Cron(expression, options);
   if (!cron.nextRun()) throw bad("that day never comes.");
   return {
-    lastDue: (moment = Date.now()) => asLocal(local, () => cron.previousRuns(1, new Date(moment - moment % 1e3 + 1e3))[0]?.getTime() ?? 0),
-    upcoming: (amount, moment = Date.now()) => asLocal(local, () => cron.nextRuns(amount, new Date(moment)).map(Number))
+    lastDue: (moment = Date.now()) => cron.previousRuns(1, new Date(moment - moment % 1e3 + 1e3))[0]?.getTime() ?? 0,
+    upcoming: (amount, moment = Date.now()) => cron.nextRuns(amount, new Date(moment)).map(Number)
   };
 }
 function endsBefore(reader, writer, zone) {
@@ -348,14 +324,14 @@ function endsBefore(reader, writer, zone) {
     return day(writer.upcoming(1, justBefore)[0]) === today;
   });
 }
-function sourcesOf(team, { reads }) {
+function writersFor(team, { reads }) {
   return reads.flatMap((input) => writersOf(team, input));
 }
-function withSources(team, members, seen = /* @__PURE__ */ new Set()) {
+function writersFirst(team, members, seen = /* @__PURE__ */ new Set()) {
   return members.flatMap((member) => {
     if (seen.has(member)) return [];
     seen.add(member);
-    return [...withSources(team, sourcesOf(team, member), seen), member];
+    return [...writersFirst(team, writersFor(team, member), seen), member];
   });
 }
 var import_croner, import_errors3, import_text, RUNS_COMPARED;
@@ -368,6 +344,13 @@ var init_timetable = __esm({
     init_days();
     init_freshness();
     RUNS_COMPARED = 31;
+  }
+});
+
+// shared:cli/team/files/visibility.ts
+var require_visibility = __commonJS({
+  "shared:cli/team/files/visibility.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/team/files/visibility.ts"];
   }
 });
 
@@ -385,14 +368,14 @@ async function contextPart(root, request) {
   const folder = member?.folder ?? root;
   const own = (name) => import_node_path.default.join(folder, name);
   const both = (name) => [import_node_path.default.join(root, name), own(name)];
-  const load = (rank2, all, keep) => all.map((file) => {
+  const load = (share, all, keep) => all.map((file) => {
     const name = files.name(file);
     const lines = (0, import_context.linesOf)(files.readOnce(file) ?? "");
-    return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...ranked(rank2, budget) };
+    return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...withShare(share, budget) };
   });
   const memory = () => direct ? [...load(IDENTITY, [own("MEMORY.md")], "last"), ...load(KNOWLEDGE, privateNotes(folder, files), "last")] : [];
   if (!member) {
-    const rest = team.members.length > 0 ? [roster(team)] : [...memory(), logSection(team, root, files)];
+    const rest = team.members.length > 0 ? [membersSection(team)] : [...memory(), logSection(team, root, files)];
     return { sections: [corrections, ...rest, warnings([...files.problems])] };
   }
   const logs = logSection(team, folder, files);
@@ -407,7 +390,7 @@ async function contextPart(root, request) {
   return {
     sections: [
       line("title", `You are ${as}${member.role ? ` (${member.role})` : ""}, in ${kind}.`),
-      warnings([...await inputWarnings(team, member), ...files.problems]),
+      warnings([...inputWarnings(team, member), ...files.problems]),
       ...sections,
       corrections,
       logs,
@@ -422,7 +405,7 @@ function memberFor(team, { session, direct, host }) {
   if (direct) throw new import_errors4.Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
   return void 0;
 }
-function ranked({ priority, part, rest }, budget) {
+function withShare({ priority, part, rest }, budget) {
   return { priority, share: { characters: budget * part, rest } };
 }
 function correctionSection({ root }, files, budget) {
@@ -432,7 +415,7 @@ function correctionSection({ root }, files, budget) {
     return (0, import_text2.clip)(`- ${label && `${(0, import_text2.clip)(label, 80)}: `}${text}`, Math.min(import_context.MAX_LINE, Math.floor(budget / 3)));
   });
   const heading = "=== Corrections to follow ===";
-  return { name: "corrections", heading, lines, keep: "last", source: import_team.FEEDBACK_LOG, ...ranked(CORRECTIONS, budget) };
+  return { name: "corrections", heading, lines, keep: "last", source: import_team.FEEDBACK_LOG, ...withShare(CORRECTIONS, budget) };
 }
 function logSection({ root }, folder, files) {
   const today = dayIn(userZone(root));
@@ -445,7 +428,8 @@ function logSection({ root }, folder, files) {
   return { name: "log", priority: LOGS, heading, lines, keep: "last", source: `${files.name(memory)}/` };
 }
 function guides({ root }, { folder }, files) {
-  return [root, folder].flatMap((home) => guidesListedIn(new import_markdown.Markdown(files.read(import_node_path.default.join(home, "AGENTS.md")) ?? ""))).filter((name) => !NO_GUIDE.test(name)).flatMap((name) => [folder, root].map((home) => import_node_path.default.resolve(home, name)).find(import_node_fs.default.existsSync) ?? []);
+  return [root, folder].flatMap((home) => guidesListedIn(new import_markdown.Markdown(files.read(import_node_path.default.join(home, "AGENTS.md")) ?? ""))).filter((name) => !NOT_A_GUIDE.test(name)).flatMap((name) => findGuide(name, folder, root) ??
+  []);
 }
 function privateNotes(folder, files) {
   const memory = import_node_path.default.join(folder, "memory");
@@ -455,15 +439,12 @@ function privateNotes(folder, files) {
     ...[...folders, import_node_path.default.join(folder, "private")].flatMap((each) => files.list(each, 1))
   ];
 }
-function roster({ members }) {
-  const names = (0, import_text2.someOf)(
-    members.map(({ name }) => name),
-    12
-  );
-  return line("team", names && `The team: ${names}. A member runs \`foreman context --as <name>\`.`);
+function membersSection({ members }) {
+  const names = members.map(({ name }) => name);
+  return line("team", `The team: ${(0, import_text2.someOf)(names, 12)}. A member runs \`foreman context --as <name>\`.`);
 }
 function line(name, text) {
-  return { name, priority: 0, lines: text ? [(0, import_text2.brief)(text, 300)] : [], source: "foreman team list" };
+  return { name, priority: 0, lines: [(0, import_text2.brief)(text, 300)], source: "foreman team list" };
 }
 function warnings(all) {
   const lines = all.map((each) => `Warning: ${(0, import_text2.brief)(each, 300)}`);
@@ -472,7 +453,7 @@ function warnings(all) {
 function markdownNamed(folder, start = /^[^.]/) {
   return (0, import_files2.listFolder)(folder).filter((name) => start.test(name) && name.endsWith(".md")).map((name) => import_node_path.default.basename(name, ".md")).sort().map((name) => import_node_path.default.join(folder, `${name}.md`));
 }
-async function inputWarnings(team, member) {
+function inputWarnings(team, member) {
   const warnings2 = [];
   for (const input of member.reads.filter((each) => (0, import_paths2.staysWithin)(team.root, each))) {
     const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
@@ -483,23 +464,24 @@ async function inputWarnings(team, member) {
     }
     for (const { name, schedule: schedule2 } of writers) {
       if (!schedule2) continue;
-      const due = (await Promise.resolve().then(() => (init_timetable(), timetable_exports))).requireSchedule(schedule2, userZone(team.root)).lastDue();
+      const due = requireSchedule(schedule2, userZone(team.root)).lastDue();
       if (written < due)
         warnings2.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
     }
   }
   return warnings2;
 }
-var import_context, import_team, import_members, import_project, import_errors4, import_files2, import_markdown, import_paths2, import_text2, import_corrections, import_visibility, CORRECTIONS, IDENTITY, KNOWLEDGE, LOGS, NO_GUIDE, TeamFiles;
+var import_context, import_team, import_members, import_project, import_workspace, import_errors4, import_files2, import_markdown, import_paths2, import_text2, import_corrections, import_visibility, CORRECTIONS, IDENTITY, KNOWLEDGE, LOGS, NOT_A_GUIDE,
+TeamFiles;
 var init_context = __esm({
   "cli/team/context.ts"() {
     "use strict";
-    init_node_fs();
     init_node_path();
     import_context = __toESM(require_context());
     import_team = __toESM(require_team());
     import_members = __toESM(require_members());
     import_project = __toESM(require_project());
+    import_workspace = __toESM(require_workspace());
     import_errors4 = __toESM(require_errors());
     import_files2 = __toESM(require_files());
     import_markdown = __toESM(require_markdown());
@@ -509,29 +491,27 @@ var init_context = __esm({
     init_days();
     init_freshness();
     init_guides();
+    init_timetable();
     import_visibility = __toESM(require_visibility());
     CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
     IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
     KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
     LOGS = 11;
-    NO_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
-    TeamFiles = class {
+    NOT_A_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
+    TeamFiles = class extends import_workspace.ContextFiles {
       constructor(team, viewer, loadedByHost) {
+        super();
         this.team = team;
         this.whyHidden = (0, import_visibility.hiddenFrom)(team, viewer);
         this.shown = new Set(loadedByHost.map(import_paths2.realPath));
       }
       team;
-      problems = /* @__PURE__ */ new Set();
       whyHidden;
       shown;
       name(file) {
         return (0, import_text2.brief)((0, import_paths2.pathFrom)(this.team.root, file), 120);
       }
-      read(file) {
-        return this.attempt(file, () => (0, import_files2.readText)(file, this.name(file))?.text);
-      }
-      /** A file is shown once, however many names lead to it. */
+      /** A file is shown once, even if several paths lead to it. */
       readOnce(file) {
         const text = this.read(file);
         if (text === void 0 || this.shown.has((0, import_paths2.realPath)(file))) return void 0;
@@ -544,18 +524,7 @@ var init_context = __esm({
           ...markdownNamed(folder),
           ...(depth > 0 ? (0, import_files2.subfolders)(folder) : []).filter((name) => !name.startsWith(".")).flatMap((name) => this.list(import_node_path.default.join(folder, name), depth - 1))
         ];
-        return this.attempt(folder, walk) ?? [];
-      }
-      attempt(file, read) {
-        if (!import_node_fs.default.existsSync(file)) return void 0;
-        try {
-          const reason = this.whyHidden(file);
-          if (!reason) return read();
-          this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
-        } catch (error) {
-          this.problems.add(`Not loaded: ${(0, import_text2.oneLine)((0, import_errors4.asFailure)(error).message)}`);
-        }
-        return void 0;
+        return this.ifAllowed(folder, walk) ?? [];
       }
     };
   }
@@ -578,7 +547,7 @@ var require_findings = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/process.ts"];
+    module2.exports = require("./system.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -635,7 +604,7 @@ async function openclaw(cwd, args) {
   throw new import_errors5.Failure(
     "unavailable",
     `\`openclaw ${args.slice(0, 2).join(" ")}\` failed: ${(0, import_text3.oneLine)(why)}`,
-    "See whether the gateway runs: openclaw gateway status"
+    "Check that the gateway is running: openclaw gateway status"
   );
 }
 var z, import_digest, import_errors5, import_json, import_json_in_text, import_process, import_text3, TIMEOUT_SECONDS, jobSchema, agentsSchema, refusalSchema;
@@ -689,39 +658,40 @@ async function heartbeat(team, { scheduled, zone }) {
   }
   for (const entry of scheduled) {
     const job = jobs && jobOf(team, entry.member, jobs);
-    const due = entry.schedule.lastDue(Date.now() - grace(entry.schedule));
-    const lastDue = due > (job?.createdAtMs ?? 0) && due > joined(team, entry.member) ? due : void 0;
+    const due = entry.schedule.lastDue(Date.now() - gracePeriod(entry.schedule));
+    const lastDue = due > (job?.createdAtMs ?? 0) && due > joinedAt(team, entry.member) ? due : void 0;
     const faults = [
-      jobs && setUp(team, entry, zone, job),
-      job && lastRun(entry.member, job, lastDue),
-      lastDue === void 0 ? void 0 : output(team, entry.member, lastDue)
+      jobs && jobFinding(team, entry, zone, job),
+      job && runFinding(entry.member, job, lastDue),
+      lastDue === void 0 ? void 0 : outputFinding(team, entry.member, lastDue)
     ];
     findings.push(...faults.flatMap((fault) => fault ? { ...fault, member: entry.member.name } : []));
   }
   return findings;
 }
-function grace(schedule2) {
+function gracePeriod(schedule2) {
   const [next = 0, after = 0] = schedule2.upcoming(2, schedule2.lastDue() - 1e3);
   return Math.min(2 * HOUR2, Math.max(HOUR2 / 2, (after - next) / 12));
 }
 function jobOf(team, member, jobs) {
-  const byHand = jobs.filter((job) => !job.declarationKey && job.schedule.kind !== "at").filter((job) => [job.agentId, job.name?.toLowerCase()].includes(agentId(member))).sort((a, b) => Number(b.enabled) - Number(a.enabled) || (b.state.lastRunAtMs ?? 0) - (a.state.lastRunAtMs ?? 0));
+  const byHand = jobs.filter((job) => !job.declarationKey && job.schedule.kind !== "at").filter((job) => [job.agentId, job.name?.toLowerCase()].includes(agentId(member))).sort((a, b) => Number(b.enabled) - Number(a.enabled) || (b.state.lastRunAtMs ??
+  0) - (a.state.lastRunAtMs ?? 0));
   return jobs.find(({ declarationKey }) => declarationKey === jobKey(team, member)) ?? byHand[0];
 }
-function joined({ root }, member) {
+function joinedAt({ root }, member) {
   const changed = (file) => (0, import_errors6.unlessMissing)(() => [import_node_fs.default.statSync(file).mtimeMs]) ?? [];
   const own = ["SOUL.md", "IDENTITY.md", "AGENTS.md"].flatMap((name) => changed(import_node_path.default.join(member.folder, name)));
   const configured = lastWritten(root, outputsOf(root, member)) ? [] : changed((0, import_project2.projectAt)(root).config.file);
   return Math.max(own.length > 0 ? Math.min(...own) : 0, ...configured);
 }
-function setUp(team, { member, expression }, zone, job) {
+function jobFinding(team, { member, expression }, zone, job) {
   if (!job)
     return finding("no-job", "info", `OpenClaw has no job for ${member.name}, so only its output is judged.`, APPLY);
   const [has, wants] = [`${job.schedule.expr} ${job.schedule.tz ?? ""}`.trim(), `${expression} ${zone ?? ""}`.trim()];
   if (job.declarationKey !== jobKey(team, member) || has === wants) return void 0;
   return finding("job-differs", "warning", `OpenClaw runs ${member.name} at "${has}", not "${wants}".`, APPLY);
 }
-function lastRun({ name }, { id, enabled, state }, due = 0) {
+function runFinding({ name }, { id, enabled, state }, due = 0) {
   const { lastRunAtMs: ran, lastError } = state;
   const status = state.lastRunStatus ?? state.lastStatus;
   const cron = (verb) => `openclaw cron ${verb} ${(0, import_text4.shellWord)(id)}`;
@@ -734,13 +704,13 @@ function lastRun({ name }, { id, enabled, state }, due = 0) {
   const message = `${name}'s run ${ago(ran)} ended as "${status ?? "unknown"}"${lastError ? `: ${lastError}` : "."}`;
   return finding("failed-run", "error", message, `See why: ${cron("runs --id")}`);
 }
-function output({ root }, member, due) {
+function outputFinding({ root }, member, due) {
   const files = outputsOf(root, member);
   const written = lastWritten(root, files);
   if (written !== void 0 && written >= due) return void 0;
   const state = written === void 0 ? "is empty or missing" : `was last written ${ago(written)}`;
   const message = `${member.name} was due ${ago(due)}, but ${files.join(", ")} ${state}.`;
-  const remedy = "See that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
+  const remedy = "Check that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
   return { ...finding("stale-output", "error", message, remedy), path: files[0] ?? null };
 }
 function outputsOf(root, { writes, folder }) {
@@ -784,30 +754,30 @@ function doctorChecks(root) {
   const timetable = timetableOf(team);
   return [
     { path, run: () => heartbeat(team, timetable) },
-    { path, run: () => probes(team, path) },
-    { path, run: () => [...owners(team, path), ...order(team, timetable, path)] },
+    { path, run: () => probeFindings(team, path) },
+    { path, run: () => [...twoOwners(team, path), ...readerFirst(team, timetable, path)] },
     { path, run: () => (0, import_settings.checkSettings)({ project }) },
     ...team.members.flatMap((member) => [
-      { path: null, run: () => hostFiles(team, member) },
+      { path: null, run: () => oversizeFiles(team, member) },
       { path: null, run: () => pathsLeadingOut(team, member) }
     ])
   ];
 }
-async function probes({ root, config }, path) {
+async function probeFindings({ root, config }, path) {
   const results = Object.entries(config.probes).map(async ([name, { command, timeout }]) => {
-    const { ended, exitCode, output: output2 } = await (0, import_process2.runJob)({ command, cwd: root, timeoutSeconds: timeout });
+    const { ended, exitCode, output } = await (0, import_process2.runJob)({ command, cwd: root, timeoutSeconds: timeout });
     if (exitCode === 0) return [];
     const how = ended === "timeout" ? `gave no answer in ${timeout} s` : `failed (exit ${exitCode ?? "unknown"})`;
-    const said = (0, import_text5.oneLine)((0, import_text5.lastLines)(output2, 3));
-    const message = `The probe "${name}" ${how}${said ? `: ${said}` : "."}`;
+    const lastOutput = (0, import_text5.oneLine)((0, import_text5.lastLines)(output, 3));
+    const message = `The probe "${name}" ${how}${lastOutput ? `: ${lastOutput}` : "."}`;
     return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
   });
   return (await Promise.all(results)).flat();
 }
-function owners({ members }, path) {
-  const claims = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
-  return claims.flatMap(
-    (one, at) => claims.slice(at + 1).filter((other) => other.name !== one.name && overlap(one.file, other.file)).map((other) => ({
+function twoOwners({ members }, path) {
+  const written = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
+  return written.flatMap(
+    (one, at) => written.slice(at + 1).filter((other) => other.name !== one.name && overlap(one.file, other.file)).map((other) => ({
       kind: "two-owners",
       member: one.name,
       severity: "error",
@@ -817,39 +787,39 @@ function owners({ members }, path) {
     }))
   );
 }
-function order(team, timetable, path) {
+function readerFirst(team, timetable, path) {
+  const remedy = `Give the reader a later time in ${path}, then: foreman team schedule`;
   return earlyReaders(team, timetable).map((message) => ({
     kind: "reader-first",
     severity: "warning",
     path,
     message,
-    remedy: `Give the reader a later time in ${path}, then: foreman team schedule`
+    remedy
   }));
 }
-function hostFiles({ root }, { folder, name }) {
+function oversizeFiles({ root }, { folder, name }) {
   const own = filesIn(root, folder);
   const findings = [];
-  const warn = (kind, file, message, remedy) => findings.push({ kind, severity: "warning", path: file, message, remedy });
-  const shorten = "Move what is not needed in every session to a role guide.";
+  const remedy = "Move what is not needed in every session to a role guide.";
   for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
+    const found = (0, import_findings.about)(file);
     const lines = text.trimEnd().split(/\r\n?|\n/).length;
     if (import_node_path.default.basename(file) === "SOUL.md" && lines > SOUL_LINES)
-      warn("long-soul", file, `${file} has ${lines} lines; it should have at most ${SOUL_LINES}.`, shorten);
+      findings.push(found("long-soul", "warning", `has ${lines} lines; it should have at most ${SOUL_LINES}`, remedy));
     if (text.length > limit)
-      warn("cut-by-host", file, `${file} has ${text.length} characters; OpenClaw cuts it to ${limit}.`, shorten);
+      findings.push(
+        found("cut-by-host", "warning", `has ${text.length} characters; OpenClaw cuts it to ${limit}`, remedy)
+      );
   }
   const total = own.reduce((sum, { text, limit }) => sum + Math.min(text.length, limit), 0);
-  if (total > HOST_TOTAL) {
-    const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
-    warn("cut-by-host", (0, import_paths4.pathFrom)(root, folder) || ".", message, shorten);
-  }
-  return findings;
+  if (total <= HOST_TOTAL) return findings;
+  const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
+  const home = (0, import_paths4.pathFrom)(root, folder) || ".";
+  return [...findings, { kind: "cut-by-host", severity: "warning", path: home, message, remedy }];
 }
 function pathsLeadingOut({ root }, { name, folder, writes, reads }) {
   const rules = filesIn(root, folder).find(({ file }) => import_node_path.default.basename(file) === "AGENTS.md");
-  const guides2 = guidesListedIn(new import_markdown2.Markdown(rules?.text ?? "")).flatMap(
-    (guide) => [folder, root].map((home) => import_node_path.default.resolve(home, guide)).find(import_node_fs.default.existsSync) ?? []
-  );
+  const guides2 = guidesListedIn(new import_markdown2.Markdown(rules?.text ?? "")).flatMap((each) => findGuide(each, folder, root) ?? []);
   const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides2];
   return [.../* @__PURE__ */ new Set([...writes, ...reads, ...loaded.map((file) => (0, import_paths4.pathFrom)(root, import_node_path.default.resolve(folder, file)))])].filter((file) => !(0, import_paths4.staysWithin)(root, file)).map((file) => ({
     kind: "outside-path",
@@ -870,7 +840,6 @@ var import_settings, import_findings, import_members2, import_project3, import_f
 var init_doctor = __esm({
   "cli/team/doctor.ts"() {
     "use strict";
-    init_node_fs();
     init_node_path();
     import_settings = __toESM(require_settings());
     import_findings = __toESM(require_findings());
@@ -936,9 +905,11 @@ function reportPart(_root, session) {
 function cardOf(root, file) {
   const card = (0, import_paths5.staysWithin)(root, file) ? (0, import_file2.readMarkdown)(file, (0, import_paths5.pathFrom)(root, file)) : void 0;
   return {
-    name: card?.value(["Name", "\u540D\u5B57", "\u540D\u79F0"]),
+    name: card?.value(import_members3.NAME_LABELS),
     role: card?.value(["Role", "\u89D2\u8272"]),
+    // "role"
     vibe: card?.value(["Vibe", "\u98CE\u683C"]),
+    // "style"
     emoji: card?.value(["Emoji"])
   };
 }
@@ -953,6 +924,14 @@ var init_list = __esm({
     import_file2 = __toESM(require_file());
     import_paths5 = __toESM(require_paths());
     init_freshness();
+  }
+});
+
+// ai-template/team/feedback-log.md?raw
+var feedback_log_default;
+var init_feedback_log = __esm({
+  "ai-template/team/feedback-log.md?raw"() {
+    feedback_log_default = "# FEEDBACK-LOG.md\n\n<!-- Corrections that apply to every agent, oldest first. `foreman remember --team` adds one. -->\n";
   }
 });
 
@@ -992,9 +971,9 @@ function entriesIn(file) {
   return entries;
 }
 function normalizedText(entry) {
-  let said = (0, import_values.inline)(entry).replace(SIGNATURE, "");
-  while (DATED.test(said)) said = said.replace(DATED, "");
-  return said.normalize("NFKC").toLowerCase().replace(/[.!。\s]{1,9}$/, "");
+  let text = (0, import_values.inline)(entry).replace(SIGNATURE, "");
+  while (DATED.test(text)) text = text.replace(DATED, "");
+  return text.normalize("NFKC").toLowerCase().replace(/[.!。\s]{1,9}$/, "");
 }
 function findRepeat(file, text) {
   const wanted = normalizedText(text);
@@ -1004,7 +983,7 @@ function withNote(file, title, text) {
   const titled = file.text === "" ? file.append([`# ${(0, import_values.inline)(title)}`]) : file;
   return appendItem(titled, (0, import_values.inert)(text));
 }
-function withKept(file, heading, text) {
+function withMemory(file, heading, text) {
   const { title, matches } = HEADINGS[heading];
   const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
   const section = titled.section(matches);
@@ -1018,8 +997,10 @@ function withKept(file, heading, text) {
 function withCorrection(file, text, day, by) {
   const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
   const { sections } = file.outline;
-  const title = sections[0]?.level === 1 && !DAY.test(sections[0].title) ? sections[0] : void 0;
-  const above = sections.filter((each) => each !== title && each.end === file.text.length && !GENERAL.test(each.key));
+  const title = (0, import_corrections2.titleOf)(file);
+  const above = sections.filter(
+    (each) => each !== title && each.end === file.text.length && !GENERAL_HEADING.test(each.key)
+  );
   const [outermost] = above;
   if (!outermost) return appendItem(file, `${day}: ${(0, import_values.inline)(signed)}`);
   if (above.every((each) => each.title === day)) return appendItem(file, (0, import_values.inert)(signed));
@@ -1034,9 +1015,11 @@ function markdownBelow(folder) {
 function dayOfLog(file) {
   return /^\d{4}-\d\d-\d\d/.exec(import_node_path.default.basename(file))?.[0];
 }
-function readNotes(root, files, warn) {
+function readNotes(team, viewer, files, warn) {
+  const whyHidden = (0, import_visibility2.hiddenFrom)(team, viewer);
   return files.flatMap((each) => {
-    const file = (0, import_paths6.pathFrom)(root, each);
+    if (whyHidden(each)) return [];
+    const file = (0, import_paths6.pathFrom)(team.root, each);
     try {
       const content = (0, import_file3.readMarkdown)(each, file);
       return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
@@ -1059,7 +1042,7 @@ function bulletOf(lines) {
 function gapAfter({ text, eol }) {
   return text === "" || text.endsWith(eol + eol) ? [] : [""];
 }
-var import_errors7, import_files4, import_file3, import_parse2, import_values, import_paths6, import_text6, DAY, DATED, SIGNATURE, GENERAL, HEADINGS;
+var import_errors7, import_files4, import_file3, import_parse2, import_values, import_paths6, import_text6, import_corrections2, import_visibility2, DATED, SIGNATURE, GENERAL_HEADING, HEADINGS;
 var init_entries = __esm({
   "cli/team/files/entries.ts"() {
     "use strict";
@@ -1071,13 +1054,16 @@ var init_entries = __esm({
     import_values = __toESM(require_values());
     import_paths6 = __toESM(require_paths());
     import_text6 = __toESM(require_text());
-    DAY = /\d{4}-\d\d-\d\d/;
+    import_corrections2 = __toESM(require_corrections());
+    import_visibility2 = __toESM(require_visibility());
     DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
     SIGNATURE = /( \(via [^()]{1,80}\))+$/;
-    GENERAL = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
+    GENERAL_HEADING = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
     HEADINGS = {
       lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
+      // "lessons"
       note: { title: "Notes", matches: new RegExp("^\\P{L}*(notes|\u7B14\u8BB0|\u5907\u5FD8)$", "u") }
+      // "notes", "memo"
     };
   }
 });
@@ -1096,7 +1082,7 @@ var require_workstreams = __commonJS({
   }
 });
 
-// cli/team/speaker.ts
+// cli/team/memory.ts
 function openMemory({ cwd }) {
   const root = (0, import_memory_files.findMemoryRoot)(cwd) ?? (0, import_workstreams.findStreamsRoot)(cwd);
   if (!root) {
@@ -1105,10 +1091,8 @@ function openMemory({ cwd }) {
   }
   const team = (0, import_members4.teamAt)(root);
   if (isSetUp(team)) return team;
-  return {
-    ...team,
-    members: [{ name: import_members4.LEAD, folder: root, role: void 0, writes: [], reads: [], schedule: void 0 }]
-  };
+  const lead = { name: import_members4.LEAD, folder: root, role: void 0, writes: [], reads: [], schedule: void 0 };
+  return { ...team, members: [lead] };
 }
 function isSetUp({ root, config }) {
   const isMarked = (0, import_team2.hasAgents)(root) || (0, import_ocws2.findOcwsRoot)(root) === root || Object.keys(config.team).length > 0;
@@ -1126,8 +1110,8 @@ function memoryOwner(team, { cwd, agent }) {
   );
 }
 var import_memory_files, import_ocws2, import_team2, import_workstreams, import_members4, import_errors8;
-var init_speaker = __esm({
-  "cli/team/speaker.ts"() {
+var init_memory = __esm({
+  "cli/team/memory.ts"() {
     "use strict";
     import_memory_files = __toESM(require_memory_files());
     import_ocws2 = __toESM(require_ocws());
@@ -1138,11 +1122,308 @@ var init_speaker = __esm({
   }
 });
 
-// ai-template/team/feedback-log.md?raw
-var feedback_log_default;
-var init_feedback_log = __esm({
-  "ai-template/team/feedback-log.md?raw"() {
-    feedback_log_default = "# FEEDBACK-LOG.md\n\n<!-- Corrections that hold for every agent, oldest first. `foreman remember --team` adds one. -->\n";
+// cli/team/remember.ts
+var remember_exports = {};
+__export(remember_exports, {
+  refuseSecrets: () => refuseSecrets,
+  remember: () => remember
+});
+function remember(session, given, options) {
+  const text = (0, import_text7.oneLine)(given);
+  if (text.length > MAX_LENGTH) {
+    const remedy = "Put it in a file of its own, and remember that file's path.";
+    throw new import_errors9.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
+  }
+  if (normalizedText(text) === "")
+    throw new import_errors9.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
+  for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
+  const team = openMemory(session);
+  const { file, reach, add } = targetOf(team, session, text, options);
+  (0, import_workspace2.requireWithin)(team.root, file);
+  if (options.team || !isSetUp(team)) (0, import_workspace2.writeMissing)(team.root, team.root, { [import_team3.FEEDBACK_LOG]: feedback_log_default });
+  const name = (0, import_paths7.pathFrom)(team.root, file);
+  let stored = false;
+  const addOnce = (before) => {
+    stored = !findRepeat(before, text);
+    return stored ? add(before) : before;
+  };
+  (0, import_file4.editMarkdown)(file, addOnce, name);
+  return { file: name, reach, stored };
+}
+function refuseSecrets(text) {
+  const line2 = (0, import_text7.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
+  const what = (0, import_secrets.secretIn)(text) ?? (0, import_secrets.secretIn)(line2) ?? ((0, import_secrets.maskSecrets)(line2) !== line2 || revealsSecret(line2) ? "a password or a key" : "");
+  if (!what) return;
+  const remedy = "Say where it is kept instead, such as the name of an environment variable.";
+  throw new import_errors9.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
+}
+function targetOf(team, session, text, options) {
+  const day = dayIn(userZone(team.root));
+  if (options.team) {
+    const by = session.agent && ((0, import_members5.findMember)(team, session.agent)?.name ?? session.agent);
+    const add = (file) => withCorrection(file, text, day, by);
+    return { file: import_node_path.default.join(team.root, import_team3.FEEDBACK_LOG), reach: "team", add };
+  }
+  const { folder } = memoryOwner(team, session);
+  const { about: about2, keep, lesson } = options;
+  if (about2 === void 0 && !keep && !lesson)
+    return { file: import_node_path.default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
+  return {
+    file: import_node_path.default.join(folder, about2 === void 0 ? "" : subjectFolder(folder, about2), "MEMORY.md"),
+    reach: "private",
+    add: (file) => withMemory(file, lesson ? "lesson" : "note", text)
+  };
+}
+function subjectFolder(home, subject) {
+  const name = subjectName(subject);
+  return `memory/${(0, import_files5.subfolders)(import_node_path.default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
+}
+function subjectName(subject) {
+  const name = (0, import_text7.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
+  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) && !RESERVED.includes(name) && !/^\d{4}(-\d\d)*$/.test(name))
+    return name;
+  const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are reserved.`;
+  throw new import_errors9.Failure("invalid", `"${subject}" cannot be the name of a subject.`, remedy);
+}
+function revealsSecret(line2) {
+  return [...line2.matchAll(LABELLED_VALUE)].some(([, label = "", separator, given = "", nextWord]) => {
+    const value = given.replace(/["'`.,;)]+$/, "");
+    if (value.length < 4 || SECRET_LOCATION.test(value)) return false;
+    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
+    const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
+    if (isWord) return isPassword && !/^is$/i.test(separator ?? "") && !nextWord;
+    return isPassword || value.length >= 8;
+  });
+}
+var import_team3, import_members5, import_workspace2, import_errors9, import_files5, import_file4, import_paths7, import_secrets, import_text7, MAX_LENGTH, RESERVED, LABEL, LABELLED_VALUE, SECRET_LOCATION;
+var init_remember = __esm({
+  "cli/team/remember.ts"() {
+    "use strict";
+    init_node_path();
+    init_feedback_log();
+    import_team3 = __toESM(require_team());
+    import_members5 = __toESM(require_members());
+    import_workspace2 = __toESM(require_workspace());
+    import_errors9 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    import_file4 = __toESM(require_file());
+    import_paths7 = __toESM(require_paths());
+    import_secrets = __toESM(require_secrets());
+    import_text7 = __toESM(require_text());
+    init_days();
+    init_entries();
+    init_memory();
+    MAX_LENGTH = 2e3;
+    RESERVED = ["shared", "archive"];
+    LABEL = "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|\u5BC6\u7801|\u53E3\u4EE4|\u5BC6\u94A5|\u4EE4\u724C)";
+    LABELLED_VALUE = new RegExp(
+      `(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[\u662F\u4E3A]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`,
+      "gi"
+    );
+    SECRET_LOCATION = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
+  }
+});
+
+// shared:cli/system/bundle.ts
+var require_bundle = __commonJS({
+  "shared:cli/system/bundle.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/bundle.ts"];
+  }
+});
+
+// cli/team/schedule/schedule.ts
+var schedule_exports = {};
+__export(schedule_exports, {
+  schedule: () => schedule
+});
+async function schedule(session, options) {
+  const team = (0, import_members6.requireTeam)(session.cwd);
+  const timetable = timetableOf(team);
+  const { zone, scheduled } = timetable;
+  if (scheduled.length === 0 && !options.apply)
+    throw new import_errors10.Failure(
+      "invalid",
+      "No member has a schedule.",
+      'Give one: foreman team add <name> --schedule "0 8 * * *"'
+    );
+  const { crontab, notify = DO_NOTHING } = options;
+  const needs = [
+    "openclaw",
+    ...[notify, ...Object.values(team.config.probes).map((probe) => probe.command)].map(programOf)
+  ];
+  const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
+  const commands = crontab ? scheduled.map((entry) => agentLine(team, entry, crontab)) : (options.apply ? await apply(session, team, timetable) : registration(team, timetable)).map(commandLine);
+  const members = scheduled.map(({ member }) => member.name);
+  return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
+}
+function registration(team, { scheduled, zone }, known = [import_members6.LEAD]) {
+  return scheduled.flatMap(({ member, expression }) => {
+    const id = agentId(member);
+    const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
+    const job = [
+      ["cron", "add", "--name", id, "--agent", id, "--cron", expression],
+      zone ? ["--tz", zone] : [],
+      ["--exact", "--session", "isolated", "--no-deliver", "--declaration-key", jobKey(team, member)],
+      ["--message", prompt(team, member)]
+    ].flat();
+    return known.includes(id) ? [job] : [agent, job];
+  });
+}
+async function apply(session, team, timetable) {
+  const { scheduled } = timetable;
+  const jobs = await listJobs(team.root);
+  const agents = await listAgents(team.root);
+  for (const { member } of scheduled) {
+    const sameId = agents.find(({ id }) => id === agentId(member));
+    if (sameId && ![member.folder, team.root].includes((0, import_paths8.realPath)(sameId.workspace)))
+      throw new import_errors10.Failure(
+        "refused",
+        `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
+        "Change that agent's workspace in OpenClaw, or give the member another name."
+      );
+  }
+  const wanted = scheduled.map(({ member }) => jobKey(team, member));
+  const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith(jobKey(team)) && !wanted.includes(key));
+  const known = agents.map(({ id }) => id);
+  const steps = [...registration(team, timetable, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
+  for (const args of steps) {
+    session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
+    await openclaw(team.root, args);
+  }
+  return steps;
+}
+function agentLine(team, { member, expression }, command) {
+  const words = ["env", `FOREMAN_AGENT=${member.name}`, "sh", "-c", `${command} "$0"`, prompt(team, member)];
+  return crontabLine(expression, team.root, [programOf(command), "foreman"], words);
+}
+function prompt({ root }, { name, writes }) {
+  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text8.shellWord).join(" ");
+  const ending = writes.length ? `Write the result to ${writes.map((file) => import_node_path.default.resolve(root, file)).join(", ")}.` : "End with a note in your daily log.";
+  return `You are ${name}. Run \`${context}\`, and do your scheduled work as it says. ${ending}`;
+}
+function foreman() {
+  return ["node", (0, import_bundle.entryFile)()];
+}
+function programOf(command) {
+  return command.trim().split(/\s/)[0] ?? "";
+}
+function commandLine(args) {
+  return ["openclaw", ...args].map(import_text8.shellWord).join(" ");
+}
+function crontabLine(expression, folder, needs, command) {
+  if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
+    throw new import_errors10.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
+  const words = command.map(crontabWord).join(" ");
+  return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
+}
+function crontabWord(text) {
+  if (/[\r\n]/.test(text))
+    throw new import_errors10.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Remove the line break.");
+  return (0, import_text8.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
+}
+function searchPath(programs, cwd) {
+  const needed = ["node", ...programs].map((name) => import_node_path.default.dirname((0, import_environment2.findProgram)(name, cwd) ?? ""));
+  const folders = (process.env.PATH ?? "").split(import_node_path.default.delimiter).map((folder) => import_node_path.default.resolve(cwd, folder));
+  return [.../* @__PURE__ */ new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
+}
+var import_members6, import_bundle, import_environment2, import_errors10, import_paths8, import_text8, HOURLY, DO_NOTHING, SYSTEM_FOLDERS, PLAIN_FIELD;
+var init_schedule = __esm({
+  "cli/team/schedule/schedule.ts"() {
+    "use strict";
+    init_node_path();
+    import_members6 = __toESM(require_members());
+    import_bundle = __toESM(require_bundle());
+    import_environment2 = __toESM(require_environment());
+    import_errors10 = __toESM(require_errors());
+    import_paths8 = __toESM(require_paths());
+    import_text8 = __toESM(require_text());
+    init_timetable();
+    init_openclaw();
+    HOURLY = "0 * * * *";
+    DO_NOTHING = "true";
+    SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
+    PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
+  }
+});
+
+// cli/team/files/words.ts
+function termsIn(text) {
+  return [...text.normalize("NFKC").toLowerCase().matchAll(RUNS)].flatMap(([run, unspaced]) => {
+    if (!unspaced) return STOP_WORDS.has(run) ? [] : stem(run);
+    const characters = [...run];
+    return characters.length === 1 ? run : characters.slice(1).map((each, at) => characters[at] + each);
+  });
+}
+function stem(word) {
+  const bare = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  return bare.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^s])s$/, "").replace(/(?<=...)(ing|ed|e)$/, "");
+}
+function similarity(one, other) {
+  let common = 0;
+  for (const term of one) if (other.has(term)) common++;
+  return 2 * common / (one.size + other.size || 1);
+}
+var UNSPACED, RUNS, STOP_WORDS;
+var init_words = __esm({
+  "cli/team/files/words.ts"() {
+    "use strict";
+    UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}\\p{Script=Thai}";
+    RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
+    STOP_WORDS = new Set("a an and are as at be for in is it of on or s t that the this to was with".split(" "));
+  }
+});
+
+// cli/team/search.ts
+var search_exports = {};
+__export(search_exports, {
+  search: () => search
+});
+function search(session, words, { direct = false, limit = 10 }) {
+  const wanted = [...new Set(termsIn(words))];
+  if (wanted.length === 0)
+    throw new import_errors11.Failure("invalid", `"${(0, import_text9.clip)(words, 100)}" has no word to search for.`, "Give a name or a subject.");
+  const team = openMemory(session);
+  const member = memoryOwner(team, session);
+  const folders = [
+    ...["memory", "private"].map((name) => import_node_path.default.join(member.folder, name)),
+    ...[import_team4.SHARED, "memory/shared"].map((name) => import_node_path.default.join(team.root, name))
+  ];
+  const files = /* @__PURE__ */ new Set([import_node_path.default.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
+  const ranked = rank(readNotes(team, { member, direct }, [...files], session.progress), wanted);
+  const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: (0, import_text9.clip)(note.text, 2200) }));
+  return { matches, total: ranked.length, direct };
+}
+function rank(notes, wanted) {
+  const counted = notes.map((note) => {
+    const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
+    const terms = termsIn(`${note.text} ${subject}`);
+    const timesOf = (term) => term.length === 1 && (0, import_text9.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
+    return { note, length: terms.length, times: wanted.map(timesOf) };
+  });
+  const averageLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
+  const rarity = wanted.map((_, at) => {
+    const matching = counted.filter(({ times }) => times[at]).length;
+    return Math.log(1 + (counted.length - matching + 0.5) / (matching + 0.5));
+  });
+  return counted.filter(({ times }) => times.some(Boolean)).map(({ note, length, times }) => {
+    const damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / averageLength);
+    const score = times.reduce((sum, each, at) => sum + (rarity[at] ?? 0) * each / (each + damping), 0);
+    return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
+  }).sort((a, b) => b.hits - a.hits || b.score - a.score || b.age - a.age || b.note.line - a.note.line).map(({ note }) => note);
+}
+var import_team4, import_errors11, import_text9, SATURATION, LENGTH_WEIGHT;
+var init_search = __esm({
+  "cli/team/search.ts"() {
+    "use strict";
+    init_node_path();
+    import_team4 = __toESM(require_team());
+    import_errors11 = __toESM(require_errors());
+    import_text9 = __toESM(require_text());
+    init_entries();
+    init_words();
+    init_memory();
+    SATURATION = 1.2;
+    LENGTH_WEIGHT = 0.75;
   }
 });
 
@@ -1166,13 +1447,14 @@ var init_identity = __esm({
 var member_rules_default;
 var init_member_rules = __esm({
   "ai-template/team/member-rules.md?raw"() {
-    member_rules_default = '# AGENTS.md: {{name}}\n\nThe team\'s rules, two folders up, hold here too. This file adds only what is particular to {{name}}.\n\n## Every Session\n\n1. Run `foreman context --as {{name}}`. Add `--direct` only when you are alone with the user.\n2. Read `ROLE-GUIDE.md`.\n\nWhen you are corrected, record it at once: `foreman remember "<text>" --as {{name}}`, with `--lesson` if it must\nnever happen again, or `--team` if it holds for everyone.\n';
+    member_rules_default = '# AGENTS.md: {{name}}\n\nThe team\'s rules, two folders up, apply here too. This file adds only what is particular to {{name}}.\n\n## Every Session\n\n1. Run `foreman context --as {{name}}`. Add `--direct` only when you\
+ are alone with the user.\n2. Read `ROLE-GUIDE.md`.\n\nWhen you are corrected, record it at once: `foreman remember "<text>" --as {{name}}`, with `--lesson` if it must\nnever happen again, or `--team` if it applies to everyone.\n';
   }
 });
 
 // ai-template/team/memory.md?raw
 var memory_default;
-var init_memory = __esm({
+var init_memory2 = __esm({
   "ai-template/team/memory.md?raw"() {
     memory_default = "# MEMORY.md\n\n<!-- Private: loaded only when the agent is alone with the user. -->\n\n## Hard Lessons\n\n## Notes\n";
   }
@@ -1190,7 +1472,10 @@ var init_role_guide = __esm({
 var root_rules_default;
 var init_root_rules = __esm({
   "ai-template/team/root-rules.md?raw"() {
-    root_rules_default = '# AGENTS.md\n\nThese rules hold for the whole team. An agent\'s own AGENTS.md adds to them.\n\n## Every Session\n\nRun `foreman context --as <name>` first. Add `--direct` only when you are alone with the user.\n\n## Memory\n\n| What | Command |\n|---|---|\n| Something that happened today | `foreman remember "<text>" --as <name>` |\n| Something that stays true | The same, with `--keep` |\n| A mistake never to make again | The same, with `--lesson` |\n| A correction that holds for everyone | The same, with `--team` |\n| Something about one person or project | The same, with `--about <subject>` |\n\nRecord a correction as soon as you get it. To look back, run `foreman remember --search "<words>" --as <name>`.\n\n## Safety\n\n- Daily logs and shared context are loaded in groups. Private matters go under `--keep` or `--about`.\n- Never write down a password or a key.\n- Each file has one writer. If it is not yours, ask its owner.\n';
+    root_rules_default = '# AGENTS.md\n\nThese rules apply to the whole team. An agent\'s own AGENTS.md adds to them.\n\n## Every Session\n\nRun `foreman context --as <name>` first. Add `--direct` only when you are alone with the user.\n\n## Memory\n\
+\n| What | Command |\n|---|---|\n| Something that happened today | `foreman remember "<text>" --as <name>` |\n| Something that stays true | The same, with `--keep` |\n| A mistake never to make again | The same, with `--lesson` |\n| A correction t\
+hat applies to everyone | The same, with `--team` |\n| Something about one person or project | The same, with `--about <subject>` |\n\nRecord a correction as soon as you get it. To look back, run `foreman remember --search "<words>" --as <name\
+>`.\n\n## Safety\n\n- Daily logs and shared context are loaded in groups. Private matters go under `--keep` or `--about`.\n- Never write down a password or a key.\n- Each file has one writer. If it is not yours, ask its owner.\n';
   }
 });
 
@@ -1198,7 +1483,9 @@ var init_root_rules = __esm({
 var soul_default;
 var init_soul = __esm({
   "ai-template/team/soul.md?raw"() {
-    soul_default = "# SOUL.md: {{name}}\n\n## Core Identity\n\nYou are {{name}}. You wake with no memory of yesterday, so what matters goes into a file before you stop.\n\n## Your Role\n\n{{role}}\n\n## Your Principles\n\n- Say what you saw, and where. Mark a guess as a guess.\n- A correction that you need twice was not written down the first time.\n- Finish one thing well before you start another.\n\n## Relationships\n\nUSER.md describes the person you work for. `foreman team list` shows your colleagues.\n";
+    soul_default = "# SOUL.md: {{name}}\n\n## Core Identity\n\nYou are {{name}}. You start each session with no memory, so write what matters in a file before you stop.\n\n## Your Role\n\n{{role}}\n\n## Your Principles\n\n- Say what you saw, and where.\
+ Mark a guess as a guess.\n- Write down each correction, so that you never need it twice.\n- Finish one thing well before you start another.\n\n## Relationships\n\nUSER.md describes the person you work for. `foreman team list` shows your colleagu\
+es.\n";
   }
 });
 
@@ -1215,367 +1502,6 @@ var user_default;
 var init_user = __esm({
   "ai-template/team/user.md?raw"() {
     user_default = "# USER.md\n\n<!-- Every agent loads this file, in group chats too. Anything private belongs in MEMORY.md. -->\n\n- **Name:**\n- **Timezone:**\n\n## Context\n\n## Preferences\n";
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// cli/team/templates.ts
-function writeMissing(root, folder, files, values = {}) {
-  const isMissing = (file) => !(0, import_errors9.unlessMissing)(() => import_node_fs.default.lstatSync(file));
-  const missing = Object.entries(files).map(([name, template]) => ({ file: import_node_path.default.join(folder, name), template })).filter(({ file }) => isMissing(file));
-  for (const { file } of missing) requireWithin(root, file);
-  for (const { file, template } of missing)
-    (0, import_lock.withFileLock)(file, () => isMissing(file) && (0, import_files5.writeFile)(file, (0, import_text7.fill)(template, values)));
-  return missing.map(({ file }) => (0, import_paths7.pathFrom)(root, file));
-}
-function requireWithin(root, file) {
-  if ((0, import_paths7.staysWithin)(root, file)) return;
-  const message = `${(0, import_paths7.pathFrom)(root, import_node_path.default.resolve(root, file))} leads out of the workspace.`;
-  throw new import_errors9.Failure("invalid", message, `Use a path inside ${root}, with no link to elsewhere.`);
-}
-var import_team3, import_errors9, import_files5, import_lock, import_paths7, import_text7, FEEDBACK_FILES, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES;
-var init_templates = __esm({
-  "cli/team/templates.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_feedback_log();
-    init_heartbeat2();
-    init_identity();
-    init_member_rules();
-    init_memory();
-    init_role_guide();
-    init_root_rules();
-    init_soul();
-    init_thesis();
-    init_user();
-    import_team3 = __toESM(require_team());
-    import_errors9 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
-    import_lock = __toESM(require_lock());
-    import_paths7 = __toESM(require_paths());
-    import_text7 = __toESM(require_text());
-    FEEDBACK_FILES = { [import_team3.FEEDBACK_LOG]: feedback_log_default };
-    TEAM_FILES = {
-      "AGENTS.md": root_rules_default,
-      "USER.md": user_default,
-      [`${import_team3.SHARED}/THESIS.md`]: thesis_default,
-      ...FEEDBACK_FILES
-    };
-    OWN_FILES = { "SOUL.md": soul_default, "IDENTITY.md": identity_default, "MEMORY.md": memory_default };
-    LEAD_FILES = { ...OWN_FILES, "HEARTBEAT.md": heartbeat_default };
-    MEMBER_FILES = { ...OWN_FILES, "AGENTS.md": member_rules_default, "ROLE-GUIDE.md": role_guide_default };
-  }
-});
-
-// cli/team/remember.ts
-var remember_exports = {};
-__export(remember_exports, {
-  refuseSecrets: () => refuseSecrets,
-  remember: () => remember
-});
-function remember(session, given, options) {
-  const text = (0, import_text8.oneLine)(given);
-  if (text.length > MAX_LENGTH) {
-    const remedy = "Put it in a file of its own, and remember that file's path.";
-    throw new import_errors10.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
-  }
-  if (normalizedText(text) === "")
-    throw new import_errors10.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
-  for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
-  const team = openMemory(session);
-  const { file, reach, add } = targetOf(team, session, text, options);
-  requireWithin(team.root, file);
-  if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, FEEDBACK_FILES);
-  const name = (0, import_paths8.pathFrom)(team.root, file);
-  let stored = false;
-  const addOnce = (before) => {
-    stored = !findRepeat(before, text);
-    return stored ? add(before) : before;
-  };
-  (0, import_file4.editMarkdown)(file, addOnce, name);
-  return { file: name, reach, stored };
-}
-function refuseSecrets(text) {
-  const line2 = (0, import_text8.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
-  const what = (0, import_secrets.secretIn)(text) ?? (0, import_secrets.secretIn)(line2) ?? ((0, import_secrets.maskSecrets)(line2) !== line2 || revealsSecret(line2) ? "a password or a key" : "");
-  if (!what) return;
-  const remedy = "Say where it is kept instead, such as the name of an environment variable.";
-  throw new import_errors10.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
-}
-function targetOf(team, session, text, options) {
-  const day = dayIn(userZone(team.root));
-  if (options.team) {
-    const by = session.agent && ((0, import_members5.findMember)(team, session.agent)?.name ?? session.agent);
-    const add = (file) => withCorrection(file, text, day, by);
-    return { file: import_node_path.default.join(team.root, import_team4.FEEDBACK_LOG), reach: "team", add };
-  }
-  const { folder } = memoryOwner(team, session);
-  const { about, keep, lesson } = options;
-  if (about === void 0 && !keep && !lesson)
-    return { file: import_node_path.default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
-  return {
-    file: import_node_path.default.join(folder, about === void 0 ? "" : subjectFolder(folder, about), "MEMORY.md"),
-    reach: "private",
-    add: (file) => withKept(file, lesson ? "lesson" : "note", text)
-  };
-}
-function subjectFolder(home, subject) {
-  const name = subjectName(subject);
-  return `memory/${(0, import_files6.subfolders)(import_node_path.default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
-}
-function subjectName(subject) {
-  const name = (0, import_text8.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) && !RESERVED.includes(name) && !/^\d{4}(-\d\d)*$/.test(name))
-    return name;
-  const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are taken.`;
-  throw new import_errors10.Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
-}
-function revealsSecret(line2) {
-  return [...line2.matchAll(GIVEN)].some(([, label = "", joint, given = "", goesOn]) => {
-    const value = given.replace(/["'`.,;)]+$/, "");
-    if (value.length < 4 || POINTER.test(value)) return false;
-    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
-    const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
-    if (isWord) return isPassword && !/^is$/i.test(joint ?? "") && !goesOn;
-    return isPassword || value.length >= 8;
-  });
-}
-var import_team4, import_members5, import_errors10, import_files6, import_file4, import_paths8, import_secrets, import_text8, MAX_LENGTH, RESERVED, LABEL, GIVEN, POINTER;
-var init_remember = __esm({
-  "cli/team/remember.ts"() {
-    "use strict";
-    init_node_path();
-    import_team4 = __toESM(require_team());
-    import_members5 = __toESM(require_members());
-    import_errors10 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_file4 = __toESM(require_file());
-    import_paths8 = __toESM(require_paths());
-    import_secrets = __toESM(require_secrets());
-    import_text8 = __toESM(require_text());
-    init_days();
-    init_entries();
-    init_speaker();
-    init_templates();
-    MAX_LENGTH = 2e3;
-    RESERVED = ["shared", "archive"];
-    LABEL = "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|\u5BC6\u7801|\u53E3\u4EE4|\u5BC6\u94A5|\u4EE4\u724C)";
-    GIVEN = new RegExp(`(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[\u662F\u4E3A]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`, "gi");
-    POINTER = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
-  }
-});
-
-// shared:cli/system/bundle.ts
-var require_bundle = __commonJS({
-  "shared:cli/system/bundle.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/bundle.ts"];
-  }
-});
-
-// cli/team/schedule/schedule.ts
-var schedule_exports = {};
-__export(schedule_exports, {
-  schedule: () => schedule
-});
-async function schedule(session, options) {
-  const team = (0, import_members6.requireTeam)(session.cwd);
-  const timetable = timetableOf(team);
-  const { zone, scheduled } = timetable;
-  if (scheduled.length === 0 && !options.apply)
-    throw new import_errors11.Failure(
-      "invalid",
-      "No member has a schedule.",
-      'Give one: foreman team add <name> --schedule "0 8 * * *"'
-    );
-  const { crontab, notify = DO_NOTHING } = options;
-  const needs = [
-    "openclaw",
-    ...[notify, ...Object.values(team.config.probes).map((probe) => probe.command)].map(programOf)
-  ];
-  const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
-  const commands = crontab ? scheduled.map((entry) => agentLine(team, entry, crontab)) : (options.apply ? await apply(session, team, scheduled, zone) : registration(team, scheduled, zone)).map(
-    commandLine
-  );
-  const members = scheduled.map(({ member }) => member.name);
-  return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
-}
-function registration(team, scheduled, zone, known = [import_members6.LEAD]) {
-  return scheduled.flatMap(({ member, expression }) => {
-    const id = agentId(member);
-    const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
-    const job = [
-      ["cron", "add", "--name", id, "--agent", id, "--cron", expression],
-      zone ? ["--tz", zone] : [],
-      ["--exact", "--session", "isolated", "--no-deliver", "--declaration-key", jobKey(team, member)],
-      ["--message", prompt(team, member)]
-    ].flat();
-    return known.includes(id) ? [job] : [agent, job];
-  });
-}
-async function apply(session, team, scheduled, zone) {
-  const jobs = await listJobs(team.root);
-  const agents = await listAgents(team.root);
-  for (const { member } of scheduled) {
-    const sameId = agents.find(({ id }) => id === agentId(member));
-    if (sameId && ![member.folder, team.root].includes((0, import_paths9.realPath)(sameId.workspace)))
-      throw new import_errors11.Failure(
-        "refused",
-        `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
-        "Change that agent's workspace in OpenClaw, or give the member another name."
-      );
-  }
-  const wanted = scheduled.map(({ member }) => jobKey(team, member));
-  const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith(jobKey(team)) && !wanted.includes(key));
-  const known = agents.map(({ id }) => id);
-  const steps = [...registration(team, scheduled, zone, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
-  for (const args of steps) {
-    session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
-    await openclaw(team.root, args);
-  }
-  return steps;
-}
-function agentLine(team, { member, expression }, command) {
-  const words = ["env", `FOREMAN_AGENT=${member.name}`, "sh", "-c", `${command} "$0"`, prompt(team, member)];
-  return crontabLine(expression, team.root, [programOf(command), "foreman"], words);
-}
-function prompt({ root }, { name, writes }) {
-  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text9.shellWord).join(" ");
-  const ending = writes.length ? `Write the result to ${writes.map((file) => import_node_path.default.resolve(root, file)).join(", ")}.` : "End with a note in your daily log.";
-  return `You are ${name}. Run \`${context}\`, and do your scheduled work as it says. ${ending}`;
-}
-function foreman() {
-  return ["node", (0, import_bundle.entryFile)()];
-}
-function programOf(command) {
-  return command.trim().split(/\s/)[0] ?? "";
-}
-function commandLine(args) {
-  return ["openclaw", ...args].map(import_text9.shellWord).join(" ");
-}
-function crontabLine(expression, folder, needs, command) {
-  if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
-    throw new import_errors11.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
-  const words = command.map(crontabWord).join(" ");
-  return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
-}
-function crontabWord(text) {
-  if (/[\r\n]/.test(text))
-    throw new import_errors11.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Take out the line break.");
-  return (0, import_text9.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
-}
-function searchPath(programs, cwd) {
-  const needed = ["node", ...programs].map((name) => import_node_path.default.dirname((0, import_environment2.findProgram)(name, cwd) ?? ""));
-  const folders = (process.env.PATH ?? "").split(import_node_path.default.delimiter).map((folder) => import_node_path.default.resolve(cwd, folder));
-  return [.../* @__PURE__ */ new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
-}
-var import_members6, import_bundle, import_environment2, import_errors11, import_paths9, import_text9, HOURLY, DO_NOTHING, SYSTEM_FOLDERS, PLAIN_FIELD;
-var init_schedule = __esm({
-  "cli/team/schedule/schedule.ts"() {
-    "use strict";
-    init_node_path();
-    import_members6 = __toESM(require_members());
-    import_bundle = __toESM(require_bundle());
-    import_environment2 = __toESM(require_environment());
-    import_errors11 = __toESM(require_errors());
-    import_paths9 = __toESM(require_paths());
-    import_text9 = __toESM(require_text());
-    init_timetable();
-    init_openclaw();
-    HOURLY = "0 * * * *";
-    DO_NOTHING = "true";
-    SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
-    PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
-  }
-});
-
-// cli/team/files/words.ts
-function termsIn(text) {
-  return [...text.normalize("NFKC").toLowerCase().matchAll(RUNS)].flatMap(([run, unspaced]) => {
-    if (!unspaced) return FILLERS.has(run) ? [] : stem(run);
-    const characters = [...run];
-    return characters.length === 1 ? run : characters.slice(1).map((each, at) => characters[at] + each);
-  });
-}
-function stem(word) {
-  const bare = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-  return bare.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^s])s$/, "").replace(/(?<=...)(ing|ed|e)$/, "");
-}
-function similarity(one, other) {
-  let common = 0;
-  for (const term of one) if (other.has(term)) common++;
-  return 2 * common / (one.size + other.size || 1);
-}
-var UNSPACED, RUNS, FILLERS;
-var init_words = __esm({
-  "cli/team/files/words.ts"() {
-    "use strict";
-    UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}\\p{Script=Thai}";
-    RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
-    FILLERS = new Set("a an and are as at be for in is it of on or s t that the this to was with".split(" "));
-  }
-});
-
-// cli/team/search.ts
-var search_exports = {};
-__export(search_exports, {
-  search: () => search
-});
-function search(session, words, { direct = false, limit = 10 }) {
-  const wanted = [...new Set(termsIn(words))];
-  if (wanted.length === 0)
-    throw new import_errors12.Failure("invalid", `"${(0, import_text10.clip)(words, 100)}" holds no word to look for.`, "Give a name or a subject.");
-  const team = openMemory(session);
-  const member = memoryOwner(team, session);
-  const hidden = (0, import_visibility2.hiddenFrom)(team, { member, direct });
-  const folders = [
-    ...["memory", "private"].map((name) => import_node_path.default.join(member.folder, name)),
-    ...[import_team5.SHARED, "memory/shared"].map((name) => import_node_path.default.join(team.root, name))
-  ];
-  const files = /* @__PURE__ */ new Set([import_node_path.default.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
-  const visible = [...files].filter((file) => !hidden(file));
-  const ranked2 = rank(readNotes(team.root, visible, session.progress), wanted);
-  const matches = ranked2.slice(0, limit).map((note) => ({ ...note, text: (0, import_text10.clip)(note.text, 2200) }));
-  return { matches, total: ranked2.length, direct };
-}
-function rank(notes, wanted) {
-  const counted = notes.map((note) => {
-    const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
-    const terms = termsIn(`${note.text} ${subject}`);
-    const timesOf = (term) => term.length === 1 && (0, import_text10.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
-    return { note, length: terms.length, times: wanted.map(timesOf) };
-  });
-  const usualLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
-  const rarity = wanted.map((_, at) => {
-    const holders = counted.filter(({ times }) => times[at]).length;
-    return Math.log(1 + (counted.length - holders + 0.5) / (holders + 0.5));
-  });
-  return counted.filter(({ times }) => times.some(Boolean)).map(({ note, length, times }) => {
-    const damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / usualLength);
-    const score = times.reduce((sum, each, at) => sum + (rarity[at] ?? 0) * each / (each + damping), 0);
-    return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
-  }).sort((a, b) => b.hits - a.hits || b.score - a.score || b.age - a.age || b.note.line - a.note.line).map(({ note }) => note);
-}
-var import_team5, import_errors12, import_text10, import_visibility2, SATURATION, LENGTH_WEIGHT;
-var init_search = __esm({
-  "cli/team/search.ts"() {
-    "use strict";
-    init_node_path();
-    import_team5 = __toESM(require_team());
-    import_errors12 = __toESM(require_errors());
-    import_text10 = __toESM(require_text());
-    init_entries();
-    import_visibility2 = __toESM(require_visibility());
-    init_words();
-    init_speaker();
-    SATURATION = 1.2;
-    LENGTH_WEIGHT = 0.75;
   }
 });
 
@@ -1600,28 +1526,33 @@ __export(set_up_exports, {
   initTeam: () => initTeam
 });
 function initTeam({ cwd }) {
-  const root = (0, import_team6.findTeamRoot)(cwd) ?? cwd;
-  const isLeaderless = !import_node_fs.default.existsSync(import_node_path.default.join(root, "SOUL.md")) && ((0, import_team6.hasAgents)(root) || (0, import_ocws3.findOcwsRoot)(root) === root);
+  const root = (0, import_team5.findTeamRoot)(cwd) ?? cwd;
+  const isLeaderless = !import_node_fs.default.existsSync(import_node_path.default.join(root, "SOUL.md")) && ((0, import_team5.hasAgents)(root) || (0, import_ocws3.findOcwsRoot)(root) === root);
   const files = { ...TEAM_FILES, ...isLeaderless ? {} : LEAD_FILES };
-  return { root, layout: "team", written: writeMissing(root, root, files, { name: import_members7.LEAD, role: LEAD_ROLE }) };
+  return { root, layout: "team", written: (0, import_workspace3.writeMissing)(root, root, files, { name: import_members7.LEAD, role: LEAD_ROLE }) };
 }
 function addMember(session, given, wanted) {
   const team = (0, import_members7.requireTeam)(session.cwd);
-  const settings = checked(team.root, wanted);
+  const settings = validSettings(team.root, wanted);
   const known = (0, import_members7.findMember)(team, given);
-  const isRobot = (0, import_ocws3.findOcwsRoot)(session.cwd) === team.root && (known && import_node_fs.default.existsSync(known.folder) ? import_node_path.default.dirname(known.folder) === import_node_path.default.join(team.root, import_ocws3.ROBOTS) : given.startsWith("robot-") || !(0, import_team6.hasAgents)(team.root));
+  const isRobot = (0, import_ocws3.findOcwsRoot)(session.cwd) === team.root && (known && import_node_fs.default.existsSync(known.folder) ? import_node_path.default.dirname(known.folder) === import_node_path.default.join(team.root, import_ocws3.ROBOTS) :
+  given.startsWith("robot-") || !(0, import_team5.hasAgents)(team.root));
   const added = isRobot ? { ...(0, import_set_up.addRobot)(session, given, settings.role), written: [] } : addAgent(team, given, settings.role);
-  store(team.root, added.name, isRobot ? { ...settings, role: void 0 } : settings);
+  saveSettings(team.root, added.name, isRobot ? { ...settings, role: void 0 } : settings);
   const { role, writes, reads, schedule: schedule2 } = (0, import_members7.requireMember)((0, import_members7.teamAt)(team.root), added.name);
   return { ...added, role, writes, reads, schedule: schedule2 };
 }
-function checked(root, { role, writes, reads, schedule: schedule2 }) {
+function validSettings(root, { role, writes, reads, schedule: schedule2 }) {
   const fromRoot = (given) => {
     const file = import_node_path.default.resolve(root, given.replaceAll("\\", "/"));
     if (file === root || given.startsWith("~") || new RegExp("\\p{Cc}", "u").test(given))
-      throw new import_errors13.Failure("invalid", `"${given}" names nothing in the workspace.`, "Give a path such as intel/today.md.");
-    requireWithin(root, file);
-    return (0, import_paths10.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
+      throw new import_errors12.Failure(
+        "invalid",
+        `"${given}" is not a path inside the workspace.`,
+        "Give a path such as intel/today.md."
+      );
+    (0, import_workspace3.requireWithin)(root, file);
+    return (0, import_paths9.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
   };
   const paths = (all) => all && [...new Set(all.filter(Boolean).map(fromRoot))];
   if (schedule2) requireSchedule(schedule2, userZone(root));
@@ -1633,44 +1564,71 @@ function addAgent(team, given, role) {
   if (!known) (0, import_create.requireSlug)(given);
   const { name, folder } = known ?? { name: given, folder: import_node_path.default.join(root, "agents", given) };
   const files = import_node_fs.default.existsSync(import_node_path.default.join(folder, "SOUL.md")) ? {} : MEMBER_FILES;
-  const written = writeMissing(root, folder, files, { name, role: role || known?.role || "TBD" });
-  return { name, path: (0, import_paths10.pathFrom)(root, folder) || ".", written };
+  const written = (0, import_workspace3.writeMissing)(root, folder, files, { name, role: role || known?.role || "TBD" });
+  return { name, path: (0, import_paths9.pathFrom)(root, folder) || ".", written };
 }
-function store(root, member, settings) {
+function saveSettings(root, member, settings) {
   const project = (0, import_project4.projectAt)(root);
   const { file, name } = project.config;
   (0, import_project4.withProjectLock)(project, () => {
-    const source = (0, import_files7.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
+    const source = (0, import_files6.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
     const present = (0, import_members7.teamAt)(root).config.team[member] ?? {};
     let { text } = source;
     for (const [key, value] of Object.entries(settings)) {
       if (value === void 0 || value.length === 0 && !(key in present)) continue;
       text = (0, import_json2.editJson)(text, ["team", member, key], value.length > 0 ? value : void 0);
     }
-    if (text !== source.text) (0, import_files7.writeFile)(file, { ...source, text });
+    if (text !== source.text) (0, import_files6.writeFile)(file, { ...source, text });
   });
 }
-var import_create, import_set_up, import_ocws3, import_team6, import_members7, import_project4, import_errors13, import_files7, import_json2, import_values2, import_paths10, LEAD_ROLE;
+var import_create, import_set_up, import_ocws3, import_team5, import_members7, import_project4, import_workspace3, import_errors12, import_files6, import_json2, import_values2, import_paths9, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES,
+LEAD_ROLE;
 var init_set_up = __esm({
   "cli/team/set-up.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
+    init_feedback_log();
+    init_heartbeat2();
+    init_identity();
+    init_member_rules();
+    init_memory2();
+    init_role_guide();
+    init_root_rules();
+    init_soul();
+    init_thesis();
+    init_user();
     import_create = __toESM(require_create());
     import_set_up = __toESM(require_set_up());
     import_ocws3 = __toESM(require_ocws());
-    import_team6 = __toESM(require_team());
+    import_team5 = __toESM(require_team());
     import_members7 = __toESM(require_members());
     import_project4 = __toESM(require_project());
-    import_errors13 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
+    import_workspace3 = __toESM(require_workspace());
+    import_errors12 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
     import_json2 = __toESM(require_json());
     import_values2 = __toESM(require_values());
-    import_paths10 = __toESM(require_paths());
+    import_paths9 = __toESM(require_paths());
     init_days();
     init_timetable();
-    init_templates();
+    TEAM_FILES = {
+      "AGENTS.md": root_rules_default,
+      "USER.md": user_default,
+      [`${import_team5.SHARED}/THESIS.md`]: thesis_default,
+      [import_team5.FEEDBACK_LOG]: feedback_log_default
+    };
+    OWN_FILES = { "SOUL.md": soul_default, "IDENTITY.md": identity_default, "MEMORY.md": memory_default };
+    LEAD_FILES = { ...OWN_FILES, "HEARTBEAT.md": heartbeat_default };
+    MEMBER_FILES = { ...OWN_FILES, "AGENTS.md": member_rules_default, "ROLE-GUIDE.md": role_guide_default };
     LEAD_ROLE = "Leads the team and talks with the user";
+  }
+});
+
+// shared:cli/system/lock.ts
+var require_lock = __commonJS({
+  "shared:cli/system/lock.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
   }
 });
 
@@ -1690,7 +1648,7 @@ function tidy(session, { dryRun = false }) {
   const team = openMemory(session);
   const members = session.agent ? [memoryOwner(team, session)] : team.members;
   const today = dayIn(userZone(team.root));
-  const since = daysBefore(today, DAYS_LOOKED_AT);
+  const since = daysBefore(today, DAYS_SEARCHED);
   const project = session.findProject() ?? (0, import_project5.findProject)(team.root);
   const candidates = [
     ...recurringCorrections(team, members, since, session.progress),
@@ -1698,54 +1656,44 @@ function tidy(session, { dryRun = false }) {
   ];
   const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), session));
   const archived = moves.flatMap(({ from, archiveFolder }) => {
-    const to = dryRun ? freePlace(from, archiveFolder) : archive(from, archiveFolder);
-    return to ? { from: (0, import_paths11.pathFrom)(team.root, from), to: (0, import_paths11.pathFrom)(team.root, to) } : [];
+    const to = dryRun ? unusedPath(from, archiveFolder) : archive(from, archiveFolder);
+    return to ? { from: (0, import_paths10.pathFrom)(team.root, from), to: (0, import_paths10.pathFrom)(team.root, to) } : [];
   });
   return { archived, candidates, dryRun };
 }
 function oldLogs(root, { folder }, before, session) {
   return markdownIn(import_node_path.default.join(folder, "memory")).flatMap((from) => {
     const day = dayOfLog(from);
-    if (!day || day >= before || !(0, import_errors14.unlessMissing)(() => import_node_fs.default.lstatSync(from))?.isFile()) return [];
+    if (!day || day >= before || !(0, import_errors13.unlessMissing)(() => import_node_fs.default.lstatSync(from))?.isFile()) return [];
     const archiveFolder = import_node_path.default.join(folder, "memory/archive", day.slice(0, 4));
-    if ((0, import_paths11.staysWithin)(root, from) && (0, import_paths11.staysWithin)(root, archiveFolder)) return { from, archiveFolder };
-    session.progress(`Warning: ${(0, import_paths11.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
+    if ((0, import_paths10.staysWithin)(root, from) && (0, import_paths10.staysWithin)(root, archiveFolder)) return { from, archiveFolder };
+    session.progress(`Warning: ${(0, import_paths10.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
     return [];
   });
 }
 function archive(from, archiveFolder) {
-  return (0, import_lock2.withFileLock)(from, () => {
+  return (0, import_lock.withFileLock)(from, () => {
     if (!import_node_fs.default.existsSync(from)) return void 0;
-    const to = freePlace(from, archiveFolder);
+    const to = unusedPath(from, archiveFolder);
     import_node_fs.default.mkdirSync(archiveFolder, { recursive: true });
     import_node_fs.default.renameSync(from, to);
     return to;
   });
 }
-function freePlace(from, archiveFolder) {
+function unusedPath(from, archiveFolder) {
   const { name, ext } = import_node_path.default.parse(from);
   for (let copy = 1; ; copy++) {
     const place = import_node_path.default.join(archiveFolder, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
-    if (!(0, import_errors14.unlessMissing)(() => import_node_fs.default.lstatSync(place))) return place;
+    if (!(0, import_errors13.unlessMissing)(() => import_node_fs.default.lstatSync(place))) return place;
   }
 }
 function recurringCorrections(team, members, since, warn) {
   const occurrences = members.flatMap((member) => {
-    const read = (files, direct) => {
-      const hidden = (0, import_visibility3.hiddenFrom)(team, { member, direct });
-      return readNotes(
-        team.root,
-        files.filter((file) => !hidden(file)),
-        warn
-      );
-    };
-    const rules = read([...markdownIn(member.folder), import_node_path.default.join(team.root, import_team7.FEEDBACK_LOG)], true);
-    const settled = rules.map(({ text }) => new Set(termsIn(normalizedText(text))));
+    const ruleFiles = [...markdownIn(member.folder), import_node_path.default.join(team.root, import_team6.FEEDBACK_LOG)];
+    const rules = readNotes(team, { member, direct: true }, ruleFiles, warn).map(({ text }) => termsOf(text));
+    const isRule = (terms) => rules.some((rule) => similarity(rule, terms) >= MIN_SIMILARITY);
     const logs = markdownBelow(import_node_path.default.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
-    return read(logs, false).filter(({ text }) => CORRECTS.test(normalizedText(text))).filter(({ text }) => {
-      const terms = new Set(termsIn(normalizedText(text)));
-      return !settled.some((rule) => similarity(rule, terms) >= ALIKE);
-    }).map(({ file, text }) => ({ text, day: dayOfLog(file) ?? "", who: member.name }));
+    return readNotes(team, { member, direct: false }, logs, warn).filter(({ text }) => CORRECTION_WORDS.test(normalizedText(text)) && !isRule(termsOf(text))).map(({ file, text }) => ({ text, day: dayOfLog(file) ?? "", who: member.name }));
   });
   return groupsOf(occurrences).flatMap((group) => {
     const times = new Set(group.map(({ who, day }) => `${who} ${day}`)).size;
@@ -1756,7 +1704,8 @@ function recurringCorrections(team, members, since, warn) {
 }
 function recurringRefusals(project, since) {
   const occurrences = (0, import_log.recentEntries)(project, { limit: Number.POSITIVE_INFINITY }).filter(({ action, timestamp }) => action === "refused" && timestamp >= since).map(({ summary = "", timestamp, feature = "" }) => ({
-    text: summary.replace(`Refused ${feature} at`, "At"),
+    // Without the feature's id, the same refusal of two features has the same text.
+    text: summary.replace(` ${feature} `, " "),
     day: timestamp,
     who: feature
   }));
@@ -1768,41 +1717,43 @@ function recurringRefusals(project, since) {
 }
 function groupsOf(occurrences) {
   const groups = [];
-  for (const each of occurrences.toSorted((a, b) => b.day.localeCompare(a.day)).slice(0, MOST_COMPARED)) {
-    const terms = new Set(termsIn(normalizedText(each.text)));
-    const group = groups.find((other) => similarity(other.terms, terms) >= ALIKE);
+  for (const each of occurrences.toSorted((a, b) => b.day.localeCompare(a.day)).slice(0, MAX_COMPARED)) {
+    const terms = termsOf(each.text);
+    const group = groups.find((other) => similarity(other.terms, terms) >= MIN_SIMILARITY);
     if (group) group.members.push(each);
     else groups.push({ terms, members: [each] });
   }
   return groups.map(({ members }) => members).sort((a, b) => b.length - a.length);
 }
-function describe(group) {
-  return { text: (0, import_text11.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
+function termsOf(text) {
+  return new Set(termsIn(normalizedText(text)));
 }
-var import_team7, import_project5, import_errors14, import_lock2, import_paths11, import_text11, import_log, import_visibility3, DAYS_KEPT, DAYS_LOOKED_AT, ALIKE, MOST_COMPARED, TIMES_FOR_A_GUIDE, CORRECTS;
+function describe(group) {
+  return { text: (0, import_text10.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
+}
+var import_team6, import_project5, import_errors13, import_lock, import_paths10, import_text10, import_log, DAYS_KEPT, DAYS_SEARCHED, MIN_SIMILARITY, MAX_COMPARED, TIMES_FOR_A_GUIDE, CORRECTION_WORDS;
 var init_tidy = __esm({
   "cli/team/tidy.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_team7 = __toESM(require_team());
+    import_team6 = __toESM(require_team());
     import_project5 = __toESM(require_project());
-    import_errors14 = __toESM(require_errors());
-    import_lock2 = __toESM(require_lock());
-    import_paths11 = __toESM(require_paths());
-    import_text11 = __toESM(require_text());
+    import_errors13 = __toESM(require_errors());
+    import_lock = __toESM(require_lock());
+    import_paths10 = __toESM(require_paths());
+    import_text10 = __toESM(require_text());
     import_log = __toESM(require_log());
     init_days();
     init_entries();
-    import_visibility3 = __toESM(require_visibility());
     init_words();
-    init_speaker();
+    init_memory();
     DAYS_KEPT = 14;
-    DAYS_LOOKED_AT = 90;
-    ALIKE = 0.6;
-    MOST_COMPARED = 2e3;
+    DAYS_SEARCHED = 90;
+    MIN_SIMILARITY = 0.6;
+    MAX_COMPARED = 2e3;
     TIMES_FOR_A_GUIDE = 4;
-    CORRECTS = /\b(no|not|never|always|stop|avoid|must|should|instead|too|wrong|again|please|prefers?|wants?|said|told|asked|correct\w*|feedback)\b|n['’]t\b|(^|: )(use|keep|cite|put|write|add|check|include|make|give|link|lead)\b|不|别|勿|必须|应该|务必|总是|纠正|反馈|太|改/i;
+    CORRECTION_WORDS = /\b(no|not|never|always|stop|avoid|must|should|instead|too|wrong|again|please|prefers?|wants?|said|told|asked|correct\w*|feedback)\b|n['’]t\b|(^|: )(use|keep|cite|put|write|add|check|include|make|give|link|lead)\b|不|别|勿|必须|应该|务必|总是|纠正|反馈|太|改/i;
   }
 });
 

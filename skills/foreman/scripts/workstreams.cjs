@@ -83,17 +83,17 @@ var require_tick = __commonJS({
   }
 });
 
+// shared:cli/project/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/project/workspace.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/workspace.ts"];
+  }
+});
+
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/files.ts"];
   }
 });
 
@@ -118,13 +118,6 @@ var require_text = __commonJS({
   }
 });
 
-// shared:cli/tasks/formats/tick/board.ts
-var require_board = __commonJS({
-  "shared:cli/tasks/formats/tick/board.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/board.ts"];
-  }
-});
-
 // shared:cli/project/layouts/workstreams.ts
 var require_workstreams = __commonJS({
   "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
@@ -132,16 +125,23 @@ var require_workstreams = __commonJS({
   }
 });
 
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
 // cli/workstreams/files/find.ts
 var find_exports = {};
 __export(find_exports, {
   ARCHIVES: () => ARCHIVES,
-  liveFolder: () => liveFolder,
+  activeFolder: () => activeFolder,
   projectsIn: () => projectsIn,
   requireStreamsRoot: () => requireStreamsRoot,
   requireWorkstream: () => requireWorkstream,
   tagsFor: () => tagsFor,
-  workstreamAround: () => workstreamAround,
+  workstreamContaining: () => workstreamContaining,
   workstreamsIn: () => workstreamsIn,
   workstreamsOf: () => workstreamsOf
 });
@@ -176,42 +176,32 @@ function workstreamsOf(project) {
     return (0, import_files.subfolders)(parent).filter((name) => name !== "archived" && !name.startsWith(".")).map((name) => ({ id: `${project.name}/${name}`, name, folder: parent + import_node_path.default.sep + name, project, archived }));
   });
 }
-function liveFolder({ folder }) {
+function activeFolder({ folder }) {
   return import_workstreams.STREAM_FOLDERS.find((subfolder) => import_node_fs.default.existsSync(import_node_path.default.join(folder, subfolder))) ?? "workstreams";
 }
-function requireWorkstream(streams, wanted) {
-  const named = streams.filter(({ id, name }) => id === wanted || name === wanted);
-  const live = named.filter(({ archived }) => !archived);
-  const [stream, ...others] = live.length > 0 ? live : named;
-  if (stream && others.length === 0) return stream;
-  if (stream) {
-    const all = (0, import_text.someOf)([stream, ...others].map(({ id }) => id));
-    throw new import_errors.Failure("invalid", `"${wanted}" could be any of ${all}.`, "Give it as <project>/<name>.");
-  }
-  const near = (0, import_text.closest)(
-    wanted,
-    streams.flatMap(({ id, name }) => [id, name])
-  );
-  const remedy = near ? `Did you mean ${(0, import_text.shellWord)(near)}?` : "`foreman stream list` shows them.";
-  throw new import_errors.Failure("invalid", `There is no workstream "${wanted}".`, remedy);
+function requireWorkstream(all, given) {
+  const named = all.filter(({ id, name }) => id === given || name === given);
+  const active = named.filter(({ archived }) => !archived);
+  const hint = "`foreman stream list` shows them.";
+  return (0, import_workspace.requireOne)(active.length > 0 ? active : named, { what: "workstream", given, all, hint });
 }
 function tagsFor({ id, name }) {
   return [name, id];
 }
-function workstreamAround(streams, folder) {
+function workstreamContaining(streams, folder) {
   return streams.find((stream) => (0, import_paths.isInside)(folder, stream.folder));
 }
-var import_workstreams, import_errors, import_files, import_paths, import_text, ARCHIVES;
+var import_workstreams, import_workspace, import_errors, import_files, import_paths, ARCHIVES;
 var init_find = __esm({
   "cli/workstreams/files/find.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_workstreams = __toESM(require_workstreams());
+    import_workspace = __toESM(require_workspace());
     import_errors = __toESM(require_errors());
     import_files = __toESM(require_files());
     import_paths = __toESM(require_paths());
-    import_text = __toESM(require_text());
     ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
   }
 });
@@ -265,13 +255,12 @@ __export(thread_exports, {
   aliasesOf: () => aliasesOf,
   boundTo: () => boundTo,
   chooseWorkstream: () => chooseWorkstream,
-  sessionThread: () => sessionThread,
   sharesThreads: () => sharesThreads,
   threadsOf: () => threadsOf
 });
-function threadsOf(brief2) {
+function threadsOf(brief3) {
   return THREAD_LABELS.flatMap((labels) => {
-    const id = brief2.field(labels)?.value;
+    const id = brief3.field(labels)?.value;
     if (id === void 0 || (0, import_values.isUnset)(id)) return [];
     return labels[0] === "discord_thread_id" && /^\d+$/.test(id) ? [`discord:${id}`, id] : id;
   });
@@ -307,14 +296,14 @@ function boundTo(streams, thread) {
   }
   return search;
 }
-function chooseWorkstream(root, { name, thread, cwd }) {
+function chooseWorkstream(session, root, { name, thread }) {
   const streams = workstreamsIn(root);
   if (name !== void 0) return requireWorkstream(streams, name);
-  const around = thread === void 0 ? workstreamAround(streams, cwd) : void 0;
-  const id = thread ?? sessionThread();
-  if (around || id === void 0) return around;
+  const containing = thread === void 0 ? workstreamContaining(streams, session.cwd) : void 0;
+  const id = thread ?? session.hostThread;
+  if (containing || id === void 0) return containing;
   const { matches, unreadable } = boundTo(streams, id);
-  const folders = (some) => (0, import_text2.someOf)(
+  const folders = (some) => (0, import_text.someOf)(
     some.map(({ folder }) => (0, import_paths2.pathFrom)(root, folder)),
     10
   );
@@ -326,14 +315,11 @@ function chooseWorkstream(root, { name, thread, cwd }) {
   throw new import_errors2.Failure(
     "waiting",
     `No workstream is bound to ${id}.${unreadable.length > 0 ? ` The brief cannot be read in ${folders(unreadable)}.` : ""}`,
-    `Ask which it is, then: foreman stream bind <project>/<name> --thread ${(0, import_text2.shellWord)(id)}
-Or start one: foreman stream new <project>/<name> --thread ${(0, import_text2.shellWord)(id)} --objective "\u2026"`
+    `Ask which it is, then: foreman stream bind <project>/<name> --thread ${(0, import_text.shellWord)(id)}
+Or start one: foreman stream new <project>/<name> --thread ${(0, import_text.shellWord)(id)} --objective "\u2026"`
   );
 }
-function sessionThread() {
-  return process.env.FOREMAN_SESSION_KEY || void 0;
-}
-var import_errors2, import_files2, import_file, import_markdown, import_values, import_paths2, import_text2, THREAD_LABELS;
+var import_errors2, import_files2, import_file, import_markdown, import_values, import_paths2, import_text, THREAD_LABELS;
 var init_thread = __esm({
   "cli/workstreams/files/thread.ts"() {
     "use strict";
@@ -344,10 +330,75 @@ var init_thread = __esm({
     import_markdown = __toESM(require_markdown());
     import_values = __toESM(require_values());
     import_paths2 = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
+    import_text = __toESM(require_text());
     init_find();
     init_labels();
     THREAD_LABELS = BRIEF.thread.map((label) => [label]);
+  }
+});
+
+// shared:cli/tasks/formats/tick/board.ts
+var require_board = __commonJS({
+  "shared:cli/tasks/formats/tick/board.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/board.ts"];
+  }
+});
+
+// shared:cli/tasks/formats/tick/checklist.ts
+var require_checklist = __commonJS({
+  "shared:cli/tasks/formats/tick/checklist.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/checklist.ts"];
+  }
+});
+
+// cli/workstreams/tick.ts
+function addToBoard(stream, title) {
+  return editBoard(
+    stream,
+    (board) => (0, import_checklist.checklistRows)(board).some((row) => row.stream === stream.name) ? board : (0, import_checklist.addRow)(board, title, (0, import_paths3.pathFrom)(stream.project.folder, stream.folder))
+  );
+}
+function moveOnBoard(stream, state) {
+  return editBoard(stream, (board) => {
+    const [row, ...others] = (0, import_checklist.checklistRows)(board).filter((each) => each.stream === stream.name);
+    return row && others.length === 0 ? (0, import_checklist.moveRow)(board, row, state) : board;
+  });
+}
+function openTasks(board, stream) {
+  return (0, import_board.readTasks)(board, stream.name).filter(
+    ({ state, tags }) => state !== "done" && tagsFor(stream).some((tag) => tags.includes(tag))
+  );
+}
+function warnOfOpenTasks(stream) {
+  const file = (0, import_tick.tickFilePath)(stream.project);
+  const board = file && (0, import_errors3.ifReadable)(() => (0, import_file2.readMarkdown)(file));
+  const titles = board ? openTasks(board, stream).map(({ title }) => title) : [];
+  return titles.length > 0 ? [`Its tasks on the board are not all done: ${(0, import_text2.someOf)(titles)}.`] : [];
+}
+function editBoard({ project }, edit) {
+  const file = (0, import_tick.tickFilePath)(project);
+  if (!file) return [];
+  try {
+    (0, import_workspace2.requireWithin)(project.folder, file);
+    (0, import_file2.editMarkdown)(file, (board) => (0, import_checklist.isChecklist)(board) ? edit(board) : board);
+    return [];
+  } catch (error) {
+    return [`The task board was left as it was: ${(0, import_errors3.asFailure)(error).message}`];
+  }
+}
+var import_tick, import_workspace2, import_errors3, import_file2, import_paths3, import_text2, import_board, import_checklist;
+var init_tick = __esm({
+  "cli/workstreams/tick.ts"() {
+    "use strict";
+    import_tick = __toESM(require_tick());
+    import_workspace2 = __toESM(require_workspace());
+    import_errors3 = __toESM(require_errors());
+    import_file2 = __toESM(require_file());
+    import_paths3 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
+    import_board = __toESM(require_board());
+    import_checklist = __toESM(require_checklist());
+    init_find();
   }
 });
 
@@ -357,11 +408,11 @@ __export(context_exports, {
   contextPart: () => contextPart
 });
 async function contextPart(root, { session, thread, deep, budget }) {
-  const stream = chooseWorkstream(root, { thread, cwd: session.cwd });
-  if (!stream) return unbound();
+  const stream = chooseWorkstream(session, root, { thread });
+  if (!stream) return unbound(session.hostThread);
   const files = new StreamFiles(root, stream);
   const limit = Math.max(import_context.MAX_LINE, budget / 2);
-  const folder = files.name(stream.folder);
+  const folder = files.pathOf(stream.folder);
   const title = `Workstream ${stream.id}${stream.archived ? " (archived)" : ""}, in ${folder}/`;
   const agents = import_node_path.default.join(stream.project.folder, "AGENTS.md");
   const sections = [
@@ -372,36 +423,38 @@ async function contextPart(root, { session, thread, deep, budget }) {
     ...taskSections(files, stream),
     ...deeperSections(files, deep)
   ];
-  const problems = { name: "problems", priority: 0, lines: files.problems, limit: 1e3, source: "foreman doctor" };
-  const target = wordOr(stream.id, "<project>/<name>");
+  const problems = { name: "problems", priority: 0, lines: [...files.problems], limit: 1e3, source: "foreman doctor" };
+  const target = shellWordOr(stream.id, "<project>/<name>");
   return {
     stream: stream.id,
     sections: [...sections, problems],
     closing: `Before you stop: foreman stream update ${target} --did "\u2026" --next "\u2026"`
   };
 }
-function unbound() {
-  const session = sessionThread();
-  if (session === void 0)
+function unbound(hostThread) {
+  if (hostThread === void 0)
     return { sections: [], closing: "Workstreams: `foreman stream list`, then `foreman context --thread ID`." };
-  const closing = `This thread has no workstream. To bind one: foreman stream bind <project>/<name> --thread ${wordOr(session, '"$FOREMAN_SESSION_KEY"')}`;
+  const thread = shellWordOr(hostThread, '"$FOREMAN_SESSION_KEY"');
+  const closing = `This thread has no workstream. To bind one: foreman stream bind <project>/<name> --thread ${thread}`;
   return { stream: null, sections: [], closing };
 }
-function wordOr(text, standIn) {
+function shellWordOr(text, placeholder) {
   const word = (0, import_text3.shellWord)(text);
-  return word.length <= 120 && word === (0, import_text3.oneLine)(word) ? word : standIn;
+  return word.length <= 120 && word === (0, import_text3.oneLine)(word) ? word : placeholder;
 }
 function fileSection(files, file, priority, { required = false } = {}) {
-  const name = files.shortName(file);
-  const lines = (0, import_context.linesOf)(files.read(file, { required }) ?? "");
-  return { name, priority, heading: `=== ${name} ===`, lines, source: files.name(file) };
+  const name = files.name(file);
+  const lines = (0, import_context.linesOf)(files.read(file) ?? "");
+  if (required && !import_node_fs.default.existsSync(file)) files.problems.add(`${name} is missing.`);
+  return { name, priority, heading: `=== ${name} ===`, lines, source: files.pathOf(file) };
 }
 function taskSections(files, stream) {
-  const board = (0, import_tick.boardFile)(stream.project);
+  const board = (0, import_tick2.tickFilePath)(stream.project);
   if (!board) return [];
-  const tasks = (0, import_board.readTasks)(new import_markdown2.Markdown(files.read(board) ?? ""), stream.name);
-  const lines = tasks.filter((task) => task.state !== "done" && tagsFor(stream).some((tag) => task.tags.includes(tag))).map(taskLine);
-  return [{ name: "tasks", priority: 3, heading: "=== Open tasks ===", lines, limit: 2e3, source: files.name(board) }];
+  const lines = openTasks(new import_markdown2.Markdown(files.read(board) ?? ""), stream).map(taskLine);
+  return [
+    { name: "tasks", priority: 3, heading: "=== Open tasks ===", lines, limit: 2e3, source: files.pathOf(board) }
+  ];
 }
 function taskLine({ id, title, state, priority, holder, dependsOn, fault }) {
   const after = dependsOn.length > 0 && `after ${(0, import_text3.someOf)(dependsOn)}`;
@@ -410,23 +463,21 @@ function taskLine({ id, title, state, priority, holder, dependsOn, fault }) {
 }
 function deeperSections(files, deep = false) {
   const present = files.list(".");
-  const checkpoint2 = files.modified(files.own("STATUS.md"));
-  const notes = present.filter(
-    (file) => /^note_.*\.md$/.test(import_node_path.default.basename(file)) && files.modified(file) > checkpoint2
-  );
+  const checkpoint2 = modifiedAt(files.own("STATUS.md"));
+  const notes = present.filter((file) => /^note_.*\.md$/.test(import_node_path.default.basename(file)) && modifiedAt(file) > checkpoint2);
   const kinds = [
     ["Notes newer than STATUS.md", notes.toReversed()],
     ["Deeper files", DEEPER_FILES.map((name) => files.own(name)).filter((file) => present.includes(file))],
     ...DEEPER_FOLDERS.map((folder) => [`In ${folder}/`, files.list(folder, { nested: true })])
   ];
   const lines = kinds.flatMap(([label, all]) => {
-    const names = all.map((file) => files.shortName(file));
+    const names = all.map((file) => files.name(file));
     return all.length > 0 ? `${label}: ${(0, import_text3.someOf)(names, MAX_OF_A_KIND)}` : [];
   });
   const heading = deep ? "=== Also here ===" : "=== Not loaded (--deep loads them) ===";
   const loaded = deep ? kinds.flatMap(([, all]) => all.slice(0, MAX_OF_A_KIND)) : [];
   return [
-    { name: "file names", priority: 4, heading, lines, source: files.name(files.own(".")) },
+    { name: "file names", priority: 4, heading, lines, source: files.pathOf(files.own(".")) },
     ...loaded.map((file) => newestLast(fileSection(files, file, 10)))
   ];
 }
@@ -436,84 +487,67 @@ function newestLast(section) {
   const heading = section.lines.length > MEMORY_LINES ? `=== MEMORY.md, its last ${MEMORY_LINES} lines ===` : section.heading;
   return { ...section, heading, lines: section.lines.slice(-MEMORY_LINES), keep: "last" };
 }
-var import_context, import_tick, import_errors3, import_files3, import_markdown2, import_paths3, import_text3, import_board, DEEPER_FILES, DEEPER_FOLDERS, MEMORY_LINES, MAX_OF_A_KIND, MAX_DEPTH, StreamFiles;
+function modifiedAt(file) {
+  return import_node_fs.default.existsSync(file) ? import_node_fs.default.statSync(file).mtimeMs : 0;
+}
+var import_context, import_tick2, import_workspace3, import_errors4, import_markdown2, import_paths4, import_text3, DEEPER_FILES, DEEPER_FOLDERS, MEMORY_LINES, MAX_OF_A_KIND, MAX_DEPTH, StreamFiles;
 var init_context = __esm({
   "cli/workstreams/context.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_context = __toESM(require_context());
-    import_tick = __toESM(require_tick());
-    import_errors3 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
+    import_tick2 = __toESM(require_tick());
+    import_workspace3 = __toESM(require_workspace());
+    import_errors4 = __toESM(require_errors());
     import_markdown2 = __toESM(require_markdown());
-    import_paths3 = __toESM(require_paths());
+    import_paths4 = __toESM(require_paths());
     import_text3 = __toESM(require_text());
-    import_board = __toESM(require_board());
     init_find();
     init_thread();
+    init_tick();
     DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
     DEEPER_FOLDERS = ["output", "docs", "reference"];
     MEMORY_LINES = 80;
     MAX_OF_A_KIND = 20;
     MAX_DEPTH = 3;
-    StreamFiles = class {
+    StreamFiles = class extends import_workspace3.ContextFiles {
       constructor(root, stream) {
+        super();
         this.root = root;
         this.stream = stream;
       }
       root;
       stream;
-      problems = [];
       all;
       own(name) {
         return import_node_path.default.join(this.stream.folder, name);
       }
-      /** From the workspace's top. */
-      name(file) {
-        return (0, import_text3.oneLine)((0, import_paths3.pathFrom)(this.root, file));
+      /** From the workspace's root. */
+      pathOf(file) {
+        return (0, import_text3.oneLine)((0, import_paths4.pathFrom)(this.root, file));
       }
       /** From the workstream's folder, or the project's. */
-      shortName(file) {
-        return (0, import_text3.oneLine)((0, import_paths3.pathFrom)(this.stream.folder, file).replace(/^(\.\.\/)+/, ""));
+      name(file) {
+        return (0, import_text3.oneLine)((0, import_paths4.pathFrom)(this.stream.folder, file).replace(/^(\.\.\/)+/, ""));
       }
-      read(file, { required = false } = {}) {
-        return this.attempt(file, () => {
-          const text = (0, import_files3.readText)(file, this.shortName(file))?.text;
-          if (text === void 0 && required) this.problems.push(`${this.shortName(file)} is missing.`);
-          return text;
-        });
-      }
-      /** The files in one of its folders, by name. */
+      /** The files in one of its folders, sorted by name. */
       list(name, { nested = false } = {}) {
-        const walk = (folder, depth) => ((0, import_errors3.unlessMissing)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? []).filter((entry) => !/^(\.|node_modules$)/.test(entry.name)).flatMap((entry) => {
+        const walk = (folder, depth) => ((0, import_errors4.unlessMissing)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? []).filter((entry) => !/^(\.|node_modules$)/.test(entry.name)).flatMap((entry) => {
           const file = import_node_path.default.join(folder, entry.name);
           return entry.isDirectory() && depth > 0 ? walk(file, depth - 1) : file;
         });
-        return this.attempt(this.own(name), () => walk(this.own(name), nested ? MAX_DEPTH : 0).sort()) ?? [];
+        return this.ifAllowed(this.own(name), () => walk(this.own(name), nested ? MAX_DEPTH : 0).sort()) ?? [];
       }
-      modified(file) {
-        return import_node_fs.default.existsSync(file) ? import_node_fs.default.statSync(file).mtimeMs : 0;
-      }
-      attempt(file, read) {
-        try {
-          const stray = this.strayLink(file);
-          if (!stray) return read();
-          this.problems.push(`Not loaded: ${this.shortName(file)} is a link ${stray}.`);
-        } catch (error) {
-          this.problems.push(`Not loaded: ${(0, import_text3.oneLine)((0, import_errors3.asFailure)(error).message)}`);
-        }
-        return void 0;
-      }
-      strayLink(file) {
-        const real = (0, import_paths3.realPath)(file);
+      whyHidden(file) {
+        const real = (0, import_paths4.realPath)(file);
         if (real === file) return void 0;
-        if (!(0, import_paths3.staysWithin)(this.root, real)) return "out of the workspace";
+        if (!(0, import_paths4.staysWithin)(this.root, real)) return "is a link out of the workspace";
         this.all ??= workstreamsIn(this.root);
-        const owner = workstreamAround(this.all, real);
-        if (owner) return owner.folder === this.stream.folder ? void 0 : "into another workstream";
+        const owner = workstreamContaining(this.all, real);
+        if (owner) return owner.folder === this.stream.folder ? void 0 : "is a link into another workstream";
         const holdsAny = this.all.some(({ folder }) => folder.startsWith(real + import_node_path.default.sep));
-        return holdsAny ? "to a folder of workstreams" : void 0;
+        return holdsAny ? "is a link to a folder of workstreams" : void 0;
       }
     };
   }
@@ -534,36 +568,36 @@ var require_secrets = __commonJS({
 });
 
 // cli/workstreams/doctor/brief.ts
-function briefFindings(root, stream, brief2) {
+function briefFindings(root, stream, brief3) {
   const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
-  const findings = secretsIn(brief2).map(
+  const findings = secretsIn(brief3).map(
     ({ line, what }) => finding("secret", "error", `holds ${what}, on line ${line}`, "Revoke it, and name only where the new one is kept.")
   );
-  const empty = emptyIdentity(brief2);
+  const empty = emptyIdentity(brief3);
   if (empty.length > 0)
     findings.push(finding("empty-identity", "info", `leaves ${(0, import_text4.someOf)(empty)} empty`, "Fill it in."));
   const bases = [stream.folder, stream.project.folder, root];
-  const dead = referencesOf(brief2).filter(
+  const dead = referencesOf(brief3).filter(
     (file) => !bases.some((base) => import_node_fs.default.existsSync(import_node_path.default.resolve(base, file.replace(/^~(?=\/)/, import_node_os.default.homedir))))
   );
   if (dead.length > 0) {
     const remedy = "Correct the path, or remove it. It may start at the workstream, the project or the workspace.";
-    findings.push(finding("dead-reference", "warning", `refers to what is not there: ${(0, import_text4.someOf)(dead)}`, remedy));
+    findings.push(finding("dead-reference", "warning", `refers to missing files: ${(0, import_text4.someOf)(dead)}`, remedy));
   }
   return findings;
 }
-function threadFindings({ stream, threads }) {
+function threadFindings(stream, threads) {
   const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
   const remedy = `Run \`foreman stream bind ${(0, import_text4.shellWord)(stream.id)} --thread ID\`.`;
   if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread", remedy)];
   return threads.flatMap((thread) => {
-    const fault = faultOf(thread, stream);
+    const fault = threadProblem(thread, stream);
     return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}`, remedy) : [];
   });
 }
 function duplicateThreads(bindings) {
   const holders = /* @__PURE__ */ new Map();
-  for (const { stream, threads } of bindings) {
+  for (const [stream, threads] of bindings) {
     for (const thread of threads) holders.set(thread, [...holders.get(thread) ?? [], stream]);
   }
   const findings = /* @__PURE__ */ new Map();
@@ -583,12 +617,12 @@ function duplicateThreads(bindings) {
   }
   return [...findings.values()];
 }
-function emptyIdentity(brief2) {
+function emptyIdentity(brief3) {
   const empty = IDENTITY.filter((key) => {
-    const field = brief2.field(BRIEF[key]);
+    const field = brief3.field(BRIEF[key]);
     return field?.below.length === 0 && (0, import_values2.isUnset)(field.value);
   });
-  return empty.join() === "owner" && brief2.field(BRIEF.owner)?.value === "" ? [] : empty;
+  return empty.join() === "owner" && brief3.field(BRIEF.owner)?.value === "" ? [] : empty;
 }
 function secretsIn({ text }) {
   return text.split("\n").flatMap((line, at, lines) => {
@@ -596,10 +630,10 @@ function secretsIn({ text }) {
     return what ? { line: at + 1, what } : [];
   });
 }
-function referencesOf(brief2) {
-  const field = brief2.field(BRIEF.references);
-  const section = field ? void 0 : brief2.section(BRIEF.references);
-  const lines = field?.below ?? (section ? brief2.body(section) : []);
+function referencesOf(brief3) {
+  const field = brief3.field(BRIEF.references);
+  const section = field ? void 0 : brief3.section(BRIEF.references);
+  const lines = field?.below ?? (section ? brief3.body(section) : []);
   return [field?.value ?? "", ...lines.map(({ text }) => text)].filter((line) => line && !(0, import_secrets.secretIn)(line)).flatMap(pathsIn);
 }
 function pathsIn(line) {
@@ -611,7 +645,7 @@ function pathsIn(line) {
     (each) => /\/|\.[a-z]\w{0,7}$/i.test(each) && !NO_FILE.test(each) && !(0, import_values2.isUnset)(each) && !/^n\/a$/i.test(each)
   );
 }
-function faultOf(thread, { place }) {
+function threadProblem(thread, { place }) {
   if (/^(thread_)?\d+$/.test(thread)) return void 0;
   const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
   if (!platform) return "is not <platform>:<id>, with the platform in lower case";
@@ -620,14 +654,10 @@ function faultOf(thread, { place }) {
   return isElsewhere ? "does not name its own folder" : void 0;
 }
 function mayShare(thread, { project }, streams) {
-  try {
-    return streams.every((each) => each.project === project) && sharesThreads(project, thread);
-  } catch (error) {
-    (0, import_errors4.rethrowIfBug)(error);
-    return false;
-  }
+  const isShared = (0, import_errors5.ifReadable)(() => sharesThreads(project, thread)) ?? false;
+  return isShared && streams.every((each) => each.project === project);
 }
-var import_node_os, import_findings, import_errors4, import_values2, import_secrets, import_text4, IDENTITY, MARKED, NO_FILE;
+var import_node_os, import_findings, import_errors5, import_values2, import_secrets, import_text4, IDENTITY, MARKED, NO_FILE;
 var init_brief = __esm({
   "cli/workstreams/doctor/brief.ts"() {
     "use strict";
@@ -635,7 +665,7 @@ var init_brief = __esm({
     import_node_os = __toESM(require("node:os"));
     init_node_path();
     import_findings = __toESM(require_findings());
-    import_errors4 = __toESM(require_errors());
+    import_errors5 = __toESM(require_errors());
     import_values2 = __toESM(require_values());
     import_secrets = __toESM(require_secrets());
     import_text4 = __toESM(require_text());
@@ -663,7 +693,7 @@ function statusFindings({ id, place }, status) {
     return [finding("missing-file", "warning", status ? "is empty" : "is missing", remedy2)];
   }
   if (lines <= STATUS_LINES) return [];
-  const remedy = "Keep only where the work stands, and move the rest to MEMORY.md.";
+  const remedy = "Keep only the current status, and move the rest to MEMORY.md.";
   return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}`, remedy)];
 }
 function memoryFindings({ place }, memory) {
@@ -687,24 +717,9 @@ function lastCommits(root) {
 }
 function statusLog(root) {
   if (!(0, import_git.findRepository)(root)) return "";
-  const shape = [
-    "--format=@%at",
-    "--raw",
-    "--root",
-    "--no-abbrev",
-    "--no-renames",
-    "--no-show-signature",
-    "--relative",
-    "-z"
-  ];
-  try {
-    return (0, import_git.tryGit)(root, ["--no-literal-pathspecs", "log", ...shape, "--", "*/STATUS.md"], {
-      config: ["log.follow=false"]
-    }) ?? "";
-  } catch (error) {
-    (0, import_errors5.rethrowIfBug)(error);
-    return "";
-  }
+  const format = ["--format=@%at", "--raw", "-z", "--relative", "--no-abbrev", "--no-show-signature"];
+  const args = ["--no-literal-pathspecs", "log", ...format, "--root", "--no-renames", "--", "*/STATUS.md"];
+  return (0, import_errors6.ifReadable)(() => (0, import_git.tryGit)(root, args, { config: ["log.follow=false"] })) ?? "";
 }
 function isUnchanged(file, blob) {
   const bytes = import_node_fs.default.readFileSync(file, "latin1");
@@ -713,7 +728,7 @@ function isUnchanged(file, blob) {
     return hash.update(`blob ${each.length}\0${each}`, "latin1").digest("hex") === blob;
   });
 }
-var import_node_crypto, import_findings2, import_errors5, import_git, import_text5, STATUS_LINES, MEMORY_LINES2, DEFAULT_DAYS, DAY, Staleness;
+var import_node_crypto, import_findings2, import_errors6, import_git, import_text5, STATUS_LINES, MEMORY_LINES2, DEFAULT_DAYS, DAY, Staleness;
 var init_status = __esm({
   "cli/workstreams/doctor/status.ts"() {
     "use strict";
@@ -721,7 +736,7 @@ var init_status = __esm({
     init_node_fs();
     init_node_path();
     import_findings2 = __toESM(require_findings());
-    import_errors5 = __toESM(require_errors());
+    import_errors6 = __toESM(require_errors());
     import_git = __toESM(require_git());
     import_text5 = __toESM(require_text());
     init_labels();
@@ -768,28 +783,24 @@ __export(doctor_exports, {
 function doctorChecks(root, { staleDays }) {
   const projects = projectsIn(root);
   const staleness = new Staleness(root, staleDays);
-  const bindings = [];
-  const withBrief = /* @__PURE__ */ new Set();
-  const ofBrief = (stream, brief2) => {
-    if (!brief2) {
+  const bindings = /* @__PURE__ */ new Map();
+  const ofBrief = (stream, brief3) => {
+    if (!brief3) {
       const remedy = "Write its BRIEF.md, or move the folder out of the workstreams.";
       return [(0, import_findings3.about)(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it", remedy)];
     }
-    withBrief.add(stream);
-    const binding = { stream, threads: threadsOf(brief2) };
-    bindings.push(binding);
-    return [...threadFindings(binding), ...briefFindings(root, stream, brief2)];
+    const threads = threadsOf(brief3);
+    bindings.set(stream, threads);
+    return [...threadFindings(stream, threads), ...briefFindings(root, stream, brief3)];
   };
   const ofStatus = (stream, status) => {
-    if (!status && !withBrief.has(stream)) return [];
+    if (!status && !bindings.has(stream)) return [];
     return [...statusFindings(stream, status), ...status ? staleness.findings(stream, status) : []];
   };
   const ofProject = (project) => {
-    const place = (0, import_paths4.pathFrom)(root, project.folder) || ".";
-    const streams = workstreamsOf(project).flatMap((stream) => {
-      const below = stream.folder.slice(root.length + 1).replaceAll(import_node_path.default.sep, "/");
-      return stream.archived ? [] : { ...stream, place: below };
-    });
+    const place = (0, import_paths5.pathFrom)(root, project.folder) || ".";
+    const streams = workstreamsOf(project).filter(({ archived }) => !archived).map((stream) => ({ ...stream, place: (0, import_paths5.pathFrom)(root, stream.folder) }));
+    const thoseWithBrief = () => streams.filter((each) => bindings.has(each));
     return [
       ...streams.flatMap((stream) => [
         fileCheck(stream, "BRIEF.md", ofBrief),
@@ -797,14 +808,7 @@ function doctorChecks(root, { staleDays }) {
         fileCheck(stream, "MEMORY.md", memoryFindings)
       ]),
       { path: place, run: () => projectFindings(project, place) },
-      {
-        path: place,
-        run: () => boardFindings(
-          project,
-          place,
-          streams.filter((each) => withBrief.has(each))
-        )
-      }
+      { path: place, run: () => boardFindings(project, place, thoseWithBrief()) }
     ];
   };
   return [
@@ -815,23 +819,23 @@ function doctorChecks(root, { staleDays }) {
 }
 function fileCheck(stream, name, run) {
   const place = `${stream.place}/${name}`;
-  return { path: place, run: () => run(stream, (0, import_file2.readMarkdown)(stream.folder + import_node_path.default.sep + name, place)) };
+  return { path: place, run: () => run(stream, (0, import_file3.readMarkdown)(stream.folder + import_node_path.default.sep + name, place)) };
 }
 function projectFindings({ folder }, place) {
-  const lacks = (name) => !(0, import_files4.readText)(import_node_path.default.join(folder, name), import_node_path.default.posix.join(place, name));
+  const lacks = (name) => !(0, import_files3.readText)(import_node_path.default.join(folder, name), import_node_path.default.posix.join(place, name));
   const missing = (name, remedy) => (0, import_findings3.about)(import_node_path.default.posix.join(place, name))("missing-file", "info", "is missing", remedy);
   const findings = [];
   if (lacks("AGENTS.md"))
     findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
-  if (lacks("PROJECT.md") && !(0, import_tick2.boardFile)({ folder })?.endsWith("tick.md"))
+  if (lacks("PROJECT.md") && !(0, import_tick4.tickFilePath)({ folder })?.endsWith("tick.md"))
     findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
   if (!(0, import_workstreams2.ownsStreams)(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
   return findings;
 }
 function boardFindings({ folder }, place, streams) {
-  const file = (0, import_tick2.boardFile)({ folder });
+  const file = (0, import_tick4.tickFilePath)({ folder });
   const name = import_node_path.default.posix.join(place, import_node_path.default.basename(file ?? "TICK.md"));
-  const board = file && (0, import_file2.readMarkdown)(file, name);
+  const board = file && (0, import_file3.readMarkdown)(file, name);
   if (!board) return [(0, import_findings3.about)(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
   const tags = (0, import_board2.tagsOn)(board);
   const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
@@ -839,24 +843,24 @@ function boardFindings({ folder }, place, streams) {
 }
 function orphanProjects(root, projects) {
   const parent = import_node_path.default.join(root, "projects");
-  const used = new Set(projects.map(({ folder }) => (0, import_paths4.pathFrom)(parent, folder).split("/")[0]));
+  const used = new Set(projects.map(({ folder }) => (0, import_paths5.pathFrom)(parent, folder).split("/")[0]));
   if (used.size === 1 && (0, import_workstreams2.ownsStreams)(root)) return [];
   const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
-  return (0, import_files4.subfolders)(parent).filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".")).map(
+  return (0, import_files3.subfolders)(parent).filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".")).map(
     (name) => (0, import_findings3.about)(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/", remedy)
   );
 }
-var import_findings3, import_tick2, import_workstreams2, import_files4, import_file2, import_paths4, import_board2;
+var import_findings3, import_tick4, import_workstreams2, import_files3, import_file3, import_paths5, import_board2;
 var init_doctor = __esm({
   "cli/workstreams/doctor/doctor.ts"() {
     "use strict";
     init_node_path();
     import_findings3 = __toESM(require_findings());
-    import_tick2 = __toESM(require_tick());
+    import_tick4 = __toESM(require_tick());
     import_workstreams2 = __toESM(require_workstreams());
-    import_files4 = __toESM(require_files());
-    import_file2 = __toESM(require_file());
-    import_paths4 = __toESM(require_paths());
+    import_files3 = __toESM(require_files());
+    import_file3 = __toESM(require_file());
+    import_paths5 = __toESM(require_paths());
     import_board2 = __toESM(require_board());
     init_find();
     init_thread();
@@ -880,7 +884,7 @@ var require_routed = __commonJS({
 });
 
 // shared:cli/features/workspace.ts
-var require_workspace = __commonJS({
+var require_workspace2 = __commonJS({
   "shared:cli/features/workspace.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
   }
@@ -943,43 +947,39 @@ var require_lock = __commonJS({
 });
 
 // cli/workstreams/files/files.ts
-function readIn({ id, folder }, name) {
-  return (0, import_file3.readMarkdown)(import_node_path.default.join(folder, name), `${name} of ${id}`) ?? new import_markdown3.Markdown("");
+function readStreamFile({ id, folder }, name) {
+  return (0, import_file4.readMarkdown)(import_node_path.default.join(folder, name), `${name} of ${id}`) ?? new import_markdown3.Markdown("");
 }
-function editIn(stream, name, edit) {
-  const file = import_node_path.default.join(stream.folder, name);
-  requireWithin(stream.project.folder, file);
-  return (0, import_file3.editMarkdown)(file, edit, `${name} of ${stream.id}`);
-}
-function requireWithin(folder, file) {
-  if ((0, import_paths5.staysWithin)((0, import_paths5.realPath)(folder), file)) return;
-  throw new import_errors6.Failure("invalid", `${file} leads out of ${folder}.`, "Replace the link with a real file or folder.");
-}
-function withStream({ id, folder, project }, step) {
-  return (0, import_lock.withLock)(import_node_path.default.join(project.folder, ".workstreams.lock"), () => {
-    if (import_node_fs.default.existsSync(folder)) return step();
-    throw new import_errors6.Failure("refused", `${id} was moved just now.`, "`foreman stream list --all` shows where it is.");
-  });
-}
-function faultsOf(step) {
+function readOrEmpty(stream, name, faults = []) {
   try {
-    step();
-    return [];
+    return readStreamFile(stream, name);
   } catch (error) {
-    return [(0, import_errors6.asFailure)(error).message];
+    faults.push((0, import_errors7.asFailure)(error).message);
+    return new import_markdown3.Markdown("");
   }
 }
-var import_errors6, import_lock, import_file3, import_markdown3, import_paths5;
+function editStreamFile(stream, name, edit) {
+  const file = import_node_path.default.join(stream.folder, name);
+  (0, import_workspace4.requireWithin)(stream.project.folder, file);
+  return (0, import_file4.editMarkdown)(file, edit, `${name} of ${stream.id}`);
+}
+function withStreamLock({ id, folder, project }, step) {
+  return (0, import_lock.withLock)(import_node_path.default.join(project.folder, ".workstreams.lock"), () => {
+    if (import_node_fs.default.existsSync(folder)) return step();
+    throw new import_errors7.Failure("refused", `${id} was moved just now.`, "`foreman stream list --all` shows where it is.");
+  });
+}
+var import_workspace4, import_errors7, import_lock, import_file4, import_markdown3;
 var init_files = __esm({
   "cli/workstreams/files/files.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors6 = __toESM(require_errors());
+    import_workspace4 = __toESM(require_workspace());
+    import_errors7 = __toESM(require_errors());
     import_lock = __toESM(require_lock());
-    import_file3 = __toESM(require_file());
+    import_file4 = __toESM(require_file());
     import_markdown3 = __toESM(require_markdown());
-    import_paths5 = __toESM(require_paths());
   }
 });
 
@@ -1010,12 +1010,12 @@ function withSlot(status, slot) {
   const isLowerCase = /^[a-z]/.test(status.text.slice(field.label.start));
   return status.addField(last ?? field, isLowerCase ? label.toLowerCase() : label, "");
 }
-function statusLike(model, title) {
-  const field = model.field(STATUS.phase);
-  const shape = field && model.text.slice(field.line.start, field.span.start - field.wrapping.length);
+function statusLike(example, title) {
+  const field = example.field(STATUS.phase);
+  const shape = field && example.text.slice(field.line.start, field.span.start - field.wrapping.length);
   return new import_markdown4.Markdown(`${title}
 
-${shape ?? model.section(STATUS.phase)?.heading.text ?? "Phase:"}
+${shape ?? example.section(STATUS.phase)?.heading.text ?? "Phase:"}
 `);
 }
 function exampleIn(status) {
@@ -1037,7 +1037,7 @@ var init_status2 = __esm({
     WORDS = {
       en: {
         started: "Started",
-        agree: "Decide on the first step",
+        firstStep: "Decide on the first step",
         active: "In progress",
         paused: "Paused",
         was: "was: ",
@@ -1046,7 +1046,7 @@ var init_status2 = __esm({
       },
       zh: {
         started: "\u521A\u5F00\u59CB",
-        agree: "\u786E\u5B9A\u7B2C\u4E00\u6B65",
+        firstStep: "\u786E\u5B9A\u7B2C\u4E00\u6B65",
         active: "\u8FDB\u884C\u4E2D",
         paused: "\u5DF2\u6682\u505C",
         was: "\u539F\u4E3A\uFF1A",
@@ -1060,20 +1060,20 @@ var init_status2 = __esm({
 // cli/workstreams/files/checkpoint.ts
 function checkpoint(stream, change) {
   const day = (0, import_dates.today)();
-  return withStream(
+  return withStreamLock(
     stream,
-    () => editIn(stream, "STATUS.md", (before) => {
-      const { status, displaced } = changed(before, change, day);
+    () => editStreamFile(stream, "STATUS.md", (before) => {
+      const { status, removed } = applyUpdate(before, change, day);
       const titles = TITLES[languageOf(status)];
       const titled = (file, title) => file.text ? file : file.append([title]);
       const { decisions = [] } = change;
-      if (decisions.length > 0) readIn(stream, "DECISIONS.md");
-      if (displaced.length > 0) {
-        const lines = displaced.map((entry) => `- ${day} ${entry}`);
-        editIn(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
+      if (decisions.length > 0) readStreamFile(stream, "DECISIONS.md");
+      if (removed.length > 0) {
+        const lines = removed.map((entry) => `- ${day} ${entry}`);
+        editStreamFile(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
       }
       if (decisions.length > 0) {
-        editIn(
+        editStreamFile(
           stream,
           "DECISIONS.md",
           (file) => decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions))
@@ -1084,15 +1084,15 @@ function checkpoint(stream, change) {
     })
   );
 }
-function changed(before, change, day) {
+function applyUpdate(before, change, day) {
   let status = before;
-  const displaced = [];
-  const displace = (slot, entries) => {
-    displaced.push(...entries.map((entry) => `(${slot}) ${(0, import_values3.inert)(entry)}`));
+  const removed = [];
+  const toHistory = (slot, entries) => {
+    removed.push(...entries.map((entry) => `(${slot}) ${(0, import_values3.inert)(entry)}`));
   };
   const set = (slot, value, isWorthKeeping) => {
     const old = (0, import_list2.entriesOf)(status, WRITTEN[slot]);
-    if (isWorthKeeping(old)) displace(slot, old);
+    if (isWorthKeeping(old)) toHistory(slot, old);
     status = withSlot(status, slot).set(WRITTEN[slot], value) ?? status;
   };
   const add = (slot, entries = []) => {
@@ -1101,14 +1101,12 @@ function changed(before, change, day) {
       status = (0, import_list2.addEntry)(withSlot(status, slot), WRITTEN[slot], text, slot === "done" ? "[x] " : "");
     }
   };
-  const addWithinRoom = (slot, entries = []) => {
-    const room = Math.max(ROOM[slot], movable(status, slot).length);
+  const addWithinLimit = (slot, entries = []) => {
+    const limit = Math.max(MAX_ENTRIES[slot], removableItems(status, slot).length);
     add(slot, entries);
-    const oldest = movable(status, slot).slice(0, -room);
-    displace(
-      slot,
-      oldest.map(({ text }) => (0, import_values3.itemText)(text))
-    );
+    const oldest = removableItems(status, slot).slice(0, -limit);
+    const texts = oldest.map(({ text }) => (0, import_values3.itemText)(text));
+    toHistory(slot, texts);
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
   };
   for (const slot of ["phase", "next"]) {
@@ -1118,9 +1116,9 @@ function changed(before, change, day) {
   if (change.unblock) set("blockers", wordsOf(status).none, () => true);
   add("blockers", change.blockers);
   set("updated", day, (old) => !TIMESTAMP.test(old.join(" ")));
-  addWithinRoom("done", change.did);
-  addWithinRoom("notes", change.notes);
-  return { status, displaced };
+  addWithinLimit("done", change.did);
+  addWithinLimit("notes", change.notes);
+  return { status, removed };
 }
 function withDecision(file, decision, day) {
   const text = (0, import_values3.inline)(decision);
@@ -1133,7 +1131,7 @@ function withDecision(file, decision, day) {
     return file.append([`- ${day} - ${text}`]);
   return file.append(["", `## ${day} \u2014 ${(0, import_text7.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
 }
-function movable(status, slot) {
+function removableItems(status, slot) {
   const lines = (0, import_list2.linesUnder)(status, WRITTEN[slot]);
   const depth = (line) => line?.text.search(/\S/) ?? 0;
   const top = depth(lines[0]);
@@ -1142,7 +1140,7 @@ function movable(status, slot) {
     return isAlone && import_parse.BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(import_parse.BULLET, ""));
   });
 }
-var import_dates, import_list2, import_parse, import_values3, import_text7, HISTORY, ROOM, TIMESTAMP, TITLES, MAX_TITLE;
+var import_dates, import_list2, import_parse, import_values3, import_text7, HISTORY, MAX_ENTRIES, TIMESTAMP, TITLES, MAX_TITLE;
 var init_checkpoint = __esm({
   "cli/workstreams/files/checkpoint.ts"() {
     "use strict";
@@ -1156,7 +1154,7 @@ var init_checkpoint = __esm({
     init_files();
     init_status2();
     HISTORY = "HISTORY.md";
-    ROOM = { done: 2, notes: 2 };
+    MAX_ENTRIES = { done: 2, notes: 2 };
     TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
     TITLES = {
       en: { history: "# History", decisions: "# Decisions" },
@@ -1177,9 +1175,10 @@ function streamId(session, given) {
   return requireWorkstream(workstreamsIn(requireStreamsRoot(session.cwd)), given).id;
 }
 async function nextOfStream(session, given, options) {
-  if (options.id !== void 0) throw new import_errors7.Failure("invalid", "--stream takes no id.", "Give one or the other.");
+  if (options.id !== void 0)
+    throw new import_errors8.Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
   const stream = streamId(session, given);
-  const workspace = await (0, import_workspace.openWorkspace)((0, import_workspace.atFeatureList)(session));
+  const workspace = await (0, import_workspace5.openWorkspace)((0, import_workspace5.atFeatureList)(session));
   const { project, config, claims } = workspace;
   const order = (0, import_trunk.nextOrderOf)(workspace);
   const own = order.features.filter((feature) => (0, import_feature.streamsOf)(feature).includes(stream));
@@ -1201,15 +1200,15 @@ function linkedWorkstreams(folder) {
     checkpoint: (did) => checkpoint(stream, { did: [did] })
   }));
 }
-var import_trunk, import_routed, import_workspace, import_workstreams3, import_errors7, import_feature, import_graph, import_receipts, import_stats;
+var import_trunk, import_routed, import_workspace5, import_workstreams3, import_errors8, import_feature, import_graph, import_receipts, import_stats;
 var init_features = __esm({
   "cli/workstreams/features.ts"() {
     "use strict";
     import_trunk = __toESM(require_trunk());
     import_routed = __toESM(require_routed());
-    import_workspace = __toESM(require_workspace());
+    import_workspace5 = __toESM(require_workspace2());
     import_workstreams3 = __toESM(require_workstreams());
-    import_errors7 = __toESM(require_errors());
+    import_errors8 = __toESM(require_errors());
     import_feature = __toESM(require_feature());
     import_graph = __toESM(require_graph());
     import_receipts = __toESM(require_receipts());
@@ -1244,13 +1243,13 @@ function reportPart(_root, session) {
 function writeRegistry(session) {
   const root = requireStreamsRoot(session.cwd);
   const rows = listStreams(session).streams.map((stream) => ({ ...stream, health: healthOf(stream) }));
-  const having = (health) => rows.filter((row) => row.health === health);
+  const withHealth = (health) => rows.filter((row) => row.health === health);
   const counts = {
     projects: projectsIn(root).filter(({ archived }) => !archived).length,
     workstreams: rows.length,
-    healthy: having("healthy").length,
-    incomplete: having("incomplete").length,
-    unbound: having("unbound").length
+    healthy: withHealth("healthy").length,
+    incomplete: withHealth("incomplete").length,
+    unbound: withHealth("unbound").length
   };
   const listed = (title, some) => some.length > 0 ? ["", `## ${title} Workstreams`, "", ...some.map(({ id }) => `- ${(0, import_values4.inline)(id)}`)] : [];
   const lines = [
@@ -1273,30 +1272,26 @@ function writeRegistry(session) {
     ...rows.map(
       ({ id, thread, phase, owner, health, path: folder }) => tableRow([import_node_path.default.posix.dirname(id), import_node_path.default.posix.basename(id), thread, phase, owner, health, folder])
     ),
-    ...listed("Unbound", having("unbound")),
-    ...listed("Incomplete", having("incomplete"))
+    ...listed("Unbound", withHealth("unbound")),
+    ...listed("Incomplete", withHealth("incomplete"))
   ];
   const file = import_node_path.default.join(root, import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? "projects" : "", "REGISTRY.md");
-  requireWithin(root, file);
-  (0, import_files6.writeFile)(file, `${lines.join("\n")}
+  (0, import_workspace6.requireWithin)(root, file);
+  (0, import_files5.writeFile)(file, `${lines.join("\n")}
 `);
   return { path: (0, import_paths6.pathFrom)(root, file), ...counts };
 }
 function viewOf(root, stream) {
-  const files = { "BRIEF.md": new import_markdown5.Markdown(""), "STATUS.md": new import_markdown5.Markdown("") };
-  const faults = ["BRIEF.md", "STATUS.md"].flatMap(
-    (name) => faultsOf(() => {
-      files[name] = readIn(stream, name);
-    })
-  );
-  const { "BRIEF.md": brief2, "STATUS.md": status } = files;
+  const faults = [];
+  const brief3 = readOrEmpty(stream, "BRIEF.md", faults);
+  const status = readOrEmpty(stream, "STATUS.md", faults);
   return {
     id: stream.id,
     path: (0, import_paths6.pathFrom)(root, stream.folder),
     archived: stream.archived,
-    thread: threadsOf(brief2)[0] ?? null,
-    objective: (0, import_list3.entriesOf)(brief2, BRIEF.objective).join(" ") || null,
-    owner: status.value(STATUS.owner) ?? brief2.value(BRIEF.owner) ?? null,
+    thread: threadsOf(brief3)[0] ?? null,
+    objective: (0, import_list3.entriesOf)(brief3, BRIEF.objective).join(" ") || null,
+    owner: status.value(STATUS.owner) ?? brief3.value(BRIEF.owner) ?? null,
     ...statusFields(status),
     faults
   };
@@ -1308,15 +1303,15 @@ function healthOf({ thread, objective, phase, faults }) {
 function tableRow(cells) {
   return `| ${cells.map((cell) => (0, import_values4.inline)(cell ?? "\u2014").replace(/[\\|]/g, "\\$&")).join(" | ")} |`;
 }
-var import_files6, import_list3, import_markdown5, import_values4, import_paths6, import_text8;
+var import_workspace6, import_files5, import_list3, import_values4, import_paths6, import_text8;
 var init_list = __esm({
   "cli/workstreams/list.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_files6 = __toESM(require_files());
+    import_workspace6 = __toESM(require_workspace());
+    import_files5 = __toESM(require_files());
     import_list3 = __toESM(require_list());
-    import_markdown5 = __toESM(require_markdown());
     import_values4 = __toESM(require_values());
     import_paths6 = __toESM(require_paths());
     import_text8 = __toESM(require_text());
@@ -1337,56 +1332,54 @@ var init_brief2 = __esm({
 });
 
 // cli/workstreams/binding.ts
-function threadToBind(given) {
-  const id = given ?? sessionThread();
+function threadToBind(session, given) {
+  const id = given ?? session.hostThread;
   if (id === void 0 || given === void 0 && SHARED_SESSION.test(id)) return void 0;
   if (ID.test(id) && !(0, import_values5.isUnset)(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
-  throw new import_errors8.Failure(
+  throw new import_errors9.Failure(
     "invalid",
-    `"${(0, import_text9.clip)((0, import_text9.oneLine)(id), 80)}" is not a thread's id.`,
+    `"${(0, import_text9.brief)(id, 80)}" is not a thread's id.`,
     "Give it as <platform>:<id>, such as discord:123 or slack:<channel>/<timestamp>."
   );
 }
-function withBindings(root, step) {
+function withThreadsLock(root, step) {
   return (0, import_lock2.withLock)(import_node_path.default.join(root, ".threads.lock"), () => step(workstreamsIn(root)));
 }
-function requireFree(streams, thread, taker) {
+function requireFreeThread(streams, thread, target) {
   const wanted = aliasesOf(thread);
-  const holders = [];
-  const faults = streams.filter(({ archived, folder }) => !archived && folder !== taker.folder).flatMap(
-    (stream) => faultsOf(() => {
-      const held = threadsOf(readIn(stream, "BRIEF.md")).flatMap(aliasesOf);
-      if (held.some((id) => wanted.includes(id))) holders.push(stream);
-    })
-  );
+  const faults = [];
+  const holders = streams.filter(({ archived, folder }) => !archived && folder !== target.folder).filter((stream) => {
+    const bound = threadsOf(readOrEmpty(stream, "BRIEF.md", faults)).flatMap(aliasesOf);
+    return bound.some((id) => wanted.includes(id));
+  });
   const holder = holders.find(
-    ({ project }) => project.folder !== taker.project.folder || !sharesThreads(project, thread)
+    ({ project }) => project.folder !== target.project.folder || !sharesThreads(project, thread)
   );
   if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
-  throw new import_errors8.Failure(
+  throw new import_errors9.Failure(
     "refused",
     `${thread} is already bound to ${holder.id}.`,
     "Use another thread, or first archive that workstream or bind it to another."
   );
 }
-function withThread(brief2, thread) {
-  const own = thread.startsWith("claude-code:") ? brief2.field(["thread_id_claude_code"]) : void 0;
-  const [general, discord] = [brief2.field(["thread_id"]), brief2.field(["discord_thread_id"])];
-  if (own) return brief2.setField(own, thread);
-  if (general) return brief2.setField(general, thread);
-  if (discord) return brief2.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
-  const other = brief2.field(["thread_id_claude_code"]);
-  if (other) return brief2.addField(other, "thread_id", thread);
-  const [title] = brief2.outline.sections;
-  const added = title?.level === 1 ? brief2.insertAfter(title.heading, ["", "thread_id:"]) : brief2.append(["", "thread_id:"]);
+function withThread(brief3, thread) {
+  const own = thread.startsWith("claude-code:") ? brief3.field(["thread_id_claude_code"]) : void 0;
+  const [general, discord] = [brief3.field(["thread_id"]), brief3.field(["discord_thread_id"])];
+  if (own) return brief3.setField(own, thread);
+  if (general) return brief3.setField(general, thread);
+  if (discord) return brief3.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
+  const other = brief3.field(["thread_id_claude_code"]);
+  if (other) return brief3.addField(other, "thread_id", thread);
+  const [title] = brief3.outline.sections;
+  const added = title?.level === 1 ? brief3.insertAfter(title.heading, ["", "thread_id:"]) : brief3.append(["", "thread_id:"]);
   return withThread(added, thread);
 }
-var import_errors8, import_lock2, import_values5, import_text9, SHARED_SESSION, ID;
+var import_errors9, import_lock2, import_values5, import_text9, SHARED_SESSION, ID;
 var init_binding = __esm({
   "cli/workstreams/binding.ts"() {
     "use strict";
     init_node_path();
-    import_errors8 = __toESM(require_errors());
+    import_errors9 = __toESM(require_errors());
     import_lock2 = __toESM(require_lock());
     import_values5 = __toESM(require_values());
     import_text9 = __toESM(require_text());
@@ -1398,58 +1391,6 @@ var init_binding = __esm({
   }
 });
 
-// shared:cli/tasks/formats/tick/checklist.ts
-var require_checklist = __commonJS({
-  "shared:cli/tasks/formats/tick/checklist.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/checklist.ts"];
-  }
-});
-
-// cli/workstreams/tick.ts
-function addToBoard(stream, title) {
-  return editBoard(
-    stream,
-    (board) => (0, import_checklist.checklistRows)(board).some((row) => row.stream === stream.name) ? board : (0, import_checklist.addRow)(board, title, (0, import_paths7.pathFrom)(stream.project.folder, stream.folder))
-  );
-}
-function moveOnBoard(stream, state) {
-  return editBoard(stream, (board) => {
-    const [row, ...others] = (0, import_checklist.checklistRows)(board).filter((each) => each.stream === stream.name);
-    return row && others.length === 0 ? (0, import_checklist.moveRow)(board, row, state) : board;
-  });
-}
-function tasksLeft(stream) {
-  const file = (0, import_tick3.boardFile)(stream.project);
-  let board;
-  faultsOf(() => {
-    board = file ? (0, import_file4.readMarkdown)(file) : void 0;
-  });
-  const open = (board ? (0, import_board3.readTasks)(board, stream.name) : []).filter(({ state, tags }) => state !== "done" && tagsFor(stream).some((tag) => tags.includes(tag))).map(({ title }) => title);
-  return open.length > 0 ? [`Its tasks on the board are not all done: ${(0, import_text10.someOf)(open)}.`] : [];
-}
-function editBoard({ project }, edit) {
-  const file = (0, import_tick3.boardFile)(project);
-  return faultsOf(() => {
-    if (!file) return;
-    requireWithin(project.folder, file);
-    (0, import_file4.editMarkdown)(file, (board) => (0, import_checklist.isChecklist)(board) ? edit(board) : board);
-  }).map((fault) => `The task board was left as it was: ${fault}`);
-}
-var import_tick3, import_file4, import_paths7, import_text10, import_board3, import_checklist;
-var init_tick = __esm({
-  "cli/workstreams/tick.ts"() {
-    "use strict";
-    import_tick3 = __toESM(require_tick());
-    import_file4 = __toESM(require_file());
-    import_paths7 = __toESM(require_paths());
-    import_text10 = __toESM(require_text());
-    import_board3 = __toESM(require_board());
-    import_checklist = __toESM(require_checklist());
-    init_files();
-    init_find();
-  }
-});
-
 // cli/workstreams/new.ts
 var new_exports = {};
 __export(new_exports, {
@@ -1457,36 +1398,35 @@ __export(new_exports, {
   newStream: () => newStream,
   requireFolderName: () => requireFolderName
 });
-function newStream({ cwd }, id, request) {
-  const root = requireStreamsRoot(cwd);
+function newStream(session, id, request) {
+  const root = requireStreamsRoot(session.cwd);
   const stream = placeFor(root, id);
-  const thread = threadToBind(request.thread);
-  return withBindings(root, (streams) => {
+  const thread = threadToBind(session, request.thread);
+  return withThreadsLock(root, (streams) => {
     requireUnused(streams, stream);
-    const warnings = thread ? requireFree(streams, thread, stream) : [];
-    const example = exampleAmong(nearestFirst(streams, stream.project));
-    const brief2 = briefFor(stream, request, example.brief);
-    create(stream, thread ? withThread(brief2, thread) : brief2, firstStatus(stream, example.status));
-    warnings.push(...addToBoard(stream, (0, import_text11.clip)((0, import_text11.oneLine)(request.objective), MAX_ROW_TITLE)));
+    const warnings = thread ? requireFreeThread(streams, thread, stream) : [];
+    const inSameProject = streams.filter(({ project }) => project.folder === stream.project.folder);
+    const example = exampleAmong([...inSameProject, ...streams]);
+    const brief3 = briefFor(stream, request, example.brief);
+    create(stream, thread ? withThread(brief3, thread) : brief3, firstStatus(stream, example.status));
+    warnings.push(...addToBoard(stream, (0, import_text10.clip)((0, import_text10.oneLine)(request.objective), MAX_ROW_TITLE)));
     return { stream: viewOf(root, stream), warnings };
   });
 }
 function exampleAmong(streams) {
   for (const stream of streams) {
-    let example;
-    faultsOf(() => {
-      example = { brief: readIn(stream, "BRIEF.md"), status: readIn(stream, "STATUS.md") };
-    });
-    if (example?.status.field(STATUS.phase) ?? example?.status.section(STATUS.phase)) return example;
+    const faults = [];
+    const [brief3, status] = [readOrEmpty(stream, "BRIEF.md", faults), readOrEmpty(stream, "STATUS.md", faults)];
+    if (faults.length === 0 && (status.field(STATUS.phase) ?? status.section(STATUS.phase))) return { brief: brief3, status };
   }
-  return { brief: new import_markdown6.Markdown(""), status: new import_markdown6.Markdown("") };
+  return { brief: new import_markdown5.Markdown(""), status: new import_markdown5.Markdown("") };
 }
 function requireFolderName(name) {
-  if (RESERVED.test(name)) throw new import_errors9.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
+  if (RESERVED.test(name)) throw new import_errors10.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
   if (NAME.test(name)) return;
-  throw new import_errors9.Failure(
+  throw new import_errors10.Failure(
     "invalid",
-    `"${(0, import_text11.brief)(name, 80)}" cannot be a folder's name here.`,
+    `"${(0, import_text10.brief)(name, 80)}" cannot be a folder's name here.`,
     "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or a digit."
   );
 }
@@ -1499,46 +1439,46 @@ function placeFor(root, id) {
   const [project, ...others] = projects.filter((each) => parts.length === 0 || each.name === wanted);
   if (!project || others.length > 0) {
     for (const part of parts) requireFolderName(part);
-    const known = projects.length > 0 ? `The projects are: ${(0, import_text11.someOf)(projects.map((each) => each.name))}. ` : "";
-    throw new import_errors9.Failure(
+    const known = projects.length > 0 ? `The projects are: ${(0, import_text10.someOf)(projects.map((each) => each.name))}. ` : "";
+    throw new import_errors10.Failure(
       "invalid",
       wanted ? `There is no project "${wanted}".` : "Give the workstream as <project>/<name>.",
-      `${known}To start one: foreman project new ${wanted ? (0, import_text11.shellWord)(wanted) : "<name>"}`
+      `${known}To start one: foreman project new ${wanted ? (0, import_text10.shellWord)(wanted) : "<name>"}`
     );
   }
-  const folder = import_node_path.default.join(project.folder, liveFolder(project), name);
-  requireWithin(root, folder);
+  const folder = import_node_path.default.join(project.folder, activeFolder(project), name);
+  (0, import_workspace7.requireWithin)(root, folder);
   return { id: `${project.name}/${name}`, name, folder, project, archived: false };
 }
 function requireUnused(streams, { id, folder }) {
   const same = streams.find((each) => each.id.toLowerCase() === id.toLowerCase());
   if (!same && !import_node_fs.default.existsSync(folder)) return;
-  throw new import_errors9.Failure(
+  throw new import_errors10.Failure(
     "refused",
     `${same?.id ?? folder} already exists${same?.archived ? ", in the archive" : ""}.`,
-    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text11.shellWord)(same.id)}` : "."}`
+    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text10.shellWord)(same.id)}` : "."}`
   );
 }
 function firstStatus({ name }, example) {
   const blank = statusLike(example, `# STATUS \u2014 ${name}`);
-  const { started, agree } = wordsOf(blank);
-  return changed(blank, { phase: started, next: agree, unblock: true }, (0, import_dates2.today)()).status;
+  const { started, firstStep } = wordsOf(blank);
+  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, (0, import_dates2.today)()).status;
 }
-function create({ folder, name }, brief2, status) {
+function create({ folder, name }, brief3, status) {
   const draft = import_node_path.default.join(import_node_path.default.dirname(folder), `.${name}.new`);
   import_node_fs.default.mkdirSync(import_node_path.default.join(draft, "output"), { recursive: true });
-  (0, import_files10.writeFile)(import_node_path.default.join(draft, "BRIEF.md"), brief2.text);
-  (0, import_files10.writeFile)(import_node_path.default.join(draft, "STATUS.md"), status.text);
+  (0, import_files8.writeFile)(import_node_path.default.join(draft, "BRIEF.md"), brief3.text);
+  (0, import_files8.writeFile)(import_node_path.default.join(draft, "STATUS.md"), status.text);
   import_node_fs.default.renameSync(draft, folder);
 }
-function briefFor(stream, purpose, example) {
-  const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = purpose;
+function briefFor(stream, fields, example) {
+  const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = fields;
   const inFields = example.field(["objective"]) !== void 0;
-  const text = (0, import_text11.fill)(brief_default, { name: stream.name });
+  const text = (0, import_text10.fill)(brief_default, { name: stream.name });
   const values = { project: stream.project.name, workstream: stream.name, owner, created: (0, import_dates2.today)(), objective };
   const head = Object.entries(values).reduce(
     (file, [label, value]) => value ? file.set([label], value) ?? file : file,
-    new import_markdown6.Markdown(inFields ? text.replace("\n## Objective", "objective:") : text)
+    new import_markdown5.Markdown(inFields ? text.replace("\n## Objective", "objective:") : text)
   );
   const part = (field, heading, items) => {
     if (items.length === 0) return [];
@@ -1554,23 +1494,20 @@ function briefFor(stream, purpose, example) {
 function asReference(text) {
   return /^[^\s`:：]+$/.test((0, import_values6.inline)(text)) ? `\`${(0, import_values6.inline)(text)}\`` : (0, import_values6.inert)(text);
 }
-function nearestFirst(streams, project) {
-  const isOwn = (stream) => Number(stream.project.folder === project?.folder);
-  return streams.toSorted((a, b) => isOwn(b) - isOwn(a));
-}
-var import_dates2, import_errors9, import_files10, import_markdown6, import_values6, import_text11, MAX_ROW_TITLE, NAME, RESERVED;
+var import_workspace7, import_dates2, import_errors10, import_files8, import_markdown5, import_values6, import_text10, MAX_ROW_TITLE, NAME, RESERVED;
 var init_new = __esm({
   "cli/workstreams/new.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     init_brief2();
+    import_workspace7 = __toESM(require_workspace());
     import_dates2 = __toESM(require_dates());
-    import_errors9 = __toESM(require_errors());
-    import_files10 = __toESM(require_files());
-    import_markdown6 = __toESM(require_markdown());
+    import_errors10 = __toESM(require_errors());
+    import_files8 = __toESM(require_files());
+    import_markdown5 = __toESM(require_markdown());
     import_values6 = __toESM(require_values());
-    import_text11 = __toESM(require_text());
+    import_text10 = __toESM(require_text());
     init_binding();
     init_checkpoint();
     init_files();
@@ -1589,7 +1526,8 @@ var init_new = __esm({
 var agents_en_default;
 var init_agents_en = __esm({
   "ai-template/workstreams/agents.en.md?raw"() {
-    agents_en_default = "# {{project}}\n\nEvery workstream of this project starts by reading this file.\n\n## Roles\n\n<!-- Who does what, a line each. For example: - **reviewer**: reads each draft before it goes out -->\n\n## Standing instructions\n\n- Put what you produce in the workstream's `output/` folder.\n- Bring STATUS.md up to date before you stop.\n";
+    agents_en_default = "# {{project}}\n\nEvery workstream of this project starts by reading this file.\n\n## Roles\n\n<!-- Who does what, a line each. For example: - **reviewer**: reads each draft before it goes out -->\n\n## Standing instructions\
+\n\n- Put what you produce in the workstream's `output/` folder.\n- Bring STATUS.md up to date before you stop.\n";
   }
 });
 
@@ -1621,7 +1559,9 @@ var init_board_zh = __esm({
 var guide_default;
 var init_guide = __esm({
   "ai-template/workstreams/guide.md?raw"() {
-    guide_default = '# Workstreams\n\nEach chat thread has one folder, `projects/<project>/workstreams/<name>/`. Its BRIEF.md says what the work is and which\nthread it belongs to. Its STATUS.md says where the work stands. What it produces goes in `output/`.\n\n1. At the start of a conversation, run `foreman context --thread ID`, and work from what it prints.\n2. If no workstream has that thread, ask the people in it. Never pick one because its name looks right.\n3. Before you stop, run `foreman stream update --thread ID --did "\u2026" --next "\u2026"`. Tomorrow starts from that alone.\n4. Read another workstream only when someone asks you to.\n\n`foreman stream list` shows them all, and `foreman stream new` starts one.\n';
+    guide_default = '# Workstreams\n\nEach chat thread has one folder, `projects/<project>/workstreams/<name>/`. Its BRIEF.md says what the work is and which\nthread it belongs to. Its STATUS.md says where the work stands. What it produces goe\
+s in `output/`.\n\n1. At the start of a conversation, run `foreman context --thread ID`, and work from what it prints.\n2. If no workstream has that thread, ask the people in it. Never pick one because its name looks right.\n3. Before you stop,\
+ run `foreman stream update --thread ID --did "\u2026" --next "\u2026"`. The next conversation has only that.\n4. Read another workstream only when someone asks you to.\n\n`foreman stream list` shows them all, and `foreman stream new` starts one.\n';
   }
 });
 
@@ -1634,32 +1574,39 @@ function newProject({ cwd }, name) {
   const found = (0, import_workstreams4.findStreamsRoot)(cwd);
   const root = found ?? cwd;
   const folder = placeFor2(root, name);
-  requireWithin(root, folder);
+  (0, import_workspace8.requireWithin)(root, folder);
   const { agents, board } = TEMPLATES[languageOf(exampleAmong(workstreamsIn(root)).status)];
-  const files = [
-    ...found ? [] : [{ file: import_node_path.default.join(root, import_workstreams4.GUIDE), text: guide_default }],
-    { file: import_node_path.default.join(folder, "AGENTS.md"), text: agents },
-    { file: (0, import_tick5.boardFile)({ folder }) ?? import_node_path.default.join(folder, "tick.md"), text: board },
-    // That folder is what marks a project, and git keeps no empty one.
-    ...(0, import_workstreams4.ownsStreams)(folder) ? [] : [{ file: import_node_path.default.join(folder, "workstreams/.gitkeep"), text: "" }]
-  ].filter(({ file }) => !import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }));
-  for (const { file, text } of files) (0, import_files12.writeFile)(file, (0, import_text12.fill)(text, { project: name }));
-  return { root, project: name, path: (0, import_paths8.pathFrom)(root, folder), written: files.map(({ file }) => (0, import_paths8.pathFrom)(root, file)) };
+  const files = {
+    "AGENTS.md": agents,
+    [import_node_path.default.basename((0, import_tick6.tickFilePath)({ folder }) ?? "tick.md")]: board,
+    // That folder marks a project, and git does not track an empty folder.
+    ...!(0, import_workstreams4.ownsStreams)(folder) && { "workstreams/.gitkeep": "" }
+  };
+  const written = [
+    ...found ? [] : (0, import_workspace8.writeMissing)(root, root, { [import_workstreams4.GUIDE]: guide_default }, { project: name }),
+    ...(0, import_workspace8.writeMissing)(root, folder, files, { project: name })
+  ];
+  return { root, project: name, path: (0, import_paths7.pathFrom)(root, folder), written };
 }
 function placeFor2(root, name) {
   const parts = name.split("/");
   for (const part of parts) requireFolderName(part);
-  const workspaces = import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? [] : (0, import_files12.subfolders)(root).filter((each) => (0, import_workstreams4.projectsUnder)(import_node_path.default.join(root, each, "projects")).length > 0);
+  const workspaces = import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? [] : (0, import_files10.subfolders)(root).filter((each) => (0, import_workstreams4.projectsUnder)(import_node_path.default.join(root, each,
+  "projects")).length > 0);
   const workspace = workspaces.length > 0 ? parts.shift() ?? "" : "";
   if (workspace && (parts.length === 0 || !workspaces.includes(workspace))) {
-    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text12.someOf)(workspaces)}.`;
-    throw new import_errors10.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
+    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text11.someOf)(workspaces)}.`;
+    throw new import_errors11.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
   }
   if (!(0, import_workstreams4.canNest)(parts))
-    throw new import_errors10.Failure("invalid", `A project at ${name} would not be found again.`, "Give it a name with no slash.");
+    throw new import_errors11.Failure(
+      "invalid",
+      `A project at ${name} would not be found by foreman.`,
+      "Give it a name with no slash."
+    );
   return import_node_path.default.join(root, workspace, "projects", ...parts);
 }
-var import_tick5, import_workstreams4, import_errors10, import_files12, import_paths8, import_text12, TEMPLATES;
+var import_tick6, import_workstreams4, import_workspace8, import_errors11, import_files10, import_paths7, import_text11, TEMPLATES;
 var init_project = __esm({
   "cli/workstreams/project.ts"() {
     "use strict";
@@ -1670,13 +1617,13 @@ var init_project = __esm({
     init_board_en();
     init_board_zh();
     init_guide();
-    import_tick5 = __toESM(require_tick());
+    import_tick6 = __toESM(require_tick());
     import_workstreams4 = __toESM(require_workstreams());
-    import_errors10 = __toESM(require_errors());
-    import_files12 = __toESM(require_files());
-    import_paths8 = __toESM(require_paths());
-    import_text12 = __toESM(require_text());
-    init_files();
+    import_workspace8 = __toESM(require_workspace());
+    import_errors11 = __toESM(require_errors());
+    import_files10 = __toESM(require_files());
+    import_paths7 = __toESM(require_paths());
+    import_text11 = __toESM(require_text());
     init_find();
     init_status2();
     init_new();
@@ -1690,33 +1637,34 @@ __export(update_exports, {
   archiveStream: () => archiveStream,
   bindStream: () => bindStream,
   pauseStream: () => pauseStream,
-  record: () => record,
   resumeStream: () => resumeStream,
   updateStream: () => updateStream
 });
 function updateStream(session, target, change) {
   if (Object.values(change).every((value) => value === void 0)) {
     const remedy = "Give --did, --next, --phase, --blocker, --unblock, --note or --decision.";
-    throw new import_errors11.Failure("invalid", "There is nothing to record.", remedy);
+    throw new import_errors12.Failure("invalid", "There is nothing to record.", remedy);
   }
   const { root, stream } = choose(session, target);
-  return record(root, requireLive(stream), change);
+  return recordCheckpoint(root, requireActive(stream), change);
 }
-function record(root, stream, change) {
-  return withStream(stream, () => {
+function recordCheckpoint(root, stream, change) {
+  return withStreamLock(stream, () => {
     const warnings = moveOnBoard(stream, rowState(statusFields(checkpoint(stream, change))));
     return { stream: viewOf(root, stream), warnings };
   });
 }
 function bindStream(session, { name, thread: given }) {
-  const thread = threadToBind(given);
+  const thread = threadToBind(session, given);
   if (!thread)
-    throw new import_errors11.Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
+    throw new import_errors12.Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
   const { root, stream } = choose(session, { name });
-  return withBindings(root, (streams) => {
-    const warnings = requireFree(streams, thread, requireLive(stream));
-    const before = threadsOf(readIn(stream, "BRIEF.md"));
-    const after = threadsOf(withStream(stream, () => editIn(stream, "BRIEF.md", (brief2) => withThread(brief2, thread))));
+  return withThreadsLock(root, (streams) => {
+    const warnings = requireFreeThread(streams, thread, requireActive(stream));
+    const before = threadsOf(readStreamFile(stream, "BRIEF.md"));
+    const after = threadsOf(
+      withStreamLock(stream, () => editStreamFile(stream, "BRIEF.md", (brief3) => withThread(brief3, thread)))
+    );
     const dropped = before.find((id) => !after.includes(id));
     if (dropped) warnings.push(`${dropped} is no longer bound to this workstream.`);
     return { stream: { ...viewOf(root, stream), thread }, warnings };
@@ -1724,53 +1672,53 @@ function bindStream(session, { name, thread: given }) {
 }
 function pauseStream(session, target, reason) {
   const { root, stream } = choose(session, target);
-  return withStream(requireLive(stream), () => {
-    const status = readIn(stream, "STATUS.md");
+  return withStreamLock(requireActive(stream), () => {
+    const status = readStreamFile(stream, "STATUS.md");
     const [{ phase }, { paused, was }] = [statusFields(status), wordsOf(status)];
-    const resting = phase && PAUSED.test(phase) ? void 0 : phase ? `${paused} (${was}${phase})` : paused;
-    return record(root, stream, { phase: resting, notes: reason ? [`${paused} \u2014 ${reason}`] : [] });
+    const pausedPhase = phase && PAUSED.test(phase) ? void 0 : phase ? `${paused} (${was}${phase})` : paused;
+    return recordCheckpoint(root, stream, { phase: pausedPhase, notes: reason ? [`${paused} \u2014 ${reason}`] : [] });
   });
 }
 function resumeStream(session, target) {
   const { root, stream } = choose(session, target);
-  return withBindings(
+  return withThreadsLock(
     root,
-    (streams) => withStream(stream, () => {
-      const status = readIn(stream, "STATUS.md");
+    (streams) => withStreamLock(stream, () => {
+      const status = readStreamFile(stream, "STATUS.md");
       const phase = statusFields(status).phase ?? "";
       if (!stream.archived && !INACTIVE.test(phase))
-        throw new import_errors11.Failure("refused", `${stream.id} is not paused.`, "Go on with `foreman stream update`.");
-      const live = stream.archived ? restore(streams, stream) : stream;
-      return record(root, live, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
+        throw new import_errors12.Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
+      const active = stream.archived ? restore(streams, stream) : stream;
+      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
     })
   );
 }
-async function archiveStream(session, target) {
+function archiveStream(session, target) {
   const { root, stream } = choose(session, target);
-  const { moved, warnings } = withStream(requireLive(stream), () => {
+  const { moved, warnings } = withStreamLock(requireActive(stream), () => {
     const folder = freeFolder(stream, archiveOf(root, stream));
-    const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
+    const recorded = recordCheckpoint(root, stream, { phase: wordsOf(readStreamFile(stream, "STATUS.md")).done });
     return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
   });
-  return { stream: viewOf(root, moved), warnings: [...warnings, ...tasksLeft(stream)] };
+  return { stream: viewOf(root, moved), warnings: [...warnings, ...warnOfOpenTasks(stream)] };
 }
-function choose({ cwd }, { name, thread }) {
-  const root = requireStreamsRoot(cwd);
-  const stream = chooseWorkstream(root, { name, thread, cwd });
+function choose(session, { name, thread }) {
+  const root = requireStreamsRoot(session.cwd);
+  const stream = chooseWorkstream(session, root, { name, thread });
   if (!stream) {
     const remedy = "Give it as <project>/<name>, or by --thread ID. `foreman stream list` shows them.";
-    throw new import_errors11.Failure("invalid", "No workstream was named, and none belongs to this folder or conversation.", remedy);
+    throw new import_errors12.Failure("invalid", "No workstream was named, and none belongs to this folder or conversation.", remedy);
   }
   if (name !== void 0 && thread !== void 0 && boundTo([stream], thread).matches.length === 0)
-    throw new import_errors11.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
+    throw new import_errors12.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
   return { root, stream };
 }
-function requireLive(stream) {
+function requireActive(stream) {
   if (!stream.archived) return stream;
-  throw new import_errors11.Failure(
+  throw new import_errors12.Failure(
     "refused",
     `${stream.id} is archived.`,
-    `To bring it back: foreman stream resume ${(0, import_text13.shellWord)(stream.id)}`
+    `To bring it back: foreman stream resume ${(0, import_text12.shellWord)(stream.id)}`
   );
 }
 function rowState({ phase, blockers }) {
@@ -1781,9 +1729,9 @@ function rowState({ phase, blockers }) {
 function restore(streams, stream) {
   const { project } = stream;
   if (project.archived)
-    throw new import_errors11.Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
-  for (const thread of threadsOf(readIn(stream, "BRIEF.md"))) requireFree(streams, thread, stream);
-  return moveFolder(stream, freeFolder(stream, liveFolder(project)));
+    throw new import_errors12.Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
+  for (const thread of threadsOf(readStreamFile(stream, "BRIEF.md"))) requireFreeThread(streams, thread, stream);
+  return moveFolder(stream, freeFolder(stream, activeFolder(project)));
 }
 function archiveOf(root, stream) {
   const { folder, project } = stream;
@@ -1791,13 +1739,13 @@ function archiveOf(root, stream) {
   if (own) return own;
   if (import_node_path.default.basename(import_node_path.default.dirname(folder)) === "active-workstreams") return "archived-workstreams";
   const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
-  if (other) return (0, import_paths9.pathFrom)(other.project.folder, import_node_path.default.dirname(other.folder));
-  return readIn(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
+  if (other) return (0, import_paths8.pathFrom)(other.project.folder, import_node_path.default.dirname(other.folder));
+  return readStreamFile(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
 }
 function freeFolder({ project, name }, subfolder) {
   const folder = import_node_path.default.join(project.folder, subfolder, name);
-  requireWithin(project.folder, folder);
-  if (import_node_fs.default.existsSync(folder)) throw new import_errors11.Failure("refused", `${folder} is in the way.`, "Rename it, then try again.");
+  (0, import_workspace9.requireWithin)(project.folder, folder);
+  if (import_node_fs.default.existsSync(folder)) throw new import_errors12.Failure("refused", `${folder} already exists.`, "Rename it, then try again.");
   return folder;
 }
 function moveFolder(stream, folder) {
@@ -1805,15 +1753,16 @@ function moveFolder(stream, folder) {
   import_node_fs.default.renameSync(stream.folder, folder);
   return { ...stream, folder, archived: !stream.archived };
 }
-var import_errors11, import_paths9, import_text13, PAUSED;
+var import_workspace9, import_errors12, import_paths8, import_text12, PAUSED;
 var init_update = __esm({
   "cli/workstreams/update.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors11 = __toESM(require_errors());
-    import_paths9 = __toESM(require_paths());
-    import_text13 = __toESM(require_text());
+    import_workspace9 = __toESM(require_workspace());
+    import_errors12 = __toESM(require_errors());
+    import_paths8 = __toESM(require_paths());
+    import_text12 = __toESM(require_text());
     init_binding();
     init_checkpoint();
     init_files();
