@@ -53,10 +53,15 @@ test("from an empty folder to three verified features, one of them seen in Chrom
     "app.page": [{ write: { "package.json": JSON.stringify(MANIFEST) }, shell: `${copyWork} && ${install}` }],
     "list.store": [{ shell: `${copyWork} && npm test` }],
   });
-  for (const id of ["app.page", "list.store"]) {
-    const { code, output } = await run(box, id);
+  const build = async (id, ...flags) => {
+    const { code, output } = await run(box, id, ...flags);
     expect([code, box.status(id)], output).toEqual([0, "passing"]);
-  }
+  };
+  // The first is built in a worktree, so the user then installs the packages in their own tree.
+  await build("app.page");
+  expect(box.read("ai/init.sh")).toContain("npm install");
+  await box.start("sh", ["-c", install]);
+  await build("list.store", "--in-place");
   const data = box.read("db.json");
 
   // In conversation: broken code, on a fixed port where a server of the good code is still up.
