@@ -5,7 +5,7 @@ import { startModel } from "./support/model-server";
 
 const TOTAL = { id: "cart.total", description: "Add up the cart", acceptance: ["run: `npm test -- total`"] };
 const planWith = (dependsOn) => ({
-  json: { features: [{ ...TOTAL, module: null, dependsOn, tier: null, priority: null }] },
+  json: { features: [{ ...TOTAL, module: null, dependsOn, tier: null, kind: null, priority: null }] },
 });
 
 test.each(["claude", "codex", "gemini"])("%s plans, and corrects an invalid first answer", async (name) => {

@@ -135,7 +135,7 @@ describe.each(HOSTS)("$name as the reviewer", ({ name, vendor, next, limit }) =>
     const result = await box.foreman("done", "--json");
 
     expect(result.code, result.output).toBe(3);
-    expect(result.stdout).toMatch(/is revoked.*or set \w+_API_KEY/);
+    expect(result.stdout).toMatch(/is revoked.*set \w+_API_KEY/i);
     expect(result.output).not.toContain(DUMMY_KEY);
   });
 
