@@ -7,9 +7,13 @@ import { fileURLToPath } from "node:url";
 
 const examples = fileURLToPath(new URL(".", import.meta.url));
 const chosen = process.env.FOREMAN_BIN;
+/** Windows cannot start a script by its `#!` line. */
+const script = (file) => (process.platform === "win32" ? [process.execPath, file] : [file]);
 const programs = {
   foreman: chosen
-    ? [chosen.includes(path.sep) ? path.resolve(chosen) : chosen]
+    ? /[\\/]/.test(chosen)
+      ? script(path.resolve(chosen))
+      : [chosen]
     : [process.execPath, path.join(examples, "../bin/foreman")],
   git: ["git", "--no-pager"],
 };
@@ -18,7 +22,7 @@ const scene = fs.mkdtempSync(path.join(os.tmpdir(), "foreman-demo-"));
 // The user's own git settings (signing, hooks, a missing identity) have no say in a throw-away repository.
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GIT|FOREMAN)_/.test(name))),
-  GIT_CONFIG_GLOBAL: os.devNull,
+  GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "foreman demo",
   GIT_AUTHOR_EMAIL: "demo@example.com",

@@ -181,3 +181,15 @@ describe("the bundle", () => {
     expect((await bundle("--check")).code).toBe(0);
   });
 });
+
+test("Windows and macOS can check out every file, and get the same line ends", () => {
+  const listing = execFileSync("git", ["ls-files", "-z", "--stage", "--eol"], { cwd: ROOT, encoding: "utf8" });
+  const entries = listing.split("\0").filter(Boolean);
+  const names = entries.map((entry) => entry.split("\t").at(-1));
+  // Of Windows' 260 characters, 140 are left for the folder of the clone.
+  const unfit = /[<>:"|?*\\]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)|.{121}/i;
+  expect(names.filter((name) => unfit.test(name))).toEqual([]);
+  expect(new Set(names.map((name) => name.toLowerCase())).size).toBe(new Set(names).size);
+  const isLink = (entry) => entry.startsWith("120000");
+  expect(entries.filter((entry) => isLink(entry) || !/attr\/(-text|.*eol=lf)/.test(entry))).toEqual([]);
+});

@@ -3,6 +3,7 @@ import http from "node:http";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
+import { lacks } from "../support/platform";
 import { feature, shop } from "../support/project";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
 
@@ -153,5 +154,6 @@ test("a project that began in an empty folder gets its bootstrap with the first 
   await box.ok("next");
   await box.write({ "package.json": { name: "shop", scripts: { dev: "node ." } } }).ok("done");
   expect(box.git("show", "HEAD:ai/init.sh")).toMatch(/bootstrap\)\n {4}npm install\n.*\.\/serve\n.*No build command/s);
-  expect([box.git("status", "--porcelain"), fs.statSync(box.path("ai/init.sh")).mode & 0o100]).toEqual(["", 0o100]);
+  expect(box.git("status", "--porcelain")).toBe("");
+  if (!lacks("file modes")) expect(fs.statSync(box.path("ai/init.sh")).mode & 0o100).toBe(0o100);
 });

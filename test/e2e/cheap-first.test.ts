@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { expect, test } from "vitest";
 import { asClaude, run, turnsOf, unattended } from "../support/loop";
 import { TestProject } from "../support/project";
@@ -58,8 +57,7 @@ test("on a board, a low attempt limit hands over sooner, and both vendors count"
   expect(code, output).toBe(0);
   const [{ attempts, usage }] = summary.endings;
   expect([attempts, usage.implementers, usage.costUsd]).toEqual([2, ["cheap", "dear"], null]);
-  const files = fs.readdirSync(box.dir, { recursive: true });
-  const receipt = box.json(files.find((file) => /receipt[^/]*\.json$/.test(file)));
+  const receipt = box.json(box.names().find((file) => /receipt[^/]*\.json$/.test(file)));
   expect(receipt).toMatchObject({ implementer: { vendors: ["acme", "dear"] }, independent: false });
   expect(receipt.calls.map(({ agent }) => agent)).toEqual(["cheap", "dear", "acme"]);
 });

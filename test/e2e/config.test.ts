@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { backlog, CONFIG } from "../support/backlog";
+import { lacks } from "../support/platform";
 import { TestProject } from "../support/project";
 
 test("sets, reads and unsets, keeping the file's other bytes", async () => {
@@ -90,7 +91,7 @@ test("--global works outside a project, and agents uses it", async () => {
   const box = new TestProject();
   await box.ok("config", "--global", "agents.local.command", "--", "node", "review.mjs");
   await box.ok("config", "--global", "reviewers", "local");
-  expect(fs.statSync(box.path(USER)).mode & 0o077).toBe(0);
+  if (!lacks("file modes")) expect(fs.statSync(box.path(USER)).mode & 0o077).toBe(0);
   expect((await box.ok("agents", "--json")).json.reviewers).toEqual(["local"]);
   const elsewhere = { env: { XDG_CONFIG_HOME: box.path("../xdg") } };
   expect((await box.ok("config", "--global", "reviewers", "--json", elsewhere)).json.sources).toEqual({});

@@ -1,8 +1,9 @@
+import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fitWithin } from "../../cli/project/context";
 import { feature, shop } from "../support/project";
-import { Sandbox } from "../support/sandbox";
+import { Sandbox, SYSTEM_FOLDERS } from "../support/sandbox";
 
 test("gives a fresh conversation the goal, the counts, its claim, its notes, the last refusal and the log", async () => {
   const box = await shop({ features: [feature("cart.total"), feature("cart.tax")], checks: { test: "false" } });
@@ -82,7 +83,8 @@ test("inside Codex's sandbox, `done` says at once that no reviewer can be reache
 test("`init` prints a line that gives a terminal `foreman`, where it has none", async () => {
   const box = new Sandbox();
   expect((await box.ok("init", "--json")).json.pathLine).toBeNull();
-  const env = { PATH: box.link("git").link("node", process.execPath).link("sh").bin };
+  box.link("git").link("node", process.execPath).link("sh");
+  const env = { PATH: [...SYSTEM_FOLDERS, box.bin].join(path.delimiter) };
   const { pathLine } = (await box.ok("init", "--json", { env })).json;
   expect((await box.start("sh", ["-c", `${pathLine}\nforeman status`], { env })).stdout).toContain("No features yet");
 });

@@ -29,7 +29,7 @@ async function withScripts(scripts, files, features) {
 describe.concurrent("one `done`", () => {
   test("runs the suite, its lint and its build once, and tries only the files concerned", async () => {
     const box = await withScripts(
-      { pretest: "eslint . && tsup", test: "npm run unit", unit: "node --test test/" },
+      { pretest: "eslint . && tsup", test: "npm run unit", unit: "node --test test/*.test.js" },
       {
         "test/count.test.js": SHOP["test/count.test.js"] + mark("edited"),
         "test/other.test.js": nodeTest({ "has a cart": "assert.ok(cart.count);" }) + mark("untouched"),
@@ -56,7 +56,7 @@ describe.concurrent("one `done`", () => {
   test("builds for tests that load the build, so a missing build is no red proof", async () => {
     const built = (cases) => nodeTest(cases, 'const cart = require("../dist/cart");');
     const box = await withScripts(
-      { test: "tsup && node --test test/" },
+      { test: "tsup && node --test test/*.test.js" },
       { "test/count.test.js": built({ counts: "assert.equal(cart.count([{}]), 1);" }) },
     );
     box.write({ ...TOTAL_WORK, "test/total.test.js": built({ "has a cart": "assert.ok(cart.count);" }) });

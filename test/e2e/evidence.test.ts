@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { A, excusedAfterSwap, redProject, twins } from "../support/known-failures";
+import { lacks } from "../support/platform";
 import { feature, SHOP, shop, TestProject } from "../support/project";
 
 const features = [feature("cart.total", { acceptance: ["run: `test -s a.txt`"], tags: ["tier:light"] })];
@@ -10,7 +11,7 @@ describe.concurrent("tests that no check runs", () => {
   const cmake = `cmake_minimum_required(VERSION 3.10)\nproject(shop NONE)\nenable_testing()
 add_test(NAME price COMMAND grep -q 10 \${CMAKE_SOURCE_DIR}/price.txt)\n`;
 
-  test("refuse in every verb, until a check runs them", async () => {
+  test.skipIf(lacks("make"))("refuse in every verb, until a check runs them", async () => {
     const files = { "CMakeLists.txt": cmake, "price.txt": "99\n", ".gitignore": "build/\n" };
     const box = (await worked({ files, checks: { lint: "test -s price.txt", test: "" } })).link("cmake").link("ctest");
     for (const verb of ["done", "verify", "doctor"])

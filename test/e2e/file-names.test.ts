@@ -18,7 +18,7 @@ test.each([
 });
 
 test("a name that is filled in arrives as it is, however {files} is quoted", () => {
-  const cwd = new Sandbox().path(".");
+  const { dir: cwd, env } = new Sandbox();
   const template = fc.constantFrom(
     ...["echo {files}", 'echo "{files}"', "echo '{files}'", "sh -c 'echo {files}'", 'sh -c "echo {files}"'],
     ...["eval echo {files}", `sh -c 'echo "$@"' sh {files}`, 'F="{files}"; echo "$F"', "cat <<E\n{files}\nE"],
@@ -42,9 +42,7 @@ test("a name that is filled in arrives as it is, however {files} is quoted", () 
   const property = fc.property(template, name, (text, file) => {
     fc.pre(whyUnsafe(text, [file]) === undefined);
     const command = text.replace("{files}", () => fileWords([file]));
-    expect(execFileSync("/bin/sh", ["-c", command], { cwd, env: { PATH: "/usr/bin:/bin" } }).toString()).toBe(
-      `${file}\n`,
-    );
+    expect(execFileSync("sh", { cwd, env, input: command }).toString()).toBe(`${file}\n`);
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
 });

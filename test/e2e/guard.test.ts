@@ -22,8 +22,8 @@ test("reads the working tree of a repository with no ai/, and writes only git ob
   expect(await found(box)).toEqual([0]);
   box.write({ ".env": "KEY=1\n" });
   const listing = () =>
-    fs
-      .readdirSync(box.dir, { recursive: true })
+    box
+      .names()
       .filter((file) => !/^\.git($|\/objects)/.test(file))
       .map((file) => [file, fs.statSync(box.path(file)).mtimeMs]);
   const before = listing();

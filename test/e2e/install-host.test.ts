@@ -7,7 +7,6 @@ import { CLI, Sandbox } from "../support/sandbox";
 
 const project = (files = {}) => new Sandbox("my shop").write({ "ai/feature_list.json": { features: [] }, ...files });
 const skill = (box, host = "codex") => box.at(`${box.home}/.${host}/skills/foreman`);
-const namesIn = (box) => fs.readdirSync(box.dir, { recursive: true }).sort();
 
 /** Stands in for a host's `skills install <folder>`, and leaves a record of its own as OpenClaw does. */
 const installer = (host) => `#!/bin/sh
@@ -45,10 +44,10 @@ describe("the skill folder", () => {
   test("outside a project only the skill is installed, and that lone copy can install another", async () => {
     const box = new Sandbox();
     expect((await box.ok("install", "codex")).stdout).toContain("no foreman project here");
-    expect(namesIn(box)).toEqual([]);
+    expect(box.names()).toEqual([]);
     const lone = skill(box).path("scripts/foreman.cjs");
     expect((await box.start(lone, ["install", "hermes"])).code).toBe(0);
-    expect(namesIn(skill(box, "hermes"))).toEqual(namesIn(skill(box)));
+    expect(skill(box, "hermes").names()).toEqual(skill(box).names());
     expect(skill(box, "hermes").exists("scripts/NOTICES.txt")).toBe(true);
     expect(await box.start(lone, ["install"])).toMatchObject({ code: 3, stderr: expect.stringContaining("--from") });
   });
@@ -64,16 +63,21 @@ describe("the skill folder", () => {
     expect((await box.ok("install", "codex", "--from", `file://${source.dir}`, "--json")).json.files).toBe("updated");
     expect([skill(box).read("SKILL.md"), skill(box).exists("old")]).toEqual(["two", false]);
     await box.ok("uninstall", "codex");
-    expect(namesIn(skill(box))).toEqual(["mine.md"]);
+    expect(skill(box).names()).toEqual(["mine.md"]);
   });
 
   test.each(["install", "uninstall"])("%s leaves a folder that is not ours, unless forced", async (verb) => {
     const box = project();
     skill(box).write({ "theirs.md": "theirs" });
     expect(await box.foreman(verb, "codex")).toMatchObject({ code: 1, stderr: expect.stringContaining("--force") });
-    expect([namesIn(skill(box)), box.exists("AGENTS.md")]).toEqual([["theirs.md"], false]);
+    expect([skill(box).names(), box.exists("AGENTS.md")]).toEqual([["theirs.md"], false]);
     await box.ok(verb, "codex", "-f");
-    expect(namesIn(skill(box).at("..")).filter((name) => name.includes("theirs"))).toEqual([]);
+    expect(
+      skill(box)
+        .at("..")
+        .names()
+        .filter((name) => name.includes("theirs")),
+    ).toEqual([]);
   });
 
   test("a host that fails gets its old folder back, even under --force", async () => {

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
+import { WINDOWS } from "../support/platform";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
 
 const DEMO = path.join(ROOT, "examples/demo.mjs");
@@ -44,10 +45,11 @@ async function succeeds(started) {
 async function install(user, source) {
   const prefix = path.join(user.outside, "prefix");
   await succeeds(user.start("npm", ["install", "-g", "--offline", "--allow-git=all", "--prefix", prefix, source]));
-  const program = path.join(prefix, "bin/foreman");
-  expect(path.relative(prefix, fs.realpathSync(program))).toBe(`lib/node_modules/${manifest.name}/bin/foreman`);
+  const program = path.join(prefix, WINDOWS ? "foreman.cmd" : "bin/foreman");
+  const script = path.join(prefix, WINDOWS ? "" : "lib", "node_modules", manifest.name, "bin/foreman");
+  expect(fs.realpathSync(WINDOWS ? script : program)).toBe(script);
   expect((await succeeds(user.start(program, ["--version"]))).stdout.trim()).toBe(manifest.version);
-  return program;
+  return script;
 }
 
 /** Looks at the repository that the demo left, and not only at what it printed. */
@@ -80,7 +82,7 @@ describe("the demo", () => {
   });
 
   test("fails, and cleans up, when the broken attempt is let through", async () => {
-    const user = newcomer().write({ lenient: "#!/bin/sh\nexit 0\n" });
+    const user = newcomer().write({ lenient: "#!/usr/bin/env node\n" });
     const result = await user.start("node", [DEMO], { env: { FOREMAN_BIN: "./lenient" } });
     expect(result.code).toBe(1);
     expect(result.stderr).toContain("`foreman done` ended with 0, not 1");

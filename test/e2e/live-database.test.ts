@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
+import { lacks } from "../support/platform";
 import { shop } from "../support/project";
 
 /** Runs `check`, and calls `write` while the test command is running. */
@@ -25,7 +26,7 @@ test("databases that a server opens for each write lose none", async () => {
   expect(names.map((name) => box.read(name))).toEqual(["12", "12", "12"]);
 });
 
-test.runIf(process.platform === "linux")("a database that is held open stays, tracked or not", async () => {
+test.skipIf(lacks("/proc"))("a database that is held open stays, tracked or not", async () => {
   const box = await shop({ files: { "src/cart.js": "\n", "kept.db": "1" }, checks });
   box.write({ "src/cart.js": "//\n", "shop.db": "1", "shop.db-journal": "1" });
   const held = ["kept.db", "shop.db"].map((name) => fs.openSync(box.path(name), "a"));

@@ -66,7 +66,7 @@ test("a claim lapses after 24 idle hours, and a note renews it", async () => {
       [file]: `const Real = Date; const now = () => Real.now() + ${hours} * 3600000;
         globalThis.Date = class extends Real { constructor(...given) { super(...(given.length ? given : [now()])); } static now = now; };`,
     });
-    return { env: { NODE_OPTIONS: `--require ${file}` } };
+    return { env: { NODE_OPTIONS: `--require ${JSON.stringify(file)}` } };
   };
   await box.ok("next", "--as", "ann");
   await box.ok("note", "still here", "--as", "ann", after(23));

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { requireTaskPlace } from "../../cli/board/files/find";
 import { finishMove } from "../../cli/board/files/journal";
 import { handBoard, newBoard, PROJECT, stateOf, TASK, taskFolder, tray } from "../support/ocws";
+import { lacks } from "../support/platform";
 import { ROOT } from "../support/sandbox";
 
 const WRITER = ["--as", "robot-writer"];
@@ -101,7 +102,7 @@ test.each([0, 0.4])("ten processes race for one notice, three with mv after %s s
   expect(box.read(`${taskFolder()}/task.md`).match(/: started/g)).toHaveLength(1);
 });
 
-test.each([
+test.skipIf(lacks("signals")).each([
   {
     from: "failed",
     args: ["assign", TASK, "writer"],
@@ -122,7 +123,7 @@ test.each([
 ])(
   "$args.0, killed on the way, is finished and never made twice",
   async ({ from, args, to, folder, said, told }) => {
-    const NODE_OPTIONS = `--require ${path.join(ROOT, "test/support/kill-at-write.cjs")}`;
+    const NODE_OPTIONS = `--require ${JSON.stringify(path.join(ROOT, "test/support/kill-at-write.cjs"))}`;
     const found = new Set();
     for (let at = 1, killed = true; killed; at += 14) {
       const box = handBoard("1.0", [{ state: from }]);

@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { expect, test } from "vitest";
 import { feature, shop, TestProject } from "../support/project";
 
@@ -13,7 +12,7 @@ test("in an empty folder, a dry run writes nothing, and a plan sets up and start
   box.write({ "ai/foreman.json": box.reviewers("acme") });
   says(box, item("cart.add", { acceptance: ["run: `npm test -- add`"] }));
   expect((await box.ok("plan", "A shop", "--dry-run")).stdout).toContain("run: `npm test -- add`");
-  expect(fs.readdirSync(box.dir, { recursive: true }).sort()).toEqual(["ai", "ai/foreman.json"]);
+  expect(box.names()).toEqual(["ai", "ai/foreman.json"]);
 
   await box.ok("plan", "A shop");
   expect(box.json(LIST)).toMatchObject({

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { lacks } from "../support/platform";
 import { feature, shop } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 import { age, footprint, inStream, streamFiles } from "../support/stream-files";
@@ -131,7 +132,7 @@ test("staleness goes by the status's own date, then one git call, then the file'
 
   box.write({ "../bin/git": `#!/bin/sh\necho call >> ${box.path("../calls")}\nPATH=\${PATH#*:} exec git "$@"\n` });
   expect(await stale()).toEqual(["committed", "committed-too", "dated", "untracked"]);
-  expect(box.read("../calls")).toBe("call\n");
+  if (!lacks("a script in place of git")) expect(box.read("../calls")).toBe("call\n");
   expect(await stale("--stale-days", "30")).toEqual([]);
   fs.rmSync(box.path(".git"), { recursive: true });
   expect(await stale()).toEqual(["dated", "untracked"]);

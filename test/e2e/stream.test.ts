@@ -6,8 +6,9 @@ import { DIALECTS, workspaceIn } from "../support/workstreams";
 const MENU = "projects/shop/workstreams/menu";
 const filesOf = (box) =>
   Object.fromEntries(
-    fs
-      .readdirSync(box.outside, { recursive: true })
+    box
+      .at("..")
+      .names()
       .map((file) => [file, fs.statSync(box.path(`../${file}`)).isFile() ? box.read(`../${file}`) : null]),
   );
 const session = (key) => ({ env: { FOREMAN_SESSION_KEY: key } });

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { HOUR, TimedTeam } from "../support/heartbeat";
+import { lacks } from "../support/platform";
 import { Sandbox } from "../support/sandbox";
 
 const CONFIG = "ai/foreman.json";
@@ -136,7 +137,7 @@ describe("team schedule", () => {
     expect(calls(box)).toEqual([expect.stringMatching(/^cron add .* --declaration-key foreman:\w+:scout /)]);
   });
 
-  test("crontab lines survive cron's escapes and its bare environment", async () => {
+  test.skipIf(lacks("cron"))("crontab lines survive cron's escapes and its bare environment", async () => {
     const box = alone("0 8 * * *", "Ann's 100% team").setClock(at(11));
     box.write({ "../bin/agent": '#!/bin/sh\nprintf "%s: %s" "$FOREMAN_AGENT" "$2" > asked\n' });
     const notify = String.raw`printf '%s' 'a\%b\\c' > told`;

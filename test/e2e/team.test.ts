@@ -12,7 +12,6 @@ const byHand = (files) =>
     "agents/ross/SOUL.md": "His\n",
     ...files,
   });
-const filesIn = (box) => fs.readdirSync(box.dir, { recursive: true }).sort();
 
 describe.concurrent("a team", () => {
   test("is set up with no git, and adding a member again updates only what is given", async () => {
@@ -72,12 +71,12 @@ describe.concurrent("a team", () => {
   ])("add %j is exit 2, naming %s, and writes nothing", async (args, named, files = {}) => {
     const box = byHand(files);
     fs.symlinkSync(box.home, box.path("link"));
-    const before = filesIn(box);
+    const before = box.names();
     expect(await box.foreman("team", "add", ...args)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining(named),
     });
-    expect(filesIn(box)).toEqual(before);
+    expect(box.names()).toEqual(before);
   });
 
   test("leaves a board inside it to its robots", async () => {
@@ -106,9 +105,9 @@ describe.concurrent("team tidy", () => {
       [`agents/ross/memory/${recent}.md`]: "- Recent\n",
       [`${shelf}/${old}.md`]: "- Earlier\n",
     });
-    const before = filesIn(box);
+    const before = box.names();
     expect((await box.ok("team", "tidy", "--dry-run")).stdout).toContain("Would move 1 old log");
-    expect(filesIn(box)).toEqual(before);
+    expect(box.names()).toEqual(before);
 
     await box.ok("team", "tidy");
     expect(fs.readdirSync(box.path("agents/ross/memory"))).toEqual([`${recent}.md`, "archive"]);

@@ -17,9 +17,8 @@ describe.skipIf(!which("actionlint") && !process.env.CI)("actionlint", () => {
     expect(await lint(WORKFLOW)).toMatchObject({ code: 0, output: "" });
   });
 
-  test("passes the matrix of workers", async () => {
-    const workers = fs.readFileSync(path.join(ROOT, "examples/github-workers.yml"), "utf8");
-    expect(await lint(workers)).toMatchObject({ code: 0, output: "" });
+  test.each(["examples/github-workers.yml", ".github/workflows/test.yml"])("passes %s", async (file) => {
+    expect(await lint(fs.readFileSync(path.join(ROOT, file), "utf8"))).toMatchObject({ code: 0, output: "" });
   });
 
   test("passes a workflow that gives the action every input, and would not pass a wrong one", async () => {

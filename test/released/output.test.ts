@@ -1,5 +1,6 @@
 // A program that was written against foreman 0.10.8 keeps working.
 import { expect, test } from "vitest";
+import { lacks } from "../support/platform";
 import { differences, promised } from "./compare";
 import { playScenario, readYaml, writeYaml } from "./player";
 import * as layouts from "./scenarios/layouts";
@@ -8,7 +9,7 @@ import { RECORDING, Workplace } from "./workplace";
 
 const SCENARIOS = { ...list, ...layouts };
 
-test.each(Object.keys(SCENARIOS))(
+test.skipIf(lacks("POSIX paths, as in the recordings of 0.10.8")).each(Object.keys(SCENARIOS))(
   "the JSON and exit codes hold: %s",
   (name) => playScenario(name, SCENARIOS[name]),
   300_000,

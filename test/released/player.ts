@@ -58,9 +58,10 @@ export async function playScenario(name, scenario) {
 
 async function onTerminal(box, line) {
   const answer = path.join(box.outside, "answer.json");
-  const { code } = await box
-    .link("script")
-    .start("script", ["-qec", `foreman ${line} --json > '${answer}'`, "/dev/null"]);
+  // macOS has BSD's `script`, which takes other arguments and refuses a socket as its input.
+  const script =
+    process.platform === "darwin" ? 'script -q /dev/null sh -c "$0" < /dev/null' : 'script -qec "$0" /dev/null';
+  const { code } = await box.link("script").start("sh", ["-c", script, `foreman ${line} --json > '${answer}'`]);
   return { code, stdout: box.read(answer) };
 }
 

@@ -1,12 +1,13 @@
 // What users stored with foreman 0.10.8 opens whole, and its work can be carried to the end.
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
+import { lacks } from "../support/platform";
 import { openFixture, saveFixture } from "./fixture";
 import { fileFeature, nodeTest, RECORDING, SHOP, startProject, TICK, totalWork, Workplace } from "./workplace";
 
 /** `make` is how 0.10.8 wrote the fixture, and runs only under record.mjs. `finish` is the test. */
 function stored(name, title, { make, finish }) {
-  test(title, { timeout: 300_000 }, async () => {
+  test.skipIf(lacks("POSIX paths, as in the recordings of 0.10.8"))(title, { timeout: 300_000 }, async () => {
     if (RECORDING) {
       const box = new Workplace();
       await make(box);

@@ -15,7 +15,7 @@ export function backlog(features) {
 
 /** The bytes of every file under ai/. */
 export function stateOf(box) {
-  const names = fs.readdirSync(box.path("ai"), { recursive: true });
+  const names = box.at("ai").names();
   const files = names.filter((name) => fs.statSync(box.path(`ai/${name}`)).isFile());
   return Object.fromEntries(files.map((name) => [name, fs.readFileSync(box.path(`ai/${name}`), "latin1")]));
 }

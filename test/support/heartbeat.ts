@@ -11,7 +11,7 @@ export class TimedTeam extends Sandbox {
     fs.cpSync(path.join(ROOT, "examples/team"), this.dir, { recursive: true });
     this.env.NODE_OPTIONS = `--require ${JSON.stringify(path.join(__dirname, "fake-clock.cjs"))}`;
     this.setClock(start);
-    for (const file of fs.readdirSync(this.dir, { recursive: true })) this.stamp(file);
+    for (const file of this.names()) this.stamp(file);
   }
 
   setClock(moment) {

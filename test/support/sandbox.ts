@@ -1,7 +1,9 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import spawn from "cross-spawn";
 import { inject } from "vitest";
+import { WINDOWS } from "./platform";
 
 export const ROOT = path.resolve(__dirname, "../..");
 export const CLI = path.join(inject("scratch"), "cli/foreman.cjs");
@@ -11,19 +13,52 @@ const PROGRAMS =
   `node npm npx git sh bash env cat cp mv rm mkdir ls ln chmod touch sleep sed grep awk tr cut head tail wc
   sort dirname basename readlink uname test true false echo printf find xargs make ps setsid`.split(/\s+/);
 
-export function which(name) {
-  const folders = process.env.PATH.split(path.delimiter);
-  return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
+/** On Windows, git and its `sh` and tools work only from their own folders, so those are on every sandbox's PATH. */
+export const SYSTEM_FOLDERS = WINDOWS ? windowsFolders() : [];
+
+function windowsFolders() {
+  const git = path.resolve(execFileSync("git", ["--exec-path"], { encoding: "utf8" }).trim(), "../../..");
+  return [path.join(git, "cmd"), path.join(git, "usr/bin"), path.join(process.env.SystemRoot, "System32")];
 }
+
+export function which(name, folders = [...SYSTEM_FOLDERS, ...process.env.PATH.split(path.delimiter)]) {
+  const names = WINDOWS ? [`${name}.exe`, name] : [name];
+  return folders.flatMap((folder) => names.map((each) => path.join(folder, each))).find((file) => fs.existsSync(file));
+}
+
+/** On Windows a linked program would look for its libraries beside the link, so a script starts it. Node has none. */
+function linkProgram(file, link) {
+  if (!WINDOWS) fs.symlinkSync(file, link);
+  else if (file === process.execPath) fs.symlinkSync(file, `${link}.exe`);
+  else fs.writeFileSync(link, `#!/bin/sh\nexec '${withSlashes(file)}' "$@"\n`);
+}
+
+export const withSlashes = (file) => file.replaceAll(path.sep, "/");
 
 function sharedPrograms() {
   const folder = fs.mkdtempSync(path.join(inject("scratch"), "bin-"));
-  for (const name of PROGRAMS) {
+  for (const name of PROGRAMS.filter((each) => !which(each, SYSTEM_FOLDERS))) {
     const file = name === "node" ? process.execPath : which(name);
-    if (file) fs.symlinkSync(file, path.join(folder, name));
+    if (file) linkProgram(file, path.join(folder, name));
   }
-  fs.symlinkSync(CLI, path.join(folder, "foreman"));
+  linkProgram(CLI, path.join(folder, "foreman"));
   return folder;
+}
+
+function windowsVariables(home, tmp) {
+  const { SystemRoot, ComSpec, PATHEXT } = process.env;
+  return {
+    SystemRoot,
+    ComSpec,
+    PATHEXT,
+    USERPROFILE: home,
+    APPDATA: path.join(home, ".config"),
+    LOCALAPPDATA: path.join(home, ".cache"),
+    TEMP: tmp,
+    TMP: tmp,
+    // Stand-in programs are scripts with a `#!` line. `sh`, foreman and `start` can run them, and cmd.exe cannot.
+    npm_config_script_shell: which("sh"),
+  };
 }
 let programs;
 
@@ -39,15 +74,17 @@ export class Sandbox {
     for (const folder of [this.dir, this.home, this.bin, tmp]) fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(
       path.join(this.home, ".gitconfig"),
-      "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n",
+      "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n" +
+        (WINDOWS ? "[core]\nsymlinks = true\nlongpaths = true\n" : ""),
     );
     this.env = {
       HOME: this.home,
       TMPDIR: tmp,
-      PATH: [this.bin, programs].join(path.delimiter),
+      PATH: [this.bin, programs, ...SYSTEM_FOLDERS].join(path.delimiter),
       GIT_CONFIG_NOSYSTEM: "1",
       npm_config_update_notifier: "false",
       npm_config_offline: "true",
+      ...(WINDOWS && windowsVariables(this.home, tmp)),
     };
   }
 
@@ -95,10 +132,15 @@ export class Sandbox {
     return fs.existsSync(this.path(file));
   }
 
+  /** Every file and folder in here, sorted, with `/` on every system. */
+  names() {
+    return fs.readdirSync(this.dir, { recursive: true }).map(withSlashes).sort();
+  }
+
   /** Puts a program on the sandbox's PATH. */
   link(name, file = which(name)) {
     if (!file) throw new Error(`This test needs ${name} on PATH. Install it, or run .ci/run, which does.`);
-    fs.symlinkSync(file, path.join(this.bin, name));
+    linkProgram(file, path.join(this.bin, name));
     return this;
   }
 

@@ -17,11 +17,12 @@ fs.appendFileSync(record, `${JSON.stringify({ feature, role, prompt, cwd: proces
 
 const turns = script[feature] ?? script["*"];
 const turn = turns[Math.min(taken, turns.length - 1)];
-const filled = (text) => text.replaceAll("@ID@", feature).replaceAll("@OUTSIDE@", folder);
+const filled = (text) => text.replaceAll("@ID@", feature).replaceAll("@OUTSIDE@", folder.replaceAll(path.sep, "/"));
 for (const [name, content] of Object.entries(turn.write ?? {})) {
   fs.mkdirSync(path.dirname(filled(name)), { recursive: true });
   fs.writeFileSync(filled(name), filled(content));
 }
-if (turn.shell) execSync(filled(turn.shell), { stdio: ["ignore", 2, 2] });
+const shell = process.platform === "win32" ? "sh" : "/bin/sh";
+if (turn.shell) execSync(filled(turn.shell), { shell, stdio: ["ignore", 2, 2] });
 process.stdout.write(typeof turn.say === "object" ? `${JSON.stringify(turn.say)}\n` : (turn.say ?? "Finished.\n"));
 process.exitCode = turn.exit ?? 0;

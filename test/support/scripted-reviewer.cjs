@@ -7,13 +7,15 @@ const path = require("node:path");
 const [folder, name] = process.argv.slice(2);
 const prompt = fs.readFileSync(0, "utf8");
 const script = JSON.parse(fs.readFileSync(path.join(folder, `${name}.json`), "utf8"));
-const files = fs.readdirSync(".", { recursive: true }).filter((file) => fs.lstatSync(file).isFile());
+const names = fs.readdirSync(".", { recursive: true }).map((file) => file.replaceAll(path.sep, "/"));
+const files = names.filter((file) => fs.lstatSync(file).isFile());
 const contents = Object.fromEntries((script.read ? files : []).map((file) => [file, fs.readFileSync(file, "utf8")]));
 const { FOREMAN_ROLE: role, FOREMAN_FEATURE: feature } = process.env;
 const call = { name, prompt, cwd: process.cwd(), files, contents, role, feature };
 fs.appendFileSync(path.join(folder, "calls.jsonl"), `${JSON.stringify(call)}\n`);
 
-if (script.shell) execSync(script.shell, { stdio: "ignore" });
+const shell = process.platform === "win32" ? "sh" : "/bin/sh";
+if (script.shell) execSync(script.shell, { shell, stdio: "ignore" });
 const numbers = [...(/## Criteria\n\n(.*?)\n\n/s.exec(prompt)?.[1] ?? "").matchAll(/^(\d+)\. (?!run:)/gm)];
 const criteria = numbers.map(([, index]) => ({
   index: Number(index),

@@ -21,6 +21,6 @@ export function age(box, file, days) {
 
 /** Every file and folder with its time, to show that nothing was written. */
 export function footprint(box) {
-  const names = [".", ...fs.readdirSync(box.dir, { recursive: true }).sort()];
+  const names = [".", ...box.names()];
   return names.map((name) => [name, fs.lstatSync(box.path(name)).mtimeMs]);
 }

@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { replaceFile } from "../../cli/system/files";
-import { Sandbox } from "../support/sandbox";
+import { lacks } from "../support/platform";
+import { Sandbox, withSlashes } from "../support/sandbox";
 
 const modeOf = (file) => fs.statSync(file).mode & 0o777;
 
-test("a file keeps its mode, unless another is given", () => {
+test.skipIf(lacks("file modes"))("a file keeps its mode, unless another is given", () => {
   const box = new Sandbox().write({ "a.txt": "old" });
   fs.chmodSync(box.path("a.txt"), 0o664);
   replaceFile(box.path("a.txt"), "new");
@@ -18,11 +19,11 @@ test("a link stays a link, and its target is written", () => {
   const box = new Sandbox().write({ "real/a.txt": "old" });
   fs.symlinkSync("real/a.txt", box.path("link.txt"));
   replaceFile(box.path("link.txt"), "new");
-  expect([fs.readlinkSync(box.path("link.txt")), box.read("real/a.txt")]).toEqual(["real/a.txt", "new"]);
+  expect([withSlashes(fs.readlinkSync(box.path("link.txt"))), box.read("real/a.txt")]).toEqual(["real/a.txt", "new"]);
 });
 
 test("a write that fails leaves no temporary file", () => {
   const box = new Sandbox().write({ "folder/a.txt": "old" });
-  expect(() => replaceFile(box.path("folder"), "new")).toThrow(/EISDIR/);
+  expect(() => replaceFile(box.path("folder"), "new")).toThrow(/EISDIR|EPERM/);
   expect(fs.readdirSync(box.path("."))).toEqual(["folder"]);
 });

@@ -9,6 +9,7 @@ import { actorOf } from "../../cli/board/files/robots";
 import { readTask } from "../../cli/board/files/task";
 import { nextTask } from "../../cli/board/next";
 import { GENERATIONS, handBoard, handTask, PROJECT, ROBOTS, stateOf, TASK, taskFolder, tray } from "../support/ocws";
+import { lacks } from "../support/platform";
 
 const FILE = `${taskFolder()}/task.md`;
 const report = (verdict) => ({
@@ -29,8 +30,8 @@ const MOVES = {
 };
 const files = (box) =>
   Object.fromEntries(
-    fs
-      .readdirSync(box.dir, { recursive: true })
+    box
+      .names()
       .filter((name) => fs.statSync(box.path(name)).isFile())
       .map((name) => [name, box.read(name)]),
   );
@@ -172,7 +173,7 @@ describe.each(GENERATIONS)("a workspace written by hand, generation %s", (genera
     ]);
     expect(box.read(FILE)).toMatch(/^\ufeff/);
     expect(box.read(FILE)).not.toMatch(/(?<!\r)\n/);
-    expect(fs.statSync(box.path(FILE)).mode & 0o777).toBe(0o660);
+    if (!lacks("file modes")) expect(fs.statSync(box.path(FILE)).mode & 0o777).toBe(0o660);
     expect(box.json(`${taskFolder()}/status.json`)).toMatchObject({ version: 1, state: "archived" });
   });
 
@@ -184,7 +185,7 @@ describe.each(GENERATIONS)("a workspace written by hand, generation %s", (genera
     fs.chmodSync(box.path(from), 0o640);
     expect(next(box, "robot-writer").resumed).toBe(false);
     expect(box.read(to)).toBe(before.replace(/(status\W+)assigned/, "$1working"));
-    expect(fs.statSync(box.path(to)).mode & 0o777).toBe(0o640);
+    if (!lacks("file modes")) expect(fs.statSync(box.path(to)).mode & 0o777).toBe(0o640);
   });
 
   test("tells a new attempt from the last, whose report returns only that one", () => {
