@@ -99,7 +99,8 @@ describe("checks", () => {
     const passing = Array.from({ length: 40 }, (_, n) => [`fine ${n}`, "assert.ok(cart);"]);
     const cases = { "the broken one": "assert.equal(cart.count([]), 7);", ...Object.fromEntries(passing) };
     const { stdout } = await (await shop()).write({ "test/many.test.js": nodeTest(cases) }).foreman("done");
-    expect(stdout).toMatch(/the broken one[\s\S]*0 == 7[\s\S]*[#ℹ] fail 1/);
+    expect(stdout).toMatch(/the broken one[\s\S]*0 == 7/);
+    expect(stdout).toMatch(/[#ℹ] fail 1/);
     expect(stdout).not.toContain("node:internal");
   });
 
