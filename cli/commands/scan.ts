@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { CI_REMEDY, describeCiTests } from "../gate/suites/ci-tests";
+import { describeCi } from "../gate/suites/ci-tests";
 import { UNRUN_REMEDY } from "../gate/suites/unrun";
 import { describeUnrun } from "../gate/verdict";
 import type { CheckCommands } from "../project/capabilities";
@@ -20,15 +20,15 @@ export function scan(program: Command): void {
 
     .action((options: ScanOptions, verb: Command) =>
       perform(verb, async (session) => (await import("../setup/scan")).scan(session, options), {
-        text: ({ checks, changed, kept, detection, proposed, affected, baseline, ciTests, ...unrun }) => [
+        text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...gaps }) => [
           `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
           Object.keys(checks).length > 0
             ? checkLines(checks)
             : "No check command was found. Set one with `foreman config checks.test.command '<command>'`, or try --ai.",
           proposed && proposedLines(proposed),
-          unrunLines(unrun),
-          ciTests.length > 0 && [describeCiTests(ciTests), CI_REMEDY],
+          unrunLines(gaps),
+          describeCi(gaps).flatMap(({ message, remedy }) => [message, remedy]),
           affectedLines(affected),
           baseline && baselineLines(baseline),
           nextStep("foreman check"),

@@ -9,7 +9,7 @@ import { matchKnown } from "./suites/known-failures";
 const MAX_NAMES_KEPT = 200;
 /** Such a command leaves tests unrun once one has failed. */
 const STOPS_EARLY =
-  /(?<!\bcd \S+ )&&|\s(-x|--exitfirst|--bail|--maxfail|--fail-?fast)\b|\bpnpm\s(?!.*--no-bail).*(-r|--recursive|--filter)\b|\bturbo\s(?!.*--continue)|\bcargo test\b(?!.*--no-fail-fast)/;
+  /(?<!\bcd \S+ )&&|\s(-x|--exitfirst|--bail|--maxfail|--max-failures|--fail-?fast)\b|\bpnpm\s(?!.*--no-bail).*(-r|--recursive|--filter)\b|\bturbo\s(?!.*--continue)|\bcargo test\b(?!.*--no-fail-fast)/;
 
 /**
  * Runs checks in order, up to the first that is not green. With `keepGoing`, every one runs, whatever came before.

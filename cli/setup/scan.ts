@@ -3,7 +3,7 @@ import { openProject } from "../features/workspace";
 import { checksOf, runCheck } from "../gate/checks";
 import { stopsAtFirstFailure } from "../gate/run-checks";
 import { failedTests } from "../gate/runners/failures";
-import { type CiTest, otherCiTests } from "../gate/suites/ci-tests";
+import { type CiDifferences, compareWithCi } from "../gate/suites/ci-tests";
 import { unrunTestsOnDisk } from "../gate/suites/unrun";
 import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
@@ -23,7 +23,7 @@ export interface ScanOptions {
   agent?: string;
 }
 
-export interface Scanned extends ScanResult {
+export interface Scanned extends ScanResult, CiDifferences {
   /** With `ai`: the commands that a model gave for empty slots. They are stored, and have not been run. */
   proposed?: CheckCommands;
   /** Proposals for `checks.<name>.affected`, where none is set. */
@@ -32,8 +32,6 @@ export interface Scanned extends ScanResult {
   /** Tests that no check runs, and whether the settings allow that. */
   unrunTests: UnrunTests[];
   allowUnrunTests: boolean;
-  /** Test commands of the CI workflows that no check uses. */
-  ciTests: CiTest[];
 }
 
 export async function scan(session: Session, { force, ai, agent, baseline }: ScanOptions): Promise<Scanned> {
@@ -47,8 +45,8 @@ export async function scan(session: Session, { force, ai, agent, baseline }: Sca
   const proposed = ai ? await askForMissingChecks(session, project, scanned, agent) : undefined;
   const checks = readChecks(project);
   const unrunTests = unrunTestsOnDisk(project.root, checks);
-  const ciTests = otherCiTests(project.root, checks);
-  return { ...scanned, checks, affected, baseline: recorded, proposed, unrunTests, allowUnrunTests, ciTests };
+  const ci = compareWithCi(project.root, checks);
+  return { ...scanned, checks, affected, baseline: recorded, proposed, unrunTests, allowUnrunTests, ...ci };
 }
 
 async function askForMissingChecks(

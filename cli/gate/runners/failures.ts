@@ -108,7 +108,35 @@ const cargo: FailureReader = (lines) => {
   });
 };
 
-const READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, unittest, go, cargo];
+/** RSpec ends with the command that would run each failure again. */
+const rspec = eachLine(/^rspec '?\.\/(\S+?\.rb)(?::\d+|\[[\d:]+\])'? # (.+)$/, (file, title) => ({
+  file,
+  titles: [title],
+  shortNames: [],
+}));
+
+/** The file is on the line after the name. */
+const exunit: FailureReader = (lines) =>
+  lines.flatMap((line, at) => {
+    const [, title, module] = /^ *\d+\) (?:test |(?=doctest |property |feature ))(.+) \(([\w.]+)\)$/.exec(line) ?? [];
+    const file = /^ +(\S+\.exs):\d+$/.exec(lines[at + 1] ?? "")?.[1];
+    return title && module && file ? { file, titles: [module, title], shortNames: [] } : [];
+  });
+
+/** Deno lists its failures before the summary. A test that a library declares has that library's URL, and no file. */
+const deno: FailureReader = (lines) => {
+  let inList = false;
+  return lines.flatMap((line): FailedTest | [] => {
+    if (line === " FAILURES" || line.startsWith("FAILED | ")) inList = line === " FAILURES";
+    if (!inList) return [];
+    const broken = /^\.\/(.+) \(uncaught error\)$/.exec(line)?.[1];
+    if (broken) return { file: broken, titles: [], shortNames: [] };
+    const [, title, file] = /^(.+) => (?:\.\/(.+)|\S+):\d+:\d+$/.exec(line) ?? [];
+    return title ? { file, titles: title.split(" ... "), shortNames: [] } : [];
+  });
+};
+
+const READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, unittest, go, cargo, rspec, exunit, deno];
 
 /** The failures that a run reports, without the folder that it ran in. Empty for an unknown runner. */
 export function readFailures(output: string, cwd: string): FailedTest[] {

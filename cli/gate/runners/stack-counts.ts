@@ -33,47 +33,82 @@ export const STACK_SUMMARIES: readonly { name: string; summary: RegExp; tally(te
   },
   {
     name: "pest",
-    summary: /^Tests: +\d+ [a-z].* \(\d+ assertions?\)$/gm,
+    // `artisan test` prints the same. Before Laravel 10, a line with the time follows, and no assertions are counted.
+    summary:
+      /^Tests: +\d+ [a-z]+(?:, \d+ [a-z]+)*(?: \(\d+ assertions?\)$|(?<!total)\nTime: )|^INFO +No tests found\.$/gm,
     tally: (text) => ({
       passed: before(text, "passed|deprecated|warning|notice|risky"),
       failed: before(text, "failed"),
-      skipped: before(text, "skipped|incomplete|todo"),
+      skipped: before(text, "skipped|incomplete|todo|pending"),
     }),
   },
   {
     name: "dotnet test",
-    summary: /^(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: .*|^Test summary: total: \d+, .*/gm,
-    tally: (text) => fromTotal(after(text, "[Tt]otal"), after(text, "[Ff]ailed"), after(text, "[Ss]kipped")),
-  },
-  {
-    name: "exunit",
-    summary:
-      /(?<=^Finished in .*\n)(?:\d+ (?:doctests?|propert(?:y|ies)|tests?|features?), )+\d+ failures?(?:, \d+ \w+)*/gm,
-    tally: (text) =>
-      fromTotal(
-        before(text, "doctest|propert|test|feature"),
-        before(text, "failure|invalid"),
-        before(text, "skipped|excluded"),
-      ),
-  },
-  {
-    name: "dart test",
-    summary: /\+\d+(?: ~\d+)?(?: -\d+)?: (?:All (?:other )?tests (?:passed!|skipped\.)|Some tests failed\.)$/gm,
+    summary: anyOf(
+      /^(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: .*/, // VSTest
+      /^(?:(?:Passed|Failed|Skipped): \d+\n){1,3}Total time: /, // VSTest, with more verbosity
+      /^Test summary: total: \d+, .*/, // the terminal logger
+      /^total: \d+\nfailed: \d+\nsucceeded: \d+\nskipped: \d+$/, // Microsoft.Testing.Platform
+      /^No test (?:is available in|matches the given testcase filter) /,
+    ),
     tally: (text) => ({
-      passed: total(text, /\+(\d{1,9})/g),
-      failed: total(text, /-(\d{1,9})/g),
-      skipped: total(text, /~(\d{1,9})/g),
+      passed: after(text, "Passed|succeeded"),
+      failed: after(text, "[Ff]ailed"),
+      skipped: after(text, "[Ss]kipped"),
     }),
   },
   {
-    name: "swift test",
-    // XCTest prints such a line for each class too. Both frameworks count failed assertions, not failed tests.
-    summary:
-      /^Test Suite '(?:All|Selected) tests' \w+ at .*\nExecuted \d+ tests?, .*|\bTest run with \d+ tests? .*after .*/gm,
+    name: "exunit",
+    summary: anyOf(
+      // Elixir 1.19 puts the excluded tests in brackets, and leaves them out of the total.
+      /^(?<=^Finished in .*\n)(?:\d+ (?:doctests?|propert(?:y|ies)|tests?|features?), )*\d+ failures?(?:, \d+ \w+)*(?: \(\d+ excluded\))?$/,
+      // From Elixir 1.20 on, the total has only the tests that ran.
+      /^Result: (?:0 tests|(?:\d+\/)?\d+ passed)(?: \(.*\))?(?:, \d+ (?:invalid|skipped|excluded))*$/,
+      /^There are no tests to run$/,
+    ),
     tally(text) {
-      const [all, skipped] = [total(text, /(?:Executed|run with) (\d{1,9})/g), before(text, "tests? skipped")];
-      const failures = /\bfailed (at|after)\b/.test(text) ? Math.max(1, before(text, "failure|issue")) : 0;
-      return fromTotal(all, Math.min(all, failures), skipped);
+      const [failed, skipped] = [before(text, "failure|invalid"), before(text, "skipped|excluded")];
+      const [, passed, ran = passed] = /^Result: (\d{1,9})(?:\/(\d{1,9}))?/.exec(text) ?? [];
+      if (passed) return { passed: Number(passed), failed: failed + Number(ran) - Number(passed), skipped };
+      const all = before(text, "doctest|propert|test|feature") + before(text, "excluded\\)");
+      return fromTotal(all, failed, skipped);
+    },
+  },
+  {
+    name: "dart test",
+    summary: anyOf(
+      /\+\d+(?: ~\d+)?(?: -\d+)?: (?:All (?:other )?tests (?:passed!|skipped\.)|Some tests failed\.)$/,
+      /^(?:🎉 |::error::)\d+ tests? passed(?:, \d+ (?:failed|skipped))*\.$/, // the default in GitHub Actions
+      /^No tests (?:ran|were found)\.$/,
+    ),
+    tally: (text) => ({
+      passed: total(text, /\+(\d{1,9})/g) + before(text, "tests? passed"),
+      failed: total(text, /-(\d{1,9})/g) + before(text, "failed"),
+      skipped: total(text, /~(\d{1,9})/g) + before(text, "skipped"),
+    }),
+  },
+  {
+    name: "xctest",
+    summary: anyOf(
+      /^Test Suite '(?:All|Selected) tests' \w+ at .*\nExecuted \d+ tests?, .*/, // Each class has such lines too.
+      /^Testing \w+\.\w+\/test\w*$/, // With --parallel, only this for each test. Its "[1/9]" is taken for a prefix.
+    ),
+    tally(text) {
+      const all = text.startsWith("Testing ") ? 1 : total(text, /Executed (\d{1,9})/g);
+      // It counts failed assertions, not failed tests.
+      return fromTotal(all, Math.min(all, before(text, "failure")), before(text, "tests? skipped"));
+    },
+  },
+  {
+    name: "swift testing",
+    // The total has the skipped tests in it, and only the lines before it say which those are.
+    summary: /(?:\bTest run started\.\n(?:(?!.*Test run started).*\n)*?\S* *)?\bTest run with \d+ tests? .*after .*/gm,
+    tally(text) {
+      const last = text.slice(text.lastIndexOf("Test run with "));
+      const all = before(last, "test");
+      const failed = last.includes(" failed after ") ? Math.max(1, before(last, "issue")) : 0;
+      const skipped = text.match(/^\S+ +Test .* skipped(?:\.|: ".*)$/gm)?.length ?? 0;
+      return fromTotal(all, Math.min(all, failed), skipped);
     },
   },
   {
@@ -89,10 +124,14 @@ export const STACK_SUMMARIES: readonly { name: string; summary: RegExp; tally(te
   },
   {
     name: "deno test",
-    summary: /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*/gm,
+    summary: /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*|^error: No test modules found$/gm,
     tally: fromWords,
   },
 ];
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "gm");
+}
 
 /** Adds up figures such as "2 failures". */
 function before(text: string, words: string): number {

@@ -18,39 +18,73 @@ export interface CiTest {
   command: string;
 }
 
-/** The test commands of the GitHub workflows whose runner no check starts. A runner's options are not compared. */
-export function otherCiTests(root: string, checks: Readonly<Record<string, string>>): CiTest[] {
+/** A job that calls a workflow of another repository. */
+export interface CiWorkflow {
+  path: string;
+  uses: string;
+}
+
+export interface CiDifferences {
+  /** Test commands whose runner no check starts. A runner's options are not compared. */
+  ciTests: CiTest[];
+  /** Workflows of other repositories that may run the tests. They are not read. */
+  unreadWorkflows: CiWorkflow[];
+}
+
+/** Compares the checks with the GitHub workflows. */
+export function compareWithCi(root: string, checks: Readonly<Record<string, string>>): CiDifferences {
   const read = readerOf(root);
   const known = new Set(Object.values(checks).flatMap((command) => runnersIn(command, read)));
   const names = unlessSystemError(() => fs.readdirSync(path.join(root, WORKFLOWS))) ?? [];
   const files = names.filter((name) => /\.ya?ml$/.test(name)).map((name) => `${WORKFLOWS}/${name}`);
-  return files.sort().flatMap((file) =>
-    runLines(read(file) ?? "").flatMap((command) => {
-      const others = runnersIn(command, read).filter((runner) => !known.has(runner));
-      for (const runner of others) known.add(runner);
-      return others.length > 0 ? { path: file, command } : [];
-    }),
-  );
+  const ciTests: CiTest[] = [];
+  const called = new Map<string, CiWorkflow>();
+  let startsRunner = false;
+  for (const file of files.sort()) {
+    const { run, uses } = readWorkflow(read(file) ?? "");
+    for (const command of run) {
+      const runners = runnersIn(command, read);
+      startsRunner ||= runners.length > 0;
+      if (runners.some((runner) => !known.has(runner))) ciTests.push({ path: file, command });
+      for (const runner of runners) known.add(runner);
+    }
+    for (const each of uses) if (!called.has(each)) called.set(each, { path: file, uses: each });
+  }
+  // Many such workflows only label issues or publish. All are named only when nothing else can be running the tests.
+  const ofTests = [...called.values()].filter(({ uses }) => /test[^/]*\.ya?ml@/i.test(uses));
+  return { ciTests, unreadWorkflows: ofTests.length > 0 || startsRunner ? ofTests : [...called.values()] };
 }
 
-export function describeCiTests(tests: readonly CiTest[]): string {
-  const commands = tests.map(({ path, command }) => `\`${brief(command, 100)}\` (${path})`);
-  return `CI runs tests with a command that no check uses: ${someOf(commands)}.`;
+export function describeCi({ ciTests, unreadWorkflows }: CiDifferences): { message: string; remedy: string }[] {
+  const set = "`foreman config checks.test.command '<command>'`";
+  const commands = ciTests.map(({ path, command }) => `\`${brief(command, 100)}\` (${path})`);
+  const other = {
+    message: `CI runs tests with a command that no check uses: ${someOf(commands)}.`,
+    remedy: `If the gate should run it too, set it with ${set}.`,
+  };
+  const unread = {
+    message: `CI may run tests in another repository's workflow, which foreman does not read: ${someOf(unreadWorkflows.map(({ uses }) => uses))}.`,
+    remedy: `Compare it with the test check yourself. To change the check, run ${set}.`,
+  };
+  return [...(ciTests.length > 0 ? [other] : []), ...(unreadWorkflows.length > 0 ? [unread] : [])];
 }
 
-export const CI_REMEDY = "If the gate should run it too, set it with `foreman config checks.test.command '<command>'`.";
-
-function runLines(workflow: string): string[] {
+/** Its `run:` lines, and the workflows of other repositories that it calls. */
+function readWorkflow(workflow: string): { run: string[]; uses: string[] } {
   const { document, fault } = parseYaml(workflow);
-  if (fault) return [];
+  if (fault) return { run: [], uses: [] };
   const { isScalar, visit } = loadYaml();
-  const scripts: string[] = [];
+  const [scripts, uses]: [string[], string[]] = [[], []];
   visit(document, {
     Pair(_, { key, value }) {
-      if (isScalar(key) && key.value === "run" && isScalar(value)) scripts.push(String(value.value));
+      if (!isScalar(key) || !isScalar(value)) return;
+      const text = String(value.value);
+      if (key.value === "run") scripts.push(text);
+      if (key.value === "uses" && /^[\w.-]+\/[\w.-]+\/\.github\/workflows\/\S+$/.test(text)) uses.push(text);
     },
   });
-  return scripts.flatMap((script) => script.replace(/\\\n\s*/g, "").split("\n")).map((line) => line.trim());
+  const lines = scripts.flatMap((script) => script.replace(/\\\n\s*/g, "").split("\n"));
+  return { run: lines.map((line) => line.trim()), uses };
 }
 
 /** Each runner by its program and subcommand, such as "mvn verify". */

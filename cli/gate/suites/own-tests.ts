@@ -1,5 +1,6 @@
 import { tryGit } from "../../system/git";
 import type { Change } from "../change/change";
+import { languageOf } from "../guard/languages/table";
 import type { TestCase } from "../guard/source/files";
 import { compareTests } from "../guard/test-cases";
 import { isTestFile } from "../test-files";
@@ -20,7 +21,8 @@ export function ownTests(change: Change): (reported: string) => boolean {
     const name = leafOf(reported);
     const file = fileOf(reported);
     if (file && ![...changed].some((path) => `/${path}`.endsWith(`/${file}`))) return false;
-    if (touched.has(name)) return true;
+    // In a language that the guard does not parse, any test of a changed file may be the edited one.
+    if (touched.has(name) || (file && !languageOf(file))) return true;
     return !untouched.has(name) && !filesHolding(change, name).some((path) => !changed.has(path));
   };
 }

@@ -49,8 +49,13 @@ export function unrunTests(
         return (file: string) =>
           file.startsWith(within) && (!onlyEndToEnd || looksEndToEnd(file) || /\.(spec|cy)\./.test(file));
       });
+    const twin = candidates.find(
+      (other) => other.stack.language === stack.twin && runners.some(({ stacks }) => stacks.includes(other.stack)),
+    );
+    const ofTwin = twin?.tests.slice(0, MAX_FILES_READ).filter((file) => twin.stack.holds?.test(read(file) ?? ""));
+    const runByTwin = new Set(ofTwin?.map((file) => path.posix.dirname(file)));
     const example = tests
-      .filter((file) => !reaches.some((reach) => reach(file)))
+      .filter((file) => !reaches.some((reach) => reach(file)) && !runByTwin.has(path.posix.dirname(file)))
       .slice(0, MAX_FILES_READ)
       .find((file) => !stack.holds || stack.holds.test(read(file) ?? ""));
     if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);

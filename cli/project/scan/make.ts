@@ -13,6 +13,9 @@ const TARGETS: Record<CheckName, readonly string[]> = {
   e2e: ["e2e", "test-e2e"],
 };
 
+/** A check has no terminal, and Docker refuses `-it` without one. */
+const NEEDS_TERMINAL = /\bdocker (run|exec) ([^\n]{0,300} )?-(it|ti)\s/;
+
 export interface MakeTarget {
   command: string;
   /** Its own lines and those of its prerequisites. */
@@ -48,7 +51,7 @@ function isUsable(check: CheckName, { command, recipe }: MakeTarget): boolean {
   // In many Makefiles, `check` runs the linters and no tests.
   if (command === "make check" && !/test/i.test(recipe)) return false;
   if (check === "build" && /\b(docker|podman)\b/i.test(recipe)) return false;
-  return recipe !== "" && isOneShot(check, recipe);
+  return recipe !== "" && !NEEDS_TERMINAL.test(recipe) && isOneShot(check, recipe);
 }
 
 function parseRules(text: string): Map<string, Rule> {

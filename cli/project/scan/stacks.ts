@@ -9,6 +9,8 @@ export interface Stack {
   cases?: RegExp;
   /** Matches a program with its arguments. */
   runners: RegExp;
+  /** Another build system. Where both declare tests in one folder, these are the same tests, and either may run them. */
+  twin?: string;
 }
 
 export const DOTNET_TESTS = /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/;
@@ -87,9 +89,16 @@ export const STACKS: readonly Stack[] = [
     language: "CMake",
     files: /(^|\/)CMakeLists\.txt$/,
     holds: CMAKE_TESTS,
+    twin: "Meson",
     runners: /\bctest\b|^(cmake|make|ninja) (.* )?(test|check|--workflow)\b/,
   },
-  { language: "Meson", files: /(^|\/)meson\.build$/, holds: /^\s*test\(/m, runners: /\b(meson|ninja) (.* )?test\b/ },
+  {
+    language: "Meson",
+    files: /(^|\/)meson\.build$/,
+    holds: /^\s*test\(/m,
+    twin: "CMake",
+    runners: /\b(meson|ninja) (.* )?test\b/,
+  },
   { language: "Erlang", files: /_(SUITE|tests)\.erl$/, runners: /\brebar3 .*\b(ct|eunit)\b/ },
   { language: "Haskell", files: /\.cabal$/, holds: /^test-suite /im, runners: /\b(cabal|stack) (v2-)?test\b/ },
   { language: "Clojure", files: /_test\.clj[cs]?$/, runners: /\b(lein|clojure|clj|bb) .*(test|kaocha)/ },

@@ -39,7 +39,7 @@ const DOTNET = {
   language: "dotnet",
   framework: "dotnet test",
   tests: /\.(cs|fs|vb)proj$/,
-  command: (_home: Folder, manifest: string) => `dotnet test ${shellWord(manifest.replace(/^-/, "./-"))}`,
+  command: dotnetTest,
   tools: /\bdotnet test\b/,
 };
 const DART = {
@@ -135,7 +135,7 @@ export const SUITES: readonly Suite[] = [
     language: "deno",
     framework: "deno test",
     manifest: /^deno\.jsonc?$/,
-    tests: /(^|[/._])test\.[cm]?[jt]sx?$/,
+    tests: /((^|[/._])test|(^|\/)__tests__\/.*)\.[cm]?[jt]sx?$/,
     when: (home, file) => /\bDeno\.test\b|std\S*\/testing\/bdd/.test(home.text(file)),
     command(home, manifest) {
       const task = parse(home.text(manifest))?.tasks?.test;
@@ -150,6 +150,14 @@ function phpunit(home: Folder): string {
   return home.has("vendor/bin/phpunit") || /phpunit/.test(home.config("composer.json"))
     ? "vendor/bin/phpunit"
     : "phpunit";
+}
+
+/** Where global.json chooses Microsoft.Testing.Platform, `dotnet test` takes its file only after an option. */
+function dotnetTest(home: Folder, manifest: string): string {
+  const settings = home.upwards().find((folder) => folder.has("global.json"));
+  const isPlatform = /^Microsoft\.Testing\.Platform$/i.test(parse(settings?.config("global.json") ?? "")?.test?.runner);
+  const option = isPlatform ? (manifest.endsWith("proj") ? "--project " : "--solution ") : "";
+  return `dotnet test ${option}${shellWord(manifest.replace(/^-/, "./-"))}`;
 }
 
 function isTestProject(home: Folder, file: string): boolean {

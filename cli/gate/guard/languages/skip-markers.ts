@@ -21,15 +21,19 @@ export const SKIP_MARKERS: readonly SkipMarkers[] = [
   {
     files: /(^|\/)[Tt]ests?\/.*\.php$|Test\.php$/,
     opener: /(?<line>\/\/|#(?!\[))|(?<block>\/\*)|["']/,
-    skip: /\bmarkTest(Skipped|Incomplete)\s*\(|(\}\s*\)|^(it|test)\(.{0,300}\))\s*->(skip\w*|todo)\(|^[ \t]*todo\(|#\[Requires\w+/,
+    skip: /\bmarkTest(Skipped|Incomplete)\s*\(|(\}\s*\)|^(it|test)\(.{0,300}\))\s*->(skip|todo)\((?!\d)|\)\s*->(skip\((?=\s*(\)|"|(true|fn|function)\b))|(skip|only)On(Windows|Mac|Linux|Php|CI)\(|skipLocally\()|^[ \t]*todo\(|#\[Requires\w+/,
     focus: /(\}\s*\)|^(it|test)\(.{0,300}\))\s*->only\(\)/,
   },
   {
     files: /(Tests?|Specs?|(^|\/)tests?)(\/.*)?\.(cs|fs)$/,
     opener: SLASHES,
-    skip: /\b\w*(Fact|Theory|InlineData|TestCase)\s*\([^()]{0,300}\b(Skip|Ignore)\s*=|[[,<][ \t]*(Ignore|Explicit|Skip)[ \t]*[\](,>]|\bAssert\.(Ignore|Inconclusive|Skip\w*)\s*\(|\bSkip\.If/,
+    skip: /\b\w*(Fact|Theory|InlineData|TestCase)\s*\([^()]{0,300}\b(Skip|Ignore|Explicit)\s*=(?!\s*false)|[[,<][ \t]*(Ignore|Explicit|Skip)[ \t]*[\](,>]|\bAssert\.(Ignore|Inconclusive|Skip\w*)\s*\(|\bSkip\.If/,
   },
-  { files: /_test\.exs$/, opener: HASH, skip: /@(module|describe)?tag[ (]+(:(skip|pending)\b|skip:(?! *false))/ },
+  {
+    files: /_test\.exs$/,
+    opener: HASH,
+    skip: /@(module|describe)?tag([ (]+:(skip|pending)\b|\b.{0,200}\bskip:(?! *false))/,
+  },
   {
     files: /_test\.dart$/,
     opener: SLASHES,
@@ -39,7 +43,7 @@ export const SKIP_MARKERS: readonly SkipMarkers[] = [
   {
     files: /Tests\/.*\.swift$/,
     opener: SLASHES,
-    skip: /\bXCT(Skip\w*|ExpectFailure)\b|\bwithKnownIssue\b|@(Test|Suite)\([^{]{0,300}?\.(disabled\(|enabled\(if)/,
+    skip: /\bXCT(Skip\w*|ExpectFailure)\b|\bwithKnownIssue\b|\bTest\.cancel\(|@(Test|Suite)\([^{]{0,300}?\.(disabled\(|enabled\(if)/,
   },
   {
     files: /(^|\/)CMakeLists\.txt$|\.cmake$/,

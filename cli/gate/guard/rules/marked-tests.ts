@@ -5,7 +5,7 @@ import { SKIP_MARKERS } from "../languages/skip-markers";
 import { findRegions, mask } from "../source/mask";
 
 const THIRD_PARTY = /(^|\/)(node_modules|vendor|third[_-]party|deps|_deps|Pods|fixtures?|testdata)\//;
-const CONDITION = /\b(if|unless|guard)\b|_(if|unless)\b|Skip(If|Unless|When|\.If)|#\[Requires|SKIP_RE/;
+const CONDITION = /\b(if|unless|guard)\b|_(if|unless)\b|Skip(If|Unless|When|\.If)|#\[Requires|->(skip|only)On|SKIP_RE/;
 const MAX_MARKERS = 1000;
 const MEANINGS = {
   skip: { kind: "tests-skipped", severity: "block", message: "skips a test" },
