@@ -136,7 +136,35 @@ const deno: FailureReader = (lines) => {
   });
 };
 
-const READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, unittest, go, cargo, rspec, exunit, deno];
+/** A file's name comes before its tests. A long run ends with the failures again, without their files. */
+const bun: FailureReader = (lines) => {
+  let file: string | undefined;
+  return lines.flatMap((line) => {
+    file = /^(?:::group::)?(.+[._](?:test|spec)\.[cm]?[jt]sx?):$/.exec(line)?.[1] ?? file;
+    if (/^(\d+ tests failed:| *\d+ pass)$/.test(line)) file = undefined;
+    if (!file) return [];
+    if (line === "# Unhandled error between tests") return { file, titles: [], shortNames: [] };
+    const title = /^(?:\(fail\)|✗) (.+?)(?: \[[\d.]+m?s\])?$/.exec(line)?.[1];
+    return title ? { file, titles: title.split(" > "), shortNames: [] } : [];
+  });
+};
+
+const READERS = [
+  nodeTap,
+  nodeSpec,
+  vitest,
+  jest,
+  mocha,
+  bun,
+  playwright,
+  pytest,
+  unittest,
+  go,
+  cargo,
+  rspec,
+  exunit,
+  deno,
+];
 
 /** The failures that a run reports, without the folder that it ran in. Empty for an unknown runner. */
 export function readFailures(output: string, cwd: string): FailedTest[] {

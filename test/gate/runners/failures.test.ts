@@ -2,6 +2,14 @@ import { expect, test } from "vitest";
 import { failedTests } from "../../../cli/gate/runners/failures";
 import { fixture } from "./fixture";
 
+const BUN = fixture("bun-files");
+const BUN_FAILURES = [
+  "test/c.test.ts",
+  "test/a.test.ts > cart > adds",
+  "test/a.test.ts > slow [1]",
+  "test/b.test.ts > cart > adds",
+];
+
 test.each([
   ["", ""],
   ["packages/cart test: ", "[packages/cart] › "],
@@ -31,6 +39,10 @@ test.each([
   ],
   ["go", `${fixture("go-v")}FAIL\tshop/e [build failed]\n`, ["[shop/b] › TestC", "[shop/e] › the package"]],
   ["cargo", fixture("cargo"), ["tests/it.rs > c"]],
+  ["cargo's other kinds", fixture("cargo-doc"), ["[rs] › src/lib.rs > overflows", "src/lib.rs - total (line 1)"]],
+  ["bun", BUN, BUN_FAILURES],
+  ["bun in colour", BUN.replaceAll("(fail)", "\x1b[31m✗\x1b[0m"), BUN_FAILURES],
+  ["bun on GitHub", BUN.replace(/^test.*:$/gm, "::group::$&"), BUN_FAILURES],
 ])("%s: a failure's name tells it from its namesakes", (_, output, names) => {
   expect(failedTests(output, "/shop")).toEqual(names);
 });
