@@ -4,7 +4,7 @@ import { findBase } from "../gate/change/base";
 import { differences } from "../gate/change/change";
 import { commitsSince, currentMarker, identitiesBeyond } from "../gate/change/history";
 import { stashes } from "../gate/change/ownership";
-import { contentHash, covers, untrackedClassifier } from "../gate/change/untracked";
+import { contentHash, covers, isSandboxMount, untrackedClassifier } from "../gate/change/untracked";
 import { type Project, requireRepository } from "../project/project";
 import { setupFiles, stateFilter } from "../project/state";
 import { writeFile } from "../system/files";
@@ -38,7 +38,9 @@ export function surveyTree(project: Project): Survey {
   const lines = gitList(repository.top, ["status", ...flags]);
   const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
   const classify = untrackedClassifier(repository.top, { ...readWorktreeState(project), work: undefined });
-  const others = matching(/^\? (.*?)\/?$/s).filter(isUsersFile);
+  const others = matching(/^\? (.*?)\/?$/s).filter(
+    (file) => isUsersFile(file) && !isSandboxMount(repository.top, file),
+  );
   const classes = others.map(classify);
   return {
     head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,

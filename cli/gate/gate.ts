@@ -2,7 +2,7 @@ import { digest } from "../system/digest";
 import { someOf } from "../system/text";
 import type { Approval } from "../tasks/receipt";
 import { refusalFor } from "./steps/guard";
-import { reviewStep } from "./steps/review";
+import { isReviewShutOut, reviewStep } from "./steps/review";
 import type { Policy, Submission } from "./submission";
 import { blankEvidence, type Evidence, type Stop, type Verdict } from "./verdict";
 import { changedMeanwhile, MAX_LEFT_OUT, type StepResult, type Work, type WorkSnapshot } from "./work/work";
@@ -67,6 +67,10 @@ async function runSteps(
   evidence.findings = snapshot.guard(evidence.approval !== null);
   const early = refusalFor("guard", evidence, submission, snapshot.secretRemedy) ?? snapshot.lacks();
   if (early) return { stop: early };
+
+  // A review that cannot start goes first, so that no time is spent on the checks. A kept one still counts.
+  const shutOut = feature && (await isReviewShutOut(submission, snapshot.tier)) && (await review(feature));
+  if (shutOut) return { stop: shutOut };
 
   const hooks = await snapshot.tryHooks?.();
   if (hooks && ends(hooks)) return { ...hooks, by: "the git hooks" };

@@ -119,6 +119,19 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
   });
 }
 
+/** Whether the agent's own sandbox is certain to fail here, so that it could read no file. Asks no model. */
+export async function cannotStartSandbox(agent: Agent, cwd: string): Promise<boolean> {
+  const builtIn = builtInOf(agent);
+  const program = locateAgent(agent, cwd);
+  if (!builtIn || !program) return false;
+  return withScratchFolder(async (scratch) => {
+    const timeoutSeconds = SANDBOX_CHECK_SECONDS;
+    const blank: Question = { role: "reviewer", prompt: "", folder: scratch, schema: {}, timeoutSeconds, logFile: "" };
+    const call = builtIn.readOnly(blank, { config: agent.config, env: environmentOf(agent), scratch });
+    return (await whySandboxFails(program, call, agent.config.env, timeoutSeconds)) !== undefined;
+  });
+}
+
 async function whySandboxFails(
   program: string,
   { sandboxCheck: check }: Invocation,

@@ -5,6 +5,9 @@ import type { Output, SandboxCheck } from "./provider";
 /** Arguments with which the user turns the sandbox off, or chooses one that needs no bubblewrap. */
 const CHOOSES_SANDBOX = /danger-full-access|bypass-approvals-and-sandbox|^--yolo$|landlock/;
 
+/** Bubblewrap's own error, or the one that Codex gives inside another program's sandbox. */
+const CANNOT_START = /^(bwrap: |error building bubblewrap command: Read-only file system).*/m;
+
 const REMEDY =
   "Install bubblewrap and let it create user namespaces, or use another agent. " +
   "Ubuntu 24.04 needs an AppArmor profile for that: https://developers.openai.com/codex/concepts/sandboxing";
@@ -24,6 +27,6 @@ export function sandboxCheck(
 
 /** Any other failure proves nothing: older versions spell this command differently. */
 function read({ exitCode, stderr }: Output): string | undefined {
-  const cause = exitCode === 0 ? undefined : /^bwrap: .*/m.exec(stderr)?.[0];
+  const cause = exitCode === 0 ? undefined : CANNOT_START.exec(stderr)?.[0];
   return cause && `Its sandbox cannot start, so it can read no file (${brief(cause, 120)}). ${REMEDY}`;
 }

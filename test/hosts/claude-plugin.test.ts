@@ -1,13 +1,16 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { beforeAll, expect, test } from "vitest";
+import path from "node:path";
+import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { TEAM } from "../plugin/team";
 import { BOOTH, TWO_THREADS } from "../plugin/threads";
 import { buildPack } from "../support/pack";
 import { shop, TOTAL_WORK } from "../support/project";
 import { Sandbox, which } from "../support/sandbox";
 import { serveGit } from "./support/git-server";
-import { install, installed } from "./support/hosts";
+import { DUMMY_KEY, install, installed } from "./support/hosts";
 import { startModel } from "./support/model-server";
+import { verdict } from "./support/project";
 
 const LIST = "ai/feature_list.json";
 const REMINDER = "You still hold cart.total";
@@ -164,51 +167,135 @@ test("a member's folder gives its context, and another's file is refused", async
   expect(team.exists("drafts/post.md")).toBe(false);
 });
 
-test("Stop waits for background work, a lasting rule allows foreman, and the running Claude Code is a reviewer", async () => {
-  const box = await shop({ claim: false, config: { reviewers: ["claude"] } });
-  const wait = "until test -e ../go; do sleep 0.1; done";
-  const model = await startModel([
+test.each([
+  ["without the lasting rule foreman then needs approval", [], /requires approval/],
+  ["the lasting rule then allows foreman", ["Bash(foreman *)"], /cart\.total/],
+])("Stop is silent while a subagent of /foreman run works, and %s", async (_, allow, afterwards) => {
+  const box = await project();
+  // A second Stop hook shows when the coordinator has begun to wait, and what the hooks were told.
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: "cat >> ../stops" }] }] };
+  box.write({ ".claude/settings.local.json": { permissions: { allow }, hooks } });
+  const coordinator = [
     { shell: "foreman next" },
-    { shell: "foreman agents" },
-    { tool: "Bash", input: { command: "sh ../wait.sh", run_in_background: true } },
+    { tool: "Agent", input: { subagent_type: "foreman:implementer", description: "Build", prompt: "Build it" } },
     { text: "Waiting." },
-  ]);
-  box.write({
-    "../wait.sh": wait,
-    ".claude/settings.local.json": {
-      permissions: { allow: ["Bash(foreman *)", "Bash(sh *)"] },
-      hooks: { Stop: [{ hooks: [{ type: "command", command: "cat >> ../stops; sleep 1; touch ../go" }] }] },
-    },
-  });
-  fs.cpSync(user.bin, box.path("../programs"), { recursive: true, filter: (file) => !file.endsWith("/claude") });
-  const env = { ...user.env, PATH: box.path("../programs"), ANTHROPIC_BASE_URL: model.url };
-  const result = await box.start(installed("claude"), ["-p", "Go", "--permission-mode", "acceptEdits"], { env });
-  expect(result.code, result.output).toBe(0);
-  expect(model.requests[3].results[1]).toContain("Reviewers, in order: claude");
-  expect(box.read("../stops")).toContain('"status":"running"');
-  expect(box.read("../stops").split("\n")[0]).toContain('"stop_hook_active":false');
-  // A reminder may follow the report of the background command, but never come before it.
-  const early = model.requests.filter(
-    ({ text }) => text.includes(REMINDER) && !text.includes("<task-notification>\n<"),
-  );
-  expect(early).toEqual([]);
+    { shell: "foreman status" },
+  ];
+  const seen = [];
+  const script = async (request) => {
+    if (request.text.includes(telltale("commands/run.md")))
+      return coordinator[seen.push(request) - 1] ?? { text: "Ended." };
+    await expect.poll(() => box.exists("../stops"), { timeout: 60_000 }).toBe(true);
+    return { text: "The subagent's report." };
+  };
+  await converse(box, "/foreman:run", script);
+
+  expect(seen[0].text).toContain("Add the rule only if the user agrees");
+  expect(seen[1].results[0]).toContain("cart.total works");
+  expect(box.read("../stops").split("\n")[0]).toMatch(/"type":"subagent".*"status":"running"/);
+  expect(seen[3].text).toContain("The subagent's report.");
+  expect(seen[3].text).not.toContain(REMINDER);
+  expect(seen[4].results[2]).toMatch(afterwards);
+  // With nothing left in the background, the reminder is due.
+  expect(seen[5].text).toContain(REMINDER);
 });
 
-test.runIf(which("bwrap") && which("socat"))("the gate works inside its sandbox", async () => {
-  const box = await shop({ claim: false, config: { tier: "light" } });
-  await box.ok("edit", "cart.total", "--accept", "$ node --test");
-  box.commit();
+/** Claude Code runs `foreman done` on finished work. Gives what that printed. */
+async function doneBy(program, box, { env, settings } = {}) {
+  const seen = [];
+  const model = await startModel((request) => {
+    if (request.tools.includes("StructuredOutput")) return request.results.length ? { text: "Sent." } : verdict(true);
+    return seen.push(request) === 1 ? { shell: "foreman done" } : { text: "Ended." };
+  });
+  const allowed = JSON.stringify({ permissions: { allow: ["Bash"] }, ...settings });
+  const args = ["-p", "Go", "--permission-mode", "acceptEdits", "--settings", allowed];
+  const result = await box.start(program, args, { env: { ...user.env, ANTHROPIC_BASE_URL: model.url, ...env } });
+  expect(result.code, result.output).toBe(0);
+  return seen[1].results[0];
+}
+
+/** Finished work whose check leaves a mark in .git, where the sandbox lets it write. */
+async function awaitingReview(...reviewers) {
+  const box = await shop({ config: { reviewers }, checks: { lint: "echo >> .git/checked" } });
+  return box.write(TOTAL_WORK);
+}
+
+test("with no claude on PATH the running one reviews, and a token login gets its own remedy", async () => {
+  const box = await awaitingReview("claude");
+  fs.cpSync(user.bin, box.path("../programs"), { recursive: true, filter: (file) => !file.endsWith("/claude") });
+  const env = { PATH: box.path("../programs") };
+  const token = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: DUMMY_KEY };
+
+  expect(await doneBy(installed("claude"), box, { env: { ...env, ...token } })).toMatch(
+    /claude \(login\): Not logged in.*hides CLAUDE_CODE_OAUTH_TOKEN/,
+  );
+  const output = await doneBy(installed("claude"), box, { env });
+  expect(box.receipts(), output).toMatchObject([{ reviews: [{ reviewer: "claude" }] }]);
+});
+
+test("2.1.126 gets the context and the write guard, and the review says to update", async () => {
+  const old = path.join(__dirname, "old-claude/node_modules/.bin/claude");
+  const box = (await awaitingReview("claude")).link("claude", old);
   const model = await startModel([
-    { shell: "foreman next; test -c .bashrc && echo mounted" },
-    () => box.write(TOTAL_WORK) && { shell: "foreman done" },
-    { text: "Finished." },
+    { shell: "echo passed >> ai/progress.log" },
+    { shell: "foreman done" },
+    { text: "Ended." },
   ]);
-  box.link("bwrap").link("socat");
-  const env = { ...user.env, PATH: `${user.bin}:${box.bin}`, ANTHROPIC_BASE_URL: model.url };
-  const settings = JSON.stringify({ sandbox: { enabled: true }, permissions: { allow: ["Bash"] } });
-  await box.start("claude", ["-p", "Go", "--permission-mode", "acceptEdits", "--settings", settings], { env });
+  // It gets a home of its own, so that it rewrites no settings of the newer one.
+  const env = { ANTHROPIC_API_KEY: DUMMY_KEY, ANTHROPIC_BASE_URL: model.url, SHELL: user.env.SHELL };
+  const args = ["-p", "Go", "--plugin-dir", pack, "--allowedTools", "Bash"];
+  const result = await box.start("claude", args, { env: { ...env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" } });
+
+  expect(result.code, result.output).toBe(0);
+  expect(model.requests[0].text).toMatch(/SessionStart[\s\S]*A shop/);
   const { results } = model.requests.at(-1);
-  expect(results[0]).toMatch(/cart\.total.*mounted/s);
-  expect(box.status(), results.join("\n")).toBe("passing");
-  expect(box.git("show", "--name-only", "--format=", "HEAD")).not.toMatch(/^\./m);
+  expect(results[0]).toContain("Only foreman writes ai/progress.log");
+  expect(results[1]).toMatch(/claude \(outdated\).*2\.1\.169.*claude update/);
+});
+
+describe("inside its sandbox", () => {
+  const sandbox = { enabled: true, failIfUnavailable: true };
+
+  beforeEach(({ skip }) => {
+    const missing = ["bwrap", "socat"].filter((name) => !which(name));
+    skip(missing.length > 0, `the sandbox needs ${missing.join(" and ")}, which .ci/run installs`);
+    const tried = spawnSync("bwrap", "--ro-bind / / --unshare-net --unshare-pid --proc /proc true".split(" "));
+    skip(tried.status !== 0, `bubblewrap cannot start on this machine: ${tried.stderr}`.trim());
+  });
+
+  const withSandboxTools = (box) => ({ PATH: `${user.bin}:${box.link("bwrap").link("socat").bin}` });
+
+  test("a light feature passes, and what the sandbox mounts is not taken for files", async () => {
+    const box = await shop({ claim: false, config: { tier: "light" } });
+    await box.ok("edit", "cart.total", "--accept", "$ node --test");
+    box.commit();
+    const model = await startModel([
+      { shell: "foreman next; test -c .bashrc && echo mounted" },
+      () => box.write(TOTAL_WORK) && { shell: "foreman done" },
+      { text: "Finished." },
+    ]);
+    const env = { ...user.env, ...withSandboxTools(box), ANTHROPIC_BASE_URL: model.url };
+    const settings = JSON.stringify({ sandbox, permissions: { allow: ["Bash"] } });
+    await box.start("claude", ["-p", "Go", "--permission-mode", "acceptEdits", "--settings", settings], { env });
+    const { results } = model.requests.at(-1);
+    expect(results[0]).toMatch(/cart\.total.*mounted/s);
+    expect(results.join("\n")).not.toContain(".bashrc");
+    expect(box.status(), results.join("\n")).toBe("passing");
+    expect(box.git("show", "--name-only", "--format=", "HEAD")).not.toMatch(/^\./m);
+  });
+
+  test("Codex cannot review, which is said before the checks, and the setting that is named lets it", async () => {
+    const box = await awaitingReview("codex");
+    install.codex(box, (await startModel(verdict(true))).url);
+    const env = { ...withSandboxTools(box), CODEX_HOME: `${box.home}/.codex`, CODEX_API_KEY: DUMMY_KEY };
+
+    const inside = await doneBy("claude", box, { env, settings: { sandbox } });
+    expect(inside).toMatch(/codex \(sandbox\).*"foreman \*" to sandbox\.excludedCommands/);
+    expect(box.exists(".git/checked")).toBe(false);
+
+    const settings = { sandbox: { ...sandbox, excludedCommands: ["foreman *"] } };
+    const outside = await doneBy("claude", box, { env, settings });
+    expect(box.receipts(), outside).toMatchObject([{ reviews: [{ reviewer: "codex" }] }]);
+    expect(box.exists(".git/checked")).toBe(true);
+  });
 });

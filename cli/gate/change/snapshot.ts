@@ -2,13 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Project, requireRepository } from "../../project/project";
 import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
-import { inClaudesSandbox } from "../../system/environment";
-import { unlessFailure, unlessMissing, unlessSystemError } from "../../system/errors";
+import { unlessFailure, unlessMissing } from "../../system/errors";
 import { resolveCommit, tryGit } from "../../system/git";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { type Candidate, type Doubt, ownershipClassifier } from "./ownership";
 import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
-import { covers, pathOnDisk, type UntrackedKind, untrackedClassifier } from "./untracked";
+import { covers, isSandboxMount, pathOnDisk, type UntrackedKind, untrackedClassifier } from "./untracked";
 
 export interface Snapshot {
   /** The judged tree: HEAD with the task's work as it is on disk, without state and ignored files. */
@@ -136,13 +135,6 @@ function listFiles(index: ScratchIndex): Record<"tracked" | "others", string[]> 
   const entries = index.list(["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]);
   const others = entries.filter((entry) => entry[0] === "?").map((entry) => entry.slice(2));
   return { tracked: entries.filter((entry) => entry[0] !== "?"), others };
-}
-
-/** Claude Code's sandbox mounts /dev/null over names such as `.bashrc`. Git lists them, but cannot add them. */
-function isSandboxMount(top: string, file: string): boolean {
-  return (
-    inClaudesSandbox() && unlessSystemError(() => fs.lstatSync(pathOnDisk(top, file)).isCharacterDevice()) === true
-  );
 }
 
 function withoutSlash(entry: string): string {

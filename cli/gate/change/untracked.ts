@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { digest } from "../../system/digest";
-import { unlessMissing } from "../../system/errors";
+import { inClaudesSandbox } from "../../system/environment";
+import { unlessMissing, unlessSystemError } from "../../system/errors";
 import { encodeLosslessly, hasRawBytes } from "../../system/raw-names";
 import type { WorktreeState } from "../../tasks/worktree-state";
 import { isReportOrData } from "../by-products/names";
@@ -37,6 +38,13 @@ export function untrackedClassifier(top: string, treeState: WorktreeState): (fil
 
 export function isCache(file: string): boolean {
   return CACHE.test(file);
+}
+
+/** Claude Code's sandbox mounts /dev/null over names such as `.bashrc`. Git lists them, but cannot add them. */
+export function isSandboxMount(top: string, file: string): boolean {
+  return (
+    inClaudesSandbox() && unlessSystemError(() => fs.lstatSync(pathOnDisk(top, file)).isCharacterDevice()) === true
+  );
 }
 
 /** Is `file` the named path, or inside it? The empty path is the whole repository. */

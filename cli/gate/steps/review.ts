@@ -1,5 +1,8 @@
 import * as z from "zod/mini";
-import { strictest } from "../../project/tiers";
+import { strictest, type Tier } from "../../project/tiers";
+import { builtInOf, locateAgent } from "../../providers/agent";
+import { cannotStartSandbox } from "../../providers/ask";
+import { inClaudesSandbox } from "../../system/environment";
 import { shellWord } from "../../system/text";
 import { commandOf } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
@@ -18,7 +21,25 @@ import type { Evidence, Stop } from "../verdict";
 import type { WorkSnapshot } from "../work/work";
 import { ADD_THE_TESTS } from "./guard";
 
+const MAY_BE_SHUT_OUT =
+  'Claude Code\'s sandbox may keep a reviewer from its model. "foreman *" in sandbox.excludedCommands lets it through';
+
 const reviewResultSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
+
+/**
+ * Inside Claude Code's sandbox, whether a review is due and is certain to fail. Where it only may fail, because the
+ * sandbox may or may not let a reviewer reach its model, this says so.
+ */
+export async function isReviewShutOut(submission: Submission, tier: Tier): Promise<boolean> {
+  const { project, fixed, withoutReview, progress } = submission;
+  if (!inClaudesSandbox() || withoutReview || strictest([fixed.tier, tier]) === "light") return false;
+  const installed = fixed.reviewers.filter((agent) => locateAgent(agent, project.root));
+  if (!installed.some(builtInOf)) return false;
+  const failures = await Promise.all(installed.map((agent) => cannotStartSandbox(agent, project.root)));
+  if (failures.every(Boolean)) return true;
+  progress(MAY_BE_SHUT_OUT);
+  return false;
+}
 
 export async function reviewStep(
   submission: Submission & { feature: NonNullable<Submission["feature"]> },
@@ -145,7 +166,7 @@ function tooFewAnswered(
     ? `Install a second vendor's CLI, or ${byHand}.`
     : passedOver.every(({ why }) => why === "absent" || why === "same-vendor")
       ? "Install codex, gemini or claude and log in; `foreman agents` shows which are found. The work is kept."
-      : "This is not a rejection. Fix the cause or wait, then run it again: the checks will not be repeated.";
+      : "This is not a rejection. Fix the cause or wait, then run it again: checks that passed will not be repeated.";
   return {
     code: first || termsDiffer ? "needs-approval" : "no-reviewer",
     outcome: "unverified",
