@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import type { DrillResult } from "../drill/drill";
 import type { AgentsResult } from "../setup/agents";
-import { installCommand } from "../system/environment";
 import { Failure } from "../system/errors";
 import { EXIT, type ExitCode } from "./output";
 import { drillLines } from "./render/drill";
@@ -55,7 +54,7 @@ function agentLines({ agents, reviewers, implementerVendors }: AgentsResult): Li
     nextStep(
       usable.length > 0
         ? "foreman next"
-        : `${installCommand("@openai/codex")} (or ${installCommand("@anthropic-ai/claude-code")}), and log in`,
+        : "npm install -g @openai/codex (or @google/gemini-cli, or @anthropic-ai/claude-code), and log in",
     ),
   ];
 }

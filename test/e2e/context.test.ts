@@ -2,7 +2,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fitWithin } from "../../cli/project/context";
-import { feature, shop } from "../support/project";
+import { feature, shop, TOTAL_WORK } from "../support/project";
 import { Sandbox, SYSTEM_FOLDERS } from "../support/sandbox";
 
 test("gives a fresh conversation the goal, the counts, its claim, its notes, the last refusal and the log", async () => {
@@ -79,6 +79,33 @@ test("inside Codex's sandbox, `done` says at once that no reviewer can be reache
   });
   expect(box.runs("test")).toBe(0);
 });
+
+test.runIf(process.platform === "linux")(
+  "inside Claude Code's sandbox, the gate stops before the checks only if no review can be had",
+  async () => {
+    const box = await shop({
+      config: { reviewers: ["codex", "gemini"] },
+      checks: (box) => ({ lint: box.tally("lint") }),
+    });
+    const criteria = [{ index: 1, met: true, evidence: [{ path: "src/cart.js", line: 1 }], reason: "It adds" }];
+    const text = JSON.stringify({ criteria, vetoes: [], defects: [], concerns: [], summary: "Good" });
+    const answer = JSON.stringify({ type: "item.completed", item: { type: "agent_message", text } });
+    const codex = `#!/bin/sh
+[ -n "$SANDBOX_RUNTIME" ] && echo "error building bubblewrap command: Read-only file system" >&2 && exit 1
+printf '%s\\n' '${answer}'
+`;
+    box.write({ ...TOTAL_WORK, [`${box.bin}/codex`]: codex });
+    const inside = { env: { SANDBOX_RUNTIME: "1" } };
+    const { json } = await box.foreman("done", "--json", inside);
+    expect([json.outcome, json.step, box.runs("lint")]).toEqual(["unverified", "review", 0]);
+
+    const unsure = await box.write({ [`${box.bin}/gemini`]: "#!/bin/sh\nexit 1\n" }).foreman("done", inside);
+    expect(unsure.stderr).toMatch(/excludedCommands.*Running lint/s);
+
+    await box.write({ [`${box.bin}/gemini`]: null }).ok("check");
+    await box.ok("done", inside);
+  },
+);
 
 test("`init` prints a line that gives a terminal `foreman`, where it has none", async () => {
   const box = new Sandbox();
