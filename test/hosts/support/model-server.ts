@@ -4,10 +4,11 @@ import { buffer } from "node:stream/consumers";
 import zlib from "node:zlib";
 import { onTestFinished } from "vitest";
 import { anthropic } from "./protocols/anthropic";
+import { chat } from "./protocols/chat";
 import { google } from "./protocols/google";
 import { openai } from "./protocols/openai";
 
-const PROTOCOLS = [openai, google, anthropic];
+const PROTOCOLS = [openai, google, anthropic, chat];
 
 /**
  * A scripted model on loopback, for as long as the present test runs.
