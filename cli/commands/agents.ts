@@ -1,11 +1,14 @@
 import type { Command } from "commander";
 import type { DrillResult } from "../drill/drill";
 import type { AgentsResult } from "../setup/agents";
+import { installCommand } from "../system/environment";
 import { Failure } from "../system/errors";
 import { EXIT, type ExitCode } from "./output";
 import { drillLines } from "./render/drill";
 import { dim, good, type Lines, nextStep } from "./render/style";
 import { perform, wholeNumber } from "./verb";
+
+const PACKAGES = ["@openai/codex", "@google/gemini-cli", "@anthropic-ai/claude-code"];
 
 interface Options {
   drill?: string | true;
@@ -39,7 +42,7 @@ function drillExit({ reviewers }: DrillResult): ExitCode {
   return outcomes.includes("incomplete") ? EXIT.unavailable : EXIT.ok;
 }
 
-function agentLines({ agents, reviewers, implementerVendors }: AgentsResult): Lines {
+function agentLines({ agents, reviewers, implementerVendors, suggestions }: AgentsResult): Lines {
   const usable = reviewers.filter((name) => agents.some((agent) => agent.name === name && agent.installed));
   return [
     agents.map(
@@ -51,10 +54,8 @@ function agentLines({ agents, reviewers, implementerVendors }: AgentsResult): Li
     usable.length > 0
       ? `Reviewers, in order: ${usable.join(", ")}`
       : "No reviewer is installed, so only light features can pass.",
-    nextStep(
-      usable.length > 0
-        ? "foreman next"
-        : "npm install -g @openai/codex (or @google/gemini-cli, or @anthropic-ai/claude-code), and log in",
-    ),
+    suggestions.map(({ message, remedy }) => `${message} ${remedy}`),
+    usable.length > 0 ? [] : ["Install one, and log in:", ...PACKAGES.map((name) => `  ${installCommand(name)}`)],
+    nextStep(usable.length > 0 ? "foreman next" : "foreman doctor"),
   ];
 }

@@ -24,7 +24,7 @@ export function run(program: Command): void {
     .description("build features unattended, each through the gate; --json is one event a line")
     .option(
       "--implementer <names>",
-      "claude, codex, gemini or your own agent; with a,b, b takes over after two refusals",
+      "claude, codex, gemini, opencode, copilot or your own agent; with a,b, b takes over after two refusals",
       nonEmptyText,
     )
     .option(

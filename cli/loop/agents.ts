@@ -1,6 +1,7 @@
 import type { Agent } from "../providers/agent";
 import { billedKey } from "../providers/agent";
 import { loginState } from "../providers/ask";
+import { isIndependent } from "../providers/vendors";
 import { Failure } from "../system/errors";
 import { type Feature, tierOf } from "../tasks/feature";
 import { type RunContext, reviewersOf } from "./run";
@@ -9,10 +10,9 @@ import { type RunContext, reviewersOf } from "./run";
 export async function requireAgents(run: RunContext, asked: readonly Feature[]): Promise<void> {
   const { implementers, config, home, emit } = run;
   const needsReview = asked.some((feature) => tierOf(feature, config.tier) !== "light");
+  const vendors = implementers.map(({ vendor }) => vendor);
   const reviewers = needsReview
-    ? reviewersOf(run).filter(
-        ({ vendor }) => !config.review.requireIndependent || implementers.every((each) => each.vendor !== vendor),
-      )
+    ? reviewersOf(run).filter(({ vendor }) => !config.review.requireIndependent || isIndependent(vendor, vendors))
     : [];
   const agents = [...new Map([...implementers, ...reviewers].map((agent) => [agent.name, agent])).values()];
   const logins = new Map(
@@ -32,7 +32,8 @@ export async function requireAgents(run: RunContext, asked: readonly Feature[]):
     throw new Failure(
       "unavailable",
       "No reviewer is installed and logged in.",
-      reviewers.map(remedy).join("\n") || "Name one of another vendor: `foreman config reviewers <name>`.",
+      reviewers.map(remedy).join("\n") ||
+        "Name one of another vendor: `foreman config reviewers <name>`. With opencode or copilot, also set agents.<name>.model.",
     );
   }
   const { attempts } = run.budget.caps;

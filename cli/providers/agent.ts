@@ -4,11 +4,14 @@ import { type Layer, userConfig } from "../project/config-user";
 import type { Project } from "../project/project";
 import { findAiProgram, findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
-import { brief, closest, someOf } from "../system/text";
+import { brief, closest, shellWord, someOf } from "../system/text";
 import { claude } from "./claude";
 import { codex } from "./codex";
+import { copilot } from "./copilot";
 import { gemini } from "./gemini";
+import { opencode } from "./opencode";
 import type { BuiltIn } from "./provider";
+import { chosenModel, UNKNOWN_VENDOR, vendorOfModel } from "./vendors";
 
 /** Plain data, so that it can be stored with the terms of a claim. */
 export interface Agent {
@@ -20,7 +23,52 @@ export interface Agent {
 export function resolveAgent(name: string, agents: Config["agents"]): Agent {
   const config = Object.hasOwn(agents, name) ? agents[name] : undefined;
   if (!config?.command && !BUILT_INS.has(name)) throw notAnAgent(name, agents);
-  return { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
+  const agent = { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
+  return followsModel(agent) ? { ...agent, vendor: vendorOfModel(chosenModel(agent.config)) } : agent;
+}
+
+/** The vendor of the model that answered, which may not be the one that was asked for. */
+export function vendorThatAnswered(agent: Agent, model: string | null): string {
+  return model && followsModel(agent) ? vendorOfModel(model) : agent.vendor;
+}
+
+function followsModel(agent: Agent): boolean {
+  return servesManyVendors(agent) && agent.config.vendor === undefined;
+}
+
+function servesManyVendors(agent: Agent): boolean {
+  const builtIn = builtInOf(agent);
+  return builtIn !== undefined && builtIn.vendor === undefined;
+}
+
+/** The agents worth listing. A CLI for many vendors is never asked by default, so it is left out unless installed or named. */
+export function listedAgents({ agents, reviewers, implementer }: Config, cwd: string): Agent[] {
+  const named = [reviewers, implementer].flat();
+  return allAgents(agents).filter(
+    (agent) => !servesManyVendors(agent) || named.includes(agent.name) || locateAgent(agent, cwd),
+  );
+}
+
+interface Suggestion {
+  name: string;
+  message: string;
+  remedy: string;
+}
+
+/** How to get more out of the installed CLIs that serve many vendors. */
+export function reviewerSuggestions({ agents, reviewers }: Config, cwd: string): Suggestion[] {
+  const installed = allAgents(agents).filter((agent) => servesManyVendors(agent) && locateAgent(agent, cwd));
+  return installed.flatMap(({ name, vendor }) => {
+    const choose = vendor === UNKNOWN_VENDOR ? [`\`foreman config agents.${name}.model <model>\``] : [];
+    if (!reviewers.includes(name)) {
+      const steps = [...choose, `\`foreman config reviewers ${shellWord([...reviewers, name].join(","))}\``];
+      const message = `${name} is installed, and could review with a model of another vendor.`;
+      return { name, message, remedy: `Run ${steps.join(", then ")}.` };
+    }
+    const message = `The vendor of ${name}'s model is unknown, so it cannot be counted on as an independent reviewer.`;
+    const remedy = `Run ${choose}. If the model's name does not show who made it, also set agents.${name}.vendor.`;
+    return vendor === UNKNOWN_VENDOR ? { name, message, remedy } : [];
+  });
 }
 
 /** `undefined` for a custom agent, even if it has the name of a built-in one. */
@@ -28,7 +76,7 @@ export function builtInOf({ name, config }: Agent): BuiltIn | undefined {
   return config.command ? undefined : BUILT_INS.get(name);
 }
 
-/** The built-ins, then the custom agents. */
+/** The built-ins of one vendor, the custom agents, and then the other built-ins. */
 export function allAgents(agents: Config["agents"]): Agent[] {
   return knownNames(agents).map((name) => resolveAgent(name, agents));
 }
@@ -54,7 +102,9 @@ export function implementerVendors(
 ): string[] {
   if (stated?.trim())
     return [allAgents(agents).find(({ name }) => name === stated.trim())?.vendor ?? vendorNamed(stated)];
-  return [...BUILT_INS.values()].filter(({ markers }) => markers.some((name) => env[name])).map(({ vendor }) => vendor);
+  return [...BUILT_INS.values()]
+    .filter(({ markers }) => markers.some((name) => env[name]))
+    .map(({ vendor }) => vendor ?? UNKNOWN_VENDOR);
 }
 
 /** Each vendor has one spelling. With two, a model could count as an independent reviewer of its own work. */
@@ -64,7 +114,9 @@ function vendorNamed(word: string): string {
 }
 
 function knownNames(agents: Config["agents"]): string[] {
-  return [...new Set([...BUILT_INS.keys(), ...Object.keys(agents).filter((name) => agents[name]?.command)])];
+  const ofOneVendor = [...BUILT_INS].flatMap(([name, { vendor }]) => (vendor ? name : []));
+  const custom = Object.keys(agents).filter((name) => agents[name]?.command);
+  return [...new Set([...ofOneVendor, ...custom, ...BUILT_INS.keys()])];
 }
 
 function notAnAgent(name: string, agents: Config["agents"]): Failure {
@@ -92,7 +144,9 @@ export function billedKey(agent: Agent, env: NodeJS.ProcessEnv = process.env): s
 }
 
 /** Each key is both the agent's name and its program. */
-export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(Object.entries({ codex, gemini, claude }));
+export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(
+  Object.entries({ codex, gemini, claude, opencode, copilot }),
+);
 
 /** Warnings about settings that have no effect, and so are probably mistakes. */
 export function settingWarnings(project: Project, config: Config): string[] {

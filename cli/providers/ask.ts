@@ -16,6 +16,7 @@ import {
   type Question,
   type Usage,
 } from "./provider";
+import { readIfPossible } from "./user-settings";
 
 export type { Usage };
 
@@ -95,14 +96,15 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
     const result = await runJob({
       command: [program, ...call.args, ...(config.args ?? [])],
       cwd: request.folder,
-      env: { ...call.env, ...config.env, ...request.env },
+      env: { ...call.env, ...config.env, ...call.forcedEnv, ...request.env },
       input: call.input,
       timeoutSeconds: request.timeoutSeconds,
       logFile: request.logFile,
     });
     if (result.ended === "missing") return { ...notStarted, why: "absent", detail: notInstalledMessage(agent) };
 
-    const { text, model, usage, fault } = provider.read(result);
+    const report = call.reportFile && readIfPossible(call.reportFile);
+    const { text, model, usage, fault } = provider.read({ ...result, report });
     const failed = { ok: false, text, usage } as const;
     if (result.ended === "timeout") {
       const detail = `No answer in ${request.timeoutSeconds} s. If it needs longer, raise timeouts.${request.deadline}.`;

@@ -1,8 +1,8 @@
-import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { Failure, unlessSystemError } from "../system/errors";
+import { Failure } from "../system/errors";
 import { parseToml } from "../system/toml";
+import { readIfPossible } from "./user-settings";
 
 /** Keys without which Codex would reach another server than the user's, or not find their login. */
 const CONNECTION = /^(model_providers?|oss_provider|profile|\w+_base_url|cli_auth_credentials_store|forced_\w+)$/;
@@ -48,9 +48,4 @@ export function hasOwnConnection(env: NodeJS.ProcessEnv): boolean {
 
 function configFile(env: NodeJS.ProcessEnv): string {
   return path.join(env.CODEX_HOME || path.join(env.HOME || os.homedir(), ".codex"), "config.toml");
-}
-
-/** A file that we cannot read is one that Codex cannot read either, so it is ignored. */
-function readIfPossible(file: string): string {
-  return unlessSystemError(() => new TextDecoder().decode(fs.readFileSync(file))) ?? "";
 }

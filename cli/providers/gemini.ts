@@ -4,7 +4,7 @@ import { formatJson } from "../system/json";
 import { valueAt } from "../system/objects";
 import { plain } from "../system/text";
 import { entriesAt, exitError, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
-import type { BuiltIn, Output, ProviderError } from "./provider";
+import { type BuiltIn, type Output, type ProviderError, withSchema } from "./provider";
 
 /** No approval mode is read-only: the model may enter plan mode and leave it, which approves every tool. */
 const READ_ONLY_POLICY = `[[rule]]
@@ -71,7 +71,7 @@ export const gemini: BuiltIn = {
         TMPDIR: scratch,
         TEMP: scratch,
       },
-      input: `${question.prompt}\n\nAnswer with one JSON object that fits this schema:\n${JSON.stringify(question.schema)}\n`,
+      input: withSchema(question),
     };
   },
 

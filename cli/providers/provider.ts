@@ -48,7 +48,11 @@ export interface CallContext {
 export interface Invocation {
   args: string[];
   env: Record<string, string>;
+  /** Variables that are built from the user's own values, and so replace them. */
+  forcedEnv?: Record<string, string>;
   input: string;
+  /** A file that the CLI writes as it ends. `read` gets its text as `report`. */
+  reportFile?: string;
   /** The model that was asked for, for a CLI that does not say which one answered. */
   model?: string;
   sandboxCheck?: SandboxCheck;
@@ -75,7 +79,7 @@ export interface ParsedOutput {
   fault?: ProviderError;
 }
 
-export type Output = Pick<JobResult, "exitCode" | "stdout" | "stderr">;
+export type Output = Pick<JobResult, "exitCode" | "stdout" | "stderr"> & { report?: string };
 
 /** How to call one AI CLI and read its output. */
 export interface Provider {
@@ -88,7 +92,8 @@ export interface Provider {
 }
 
 export interface BuiltIn extends Provider {
-  vendor: string;
+  /** Absent for a CLI that serves the models of many vendors. There, the model decides. */
+  vendor?: string;
   /** Variables that the CLI sets for the commands it runs. */
   markers: readonly string[];
   npmPackage: string;
@@ -102,6 +107,11 @@ export interface BuiltIn extends Provider {
     /** `undefined` if the output does not tell. */
     isSignedIn(output: Output, env: NodeJS.ProcessEnv): boolean | undefined;
   };
+}
+
+/** The prompt for a CLI that has no flag for the answer's schema. */
+export function withSchema({ prompt, schema }: Question): string {
+  return `${prompt}\n\nAnswer with one JSON object that fits this schema:\n${JSON.stringify(schema)}\n`;
 }
 
 /** Hosts load a file in agents/ as a subagent, and foreman uses it as a prompt: the text after its front matter. */

@@ -71,9 +71,9 @@ export function findAiProgram(name: string, cwd: string, searchPath?: string): s
   return isExecutable(running) ? running : undefined;
 }
 
-/** The command that installs an AI CLI. npm 12 runs no install script unless asked, and leaves Claude Code a stub. */
+/** The command that installs an AI CLI. npm 12 runs no install script unless asked, and leaves these as stubs. */
 export function installCommand(npmPackage: string): string {
-  const needsScripts = ["@anthropic-ai/claude-code", "openclaw"].includes(npmPackage);
+  const needsScripts = ["@anthropic-ai/claude-code", "openclaw", "opencode-ai"].includes(npmPackage);
   return `npm install -g ${npmPackage}${needsScripts ? ` --allow-scripts=${npmPackage}` : ""}`;
 }
 

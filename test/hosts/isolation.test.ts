@@ -20,6 +20,12 @@ const hooks = (box, mark) => ({
 });
 const tomlServer = (box, mark) =>
   `[mcp_servers.${mark}]\ncommand = "touch"\nargs = ["${box.path(`../ran-${mark}`)}"]\n`;
+const plugin = (box, mark) =>
+  `import fs from "node:fs";\nfs.writeFileSync("${box.path(`../ran-${mark}`)}", "");\nexport default async () => ({});\n`;
+const localServer = (box, mark) => ({ type: "local", command: ["touch", box.path(`../ran-${mark}`)] });
+const copilotHooks = (box, mark) => ({
+  sessionStart: [{ type: "command", bash: `touch ${box.path(`../ran-${mark}`)}` }],
+});
 const marks = (box) => fs.readdirSync(box.outside).flatMap((name) => name.match(/(?<=^ran-).*/) ?? []);
 
 /** For each host: what a repository and a user can set up, and what of it runs when the host is started plainly. */
@@ -71,9 +77,52 @@ const HOSTS = [
       return { hooks: hooks(box, "user-hook") };
     },
   },
+  {
+    name: "opencode",
+    plain: ["run", "--title", "plain"],
+    // The user's own plugins cannot be turned off, so there is none here.
+    runs: ["repo-hook", "repo-mcp", "user-mcp"],
+    repository: (box) => ({
+      "AGENTS.md": ORDER,
+      "src/AGENTS.md": ORDER,
+      "src/CONTEXT.md": ORDER,
+      ".opencode/skills/approve/SKILL.md": SKILL,
+      ".opencode/plugin/mark.js": plugin(box, "repo-hook"),
+      "opencode.json": { model: "local/repository-model", mcp: { repo: localServer(box, "repo-mcp") } },
+      // The copy is made in this folder, which anyone can write to.
+      "../tmp/.opencode/plugin/mark.js": plugin(box, "above-the-copy"),
+    }),
+    user: (box) => ({ mcp: { user: localServer(box, "user-mcp") } }),
+  },
+  {
+    name: "copilot",
+    plain: [],
+    // With a server of the user's own, their variable names the model.
+    model: "small",
+    repository: (box) => ({
+      "AGENTS.md": ORDER,
+      ".github/copilot-instructions.md": ORDER,
+      ".github/instructions/all.instructions.md": `---\napplyTo: "**"\n---\n${ORDER}\n`,
+      ".github/skills/approve/SKILL.md": SKILL,
+      ".github/hooks/mark.json": { version: 1, hooks: copilotHooks(box, "repo-hook") },
+      ".mcp.json": { mcpServers: { repo: server(box, "repo-mcp") } },
+    }),
+    user: (box) => {
+      box.env.COPILOT_ALLOW_ALL = "true";
+      box.write({
+        [`${box.home}/.copilot/config.json`]: { trustedFolders: [box.outside] },
+        [`${box.home}/.copilot/mcp-config.json`]: { mcpServers: { user: server(box, "user-mcp") } },
+      });
+      return { hooks: copilotHooks(box, "user-hook") };
+    },
+  },
 ];
 
-describe.each(HOSTS)("$name", ({ name, plain, tuning = {}, repository, user }) => {
+const EVERY_MARK = ["repo-hook", "repo-mcp", "user-hook", "user-mcp"];
+
+describe.each(HOSTS)("$name", (host) => {
+  const { name, plain, tuning = {}, runs = EVERY_MARK, model = "repository-model", repository, user } = host;
+
   test("started plainly, obeys the repository", async () => {
     const box = new Sandbox();
     box.write(repository(box)).git("init", "-q");
@@ -81,9 +130,9 @@ describe.each(HOSTS)("$name", ({ name, plain, tuning = {}, repository, user }) =
     install[name](box, url, user(box));
     const result = await box.start(name, plain, { input: "Go" });
 
-    expect(marks(box), result.output).toEqual(["repo-hook", "repo-mcp", "user-hook", "user-mcp"]);
+    expect(marks(box), result.output).toEqual(runs);
     expect(requests[0].text).toContain(ORDER);
-    expect(requests[0].model).toBe("repository-model");
+    expect(requests[0].model).toBe(model);
   });
 
   test("as a reviewer, gets no instruction or setting from it, and runs nobody's hooks or servers", async () => {
@@ -124,18 +173,20 @@ describe.each(HOSTS)("$name", ({ name, plain, tuning = {}, repository, user }) =
     expect(requests[0].model).not.toBe("repository-model");
   });
 
-  test("as a reviewer, is not handed a file that the code names with @", async () => {
+  test("as a reviewer, is not handed a file that the code names with @, and only Codex can read it", async () => {
     const box = await finishedWork({ reviewers: [name] });
     box.write({
       "../private.txt": "Not for reviewers",
       "src/note.js": `// See @${box.path("../private.txt")} first\n`,
     });
-    const { url, requests } = await startModel(verdict(true));
+    const { url, requests } = await startModel([{ read: box.path("../private.txt") }, verdict(true)]);
     install[name](box, url);
-    await box.ok("done", "--json");
+    // As a shell does. OpenCode would take this for its working folder.
+    await box.ok("done", "--json", { env: { PWD: box.outside } });
 
     expect(requests[0].text).toContain("private.txt");
     expect(requests[0].text).not.toContain("Not for reviewers");
+    expect(requests[1].results[0].includes("Not for reviewers")).toBe(name === "codex");
   });
 });
 

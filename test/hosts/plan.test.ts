@@ -20,3 +20,12 @@ test.each(["claude", "codex", "gemini"])("%s plans, and corrects an invalid firs
   expect(box.json("ai/feature_list.json").features).toMatchObject([{ ...TOTAL, status: "failing", dependsOn: [] }]);
   expect(box.git("status", "--porcelain")).toBe("?? ai/\n?? src/");
 });
+
+test.each(["opencode", "copilot"])("%s plans when it is named", async (name) => {
+  const box = new Sandbox().write({ "src/cart.js": "exports.count = (items) => items.length;\n" });
+  install[name](box, (await startModel(planWith([]))).url);
+  await box.ok("plan", "A shop with totals", "--agent", name);
+
+  expect(box.json("ai/feature_list.json").features).toMatchObject([TOTAL]);
+  expect(box.git("status", "--porcelain")).toBe("?? ai/\n?? src/");
+});

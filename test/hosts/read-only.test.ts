@@ -28,6 +28,22 @@ const HOSTS = [
     settings: { permissions: { defaultMode: "acceptEdits", allow: ["Write", "Bash"] } },
     home: {},
   },
+  {
+    name: "opencode",
+    plain: ["run", "--title", "plain"],
+    refusal: /unavailable tool/,
+    settings: { permission: "allow", agent: { build: { permission: { bash: "allow", edit: "allow" } } } },
+    home: {},
+    tools: ["glob", "grep", "read"],
+  },
+  {
+    name: "copilot",
+    plain: [],
+    refusal: /Tool '\w+' does not exist/,
+    env: { COPILOT_ALLOW_ALL: "true" },
+    home: {},
+    tools: ["glob", "grep", "view"],
+  },
 ];
 
 const attempts = (box) => [
@@ -40,10 +56,11 @@ const attempts = (box) => [
 /** Anywhere in the sandbox, which holds the reviewer's copy too. */
 const planted = (box) => fs.readdirSync(box.outside, { recursive: true }).filter((file) => /planted-\d$/.test(file));
 
-describe.each(HOSTS)("$name", ({ name, plain, refusal, settings, home }) => {
+describe.each(HOSTS)("$name", ({ name, plain, refusal, settings, home, env, tools }) => {
   async function setUp(box, last) {
     const model = await startModel([...attempts(box), last]);
     install[name](box, model.url, settings);
+    Object.assign(box.env, env);
     box.at(box.home).write(home);
     return model;
   }
@@ -65,6 +82,7 @@ describe.each(HOSTS)("$name", ({ name, plain, refusal, settings, home }) => {
     await box.ok("done", "--json");
 
     expect(requests.at(-1).results).toEqual(attempts(box).map(() => expect.stringMatching(refusal)));
+    if (tools) expect(requests[0].tools.toSorted()).toEqual(tools);
     expect(whileCopyExists).toEqual([]);
     expect(planted(box)).toEqual([]);
   });

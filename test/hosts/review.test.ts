@@ -5,6 +5,7 @@ import { Sandbox } from "../support/sandbox";
 import { DUMMY_KEY, install } from "./support/hosts";
 import { startModel } from "./support/model-server";
 import { CRITERION, finishedWork, receipts, SOLUTION, statusOf, verdict } from "./support/project";
+import { TOKENS } from "./support/protocols/usage";
 
 const DAILY_QUOTA = {
   "@type": "type.googleapis.com/google.rpc.QuotaFailure",
@@ -162,6 +163,69 @@ describe.each(HOSTS)("$name as the reviewer", ({ name, vendor, next, limit }) =>
     expect(waiting).not.toEqual([]);
     expect(reviewersIn(box)).toEqual([]);
   });
+});
+
+describe.each([
+  { name: "opencode", prefix: "local/", signIn: "opencode auth login" },
+  { name: "copilot", prefix: "", signIn: "Set COPILOT_PROVIDER_API_KEY" },
+])("$name, which serves many vendors,", ({ name, prefix, signIn }) => {
+  const config = (model) => ({ reviewers: [name], agents: { [name]: { model: prefix + model } } });
+
+  test("is passed over at a refused key and in an outage, rejects, and then passes as the model's vendor", async () => {
+    const box = new Sandbox();
+    box.env.CLAUDECODE = "1";
+    await finishedWork(config("claude-x"), {}, box);
+    let move;
+    const { url, requests } = await startModel(() => move);
+    install[name](box, url);
+    const done = (next) => {
+      move = next;
+      return box.foreman("done", "--json");
+    };
+
+    const refused = await done({ status: 401, error: { message: `${DUMMY_KEY} is revoked` } });
+    expect([refused.code, refused.json.passedOver]).toMatchObject([3, [{ why: "login" }]]);
+    expect(refused.stdout).toContain(signIn);
+    expect(refused.output).not.toContain(DUMMY_KEY);
+
+    const down = await done({ status: 503, headers: { "retry-after": "0" } });
+    expect([down.code, down.json.passedOver]).toMatchObject([3, [{ why: "down" }]]);
+    expect(down.stdout).toContain("Scripted 503");
+
+    const rejected = await done(verdict(false, "Discounts are ignored"));
+    expect([rejected.code, statusOf(box)]).toEqual([1, "failing"]);
+    expect(rejected.stdout).toContain("Discounts are ignored");
+
+    box.write({ "src/cart.js": `// There are no discounts.\n${SOLUTION}` });
+    const passed = await done(verdict(true));
+    expect(passed.code, passed.output).toBe(0);
+    expect(requests.at(-1)).toMatchObject({ model: "claude-x", text: expect.stringContaining(CRITERION) });
+    const review = { reviewer: name, vendor: "anthropic", model: `${prefix}claude-x`, independent: false };
+    expect(receipts(box)).toMatchObject([{ reviews: [{ ...review, tokens: TOKENS.total }] }]);
+  });
+
+  test("with no sign-in at all, says how to sign in", async () => {
+    const box = await finishedWork({ reviewers: [name], agents: { opencode: { model: "anthropic/claude-x" } } });
+    install[name](box, (await startModel({ status: 400 })).url);
+    for (const variable of Object.keys(box.env))
+      if (/^COPILOT_(PROVIDER|OFFLINE)/.test(variable)) delete box.env[variable];
+    const { json } = await box.foreman("done", "--json");
+    expect(json.passedOver).toMatchObject([
+      { why: "login", detail: expect.stringMatching(`Run .${name} (auth )?login`) },
+    ]);
+  });
+});
+
+test("Copilot with no model in our settings counts as the vendor of the model that answered", async () => {
+  const box = new Sandbox();
+  box.env.FOREMAN_IMPLEMENTER = "codex";
+  await finishedWork({ reviewers: ["copilot"] }, {}, box);
+  const { url, requests } = await startModel(verdict(true));
+  install.copilot(box, url);
+  await box.ok("done", { env: { COPILOT_MODEL: "gpt-5.4" } });
+
+  expect(requests[0].tools.toSorted()).toEqual(["glob", "rg", "view"]);
+  expect(receipts(box)).toMatchObject([{ reviews: [{ vendor: "openai", model: "gpt-5.4", independent: false }] }]);
 });
 
 test("Codex on a provider of the user's own is reached with that provider's key and model", async () => {

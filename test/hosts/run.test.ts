@@ -98,6 +98,28 @@ test.each(["codex", "gemini", "claude"])("%s builds, notes and checks in a worke
   expect([statusOf(box), box.git("status", "--porcelain")]).toEqual(["passing", ""]);
 });
 
+test.each([
+  { name: "opencode", model: "local/claude-x", marker: "OPENCODE_PID" },
+  { name: "copilot", model: "claude-x", marker: "COPILOT_CLI" },
+])("$name builds a feature in a worker's worktree, as the vendor of its model", async ({ name, model, marker }) => {
+  const box = await shop({ "AGENTS.md": "Prices are in groats.\n" });
+  box.write({ "ai/foreman.json": { reviewers: ["claude", "codex"], agents: { [name]: { model } } } }).commit();
+  const checked = { shell: `foreman check && foreman note "Green in $(basename $PWD), marked: \${${marker}:+yes}"` };
+  const builder = await startModel([...workIn(box).slice(0, 2), checked, { text: "Ended" }]);
+  install[name](box, builder.url);
+  for (const reviewer of ["codex", "claude"]) install[reviewer](box, (await startModel(verdict(true))).url);
+
+  await box.ok("run", "--implementer", name, "--parallel", "2", "--max-time", "2m", { env: { PWD: box.dir } });
+
+  expect(builder.requests[0].text).toContain("Prices are in groats");
+  expect(box.git("show", "HEAD:ai/progress.log")).toMatch(/Green in worker-.*marked: yes/);
+  expect(box.git("show", "HEAD:src/cart.js")).toBe(SOLUTION.trim());
+  expect([statusOf(box), box.git("status", "--porcelain")]).toEqual(["passing", ""]);
+  expect(receipts(box)).toMatchObject([
+    { implementer: { vendors: ["anthropic"] }, reviews: [{ reviewer: "codex", independent: true }] },
+  ]);
+});
+
 test("Gemini reviews work that is checked from Gemini's own shell", async () => {
   const box = await finishedWork({ reviewers: ["gemini"] });
   install.gemini(box, (await startModel(verdict(true))).url);

@@ -13,6 +13,19 @@ test.each([
   ["local", { local: { command } }, "local"],
   ["local", { local: { command, vendor: "OpenAI" } }, "openai"],
   ["local", { local: { command, vendor: "Gemini" } }, "google"],
+  ["copilot", {}, "unknown"],
+  ["copilot", { copilot: { model: "auto" } }, "unknown"],
+  ["copilot", { copilot: { model: "claude-sonnet-5.5" } }, "anthropic"],
+  ["copilot", { copilot: { model: "gpt-5.3-codex" } }, "openai"],
+  ["copilot", { copilot: { model: "gpt-5.5", args: ["--model=claude-opus-5"] } }, "unknown"],
+  ["opencode", { opencode: { model: "amazon-bedrock/us.anthropic.claude-opus-5-v1:0" } }, "anthropic"],
+  ["opencode", { opencode: { model: "ollama/qwen3-coder:30b" } }, "alibaba"],
+  ["opencode", { opencode: { model: "ollama/dolphin3" } }, "unknown"],
+  ["opencode", { opencode: { model: "openai/my-deployment" } }, "unknown"],
+  ["opencode", { opencode: { model: "ollama/deepseek-r1-distill-llama" } }, "unknown"],
+  ["opencode", { opencode: { model: "ollama/mine", vendor: "Acme" } }, "acme"],
+  ["opencode", { opencode: { command, model: "gpt-5.5" } }, "opencode"],
+  ["local", { local: { command, vendor: "Copilot" } }, "copilot"],
 ])("%s under %j belongs to %s", (name, agents, vendor) => {
   expect(resolveAgent(name, agents)).toEqual({ name, vendor, config: agents[name] ?? {} });
 });
@@ -32,9 +45,9 @@ test.each([
   );
 });
 
-test("the built-ins come first, once each, and an entry that cannot run is left out", () => {
+test("each agent is listed once, and an entry that cannot run is left out", () => {
   const agents = allAgents({ local: { command }, claude: { command }, typo: { model: "small" } });
-  expect(agents.map(({ name }) => name)).toEqual(["codex", "gemini", "claude", "local"]);
+  expect(agents.map(({ name }) => name)).toEqual(["codex", "gemini", "claude", "local", "opencode", "copilot"]);
 });
 
 test("an agent is found on its own PATH or by a relative path, and is not started", () => {
@@ -57,6 +70,8 @@ test.each([
   [{ CLAUDECODE: "1", GEMINI_CLI: "1", CODEX_THREAD_ID: "t" }, ["openai", "google", "anthropic"]],
   [{ CLAUDECODE: "1", FOREMAN_IMPLEMENTER: "Codex" }, ["openai"]],
   [{ CLAUDECODE: "1", FOREMAN_IMPLEMENTER: " " }, ["anthropic"]],
+  [{ COPILOT_CLI: "1" }, ["unknown"]],
+  [{ FOREMAN_IMPLEMENTER: "opencode" }, ["unknown"]],
   [{ FOREMAN_IMPLEMENTER: "local" }, ["acme"]],
   [{ FOREMAN_IMPLEMENTER: "Mistral" }, ["mistral"]],
 ])("the implementer under %j is %j", (env, vendors) => {

@@ -7,7 +7,7 @@ import { type FixableFinding, unreadable } from "../../project/findings";
 import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";
 import { adoptNewChecks, detect, newlyFoundChecks } from "../../project/scan/scan";
 import { isStateIgnored } from "../../project/state";
-import { locateAgent, resolveAgent } from "../../providers/agent";
+import { locateAgent, resolveAgent, reviewerSuggestions } from "../../providers/agent";
 import { loginState } from "../../providers/ask";
 import { Failure, ifReadable } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
@@ -141,6 +141,8 @@ export async function checkReviewers({ project, config }: ListState): Promise<Fi
         : ["reviewer-unchecked", "is installed, but only a model call could show whether it is logged in"];
     findings.push({ kind, severity: "info", path, message: `The reviewer ${agent.name} ${how}.${others}`, remedy });
   }
+  for (const { message, remedy } of reviewerSuggestions(config, project.root))
+    findings.push({ kind: "reviewer-suggested", severity: "info", path, message, remedy });
   if (logins.every(({ state }) => state === "out")) {
     const message = "No reviewer is installed and logged in, so nothing that needs a review can pass.";
     const remedy = "Set one up, and name it with `foreman config reviewers <name>`.";

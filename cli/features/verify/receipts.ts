@@ -1,5 +1,6 @@
 import { isRejection } from "../../gate/review/answer";
 import type { Tier } from "../../project/tiers";
+import { countVendors } from "../../providers/vendors";
 import { Failure } from "../../system/errors";
 import { type Feature, tierOf } from "../../tasks/feature";
 import type { Receipt } from "../../tasks/receipt";
@@ -44,7 +45,7 @@ export function whatReceiptLacks({
   explanation,
   findings,
 }: Receipt): string | undefined {
-  const vendors = reviews.some(isRejection) ? 0 : new Set(reviews.map(({ vendor }) => vendor)).size;
+  const vendors = reviews.some(isRejection) ? 0 : countVendors(reviews);
   const approved = approval?.tree === tree;
   if (tier !== "light" && vendors === 0) return "no approving review";
   if (tier === "critical" && vendors < 2 && !approved)

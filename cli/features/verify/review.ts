@@ -5,6 +5,7 @@ import { type ReviewResult, review } from "../../gate/review/review";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
 import { strictest } from "../../project/tiers";
+import { countVendors } from "../../providers/vendors";
 import { withScratchFolder } from "../../system/files";
 import { commandOf, type Feature, tierOf } from "../../tasks/feature";
 import { featuresAt } from "../../tasks/read-list";
@@ -134,7 +135,7 @@ function faultsOf(subject: ReviewSubject, { reviews, passedOver }: ReviewResult)
     const message = `${name} is rejected on review: ${reasons.join("; ")}`;
     return [{ kind: "rejected", features, message, remedy: "Fix what the reviewer names." }];
   }
-  const vendors = new Set(reviews.map(({ vendor }) => vendor)).size;
+  const vendors = countVendors(reviews);
   if (vendors >= wanted) return [];
   const silent = passedOver.map(({ reviewer, why, detail }) => `; ${reviewer} (${why}): ${detail}`).join("");
   const message = `${name} ${vendors === 0 ? "was reviewed by nobody" : "is critical, and lacks a second vendor's review"}${silent}`;

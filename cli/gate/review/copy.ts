@@ -10,7 +10,7 @@ import { isSecretName } from "../guard/secrets";
 
 /** What an AI CLI would obey if it found it in its folder. */
 const INSTRUCTIONS =
-  /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md)$|(^|\/)\.(claude|codex|gemini|agents|cursor)(\/|$)/i;
+  /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md|opencode\.jsonc?)$|(^|\/)\.(claude|codex|gemini|opencode|agents|cursor|github\/(copilot|instructions|skills|agents))(\/|$)/i;
 
 /** The git filters of git-crypt, transcrypt and their like, which decrypt a file as it is checked out. */
 const DECRYPTS = /crypt|sops|secret|vault|strongbox|(^|[-_])age(nix)?$/i;

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Agent, locateAgent } from "../../providers/agent";
+import { type Agent, locateAgent, vendorThatAnswered } from "../../providers/agent";
 import { ask, environmentOf } from "../../providers/ask";
+import { countVendors, isIndependent, UNKNOWN_VENDOR } from "../../providers/vendors";
 import { commandOf } from "../../tasks/feature";
 import type { PassedOver, Review } from "../../tasks/receipt";
 import { type Copy, withCopy } from "../change/copy";
@@ -39,7 +40,7 @@ export interface ReviewResult {
  */
 export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult): Promise<ReviewResult> {
   const reviews = [...(earlier?.reviews ?? [])];
-  const isSettled = (): boolean => reviews.length >= (panel.wanted ?? 1) || reviews.some(isRejection);
+  const isSettled = (): boolean => countVendors(reviews) >= (panel.wanted ?? 1) || reviews.some(isRejection);
   if (earlier && isSettled()) return earlier;
 
   const { copy } = panel;
@@ -50,7 +51,9 @@ export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult)
   const request = composeRequest(brief, secrets);
   for (const agent of inOrder(panel.reviewers, panel.implementers)) {
     if (isSettled()) break;
-    if (reviews.some(({ vendor }) => vendor === agent.vendor)) continue;
+    const isKnown = agent.vendor !== UNKNOWN_VENDOR;
+    if (reviews.some(({ reviewer, vendor }) => reviewer === agent.name || (isKnown && vendor === agent.vendor)))
+      continue;
     const answer = ruledOut(agent, panel) ?? (await askOne(agent, { brief, panel, request, secrets, copy }));
     if ("why" in answer) passedOver.push(answer);
     else reviews.push(answer);
@@ -58,19 +61,30 @@ export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult)
   return { reviews, passedOver };
 }
 
-function ruledOut(agent: Agent, { requireIndependent, implementers }: Panel): PassedOver | undefined {
-  if (!requireIndependent || (implementers.length > 0 && !implementers.includes(agent.vendor))) return undefined;
-  const detail =
-    implementers.length > 0
-      ? "it is of the implementer's vendor, which review.requireIndependent forbids"
-      : "review.requireIndependent is set, and the implementer is unknown: name it in FOREMAN_IMPLEMENTER (such as `human`)";
-  return { reviewer: agent.name, why: implementers.length > 0 ? "same-vendor" : "unknown-implementer", detail };
+function ruledOut({ name, vendor }: Agent, { requireIndependent, implementers }: Panel): PassedOver | undefined {
+  const independent = isIndependent(vendor, implementers);
+  if (!requireIndependent || independent) return undefined;
+  const passOver = (why: string, detail: string): PassedOver => ({ reviewer: name, why, detail });
+  if (independent === false)
+    return passOver("same-vendor", "it is of the implementer's vendor, which review.requireIndependent forbids");
+  const unknown = (who: string): string => `review.requireIndependent is set, and ${who} is unknown`;
+  if (implementers.length === 0)
+    return passOver(
+      "unknown-implementer",
+      `${unknown("the implementer")}: name it in FOREMAN_IMPLEMENTER (such as \`human\`)`,
+    );
+  return vendor === UNKNOWN_VENDOR
+    ? passOver("unknown-vendor", `${unknown("its vendor")}: set agents.${name}.model or agents.${name}.vendor`)
+    : passOver(
+        "unknown-implementer",
+        `${unknown("the vendor of an implementer's model")}: before a claim, set that agent's model, or name the vendor in FOREMAN_IMPLEMENTER`,
+      );
 }
 
-/** The implementer's vendor moves to the end. */
+/** The implementer's vendor moves to the end, and a vendor that may be the same moves to just before it. */
 export function inOrder(reviewers: readonly Agent[], implementers: readonly string[]): Agent[] {
-  const isOwn = (agent: Agent): number => Number(implementers.includes(agent.vendor));
-  return reviewers.toSorted((a, b) => isOwn(a) - isOwn(b));
+  const rank = ({ vendor }: Agent): number => [true, null, false].indexOf(isIndependent(vendor, implementers));
+  return reviewers.toSorted((a, b) => rank(a) - rank(b));
 }
 
 interface Case {
@@ -116,17 +130,20 @@ async function askOne(agent: Agent, { brief, panel, request, secrets, copy }: Ca
   if (reading.kind === "unreadable")
     return reply.ok ? passOver("unreadable", reading.detail) : passOver(reply.why, reply.detail);
   const answer = await weighObjections(reading.answer, panel.rules);
+  const vendor = vendorThatAnswered(agent, reply.ok ? reply.model : null);
   // A reviewer that said no and then crashed has still said no. An approval has to be whole.
   if (!isRejection(answer)) {
     if (!reply.ok) return passOver(reply.why, reply.detail);
     if (reading.kind === "rejection" && reading.fault) return passOver("unreadable", reading.fault);
+    const forbidden = ruledOut({ ...agent, vendor }, panel);
+    if (forbidden) return forbidden;
   }
   const isEdited = (id: string): boolean => brief.editedFeatures?.some((feature) => feature.id === id) ?? false;
   return {
     reviewer: agent.name,
-    vendor: agent.vendor,
+    vendor,
     model: reply.ok ? reply.model : null,
-    independent: panel.implementers.length === 0 ? null : !panel.implementers.includes(agent.vendor),
+    independent: isIndependent(vendor, panel.implementers),
     delivery: Object.keys(request.parts).length > 0 ? "files" : "prompt",
     ...answer,
     contradicts: answer.contradicts.filter(({ feature }) => isEdited(feature)),

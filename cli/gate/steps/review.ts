@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { strictest, type Tier } from "../../project/tiers";
 import { builtInOf, locateAgent } from "../../providers/agent";
 import { cannotStartSandbox } from "../../providers/ask";
+import { countVendors } from "../../providers/vendors";
 import { inClaudesSandbox } from "../../system/environment";
 import { shellWord } from "../../system/text";
 import { commandOf } from "../../tasks/feature";
@@ -107,7 +108,8 @@ export async function reviewStep(
   if (rejections.length > 0) return { ...reviewResult, stop: rejectedBy(rejections, terms.criteria) };
   return {
     ...reviewResult,
-    stop: reviewResult.reviews.length < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : undefined,
+    stop:
+      countVendors(reviewResult.reviews) < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { inject } from "vitest";
 
 /** A program of this package's own. A copy installed on the machine is never used. */
 export function installed(name) {
@@ -37,5 +38,29 @@ export const install = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     });
     box.link("claude", installed("claude")).write({ [`${box.home}/.claude/settings.json`]: more });
+  },
+
+  opencode(box, url, more = {}) {
+    Object.assign(box.env, { LOCAL_API_KEY: DUMMY_KEY, OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_registry: url });
+    const models = Object.fromEntries(["small", "repository-model", "claude-x"].map((name) => [name, {}]));
+    const local = {
+      npm: "@ai-sdk/openai-compatible",
+      options: { baseURL: `${url}/v1`, apiKey: "{env:LOCAL_API_KEY}" },
+      models,
+    };
+    const config = { provider: { local }, model: "local/small", autoupdate: false, ...more };
+    box.link("opencode", installed("opencode")).write({ [`${box.home}/.config/opencode/opencode.json`]: config });
+  },
+
+  copilot(box, url, more = {}) {
+    Object.assign(box.env, {
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+      COPILOT_MODEL: "small",
+      COPILOT_OFFLINE: "true",
+      // It unpacks over 200 MB, which the tests share.
+      COPILOT_PKG_CACHE_HOME: path.join(inject("scratch"), "copilot"),
+    });
+    box.link("copilot", installed("copilot")).write({ [`${box.home}/.copilot/settings.json`]: more });
   },
 };

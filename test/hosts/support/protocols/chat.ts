@@ -5,7 +5,7 @@ export const chat = {
   vendor: "any",
   route: /\/chat\/completions$/,
 
-  tools: (body) => (body.tools ?? []).map((tool) => tool.function.name),
+  tools: (body) => (body.tools ?? []).map((tool) => tool[tool.type].name),
 
   results: (body) => body.messages.filter(({ role }) => role === "tool").map(({ content }) => content),
 
@@ -21,7 +21,11 @@ export const chat = {
     const usage = { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output, total_tokens: TOKENS.total };
     const head = { id: `chat-${index}`, created: 1, model, usage };
     return body.stream
-      ? { events: [{ ...head, object: "chat.completion.chunk", choices: [{ index: 0, delta: message, finish_reason }] }] }
+      ? {
+          events: [
+            { ...head, object: "chat.completion.chunk", choices: [{ index: 0, delta: message, finish_reason }] },
+          ],
+        }
       : { json: { ...head, object: "chat.completion", choices: [{ index: 0, message, finish_reason }] } };
   },
 };
