@@ -102,9 +102,9 @@ export function implementerVendors(
 ): string[] {
   if (stated?.trim())
     return [allAgents(agents).find(({ name }) => name === stated.trim())?.vendor ?? vendorNamed(stated)];
-  return [...BUILT_INS.values()]
-    .filter(({ markers }) => markers.some((name) => env[name]))
-    .map(({ vendor }) => vendor ?? UNKNOWN_VENDOR);
+  const running = [...BUILT_INS.values()].filter(({ markers }) => markers.some((name) => env[name]));
+  // Where nothing is known, nothing is stored with the claim, so the user can still state the vendor later.
+  return running.some(({ vendor }) => vendor) ? running.map(({ vendor }) => vendor ?? UNKNOWN_VENDOR) : [];
 }
 
 /** Each vendor has one spelling. With two, a model could count as an independent reviewer of its own work. */

@@ -102,7 +102,7 @@ test.each([
   { name: "opencode", model: "local/claude-x", marker: "OPENCODE_PID" },
   { name: "copilot", model: "claude-x", marker: "COPILOT_CLI" },
 ])("$name builds a feature in a worker's worktree, as the vendor of its model", async ({ name, model, marker }) => {
-  const box = await shop({ "AGENTS.md": "Prices are in groats.\n" });
+  const box = await shop({ "AGENTS.md": "Prices are in groats.\n", "src/.gitkeep": "" });
   box.write({ "ai/foreman.json": { reviewers: ["claude", "codex"], agents: { [name]: { model } } } }).commit();
   const checked = { shell: `foreman check && foreman note "Green in $(basename $PWD), marked: \${${marker}:+yes}"` };
   const builder = await startModel([...workIn(box).slice(0, 2), checked, { text: "Ended" }]);
