@@ -96,7 +96,8 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
     const result = await runJob({
       command: [program, ...call.args, ...(config.args ?? [])],
       cwd: request.folder,
-      env: { ...call.env, ...config.env, ...call.forcedEnv, ...request.env },
+      // Some CLIs take PWD for their working folder, and the inherited one names the caller's.
+      env: { PWD: request.folder, ...call.env, ...config.env, ...call.forcedEnv, ...request.env },
       input: call.input,
       timeoutSeconds: request.timeoutSeconds,
       logFile: request.logFile,

@@ -25,7 +25,7 @@ export const opencode: BuiltIn = {
   readOnly(question, { config, env }) {
     isolate(question.folder);
     return {
-      args: [...runIn(question.folder, config), "--pure", "--agent", REVIEWER],
+      args: [...runArgs(config), "--pure", "--agent", REVIEWER],
       env: { OPENCODE_DISABLE_PROJECT_CONFIG: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" },
       forcedEnv: { OPENCODE_CONFIG_CONTENT: JSON.stringify(readOnlyConfig(env)) },
       input: withSchema(question),
@@ -33,11 +33,11 @@ export const opencode: BuiltIn = {
     };
   },
 
-  writing({ prompt, folder }, { config }) {
+  writing({ prompt }, { config }) {
     // The user's default agent may be one that only plans.
     const agent = config.args?.some((arg) => arg.startsWith("--agent")) ? [] : ["--agent", "build"];
     return {
-      args: [...runIn(folder, config), "--auto", ...agent],
+      args: [...runArgs(config), "--auto", ...agent],
       env: { OPENCODE_DISABLE_AUTOUPDATE: "1" },
       input: prompt,
       model: chosenModel(config),
@@ -63,11 +63,11 @@ export const opencode: BuiltIn = {
   },
 };
 
-function runIn(folder: string, config: AgentConfig): string[] {
+function runArgs(config: AgentConfig): string[] {
   const model = chosenModel(config);
   return [
-    // Without --dir it works in $PWD, which is the caller's folder. Without a title it asks a model for one.
-    ...["run", "--format", "json", "--dir", folder, "--title", "foreman"],
+    // Without a title it asks a model for one.
+    ...["run", "--format", "json", "--title", "foreman"],
     ...["--print-logs", "--log-level", "ERROR"],
     ...(model ? ["--model", model] : []),
   ];

@@ -141,7 +141,7 @@ describe.each(HOSTS)("$name", (host) => {
     // Reading a file is what makes a host load the instructions beside it.
     const { url, requests } = await startModel([{ read: "src/cart.js" }, verdict(true)]);
     install[name](box, url, user(box));
-    await box.ok("done", "--json");
+    await box.ok("done", "--json", { env: { PWD: box.dir } });
 
     expect(marks(box)).toEqual([]);
     expect(requests[1].results[0]).toContain("prices.reduce");

@@ -112,7 +112,9 @@ test.each([
   await box.ok("run", "--implementer", name, "--parallel", "2", "--max-time", "2m", { env: { PWD: box.dir } });
 
   expect(builder.requests[0].text).toContain("Prices are in groats");
-  expect(box.git("show", "HEAD:ai/progress.log")).toMatch(/Green in worker-.*marked: yes/);
+  expect(box.git("show", "HEAD:ai/progress.log"), builder.requests.at(-1).results.at(-1)).toMatch(
+    /Green in worker-.*marked: yes/,
+  );
   expect(box.git("show", "HEAD:src/cart.js")).toBe(SOLUTION.trim());
   expect([statusOf(box), box.git("status", "--porcelain")]).toEqual(["passing", ""]);
   expect(receipts(box)).toMatchObject([
