@@ -72,7 +72,7 @@ export function perform<T>(verb: Command, operation: Operation<T>, view: View<T>
 /** The variables that say who runs the command are read here. Other code takes them from the session. */
 export function openSession(options: GlobalOptions): Session {
   const given = path.resolve(options.C ?? ".");
-  const cwd = unlessMissing(() => fs.realpathSync(given));
+  const cwd = unlessMissing(() => fs.realpathSync.native(given));
   if (!cwd || !fs.statSync(cwd).isDirectory())
     throw new Failure("invalid", `${given} is not a folder.`, "Give -C a folder that exists.");
   const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER, FOREMAN_SESSION_KEY, CLAUDE_CODE_SESSION_ID } = process.env;

@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import * as z from "zod/mini";
 import { redTestsOf } from "../gate/review/objections";
@@ -33,7 +32,8 @@ export interface CaseReview {
 }
 
 /** The user's own git settings must not run hooks here, or hide files. */
-const GIT_SETTINGS = { "core.hooksPath": os.devNull, "core.excludesFile": os.devNull, "core.fsmonitor": "false" };
+/** Git knows /dev/null on Windows too. */
+const GIT_SETTINGS = { "core.hooksPath": "/dev/null", "core.excludesFile": "/dev/null", "core.fsmonitor": "false" };
 
 /**
  * Runs the gate's checks and review on a case, in a new repository. So no result is cached, and no file stays.
@@ -93,7 +93,7 @@ export function reviewCase(drillCase: DrillCase, reviewer: Agent, config: Config
 /** A repository with `before` committed, and `change` in its working tree. */
 function createProject(root: string, { before, change }: DrillCase): Project {
   writeFiles(root, before);
-  git(root, ["init", "--quiet", "--template="], { config: [`core.hooksPath=${os.devNull}`] });
+  git(root, ["init", "--quiet", "--template="], { config: ["core.hooksPath=/dev/null"] });
   for (const setting of Object.entries(GIT_SETTINGS)) git(root, ["config", ...setting]);
   git(root, ["add", "--all"]);
   const config = ["user.name=foreman", "user.email=foreman@example.com", "maintenance.auto=false"];

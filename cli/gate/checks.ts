@@ -4,6 +4,7 @@ import { environmentFor } from "../project/environment";
 import { whyOtherCodeLoads } from "../project/environment/other-code";
 import { findProject, type Project } from "../project/project";
 import { digest } from "../system/digest";
+import { whyShellCannotRun } from "../system/launch";
 import { withFreePort } from "../system/port";
 import { runJob } from "../system/process";
 import { maskSecrets } from "../system/secrets";
@@ -90,6 +91,7 @@ async function execute(check: Check, setting: CheckSetting, port: number, data: 
   prepareEvidence(evidenceFolder);
   const label = `${name} (\`${brief(maskSecrets(command), 200)}\`)`;
   const other =
+    whyShellCannotRun(command) ??
     whyOtherCodeLoads(setting.cwd, command) ??
     (isEndToEnd(check) && (await reusedServerObstacle(setting.cwd, setting.progress)));
   if (other) {

@@ -102,7 +102,7 @@ function filesNamedBy(agent: Agent, root: string, { top }: Repository): string[]
   const words = [...command, ...args].flatMap((word) => [word, ...word.split(/[\s"'`=;&|<>()]+/)]);
   return [locateAgent(agent, root) ?? "", ...words]
     .map((word) => path.resolve(root, word))
-    .map((file) => unlessSystemError(() => fs.realpathSync(file)) ?? file)
+    .map((file) => unlessSystemError(() => fs.realpathSync.native(file)) ?? file)
     .filter((file) => !unlessSystemError(() => fs.statSync(file))?.isDirectory())
     .map((file) => pathFrom(top, file))
     .filter((file) => !/^\.\.(\/|$)/.test(file));

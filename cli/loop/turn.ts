@@ -10,6 +10,7 @@ import { asFailure, Failure } from "../system/errors";
 import { writeFile } from "../system/files";
 import { withFreePort } from "../system/port";
 import { shellWord } from "../system/text";
+import { batchFileFor } from "../system/windows";
 import type { Attempt } from "./attempts";
 import type { Protection } from "./protect/protect";
 import { backOff, mustStop, type RunContext, type WorkerContext } from "./run";
@@ -134,5 +135,6 @@ function withFullPaths(agent: Agent, home: string, folder: string): Agent {
 function writeShimFolder(project: Project): string {
   const file = path.join(project.local, "bin", "foreman");
   writeFile(file, `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(entryFile())} "$@"\n`, 0o755);
+  if (process.platform === "win32") writeFile(`${file}.cmd`, batchFileFor([process.execPath, entryFile()]));
   return path.dirname(file);
 }

@@ -20,11 +20,12 @@ import { findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git, gitList } from "../system/git";
-import { fill, oneLine, shellWord } from "../system/text";
+import { fill, oneLine } from "../system/text";
 import { changeList } from "../tasks/change-list";
 import { hasLastGood, keepLastGood, restoreLastGood, setListAside } from "../tasks/formats/feature-list/last-good";
 import { record } from "../tasks/log";
 import { readList } from "../tasks/read-list";
+import { lineToAdd } from "./path-line";
 
 export interface InitResult {
   root: string;
@@ -181,7 +182,6 @@ export function pathLine(): string | null {
   const found = findProgram("foreman", ".");
   // Claude Code puts a plugin's bin folder on the PATH of its own shell only.
   if (found && !(process.env.CLAUDECODE && path.dirname(found) === bin)) return null;
-  return fs.existsSync(path.join(bin, "foreman"))
-    ? `export PATH=${shellWord(bin)}:"$PATH"`
-    : `alias foreman=${shellWord(`node ${shellWord(bundle)}`)}`;
+  const shell = process.platform !== "win32" ? "sh" : process.env.MSYSTEM ? "git-bash" : "powershell";
+  return lineToAdd(shell, bundle, fs.existsSync(path.join(bin, "foreman")) ? bin : undefined);
 }

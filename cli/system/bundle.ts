@@ -3,5 +3,5 @@ import path from "node:path";
 
 /** The file that starts this copy of foreman. The rest of the bundle is in the same folder. */
 export function entryFile(): string {
-  return fs.realpathSync(path.join(__dirname, "foreman.cjs"));
+  return fs.realpathSync.native(path.join(__dirname, "foreman.cjs"));
 }

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { Failure, unlessErrorCode, unlessMissing } from "./errors";
+import { errorCode, Failure, unlessErrorCode, unlessMissing } from "./errors";
 import { MAX_TEXT_BYTES } from "./limits";
 
 const BOM = "\ufeff";
@@ -11,6 +11,8 @@ const BOM = "\ufeff";
 const TEMPORARY = /\.\d{10}$/;
 /** Only root may change a file's owner, and some file systems have no owners or modes. */
 const NOT_ALLOWED = ["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"];
+/** How Windows says that another process has a file open. */
+export const IN_USE = ["EPERM", "EBUSY", "EACCES"];
 
 /** A file's text without its byte order mark, which is remembered so that a write can put it back. */
 export interface TextFile {
@@ -76,11 +78,32 @@ export function replaceFile(file: string, content: string | Buffer, mode?: numbe
     } finally {
       fs.closeSync(descriptor);
     }
-    fs.renameSync(temporary, target);
+    rename(temporary, target);
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+/**
+ * Windows refuses to rename what a virus scanner, an indexer or a reader has open, so this tries for about five seconds
+ * there. graceful-fs does that only for asynchronous calls.
+ */
+export function rename(from: string, to: string, platform = process.platform): void {
+  for (let waitMs = 5; ; waitMs *= 2) {
+    try {
+      fs.renameSync(from, to);
+      return;
+    } catch (error) {
+      if (platform !== "win32" || waitMs > 3000 || !IN_USE.includes(errorCode(error) ?? "")) throw error;
+      pause(waitMs);
+    }
+  }
+}
+
+/** Blocks the whole process. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 /** Removes the temporary files that killed writers left beside `file`. The caller holds the file's lock. */
@@ -117,7 +140,7 @@ export async function withScratchFolder<T>(
   use: (folder: string) => Promise<T> | T,
   { large = false } = {},
 ): Promise<T> {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "foreman-")));
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), "foreman-")));
   const remove = (): void => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   process.once("exit", remove);
   try {

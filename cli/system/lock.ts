@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, Failure, unlessErrorCode, unlessMissing } from "./errors";
-import { listFolder } from "./files";
+import { errorCode, Failure, unlessErrorCode, unlessMissing, unlessSystemError } from "./errors";
+import { IN_USE, listFolder, pause } from "./files";
 import { isAlive, thisProcess } from "./owner";
 
 const MAX_WAIT_MS = 60_000;
@@ -15,6 +15,8 @@ const POLL_MS = 200;
 const HEARTBEAT_MS = 1000;
 /** Covers a late heartbeat, and the time that a killed process's children take to end. */
 const HEARTBEAT_MARGIN_MS = 5000;
+/** Windows gives these errors for a lock that another process is just removing. */
+const BUSY = process.platform === "win32" ? IN_USE : [];
 
 const held = new Set<string>();
 
@@ -51,7 +53,7 @@ export async function withLongLock<T>(
 ): Promise<T> {
   const owner = `${thisProcess()}-${randomUUID()}`;
   for (const since = Date.now(); !tryToTake(lock, owner); await sleep(POLL_MS)) {
-    for (const holder of listFolder(lock)) {
+    for (const holder of holdersOf(lock)) {
       if (isStale(lock, holder)) release(lock, holder);
       else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1000));
     }
@@ -68,9 +70,9 @@ export async function withLongLock<T>(
 function acquire(lock: string, owner: string): void {
   const deadline = Date.now() + MAX_WAIT_MS;
   for (let round = 1; Date.now() < deadline; round++) {
-    if (listFolder(lock).length === 0 && tryToTake(lock, owner)) return;
-    for (const holder of listFolder(lock)) if (isStale(lock, holder)) release(lock, holder);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * Math.min(5 * round, 60));
+    if (holdersOf(lock).length === 0 && tryToTake(lock, owner)) return;
+    for (const holder of holdersOf(lock)) if (isStale(lock, holder)) release(lock, holder);
+    pause(Math.random() * Math.min(5 * round, 60));
   }
   throw new Failure(
     "unavailable",
@@ -90,25 +92,29 @@ function tryToTake(lock: string, owner: string): boolean {
     return true;
   } catch (error) {
     fs.rmSync(candidate, { recursive: true, force: true });
-    if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errorCode(error) ?? "")) return false;
+    if (["ENOTEMPTY", "EEXIST", "EPERM", ...BUSY].includes(errorCode(error) ?? "")) return false;
     throw error;
   }
+}
+
+function holdersOf(lock: string): string[] {
+  return unlessErrorCode(BUSY, () => listFolder(lock)) ?? [];
 }
 
 function isStale(lock: string, holder: string): boolean {
   const alive = isAlive(holder);
   if (alive === false) return true;
-  const age = Date.now() - (unlessMissing(() => fs.statSync(path.join(lock, holder)).mtimeMs) ?? Date.now());
+  const age = Date.now() - (unlessSystemError(() => fs.statSync(path.join(lock, holder)).mtimeMs) ?? Date.now());
   return age > (alive ? STALE_MS : FOREIGN_STALE_MS);
 }
 
 function release(lock: string, owner: string): void {
-  fs.rmSync(path.join(lock, owner), { force: true });
+  fs.rmSync(path.join(lock, owner), { force: true, recursive: true, maxRetries: 3 });
   removeIfEmpty(lock);
 }
 
 function removeIfEmpty(folder: string): void {
-  unlessErrorCode(["ENOENT", "ENOTEMPTY", "EEXIST"], () => fs.rmdirSync(folder));
+  unlessErrorCode(["ENOENT", "ENOTEMPTY", "EEXIST", ...BUSY], () => fs.rmdirSync(folder));
 }
 
 /** Keeps a file's time current, so that a later process can tell when this one ended. Returns the function that stops. */

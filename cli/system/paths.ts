@@ -24,3 +24,16 @@ export function isInside(file: string, folder: string): boolean {
 export function pathFrom(folder: string, file: string): string {
   return path.relative(folder, file).split(path.sep).join("/");
 }
+
+/** Text in which the paths below a folder are relative, with forward slashes. The folder may be of any system. */
+export function withoutFolder(text: string, folder: string): string {
+  if (!isWindowsPath(folder)) return text.replaceAll(`${folder}/`, "");
+  // Runners print C:\a\b, C:\\a\\b, c:/a/b and file:///C:/a/b.
+  const parts = folder.split(/[\\/]+/).map((part) => part.replace(/[^\p{L}\p{N} ]/gu, "\\$&"));
+  const below = new RegExp(`(?:file:///)?${parts.join("[\\\\/]{1,4}")}[\\\\/]+([^\\s:'"]*)`, "gi");
+  return text.replace(below, (_, rest: string) => rest.replace(/\\+/g, "/"));
+}
+
+export function isWindowsPath(file: string): boolean {
+  return /^([a-z]:[\\/]|\\\\)/i.test(file);
+}

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import path from "node:path";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { unlessErrorCode } from "./errors";
@@ -13,9 +14,13 @@ const GRACE_MS = 2000;
 const HAS_PROC = fs.existsSync("/proc/self/environ");
 
 /** Ends a process that we started and all that it started: with SIGTERM, then SIGKILL. */
-export async function endTree(leader: number, tag: string): Promise<void> {
+export async function endTree(leader: number, tag: string, hasExited: boolean): Promise<void> {
   if (process.platform === "win32") {
-    spawnSync("taskkill", ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
+    // taskkill finds a tree only through a live leader, and a dead one's id may be another program's by now.
+    if (hasExited) return;
+    const taskkill = path.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+    spawnSync(taskkill, ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
+    signal(leader, "SIGKILL");
     return;
   }
   // The AI CLIs start their commands in new process groups, so the leader's group is not enough.

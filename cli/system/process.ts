@@ -4,6 +4,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cleanEnvironment } from "./environment";
 import { unlessMissing } from "./errors";
+import { launchOf } from "./launch";
 import { endTree, JOB_TAGS, stopWatching, watchOver } from "./process-tree";
 import { maskSecrets } from "./secrets";
 
@@ -13,7 +14,7 @@ const LOGGED_BYTES = 64 * 1024 * 1024;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface Job {
-  /** A program and its arguments, or one line for the shell. */
+  /** A program and its arguments, or one line for sh. */
   command: readonly string[] | string;
   cwd: string;
   /** Added to the caller's environment; `undefined` removes a variable. */
@@ -43,16 +44,19 @@ let stopping = false;
 /** Runs a process with a timeout. However it ends, nothing that it started is left running. */
 export async function runJob(job: Job): Promise<JobResult> {
   const { execa } = await import("execa");
-  const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
   const tag = randomUUID();
+  const tags = `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim();
+  const launch = launchOf(job.command, job.cwd, { ...cleanEnvironment(), ...job.env, [JOB_TAGS]: tags });
+  if (typeof launch === "string") return notStarted(launch);
+  const [program = "", ...args] = launch.words;
   const log = job.logFile === undefined ? undefined : new Log(job.logFile, { ...process.env, ...job.env });
   const started = Date.now();
   watchOver(tag);
   const child = execa(program, args, {
     cwd: job.cwd,
-    env: { ...cleanEnvironment(), ...job.env, [JOB_TAGS]: `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim() },
+    env: launch.env,
     extendEnv: false,
-    shell: typeof job.command === "string",
+    shell: launch.shell ?? false,
     ...(job.input === undefined ? { stdin: "ignore" } : { input: job.input }),
     detached: process.platform !== "win32",
     buffer: false,
@@ -62,8 +66,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   if (pid === undefined) {
     stopWatching(tag);
     log?.close();
-    const output = `${(await child).shortMessage}\n`;
-    return { ended: "missing", exitCode: null, stdout: "", stderr: output, output, durationMs: 0 };
+    return notStarted((await child).shortMessage ?? "");
   }
 
   const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
@@ -73,7 +76,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   child.stdout.on("data", collectInto(stdout));
   child.stderr.on("data", collectInto(stderr));
 
-  const end = (): Promise<void> => endTree(pid, tag);
+  const end = (): Promise<void> => endTree(pid, tag, child.exitCode !== null);
   watchOver(tag, pid);
   running.add(end);
   // Waiting for the pipes to close would hang on a server that the job left in the background.
@@ -102,6 +105,10 @@ export async function runJob(job: Job): Promise<JobResult> {
     output: output.text(),
     durationMs: Date.now() - started,
   };
+}
+
+function notStarted(why: string): JobResult {
+  return { ended: "missing", exitCode: null, stdout: "", stderr: `${why}\n`, output: `${why}\n`, durationMs: 0 };
 }
 
 /** Ends every running job. Call it only when this process is about to exit. */

@@ -5,6 +5,7 @@ import type { Member, Team } from "../project/members";
 import { findProject, type Project } from "../project/project";
 import type { Session } from "../project/session";
 import { unlessMissing } from "../system/errors";
+import { rename } from "../system/files";
 import { withFileLock } from "../system/lock";
 import { pathFrom, staysWithin } from "../system/paths";
 import { clip } from "../system/text";
@@ -90,7 +91,7 @@ function archive(from: string, archiveFolder: string): string | undefined {
     if (!fs.existsSync(from)) return undefined;
     const to = unusedPath(from, archiveFolder);
     fs.mkdirSync(archiveFolder, { recursive: true });
-    fs.renameSync(from, to);
+    rename(from, to);
     return to;
   });
 }

@@ -5,7 +5,7 @@ import type { Session } from "../project/session";
 import { requireWithin } from "../project/workspace";
 import { today } from "../system/dates";
 import { Failure } from "../system/errors";
-import { writeFile } from "../system/files";
+import { rename, writeFile } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
 import { inert, inline } from "../system/markdown/values";
 import { brief, clip, fill, oneLine, shellWord, someOf } from "../system/text";
@@ -119,7 +119,7 @@ function create({ folder, name }: Workstream, brief: Markdown, status: Markdown)
   fs.mkdirSync(path.join(draft, "output"), { recursive: true });
   writeFile(path.join(draft, "BRIEF.md"), brief.text);
   writeFile(path.join(draft, "STATUS.md"), status.text);
-  fs.renameSync(draft, folder);
+  rename(draft, folder);
 }
 
 /** A new BRIEF.md, with no thread yet. It uses fields if the example's objective is a field, and otherwise headings. */

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Session } from "../project/session";
 import { requireWithin } from "../project/workspace";
 import { Failure } from "../system/errors";
+import { rename } from "../system/files";
 import { pathFrom } from "../system/paths";
 import { shellWord } from "../system/text";
 import type { RowState } from "../tasks/formats/tick/checklist";
@@ -145,6 +146,6 @@ function freeFolder({ project, name }: Workstream, subfolder: string): string {
 
 function moveFolder(stream: Workstream, folder: string): Workstream {
   fs.mkdirSync(path.dirname(folder), { recursive: true });
-  fs.renameSync(stream.folder, folder);
+  rename(stream.folder, folder);
   return { ...stream, folder, archived: !stream.archived };
 }

@@ -104,6 +104,7 @@ describe("the packed tarball", () => {
       "ai-template/foreman.schema.json",
       "ai-template/github/foreman.yml",
       "bin/foreman",
+      "bin/foreman.cmd",
       "package.json",
     ];
     const files = packed.files.map((file) => file.path);

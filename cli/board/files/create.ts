@@ -6,7 +6,7 @@ import taskTemplate from "../../../ai-template/ocws/task.md?raw";
 import { PROJECTS } from "../../project/layouts/ocws";
 import type { Tier } from "../../project/tiers";
 import { Failure } from "../../system/errors";
-import { listFolder, writeFile } from "../../system/files";
+import { listFolder, rename, writeFile } from "../../system/files";
 import { withLock } from "../../system/lock";
 import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
@@ -138,7 +138,7 @@ function createNumbered(
     for (const folder of folders) fs.mkdirSync(path.join(draft, folder), { recursive: true });
     for (const [file, text] of Object.entries(files))
       writeFile(path.join(draft, file), text, file === "infra.md" ? 0o600 : undefined);
-    fs.renameSync(draft, path.join(parent, name));
+    rename(draft, path.join(parent, name));
     return name;
   });
 }

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { PROJECTS } from "../../project/layouts/ocws";
 import { Failure, unlessMissing } from "../../system/errors";
-import { listFolder, writeFile } from "../../system/files";
+import { listFolder, rename, writeFile } from "../../system/files";
 import { withLock } from "../../system/lock";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
@@ -123,7 +123,7 @@ export function deliver(root: string, robot: string, tray: string, stem: string,
     const draft = path.join(home, ".draft.md");
     writeFile(draft, text);
     fs.mkdirSync(path.join(home, tray), { recursive: true });
-    fs.renameSync(draft, path.join(home, tray, name));
+    rename(draft, path.join(home, tray, name));
   });
 }
 
@@ -133,7 +133,7 @@ export function moveMail(root: string, mail: MailPlace, folder: string): string 
   return withNamesLock(root, mail.robot, () => {
     const target = path.join(folder, freeName([folder], path.basename(mail.path, ".md")));
     return unlessMissing(() => {
-      fs.renameSync(path.join(root, mail.path), target);
+      rename(path.join(root, mail.path), target);
       return target;
     });
   });

@@ -3,7 +3,7 @@ import path from "node:path";
 import { type Place, type Project, requireRepository, withProjectLock } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure, unlessMissing } from "../../system/errors";
-import { writeFile } from "../../system/files";
+import { rename, writeFile } from "../../system/files";
 import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
 import { runJob } from "../../system/process";
 import { lastLines, someOf } from "../../system/text";
@@ -154,7 +154,7 @@ function reportInterruptedSwitch(project: Project): void {
     const backup = backupOf(project, place);
     if (!fs.existsSync(backup)) continue;
     const kept = `${backup}.${Date.now()}`;
-    fs.renameSync(backup, kept);
+    rename(backup, kept);
     throw new Failure(
       "unavailable",
       `A switch of branches was interrupted, and uncommitted edits of ${place.name} may be missing.`,

@@ -5,8 +5,9 @@ import { environmentFor } from "../../project/environment";
 import { type Project, requireRepository } from "../../project/project";
 import { digest } from "../../system/digest";
 import { Failure, unlessMissing } from "../../system/errors";
-import { listFolder } from "../../system/files";
+import { listFolder, rename } from "../../system/files";
 import { gitList } from "../../system/git";
+import { INSTALL_GIT_BASH } from "../../system/launch";
 import { MB } from "../../system/limits";
 import { runJob } from "../../system/process";
 import { lastLines, someOf } from "../../system/text";
@@ -70,8 +71,10 @@ async function bootstrap(project: Project, progress: (message: string) => void):
     logFile,
   });
   if (job.exitCode === 0) return undefined;
-  if (job.ended === "missing")
-    return new Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install bash, or put it on PATH.");
+  if (job.ended === "missing") {
+    const remedy = process.platform === "win32" ? INSTALL_GIT_BASH : "Install bash, or put it on PATH.";
+    return new Failure("unavailable", "ai/init.sh bootstrap needs bash.", remedy);
+  }
   const remedy = job.output.includes("Could not find an activated virtualenv")
     ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`."
     : "Make ai/init.sh work in a fresh checkout, and commit the fix.";
@@ -114,7 +117,7 @@ function copyMissing(from: string, to: string, names: readonly string[]): string
         preserveTimestamps: true,
         mode: fs.constants.COPYFILE_FICLONE,
       });
-      fs.renameSync(partial, path.join(to, name));
+      rename(partial, path.join(to, name));
     });
   }
   return missing;

@@ -31,7 +31,7 @@ export function worktreeFolder(home: Project, name: string): string {
 /** The project in a worktree of that name, which is made if it is not there. */
 export function openWorktree(home: Project, name: string): Project {
   const folder = worktreeFolder(home, name);
-  const project = (): Project => projectAt(path.join(fs.realpathSync(folder), home.prefix));
+  const project = (): Project => projectAt(path.join(fs.realpathSync.native(folder), home.prefix));
   withProjectLock(home, () => {
     // A worktree with no route was only half made when foreman was killed. It holds no work, and is made again.
     if (fs.existsSync(folder) && project().repository && readWorktreeState(project()).route) return;

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errorCode } from "../../system/errors";
-import { listFolder } from "../../system/files";
+import { listFolder, rename } from "../../system/files";
 import type { Repository } from "../../system/git";
 import { isAlive, thisProcess } from "../../system/owner";
 import { someOf } from "../../system/text";
@@ -87,7 +87,7 @@ function haveSameContent(one: string, other: string): boolean {
 function move(from: string, to: string): void {
   fs.mkdirSync(path.dirname(to), { recursive: true });
   try {
-    fs.renameSync(from, to);
+    rename(from, to);
   } catch (error) {
     // A worktree can be on another disk than its git folder.
     if (errorCode(error) !== "EXDEV") throw error;

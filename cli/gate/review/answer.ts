@@ -2,6 +2,7 @@ import path from "node:path";
 import * as z from "zod/mini";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
+import { pathFrom } from "../../system/paths";
 import { maskSecrets } from "../../system/secrets";
 import { brief, plain } from "../../system/text";
 import { type Defect, type Review, type ReviewerTest, reviewerTestSchema } from "../../tasks/receipt";
@@ -175,8 +176,8 @@ export function evidenceLocator(change: Change, copy: string, prefix: string): E
 
   return ({ path: cited, line }) => {
     const named = cited.replaceAll("\\", "/");
-    const spellings = named.startsWith("/")
-      ? [path.posix.relative(copy, named)]
+    const spellings = path.isAbsolute(named)
+      ? [pathFrom(copy, named)]
       : [path.posix.join(prefix, named), path.posix.normalize(named)];
     const file = spellings.find((spelling) => blobs.has(spelling));
     const id = file && blobs.get(file);

@@ -1,4 +1,5 @@
 import { groupBy } from "../../system/objects";
+import { isWindowsPath, withoutFolder } from "../../system/paths";
 import { clip, plain } from "../../system/text";
 import { isTestFile } from "../test-files";
 import { type FailedTest, type FailureReader, nameOf } from "./failed-test";
@@ -168,13 +169,14 @@ const READERS = [
 
 /** The failures that a run reports, without the folder that it ran in. Empty for an unknown runner. */
 export function readFailures(output: string, cwd: string): FailedTest[] {
-  const all = plain(output).replaceAll(`${cwd}/`, "").split("\n");
+  const all = withoutFolder(plain(output), cwd).split("\n");
   const readable = all.filter((line) => line.length <= MAX_LINE && withoutPrefix(line).trim());
   const failed = [...groupBy(readable, prefixOf)].flatMap(([prefix, prefixed]) => {
     const lines = prefixed.map((line) => withoutPrefix(line).trimEnd());
     const source = prefix.replace(/[ :](?:test|e2e|spec|check)[\w:.-]*$|[[\]]|[ :|]+$/g, "");
     return READERS.flatMap((read) => read(lines)).map((test) => ({
       ...test,
+      ...(test.file && isWindowsPath(cwd) && { file: test.file.replace(/\\+/g, "/") }),
       scope: [source, test.scope].filter(Boolean).join(" ") || undefined,
     }));
   });

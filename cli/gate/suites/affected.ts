@@ -1,5 +1,7 @@
 import path from "node:path";
 import { gitList } from "../../system/git";
+import { whyShellCannotRun } from "../../system/launch";
+import { LONGEST_CMD_LINE } from "../../system/windows";
 import type { WorkInProgress } from "../../tasks/worktree-state";
 import { findBase } from "../change/base";
 import type { Change } from "../change/change";
@@ -8,7 +10,7 @@ import { type CheckRun, ranNoTest } from "../checks";
 import type { Progress } from "../verdict";
 import { fileWords, whyUnsafe } from "./file-words";
 
-const MAX_COMMAND = 30_000;
+const MAX_COMMAND = process.platform === "win32" ? LONGEST_CMD_LINE : 30_000;
 /** Files that affect every test, though no test imports them. */
 const GLOBAL = /(^|\/)(package\.json|[\w-]*lock[\w.-]*|tsconfig[\w.]*\.json|[\w.-]+\.config\.\w+|pyproject\.toml)$/;
 const NOTHING_SELECTED = /^\s*(No projects matched the filters|No tasks were executed|NX\s+No tasks were run)/m;
@@ -39,7 +41,7 @@ export function affectedCommand(
   const command = template.replace(/\{(base|files)\}/g, (_, name) =>
     name === "base" ? base : (fileWords(names) ?? ""),
   );
-  return command.length > MAX_COMMAND ? undefined : command;
+  return command.length > MAX_COMMAND || whyShellCannotRun(command) ? undefined : command;
 }
 
 export function selectedNothing({ result, output }: CheckRun): boolean {

@@ -13,11 +13,13 @@ const AS_PROGRAM =
   /(?:^|[;&|(`\n]|(?:sh +-\w*c|\beval) +["']?)\s*(?:(?:\w+=\S*|env|exec|time|then|do|else|[{!])\s+)*(?:\w+=[^\s"']*|["'])?\{files\}/;
 
 /** File names as arguments at the end of a command. `undefined` where a name could run as a command. */
-export function fileWords(files: readonly string[]): string | undefined {
+export function fileWords(files: readonly string[], platform = process.platform): string | undefined {
   if (!files.every((file) => QUOTABLE_NAME.test(file))) return undefined;
+  // Both sh and cmd.exe read double quotes, but sh expands a `$` in them.
+  const quote = (file: string): string => (platform === "win32" && !file.includes("$") ? `"${file}"` : shellWord(file));
   return files
     .map((file) => file.replace(/^-/, "./-"))
-    .map((file) => (PLAIN_NAME.test(file) ? file : shellWord(file)))
+    .map((file) => (PLAIN_NAME.test(file) ? file : quote(file)))
     .join(" ");
 }
 

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { whyShellCannotRun } from "../../system/launch";
 import { shellWord } from "../../system/text";
 import type { Change } from "../change/change";
 import { type Step, stepsOf } from "../guard/commands/steps";
@@ -113,7 +114,8 @@ function commandLine(steps: readonly Step[], prefix: string): string | undefined
     const searchPath = written.inScript ? [packagePath(folder)] : [];
     parts.push([...searchPath, ...written.launchers, ...written.words].join(" "));
   }
-  return parts.join(" && ");
+  const line = parts.join(" && ");
+  return whyShellCannotRun(line) ? undefined : line;
 }
 
 /** A package's script finds the programs that are installed in its folder, or in one above. */

@@ -15,7 +15,9 @@ export function workerTrees(home: Project): Map<number, Project> {
   const folder = path.dirname(worktreeFolder(home, "worker"));
   const trees = listFolder(folder).flatMap((name) => {
     const worker = Number(/^worker-(\d+)$/.exec(name)?.[1]);
-    const project = worker ? projectAt(path.join(fs.realpathSync(path.join(folder, name)), home.prefix)) : undefined;
+    const project = worker
+      ? projectAt(path.join(fs.realpathSync.native(path.join(folder, name)), home.prefix))
+      : undefined;
     return project?.repository && readWorktreeState(project).route ? [[worker, project] as const] : [];
   });
   return new Map(trees);

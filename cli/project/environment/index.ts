@@ -8,6 +8,7 @@ import {
   isLinkedWorktree,
   isVenv,
   pointersToOtherTrees,
+  programsOf,
   type Relocate,
   realPathIfExists,
   relocator,
@@ -88,7 +89,7 @@ function isOutsideWorktree(venv: string, repository: Repository): boolean {
 
 export function activation(venv: string, searchPath = process.env.PATH): Variables {
   return {
-    PATH: [path.join(venv, "bin"), searchPath ?? []].flat().join(path.delimiter),
+    PATH: [path.join(venv, programsOf(venv)), searchPath ?? []].flat().join(path.delimiter),
     VIRTUAL_ENV: venv,
     PYTHONDONTWRITEBYTECODE: "1",
   };

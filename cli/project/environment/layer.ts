@@ -3,7 +3,8 @@ import path from "node:path";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { shellWord } from "../../system/text";
-import { pointersToOtherTrees, type Relocate, realPathIfExists, sitesOf } from "./trees";
+import { batchFileFor } from "../../system/windows";
+import { pointersToOtherTrees, programsOf, type Relocate, realPathIfExists, sitesOf } from "./trees";
 
 /** The .pth file that adds the base venv's packages. It must sort first, since other .pth files import from them. */
 const BASE_PTH = "0-foreman.pth";
@@ -19,10 +20,12 @@ const WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
 export function layerVenv(base: string, layer: string, relocate: Relocate): void {
   writeIfMissing(path.join(layer, ".gitignore"), "*\n");
   for (const site of sitesOf(base)) layerSite(site, path.join(layer, path.relative(base, site)), relocate);
-  layerPrograms(path.join(base, "bin"), path.join(layer, "bin"));
+  const programs = programsOf(base);
+  (programs === "bin" ? layerPrograms : layerWindowsPrograms)(path.join(base, programs), path.join(layer, programs));
+  const folder = programs === "bin" ? "$VIRTUAL_ENV/bin" : '$(cygpath "$VIRTUAL_ENV")/Scripts';
   writeIfMissing(
-    path.join(layer, "bin/activate"),
-    `export VIRTUAL_ENV=${shellWord(layer)}\nexport PATH="$VIRTUAL_ENV/bin:$PATH"\n`,
+    path.join(layer, programs, "activate"),
+    `export VIRTUAL_ENV=${shellWord(layer)}\nexport PATH="${folder}:$PATH"\n`,
   );
   writeIfMissing(path.join(layer, "pyvenv.cfg"), fs.readFileSync(path.join(base, "pyvenv.cfg"), "utf8"));
 }
@@ -59,6 +62,27 @@ function layerPrograms(base: string, own: string): void {
     if (exists(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
     if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
     else writeIfMissing(to, wrapperFor(from), 0o755);
+  }
+}
+
+/**
+ * A venv's python.exe looks for the pyvenv.cfg above it, so a copy belongs to the layer. A script such as pytest.exe
+ * names the base's Python, but is also a zip file that the layer's Python can run.
+ */
+function layerWindowsPrograms(base: string, own: string): void {
+  fs.mkdirSync(own, { recursive: true });
+  for (const name of listFolder(base).filter((each) => /\.(exe|dll)$/i.test(each))) {
+    const [from, to] = [path.join(base, name), path.join(own, name)];
+    const wrapper = to.slice(0, -".exe".length);
+    if (exists(to) || exists(wrapper)) continue;
+    if (/^(python|pypy)[\d.]*[tw]?\.exe$|\.dll$/i.test(name)) {
+      fs.copyFileSync(from, to);
+      continue;
+    }
+    const isScript = fs.readFileSync(from).subarray(-512).includes("__main__.py");
+    const command = isScript ? [path.join(own, "python.exe"), from] : [from];
+    writeIfMissing(`${wrapper}.cmd`, batchFileFor(command));
+    writeIfMissing(wrapper, `#!/bin/sh\nexec ${command.map(shellWord).join(" ")} "$@"\n`, 0o755);
   }
 }
 

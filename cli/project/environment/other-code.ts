@@ -8,6 +8,7 @@ import { shellWord } from "../../system/text";
 import { findVenv, isInstallable, pointsToOtherTree } from ".";
 import { isLinkedWorktree, isVenv, pointersToOtherTrees, realPathIfExists, relocator, upToTop } from "./trees";
 
+const PYTHON = process.platform === "win32" ? "python" : "python3";
 const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
 const DEPENDENCY_KINDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
@@ -26,7 +27,7 @@ export function whyOtherCodeLoads(folder: string, command: string): OtherCode | 
 }
 
 function namedVenv(folder: string, command: string, repository: Repository): OtherCode | undefined {
-  const venv = [...command.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/bin\//g)]
+  const venv = [...command.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/(?:bin|Scripts)\//g)]
     .map(([, quoted, bare = ""]) => path.resolve(folder, quoted ?? bare))
     .find((each) => isVenv(each) && pointsToOtherTree(each, repository));
   if (!venv) return undefined;
@@ -38,8 +39,10 @@ function namedVenv(folder: string, command: string, repository: Repository): Oth
 
 function installOutsideVenv(folder: string, repository: Repository): OtherCode | undefined {
   if (!isInstallable(folder) || findVenv(folder, repository)) return undefined;
-  const { stdout } = spawnSync("python3", ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 10_000 });
-  const site = stdout?.split("\n").find((each) => each && pointersToOtherTrees(each, relocator(repository)).length > 0);
+  const { stdout } = spawnSync(PYTHON, ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 10_000 });
+  const site = stdout
+    ?.split(/\r?\n/)
+    .find((each) => each && pointersToOtherTrees(each, relocator(repository)).length > 0);
   if (!site) return undefined;
   return {
     reason: `the editable install in ${site} is another working tree's code`,

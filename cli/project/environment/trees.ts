@@ -35,17 +35,22 @@ export function upToTop(folder: string, top: string): string[] {
 }
 
 export function isVenv(folder: string): boolean {
-  return fs.existsSync(path.join(folder, "pyvenv.cfg")) && fs.existsSync(path.join(folder, "bin"));
+  return fs.existsSync(path.join(folder, "pyvenv.cfg")) && fs.existsSync(path.join(folder, programsOf(folder)));
+}
+
+/** The name of the folder that holds a venv's programs. */
+export function programsOf(venv: string): "Scripts" | "bin" {
+  return fs.existsSync(path.join(venv, "Scripts", "python.exe")) ? "Scripts" : "bin";
 }
 
 export function realPathIfExists(file: string): string {
-  return unlessSystemError(() => fs.realpathSync(file)) ?? file;
+  return unlessSystemError(() => fs.realpathSync.native(file)) ?? file;
 }
 
 /** .pth files, egg links, and the import hooks that setuptools, hatch and pdm put beside them. */
 const POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
 /** A path as a line of its own, absolute or leading out of site-packages, or an absolute one as a Python string. */
-const PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
+const PATH_IN_TEXT = /^(?:\.\.|[A-Za-z]:)?[\\/][^\r\n]*|(?<=(['"]))(?:\/|[A-Za-z]:[\\/])(?:(?!\1)[^\r\n])*(?=\1)/gm;
 
 /** A file of an editable install (`pip install -e`), with the content or link that points to the right tree. */
 type Pointer = { name: string; text: string } | { name: string; link: string };
@@ -60,12 +65,15 @@ export function pointersToOtherTrees(site: string, relocate: Relocate): Pointer[
     if (link) return { name, link };
     if (!entry.isFile() || !POINTER.test(name)) return [];
     const before = fs.readFileSync(file, "utf8");
-    const text = before.replace(PATH_IN_TEXT, (found) => relocate(path.resolve(site, found)) ?? found);
+    // Python takes forward slashes on Windows too, and they need no escape in a string.
+    const moved = (found: string): string => relocate(path.resolve(site, found))?.replaceAll(path.sep, "/") ?? found;
+    const text = before.replace(PATH_IN_TEXT, moved);
     return text === before ? [] : { name, text };
   });
 }
 
 export function sitesOf(venv: string): string[] {
+  if (programsOf(venv) === "Scripts") return [path.join(venv, "Lib", "site-packages")];
   return listFolder(path.join(venv, "lib"))
     .map((version) => path.join(venv, "lib", version, "site-packages"))
     .filter((site) => fs.existsSync(site));

@@ -28,7 +28,7 @@ export const jsonList: SourceFormat = {
     const { entries, others, ...container } = findContainer(root, name, tag);
     if (others.length > 0) warn(`Not imported: ${someOf(others)}. Each needs an import of its own, with --tag.`);
     const native = path.basename(file) === "index.json" && isObject(root) && isObject(root.features);
-    const folder = { path: fs.realpathSync(path.dirname(file)), read, nameOf, warn };
+    const folder = { path: fs.realpathSync.native(path.dirname(file)), read, nameOf, warn };
     return { ...container, native, items: (native ? withTaskFiles(entries, folder) : entries).map(readItem) };
   },
 };

@@ -103,11 +103,11 @@ function findSources(project: Project, cwd: string): string[] {
 function requireSource(project: Project, given: string): string {
   const file = ["index.json", "tasks.md"].map((name) => path.join(given, name)).find(isFile) ?? given;
   if (!isFile(file) && !unlessMissing(() => fs.statSync(file))?.isDirectory()) throw noSuchFile(given);
-  if (fs.realpathSync(file) === unlessMissing(() => fs.realpathSync(project.list.file))) {
+  if (fs.realpathSync.native(file) === unlessMissing(() => fs.realpathSync.native(project.list.file))) {
     if (holdsOtherList(project)) return project.list.file;
     throw ownList(project);
   }
-  return path.join(fs.realpathSync(path.dirname(file)), path.basename(file));
+  return path.join(fs.realpathSync.native(path.dirname(file)), path.basename(file));
 }
 
 /** Whether the file in the place of foreman's list is JSON of another shape. */

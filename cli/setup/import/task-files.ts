@@ -62,7 +62,7 @@ function findTask(entry: Fields, id: string, folder: string, load: (file: string
 /** The real path, unless it is missing or is outside the folder, because of `..` or a link. */
 function inside(folder: string, name: string): string | undefined {
   if (name.includes("\0") || name.split("/").some((step) => Buffer.byteLength(step) > 255)) return undefined;
-  const file = unlessMissing(() => fs.realpathSync(path.resolve(folder, name)));
+  const file = unlessMissing(() => fs.realpathSync.native(path.resolve(folder, name)));
   return file?.startsWith(folder + path.sep) ? file : undefined;
 }
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Failure, unlessMissing } from "../../system/errors";
-import { listFolder, readText, replaceFile, writeFile } from "../../system/files";
+import { listFolder, readText, rename, replaceFile, writeFile } from "../../system/files";
 
 /** Lists the files that an install put in a folder, one a line. A folder without it is not ours. */
 const MANIFEST = ".foreman-files";
@@ -23,12 +23,12 @@ export async function putFolder(
   const foreign = isForeign(folder);
   if (foreign && !force) throw notOurs(folder, "replace");
   const aside = `${folder}.replaced-${process.pid}`;
-  if (foreign) fs.renameSync(folder, aside);
+  if (foreign) rename(folder, aside);
   try {
     await create();
   } catch (error) {
     fs.rmSync(folder, { recursive: true, force: true });
-    if (foreign) fs.renameSync(aside, folder);
+    if (foreign) rename(aside, folder);
     throw error;
   }
   // The host may have added records of its own, which uninstall must remove too.

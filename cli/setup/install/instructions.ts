@@ -94,7 +94,7 @@ export function planEdit(file: string, edit: (text?: string) => string | undefin
 
 /** Also follows a link whose target does not exist yet, which a plain write would replace. */
 function followLinks(file: string): string {
-  const real = unlessMissing(() => fs.realpathSync(file));
+  const real = unlessMissing(() => fs.realpathSync.native(file));
   if (real) return real;
   if (!unlessMissing(() => fs.lstatSync(file))) return file;
   return followLinks(path.resolve(path.dirname(file), fs.readlinkSync(file)));

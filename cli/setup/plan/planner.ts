@@ -153,5 +153,5 @@ function copyOf({ root, repository: own }: Project, scratch: string): ProjectCop
 /** Also false for a path through a symbolic link, which git refuses to add. */
 function isSmallFile(file: string): boolean {
   const stats = unlessMissing(() => fs.lstatSync(file));
-  return stats?.isFile() === true && stats.size <= MAX_BYTES && fs.realpathSync(file) === file;
+  return stats?.isFile() === true && stats.size <= MAX_BYTES && fs.realpathSync.native(file) === file;
 }

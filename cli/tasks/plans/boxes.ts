@@ -23,9 +23,9 @@ export interface Tick {
 
 /** The real path of a plan, and its path from the repository's top, if it is a file of this repository. */
 export function locatePlan({ root, repository }: Project, plan: string): { file: string; path: string } | undefined {
-  const file = unlessSystemError(() => fs.realpathSync(path.resolve(root, plan)));
+  const file = unlessSystemError(() => fs.realpathSync.native(path.resolve(root, plan)));
   if (!file || !repository || !fs.statSync(file).isFile()) return undefined;
-  const top = fs.realpathSync(repository.top);
+  const top = fs.realpathSync.native(repository.top);
   return findRepository(path.dirname(file))?.top === top ? { file, path: pathFrom(top, file) } : undefined;
 }
 
