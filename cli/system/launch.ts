@@ -18,8 +18,7 @@ export const INSTALL_GIT_BASH = "Install Git for Windows, which includes sh and 
  * What Git's sh runs. The line comes in a variable, since that sh changes the backslashes in its arguments. It ends
  * its own process group, since `taskkill` cannot find what a finished process has left running.
  */
-export const RUN_LINE =
-  '(eval "unset FOREMAN_LINE; $FOREMAN_LINE"); code=$?; trap "" TERM; kill -- -$$ 2>/dev/null; exit $code';
+export const RUN_LINE = `trap 'trap "" TERM; kill -- -$$ 2>/dev/null || :' EXIT; eval "unset FOREMAN_LINE; $FOREMAN_LINE"`;
 
 /** How to start a program, or a line for sh, on this system. A string says why it cannot be started. */
 export function launchOf(command: readonly string[] | string, cwd: string, given: NodeJS.ProcessEnv): Launch | string {

@@ -4,7 +4,7 @@ import { run, unattended, warningsOf } from "../support/loop";
 import { SHOP, TOTAL_WORK } from "../support/project";
 
 test("a project is planned, built, verified and run in a checkout with CRLF", async () => {
-  const plan = "# Tasks\n\n- [ ] T001 Add the total\n- [ ] T002 Add a discount\n";
+  const plan = "# Tasks\n\n- [ ] T001 Add the total\n- [ ] T002 Test it\n";
   const box = await unattended({
     files: { ...SHOP, "specs/001-cart/tasks.md": plan },
     checks: { test: "node --test" },
@@ -27,7 +27,7 @@ test("a project is planned, built, verified and run in a checkout with CRLF", as
   await box.ok("next");
   for (const [file, text] of Object.entries(TOTAL_WORK)) box.write({ [file]: text.replaceAll("\n", "\r\n") });
   await box.ok("done");
-  expect(box.read("specs/001-cart/tasks.md")).toBe(plan.replace("[ ]", "[x]").replaceAll("\n", "\r\n"));
+  expect(box.read("specs/001-cart/tasks.md")).toBe(plan.replaceAll("[ ]", "[x]").replaceAll("\n", "\r\n"));
   expect(Object.keys(box.receipts()[0].files)).toEqual(expect.arrayContaining(Object.keys(TOTAL_WORK)));
   expect(box.git("status", "--porcelain")).toBe("");
 
@@ -35,7 +35,7 @@ test("a project is planned, built, verified and run in a checkout with CRLF", as
   await box.ok("verify");
   const result = await run(box);
   expect([result.code, warningsOf(result)], result.output).toEqual([0, ""]);
-  expect(box.json("ai/feature_list.json").features.map(({ status }) => status)).toEqual(Array(3).fill("passing"));
+  expect(box.json("ai/feature_list.json").features.map(({ status }) => status)).toEqual(["passing", "passing"]);
   expect(box.git("status", "--porcelain")).toBe("");
   expect(box.git("ls-files", "--eol")).not.toMatch(/i\/(crlf|mixed)|w\/mixed/);
   await box.ok("verify");

@@ -1,4 +1,6 @@
 // The rules for Windows, which run on any system. They show what foreman decides, and not what Windows then does.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
@@ -8,6 +10,7 @@ import { activation } from "../../cli/project/environment";
 import { layerVenv } from "../../cli/project/environment/layer";
 import { lineToAdd } from "../../cli/setup/path-line";
 import { rename } from "../../cli/system/files";
+import { RUN_LINE } from "../../cli/system/launch";
 import { withoutFolder } from "../../cli/system/paths";
 import {
   batchFileFor,
@@ -43,6 +46,17 @@ test("Git's programs are found from git, and come after a venv's and before thos
   expect(beforeSystemFolders("D:\\v", "G")).toBe("D:\\v;G");
   const env = withoutDuplicateNames({ Path: "old", Token: "a", PATH: "new", TOKEN: undefined });
   expect(Object.entries(env).flat()).toEqual(["PATH", "new", "TOKEN", undefined]);
+});
+
+test.skipIf(process.platform === "win32")("the script for Git's sh keeps the exit code, and leaves nothing running", async () => {
+  const exitOf = async (line) => {
+    const env = { ...new Sandbox().env, FOREMAN_LINE: line };
+    const shell = spawn("bash", ["--posix", "-c", RUN_LINE], { env, detached: true });
+    // The pipe closes only when every process that holds it has ended.
+    return (await once(shell, "close"))[0];
+  };
+  const lines = ["echo start; false", "set -e; test -z $FOREMAN_LINE", "(", "sleep 600 & sleep 0.1; exit 7"];
+  expect(await Promise.all(lines.map(exitOf))).toEqual([1, 0, 2, 7]);
 });
 
 test("a program that npm installed is started without cmd.exe", () => {
