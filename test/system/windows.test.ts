@@ -48,16 +48,19 @@ test("Git's programs are found from git, and come after a venv's and before thos
   expect(Object.entries(env).flat()).toEqual(["PATH", "new", "TOKEN", undefined]);
 });
 
-test.skipIf(process.platform === "win32")("the script for Git's sh keeps the exit code, and leaves nothing running", async () => {
-  const exitOf = async (line) => {
-    const env = { ...new Sandbox().env, FOREMAN_LINE: line };
-    const shell = spawn("bash", ["--posix", "-c", RUN_LINE], { env, detached: true });
-    // The pipe closes only when every process that holds it has ended.
-    return (await once(shell, "close"))[0];
-  };
-  const lines = ["echo start; false", "set -e; test -z $FOREMAN_LINE", "(", "sleep 600 & sleep 0.1; exit 7"];
-  expect(await Promise.all(lines.map(exitOf))).toEqual([1, 0, 2, 7]);
-});
+test.skipIf(process.platform === "win32")(
+  "the script for Git's sh keeps the exit code, and leaves nothing running",
+  async () => {
+    const exitOf = async (line) => {
+      const env = { ...new Sandbox().env, FOREMAN_LINE: line };
+      const shell = spawn("bash", ["--posix", "-c", RUN_LINE], { env, detached: true });
+      // The pipe closes only when every process that holds it has ended.
+      return (await once(shell, "close"))[0];
+    };
+    const lines = ["echo start; false", "set -e; test -z $FOREMAN_LINE", "(", "sleep 600 & sleep 0.1; exit 7"];
+    expect(await Promise.all(lines.map(exitOf))).toEqual([1, 0, 2, 7]);
+  },
+);
 
 test("a program that npm installed is started without cmd.exe", () => {
   const script = (program, flags) =>
