@@ -5,21 +5,21 @@ import { PROJECTS, ROBOTS } from "../../project/layouts/ocws";
 import { subfolders } from "../../system/files";
 import { findRepository, gitList } from "../../system/git";
 import { readMarkdown } from "../../system/markdown/file";
+import { SLUG } from "../files/find";
 import { rolesOf } from "../files/robots";
 import { ROLES } from "../files/rules";
 import { TASK } from "../files/task";
 import type { BoardIndex } from "./board-index";
 
-const SLUG = "[a-z0-9]+(-[a-z0-9]+)*";
 const FORMS = {
-  "PRJ-001-slug": new RegExp(`^PRJ-\\d{3,}-${SLUG}$`),
-  "TASK-001-slug": new RegExp(`^TASK-\\d{3,}-${SLUG}$`),
-  "robot-slug": new RegExp(`^robot-${SLUG}$`),
+  "PRJ-001-slug": new RegExp(`^PRJ-\\d{3,}-${SLUG}$`, "u"),
+  "TASK-001-slug": new RegExp(`^TASK-\\d{3,}-${SLUG}$`, "u"),
+  "robot-slug": new RegExp(`^robot-${SLUG}$`, "u"),
 };
 const PROJECT_STATES = ["planning", "active", "on-hold", "parked", "done", "completed", "archived"];
 
 export function nameFindings({ root, projects, places }: BoardIndex): Finding[] {
-  const remedy = "Rename it in lower-case ASCII with hyphens, and update whatever refers to it.";
+  const remedy = "Rename it in lower case or in Chinese, with hyphens, and update whatever refers to it.";
   const misnamed = (parent: string, form: keyof typeof FORMS): Finding[] =>
     subfolders(path.join(root, parent))
       .filter((name) => !name.startsWith(".") && !FORMS[form].test(name))

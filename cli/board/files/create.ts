@@ -11,8 +11,8 @@ import { withLock } from "../../system/lock";
 import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline } from "../../system/markdown/values";
-import { fill, slug as slugOf } from "../../system/text";
-import { taskPlaces } from "./find";
+import { fill } from "../../system/text";
+import { SLUG, taskPlaces } from "./find";
 import { writeStatusFile } from "./journal";
 import { robotsIn, rolesOf } from "./robots";
 import { type Actor, requireRole } from "./rules";
@@ -42,8 +42,10 @@ export interface NewTask {
 }
 
 export function requireSlug(given: string, prefix = ""): void {
-  if (/^[a-z0-9]+(-[a-z0-9]+)*$/.test(given) && given.length <= 60) return;
-  const remedy = `Use up to 60 lower-case ASCII letters, digits and hyphens, such as ${prefix}${slugOf(given)}.`;
+  // A notice's file name holds two slugs, and must stay below 255 bytes.
+  if (new RegExp(`^${SLUG}$`, "u").test(given) && given.length <= 60 && Buffer.byteLength(given) <= 90) return;
+  const example = (given.toLowerCase().match(new RegExp(SLUG, "gu")) ?? ["name"]).join("-");
+  const remedy = `Use up to 60 lower-case letters, digits and hyphens, or 30 Chinese characters, such as ${prefix}${example.slice(0, 30).replace(/-$/, "")}.`;
   throw new Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
 }
 

@@ -59,7 +59,7 @@ export function dependenciesOf(task: Task, places: readonly TaskPlace[]): string
   const ids = task.dependencies.map((given) => {
     const [name = "", project = task.project] = given.split("/").reverse();
     const [found, twin] = (byNumber(places).get(numberOf(name)) ?? []).filter(
-      (place) => isNameFor(name, place.name) && isNameFor(project, place.project),
+      (place) => (isNameFor(name, place.name) || isBeforeRemark(name, place.name)) && isNameFor(project, place.project),
     );
     return found && !twin ? found.id : given;
   });
@@ -76,6 +76,11 @@ export function standingOf(task: Task): Exclude<Task["state"], "archived"> | "ve
   if (task.state !== "archived") return task.state;
   if (isCancelled(task)) return "cancelled";
   return fs.existsSync(path.join(task.folder, receiptName(task))) ? "verified" : "claimed";
+}
+
+/** Chinese has no spaces, so a remark may follow a task's name directly, and is then read as part of it. */
+function isBeforeRemark(given: string, name: string): boolean {
+  return given.startsWith(name) && /^-?\p{Lo}/u.test(given.slice(name.length));
 }
 
 function isCancelled({ state, closure }: Task): boolean {

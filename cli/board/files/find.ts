@@ -4,6 +4,8 @@ import { requireOne } from "../../project/workspace";
 import { subfolders } from "../../system/files";
 
 const HINT = "`foreman list` shows the tasks and their projects.";
+/** The source of a pattern for a slug: words in lower case, or in a script with no case, such as Chinese. */
+export const SLUG = /[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+(?:-[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+)*/u.source;
 
 /** Where a task is. Nothing in it has been read. */
 export interface TaskPlace {

@@ -4,7 +4,7 @@ import { Failure } from "../../system/errors";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline, isUnset, meansNone } from "../../system/markdown/values";
-import type { TaskPlace } from "./find";
+import { SLUG, type TaskPlace } from "./find";
 import { type Actor, STATES, type State } from "./rules";
 
 /** The labels in task.md, which OCWS defines in Chinese. Foreman writes the first of each list, and reads all. */
@@ -29,7 +29,7 @@ export const TIER_NAMES: Record<Tier, string> = { light: "轻任务", standard: 
 const TITLE_PREFIX = /^(任务|Task)\s*[:：]\s*/;
 /** "Acceptance item 1", "Acceptance item 2" and so on. */
 const CRITERION_LABEL = /^验收项\d*$/;
-const DEPENDENCY = /(?:PRJ-\d+[a-z0-9-]*\/)?TASK-\d+[a-z0-9-]*/g;
+const DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${SLUG})?/)?TASK-\\d+[a-z]*(?:-${SLUG})?`, "gu");
 
 /** The labels and headings of task.md that moves write to. Each key translates its label. */
 export const RECORD = {
