@@ -45,8 +45,13 @@ export interface Project {
 /** A folder's backlog is its feature list, or its tick.md if it has only that. */
 export function projectAt(root: string): Project {
   const project = listProjectAt(root);
-  const name = hasList(project) ? undefined : findTickFile(root);
-  return name ? { ...project, format: "tick", list: { file: path.join(root, name), name } } : project;
+  return (hasList(project) ? undefined : tickProjectAt(root)) ?? project;
+}
+
+/** The project for the tick.md in this folder, if it has one. */
+export function tickProjectAt(root: string): Project | undefined {
+  const name = findTickFile(root);
+  return name ? { ...listProjectAt(root), format: "tick", list: { file: path.join(root, name), name } } : undefined;
 }
 
 /** The project for a feature list in this folder, even if the list does not exist yet. */
