@@ -1,6 +1,4 @@
-import fs from "node:fs";
-import path from "node:path";
-import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
+import { findOcwsRoot, robotOf } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
@@ -14,7 +12,7 @@ export function boardFor(session: Session, named: string | undefined): string | 
   const root = findOcwsRoot(cwd);
   const list = root === undefined ? undefined : session.findProject()?.root;
   if (root === undefined || list === undefined || list.length < root.length) return root;
-  const isRobot = agent !== undefined && fs.existsSync(path.join(root, ROBOTS, agent));
+  const isRobot = agent !== undefined && robotOf(root, agent) !== undefined;
   return /^(PRJ|TASK)-\d/.test(named ?? "") || (isRobot && list === root) ? root : undefined;
 }
 

@@ -38,7 +38,7 @@ export async function contextPart(root: string, { session }: ContextRequest): Pr
 /** Whether a name is that of a team member who is not a robot. Such a member has no role on the board. */
 function isNonRobotMember(root: string, name: string): boolean {
   const member = findMember(teamAt(root), name);
-  return member !== undefined && !robotsIn(root).includes(member.name);
+  return member !== undefined && member.robot === undefined;
 }
 
 function introduction({ name, roles }: Actor): string[] {

@@ -1,11 +1,13 @@
 import path from "node:path";
-import { ROBOTS, SYSTEM } from "../../project/layouts/ocws";
+import { ROBOTS, robotOf, robotsIn, SYSTEM, shortName } from "../../project/layouts/ocws";
+import { REMOVED } from "../../project/layouts/team";
+import { findMember, removedFailure, teamAt } from "../../project/members";
 import { projectAt } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { readText, subfolders } from "../../system/files";
+import { existsIn, readText } from "../../system/files";
 import { parseJson } from "../../system/json";
 import { readMarkdown } from "../../system/markdown/file";
-import { closest } from "../../system/text";
+import { closest, shellWord } from "../../system/text";
 import { type Actor, ROLES, type Role } from "./rules";
 
 /** The Chinese labels mean "role", "role definition" and "current role". */
@@ -20,9 +22,7 @@ const ROLE_NAMES: Record<Role, RegExp> = {
   gatekeeper: /gatekeeper|门禁者/i,
 };
 
-export function robotsIn(root: string): string[] {
-  return subfolders(path.join(root, ROBOTS)).filter((name) => !name.startsWith("."));
-}
+export { robotsIn };
 
 export function robotFolder(root: string, name: string): string {
   return path.join(root, ROBOTS, name);
@@ -32,9 +32,18 @@ function rolesIn(text: string): Role[] {
   return ROLES.filter((role) => ROLE_NAMES[role].test(text));
 }
 
-/** The roles that are declared for a robot, or else those in its name. */
+/** The role that a text names, if the text is only that name. Any other text describes a member. */
+export function roleNamed(text: string): Role | undefined {
+  return ROLES.find((role) => ROLE_NAMES[role].exec(text)?.[0] === text);
+}
+
+export function isRemoved(root: string, name: string): boolean {
+  return existsIn(robotFolder(root, name), REMOVED);
+}
+
+/** The roles that are declared for a robot, or else those in its name. A removed robot has none. */
 export function rolesOf(root: string, name: string): Role[] {
-  return declaredRoles(root, name) ?? rolesIn(name);
+  return isRemoved(root, name) ? [] : (declaredRoles(root, name) ?? rolesIn(name));
 }
 
 /** From the role field of its profile, which may be in either of two places, or else from the settings. */
@@ -45,13 +54,19 @@ export function declaredRoles(root: string, name: string): Role[] | undefined {
   return declared === undefined ? undefined : rolesIn(declared);
 }
 
-/** `robot-` may be left off the name. */
+/** The name on the board, for any name of a member. */
 export function requireRobot(root: string, given: string): string {
-  const robots = robotsIn(root);
-  const name = [given, `robot-${given}`].find((each) => robots.includes(each));
+  const found = robotOf(root, given);
+  const member = found === undefined ? findMember(teamAt(root), given) : undefined;
+  const name = found ?? member?.robot;
+  if (name && isRemoved(root, name)) throw removedFailure(given);
   if (name) return name;
-  const near = closest(given, robots);
-  const remedy = near ? `Did you mean ${near}?` : "Add it: foreman team add robot-<name> --role <role>";
+  if (member) {
+    const remedy = `Give it one: foreman team add ${shellWord(member.name)} --role <role>`;
+    throw new Failure("invalid", `${member.name} has no role on the board.`, remedy);
+  }
+  const near = closest(given, robotsIn(root)) ?? closest(given, robotsIn(root).map(shortName));
+  const remedy = near ? `Did you mean ${near}?` : "Add it: foreman team add <name> --role <role>";
   throw new Failure("invalid", `There is no robot "${given}" in ${ROBOTS}/.`, remedy);
 }
 

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import MARKERS from "../../../plugin/layouts.json";
 import { unlessSystemError } from "../../system/errors";
-import { existsIn } from "../../system/files";
+import { existsIn, subfolders } from "../../system/files";
 import { ancestors } from "../../system/git";
 
 export const { system: SYSTEM, projects: PROJECTS, robots: ROBOTS } = MARKERS.board;
@@ -21,4 +21,23 @@ const PROJECT_STATE = /^[-*\s]*(?:当前状态|status|state)[*\s]*[:：][*\s`"']
 export function isArchivedProject(folder: string): boolean {
   const text = unlessSystemError(() => fs.readFileSync(path.join(folder, "project.md"), "utf8")) ?? "";
   return /^(archived|已归档)/i.test(PROJECT_STATE.exec(text)?.[1] ?? "");
+}
+
+export function robotsIn(root: string): string[] {
+  return subfolders(path.join(root, ROBOTS)).filter((name) => !name.startsWith("."));
+}
+
+/** What the names of one agent have in common: `kelly`, for both `Kelly` and `robot-kelly`. */
+export function shortName(name: string): string {
+  const plain = name.normalize("NFC").toLowerCase();
+  return plain.replace(/[\s_.]+/g, "-").replace(/^robot-/, "");
+}
+
+/** A caller's name on the board, if it has one: `robot-kelly`, for `kelly` too. */
+export function robotOf(root: string, agent: string): string | undefined {
+  const robots = robotsIn(root);
+  return (
+    [agent, `robot-${agent}`].find((name) => robots.includes(name)) ??
+    robots.find((name) => shortName(name) === shortName(agent))
+  );
 }
