@@ -68,8 +68,9 @@ export function nextTask(root: string, { agent }: Session, id: string | undefine
 }
 
 function byUrgency(notices: Mail[]): Mail[] {
-  const rank = (notice: Mail): string =>
-    `${fieldOf(notice, "priority") ?? "P9"} ${fieldOf(notice, "created_at") ?? ""}`;
+  // In UTC, since two notices may have different offsets.
+  const created = (notice: Mail): string => new Date(fieldOf(notice, "created_at") ?? 0).toJSON() ?? "";
+  const rank = (notice: Mail): string => `${fieldOf(notice, "priority") ?? "P9"} ${created(notice)}`;
   const ranked = notices.map((notice) => ({ notice, rank: rank(notice) }));
   return ranked.sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank)).map(({ notice }) => notice);
 }

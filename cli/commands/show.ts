@@ -8,6 +8,7 @@ import type { Receipt } from "../tasks/receipt";
 import { mergeOrReopen, refusalLines } from "./render/backlog";
 import { concernLines, concernsOf } from "./render/concerns";
 import { bold, command, type Lines, location, nextStep, numbered, section } from "./render/style";
+import { shownTime } from "./render/time";
 import { describeCheck, describeOtherEvidence, describeReview } from "./render/verdict";
 import { Call } from "./verb";
 
@@ -71,7 +72,7 @@ function text(
     `${bold(brief(feature.id))}: ${brief(feature.description, 2000)}`,
     `${status === "claimed" ? "unverified (marked passing, with no receipt)" : status}, ${feature.tier} tier, priority ${feature.priority}`,
     feature.awaitingMerge && `It passes on ${feature.awaitingMerge}, and is awaiting merge.`,
-    claim && `Held by ${claim.agent ?? claim.folder} since ${claim.since}`,
+    claim && `Held by ${claim.agent ?? claim.folder} since ${shownTime(claim.since)}`,
     dependencyLines(feature.dependsOn, dependants),
     section("Criteria", criteria, 100, "--json"),
     section(
@@ -84,7 +85,7 @@ function text(
       section(
         `Receipt (${receiptFile})`,
         [
-          `verified at ${receipt.verifiedAt}`,
+          `verified at ${shownTime(receipt.verifiedAt)}`,
           ...receipt.checks.map(describeCheck),
           ...describeOtherEvidence(receipt),
           ...receipt.reviews.map(describeReview),
@@ -113,7 +114,7 @@ function describeRun({ timestamp, verdict, verifiedBy, automatedChecks, overallR
   const red = automatedChecks.filter(({ success }) => !success).map(({ type }) => type);
   const remark = red.length > 0 ? ` (${red.join(", ")} was red)` : "";
   return brief(
-    `${timestamp.slice(0, 10)} ${verdict} by ${verifiedBy}${remark}${overallReasoning && `: ${overallReasoning}`}`,
+    `${shownTime(timestamp).slice(0, 10)} ${verdict} by ${verifiedBy}${remark}${overallReasoning && `: ${overallReasoning}`}`,
     200,
   );
 }

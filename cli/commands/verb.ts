@@ -8,6 +8,7 @@ import { Failure, unlessMissing } from "../system/errors";
 import { oneLine, plain } from "../system/text";
 import { EXIT, type ExitCode, print } from "./output";
 import { dim, joinLines, type Lines } from "./render/style";
+import { showTimesFor } from "./render/time";
 
 /** How an operation's result is shown. Text and JSON render the same value. */
 export interface View<T> {
@@ -55,6 +56,7 @@ export class Call {
     const project = session.findProject();
     const stale = project && !["import", "doctor"].includes(verb.name()) && staleListWarning(project);
     if (stale) session.progress(`Warning: ${stale}`);
+    showTimesFor(session.cwd);
     const result = await operation(session);
     process.exitCode = view.exit?.(result) ?? EXIT.ok;
     const output = verb.optsWithGlobals<GlobalOptions>().json

@@ -1,4 +1,5 @@
 import type { ContextPart, ContextRequest, Section } from "../project/context";
+import { userDay } from "../project/zone";
 import { asFailure, rethrowIfBug } from "../system/errors";
 import { brief, oneLine, shellWord } from "../system/text";
 import { type Feature, isFinished, streamsOf, tierOf } from "../tasks/feature";
@@ -55,7 +56,7 @@ async function lastVerified({ project, list, config }: Workspace, stream: string
     .slice(0, 3)
     .map(
       ({ feature, description, verifiedAt }) =>
-        `- ${brief(feature, 90)}: ${brief(description, 110)} (${verifiedAt.slice(0, 10)})`,
+        `- ${brief(feature, 90)}: ${brief(description, 110)} (${userDay(project.root, verifiedAt)})`,
     );
   const heading = "=== Last verified features ===";
   return lines.length > 0 ? [{ name: "verified", priority: 7, heading, lines, source: "foreman list" }] : [];
@@ -98,7 +99,9 @@ function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Sectio
       name: "log",
       priority: 9,
       heading: "Recently:",
-      lines: activity.map(({ timestamp, summary }) => `${timestamp.slice(0, 10)} ${brief(summary, 65)}`),
+      lines: activity.map(
+        ({ timestamp, summary }) => `${userDay(workspace.project.root, timestamp)} ${brief(summary, 65)}`,
+      ),
       keep: "last",
       source: "foreman log",
     },

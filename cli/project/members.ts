@@ -95,7 +95,7 @@ export function foldersOf(root: string, { name, folder, robot }: Member): string
 /** By its name, with or without `robot-`, or else by the name in its IDENTITY.md. */
 export function findMember({ members }: Pick<Team, "members">, given: string): Member | undefined {
   const hasThatIdentity = ({ folder }: Member): boolean =>
-    readMarkdown(path.join(folder, "IDENTITY.md"))?.value(NAME_LABELS)?.toLowerCase() === given.toLowerCase();
+    readMarkdown(path.join(folder, "IDENTITY.md"))?.filledIn(NAME_LABELS)?.toLowerCase() === given.toLowerCase();
   return (
     members.find(({ name, robot }) => name === given || robot === given) ??
     members.find(({ name }) => shortName(name) === shortName(given)) ??

@@ -1,5 +1,6 @@
 import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
+import { userZone } from "../project/zone";
 import { removeLeftovers, writeFile } from "../system/files";
 import { type Editor, formatOf, type ListFile } from "./format";
 import { keepLastGood } from "./formats/feature-list/last-good";
@@ -17,7 +18,7 @@ type Author = Partial<Pick<Session, "agent" | "isImplementer">>;
 export function changeList<T>(project: Project, change: (editor: Editor) => T, by: Author = {}, earlier?: ListFile): T {
   return withProjectLock(project, () => {
     const before = earlier ?? readList(project);
-    const editor = formatOf(project).editor(before, project.list.name, by.agent);
+    const editor = formatOf(project).editor(before, project.list.name, by.agent, userZone(project.root));
     const result = change(editor);
     if (editor.text === before.source.text) {
       if (earlier) writeFile(project.list.file, earlier.source);

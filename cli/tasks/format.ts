@@ -37,7 +37,7 @@ export interface Editor {
 export interface Format {
   parse(text: string, name: string): FeatureList;
   /** `agent` is who makes the edits. */
-  editor(list: ListFile, name: string, agent: string | undefined): Editor;
+  editor(list: ListFile, name: string, agent: string | undefined, zone?: string): Editor;
   /** Whether claims are written in the file too, for other tools and people to see. */
   showsClaims: boolean;
   /** Tells a user how to give a feature a `run:` criterion. */

@@ -4,13 +4,14 @@ import { FEEDBACK_LOG, SHARED } from "../project/layouts/team";
 import { callingMember, type Member, requireMember, type Team, teamAt } from "../project/members";
 import { findProject } from "../project/project";
 import { ContextFiles } from "../project/workspace";
+import { userToday, userZone } from "../project/zone";
+import { daysBefore } from "../system/dates";
 import { Failure } from "../system/errors";
 import { listFolder, subfolders } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
 import { pathFrom, realPath, staysWithin } from "../system/paths";
 import { brief, clip, oneLine, shellWord, someOf } from "../system/text";
 import { correctionsIn } from "./files/corrections";
-import { dayIn, daysBefore, userZone } from "./files/days";
 import { ago, lastWritten, writersOf } from "./files/freshness";
 import { findGuide, guidesListedIn } from "./files/guides";
 import { requireSchedule } from "./files/timetable";
@@ -101,7 +102,7 @@ function correctionSection({ root }: Team, files: TeamFiles, budget: number): Se
 
 /** One section for both days, so that the oldest lines go first. */
 function logSection({ root }: Team, folder: string, files: TeamFiles): Section {
-  const today = dayIn(userZone(root));
+  const today = userToday(root);
   const memory = path.join(folder, "memory");
   const lines = markdownNamed(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
     const entries = linesOf(files.readOnce(file) ?? "");

@@ -36,9 +36,9 @@ export function reportPart(_root: string, session: Session): { members: ListedMe
 function cardOf(root: string, file: string): ListedMember["card"] {
   const card = staysWithin(root, file) ? readMarkdown(file, pathFrom(root, file)) : undefined;
   return {
-    name: card?.value(NAME_LABELS),
-    role: card?.value(["Role", "角色"]), // "role"
-    vibe: card?.value(["Vibe", "风格"]), // "style"
-    emoji: card?.value(["Emoji"]),
+    name: card?.filledIn(NAME_LABELS),
+    role: card?.filledIn(["Role", "角色"]), // "role"
+    vibe: card?.filledIn(["Vibe", "风格"]), // "style"
+    emoji: card?.filledIn(["Emoji"]),
   };
 }

@@ -4,6 +4,7 @@ import { FEEDBACK_LOG } from "../project/layouts/team";
 import { findMember, type Team } from "../project/members";
 import type { Session } from "../project/session";
 import { requireWithin, writeMissing } from "../project/workspace";
+import { userToday } from "../project/zone";
 import { Failure } from "../system/errors";
 import { subfolders } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
@@ -11,7 +12,6 @@ import type { Markdown } from "../system/markdown/markdown";
 import { pathFrom } from "../system/paths";
 import { maskSecrets, secretIn } from "../system/secrets";
 import { oneLine } from "../system/text";
-import { dayIn, userZone } from "./files/days";
 import { findRepeat, normalizedText, withCorrection, withMemory, withNote } from "./files/entries";
 import { isSetUp, memoryOwner, openMemory } from "./memory";
 
@@ -87,7 +87,7 @@ export function refuseSecrets(text: string): void {
 }
 
 function targetOf(team: Team, session: Session, text: string, options: RememberOptions): Target {
-  const day = dayIn(userZone(team.root));
+  const day = userToday(team.root);
   if (options.team) {
     const by = session.agent && (findMember(team, session.agent)?.name ?? session.agent);
     const add = (file: Markdown): Markdown => withCorrection(file, text, day, by);

@@ -18,12 +18,12 @@ import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, t
 import { projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { requireWithin, writeMissing } from "../project/workspace";
+import { userZone } from "../project/zone";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson } from "../system/json";
 import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
-import { userZone } from "./files/days";
 import { requireSchedule } from "./files/timetable";
 
 const TEAM_FILES = {

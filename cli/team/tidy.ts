@@ -4,13 +4,14 @@ import { FEEDBACK_LOG } from "../project/layouts/team";
 import type { Member, Team } from "../project/members";
 import { findProject, type Project } from "../project/project";
 import type { Session } from "../project/session";
+import { userToday } from "../project/zone";
+import { daysBefore } from "../system/dates";
 import { unlessMissing } from "../system/errors";
 import { rename } from "../system/files";
 import { withFileLock } from "../system/lock";
 import { pathFrom, staysWithin } from "../system/paths";
 import { clip } from "../system/text";
 import { recentEntries } from "../tasks/log";
-import { dayIn, daysBefore, userZone } from "./files/days";
 import { dayOfLog, markdownBelow, markdownIn, normalizedText, readNotes } from "./files/entries";
 import { similarity, termsIn } from "./files/words";
 import { memoryOwner, openMemory } from "./memory";
@@ -53,7 +54,7 @@ interface Occurrence {
 export function tidy(session: Session, { dryRun = false }: { dryRun?: boolean }): Tidied {
   const team = openMemory(session);
   const members = session.agent ? [memoryOwner(team, session)] : team.members;
-  const today = dayIn(userZone(team.root));
+  const today = userToday(team.root);
   const since = daysBefore(today, DAYS_SEARCHED);
   const project = session.findProject() ?? findProject(team.root);
   const candidates = [

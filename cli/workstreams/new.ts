@@ -3,7 +3,7 @@ import path from "node:path";
 import template from "../../ai-template/workstreams/brief.md?raw";
 import type { Session } from "../project/session";
 import { requireWithin } from "../project/workspace";
-import { today } from "../system/dates";
+import { userToday } from "../project/zone";
 import { Failure } from "../system/errors";
 import { rename, writeFile } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
@@ -107,10 +107,10 @@ function requireUnused(streams: readonly Workstream[], { id, folder }: Workstrea
   );
 }
 
-function firstStatus({ name }: Workstream, example: Markdown): Markdown {
+function firstStatus({ name, folder }: Workstream, example: Markdown): Markdown {
   const blank = statusLike(example, `# STATUS — ${name}`);
   const { started, firstStep } = wordsOf(blank);
-  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, today()).status;
+  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, userToday(folder)).status;
 }
 
 /** Creates the folder atomically. */
@@ -127,7 +127,13 @@ function briefFor(stream: Workstream, fields: BriefFields, example: Markdown): M
   const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = fields;
   const inFields = example.field(["objective"]) !== undefined;
   const text = fill(template, { name: stream.name });
-  const values = { project: stream.project.name, workstream: stream.name, owner, created: today(), objective };
+  const values = {
+    project: stream.project.name,
+    workstream: stream.name,
+    owner,
+    created: userToday(stream.folder),
+    objective,
+  };
   const head = Object.entries(values).reduce(
     (file, [label, value]) => (value ? (file.set([label], value) ?? file) : file),
     new Markdown(inFields ? text.replace("\n## Objective", "objective:") : text),

@@ -2,6 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Finding } from "../../project/findings";
 import type { Tier } from "../../project/tiers";
+import { userZone } from "../../project/zone";
+import { momentIn } from "../../system/dates";
 import { unlessMissing } from "../../system/errors";
 import { isUnset } from "../../system/markdown/values";
 import { count, someOf } from "../../system/text";
@@ -47,7 +49,7 @@ export function stateFindings(board: BoardIndex, task: Task): Finding[] {
 export function stuckFindings(board: BoardIndex, task: Task, staleDays: number | undefined): Finding[] {
   const limit = WAIT_LIMITS[task.state];
   if (!limit) return [];
-  const recorded = [limit.since, TASK.updated].map((labels) => parseTime(task.file.field(labels)?.value ?? ""));
+  const recorded = [limit.since, TASK.updated].map((labels) => parseTime(task.file.field(labels)?.value ?? "", task));
   const hours = (Date.now() - (recorded.find(Number.isFinite) ?? fs.statSync(taskFile(task)).mtimeMs)) / HOUR;
   if (hours <= (staleDays === undefined ? limit.hours : 24 * staleDays)) return [];
   const age = hours < 48 ? count(Math.floor(hours), "hour") : count(Math.floor(hours / 24), "day");
@@ -103,10 +105,12 @@ export function dependencyFindings(board: BoardIndex): Finding[] {
   return [...broken, ...startedEarly];
 }
 
-/** A date with no time means the end of that day. */
-function parseTime(text: string): number {
-  const [, day, time = "23:59"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+ ?(?:Z|[+-]\d\d:?\d\d)?))?/.exec(text) ?? [];
-  return Date.parse(`${day}T${time.replace(" ", "")}`);
+/** A date with no time means the end of that day. A time with no offset is on the user's clock. */
+function parseTime(text: string, { folder }: Task): number {
+  const [, day, time = "23:59", offset] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)?)?/.exec(text) ?? [];
+  const moment = Date.parse(`${day}T${time}${offset ?? "Z"}`);
+  return offset || Number.isNaN(moment) ? moment : momentIn(userZone(folder), moment);
 }
 
 function holdsFile(folder: string): boolean {

@@ -5,6 +5,7 @@ import projectTemplate from "../../../ai-template/ocws/project.md?raw";
 import taskTemplate from "../../../ai-template/ocws/task.md?raw";
 import { PROJECTS } from "../../project/layouts/ocws";
 import type { Tier } from "../../project/tiers";
+import { userNow } from "../../project/zone";
 import { Failure } from "../../system/errors";
 import { listFolder, rename, writeFile } from "../../system/files";
 import { withLock } from "../../system/lock";
@@ -57,7 +58,7 @@ export function requireSponsor(root: string, actor: Actor, what: string): void {
 
 export function createProject(root: string, actor: Actor, slug: string): string {
   requireSponsor(root, actor, "starting a project");
-  const values = { name: slug, owner: nameOf(actor), time: new Date().toISOString() };
+  const values = { name: slug, owner: nameOf(actor), time: userNow(root) };
   return createNumbered("PRJ", slug, path.join(root, PROJECTS), path.join(root, PROJECTS, "archive"), (project) => ({
     folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
     files: {
@@ -75,7 +76,7 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   const isRevised = usesRevisedFormat(root);
   const name = createNumbered("TASK", slug, tasks, archive, (name) => ({
     folders: ["input", "workspace", "output", "logs"],
-    files: { "task.md": taskText(name, fields, actor, isRevised) },
+    files: { "task.md": taskText(name, fields, actor, isRevised, userNow(root)) },
   }));
   const task = readTask({ id: `${project}/${name}`, project, name, folder: path.join(tasks, name) });
   writeStatusFile(task);
@@ -89,9 +90,8 @@ function usesRevisedFormat(root: string): boolean {
   return file !== undefined && isRevisedFormat({ file });
 }
 
-function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolean): string {
+function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolean, time: string): string {
   const { project, title, criteria, dependencies, priority, tier, type } = fields;
-  const time = new Date().toISOString();
   const value = (text: string): string => asValue(text, { wrapping: "", inFrontMatter: false });
   let file = new Markdown(
     fill(taskTemplate, {

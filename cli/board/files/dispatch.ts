@@ -1,5 +1,6 @@
 import path from "node:path";
 import { PROJECTS } from "../../project/layouts/ocws";
+import { userNow } from "../../project/zone";
 import { succeeds } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
@@ -124,6 +125,6 @@ function noticeText(root: string, task: Task, fields: NoticeFields): string {
       task_path: pathFrom(root, taskFile(task)),
       result_path: `${pathFrom(root, task.folder)}/${attemptFolder(task, "output")}`,
     },
-    时间信息: { created_at: assigned_at ?? new Date().toISOString(), assigned_at, started_at, finished_at },
+    时间信息: { created_at: assigned_at ?? userNow(root), assigned_at, started_at, finished_at },
   });
 }

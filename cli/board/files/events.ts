@@ -1,4 +1,5 @@
 import path from "node:path";
+import { userNow } from "../../project/zone";
 import { listFolder } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { pathFrom } from "../../system/paths";
@@ -22,10 +23,10 @@ export function sendEvent(
   actor: Actor,
   type: EventType,
   payload: Payload = {},
-  at = new Date().toISOString(),
+  at = userNow(root),
 ): void {
   const stem = `EVENT-${type}-${mailStem(task)}`;
-  const id = `EVENT-${type}-${task.project}-${task.name}-${at.replace(/\D/g, "")}`;
+  const id = `EVENT-${type}-${task.project}-${task.name}-${new Date(at).toISOString().replace(/\D/g, "")}`;
   for (const robot of targetsOf(root, task, type)) {
     if (hasEvent(root, robot, ["inbox", "cache"], stem, id)) continue;
     // The title is "Event notice", and the headings are "Basic information", "Paths" and "Payload (depends on the

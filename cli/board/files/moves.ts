@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { userNow } from "../../project/zone";
 import { Failure } from "../../system/errors";
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
@@ -49,7 +50,7 @@ export function start(root: string, notice: Mail, actor: Actor): Task | undefine
   return withTask(root, taskPlaceOf(root, notice), (task) => {
     requireLegal("start", task, actor);
     if (notice.tray !== "working" && !moveToTray(root, notice, "working")) return undefined;
-    const at = new Date().toISOString();
+    const at = userNow(root);
     const file = logChange(inState(task, "working", at, [[RECORD.startedAt, at]]), at, actor, "started");
     return commitMove(root, task, file, { at, actor, notice: { started_at: at } });
   });
@@ -68,7 +69,7 @@ export function archive(root: string, place: TaskPlace, actor: Actor, closure: C
   return withTask(root, place, (task) => {
     requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
     if (closure === "cancelled" && task.state === "done") requireReturned(task);
-    const at = new Date().toISOString();
+    const at = userNow(root);
     let file = inState(task, "archived", at, [[TASK.closure, closure]]);
     // Older versions of the format have no such field. Without it, a cancelled task would look finished.
     if (closure === "cancelled" || isRevisedFormat(task)) file = setOrAdd(file, TASK.closure, closure);
@@ -81,7 +82,7 @@ export function archive(root: string, place: TaskPlace, actor: Actor, closure: C
 export function addNote(root: string, place: TaskPlace, actor: Actor, text: string): void {
   const add = (before: Markdown): Markdown => {
     const file = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
-    return logChange(file, new Date().toISOString(), actor, text);
+    return logChange(file, userNow(root), actor, text);
   };
   withTask(root, place, () => editMarkdown(taskFile(place), add));
 }
@@ -95,7 +96,7 @@ export function assign(root: string, place: TaskPlace, actor: Actor, given?: str
     const robot = requireExecutor(root, given);
     requireDependenciesClosed(root, task);
 
-    const at = new Date().toISOString();
+    const at = userNow(root);
     const attempt = isRetry ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
     let file = inState(task, "assigned", at, [
       [RECORD.assignedTo, robot],
@@ -130,7 +131,7 @@ function endAttempt(root: string, place: TaskPlace, actor: Actor, move: keyof ty
     requireLegal(move, task, actor);
     const { type, key, word } = ENDINGS[move];
     const state = MOVES[move].to;
-    const at = new Date().toISOString();
+    const at = userNow(root);
     const ended = logAttempt(setConclusion(inState(task, state, at, [[RECORD.finishedAt, at]]), text), task, at, state);
     return commitMove(root, task, logChange(ended, at, actor, `${word}: ${text}`), {
       at,

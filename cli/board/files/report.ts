@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
+import { userNow } from "../../project/zone";
 import { errorCode } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { readJson } from "../../system/json";
@@ -114,7 +115,7 @@ export interface NewReport {
 /** Writes a report under a new name, and returns that name. */
 export function writeReport(task: Task, report: NewReport): string {
   const { passed, auditor, method, items, remarks } = maskStrings(report);
-  const now = new Date().toISOString();
+  const now = userNow(task.folder);
   const cell = (text: string): string => inline(text).replaceAll("|", "\\|") || "—";
   const fields = {
     任务: task.id, // "task"

@@ -6,6 +6,7 @@ import type { Waiting } from "../../tasks/order";
 import type { Stats } from "../../tasks/stats";
 import type { TaskHistory } from "../../tasks/task-history";
 import { command, type Lines, section } from "./style";
+import { shownTime } from "./time";
 
 export function problemLines(problems: readonly GraphProblem[]): Lines {
   const messages = problems.map(({ message }) => brief(message, 200));
@@ -48,7 +49,7 @@ export function refusalLines(refusal: TaskHistory["lastRefusal"] | null, width: 
 
 export function logLine(entry: LogEntry, width: number): string {
   const { timestamp, type, action } = entry;
-  return `${timestamp.slice(0, 16).replace("T", " ")}  ${(action === "note" ? "NOTE" : type).padEnd(6)}  ${logText(entry, width)}`;
+  return `${shownTime(timestamp)}  ${(action === "note" ? "NOTE" : type).padEnd(6)}  ${logText(entry, width)}`;
 }
 
 export function logText({ feature, action, summary, reason, note }: LogEntry, width: number): string {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Place, type Project, requireRepository, withProjectLock } from "../../project/project";
 import type { Session } from "../../project/session";
+import { userZone } from "../../project/zone";
 import { Failure, unlessMissing } from "../../system/errors";
 import { rename, writeFile } from "../../system/files";
 import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
@@ -118,7 +119,7 @@ async function switchTo({ project, config }: Workspace, branch: string, commit: 
   const carried = withProjectLock(project, () => {
     gatherEntries(project);
     const files = [
-      ...editsToCarry(project, project.list, commit, (sides) => mergeLists(sides).text),
+      ...editsToCarry(project, project.list, commit, (sides) => mergeLists(sides, userZone(project.root)).text),
       ...editsToCarry(project, project.log, commit, mergeLogs),
     ];
     for (const { place, before } of files) {

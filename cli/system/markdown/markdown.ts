@@ -9,7 +9,7 @@ import {
   type Section,
   type Span,
 } from "./parse";
-import { asValue, inert, isUnset, itemText } from "./values";
+import { asValue, inert, isHint, isUnset, itemText } from "./values";
 
 export type { Field, Line, Section, Span };
 
@@ -68,6 +68,11 @@ export class Markdown {
   /** The same as one text; `undefined` where it is absent or unset. */
   value(labels: Labels, within?: Span): string | undefined {
     return this.list(labels, within).join("\n") || undefined;
+  }
+
+  /** The first line of a field in a form, such as USER.md, that is not a hint from the form's template. */
+  filledIn(labels: Labels): string | undefined {
+    return this.list(labels).find((entry) => !isHint(entry));
   }
 
   /** The cells of each row of the tables in a span, including header rows. */

@@ -18,6 +18,11 @@ export function isUnset(value: string): boolean {
   );
 }
 
+/** Whether all of a value is in brackets, as a template's `_(pick something you like)_` or `<your name>` is. */
+export function isHint(value: string): boolean {
+  return /^[_*]*(\((?:[^()]|\([^()]*\))*\)|（[^（）]*）|<[^<>]*>|\[[^\]]*\]|\{\{.*\}\})[_*]*$/.test(value.trim());
+}
+
 /** Whether a list of blockers or dependencies is unset or says "none". */
 export function meansNone(value: string): boolean {
   return isUnset(value) || NONE.test(value.trim());

@@ -1,8 +1,9 @@
 import { Cron } from "croner";
 import type { Member, Team } from "../../project/members";
+import { userZone } from "../../project/zone";
+import { dayIn } from "../../system/dates";
 import { Failure } from "../../system/errors";
 import { clip } from "../../system/text";
-import { dayIn, userZone } from "./days";
 import { writersOf } from "./freshness";
 
 const RUNS_COMPARED = 31;
@@ -27,10 +28,9 @@ export interface Schedule {
   upcoming: (amount: number, moment?: number) => number[];
 }
 
-/** Throws on a bad zone or expression. */
+/** Throws on a bad expression. */
 export function timetableOf(team: Team): Timetable {
   const zone = userZone(team.root);
-  dayIn(zone);
   const scheduled = writersFirst(team, team.members).flatMap((member) => {
     const expression = member.schedule?.trim().replace(/ +/g, " ");
     return expression === undefined ? [] : { member, expression, schedule: requireSchedule(expression, zone) };
@@ -57,7 +57,6 @@ export function earlyReaders(team: Team, { zone, scheduled }: Timetable): string
 
 /** Only five fields, which OpenClaw and crontab read in the same way. With no zone, this machine's is used. */
 export function requireSchedule(expression: string, zone: string | undefined): Schedule {
-  dayIn(zone);
   const bad = (why: string): Failure =>
     new Failure(
       "invalid",

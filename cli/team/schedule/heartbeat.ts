@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Finding } from "../../project/findings";
+import { type Finding, unreadable } from "../../project/findings";
 import type { Member, Team } from "../../project/members";
 import { projectAt } from "../../project/project";
 import { findProgram } from "../../system/environment";
@@ -8,25 +8,42 @@ import { asFailure, unlessMissing } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import { ago, lastWritten } from "../files/freshness";
-import type { Schedule, ScheduledMember, Timetable } from "../files/timetable";
+import { type Schedule, type ScheduledMember, type Timetable, timetableOf } from "../files/timetable";
 import { agentId, type CronJob, jobKey, listJobs } from "./openclaw";
 
 const HOUR = 3_600_000;
 const APPLY = "Run: foreman team schedule --apply";
 
 /**
+ * The errors that files alone can show, for `context` and `status`. It starts no program, so probes and OpenClaw's
+ * record of runs are left to `doctor`. A bad schedule is one of the errors, and is not thrown.
+ */
+export function heartbeatErrors(team: Team): Finding[] {
+  try {
+    return memberFindings(team, timetableOf(team)).filter(({ severity }) => severity === "error");
+  } catch (error) {
+    return [unreadable(error, null)];
+  }
+}
+
+/**
  * Checks that each scheduled member ran and wrote its output. A job's next run is ignored, because a stuck scheduler
  * still updates it.
  */
-export async function heartbeat(team: Team, { scheduled, zone }: Timetable): Promise<Finding[]> {
+export async function heartbeat(team: Team, timetable: Timetable): Promise<Finding[]> {
   const findings: Finding[] = [];
   let jobs: CronJob[] | undefined;
   try {
-    if (scheduled.length > 0 && findProgram("openclaw", team.root)) jobs = await listJobs(team.root);
+    if (timetable.scheduled.length > 0 && findProgram("openclaw", team.root)) jobs = await listJobs(team.root);
   } catch (error) {
     const { message, remedy } = asFailure(error);
     findings.push(finding("scheduler-down", "error", message, remedy));
   }
+  return [...findings, ...memberFindings(team, timetable, jobs)];
+}
+
+function memberFindings(team: Team, { scheduled, zone }: Timetable, jobs?: CronJob[]): Finding[] {
+  const findings: Finding[] = [];
   for (const entry of scheduled) {
     const job = jobs && jobOf(team, entry.member, jobs);
     const due = entry.schedule.lastDue(Date.now() - gracePeriod(entry.schedule));

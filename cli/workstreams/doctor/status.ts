@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { about, type Finding } from "../../project/findings";
+import { userZone } from "../../project/zone";
+import { momentIn } from "../../system/dates";
 import { ifReadable } from "../../system/errors";
 import { findRepository, tryGit } from "../../system/git";
 import type { Markdown } from "../../system/markdown/markdown";
@@ -64,7 +66,8 @@ export class Staleness {
   private lastCheckpoint({ folder, place }: PlacedWorkstream, status: Markdown): [time: number, source: string] {
     // 2026-03-01, 2026/3/1, or the same with the Chinese words for "year" and "month" as separators.
     const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(STATUS.updated) ?? "") ?? [];
-    if (year) return [new Date(Number(year), Number(month) - 1, Number(day)).getTime(), "its own date"];
+    if (year)
+      return [momentIn(userZone(this.root), Date.UTC(Number(year), Number(month) - 1, Number(day))), "its own date"];
 
     const file = path.join(folder, "STATUS.md");
     this.commits ??= lastCommits(this.root);

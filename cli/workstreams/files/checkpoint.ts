@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { today } from "../../system/dates";
+import { userToday } from "../../project/zone";
 import { addEntry, entriesOf, linesUnder } from "../../system/markdown/list";
 import type { Line, Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
@@ -34,7 +34,7 @@ export interface StatusUpdate {
 
 /** Records a workstream's status, and returns its new STATUS.md. */
 export function checkpoint(stream: Workstream, change: StatusUpdate): Markdown {
-  const day = today();
+  const day = userToday(stream.folder);
   return withStreamLock(stream, () =>
     editStreamFile(stream, "STATUS.md", (before) => {
       const { status, removed } = applyUpdate(before, change, day);

@@ -1,5 +1,7 @@
+import { timeIn } from "../../../system/dates";
 import { clip, plain } from "../../../system/text";
 import type { Item, Need } from "../../../tasks/report-model";
+import { shownZone } from "../time";
 
 const MAX_TEXT = 4000;
 
@@ -55,12 +57,17 @@ export function badge(kind: Need["kind"]): Html {
   return html`<span class="badge ${kind}"><i aria-hidden="true">${sign}</i> ${label}</span>`;
 }
 
-/** In UTC, until the page's script puts it in the reader's zone. */
+/** In the user's zone. If USER.md gives none, in UTC, until the page's script puts it in the reader's zone. */
 export function time(when: string | number): Part {
   const date = new Date(when);
   if (Number.isNaN(+date)) return when;
   const iso = date.toISOString();
-  return html`<time datetime="${iso}">${iso.slice(0, 16).replace("T", " ")} UTC</time>`;
+  const zone = shownZone();
+  const local = zone ? timeIn(zone, date) : iso;
+  const text = `${local.slice(0, 16).replace("T", " ")} UTC${local.slice(23).replace("Z", "")}`;
+  return zone
+    ? html`<time datetime="${iso}" data-zone="${zone}">${text}</time>`
+    : html`<time datetime="${iso}">${text}</time>`;
 }
 
 export function amount(number: number): string {

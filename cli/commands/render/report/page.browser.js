@@ -4,7 +4,8 @@ const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 document.body.classList.add("live");
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const timeZone = document.querySelector("time")?.dataset.zone;
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short", timeZone });
 for (const time of all("time")) time.textContent = dates.format(new Date(time.dateTime));
 for (const command of all(".command")) command.append(copyButton(command.firstElementChild));
 if (byId("features")) setUpList(all(".feature"));

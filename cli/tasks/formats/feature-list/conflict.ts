@@ -1,4 +1,5 @@
 import type { Project } from "../../../project/project";
+import { userZone } from "../../../project/zone";
 import { Failure, unlessFailure } from "../../../system/errors";
 import type { TextFile } from "../../../system/files";
 import { tryGit } from "../../../system/git";
@@ -9,7 +10,7 @@ const SIDE_AFTER: Record<string, keyof Sides> = { "<": "ours", "|": "base", "=":
 
 /** What a list with conflict markers should become. Writes nothing. */
 export function resolveConflict(project: Project, source: TextFile): Merged & TextFile {
-  const merged = fromStages(project, source.text) ?? mergeLists(markedSides(source.text));
+  const merged = fromStages(project, source.text) ?? mergeLists(markedSides(source.text), userZone(project.root));
   return {
     disputed: merged.disputed,
     // The index may hold other line endings than the working tree.
@@ -29,7 +30,7 @@ function fromStages({ root, list }: Project, text: string): Merged | undefined {
   const staged = new Set([base ?? "", ours, theirs].flatMap(linesOf).map((line) => line.trim()));
   if (linesOf(text).some((line) => !MARKER.test(line) && !staged.has(line.trim()))) return undefined;
   // A person may have resolved the conflict by deleting lines. So if this fails, the caller uses the markers.
-  return unlessFailure(() => mergeLists({ base, ours, theirs }));
+  return unlessFailure(() => mergeLists({ base, ours, theirs }, userZone(root)));
 }
 
 function markedSides(text: string): Sides {

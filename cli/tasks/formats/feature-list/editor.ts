@@ -1,6 +1,6 @@
 import type { JSONPath } from "jsonc-parser";
 import * as z from "zod/mini";
-import { dayOf } from "../../../system/dates";
+import { dayIn } from "../../../system/dates";
 import { Failure } from "../../../system/errors";
 import { editJson, insertJson } from "../../../system/json-edit";
 import { groupBy } from "../../../system/objects";
@@ -12,7 +12,7 @@ import { type FeatureList, parseList, type StoredFeature } from "./schema";
 
 export const jsonFormat: Format = {
   parse: parseList,
-  editor: (list) => new ListEditor(list),
+  editor: (list, _name, _agent, zone) => new ListEditor(list, zone),
   showsClaims: false,
   howToAddCommand: (id) => `\`foreman edit ${shellWord(id)} --run <command>\``,
 };
@@ -23,7 +23,10 @@ export class ListEditor implements Editor {
   readonly features: StoredFeature[];
   readonly metadata: FeatureList["metadata"];
 
-  constructor(list: ListFile) {
+  constructor(
+    list: ListFile,
+    private readonly zone?: string,
+  ) {
     this.text = list.source.text;
     this.features = list.features;
     this.metadata = list.metadata;
@@ -46,7 +49,7 @@ export class ListEditor implements Editor {
 
   /** Notes are dated lines, and are only ever added to. */
   note(id: string, text: string): void {
-    const line = `[${dayOf(new Date())}] ${maskSecrets(oneLine(text))}`;
+    const line = `[${dayIn(this.zone)}] ${maskSecrets(oneLine(text))}`;
     this.set(id, { notes: `${this.get(id).notes.trimEnd()}\n${line}`.replace(/^\n/, "") });
   }
 

@@ -1,6 +1,6 @@
 import { getNodePath, type Node, parseTree } from "jsonc-parser";
 import * as z from "zod/mini";
-import { dayOf } from "../../../system/dates";
+import { dayIn } from "../../../system/dates";
 import { Failure, succeeds } from "../../../system/errors";
 import { editJson } from "../../../system/json";
 import { clip, someOf } from "../../../system/text";
@@ -38,10 +38,10 @@ const STATUS_PRECEDENCE: Status[] = ["blocked", "failed", "needs_review", "faili
 const SETS = ["dependsOn", "tags", "supersedes", "e2eTags"];
 
 /** Merges by id and then by field. It throws, naming the fields, if a person has to decide. */
-export function mergeLists({ base, ours, theirs }: Sides): Merged {
+export function mergeLists({ base, ours, theirs }: Sides, zone?: string): Merged {
   parseList(ours, "Our side of the list");
   parseList(theirs, "Their side of the list");
-  const merger = new Merger();
+  const merger = new Merger(zone);
   // An ancestor that is not a valid list is ignored.
   const ancestor = base !== undefined && succeeds(() => parseList(base, "The ancestor")) ? parseValue(base) : undefined;
   const body = merger.value([ancestor, parseValue(ours), parseValue(theirs)], []);
@@ -60,6 +60,8 @@ export function mergeLists({ base, ours, theirs }: Sides): Merged {
 class Merger {
   readonly conflicts: string[] = [];
   readonly disputed: string[] = [];
+
+  constructor(private readonly zone: string | undefined) {}
 
   value(versions: Versions, at: string[]): string {
     const [base, ours, theirs] = versions;
@@ -95,7 +97,7 @@ class Merger {
     const before = versions[0] && read(raw(versions[0])).status;
     const addNote = (json: string, line: string): string => {
       this.disputed.push(merged.id);
-      const dated = `[${dayOf(new Date())}] Merge: ${line}`;
+      const dated = `[${dayIn(this.zone)}] Merge: ${line}`;
       return editJson(json, ["notes"], merged.notes ? `${merged.notes}\n${dated}` : dated);
     };
     if (new Set([before, ours.status, theirs.status]).size === 3) {

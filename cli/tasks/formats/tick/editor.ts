@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { dayIn } from "../../../system/dates";
 import { Failure } from "../../../system/errors";
 import { requireFewFeatures } from "../../../system/limits";
 import { Markdown } from "../../../system/markdown/markdown";
@@ -33,7 +34,7 @@ export const tickFormat: Format = {
     requireFewFeatures(features.length, name);
     return { features, metadata: { projectGoal: goalOf(board) } };
   },
-  editor: (list, name, agent) => new BoardEditor(list, name, agent),
+  editor: (list, name, agent, zone) => new BoardEditor(list, name, agent, zone),
   showsClaims: true,
   howToAddCommand: (_, name) =>
     `in ${name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`,
@@ -53,6 +54,7 @@ class BoardEditor implements Editor {
     list: ListFile,
     private readonly name: string,
     agent = ANONYMOUS,
+    private readonly zone?: string,
   ) {
     this.board = new Markdown(list.source.text);
     this.parsed = list.features;
@@ -95,7 +97,7 @@ class BoardEditor implements Editor {
     const task = this.task(this.get(id).id);
     const note = maskSecrets(oneLine(text));
     if (task.spans.data) this.record(task, {}, { action: "commented", note });
-    else this.update(withNote(this.board, task, `[${this.now.slice(0, 10)}] ${note}`));
+    else this.update(withNote(this.board, task, `[${dayIn(this.zone)}] ${note}`));
   }
 
   claim(id: string): void {
