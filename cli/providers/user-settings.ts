@@ -1,6 +1,7 @@
 import fs from "node:fs";
-import { type ParseError, parse } from "jsonc-parser";
+import type { ParseError } from "jsonc-parser";
 import { Failure, unlessSystemError } from "../system/errors";
+import { loadJsonc } from "../system/json-edit";
 import { isObject } from "../system/objects";
 
 /** A file that we cannot read is one that the CLI cannot read either, so it counts as empty. */
@@ -21,7 +22,8 @@ export function parseSettings(text: string, name: string): Record<string, unknow
     /("(?:[^"\\\n]|\\.)*")|\{(?:env|file):[^}]+\}/g,
     (all, quoted) => quoted ?? JSON.stringify(all),
   );
-  const settings: unknown = parse(filled, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const settings: unknown =
+    loadJsonc().parse(filled, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   if (errors.length === 0 && isObject(settings)) return settings;
   const line = filled.slice(0, errors[0]?.offset ?? 0).split("\n").length;
   throw new Failure("invalid", `${name} is not a valid JSON object: see line ${line}.`, "Correct it.");
