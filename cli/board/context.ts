@@ -12,7 +12,8 @@ import { TASK } from "./files/task";
 import { type BoardView, describeBoard, mayMakeMove, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
 
 /** A robot gets its own tasks and events. The owner gets the whole board. */
-export async function contextPart(root: string, { session }: ContextRequest): Promise<ContextPart> {
+export async function contextPart(root: string, { session, hasOverview }: ContextRequest): Promise<ContextPart> {
+  if (hasOverview) return { sections: ownerSections(root) };
   if (session.agent !== undefined && isNonRobotMember(root, session.agent)) return { sections: [] };
   // If there is also a feature list, the name may be that of a claim's holder, and not of a robot.
   const actor = actorOf(root, boardFor(session, undefined) && session.agent);
@@ -24,8 +25,7 @@ export async function contextPart(root: string, { session }: ContextRequest): Pr
     listSection("Tasks that cannot be read", 3, board.unreadable, "foreman doctor"),
   ];
   if (actor.name === undefined) {
-    const robots = robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
-    sections.push(listSection("Robots", 1, robots, `${ROBOTS}/`), pendingSection("Open", pending));
+    sections.push(robotsSection(root), pendingSection("Open", pending));
   } else {
     const mine = pending.filter((each) => mayMakeMove(actor, each));
     const waiting = mine.filter(({ move }) => move !== "submit");
@@ -39,6 +39,17 @@ export async function contextPart(root: string, { session }: ContextRequest): Pr
 function isNonRobotMember(root: string, name: string): boolean {
   const member = findMember(teamAt(root), name);
   return member !== undefined && member.robot === undefined;
+}
+
+/** The overview already has the tasks. */
+function ownerSections(root: string): Section[] {
+  const lines = introduction(actorOf(root, undefined));
+  return [{ name: "board", priority: 1, lines, source: "foreman playbook role" }, robotsSection(root)];
+}
+
+function robotsSection(root: string): Section {
+  const robots = robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
+  return listSection("Robots", 1, robots, `${ROBOTS}/`);
 }
 
 function introduction({ name, roles }: Actor): string[] {

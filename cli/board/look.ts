@@ -9,8 +9,10 @@ import { readReceipt } from "./files/audits";
 import { isNameFor, requireTaskPlace } from "./files/find";
 import { latestReport, type Report } from "./files/report";
 import { actorOf } from "./files/robots";
+import type { Actor } from "./files/rules";
 import { RECORD, readTask } from "./files/task";
 import {
+  type BoardView,
   describeBoard,
   mayMakeMove,
   nextCommand,
@@ -41,13 +43,15 @@ export interface BoardStatus {
 }
 
 export function status(session: Session, root: string): BoardStatus {
-  const board = viewBoard(root);
+  return statusOf(viewBoard(root), actorOf(root, session.agent));
+}
+
+export function statusOf(board: BoardView, actor: Actor): BoardStatus {
   const { views } = board;
   const verified = new Set(views.flatMap(({ id, verified }) => (verified ? id : [])));
   // The default tier only goes to `isVerified`, which does not use it here.
   const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
   const pending = pendingIn(board);
-  const actor = actorOf(root, session.agent);
   const first = pending.find((each) => mayMakeMove(actor, each));
   const next = views.find(({ id }) => id === first?.id);
   // A board has no progress log, so each task's last update is shown as a log entry. STEP is the log's type for work

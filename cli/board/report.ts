@@ -1,10 +1,12 @@
 import type { Session } from "../project/session";
 import { shellWord } from "../system/text";
-import type { Backlog, State, TryRead } from "../tasks/report-model";
+import { type Backlog, errorNeed, type Faults, type Need, type Part, type State } from "../tasks/report-model";
 import { readReceipt } from "./files/audits";
 import { latestReport } from "./files/report";
+import { actorOf } from "./files/robots";
 import { RECORD } from "./files/task";
-import { nextCommand, type Pending, pendingIn, type TaskView, updatedAt, viewBoard } from "./view";
+import { type BoardStatus, statusOf } from "./look";
+import { type BoardView, nextCommand, type Pending, type TaskView, updatedAt, viewBoard } from "./view";
 
 const OWNER = { name: undefined, roles: [] };
 const STATE_OF: Record<TaskView["standing"], State> = {
@@ -18,36 +20,55 @@ const STATE_OF: Record<TaskView["standing"], State> = {
   cancelled: "dropped",
 };
 
-/** The board's part of the report. Only the tasks' files are read. */
-export async function reportPart(root: string, _session: Session, tryRead: TryRead): Promise<Backlog> {
+/** The board's part, as its owner sees it. Only the tasks' files are read. */
+export function readPart(root: string, _session: Session, faults: Faults): Part<Backlog> & { status: BoardStatus } {
   const board = viewBoard(root);
-  const moves = new Map(pendingIn(board).map((pending) => [pending.id, pending]));
-  const backlog: Backlog = { goal: "", items: [], needs: [], log: [] };
-  for (const { task, view } of board.entries) {
+  const status = statusOf(board, actorOf(root, undefined));
+  const moves = new Map(status.pending.map((pending) => [pending.id, pending]));
+  const errors = [...status.warnings, ...status.problems.map(({ message }) => `On the board: ${message}.`)];
+  return {
+    status,
+    summary: { kind: "board", name: "Board", text: status.summary, open: moves.size, next: status.next },
+    needs: [
+      ...errors.map((message) => errorNeed({ message, remedy: "See how to correct it:" })),
+      ...board.views.flatMap((view) => needOf(view, moves.get(view.id)) ?? []),
+    ],
+    details: () => backlogOf(board, moves, faults),
+  };
+}
+
+function needOf(view: TaskView, pending: Pending | undefined): Need | undefined {
+  const { id, state, standing } = view;
+  if (standing !== "claimed" && state !== "done" && state !== "failed") return undefined;
+  return {
+    kind: stateOf(view, pending),
+    id,
+    detail: pending ? `It ${pending.detail}.` : "It was archived with no receipt.",
+    advice: null,
+    command: pending?.move ? nextCommand(OWNER, [pending]) : `foreman show ${shellWord(id)}`,
+  };
+}
+
+function backlogOf({ entries }: BoardView, moves: ReadonlyMap<string, Pending>, faults: Faults): Backlog {
+  const backlog: Backlog = { goal: "", items: [], log: [] };
+  for (const { task, view } of entries) {
     const { id, description, acceptance, dependsOn, tags, tier } = view;
     const pending = moves.get(id);
-    const state = stateOf(view, pending);
-    const audit = pending && (await tryRead(() => latestReport(task)));
-    const receipt = (await tryRead(() => readReceipt(task))) ?? null;
+    const audit = pending && faults.try(() => latestReport(task));
     backlog.items.push({
-      ...{ id, description, acceptance, dependsOn, tags, tier, state, receipt },
+      ...{ id, description, acceptance, dependsOn, tags, tier },
+      state: stateOf(view, pending),
+      receipt: faults.try(() => readReceipt(task)) ?? null,
       notes: task.file.list(RECORD.conclusion).join("\n"),
       holder: pending ? view.assignee : null,
       refusal: audit?.result === "returned" ? audit.remarks : [],
       evidenceBase: task.folder,
+      project: task.project,
     });
     // A board has no log, but each task says when it last changed.
     const timestamp = updatedAt(task);
     const summary = `${id} is ${view.state}`;
     if (timestamp) backlog.log.push({ timestamp, type: "STEP", feature: id, status: view.status, summary });
-
-    const need = { kind: state, id, advice: null };
-    const show = `foreman show ${shellWord(id)}`;
-    if (state === "claimed") backlog.needs.push({ ...need, detail: "It was archived with no receipt.", command: show });
-    if (pending && (view.state === "done" || view.state === "failed")) {
-      const command = pending.move ? nextCommand(OWNER, [pending]) : show;
-      backlog.needs.push({ ...need, detail: `It ${pending.detail}.`, command });
-    }
   }
   return backlog;
 }

@@ -46,7 +46,8 @@ async function writePage(name: string | undefined, verb: Command): Promise<void>
     throw new Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
   const { gatherReport } = await import("../overview/report/report");
   const { saveReport } = await import("../overview/report/destination");
-  const { headline, renderPage } = await import("./render/report/page");
+  const { headline } = await import("../overview/text");
+  const { renderPage } = await import("./render/report/page");
   if (name === "-") return print("stdout", renderPage(await gatherReport(openSession(verb.optsWithGlobals()))));
   return perform(
     verb,

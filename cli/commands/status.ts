@@ -1,8 +1,13 @@
 import type { Command } from "commander";
+import type { Pending } from "../board/view";
 import type { StatusResult } from "../features/look";
+import { hasLayout, isAtWorkspaceRoot, type LayoutName } from "../overview/layouts";
+import { LEAD } from "../project/members";
 import type { Session } from "../project/session";
 import { brief } from "../system/text";
 import { describeStats } from "../tasks/stats";
+import { failureJson } from "./failure";
+import { EXIT } from "./output";
 import { howToAddWork, howToUnblock, logLine, problemLines, waitingLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
 import { bold, command, type Lines, nextStep, section, warningLines } from "./render/style";
@@ -11,18 +16,34 @@ import { Call } from "./verb";
 export function status(program: Command): void {
   program
     .command("status")
-    .description("show the state of the project")
+    .description("show the state of the project or workspace")
     .option("-q, --quiet", "one line")
     .action(({ quiet = false }: { quiet?: boolean }, verb: Command) => {
       const call = new Call(verb);
       const root = call.boardRoot(["quiet"]);
+      const own = root ? "board" : call.session.findProject() && "features";
+      if (own ? isOwnerAtRoot(call.session) : hasLayout(call.session.cwd)) return inWorkspace(call, own, quiet);
       return root ? onBoard(call, root, quiet) : onList(call, quiet);
     });
 }
 
+/** The lead answers the owner's questions, so it sees what the owner sees. Any other name sees its own backlog. */
+function isOwnerAtRoot(session: Session): boolean {
+  return (session.agent ?? LEAD) === LEAD && isAtWorkspaceRoot(session);
+}
+
 function onList(call: Call, quiet: boolean): Promise<void> {
   return call.perform(async (session) => (await import("../features/look")).status(session), {
-    text: quiet ? ({ stats, awaitingMerge }) => [describeStats(stats, awaitingMerge)] : text,
+    text: (result, session) => {
+      const summary = describeStats(result.stats, result.awaitingMerge);
+      if (quiet) return [summary];
+      return [
+        result.goal !== "" && bold(brief(result.goal, 200)),
+        `${summary}.`,
+        listLines(result),
+        nextStep(nextCommand(result, session)),
+      ];
+    },
   });
 }
 
@@ -31,29 +52,49 @@ function onBoard(call: Call, root: string, quiet: boolean): Promise<void> {
     text: ({ summary, pending, problems, warnings: unreadable, next }) =>
       quiet
         ? [summary]
-        : [
-            `${summary}.`,
-            unreadableLines(unreadable),
-            section(
-              "Open",
-              pending.map(({ id, detail }) => brief(`${id} ${detail}`, 200)),
-              10,
-              "foreman list",
-            ),
-            problemLines(problems),
-            nextStep(next),
-          ],
+        : [`${summary}.`, unreadableLines(unreadable), openLines(pending, 10), problemLines(problems), nextStep(next)],
   });
 }
 
-function text(result: StatusResult, session: Session): Lines {
-  const { goal, stats, claims, nextFeature, awaitingMerge } = result;
+/** The JSON of the folder's own backlog, or of the failure to read it, is at the top level as in any other folder. */
+async function inWorkspace(call: Call, own: LayoutName | undefined, quiet: boolean): Promise<void> {
+  const { overviewOf, readWorkspace } = await import("../overview/overview");
+  const { countNeeds, headline, needEntries, partLines, shownNeeds } = await import("../overview/text");
+  const readings = await readWorkspace(call.session);
+  const overview = overviewOf(readings);
+  // A team's corrections alone are no workspace.
+  if (overview.parts.length + overview.needs.length === 0) return onList(call, quiet);
+  const { part, faults } = readings.find(({ layout }) => own && layout === own) ?? {};
+  const failure = part ? undefined : faults?.all[0];
+  return call.perform(() => ({ status: part?.status, overview }), {
+    exit: () => EXIT[failure?.kind ?? "ok"],
+    json: ({ status }) => ({ ...(failure ? failureJson(failure) : status), overview }),
+    text: ({ status, overview }) => {
+      if (quiet) return [[headline(overview), ...partLines(overview).slice(0, 1)].join(". ")];
+      const shown = new Set(shownNeeds(overview).map(({ id }) => id));
+      return [
+        bold(`${countNeeds(overview)}.`),
+        needEntries(overview),
+        "",
+        partLines(overview),
+        status && ("pending" in status ? openLines(status.pending.filter(({ id }) => !shown.has(id)), 5) : listLines(status)),
+        nextStep(overview.next),
+      ];
+    },
+  });
+}
+
+function openLines(pending: readonly Pending[], limit: number): Lines {
+  const lines = pending.map(({ id, detail }) => brief(`${id} ${detail}`, 200));
+  return section("Open", lines, limit, "foreman list");
+}
+
+function listLines(result: StatusResult): Lines {
+  const { claims, nextFeature, awaitingMerge } = result;
   const holders = claims.map(({ feature, agent, folder, mine }) =>
     brief(`${feature}: ${mine ? "you" : (agent ?? folder)}`, 160),
   );
   return [
-    goal !== "" && bold(brief(goal, 200)),
-    `${describeStats(stats, awaitingMerge)}.`,
     nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
     warningLines(result.warnings),
     section("In progress", holders, 5),
@@ -69,7 +110,6 @@ function text(result: StatusResult, session: Session): Lines {
       "Recent activity",
       result.recentActivity.map((entry) => logLine(entry, 100)),
     ),
-    nextStep(nextCommand(result, session)),
   ];
 }
 

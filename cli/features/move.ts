@@ -9,24 +9,18 @@ import { record } from "../tasks/log";
 import { updateTaskHistory } from "../tasks/task-history";
 import { forgetPass } from "../tasks/unmerged";
 import { readWorktreeState } from "../tasks/worktree-state";
+import { REASON_LABELS } from "./notes";
 import { surveyTree, suspendWork } from "./work-in-progress";
 import { chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
 
-/** The status changes that do not go through the gate. The labels are stored in notes and read back: keep them. */
+/** The status changes that do not go through the gate. */
 const MOVES = {
-  fail: { status: "failed", label: "Failed", type: "VERIFY" },
-  block: { status: "blocked", label: "Blocked", type: "CHANGE" },
+  fail: { status: "failed", label: REASON_LABELS.fail, type: "VERIFY" },
+  block: { status: "blocked", label: REASON_LABELS.block, type: "CHANGE" },
   deprecate: { status: "deprecated", label: "Deprecated", type: "CHANGE" },
   reopen: { status: "failing", label: "Reopened", type: "CHANGE" },
 } as const satisfies Record<string, { status: Status; label: string; type: string }>;
 export type Move = keyof typeof MOVES;
-
-/** A line of the notes, without its date. `block` and `fail` store their reason as a note, after their label. */
-export function parseNote(line: string): { text: string; isReason: boolean } {
-  const note = line.replace(/^\[[\d-]+\] /, "").trim();
-  const prefix = [MOVES.block, MOVES.fail].map(({ label }) => `${label}: `).find((each) => note.startsWith(each));
-  return { text: note.slice(prefix?.length), isReason: prefix !== undefined };
-}
 
 export interface Moved {
   feature: Feature;

@@ -4,55 +4,87 @@ import { describeHolder } from "../tasks/claims";
 import { detailedStatusOf, isFinished, isOpen } from "../tasks/feature";
 import { type LogEntry, recentEntries } from "../tasks/log";
 import { Receipts, receiptName } from "../tasks/receipts";
-import type { Backlog, Item, Need, State, TryRead } from "../tasks/report-model";
+import { type Backlog, errorNeed, type Item, type Need, type Part, type State, type Summary, type Faults } from "../tasks/report-model";
+import { describeStats } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
-import { type FeatureView, viewer } from "./look";
-import { parseNote } from "./move";
-import { openWorkspace } from "./workspace";
+import { type FeatureView, type StatusResult, statusOf, viewer } from "./look";
+import { parseNote } from "./notes";
+import { openWorkspace, type Workspace } from "./workspace";
 
 const MAX_LOG_ENTRIES = 50_000;
 const STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" } as const;
 
-/** The part of the report for a feature list or a tick.md. */
-export async function reportPart(_root: string, session: Session, tryRead: TryRead): Promise<Backlog> {
-  const workspace = await openWorkspace(session);
-  const { project, list, claims } = workspace;
-  const receipts = new Receipts(project);
-  const log = (await tryRead(() => recentEntries(project, { limit: MAX_LOG_ENTRIES, thorough: true }))) ?? [];
-  const latest = new Map(log.filter(({ action }) => action !== "note").map((entry) => [entry.feature, entry]));
-  const holders = new Map(claims.all().map((claim) => [claim.feature, describeHolder(claim)]));
+type ListPart = Part<Backlog> & { status: StatusResult };
+type Entry = { view: FeatureView; holder: string | null; state: State };
 
-  const backlog: Backlog = { goal: list.metadata.projectGoal, items: [], needs: [], log };
-  for (const view of list.features.map(viewer(workspace, receipts))) {
+/** The part for the caller's own feature list or tick.md. */
+export async function readPart(_root: string, session: Session, faults: Faults): Promise<ListPart> {
+  return listPart(await openWorkspace(session), faults);
+}
+
+export function listPart(workspace: Workspace, faults: Faults): ListPart {
+  const { project, list, claims } = workspace;
+  const status = statusOf(workspace);
+  const receipts = new Receipts(project);
+  const holders = new Map(claims.all().map((claim) => [claim.feature, describeHolder(claim)]));
+  const historyOf = (view: FeatureView): TaskHistory | undefined =>
+    isFinished(view) ? undefined : faults.try(() => readTaskHistory(project, view.id));
+  const entries = list.features.map(viewer(workspace, receipts)).map((view): Entry => {
+    const holder = isOpen(view) ? (holders.get(view.id) ?? view.claimedBy ?? null) : null;
+    return { view, holder, state: stateOf(view, holder, historyOf) };
+  });
+  const readLog = (): LogEntry[] => faults.try(() => recentEntries(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
+
+  // The log is needed only to say why a feature needs review.
+  const log = entries.some(({ state }) => state === "review") ? readLog() : undefined;
+  const latest = new Map(log?.filter(({ action }) => action !== "note").map((entry) => [entry.feature, entry]));
+  const needs = entries.flatMap(({ view, state }) => {
+    const need = needOf(view, state, latest.get(view.id));
+    return need ? { kind: state, id: view.id, ...need } : [];
+  });
+  const problems = status.problems.map(({ message }) =>
+    errorNeed({ message: `In the list: ${message}.`, remedy: "See how to correct it:" }),
+  );
+
+  const itemOf = async ({ view, holder, state }: Entry): Promise<Item> => {
     const { id, description, acceptance, dependsOn, tags, notes, tier } = view;
-    const holder = isOpen(view) ? (holders.get(id) ?? view.claimedBy ?? null) : null;
-    const history = isFinished(view) ? undefined : await tryRead(() => readTaskHistory(project, id));
-    const item: Item = {
-      ...{ id, description, acceptance, dependsOn, tags, notes, tier, holder },
-      state: stateOf(view, holder, history),
-      refusal: history?.lastRefusal?.reasons ?? [],
-      receipt: (view.verified && (await tryRead(() => receipts.read(receiptName(view, tier))))) || null,
+    return {
+      ...{ id, description, acceptance, dependsOn, tags, notes, tier, holder, state },
+      refusal: historyOf(view)?.lastRefusal?.reasons ?? [],
+      receipt: (view.verified && (await receipts.read(receiptName(view, tier)).catch(faults.add))) || null,
       evidenceBase: project.repository?.commonDir ?? project.root,
     };
-    backlog.items.push(item);
-    const need = needOf(view, item.state, latest.get(id));
-    if (need) backlog.needs.push({ kind: item.state, id, ...need });
-  }
-  return { ...backlog, needs: [...backlog.needs, ...unverifiedNeed(backlog.items)] };
+  };
+  return {
+    status,
+    summary: summaryOf(project.list.name, status),
+    needs: [...problems, ...needs, ...unverifiedNeed(entries)],
+    details: async () => {
+      const items: Item[] = [];
+      for (const entry of entries) items.push(await itemOf(entry));
+      return { goal: status.goal, items, log: log ?? readLog() };
+    },
+  };
+}
+
+function summaryOf(name: string, { stats, awaitingMerge, nextFeature }: StatusResult): Summary {
+  const open = stats.total - stats.passing - stats.deprecated;
+  const idle = stats.total > 0 ? "foreman list" : 'foreman add <id> "<description>" --accept "<criterion>"';
+  return { kind: "list", name, text: describeStats(stats, awaitingMerge), open, next: nextFeature ? "foreman next" : idle };
 }
 
 /** One command verifies all unverified features, so they are listed as one entry. */
-function unverifiedNeed(items: readonly Item[]): Need[] {
-  const ids = items.flatMap(({ id, state }) => (state === "claimed" ? id : []));
+function unverifiedNeed(entries: readonly Entry[]): Need[] {
+  const ids = entries.flatMap(({ view, state }) => (state === "claimed" ? view.id : []));
   if (ids.length === 0) return [];
   const detail = `${count(ids.length, "feature is", "features are")} marked passing with no receipt: ${someOf(ids)}.`;
   return [{ kind: "claimed", id: null, detail, advice: null, command: "foreman done --claimed" }];
 }
 
-function stateOf(view: FeatureView, holder: string | null, history: TaskHistory | undefined): State {
+function stateOf(view: FeatureView, holder: string | null, historyOf: (view: FeatureView) => TaskHistory | undefined): State {
   const status = detailedStatusOf(view);
   if (view.awaitingMerge) return "merge";
-  if (history?.awaitsApproval && (holder || status === "blocked")) return "approval";
+  if ((holder || status === "blocked") && historyOf(view)?.awaitsApproval) return "approval";
   if (holder) return "working";
   return status === "needs_review" || status === "failing" || status === "deprecated" ? STATE_OF[status] : status;
 }

@@ -1,23 +1,27 @@
 import fs from "node:fs";
 import path from "node:path";
-import type MARKERS from "../../plugin/layouts.json";
+import MARKERS from "../../plugin/layouts.json";
+import type { BoardStatus } from "../board/look";
+import type { StatusResult } from "../features/look";
 import type { ContextPart, ContextRequest } from "../project/context";
 import type { DoctorCheck, DoctorRequest } from "../project/findings";
 import { findMemoryRoot } from "../project/layouts/memory-files";
 import { findOcwsRoot } from "../project/layouts/ocws";
-import { findTeamRoot, SHARED } from "../project/layouts/team";
+import { findTeamRoot, hasAgents, SHARED } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findListProject, findProject } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
 import { staysWithin } from "../system/paths";
-import type { Backlog, TryRead } from "../tasks/report-model";
+import type { Backlog, Faults, Part } from "../tasks/report-model";
 import type { ListedMember } from "../team/list";
 import type { StreamView } from "../workstreams/list";
 
 /** What one layout adds to the report. */
-export type ReportPart = Partial<Backlog & { streams: StreamView[]; members: ListedMember[] }>;
+export type Details = Partial<Backlog & { streams: StreamView[]; members: ListedMember[] }>;
+/** A backlog's part also has what `status` says of that backlog alone. */
+export type LayoutPart = Part<Details> & { status?: BoardStatus | StatusResult };
 
 /** A way to arrange work in files. Its code is loaded only where it is present. */
 interface Layout {
@@ -33,8 +37,8 @@ interface Layout {
   nextCommand: string;
   context: () => Promise<{ contextPart: (root: string, request: ContextRequest) => Promise<ContextPart> }>;
   doctor: () => Promise<{ doctorChecks: (root: string, request: DoctorRequest) => DoctorCheck[] }>;
-  report: () => Promise<{
-    reportPart: (root: string, session: Session, tryRead: TryRead) => ReportPart | Promise<ReportPart>;
+  part: () => Promise<{
+    readPart: (root: string, session: Session, faults: Faults) => LayoutPart | Promise<LayoutPart>;
   }>;
 }
 
@@ -42,7 +46,7 @@ interface Layout {
  * Every layout. The names of the files that mark each one are in plugin/layouts.json, because the hooks must read
  * them without loading the CLI. The type makes sure that both have the same layouts.
  */
-const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
+const LAYOUTS: Record<LayoutName, Layout> = {
   features: {
     findRoot: (folder) => findProject(folder)?.root,
     // A tick.md holds the tasks of all workstreams, so a conversation about one workstream does not load it here.
@@ -52,7 +56,7 @@ const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
     nextCommand: "foreman next",
     context: () => import("../features/context"),
     doctor: () => import("../features/doctor/doctor"),
-    report: () => import("../features/report"),
+    part: () => import("../features/report"),
   },
   workstreams: {
     findRoot: findStreamsRoot,
@@ -62,7 +66,7 @@ const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
     nextCommand: "foreman stream list",
     context: () => import("../workstreams/context"),
     doctor: () => import("../workstreams/doctor/doctor"),
-    report: () => import("../workstreams/list"),
+    part: () => import("../workstreams/report"),
   },
   board: {
     findRoot: findOcwsRoot,
@@ -71,7 +75,7 @@ const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
     nextCommand: "foreman status",
     context: () => import("../board/context"),
     doctor: () => import("../board/doctor/doctor"),
-    report: () => import("../board/report"),
+    part: () => import("../board/report"),
   },
   team: {
     findRoot: findTeamRoot,
@@ -80,26 +84,43 @@ const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
     nextCommand: "foreman team list",
     context: () => import("../team/context"),
     doctor: () => import("../team/doctor"),
-    report: () => import("../team/list"),
+    part: () => import("../team/report"),
   },
 };
 
+/** The root of a workspace has one of these in it. */
+const ROOT_NAMES = [MARKERS.board, MARKERS.workstreams, MARKERS.team].flatMap(Object.values).concat("projects", "agents");
+
+export type LayoutName = keyof typeof MARKERS;
 type PresentLayout = Layout & { root: string };
+type NamedLayout = PresentLayout & { name: LayoutName };
 
 /** The layouts that a folder is in, in the order of the list. There is at least one, or this throws. */
-export function requireLayouts(folder: string): [PresentLayout, ...PresentLayout[]] {
-  const [first, ...others] = Object.values(LAYOUTS).flatMap((layout) => {
+export function requireLayouts(folder: string): [NamedLayout, ...NamedLayout[]] {
+  const [first, ...others] = Object.entries(LAYOUTS).flatMap(([name, layout]) => {
     const root = layout.findRoot(folder);
-    return root === undefined ? [] : { ...layout, root };
+    return root === undefined ? [] : { ...layout, root, name: name as LayoutName };
   });
   if (!first) throw noLayout(folder);
   return [first, ...others];
+}
+
+export function hasLayout(folder: string): boolean {
+  return Object.values(LAYOUTS).some(({ findRoot }) => findRoot(folder) !== undefined);
 }
 
 /** The folder that the report is about. Its commands are meant to be run there. */
 export function reportRoot(folder: string): string {
   const layouts = requireLayouts(folder);
   return (layouts.find(({ hasTasks }) => hasTasks) ?? layouts[0]).root;
+}
+
+/** Whether the caller is at the top of a board, of workstreams or of a team that has agents. */
+export function isAtWorkspaceRoot(session: Session): boolean {
+  const { cwd } = session;
+  // One look at the folder is all that a project with only a feature list pays.
+  if (session.findProject() && !listFolder(cwd).some((name) => ROOT_NAMES.includes(name))) return false;
+  return findOcwsRoot(cwd) === cwd || findStreamsRoot(cwd) === cwd || (hasAgents(cwd) && findTeamRoot(cwd) === cwd);
 }
 
 /** The layouts that `context` reads. Each is looked for only when it is reached, since `request.stream` may change. */

@@ -45,6 +45,8 @@ export interface ContextRequest {
   host?: { workspace: string; loaded: string[] };
   /** The workstream that the conversation is about, or `null` where it may see none. Absent, it may see all. */
   stream?: string | null;
+  /** The text starts with the owner's overview of the workspace. */
+  hasOverview?: boolean;
 }
 
 /** What one layout tells a conversation. Its `stream` also applies to the layouts after it. */

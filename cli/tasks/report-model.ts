@@ -1,4 +1,7 @@
+import type { Finding } from "../project/findings";
 import type { Tier } from "../project/tiers";
+import { asFailure, type Failure } from "../system/errors";
+import { shellWord } from "../system/text";
 import type { Feature } from "./feature";
 import type { LogEntry } from "./log";
 import type { Receipt } from "./receipt";
@@ -27,6 +30,10 @@ export interface Item extends Pick<Feature, "id" | "description" | "acceptance" 
   receipt: Receipt | null;
   /** Where the paths of its receipt's evidence start. */
   evidenceBase: string;
+  /** On a board, its project. */
+  project?: string;
+  /** As in a `Need`. */
+  folder?: string;
 }
 
 /** Something that waits for a person. */
@@ -40,13 +47,33 @@ export interface Need {
   command: string;
   /** The team member that it is about, if any. */
   member?: string;
+  /** The folder of its backlog, if that is not the one that commands use without `-C`. */
+  folder?: string;
+}
+
+/** One line about a board, a feature list, a tick.md, the workstreams or the team. */
+export interface Summary {
+  kind: "board" | "list" | "workstreams" | "team";
+  name: string;
+  text: string;
+  /** How many of its tasks or features are not finished. */
+  open: number;
+  /** The command that goes on with it. */
+  next: string;
+}
+
+/** What `status`, `context` and `report` show of one backlog or layout. */
+export interface Part<Details> {
+  summary?: Summary;
+  needs: Need[];
+  /** What only the report shows. It is slower to read. */
+  details: () => Details | Promise<Details>;
 }
 
 /** The report's data from one feature list, tick.md or board. */
 export interface Backlog {
   goal: string;
   items: Item[];
-  needs: Need[];
   /** Oldest first. */
   log: LogEntry[];
 }
@@ -65,9 +92,38 @@ export type Screenshots = Map<
   { url: string } | { absent: "missing" | "changed" | "not-a-picture" | "too-large" | "no-room" }
 >;
 
-/** Reads one part. If that fails, the page shows the error, and still shows the other parts. */
-export type TryRead = <T>(read: () => T | Promise<T>) => Promise<T | undefined>;
+/** Collects what could not be read, so that one bad file hides nothing else. */
+export class Faults {
+  readonly all: Failure[] = [];
+
+  readonly add = (error: unknown): undefined => {
+    this.all.push(asFailure(error));
+  };
+
+  try<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      return this.add(error);
+    }
+  }
+}
 
 export function isPassing({ state }: Item): boolean {
   return state === "verified" || state === "claimed";
+}
+
+export function errorNeed({ message, remedy, member, command }: Pick<Finding, "message" | "remedy" | "member" | "command">): Need {
+  const advice = command ? null : remedy;
+  return { kind: "error", id: null, detail: message, member, advice, command: command ?? "foreman doctor" };
+}
+
+/** A command of foreman or of git, made to run in another folder. */
+export function commandIn(folder: string | undefined, command: string): string {
+  return folder ? command.replace(/^\w+/, (program) => `${program} -C ${shellWord(folder)}`) : command;
+}
+
+/** An id that is unique among all backlogs. */
+export function idIn(folder: string | undefined, id: string): string {
+  return folder ? `${folder}: ${id}` : id;
 }

@@ -6,8 +6,6 @@ import { writeFile } from "../system/files";
 import { entriesOf } from "../system/markdown/list";
 import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
-import { shellWord } from "../system/text";
-import type { Need } from "../tasks/report-model";
 import { readOrEmpty } from "./files/files";
 import { projectsIn, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
 import { BRIEF, STATUS } from "./files/labels";
@@ -43,16 +41,6 @@ export function listStreams({ cwd }: Session, all = false): { streams: StreamVie
   const root = requireStreamsRoot(cwd);
   const streams = workstreamsIn(root).filter(({ archived }) => all || !archived);
   return { streams: streams.map((stream) => viewOf(root, stream)) };
-}
-
-export function reportPart(_root: string, session: Session): { streams: StreamView[]; needs: Need[] } {
-  const { streams } = listStreams(session);
-  const needs = streams.flatMap(({ id, blockers }): Need[] => {
-    if (blockers.length === 0) return [];
-    const command = `foreman stream update ${shellWord(id)} --unblock`;
-    return [{ kind: "blocked", id, detail: blockers.join("\n"), advice: "Once the cause is gone:", command }];
-  });
-  return { streams, needs };
 }
 
 /** Writes REGISTRY.md, an index for people. It has no timestamp, so it changes only when a workstream does. */

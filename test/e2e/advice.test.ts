@@ -36,11 +36,11 @@ test("a member who is no robot gets its context on a board", async () => {
   expect(stdout).not.toContain("owner");
 });
 
-test("with no feature list, status points to the workstreams or the team", async () => {
+test("with no feature list, list points to the workstreams or the team", async () => {
   const streams = new Sandbox();
   await streams.ok("project", "new", "cafe");
-  expect(await said(streams, "status")).toContain("foreman stream list");
-  const team = await said(new Sandbox().write({ "SOUL.md": "Lead\n" }), "status");
+  expect(await said(streams, "list")).toContain("foreman stream list");
+  const team = await said(new Sandbox().write({ "SOUL.md": "Lead\n" }), "list");
   expect(team).toContain("foreman team list");
   expect(team).not.toContain("stream list");
 });

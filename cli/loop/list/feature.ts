@@ -1,7 +1,8 @@
 import path from "node:path";
 import { commitState } from "../../features/commit/state-commit";
 import { type DoneResult, done } from "../../features/done";
-import { move, parseNote } from "../../features/move";
+import { move } from "../../features/move";
+import { parseNote } from "../../features/notes";
 import type { ClaimedTask } from "../../features/next";
 import { park } from "../../features/worktrees/park";
 import { describeLoss, type UsersChange } from "../../features/worktrees/users-edits";

@@ -1,15 +1,14 @@
 import path from "node:path";
-import { type Finding, unreadable } from "../../project/findings";
+import type { Finding } from "../../project/findings";
 import type { Session } from "../../project/session";
-import { type Need, type Progress, type Screenshots, STATES, type TryRead } from "../../tasks/report-model";
+import { errorNeed, Faults, idIn, type Progress, type Screenshots } from "../../tasks/report-model";
 import { doctor } from "../doctor";
-import { type ReportPart, reportRoot, requireLayouts } from "../layouts";
+import { type Details, reportRoot } from "../layouts";
+import { type Overview, overviewOf, type Reading, readWorkspace } from "../overview";
 import { progressOf } from "./progress";
 import { screenshotsOf } from "./screenshots";
 
-const URGENCY: readonly Need["kind"][] = ["error", ...STATES];
-
-export interface Report extends Required<ReportPart> {
+export interface Report extends Overview, Required<Details> {
   /** The top folder's name. */
   folder: string;
   madeAt: string;
@@ -19,50 +18,42 @@ export interface Report extends Required<ReportPart> {
   warnings: Finding[];
 }
 
-/** All that the page shows, of every layout that is present. */
+/** All that the page shows: the overview, the details of each part, and what `doctor` finds. */
 export async function gatherReport(session: Session): Promise<Report> {
-  const faults: Finding[] = [];
-  const tryRead: TryRead = async (read) => {
-    try {
-      return await read();
-    } catch (error) {
-      faults.push(unreadable(error, null));
-      return undefined;
-    }
-  };
+  const root = reportRoot(session.cwd);
+  const readings = await readWorkspace(session, root);
+  const details: Details[] = [];
+  for (const reading of readings) details.push((await detailsOf(reading).catch(reading.faults.add)) ?? {});
+  const faults = new Faults();
+  const { findings = [] } = (await doctor(session, {}).catch(faults.add)) ?? {};
+  const errors = [...faults.all, ...findings.filter(({ severity }) => severity === "error")].map(errorNeed);
 
-  const parts: ReportPart[] = [];
-  for (const { root, report: load } of requireLayouts(session.cwd)) {
-    const { reportPart } = await load();
-    parts.push((await tryRead(() => reportPart(root, session, tryRead))) ?? {});
-  }
-  const { findings } = await doctor(session, {});
-  // Keyed by message, since `doctor` also finds the files that could not be read above.
-  const errors = new Map(
-    [...faults, ...findings].flatMap((finding) => (finding.severity === "error" ? [[finding.message, finding]] : [])),
-  );
-
-  const items = parts.flatMap((part) => part.items ?? []);
-  const log = parts.flatMap((part) => part.log ?? []);
-  const needs = [...[...errors.values()].map(errorNeed), ...parts.flatMap((part) => part.needs ?? [])];
+  const items = details.flatMap((each) => each.items ?? []);
+  const log = details.flatMap((each) => each.log ?? []);
   const now = new Date();
   return {
-    folder: path.basename(reportRoot(session.cwd)),
+    ...overviewOf(readings, errors),
+    folder: path.basename(root),
     madeAt: now.toISOString(),
-    goal: parts[0]?.goal ?? "",
-    needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
+    goal: details[0]?.goal ?? "",
     items,
     log: log.sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp)),
     progress: progressOf({ items, log }, +now),
     screenshots: screenshotsOf(items),
-    streams: parts.flatMap((part) => part.streams ?? []),
-    members: parts.flatMap((part) => part.members ?? []),
+    streams: details.flatMap((each) => each.streams ?? []),
+    members: details.flatMap((each) => each.members ?? []),
     // Unverified features are already listed among the needs.
     warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed"),
   };
 }
 
-function errorNeed({ message, remedy, member, command }: Finding): Need {
-  const advice = command ? null : remedy;
-  return { kind: "error", id: null, detail: message, member, advice, command: command ?? "foreman doctor" };
+/** Two backlogs can use the same id, so the ids of a backlog below the root get its folder. */
+async function detailsOf({ part, folder }: Reading): Promise<Details | undefined> {
+  const details = await part?.details();
+  if (!folder) return details;
+  const full = (id: string): string => idIn(folder, id);
+  return {
+    items: details?.items?.map((item) => ({ ...item, folder, id: full(item.id), dependsOn: item.dependsOn.map(full) })),
+    log: details?.log?.map((entry) => ({ ...entry, feature: entry.feature && full(entry.feature) })),
+  };
 }

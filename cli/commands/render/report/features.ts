@@ -36,7 +36,7 @@ function row(item: Item, at: number, places: Places, screenshots: Screenshots): 
     <div class="body">
       ${description.length > 140 && html`<p class="prose">${description}</p>`}
       ${facts({ Tier: item.tier, "Held by": item.holder, Tags: item.tags.join(", "), ...(receipt && receiptFacts(receipt)) })}
-      ${receipt ? receiptParts(receipt, screenshots) : titled("Criteria", item.acceptance)}
+      ${receipt ? receiptParts(receipt, item, screenshots) : titled("Criteria", item.acceptance)}
       ${titled("Last refusal", item.refusal)}
       ${titled("Latest notes", item.notes.split("\n").filter(Boolean).slice(-LATEST_NOTES))}
       ${titled(

@@ -1,6 +1,6 @@
 import type { Report } from "../../../overview/report/report";
 import { groupBy } from "../../../system/objects";
-import type { Need } from "../../../tasks/report-model";
+import { idIn, type Need } from "../../../tasks/report-model";
 import { amount, badge, type Html, html, link, list, MARKS, type Part, type Places } from "./html";
 
 const SHOWN_PER_KIND = 3;
@@ -28,9 +28,9 @@ function group(needs: readonly Need[], places: Places): Part {
   ];
 }
 
-function card({ kind, id, detail, advice, command }: Need, places: Places): Html {
+function card({ kind, id, folder, detail, advice, command }: Need, places: Places): Html {
   return html`<article class="card need ${kind}">
-    <div><p>${badge(kind)} ${id !== null && link(id, places)}</p><p class="prose">${detail}</p></div>
+    <div><p>${badge(kind)} ${id === null ? folder && link(folder, places) : link(idIn(folder, id), places)}</p><p class="prose">${detail}</p></div>
     <div>${advice !== null && html`<p class="soft small">${advice}</p>`}<p class="command"><code>${command}</code></p></div>
   </article>`;
 }

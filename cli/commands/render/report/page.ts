@@ -1,26 +1,24 @@
 import { createHash } from "node:crypto";
 import { OPENING } from "../../../overview/report/destination";
 import type { Report } from "../../../overview/report/report";
-import { brief, count } from "../../../system/text";
+import { headline } from "../../../overview/text";
+import { brief } from "../../../system/text";
 import { featuresSection, graphSection } from "./features";
 import graphScript from "./graph.browser.js?raw";
-import { badge, facts, Html, html, placesOf, time } from "./html";
+import { badge, facts, Html, html, list, placesOf, time } from "./html";
 import { needsSection } from "./needs";
 import pageScript from "./page.browser.js?raw";
 import pageStyle from "./page.css?raw";
 import { progressSection, tally } from "./progress";
 
-export function headline({ needs }: Pick<Report, "needs">): string {
-  return needs.length === 0 ? "Nothing needs you" : `${count(needs.length, "thing needs", "things need")} you`;
-}
-
 export function renderPage(report: Report): string {
-  const { items, streams, members } = report;
+  const { items, parts, streams, members } = report;
   const places = placesOf(items);
   const title = brief(report.goal, 200) || report.folder;
   const hasEdges = items.some(({ dependsOn }) => dependsOn.some((id) => places.has(id)));
   const sections = [
     { id: "needs", name: "Needs you", body: needsSection(report, places) },
+    parts.length > 1 && { id: "overview", name: "Overview", body: overviewSection(report) },
     items.length > 0 && { id: "progress", name: "Progress", body: progressSection(report) },
     hasEdges && { id: "dependencies", name: "Dependencies", body: graphSection() },
     items.length > 0 && { id: "features", name: "Features", body: featuresSection(report, places) },
@@ -50,6 +48,10 @@ export function renderPage(report: Report): string {
 function inline(text: string): { source: Html; hash: string } {
   const source = text.replaceAll("\r\n", "\n");
   return { source: new Html(source), hash: `'sha256-${createHash("sha256").update(source).digest("base64")}'` };
+}
+
+function overviewSection({ parts }: Report): Html {
+  return html`<div class="card">${list(parts.map(({ name, text }) => html`<span class="id">${name}</span> ${text}`), 200)}</div>`;
 }
 
 /** A thread's id is left out, since the page may be shared. */

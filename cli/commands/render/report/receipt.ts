@@ -1,7 +1,7 @@
 import { count, someOf } from "../../../system/text";
 import { callsOn, implementersIn, totalsOf } from "../../../tasks/model-calls";
 import type { CheckResult, Receipt, Review } from "../../../tasks/receipt";
-import type { Screenshots } from "../../../tasks/report-model";
+import { commandIn, type Item, type Screenshots } from "../../../tasks/report-model";
 import { concernsOf } from "../concerns";
 import { describeTotals } from "../run";
 import { location } from "../style";
@@ -29,7 +29,7 @@ export function receiptFacts(receipt: Receipt): Record<string, Part> {
   };
 }
 
-export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
+export function receiptParts(receipt: Receipt, { project, folder }: Item, screenshots: Screenshots): Part {
   const { reviews, checks, findings, passedOver, files } = receipt;
   const evidence = checks.flatMap((check) => check.evidence ?? []);
   return [
@@ -50,8 +50,8 @@ export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
     ]),
     titled(
       "Concerns",
-      concernsOf(receipt.feature, reviews).map(
-        ({ text, command }) => html`${text}<p class="command"><code>${command}</code></p>`,
+      concernsOf(receipt.feature, reviews, project).map(
+        ({ text, command }) => html`${text}<p class="command"><code>${commandIn(folder, command)}</code></p>`,
       ),
     ),
     titled(

@@ -1,0 +1,78 @@
+// The one model of a whole workspace, and of what in it needs the owner. `status`, `context` and `report` show it.
+import { listPart } from "../features/report";
+import { loadWorkspace } from "../features/workspace";
+import type { Project } from "../project/project";
+import { backlogsBelow } from "../project/projects";
+import type { Session } from "../project/session";
+import { groupBy } from "../system/objects";
+import { pathFrom } from "../system/paths";
+import { commandIn, errorNeed, Faults, idIn, type Need, STATES, type Summary } from "../tasks/report-model";
+import { isAtWorkspaceRoot, type LayoutName, type LayoutPart, reportRoot, requireLayouts } from "./layouts";
+
+const URGENCY: readonly Need["kind"][] = ["error", ...STATES];
+const KINDS: readonly Summary["kind"][] = ["board", "list", "workstreams", "team"];
+
+export interface Overview {
+  /** The most urgent first. */
+  needs: Need[];
+  /** The board, the lists with the most open work, the other lists, the workstreams and the team. */
+  parts: Summary[];
+  /** The command to run next. */
+  next: string;
+}
+
+/** One backlog or layout as it was read. If that failed, it has only its faults. */
+export interface Reading {
+  /** For a layout that the caller is in. */
+  layout?: LayoutName;
+  part: LayoutPart | undefined;
+  faults: Faults;
+  /** For a backlog other than the caller's own: the folder to give to `-C`. */
+  folder?: string;
+}
+
+/** Reads each layout that the caller is in, and every backlog below a workspace's root. Paths start at `from`. */
+export async function readWorkspace(session: Session, from = session.cwd): Promise<Reading[]> {
+  const readings: Reading[] = [];
+  for (const { name, root, part: load } of requireLayouts(session.cwd)) {
+    const faults = new Faults();
+    const part = await load().then(({ readPart }) => readPart(root, session, faults)).catch(faults.add);
+    readings.push({ layout: name, part, faults });
+  }
+  const root = reportRoot(session.cwd);
+  if (!isAtWorkspaceRoot(session.with({ cwd: root }))) return readings;
+  const faults = new Faults();
+  const others = faults.try(() => backlogsBelow(root))?.filter(({ list }) => list.file !== session.findProject()?.list.file);
+  return [...readings, { part: undefined, faults }, ...(others ?? []).map((project) => readBacklog(session, project, from))];
+}
+
+function readBacklog(session: Session, project: Project, from: string): Reading {
+  const faults = new Faults();
+  const part = faults.try(() => listPart(loadWorkspace(project, session.with({ cwd: project.root })), faults));
+  return { part, faults, folder: pathFrom(from, project.root) || "." };
+}
+
+/** @param errors More errors, from `doctor`. One that was already found replaces it, since it has the better remedy. */
+export function overviewOf(readings: readonly Reading[], errors: readonly Need[] = []): Overview {
+  const found = readings.flatMap(({ part, faults, folder }) =>
+    [...faults.all.map(errorNeed), ...(part?.needs ?? [])].map((need) =>
+      folder ? { ...need, folder, command: commandIn(folder, need.command) } : need,
+    ),
+  );
+  const byKind = groupBy([...found, ...errors], ({ kind }) => kind);
+  const distinct = new Map(byKind.get("error")?.map((need) => [idIn(need.folder, need.detail), need]));
+  const needs = URGENCY.flatMap((kind) => (kind === "error" ? [...distinct.values()] : (byKind.get(kind) ?? [])));
+  const parts = readings
+    .flatMap(({ part: { summary } = {}, folder }) => {
+      if (!summary || !folder) return summary ?? [];
+      return { ...summary, name: `${folder}/${summary.name}`, next: commandIn(folder, summary.next) };
+    })
+    .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || b.open - a.open);
+  const busy = parts.find(({ open }) => open > 0) ?? parts[0];
+  return { needs, parts, next: needs[0] ? actionFor(needs[0]) : (busy?.next ?? "foreman doctor") };
+}
+
+/** The command, and what must come before it. An error's remedy can be long, and `doctor` repeats it. */
+export function actionFor({ kind, advice, command }: Need): string {
+  return advice && kind !== "error" ? `${advice} ${command}` : command;
+}
