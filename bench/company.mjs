@@ -19,7 +19,8 @@ const codeFolders = folders.filter((_, n) => n % 4 === 0).map((folder) => `${fol
 const bench = new Workbench();
 largeBoard(bench, { tasks, projects, executors: 10 });
 addTeam();
-for (const folder of folders) bench.write({ ...workstream(folder, "plan", "None"), ...workstream(folder, "launch", "No date") });
+for (const folder of folders)
+  bench.write({ ...workstream(folder, "plan", "None"), ...workstream(folder, "launch", "No date") });
 for (const folder of codeFolders) bench.write(codeProject(folder));
 bench.run("git", "init", "-q");
 bench.run("git", "add", "-A");
@@ -63,7 +64,8 @@ function addTeam() {
   });
   for (const name of MEMBERS) {
     bench.write({ [`agents/${name}/SOUL.md`]: `# ${name}\n`, [`intel/${name}.md`]: "News\n" });
-    for (const day of range(30)) bench.write({ [`agents/${name}/memory/2026-01-${String(day + 1).padStart(2, "0")}.md`]: "- Worked\n" });
+    for (const day of range(30))
+      bench.write({ [`agents/${name}/memory/2026-01-${String(day + 1).padStart(2, "0")}.md`]: "- Worked\n" });
   }
   const weekAgo = new Date(Date.now() - 7 * 86_400_000);
   for (const file of [`agents/${MEMBERS[0]}/SOUL.md`, `intel/${MEMBERS[0]}.md`])

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Pending } from "../board/view";
 import type { StatusResult } from "../features/look";
 import { hasLayout, isAtWorkspaceRoot, type LayoutName } from "../overview/layouts";
+import { robotOf } from "../project/layouts/ocws";
 import { LEAD } from "../project/members";
 import type { Session } from "../project/session";
 import { brief } from "../system/text";
@@ -29,7 +30,8 @@ export function status(program: Command): void {
 
 /** The lead answers the owner's questions, so it sees what the owner sees. Any other name sees its own backlog. */
 function isOwnerAtRoot(session: Session): boolean {
-  return (session.agent ?? LEAD) === LEAD && isAtWorkspaceRoot(session);
+  const { agent, cwd } = session;
+  return (agent === undefined || (agent === LEAD && !robotOf(cwd, agent))) && isAtWorkspaceRoot(session);
 }
 
 function onList(call: Call, quiet: boolean): Promise<void> {
@@ -77,7 +79,13 @@ async function inWorkspace(call: Call, own: LayoutName | undefined, quiet: boole
         needEntries(overview),
         "",
         partLines(overview),
-        status && ("pending" in status ? openLines(status.pending.filter(({ id }) => !shown.has(id)), 5) : listLines(status)),
+        status &&
+          ("pending" in status
+            ? openLines(
+                status.pending.filter(({ id }) => !shown.has(id)),
+                5,
+              )
+            : listLines(status)),
         nextStep(overview.next),
       ];
     },

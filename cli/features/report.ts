@@ -4,7 +4,16 @@ import { describeHolder } from "../tasks/claims";
 import { detailedStatusOf, isFinished, isOpen } from "../tasks/feature";
 import { type LogEntry, recentEntries } from "../tasks/log";
 import { Receipts, receiptName } from "../tasks/receipts";
-import { type Backlog, errorNeed, type Item, type Need, type Part, type State, type Summary, type Faults } from "../tasks/report-model";
+import {
+  type Backlog,
+  errorNeed,
+  type Faults,
+  type Item,
+  type Need,
+  type Part,
+  type State,
+  type Summary,
+} from "../tasks/report-model";
 import { describeStats } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
 import { type FeatureView, type StatusResult, statusOf, viewer } from "./look";
@@ -33,7 +42,8 @@ export function listPart(workspace: Workspace, faults: Faults): ListPart {
     const holder = isOpen(view) ? (holders.get(view.id) ?? view.claimedBy ?? null) : null;
     return { view, holder, state: stateOf(view, holder, historyOf) };
   });
-  const readLog = (): LogEntry[] => faults.try(() => recentEntries(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
+  const readLog = (): LogEntry[] =>
+    faults.try(() => recentEntries(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
 
   // The log is needed only to say why a feature needs review.
   const log = entries.some(({ state }) => state === "review") ? readLog() : undefined;
@@ -70,7 +80,13 @@ export function listPart(workspace: Workspace, faults: Faults): ListPart {
 function summaryOf(name: string, { stats, awaitingMerge, nextFeature }: StatusResult): Summary {
   const open = stats.total - stats.passing - stats.deprecated;
   const idle = stats.total > 0 ? "foreman list" : 'foreman add <id> "<description>" --accept "<criterion>"';
-  return { kind: "list", name, text: describeStats(stats, awaitingMerge), open, next: nextFeature ? "foreman next" : idle };
+  return {
+    kind: "list",
+    name,
+    text: describeStats(stats, awaitingMerge),
+    open,
+    next: nextFeature ? "foreman next" : idle,
+  };
 }
 
 /** One command verifies all unverified features, so they are listed as one entry. */
@@ -81,7 +97,11 @@ function unverifiedNeed(entries: readonly Entry[]): Need[] {
   return [{ kind: "claimed", id: null, detail, advice: null, command: "foreman done --claimed" }];
 }
 
-function stateOf(view: FeatureView, holder: string | null, historyOf: (view: FeatureView) => TaskHistory | undefined): State {
+function stateOf(
+  view: FeatureView,
+  holder: string | null,
+  historyOf: (view: FeatureView) => TaskHistory | undefined,
+): State {
   const status = detailedStatusOf(view);
   if (view.awaitingMerge) return "merge";
   if ((holder || status === "blocked") && historyOf(view)?.awaitsApproval) return "approval";

@@ -26,7 +26,9 @@ export async function context(session: Session, options: ContextOptions = {}): P
     throw new Failure("invalid", `A budget of ${budget} characters is too small.`, `Give ${MIN_BUDGET} or more.`);
 
   const request: ContextRequest = { ...options, session, budget };
-  const parts = isForOwner(request) ? await (await import("./owner-context")).ownerParts(request) : await partsFor(request);
+  const parts = isForOwner(request)
+    ? await (await import("./owner-context")).ownerParts(request)
+    : await partsFor(request);
   if (parts.length === 0) throw noLayout(session.cwd);
 
   const ending = parts.map(({ closing }) => (closing ? `\n\n${closing}` : "")).join("");

@@ -89,7 +89,9 @@ const LAYOUTS: Record<LayoutName, Layout> = {
 };
 
 /** The root of a workspace has one of these in it. */
-const ROOT_NAMES = [MARKERS.board, MARKERS.workstreams, MARKERS.team].flatMap(Object.values).concat("projects", "agents");
+const ROOT_NAMES = [MARKERS.board, MARKERS.workstreams, MARKERS.team]
+  .flatMap(Object.values)
+  .concat("projects", "agents");
 
 export type LayoutName = keyof typeof MARKERS;
 type PresentLayout = Layout & { root: string };

@@ -36,14 +36,22 @@ export async function readWorkspace(session: Session, from = session.cwd): Promi
   const readings: Reading[] = [];
   for (const { name, root, part: load } of requireLayouts(session.cwd)) {
     const faults = new Faults();
-    const part = await load().then(({ readPart }) => readPart(root, session, faults)).catch(faults.add);
+    const part = await load()
+      .then(({ readPart }) => readPart(root, session, faults))
+      .catch(faults.add);
     readings.push({ layout: name, part, faults });
   }
   const root = reportRoot(session.cwd);
   if (!isAtWorkspaceRoot(session.with({ cwd: root }))) return readings;
   const faults = new Faults();
-  const others = faults.try(() => backlogsBelow(root))?.filter(({ list }) => list.file !== session.findProject()?.list.file);
-  return [...readings, { part: undefined, faults }, ...(others ?? []).map((project) => readBacklog(session, project, from))];
+  const others = faults
+    .try(() => backlogsBelow(root))
+    ?.filter(({ list }) => list.file !== session.findProject()?.list.file);
+  return [
+    ...readings,
+    { part: undefined, faults },
+    ...(others ?? []).map((project) => readBacklog(session, project, from)),
+  ];
 }
 
 function readBacklog(session: Session, project: Project, from: string): Reading {

@@ -113,7 +113,12 @@ export function isPassing({ state }: Item): boolean {
   return state === "verified" || state === "claimed";
 }
 
-export function errorNeed({ message, remedy, member, command }: Pick<Finding, "message" | "remedy" | "member" | "command">): Need {
+export function errorNeed({
+  message,
+  remedy,
+  member,
+  command,
+}: Pick<Finding, "message" | "remedy" | "member" | "command">): Need {
   const advice = command ? null : remedy;
   return { kind: "error", id: null, detail: message, member, advice, command: command ?? "foreman doctor" };
 }

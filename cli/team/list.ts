@@ -29,7 +29,6 @@ export function listTeam({ cwd }: Session): { root: string; members: ListedMembe
   return { root, members: members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
 }
 
-
 function cardOf(root: string, file: string): ListedMember["card"] {
   const card = staysWithin(root, file) ? readMarkdown(file, pathFrom(root, file)) : undefined;
   return {

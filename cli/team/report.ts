@@ -15,13 +15,16 @@ export function readPart(root: string, session: Session): Part<{ members: Listed
   const health = scheduled > 0 ? `; ${scheduled} scheduled, ${late || "none"} late` : "";
   const [first, second] = names;
   return {
-    summary: first === undefined ? undefined : {
-      kind: "team",
-      name: "Team",
-      text: `${count(names.length, "member")} (${someOf(names)})${health}`,
-      open: 0,
-      next: second ? "foreman team list" : `foreman context --as ${shellWord(first)}`,
-    },
+    summary:
+      first === undefined
+        ? undefined
+        : {
+            kind: "team",
+            name: "Team",
+            text: `${count(names.length, "member")} (${someOf(names)})${health}`,
+            open: 0,
+            next: second ? "foreman team list" : `foreman context --as ${shellWord(first)}`,
+          },
     needs: errors.map(errorNeed),
     details: () => ({ members: listTeam(session).members }),
   };

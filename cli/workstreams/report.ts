@@ -14,7 +14,9 @@ export function readPart(root: string, _session: Session, faults: Faults): Part<
     const blockers = faults.try(() => entriesOf(readStreamFile(stream, "STATUS.md"), STATUS.blockers)) ?? [];
     if (blockers.length === 0) return [];
     const command = `foreman stream update ${shellWord(stream.id)} --unblock`;
-    return [{ kind: "blocked", id: stream.id, detail: blockers.join("\n"), advice: "Once the cause is gone:", command }];
+    return [
+      { kind: "blocked", id: stream.id, detail: blockers.join("\n"), advice: "Once the cause is gone:", command },
+    ];
   });
   const projects = count(new Set(streams.map(({ project }) => project.folder)).size, "project");
   const blocked = needs.length > 0 ? `, ${needs.length} blocked` : "";

@@ -51,7 +51,10 @@ function inline(text: string): { source: Html; hash: string } {
 }
 
 function overviewSection({ parts }: Report): Html {
-  return html`<div class="card">${list(parts.map(({ name, text }) => html`<span class="id">${name}</span> ${text}`), 200)}</div>`;
+  return html`<div class="card">${list(
+    parts.map(({ name, text }) => html`<span class="id">${name}</span> ${text}`),
+    200,
+  )}</div>`;
 }
 
 /** A thread's id is left out, since the page may be shared. */
