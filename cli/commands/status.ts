@@ -2,8 +2,6 @@ import type { Command } from "commander";
 import type { Pending } from "../board/view";
 import type { StatusResult } from "../features/look";
 import { hasLayout, isAtWorkspaceRoot, type LayoutName } from "../overview/layouts";
-import { robotOf } from "../project/layouts/ocws";
-import { LEAD } from "../project/members";
 import type { Session } from "../project/session";
 import { brief } from "../system/text";
 import { describeStats } from "../tasks/stats";
@@ -19,19 +17,19 @@ export function status(program: Command): void {
     .command("status")
     .description("show the state of the project or workspace")
     .option("-q, --quiet", "one line")
-    .action(({ quiet = false }: { quiet?: boolean }, verb: Command) => {
+    .action(async ({ quiet = false }: { quiet?: boolean }, verb: Command) => {
       const call = new Call(verb);
       const root = call.boardRoot(["quiet"]);
       const own = root ? "board" : call.session.findProject() && "features";
-      if (own ? isOwnerAtRoot(call.session) : hasLayout(call.session.cwd)) return inWorkspace(call, own, quiet);
+      if (await showsOverview(call.session, own)) return inWorkspace(call, own, quiet);
       return root ? onBoard(call, root, quiet) : onList(call, quiet);
     });
 }
 
-/** The lead answers the owner's questions, so it sees what the owner sees. Any other name sees its own backlog. */
-function isOwnerAtRoot(session: Session): boolean {
-  const { agent, cwd } = session;
-  return (agent === undefined || (agent === LEAD && !robotOf(cwd, agent))) && isAtWorkspaceRoot(session);
+/** At a workspace's root the owner gets the overview. Where there is no backlog to show, everyone does. */
+async function showsOverview(session: Session, own: LayoutName | undefined): Promise<boolean> {
+  if (!own) return hasLayout(session.cwd);
+  return isAtWorkspaceRoot(session) && (await import("../overview/overview")).speaksForOwner(session);
 }
 
 function onList(call: Call, quiet: boolean): Promise<void> {

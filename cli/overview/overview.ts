@@ -1,6 +1,8 @@
 // The one model of a whole workspace, and of what in it needs the owner. `status`, `context` and `report` show it.
 import { listPart } from "../features/report";
 import { loadWorkspace } from "../features/workspace";
+import { robotOf } from "../project/layouts/ocws";
+import { LEAD } from "../project/members";
 import type { Project } from "../project/project";
 import { backlogsBelow } from "../project/projects";
 import type { Session } from "../project/session";
@@ -29,6 +31,11 @@ export interface Reading {
   faults: Faults;
   /** For a backlog other than the caller's own: the folder to give to `-C`. */
   folder?: string;
+}
+
+/** The lead answers the owner's questions, unless it has a role on the board. */
+export function speaksForOwner({ agent, cwd }: Session): boolean {
+  return agent === undefined || (agent === LEAD && robotOf(cwd, agent) === undefined);
 }
 
 /** Reads each layout that the caller is in, and every backlog below a workspace's root. Paths start at `from`. */
@@ -60,7 +67,7 @@ function readBacklog(session: Session, project: Project, from: string): Reading 
   return { part, faults, folder: pathFrom(from, project.root) || "." };
 }
 
-/** @param errors More errors, from `doctor`. One that was already found replaces it, since it has the better remedy. */
+/** @param errors More errors, from `doctor`. Each replaces the same one from a reading, since its remedy is better. */
 export function overviewOf(readings: readonly Reading[], errors: readonly Need[] = []): Overview {
   const found = readings.flatMap(({ part, faults, folder }) =>
     [...faults.all.map(errorNeed), ...(part?.needs ?? [])].map((need) =>

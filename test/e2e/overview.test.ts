@@ -47,7 +47,9 @@ test("at the root, the three verbs show the same needs, whose commands work ther
   const commands = overview.needs.map(({ command }) => command);
   for (const verb of ["status", "context"]) {
     const { stdout } = await box.ok(verb);
-    expect(stdout).toMatch(/^7 things need you: 3 errors, 1 failed, 2 blocked, 1 unverified\..*\nNext: foreman doctor\n$/s);
+    expect(stdout).toMatch(
+      /^7 things need you: 3 errors, 1 failed, 2 blocked, 1 unverified\..*\nNext: foreman doctor\n$/s,
+    );
     for (const words of [...commands, ...names, "1 scheduled, 1 late"]) expect(stdout).toContain(words);
   }
   const { file, needs, states } = (await box.ok("report", "--json")).json;
@@ -61,7 +63,12 @@ test("at the root, the three verbs show the same needs, whose commands work ther
   expect(await box.start("sh", ["-c", script])).toMatchObject({ code: 0 });
   expect((await box.ok("status", "-q")).stdout).toMatch(/^4 things need you\. Board: 1 task: 1 assigned\.\n$/);
 
-  for (const caller of [["--as", "robot-writer"], ["--as", "scout"], ["--thread", "discord:sign"], ["-C", CODE]])
+  for (const caller of [
+    ["--as", "robot-writer"],
+    ["--as", "scout"],
+    ["--thread", "discord:sign"],
+    ["-C", CODE],
+  ])
     expect((await box.ok("context", ...caller)).stdout).not.toMatch(/needs? you|tools\/broken/);
 });
 
