@@ -14,7 +14,7 @@ import { sendEvent } from "./files/events";
 import { requireTaskPlace } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
 import { type NewReport, writeReport } from "./files/report";
-import { actorOf } from "./files/robots";
+import { actorOf, noteWork } from "./files/robots";
 import { type Actor, type Move, requireLegal } from "./files/rules";
 import type { Task } from "./files/task";
 import { caseOf, judgeTask, type TaskCase } from "./judge";
@@ -84,6 +84,7 @@ export async function auditCase(session: Session, subject: TaskCase, actor: Acto
 
   return ifUnchanged(root, task, () => {
     removeReceipt(task);
+    noteWork(root, actor, task.id);
     const report = writeReport(task, reportOf(subject, verdict, auditor));
     const appended = (known: string[], more: string[]): string[] =>
       [...new Set([...known, ...more])].slice(-MAX_REMEMBERED);

@@ -12,11 +12,10 @@ import { editMarkdown } from "../system/markdown/file";
 import { Markdown } from "../system/markdown/markdown";
 import { fill } from "../system/text";
 import type { NewProject } from "../workstreams/project";
-import { requireBoard } from "./choose";
-import { createProject, requireSlug, requireSponsor } from "./files/create";
+import { createProject } from "./files/create";
 import { TRAYS } from "./files/notice";
-import { actorOf, declaredRoles, ROLE_LABELS, robotFolder } from "./files/robots";
-import { ROLES, type Role } from "./files/rules";
+import { actorOf, declaredRoles, isRemoved, ROLE_LABELS, robotFolder } from "./files/robots";
+import type { Role } from "./files/rules";
 
 /** Adds only what is missing. A workspace that has rules or templates of its own does not get foreman's. */
 export function initBoard({ cwd }: Session): { root: string; layout: "ocws"; written: string[] } {
@@ -43,33 +42,28 @@ export function newProject(root: string, { agent }: Session, slug: string): NewP
   return { root, project: name, path: folder, written };
 }
 
-/** For a robot that exists, it adds only what is missing. It never changes a role. */
-export function addRobot(
-  { cwd, agent }: Session,
-  given: string,
-  wanted: string | undefined,
-): { name: string; roles: Role[]; path: string } {
-  const root = requireBoard(cwd);
-  requireSponsor(root, actorOf(root, agent), "adding a robot");
-  const slug = given.replace(/^robot-/, "");
-  requireSlug(slug, "robot-");
-  const name = `robot-${slug}`;
+/**
+ * Gives a robot its folders and its profile. For one that exists, it adds only what is missing. The role of a robot
+ * changes only when it comes back after `team remove`.
+ */
+export function addRobot(root: string, name: string, wanted: Role | undefined): void {
   const declared = declaredRoles(root, name) ?? [];
-  const role = ROLES.find((each) => each === (wanted ?? declared[0]));
-  if (!role) {
-    const message = wanted ? `There is no role "${wanted}".` : `${name} needs a role.`;
-    throw new Failure("invalid", message, `Give --role one of: ${ROLES.join(", ")}.`);
+  const isNewRole = wanted !== undefined && !declared.includes(wanted);
+  if (isNewRole && declared.length > 0 && !isRemoved(root, name)) {
+    const remedy = `To change that: foreman team remove ${name}, and then add it with the new role.`;
+    throw new Failure("invalid", `${name} is already the ${declared.join(" and ")}.`, remedy);
   }
-  if (declared.length > 0 && !declared.includes(role))
-    throw new Failure("invalid", `${name} is already the ${declared.join(" and ")}.`, "To change that, edit its role.");
+  for (const tray of [...TRAYS, "cache"]) fs.mkdirSync(path.join(robotFolder(root, name), tray), { recursive: true });
+  // A role that is declared elsewhere is not copied, so that it is stored in one place.
+  writeProfile(root, name, isNewRole ? [wanted] : undefined);
+}
 
-  const home = robotFolder(root, name);
-  for (const tray of [...TRAYS, "cache"]) fs.mkdirSync(path.join(home, tray), { recursive: true });
-  editMarkdown(path.join(home, "profile.md"), (before) => {
-    // A role that is declared elsewhere is not copied, so that it is stored in one place.
-    const text = fill(profile, { robot: name, role }).replace(declared.length > 0 ? /- role: .*\n\n/ : "", "");
-    if (before.text === "") return new Markdown(text);
-    return declared.length > 0 ? before : (before.set(ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`]));
+/** Writes a robot's profile if it has none, and puts the roles in it if they are given. */
+export function writeProfile(root: string, name: string, roles: readonly Role[] | undefined): void {
+  const role = roles && (roles.join(" and ") || "no role");
+  editMarkdown(path.join(robotFolder(root, name), "profile.md"), (before) => {
+    if (before.text === "")
+      return new Markdown(fill(profile, { robot: name, role: role ?? "" }).replace(role ? "" : /- role: .*\n\n/, ""));
+    return role ? (before.set(ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`])) : before;
   });
-  return { name, roles: declared.length > 0 ? declared : [role], path: `${ROBOTS}/${name}` };
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { brief, count, shellWord, someOf } from "../system/text";
 import { ago } from "../team/files/freshness";
 import type { ListedMember } from "../team/list";
+import type { Removed } from "../team/remove";
 import type { Plan, ScheduleOptions } from "../team/schedule/schedule";
 import type { Added, MemberSettings } from "../team/set-up";
 import type { Tidied } from "../team/tidy";
@@ -13,8 +14,8 @@ export function team(program: Command): void {
   const parent = withSubverbs(program.command("team")).description("the agents who work here");
   parent
     .command("add <name>")
-    .description("add or update an agent in a team, or a robot on a board")
-    .option("--role <role>", "what it does; for a robot: sponsor, planner, executor, supervisor, auditor or gatekeeper")
+    .description("add a member, change one, or bring one back")
+    .option("--role <role>", "what it does, or its role on the board: sponsor, planner, executor, supervisor, auditor or gatekeeper")
     .option("--writes <paths...>", "the files that it alone writes, from the team's root")
     .option("--reads <paths...>", "the files that it needs from others")
     .option("--schedule <cron>", "when it runs, in the user's time zone")
@@ -24,12 +25,21 @@ export function team(program: Command): void {
       }),
     );
   parent
+    .command("remove <name>")
+    .description("take a member off the team, and keep its memory")
+    .action((name: string, _: object, verb: Command) =>
+      perform(verb, async (session) => (await import("../team/remove")).removeMember(session, name), {
+        text: removedLines,
+      }),
+    );
+  parent
     .command("list")
     .description("show each member's name, role, schedule and last output")
     .action((_: object, verb: Command) =>
       perform(verb, async (session) => (await import("../team/list")).listTeam(session), {
-        text: ({ members }) => [
+        text: ({ members, removed }) => [
           section(count(members.length, "member"), members.map(memberLines), 50, "--json"),
+          removed.length > 0 && `Removed: ${someOf(removed)}`,
           nextStep(members.length > 0 ? "foreman context --as <name>" : "foreman team add <name>"),
         ],
       }),
@@ -48,21 +58,42 @@ export function team(program: Command): void {
 }
 
 function addedLines(added: Added): Lines {
-  const { name, roles, path, written } = added;
+  const { name, role, roles, path, robotPath, written } = added;
+  const onBoard = roles?.join(" and ");
   return [
-    roles
-      ? `${name} is the ${roles.join(" and ")}, with its inbox in ${path}/.`
-      : `${name} is on the team, in ${path}/.`,
+    `${name} is ${added.restored ? "back " : ""}on the team, in ${path}/${role && role !== onBoard ? `: ${brief(role, 200)}` : "."}`,
+    added.startedBoard && "Started a board. It needs a project: foreman project new <name>",
+    onBoard && `${name} is the ${onBoard}, with its inbox in ${robotPath}/.`,
+    (added.offBoard || onBoard === "") &&
+      "It has no role on the board. For one, give --role sponsor, planner, executor, supervisor, auditor or gatekeeper.",
     written.length > 0 && `Wrote ${someOf(written)}`,
     dutyLine(added),
-    nextStep(`foreman ${roles ? "next" : "context"} --as ${shellWord(name)}`),
+    added.restored && added.schedule && "To give it its job again: foreman team schedule --apply",
+    nextStep(`foreman ${onBoard ? "next" : "context"} --as ${shellWord(name)}`),
+  ];
+}
+
+function removedLines({ name, kept, tasks, schedule, readers }: Removed): Lines {
+  const taskLines = tasks.map(({ id, state, held }) =>
+    held
+      ? `${id} is ${state}, and waits until you take it back: foreman release ${shellWord(id)}`
+      : `${id} is ${state}, and goes on without ${name}`,
+  );
+  return [
+    `${name} is off the team, and gets no new work. Its memory and other files stay in ${kept.join("/ and ")}/.`,
+    tasks.length > 0 ? section("Its open tasks", taskLines, 20, "--json") : "It has no open task on a board.",
+    schedule
+      ? `Its job (${brief(schedule)}) still starts until you run \`foreman team schedule --apply\`, or delete its line from your crontab.`
+      : "It has no schedule.",
+    readers.length > 0 && `Nobody now writes what it wrote for ${someOf(readers)}.`,
+    `To undo this: foreman team add ${shellWord(name)}`,
   ];
 }
 
 function memberLines(member: ListedMember): string {
-  const { name, role, card, lastOutput } = member;
+  const { name, roles, description, card, lastOutput } = member;
   const title = [card.emoji, name, card.name && card.name !== name && `(${card.name})`].filter(Boolean).join(" ");
-  const about = [role, card.vibe].filter(Boolean).join("; ");
+  const about = [...new Set([roles.join(" and "), description, card.vibe])].filter(Boolean).join("; ");
   const output = lastOutput ? `last output ${ago(Date.parse(lastOutput))}` : "no output yet";
   return [brief(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
 }

@@ -11,6 +11,8 @@ import { lastLines, oneLine } from "../system/text";
 import { overlap } from "./files/freshness";
 import { findGuide, guidesListedIn } from "./files/guides";
 import { earlyReaders, type Timetable, timetableOf } from "./files/timetable";
+import { orphanedTasks } from "./remove";
+import { strayLogs } from "./stray-logs";
 import { heartbeat } from "./schedule/heartbeat";
 
 const SOUL_LINES = 60;
@@ -40,6 +42,8 @@ export function doctorChecks(root: string): DoctorCheck[] {
     { path, run: () => probeFindings(team, path) },
     { path, run: () => [...twoOwners(team, path), ...readerFirst(team, timetable, path)] },
     { path, run: () => checkSettings({ project }) },
+    { path: null, run: () => strayLogs(root) },
+    { path: null, run: () => orphanedTasks(team) },
     ...team.members.flatMap((member) => [
       { path: null, run: () => oversizeFiles(team, member) },
       { path: null, run: () => pathsLeadingOut(team, member) },

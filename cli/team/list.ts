@@ -1,6 +1,6 @@
 import path from "node:path";
-import { rolesOf } from "../board/files/robots";
-import { ROBOTS } from "../project/layouts/ocws";
+import { rolesOf, signsOfWork } from "../board/files/robots";
+import type { Role } from "../board/files/rules";
 import { type Member, NAME_LABELS, requireTeam } from "../project/members";
 import type { Session } from "../project/session";
 import { readMarkdown } from "../system/markdown/file";
@@ -9,24 +9,31 @@ import { lastWritten } from "./files/freshness";
 
 export interface ListedMember extends Omit<Member, "folder"> {
   path: string;
+  /** Its roles on the board. */
+  roles: Role[];
+  /** What it does. `role` is the same, but for a member that is only a robot: there it is the role on the board. */
+  description: string | undefined;
   /** From IDENTITY.md. */
   card: Record<"name" | "role" | "vibe" | "emoji", string | undefined>;
-  /** When the files that it writes last changed. If it writes none, when its logs did. */
+  /** When the files that it writes last changed. If it writes none, when its logs did. Work on the board counts too. */
   lastOutput: string | null;
 }
 
-export function listTeam({ cwd }: Session): { root: string; members: ListedMember[] } {
-  const { root, members } = requireTeam(cwd);
+export function listTeam({ cwd }: Session): { root: string; members: ListedMember[]; removed: string[] } {
+  const { root, members, removed } = requireTeam(cwd);
   const describe = ({ folder, ...member }: Member): ListedMember => {
-    const isRobot = path.dirname(folder) === path.join(root, ROBOTS);
+    const { name, robot, writes } = member;
     const card = cardOf(root, path.join(folder, "IDENTITY.md"));
-    const role = (isRobot && rolesOf(root, member.name).join(" and ")) || member.role || card.role;
-    const own = ["memory", ...(isRobot ? ["done"] : [])].map((name) => path.join(folder, name));
-    const written = lastWritten(root, member.writes.length > 0 ? member.writes : own);
+    const roles = robot ? rolesOf(root, robot) : [];
+    const description = member.role || card.role;
+    const role = (name === robot || !description ? roles.join(" and ") : "") || description;
+    const own = writes.length > 0 ? writes : [pathFrom(root, path.join(folder, "memory"))];
+    const written = lastWritten(root, [...own, ...(robot ? signsOfWork(robot) : [])]);
     const lastOutput = written === undefined ? null : new Date(written).toISOString();
-    return { ...member, role, path: pathFrom(root, folder) || ".", card, lastOutput };
+    return { ...member, role, roles, description, path: pathFrom(root, folder) || ".", card, lastOutput };
   };
-  return { root, members: members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
+  const listed = members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+  return { root, members: listed, removed: removed.map(({ name }) => name) };
 }
 
 function cardOf(root: string, file: string): ListedMember["card"] {

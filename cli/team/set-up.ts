@@ -10,11 +10,13 @@ import rootRules from "../../ai-template/team/root-rules.md?raw";
 import soul from "../../ai-template/team/soul.md?raw";
 import thesis from "../../ai-template/team/thesis.md?raw";
 import user from "../../ai-template/team/user.md?raw";
-import { requireSlug } from "../board/files/create";
-import { addRobot } from "../board/set-up";
-import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
-import { FEEDBACK_LOG, findTeamRoot, hasAgents, SHARED } from "../project/layouts/team";
-import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "../project/members";
+import { requireSlug, requireSponsor } from "../board/files/create";
+import { actorOf, declaredRoles, robotFolder, roleInProfile, roleNamed, rolesOf } from "../board/files/robots";
+import { ROLES, type Role } from "../board/files/rules";
+import { addRobot, initBoard, writeProfile } from "../board/set-up";
+import { findOcwsRoot, shortName } from "../project/layouts/ocws";
+import { FEEDBACK_LOG, findTeamRoot, hasAgents, REMOVED, SHARED } from "../project/layouts/team";
+import { findMember, foldersOf, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "../project/members";
 import { projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { requireWithin, writeMissing } from "../project/workspace";
@@ -37,10 +39,10 @@ const LEAD_FILES = { ...OWN_FILES, "HEARTBEAT.md": heartbeat };
 const MEMBER_FILES = { ...OWN_FILES, "AGENTS.md": memberRules, "ROLE-GUIDE.md": roleGuide };
 const LEAD_ROLE = "Leads the team and talks with the user";
 
-/** Adds only what is missing. An existing team with no lead, such as a board, does not get one. */
+/** Adds only what is missing. An existing team with no lead does not get one. */
 export function initTeam({ cwd }: Session): { root: string; layout: "team"; written: string[] } {
   const root = findTeamRoot(cwd) ?? cwd;
-  const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && (hasAgents(root) || findOcwsRoot(root) === root);
+  const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && hasAgents(root);
   const files = { ...TEAM_FILES, ...(isLeaderless ? {} : LEAD_FILES) };
   return { root, layout: "team", written: writeMissing(root, root, files, { name: LEAD, role: LEAD_ROLE }) };
 }
@@ -50,28 +52,92 @@ export type MemberSettings = Partial<Pick<Member, "role" | "writes" | "reads" | 
 export interface Added extends MemberSettings {
   name: string;
   path: string;
-  /** Only for a robot: its roles on the board. */
-  roles?: string[];
+  /** Only for a member on the board: its roles there, and the folder of its inbox. */
+  roles?: Role[];
+  robotPath?: string;
+  /** The team has a board, and this member is not on it. */
+  offBoard?: true;
+  startedBoard?: true;
+  /** It had been removed. */
+  restored?: true;
   written: string[];
 }
 
-/** For a member that exists, it changes only the settings that are given. An empty setting is removed. */
+/**
+ * For a member that exists, it changes only the settings that are given. An empty setting is removed. A role that is
+ * one of the board's puts the member on the board, and any other describes it.
+ */
 export function addMember(session: Session, given: string, wanted: MemberSettings): Added {
   const team = requireTeam(session.cwd);
-  const settings = validSettings(team.root, wanted);
-  const known = findMember(team, given);
-  const isRobot =
-    findOcwsRoot(session.cwd) === team.root &&
-    (known && fs.existsSync(known.folder)
-      ? path.dirname(known.folder) === path.join(team.root, ROBOTS)
-      : given.startsWith("robot-") || !hasAgents(team.root));
-  // A robot's role is stored in its profile, not in the settings.
-  const added = isRobot
-    ? { ...addRobot(session, given, settings.role), written: [] }
-    : addAgent(team, given, settings.role);
-  saveSettings(team.root, added.name, isRobot ? { ...settings, role: undefined } : settings);
-  const { role, writes, reads, schedule } = requireMember(teamAt(team.root), added.name);
-  return { ...added, role, writes, reads, schedule };
+  const { root } = team;
+  const board = findOcwsRoot(root);
+  const settings = validSettings(root, wanted);
+  // A team below a board's root cannot have a board of its own.
+  const boardRole = settings.role && (board ?? root) === root ? roleNamed(settings.role) : undefined;
+  if (boardRole) settings.role = undefined;
+  const known = findMember(team, given) ?? findMember({ members: team.removed }, given);
+  const { name, folder, robot } = placeFor(team, given, known, boardRole);
+  const restored = known !== undefined && team.removed.includes(known);
+  if (robot && board && (boardRole || restored || name === robot))
+    requireSponsor(root, actorOf(root, session.agent), "adding a robot");
+
+  const boardFiles = robot && !board ? initBoard(session.with({ cwd: root })).written : [];
+  if (robot) addRobot(root, robot, boardRole);
+  if (restored) for (const home of foldersOf(root, known)) fs.rmSync(path.join(home, REMOVED), { force: true });
+  // The settings may hold its role on the board, which a description would replace.
+  if (robot && settings.role !== undefined && !roleInProfile(root, robot))
+    writeProfile(root, robot, rolesOf(root, robot));
+  const roles = robot === undefined ? undefined : rolesOf(root, robot);
+  // On a board with no team, a robot needs no soul until it is described or scheduled.
+  const needsSoul = name !== robot || hasAgents(root) || settings.role || (settings.schedule ?? known?.schedule);
+  const isMissing = needsSoul && !fs.existsSync(path.join(folder, "SOUL.md"));
+  const written = isMissing ? writeOwnFiles(root, { name, folder, robot, role: settings.role || known?.role }) : [];
+  saveSettings(root, requireMember(teamAt(root), name), settings);
+
+  const { role, writes, reads, schedule, ...member } = requireMember(teamAt(root), name);
+  return {
+    name: member.name,
+    path: pathFrom(root, member.folder) || ".",
+    ...(robot && { roles, robotPath: pathFrom(root, robotFolder(root, robot)) }),
+    ...(!robot && board === root && { offBoard: true }),
+    ...(robot && !board && { startedBoard: true }),
+    ...(restored && { restored }),
+    written: [...written, ...boardFiles],
+    role: role ?? (name === robot ? undefined : boardRole),
+    writes,
+    reads,
+    schedule,
+  };
+}
+
+type Place = Pick<Member, "name" | "folder" | "robot">;
+
+/** A new member lives in agents/. It lives in 20-robots/ if it is named as a robot, or the workspace is only a board. */
+function placeFor({ root }: Team, given: string, known: Member | undefined, boardRole: Role | undefined): Place {
+  const name = known?.name ?? given.normalize("NFC");
+  const robot = `robot-${shortName(name)}`;
+  if (known && fs.existsSync(known.folder)) {
+    if (known.robot || !boardRole) return known;
+    requireSlug(shortName(name), "robot-");
+    return { ...known, robot };
+  }
+  const hasBoard = findOcwsRoot(root) === root;
+  const isNamedAsRobot = name.startsWith("robot-") && (hasBoard || boardRole !== undefined);
+  if (isNamedAsRobot) requireSlug(name.slice("robot-".length), "robot-");
+  else if (!known || boardRole) requireSlug(name);
+  if (isNamedAsRobot && !boardRole && !declaredRoles(root, robot)?.length) {
+    const remedy = `Give --role one of: ${ROLES.join(", ")}. For a member with no such role, leave out "robot-".`;
+    throw new Failure("invalid", `${robot} needs a role on the board.`, remedy);
+  }
+  if (isNamedAsRobot || (boardRole && hasBoard && !hasAgents(root)))
+    return { name: robot, folder: robotFolder(root, robot), robot };
+  return { name, folder: known?.folder ?? path.join(root, "agents", name), robot: boardRole && robot };
+}
+
+/** Writes those of a member's own files that are missing, and returns their paths. */
+export function writeOwnFiles(root: string, { name, folder, robot, role }: Place & Pick<Member, "role">): string[] {
+  const roles = robot ? rolesOf(root, robot).join(" and ") : "";
+  return writeMissing(root, folder, MEMBER_FILES, { name, role: role || (roles ? `The board's ${roles}` : "TBD") });
 }
 
 function validSettings(root: string, { role, writes, reads, schedule }: MemberSettings): MemberSettings {
@@ -91,27 +157,20 @@ function validSettings(root: string, { role, writes, reads, schedule }: MemberSe
   return { role: role && inline(role), writes: paths(writes), reads: paths(reads), schedule: schedule?.trim() };
 }
 
-/** If the agent already has a SOUL.md, no file is added. */
-function addAgent(team: Team, given: string, role: string | undefined): Added {
-  const { root } = team;
-  const known = findMember(team, given);
-  if (!known) requireSlug(given);
-  const { name, folder } = known ?? { name: given, folder: path.join(root, "agents", given) };
-  const files = fs.existsSync(path.join(folder, "SOUL.md")) ? {} : MEMBER_FILES;
-  const written = writeMissing(root, folder, files, { name, role: role || known?.role || "TBD" });
-  return { name, path: pathFrom(root, folder) || ".", written };
-}
-
-function saveSettings(root: string, member: string, settings: MemberSettings): void {
+/** A setting that was stored under the member's name on the board moves to its own name. */
+function saveSettings(root: string, member: Member, settings: MemberSettings): void {
   const project = projectAt(root);
   const { file, name } = project.config;
   withProjectLock(project, () => {
     const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
-    const present = teamAt(root).config.team[member] ?? {};
+    const { team } = teamAt(root).config;
     let { text } = source;
     for (const [key, value] of Object.entries(settings)) {
-      if (value === undefined || (value.length === 0 && !(key in present))) continue;
-      text = editJson(text, ["team", member, key], value.length > 0 ? value : undefined);
+      if (value === undefined) continue;
+      for (const each of new Set([member.name, member.robot ?? member.name])) {
+        const isSet = each === member.name && value.length > 0;
+        if (isSet || key in (team[each] ?? {})) text = editJson(text, ["team", each, key], isSet ? value : undefined);
+      }
     }
     if (text !== source.text) writeFile(file, { ...source, text });
   });

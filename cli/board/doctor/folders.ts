@@ -6,7 +6,7 @@ import { subfolders } from "../../system/files";
 import { findRepository, gitList } from "../../system/git";
 import { readMarkdown } from "../../system/markdown/file";
 import { SLUG } from "../files/find";
-import { rolesOf } from "../files/robots";
+import { isRemoved, rolesOf } from "../files/robots";
 import { ROLES } from "../files/rules";
 import { TASK } from "../files/task";
 import type { BoardIndex } from "./board-index";
@@ -46,7 +46,7 @@ export function projectFindings({ root }: BoardIndex, project: string): Finding[
 }
 
 export function roleFindings({ root }: BoardIndex, robot: string): Finding[] {
-  if (rolesOf(root, robot).length > 0) return [];
+  if (rolesOf(root, robot).length > 0 || isRemoved(root, robot)) return [];
   const remedy = `Add a line \`- role: <role>\` to its profile.md, with one of ${ROLES.join(", ")}.`;
   return [about(`${ROBOTS}/${robot}`, robot)("no-role", "warning", "has no role, so it can make no move", remedy)];
 }

@@ -15,7 +15,7 @@ import { asValue, inert, inline } from "../../system/markdown/values";
 import { fill } from "../../system/text";
 import { SLUG, taskPlaces } from "./find";
 import { writeStatusFile } from "./journal";
-import { robotsIn, rolesOf } from "./robots";
+import { noteWork, robotsIn, rolesOf } from "./robots";
 import { type Actor, requireRole } from "./rules";
 import {
   isRevisedFormat,
@@ -80,6 +80,7 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   }));
   const task = readTask({ id: `${project}/${name}`, project, name, folder: path.join(tasks, name) });
   writeStatusFile(task);
+  noteWork(root, actor, task.id);
   return task;
 }
 

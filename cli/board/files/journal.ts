@@ -9,7 +9,7 @@ import type { Markdown } from "../../system/markdown/markdown";
 import { type NoticeFields, placeNotice } from "./dispatch";
 import { type EventType, type Payload, sendEvent } from "./events";
 import type { TaskPlace } from "./find";
-import { robotsIn } from "./robots";
+import { noteWork, robotsIn } from "./robots";
 import type { Actor, State } from "./rules";
 import { attemptOf, parseTask, readTask, type Task, taskFile } from "./task";
 
@@ -51,6 +51,7 @@ export function commitMove(root: string, task: Task, file: Markdown, effects: Mo
   writeFile(journalFile(task), JSON.stringify(journal));
   editMarkdown(taskFile(task), () => file);
   finish(root, moved, journal);
+  noteWork(root, effects.actor, task.id);
   return moved;
 }
 

@@ -4,12 +4,13 @@ import { REMOVED } from "../../project/layouts/team";
 import { findMember, removedFailure, teamAt } from "../../project/members";
 import { projectAt } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { existsIn, readText } from "../../system/files";
+import { existsIn, readText, writeFile } from "../../system/files";
 import { parseJson } from "../../system/json";
 import { readMarkdown } from "../../system/markdown/file";
 import { closest, shellWord } from "../../system/text";
 import { type Actor, ROLES, type Role } from "./rules";
 
+const LAST_WORK = "logs/last-work.md";
 /** The Chinese labels mean "role", "role definition" and "current role". */
 export const ROLE_LABELS = ["角色", "role", "roles", "角色定位", "当前角色"];
 /** Each role's name in English and in Chinese. */
@@ -46,12 +47,16 @@ export function rolesOf(root: string, name: string): Role[] {
   return isRemoved(root, name) ? [] : (declaredRoles(root, name) ?? rolesIn(name));
 }
 
-/** From the role field of its profile, which may be in either of two places, or else from the settings. */
+/** From the role field of its profile, or else from the settings. */
 export function declaredRoles(root: string, name: string): Role[] | undefined {
-  const files = [path.join(robotFolder(root, name), "profile.md"), path.join(root, SYSTEM, "robots", `${name}.md`)];
-  const declared =
-    files.map((file) => readMarkdown(file)?.list(ROLE_LABELS)[0]).find(Boolean) ?? configuredRole(root, name);
+  const declared = roleInProfile(root, name) ?? configuredRole(root, name);
   return declared === undefined ? undefined : rolesIn(declared);
+}
+
+/** The profile may be in either of two places. */
+export function roleInProfile(root: string, name: string): string | undefined {
+  const files = [path.join(robotFolder(root, name), "profile.md"), path.join(root, SYSTEM, "robots", `${name}.md`)];
+  return files.map((file) => readMarkdown(file)?.list(ROLE_LABELS)[0]).find(Boolean);
 }
 
 /** The name on the board, for any name of a member. */
@@ -73,6 +78,16 @@ export function requireRobot(root: string, given: string): string {
 export function actorOf(root: string, agent: string | undefined): Actor {
   const name = agent && requireRobot(root, agent);
   return { name, roles: name ? rolesOf(root, name) : ROLES };
+}
+
+/** Notes that a robot has just worked. A task's own files say so too, but finding it there means reading them all. */
+export function noteWork(root: string, { name }: Actor, task: string): void {
+  if (name) writeFile(path.join(robotFolder(root, name), LAST_WORK), `Last worked on ${task}.\n`);
+}
+
+/** The files and folders that change when a robot works. One that moves its notices by hand changes only its trays. */
+export function signsOfWork(name: string): string[] {
+  return [path.posix.dirname(LAST_WORK), "done", "failed"].map((each) => `${ROBOTS}/${name}/${each}`);
 }
 
 /** A member's role in the settings. Only this key is read, so that a mistake in another does not stop a robot. */

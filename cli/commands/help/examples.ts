@@ -56,6 +56,8 @@ foreman stream resume shop/launch
 foreman stream archive shop/launch
 foreman stream registry
 foreman team add scout --role "Finds the news" --schedule "0 8 * * *"
+foreman team add scout --role executor
+foreman team remove scout
 foreman team list
 foreman team tidy --dry-run
 foreman team schedule

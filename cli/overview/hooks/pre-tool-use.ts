@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { FEEDBACK_LOG, findTeamRoot } from "../../project/layouts/team";
-import { callingMember, type Member, type Team, teamAt } from "../../project/members";
+import { callingMember, foldersOf, type Member, type Team, teamAt } from "../../project/members";
 import { findProject, lastGoodFile, type Project, projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
 import { pathFrom, realPath } from "../../system/paths";
@@ -79,14 +79,18 @@ function ownershipRefusal(session: Session, { host }: Input, write: Write): stri
 /** An agent owns its SOUL.md and its memory, even if another member lists them in `writes`. */
 function ownersOf(team: Team, name: string): Member[] {
   const home = personalAt(team, name)?.home;
-  const agents = team.members.filter(({ folder }) => folder === home);
+  const agents = [...team.members, ...team.removed].filter(({ folder }) => folder === home);
   if (agents.length > 0) return agents;
   return team.members.filter(({ writes }) => writes.some((each) => covers(each, name)));
 }
 
 /** The members who own files inside a folder. */
-function ownersBelow({ root, members }: Team, name: string): Member[] {
-  return members.filter(({ folder, writes }) => [pathFrom(root, folder), ...writes].some((each) => covers(name, each)));
+function ownersBelow({ root, members, removed }: Team, name: string): Member[] {
+  const ownedBy = (member: Member): string[] => [
+    ...foldersOf(root, member).map((folder) => pathFrom(root, folder)),
+    ...(removed.includes(member) ? [] : member.writes),
+  ];
+  return [...members, ...removed].filter((member) => ownedBy(member).some((each) => covers(name, each)));
 }
 
 function ownedMessage(name: string, owners: readonly Member[]): string {

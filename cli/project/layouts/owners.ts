@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import MARKERS from "../../../plugin/layouts.json";
 import { lastGoodFile, type Project, projectAt, requireRepository } from "../project";
-import { findOcwsRoot, PROJECTS, ROBOTS } from "./ocws";
+import { findOcwsRoot, PROJECTS, ROBOTS, shortName } from "./ocws";
 import { findTeamRoot } from "./team";
 
 /** The workstreams and the team member that the current task belongs to. */
@@ -23,15 +23,16 @@ const MEMBER = /(^|\/)(agents\/|workspace-)([^/]+)$/;
  */
 export function foreignFilter(project: Project, { streams, agent }: TaskOwner): (file: string) => boolean {
   const { top } = requireRepository(project);
+  const isCaller = (name: string): boolean => agent !== undefined && shortName(name) === shortName(agent);
   const isOwnedByOthers = (folder: string): boolean => {
     const full = path.join(top, folder);
     const name = path.basename(folder);
     const has = (file: string): boolean => fs.existsSync(path.join(full, file));
     if (BOARD_TASK.test(folder)) return findOcwsRoot(full) !== undefined;
-    if (ROBOT.test(folder)) return name !== agent && findOcwsRoot(full) !== undefined;
+    if (ROBOT.test(folder)) return !isCaller(name) && findOcwsRoot(full) !== undefined;
     if (STREAM.test(folder) && has("BRIEF.md") && has("STATUS.md")) return !streams.some((id) => isStream(id, folder));
     const member = MEMBER.exec(folder)?.[3];
-    if (member && has("SOUL.md")) return member !== agent && name !== agent && isInTeam(project, full);
+    if (member && has("SOUL.md")) return !isCaller(member) && !isCaller(name) && isInTeam(project, full);
     if (!Object.values(MARKERS.features).some(has)) return false;
     // A list inside this project may be a test fixture, so it counts only if foreman has already been used on it.
     const other = projectAt(full);

@@ -1,8 +1,8 @@
 import path from "node:path";
-import type { Member, Team } from "../../project/members";
+import { foldersOf, type Member, type Team } from "../../project/members";
 import { pathFrom, realPath, staysWithin } from "../../system/paths";
 
-type TeamFolders = Pick<Team, "root" | "members">;
+type TeamFolders = Pick<Team, "root" | "members"> & Partial<Pick<Team, "removed">>;
 
 /** Who will see the files. With no member, it is the owner of the memory at the root. */
 export interface Viewer {
@@ -49,16 +49,24 @@ export function hiddenFrom(team: TeamFolders, { member, direct }: Viewer): (file
 }
 
 /** Whose SOUL.md or memory a path from the team's root is, if anyone's. */
-export function personalAt({ root, members }: TeamFolders, name: string): Personal | undefined {
-  const inside = (folder: string): boolean => name.toLowerCase().startsWith(`${pathFrom(root, folder).toLowerCase()}/`);
-  const homes = members.map(({ folder }) => folder).filter(inside);
+export function personalAt(team: TeamFolders, name: string): Personal | undefined {
+  const { root } = team;
+  const inside = ownFolders(team).filter(({ from }) => name.toLowerCase().startsWith(`${from.toLowerCase()}/`));
   // Two folders may differ only in case, or be one folder by two spellings.
-  const home = homes.find((folder) => name.startsWith(pathFrom(root, folder))) ?? homes[0] ?? root;
-  const rest = home === root ? name : name.slice(pathFrom(root, home).length + 1);
+  const place = inside.find(({ from }) => name.startsWith(from)) ?? inside[0];
+  const home = place?.home ?? root;
+  const rest = place ? name.slice(place.from.length + 1) : name;
   if (/^soul\.md$/i.test(rest)) return { home, kind: "soul" };
-  if (home === root && (MEMORY.exec(rest)?.index !== 0 || FOR_ALL.test(rest))) return undefined;
+  if (!place && (MEMORY.exec(rest)?.index !== 0 || FOR_ALL.test(rest))) return undefined;
   if (LOG.test(rest)) return { home, kind: "log" };
   return isPrivate(rest) ? { home, kind: "private" } : undefined;
+}
+
+/** Each folder of each member, past or present, as a path from the root. `home` is that member's main folder. */
+function ownFolders({ root, members, removed = [] }: TeamFolders): { from: string; home: string }[] {
+  return [...members, ...removed].flatMap((member) =>
+    foldersOf(root, member).map((folder) => ({ from: pathFrom(root, folder), home: member.folder })),
+  );
 }
 
 function isPrivate(name: string): boolean {
@@ -66,9 +74,10 @@ function isPrivate(name: string): boolean {
 }
 
 /** The memory files and folders that are links. Their targets are just as private. */
-function linkedMemory({ root, members }: TeamFolders): { name: string; target: string }[] {
+function linkedMemory(team: TeamFolders): { name: string; target: string }[] {
+  const { root } = team;
   const realRoot = realPath(root);
-  return [...new Set([root, ...members.map(({ folder }) => folder)])]
+  return [...new Set([root, ...ownFolders(team).map(({ from }) => path.join(root, from))])]
     .flatMap((home) => MEMORY_NAMES.map((name) => path.join(home, name)))
     .map((file) => ({ name: pathFrom(root, file), target: realPath(file) }))
     .filter(({ name, target }) => target !== path.join(realRoot, name) && !staysWithin(target, realRoot));

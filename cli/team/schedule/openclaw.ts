@@ -37,12 +37,12 @@ const agentsSchema = z.array(z.object({ id: z.string(), workspace: z.string() })
 const refusalSchema = z.object({ error: z.object({ message: z.string() }) });
 
 /** OpenClaw's ids are lower-case ASCII, and it would call every member with a Chinese name `main`. */
-export function agentId({ name }: Member): string {
+export function agentId({ name }: Pick<Member, "name">): string {
   return /^[a-z\d][\w-]{0,63}$/i.test(name) ? name.toLowerCase() : `agent-${digest(name).slice(0, 8)}`;
 }
 
 /** OpenClaw updates the job that has this key, and does not add another. With no member: the team's key prefix. */
-export function jobKey({ root }: Team, member?: Member): string {
+export function jobKey({ root }: Team, member?: Pick<Member, "name">): string {
   return `foreman:${digest(root).slice(0, 8)}:${member ? agentId(member) : ""}`;
 }
 

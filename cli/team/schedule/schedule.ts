@@ -1,12 +1,14 @@
 import path from "node:path";
-import { LEAD, type Member, requireTeam, type Team } from "../../project/members";
+import { foldersOf, LEAD, type Member, requireTeam, type Team } from "../../project/members";
 import type { Session } from "../../project/session";
 import { entryFile } from "../../system/bundle";
 import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
+import { existsIn } from "../../system/files";
 import { realPath } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import { earlyReaders, type ScheduledMember, type Timetable, timetableOf } from "../files/timetable";
+import { writeOwnFiles } from "../set-up";
 import { agentId, jobKey, listAgents, listJobs, openclaw } from "./openclaw";
 
 const HOURLY = "0 * * * *";
@@ -52,7 +54,13 @@ export async function schedule(session: Session, options: ScheduleOptions): Prom
     ? scheduled.map((entry) => agentLine(team, entry, crontab))
     : (options.apply ? await apply(session, team, timetable) : registration(team, timetable)).map(commandLine);
   const members = scheduled.map(({ member }) => member.name);
-  return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
+  const warnings = [...earlyReaders(team, timetable), ...(crontab ? [] : scheduled.flatMap(missingSoul))];
+  return { members, zone: zone ?? null, commands, watchdog, warnings };
+}
+
+function missingSoul({ member: { name, folder, robot } }: ScheduledMember): string[] {
+  if (!robot || existsIn(folder, "SOUL.md")) return [];
+  return [`${name} has no SOUL.md, so OpenClaw would give it a blank one. First run: foreman team add ${shellWord(name)}`];
 }
 
 /** Arguments for `openclaw`. `known` are the agents that it has already. */
@@ -76,7 +84,7 @@ async function apply(session: Session, team: Team, timetable: Timetable): Promis
   const agents = await listAgents(team.root);
   for (const { member } of scheduled) {
     const sameId = agents.find(({ id }) => id === agentId(member));
-    if (sameId && ![member.folder, team.root].includes(realPath(sameId.workspace)))
+    if (sameId && ![...foldersOf(team.root, member), team.root].includes(realPath(sameId.workspace)))
       throw new Failure(
         "refused",
         `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
@@ -86,6 +94,9 @@ async function apply(session: Session, team: Team, timetable: Timetable): Promis
   const wanted = scheduled.map(({ member }) => jobKey(team, member));
   const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith(jobKey(team)) && !wanted.includes(key));
   const known = agents.map(({ id }) => id);
+  // OpenClaw fills a new agent's folder with blank files, which would ask the member to choose who it is.
+  for (const { member } of scheduled)
+    if (!known.includes(agentId(member)) && member.folder !== team.root) writeOwnFiles(team.root, member);
   const steps = [...registration(team, timetable, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
   for (const args of steps) {
     session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));

@@ -1,0 +1,80 @@
+import { requireSponsor } from "../board/files/create";
+import { readBoard } from "../board/files/feature";
+import { actorOf } from "../board/files/robots";
+import type { State } from "../board/files/rules";
+import type { Finding } from "../project/findings";
+import { REMOVED } from "../project/layouts/team";
+import { findMember, foldersOf, type Member, requireMember, requireTeam, type Team } from "../project/members";
+import type { Session } from "../project/session";
+import { writeMissing } from "../project/workspace";
+import { Failure } from "../system/errors";
+import { pathFrom } from "../system/paths";
+import { shellWord } from "../system/text";
+import { writersOf } from "./files/freshness";
+
+const NOTE = `# {{name}} was removed from the team
+
+Do no work as {{name}}. The files here are kept, and \`foreman team add {{name}}\` undoes the removal.
+`;
+
+interface OpenTask {
+  id: string;
+  state: State;
+  /** It waits for its assignee, and not for an auditor or the planner. */
+  held: boolean;
+}
+
+export interface Removed {
+  name: string;
+  /** Its folders, where all its files stay. */
+  kept: string[];
+  /** The tasks that are still assigned to it. */
+  tasks: OpenTask[];
+  /** The schedule that it had. A scheduler keeps the job until it is told. */
+  schedule: string | null;
+  /** The members that read what it wrote. */
+  readers: string[];
+}
+
+/** Nothing is moved or deleted, so that `team add` can undo it. It may be run again. */
+export function removeMember(session: Session, given: string): Removed {
+  const team = requireTeam(session.cwd);
+  const { root } = team;
+  const member = findMember(team, given) ?? findMember({ members: team.removed }, given) ?? requireMember(team, given);
+  const { name, folder, robot, schedule = null } = member;
+  if (folder === root) {
+    const remedy = `To stop its scheduled runs: foreman team add ${name} --schedule ""`;
+    throw new Failure("invalid", `${name} is the lead, whose files are the team's own, so it stays.`, remedy);
+  }
+  if (robot) requireSponsor(root, actorOf(root, session.agent), "removing a robot");
+  const tasks = openTasks(root, member);
+  const folders = foldersOf(root, member);
+  for (const each of folders) writeMissing(root, each, { [REMOVED]: NOTE }, { name });
+  const readers = team.members
+    .filter((other) => other !== member)
+    .filter(({ reads }) => reads.some((file) => writersOf({ ...team, members: [member] }, file).length > 0))
+    .map((reader) => reader.name);
+  return { name, kept: folders.map((each) => pathFrom(root, each)), tasks, schedule, readers };
+}
+
+/** For `doctor`: the tasks that wait for a member who is gone. */
+export function orphanedTasks({ root, removed }: Team): Finding[] {
+  return removed.flatMap((member) =>
+    openTasks(root, member)
+      .filter(({ held }) => held)
+      .map(({ id, state }) => ({
+        kind: "removed-assignee",
+        severity: "warning",
+        path: null,
+        member: member.name,
+        message: `${id} is ${state}, but ${member.name} was removed from the team.`,
+        remedy: `Take it back, and then assign it again: foreman release ${shellWord(id)}`,
+      })),
+  );
+}
+
+function openTasks(root: string, { robot }: Member): OpenTask[] {
+  return (robot ? readBoard(root).tasks : [])
+    .filter(({ assignee, state }) => assignee === robot && state !== "archived" && state !== "new")
+    .map(({ id, state }) => ({ id, state, held: state === "assigned" || state === "working" }));
+}
