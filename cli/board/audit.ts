@@ -51,6 +51,7 @@ export async function approve(
   const approver = actor.name ?? requirePerson(root, options);
   const verdict = await judgeTask(session, caseOf(session, root, task), { approver, withoutReview: true });
   const { approval, stop } = verdict;
+  noteWork(root, actor, task.id);
   if (approval && !stop) ifUnchanged(root, task, () => updateAudits(task, () => ({ approval })));
   return bareResult(task, verdict);
 }

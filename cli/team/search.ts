@@ -1,5 +1,6 @@
 import path from "node:path";
 import { SHARED } from "../project/layouts/team";
+import { foldersOf } from "../project/members";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { clip, isChinese } from "../system/text";
@@ -28,11 +29,12 @@ export function search(session: Session, words: string, { direct = false, limit 
     throw new Failure("invalid", `"${clip(words, 100)}" has no word to search for.`, "Give a name or a subject.");
   const team = openMemory(session);
   const member = memoryOwner(team, session);
+  const own = (name: string): string[] => foldersOf(team.root, member).map((folder) => path.join(folder, name));
   const folders = [
-    ...["memory", "private"].map((name) => path.join(member.folder, name)),
+    ...["memory", "private"].flatMap(own),
     ...[SHARED, "memory/shared"].map((name) => path.join(team.root, name)),
   ];
-  const files = new Set([path.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
+  const files = new Set([...own("MEMORY.md"), ...folders.flatMap(markdownBelow)]);
   const ranked = rank(readNotes(team, { member, direct }, [...files], session.progress), wanted);
   const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: clip(note.text, 2200) }));
   return { matches, total: ranked.length, direct };

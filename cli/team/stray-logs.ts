@@ -6,6 +6,7 @@ import { about, type FixableFinding } from "../project/findings";
 import { ROBOTS, robotsIn } from "../project/layouts/ocws";
 import { FEEDBACK_LOG } from "../project/layouts/team";
 import { requireWithin, writeMissing } from "../project/workspace";
+import { userDay } from "../project/zone";
 import { rename } from "../system/files";
 import { withFileLock } from "../system/lock";
 import { editMarkdown, readMarkdown } from "../system/markdown/file";
@@ -37,7 +38,7 @@ function merge(root: string, name: string): string {
   return withFileLock(stray, () => {
     const file = readMarkdown(stray, name);
     const corrections = file ? correctionsIn(file) : [];
-    const written = DAYOF;
+    const written = userDay(root, fs.statSync(stray).mtime.toISOString());
     const addAll = (before: Markdown): Markdown =>
       corrections.reduce((merged, { topics, text, day }) => {
         const entry = [...topics, text].join(": ");

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { signsOfWork } from "../../board/files/robots";
 import { type Finding, unreadable } from "../../project/findings";
 import type { Member, Team } from "../../project/members";
 import { projectAt } from "../../project/project";
@@ -33,13 +34,25 @@ export function heartbeatErrors(team: Team): Finding[] {
 export async function heartbeat(team: Team, timetable: Timetable): Promise<Finding[]> {
   const findings: Finding[] = [];
   let jobs: CronJob[] | undefined;
+  const expectsJobs = timetable.scheduled.length > 0 || team.removed.some(({ schedule }) => schedule);
   try {
-    if (timetable.scheduled.length > 0 && findProgram("openclaw", team.root)) jobs = await listJobs(team.root);
+    if (expectsJobs && findProgram("openclaw", team.root)) jobs = await listJobs(team.root);
   } catch (error) {
     const { message, remedy } = asFailure(error);
     findings.push(finding("scheduler-down", "error", message, remedy));
   }
-  return [...findings, ...memberFindings(team, timetable, jobs)];
+  return [...findings, ...memberFindings(team, timetable, jobs), ...leftJobs(team, jobs ?? [])];
+}
+
+/** The jobs that still start a member who was removed. */
+function leftJobs(team: Team, jobs: CronJob[]): Finding[] {
+  return team.removed.flatMap((member) => {
+    const job = jobOf(team, member, jobs);
+    if (!job?.enabled) return [];
+    const remedy = job.declarationKey ? APPLY : `Run: openclaw cron rm ${shellWord(job.id)}`;
+    const message = `${member.name} was removed from the team, but OpenClaw still runs it.`;
+    return { ...finding("removed-job", "warning", message, remedy), member: member.name };
+  });
 }
 
 function memberFindings(team: Team, { scheduled, zone }: Timetable, jobs?: CronJob[]): Finding[] {
@@ -66,11 +79,15 @@ function gracePeriod(schedule: Schedule): number {
 
 /** Foreman's job for a member, or else the hand-made one that ran last. Only hand-made jobs have no key. */
 function jobOf(team: Team, member: Member, jobs: CronJob[]): CronJob | undefined {
+  // A job may have been made under the member's name on the board.
+  const names = [member.name, member.robot ?? member.name].map((name) => ({ name }));
+  const ids = names.flatMap((each) => [agentId(each), each.name.toLowerCase()]);
+  const keys = names.map((each) => jobKey(team, each));
   const byHand = jobs
     .filter((job) => !job.declarationKey && job.schedule.kind !== "at")
-    .filter((job) => [job.agentId, job.name?.toLowerCase()].includes(agentId(member)))
+    .filter((job) => [job.agentId, job.name?.toLowerCase()].some((id) => id && ids.includes(id)))
     .sort((a, b) => Number(b.enabled) - Number(a.enabled) || (b.state.lastRunAtMs ?? 0) - (a.state.lastRunAtMs ?? 0));
-  return jobs.find(({ declarationKey }) => declarationKey === jobKey(team, member)) ?? byHand[0];
+  return keys.flatMap((key) => jobs.filter(({ declarationKey }) => declarationKey === key))[0] ?? byHand[0];
 }
 
 /** When a member joined: the time of its oldest file or, until it has output, of the last change to the settings. */
@@ -112,10 +129,12 @@ function outputFinding({ root }: Team, member: Member, due: number): Finding | u
   const files = outputsOf(root, member);
   const written = lastWritten(root, files);
   if (written !== undefined && written >= due) return undefined;
+  const hasWorked = member.robot !== undefined && (lastWritten(root, signsOfWork(member.robot)) ?? 0) >= due;
+  if (hasWorked && member.writes.length === 0) return undefined;
   const state = written === undefined ? "is empty or missing" : `was last written ${ago(written)}`;
-  const message = `${member.name} was due ${ago(due)}, but ${files.join(", ")} ${state}.`;
+  const message = `${member.name} ${hasWorked ? "has worked on the board" : `was due ${ago(due)}`}, but ${files.join(", ")} ${state}.`;
   const remedy = "Check that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
-  return { ...finding("stale-output", "error", message, remedy), path: files[0] ?? null };
+  return { ...finding("stale-output", hasWorked ? "warning" : "error", message, remedy), path: files[0] ?? null };
 }
 
 /** A member that owns no file is judged by its logs. */
