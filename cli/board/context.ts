@@ -1,12 +1,12 @@
 import type { ContextPart, ContextRequest, Section } from "../project/context";
 import { ROBOTS } from "../project/layouts/ocws";
-import { findMember, teamAt } from "../project/members";
+import { callingMember, teamAt } from "../project/members";
 import { asFailure } from "../system/errors";
 import { brief, clip, shellWord } from "../system/text";
 import { boardFor } from "./choose";
 import { takeMessages } from "./files/events";
 import { noticesOf } from "./files/notice";
-import { actorOf, robotsIn, rolesOf } from "./files/robots";
+import { actorOf, isRemoved, robotsIn, rolesOf } from "./files/robots";
 import { type Actor, MOVES } from "./files/rules";
 import { TASK } from "./files/task";
 import { type BoardView, describeBoard, mayMakeMove, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
@@ -14,14 +14,16 @@ import { type BoardView, describeBoard, mayMakeMove, nextCommand, type Pending, 
 /** A robot gets its own tasks and events. The owner gets the whole board. */
 export async function contextPart(root: string, { session, hasOverview }: ContextRequest): Promise<ContextPart> {
   if (hasOverview) return { sections: ownerSections(root) };
-  if (session.agent !== undefined && isNonRobotMember(root, session.agent)) return { sections: [] };
+  const member = callingMember(teamAt(root), session);
+  if (member && member.robot === undefined) return { sections: [] };
+  const agent = member?.robot ?? session.agent;
   // If there is also a feature list, the name may be that of a claim's holder, and not of a robot.
-  const actor = actorOf(root, boardFor(session, undefined) && session.agent);
+  const actor = actorOf(root, boardFor(session.with({ agent }), undefined) && agent);
   const board = viewBoard(root);
   const pending = pendingIn(board);
   const summary = `OCWS board: ${describeBoard(board.views)}.`;
   const sections: Section[] = [
-    { name: "board", priority: 0, lines: [summary, ...introduction(actor)], source: "foreman status" },
+    { name: "board", priority: 0, lines: [summary, ...introduction(actor, member?.name)], source: "foreman status" },
     listSection("Tasks that cannot be read", 3, board.unreadable, "foreman doctor"),
   ];
   if (actor.name === undefined) {
@@ -35,12 +37,6 @@ export async function contextPart(root: string, { session, hasOverview }: Contex
   return { sections, closing: clip(`Next: ${nextCommand(actor, pending)}`, 200) };
 }
 
-/** Whether a name is that of a team member who is not a robot. Such a member has no role on the board. */
-function isNonRobotMember(root: string, name: string): boolean {
-  const member = findMember(teamAt(root), name);
-  return member !== undefined && member.robot === undefined;
-}
-
 /** The overview already has the tasks. */
 function ownerSections(root: string): Section[] {
   const lines = introduction(actorOf(root, undefined));
@@ -48,20 +44,18 @@ function ownerSections(root: string): Section[] {
 }
 
 function robotsSection(root: string): Section {
-  const robots = robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
+  const robots = robotsIn(root).filter((name) => !isRemoved(root, name)).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
   return listSection("Robots", 1, robots, `${ROBOTS}/`);
 }
 
-function introduction({ name, roles }: Actor): string[] {
+function introduction({ name, roles }: Actor, member = name): string[] {
   const rules = "`foreman playbook role` has the rules. Never print a project's infra.md.";
   if (name === undefined)
     return [`With no --as you are the owner, in any role. A robot runs \`foreman context --as <name>\`. ${rules}`];
   const moves = Object.values(MOVES).filter(({ by }) => by.some((role) => roles.includes(role)));
   const verbs = [...(roles.includes("sponsor") ? ["add"] : []), ...moves.map(({ command }) => command)];
-  return [
-    `You are ${name}: ${rolesText(roles)}. Your moves, each with --as ${name}: ${verbs.join(", ") || "none"}.`,
-    rules,
-  ];
+  const who = member === name ? `You are ${name}` : `On the board, whose files call you ${name}, your role is`;
+  return [`${who}: ${rolesText(roles)}. Your moves, each with --as ${member}: ${verbs.join(", ") || "none"}.`, rules];
 }
 
 function inProgress({ entries }: BoardView, mine: readonly Pending[]): Section[] {

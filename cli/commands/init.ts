@@ -13,7 +13,7 @@ const LAYOUTS = {
     name: "An OCWS board",
     goalFile: "a project's project.md",
     setUp: async (session: Session) => (await import("../board/set-up")).initBoard(session),
-    next: "foreman project new <slug>, and foreman team add robot-<name> --role <role>",
+    next: "foreman project new <slug>, and foreman team add <name> --role <role>",
   },
   team: {
     name: "A team",

@@ -15,7 +15,10 @@ export function team(program: Command): void {
   parent
     .command("add <name>")
     .description("add a member, change one, or bring one back")
-    .option("--role <role>", "what it does, or its role on the board: sponsor, planner, executor, supervisor, auditor or gatekeeper")
+    .option(
+      "--role <role>",
+      "what it does, or its role on the board: sponsor, planner, executor, supervisor, auditor or gatekeeper",
+    )
     .option("--writes <paths...>", "the files that it alone writes, from the team's root")
     .option("--reads <paths...>", "the files that it needs from others")
     .option("--schedule <cron>", "when it runs, in the user's time zone")

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { type ContextPart, type ContextRequest, linesOf, MAX_LINE, type Section } from "../project/context";
 import { FEEDBACK_LOG, SHARED } from "../project/layouts/team";
-import { callingMember, type Member, requireMember, type Team, teamAt } from "../project/members";
+import { callingMember, foldersOf, type Member, requireMember, type Team, teamAt } from "../project/members";
 import { findProject } from "../project/project";
 import { ContextFiles } from "../project/workspace";
 import { userToday, userZone } from "../project/zone";
@@ -37,6 +37,8 @@ export async function contextPart(root: string, request: ContextRequest): Promis
   const corrections = correctionSection(team, files, budget);
 
   const folder = member?.folder ?? root;
+  // Its memory may be in either of its folders. Its identity is in one.
+  const folders = member ? foldersOf(root, member) : [root];
   const own = (name: string): string => path.join(folder, name);
   const both = (name: string): string[] => [path.join(root, name), own(name)];
   const load = (share: Share, all: string[], keep?: "last"): Section[] =>
@@ -46,9 +48,10 @@ export async function contextPart(root: string, request: ContextRequest): Promis
       return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...withShare(share, budget) };
     });
   const memory = (): Section[] =>
-    direct
-      ? [...load(IDENTITY, [own("MEMORY.md")], "last"), ...load(KNOWLEDGE, privateNotes(folder, files), "last")]
-      : [];
+    (direct ? folders : []).flatMap((each) => [
+      ...load(IDENTITY, [path.join(each, "MEMORY.md")], "last"),
+      ...load(KNOWLEDGE, privateNotes(each, files), "last"),
+    ]);
   if (!member) {
     // A project with no team has one memory, at its root.
     const rest = team.members.length > 0 ? [membersSection(team)] : [...memory(), logSection(team, root, files)];

@@ -12,8 +12,8 @@ import { overlap } from "./files/freshness";
 import { findGuide, guidesListedIn } from "./files/guides";
 import { earlyReaders, type Timetable, timetableOf } from "./files/timetable";
 import { orphanedTasks } from "./remove";
-import { strayLogs } from "./stray-logs";
 import { heartbeat } from "./schedule/heartbeat";
+import { strayLogs } from "./stray-logs";
 
 const SOUL_LINES = 60;
 /** The characters that OpenClaw loads of each file, and of all together. */

@@ -16,7 +16,16 @@ import { ROLES, type Role } from "../board/files/rules";
 import { addRobot, initBoard, writeProfile } from "../board/set-up";
 import { findOcwsRoot, shortName } from "../project/layouts/ocws";
 import { FEEDBACK_LOG, findTeamRoot, hasAgents, REMOVED, SHARED } from "../project/layouts/team";
-import { findMember, foldersOf, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "../project/members";
+import {
+  findMember,
+  foldersOf,
+  LEAD,
+  type Member,
+  requireMember,
+  requireTeam,
+  type Team,
+  teamAt,
+} from "../project/members";
 import { projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { requireWithin, writeMissing } from "../project/workspace";

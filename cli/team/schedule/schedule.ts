@@ -60,7 +60,9 @@ export async function schedule(session: Session, options: ScheduleOptions): Prom
 
 function missingSoul({ member: { name, folder, robot } }: ScheduledMember): string[] {
   if (!robot || existsIn(folder, "SOUL.md")) return [];
-  return [`${name} has no SOUL.md, so OpenClaw would give it a blank one. First run: foreman team add ${shellWord(name)}`];
+  return [
+    `${name} has no SOUL.md, so OpenClaw would give it a blank one. First run: foreman team add ${shellWord(name)}`,
+  ];
 }
 
 /** Arguments for `openclaw`. `known` are the agents that it has already. */
