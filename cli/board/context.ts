@@ -44,7 +44,9 @@ function ownerSections(root: string): Section[] {
 }
 
 function robotsSection(root: string): Section {
-  const robots = robotsIn(root).filter((name) => !isRemoved(root, name)).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
+  const robots = robotsIn(root)
+    .filter((name) => !isRemoved(root, name))
+    .map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
   return listSection("Robots", 1, robots, `${ROBOTS}/`);
 }
 

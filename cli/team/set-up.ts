@@ -98,8 +98,10 @@ export function addMember(session: Session, given: string, wanted: MemberSetting
     writeProfile(root, robot, rolesOf(root, robot));
   const roles = robot === undefined ? undefined : rolesOf(root, robot);
   // On a board with no team, a robot needs no soul until it is described or scheduled.
-  const needsSoul = name !== robot || hasAgents(root) || settings.role || (settings.schedule ?? known?.schedule);
-  const isMissing = needsSoul && !fs.existsSync(path.join(folder, "SOUL.md"));
+  const needsSoul = name !== robot || hasAgents(root) || settings.role;
+  const isMissing =
+    (needsSoul && !fs.existsSync(path.join(folder, "SOUL.md"))) ||
+    (robot && folder !== root && (settings.schedule ?? known?.schedule));
   const written = isMissing ? writeOwnFiles(root, { name, folder, robot, role: settings.role || known?.role }) : [];
   saveSettings(root, requireMember(teamAt(root), name), settings);
 

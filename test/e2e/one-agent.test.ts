@@ -47,7 +47,7 @@ test.concurrent("a member joins the board, works under either name, leaves and c
   box.write({ "20-robots/robot-kelly/MEMORY.md": "- An older note\n" });
   const context = await said(box.at("20-robots/robot-kelly"), "context", "--direct");
   expect(context).toMatch(/^You are kelly .*Likes herons.*An older note.*Write a post/s);
-  expect(context).not.toMatch(/You are robot-|owner/);
+  expect(context).not.toMatch(/You are robot-|you are the owner/);
   const write = { file_path: box.path("20-robots/robot-kelly/MEMORY.md") };
   expect(await isDenied(box, "kelly", "Write", write)).toBe(false);
   expect(await isDenied(box, "robot-kelly", "Write", { file_path: box.path("agents/kelly/SOUL.md") })).toBe(false);

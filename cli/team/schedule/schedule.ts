@@ -54,15 +54,17 @@ export async function schedule(session: Session, options: ScheduleOptions): Prom
     ? scheduled.map((entry) => agentLine(team, entry, crontab))
     : (options.apply ? await apply(session, team, timetable) : registration(team, timetable)).map(commandLine);
   const members = scheduled.map(({ member }) => member.name);
-  const warnings = [...earlyReaders(team, timetable), ...(crontab ? [] : scheduled.flatMap(missingSoul))];
+  const warnings = [
+    ...earlyReaders(team, timetable),
+    ...(crontab ? [] : scheduled.flatMap(({ member }) => missingIdentity(team, member))),
+  ];
   return { members, zone: zone ?? null, commands, watchdog, warnings };
 }
 
-function missingSoul({ member: { name, folder, robot } }: ScheduledMember): string[] {
-  if (!robot || existsIn(folder, "SOUL.md")) return [];
-  return [
-    `${name} has no SOUL.md, so OpenClaw would give it a blank one. First run: foreman team add ${shellWord(name)}`,
-  ];
+function missingIdentity({ root }: Team, { name, folder, robot }: Member): string[] {
+  const missing = robot && folder !== root && ["SOUL.md", "IDENTITY.md"].find((file) => !existsIn(folder, file));
+  const remedy = `First run: foreman team add ${shellWord(name)}`;
+  return missing ? [`${name} has no ${missing}, so OpenClaw would give it a blank one. ${remedy}`] : [];
 }
 
 /** Arguments for `openclaw`. `known` are the agents that it has already. */
