@@ -69,9 +69,13 @@ function mayHaveWritten(turn) {
 }
 
 function nearWorkstreams(cwd) {
-  const projects = path.join(cwd, "projects");
-  const below = fs.statSync(projects, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(projects) : [];
-  const folders = [...ancestors(cwd), ...below.map((name) => path.join(projects, name))];
+  const inside = (parent) =>
+    fs.statSync(parent, { throwIfNoEntry: false })?.isDirectory()
+      ? fs.readdirSync(parent).map((name) => path.join(parent, name))
+      : [];
+  const above = ancestors(cwd);
+  const parents = [path.join(cwd, "projects"), ...above.map((folder) => path.join(folder, MARKERS.board.projects))];
+  const folders = [...above, ...parents.flatMap(inside)];
   return folders.some((folder) => Object.values(MARKERS.workstreams).some((name) => has(folder, name)));
 }
 

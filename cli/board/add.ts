@@ -1,3 +1,4 @@
+import { projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import type { Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
@@ -6,7 +7,7 @@ import { pathFrom } from "../system/paths";
 import { oneLine, someOf } from "../system/text";
 import { runCriterion } from "../tasks/feature";
 import { createTask } from "./files/create";
-import { isNameFor, projectsIn, requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
+import { isNameFor, requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
 import { actorOf } from "./files/robots";
 import { type TaskResult, taskResult } from "./view";
 
@@ -52,13 +53,19 @@ export function addTask(
     type: fields.type === undefined ? undefined : typeOf(fields.type),
   });
   const warnings = criteria.length > 0 ? [] : ["The task has no criterion, so its title is used as one."];
+  if (projectsNamed(projectsOf(root), project)[0]?.archived)
+    warnings.push(
+      `${project} is archived, so the task is not shown. To undo that: foreman project archive ${project} --undo`,
+    );
   return { feature: taskResult(root, task), warnings };
 }
 
 /** The project that is named, or else the one that the caller is in, or else the only one. */
 function projectFor(root: string, cwd: string, given: string | undefined): string {
   if (given !== undefined) return requireProjectName(root, given);
-  const projects = projectsIn(root);
+  const projects = projectsOf(root).flatMap(({ name, format, archived }) =>
+    format === "board" && !archived ? name : [],
+  );
   const here = pathFrom(root, cwd).split("/")[1];
   const project = projects.find((name) => name === here || projects.length === 1);
   if (project) return project;

@@ -1,19 +1,43 @@
 import { findOcwsRoot, robotOf } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
+import type { Project } from "../project/project";
 import type { Session } from "../project/session";
-import { Failure } from "../system/errors";
+import { Failure, unlessFailure } from "../system/errors";
+import { readText } from "../system/files";
+import { isNameFor, projectsIn, taskPlaces } from "./files/find";
 
 /**
- * The board that a verb should work on, if any. If there is also a feature list, the nearer one is used. If both are in
- * the same folder, the list is used, unless a task, a project or a robot is named.
+ * The board that a verb should work on, if any. If there is also a feature list, a task or feature that is named
+ * decides. Otherwise the nearer one is used, and in the same folder the list is used unless the caller is a robot.
+ *
+ * @param isNew The name is that of something new, or is free text, so it is not looked up.
  */
-export function boardFor(session: Session, named: string | undefined): string | undefined {
+export function boardFor(session: Session, named: string | undefined, isNew = false): string | undefined {
   const { cwd, agent } = session;
   const root = findOcwsRoot(cwd);
-  const list = root === undefined ? undefined : session.findProject()?.root;
-  if (root === undefined || list === undefined || list.length < root.length) return root;
+  const list = root === undefined ? undefined : session.findProject();
+  if (root === undefined || list === undefined || list.root.length < root.length) return root;
+  if (named !== undefined && !isNew) {
+    const onBoard = isTask(root, named);
+    if (onBoard !== mayBeFeature(list, named)) return onBoard ? root : undefined;
+  }
   const isRobot = agent !== undefined && robotOf(root, agent) !== undefined;
-  return /^(PRJ|TASK)-\d/.test(named ?? "") || (isRobot && list === root) ? root : undefined;
+  return /^(PRJ|TASK)-\d/.test(named ?? "") || (isRobot && list.root === root) ? root : undefined;
+}
+
+function isTask(root: string, given: string): boolean {
+  const [task = "", project] = given.split("/").reverse();
+  const projects = projectsIn(root).filter((name) => project === undefined || isNameFor(project, name));
+  return taskPlaces(root, projects).some(({ name }) => isNameFor(task, name));
+}
+
+/** Searches the text, because every verb loads this file and the formats' readers are large. */
+function mayBeFeature({ format, list }: Project, id: string): boolean {
+  const text = unlessFailure(() => readText(list.file)?.text) ?? "";
+  if (format === "json") return text.replace(/"id"\s*:\s*/g, '"id":').includes(`"id":${JSON.stringify(id)}`);
+  // A row of a checklist has no id but the one that is made from its title.
+  const words = (some: string): string => `-${some.toLowerCase()}-`.replace(/[^\p{L}\p{N}]+/gu, "-");
+  return words(text).includes(words(id));
 }
 
 /** For a verb that works only on a board. */

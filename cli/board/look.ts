@@ -80,7 +80,7 @@ export function statusOf(board: BoardView, actor: Actor): BoardStatus {
 }
 
 export function list(root: string, { status, module, tag }: ListOptions): { features: TaskView[]; warnings: string[] } {
-  const { views, unreadable } = viewBoard(root);
+  const { views, unreadable } = viewBoard(root, module);
   const features = views
     .filter((view) => status === undefined || [view.status, view.state, view.standing].some((each) => each === status))
     .filter((view) => module === undefined || isNameFor(module, view.module))
@@ -101,7 +101,7 @@ export interface TaskDetail {
 
 export function show(session: Session, root: string, given: string): TaskDetail {
   const task = readTask(requireTaskPlace(root, given));
-  const board = viewBoard(root);
+  const board = viewBoard(root, task.project);
   const actor = actorOf(root, session.agent);
   const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;
   return {

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { PROJECTS } from "../project/layouts/ocws";
+import { isArchivedProject, PROJECTS } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
 import { Failure, unlessFailure } from "../system/errors";
 import { listFolder } from "../system/files";
@@ -107,6 +107,7 @@ function claimNamed(root: string, place: TaskPlace, actor: Actor, dryRun: boolea
 /** Whether any work remains. It stops at the first open task, and does not read tasks whose notice is archived. */
 function remainingWork(root: string, actor: Actor): Remaining {
   for (const project of projectsIn(root).reverse()) {
+    if (isArchivedProject(path.join(root, PROJECTS, project))) continue;
     const archived = listFolder(path.join(root, PROJECTS, project, "archive")).join("\n");
     for (const place of taskPlaces(root, [project]).reverse()) {
       if (archived.includes(place.name)) continue;

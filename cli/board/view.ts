@@ -7,7 +7,7 @@ import { count, shellWord, someOf } from "../system/text";
 import type { Feature } from "../tasks/feature";
 import { Order } from "../tasks/order";
 import { readAudits } from "./files/audits";
-import { featureOf, readBoard, standingOf } from "./files/feature";
+import { featureOf, readBoard, standingOf, withoutArchivedProjects } from "./files/feature";
 import { taskPlaces } from "./files/find";
 import { latestReport } from "./files/report";
 import { type Actor, MOVES, type Move, type State, whyNotAllowed } from "./files/rules";
@@ -56,9 +56,9 @@ type Entry = { task: Task; view: TaskView };
 
 export type TaskResult = ReturnType<typeof taskResult>;
 
-/** The whole board, for the verbs that only read. */
-export function viewBoard(root: string): BoardView {
-  const { places, tasks, unreadable } = readBoard(root);
+/** The board, for the verbs that only read. It lacks the archived projects, but for `project`. */
+export function viewBoard(root: string, project?: string): BoardView {
+  const { places, tasks, unreadable } = withoutArchivedProjects(root, readBoard(root), project);
   const { tier } = readConfig(projectAt(root));
   const viewOf = (task: Task): TaskView => {
     const standing = standingOf(task);

@@ -1,12 +1,15 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { boardForProject } from "../board/choose";
-import { shellWord } from "../system/text";
-import { nextStep } from "./render/style";
-import { Call, withSubverbs } from "./verb";
+import type { ProjectView } from "../overview/projects";
+import { count, shellWord, someOf } from "../system/text";
+import { bold, dim, type Lines, nextStep, warningLines } from "./render/style";
+import { Call, perform, withSubverbs } from "./verb";
 
 export function project(program: Command): void {
-  withSubverbs(program.command("project"))
-    .description("start a project, to hold workstreams or tasks")
+  const parent = withSubverbs(program.command("project")).description(
+    "start, list or archive projects, which hold threads, tasks and features",
+  );
+  parent
     .command("new <name>")
     .description("make a project's folder and its first files")
     .action((name: string, _options: object, verb: Command) => {
@@ -26,4 +29,46 @@ export function project(program: Command): void {
         ],
       });
     });
+  parent
+    .command("list")
+    .description("show each project with its threads, tasks and features")
+    .option("--all", "include the archived ones")
+    .action(({ all }: { all?: boolean }, verb: Command) =>
+      perform(verb, async (session) => (await import("../overview/projects")).listProjects(session, all), {
+        text: ({ projects, archived }) => [
+          projects.length > 0 ? projects.map(projectLines) : "No active projects.",
+          !all && archived > 0 && `${count(archived, "archived project")}: foreman project list --all`,
+          nextStep(projects.length > 0 ? "foreman status" : "foreman project new <name>"),
+        ],
+      }),
+    );
+  parent
+    .command("archive <name>")
+    .description("take a project out of the views; nothing is deleted")
+    .option("--force", "archive it even if it has open work")
+    .addOption(new Option("--undo", "make an archived project active again").conflicts("force"))
+    .action((given: string, options: { force?: boolean; undo?: boolean }, verb: Command) =>
+      perform(verb, async (session) => (await import("../overview/projects")).archiveProject(session, given, options), {
+        text: ({ project: { name, path, archived }, changed, warnings }) => [
+          `${name} is ${changed ? "now" : "already"} ${archived ? "archived" : "active"}, in ${path}/`,
+          warningLines(warnings),
+          archived && `To undo it: foreman project archive ${shellWord(name)} --undo`,
+          nextStep("foreman project list"),
+        ],
+      }),
+    );
+}
+
+function projectLines({ name, path, archived, threads, tasks, features }: ProjectView): Lines {
+  const parts = Object.entries({ Threads: threads, Tasks: tasks, Features: features }).filter(
+    ([, { total }]) => total > 0,
+  );
+  return [
+    `${bold(name)}${archived ? " (archived)" : ""}  ${dim(`${path}/`)}`,
+    parts.map(
+      ([label, { total, open }]) =>
+        `  ${label}: ${open.length} of ${total} open${open.length > 0 ? `: ${someOf(open, 3)}` : ""}`,
+    ),
+    parts.length === 0 && "  No threads, tasks or features yet",
+  ];
 }

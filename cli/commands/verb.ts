@@ -3,6 +3,7 @@ import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { boardFor } from "../board/choose";
 import { staleListWarning } from "../features/stale-list";
+import { findOcwsRoot } from "../project/layouts/ocws";
 import { Session } from "../project/session";
 import { Failure, unlessMissing } from "../system/errors";
 import { oneLine, plain } from "../system/text";
@@ -42,7 +43,9 @@ export class Call {
   boardRoot(flagsAllowedOnBoard: readonly string[] = []): string | undefined {
     const { verb } = this;
     const { project, feature } = verb.opts();
-    const root = boardFor(this.session, project ?? feature ?? verb.args[0]);
+    const isNew = feature === undefined && ["add", "note"].includes(verb.name());
+    // Only a board has --project.
+    const root = project ? findOcwsRoot(this.session.cwd) : boardFor(this.session, feature ?? verb.args[0], isNew);
     if (!root) return undefined;
     const given = verb.options.filter((option) => verb.getOptionValueSource(option.attributeName()) === "cli");
     const wrong = given.find((option) => !flagsAllowedOnBoard.includes(option.attributeName()));

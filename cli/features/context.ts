@@ -1,6 +1,8 @@
 import type { ContextPart, ContextRequest, Section } from "../project/context";
+import { findListProject } from "../project/project";
 import { userDay } from "../project/zone";
 import { asFailure, rethrowIfBug } from "../system/errors";
+import { pathFrom } from "../system/paths";
 import { brief, oneLine, shellWord } from "../system/text";
 import { type Feature, isFinished, streamsOf, tierOf } from "../tasks/feature";
 import { Receipts, receiptName } from "../tasks/receipts";
@@ -13,7 +15,12 @@ import { heldFeature, openWorkspace, type Workspace } from "./workspace";
 export async function contextPart(root: string, { session, stream }: ContextRequest): Promise<ContextPart> {
   try {
     const workspace = await openWorkspace(session.with({ cwd: root }));
-    if (stream) return { sections: [...streamSections(workspace, stream), ...(await lastVerified(workspace, stream))] };
+    if (stream) {
+      const isNearest = findListProject(session.cwd)?.root === root;
+      const where = isNearest ? "" : ` -C ${shellWord(oneLine(pathFrom(session.cwd, root)))}`;
+      const sections = [...streamSections(workspace, stream, where), ...(await lastVerified(workspace, stream))];
+      return { sections: sections.map((section) => ({ ...section, source: section.source + where })) };
+    }
     const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
     return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
   } catch (error) {
@@ -23,8 +30,8 @@ export async function contextPart(root: string, { session, stream }: ContextRequ
   }
 }
 
-/** Only the features that carry the workstream's tag. */
-function streamSections(workspace: Workspace, stream: string): Section[] {
+/** Only the features that carry the workstream's tag. `where` is the flag that makes a command find their list. */
+function streamSections(workspace: Workspace, stream: string, where: string): Section[] {
   const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
   if (own.length === 0) return [];
   const order = nextOrderOf(workspace);
@@ -34,7 +41,7 @@ function streamSections(workspace: Workspace, stream: string): Section[] {
     const state = reason === "dependencies" ? "waiting" : (reason ?? feature.status);
     return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${state})`;
   });
-  const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}) ===`;
+  const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}${where}) ===`;
   return [
     { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
     ...(held && streamsOf(held).includes(stream) ? claimSections(workspace, held) : []),

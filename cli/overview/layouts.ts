@@ -10,6 +10,7 @@ import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot, hasAgents, SHARED } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findListProject, findProject } from "../project/project";
+import { backlogsBelow, projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
@@ -49,8 +50,7 @@ interface Layout {
 const LAYOUTS: Record<LayoutName, Layout> = {
   features: {
     findRoot: (folder) => findProject(folder)?.root,
-    // A tick.md holds the tasks of all workstreams, so a conversation about one workstream does not load it here.
-    contextRoots: ({ session, stream }) => [(stream === undefined ? findProject : findListProject)(session.cwd)?.root],
+    contextRoots: featureRoots,
     contextOrder: 3,
     hasTasks: true,
     nextCommand: "foreman next",
@@ -70,6 +70,8 @@ const LAYOUTS: Record<LayoutName, Layout> = {
   },
   board: {
     findRoot: findOcwsRoot,
+    // No task of a board belongs to a workstream, so the board is other work there.
+    contextRoots: ({ session, stream }) => (stream ? [] : [findOcwsRoot(session.cwd)]),
     contextOrder: 4,
     hasTasks: true,
     nextCommand: "foreman status",
@@ -139,6 +141,20 @@ export function noLayout(folder: string): Failure {
     `There is no ai/feature_list.json in ${folder} or above it, and no workstreams, board or team.`,
     "Run `foreman init \"<goal>\"` in the project's folder, `foreman import` for another tool's list, `foreman project new <name>` for workstreams, or `foreman init --layout team`.",
   );
+}
+
+/**
+ * A workstream's features may be in the nearest list, in the root's, or in any list of its project. A tick.md holds the
+ * tasks of all workstreams, so a conversation about one workstream does not load it here.
+ */
+function featureRoots({ session: { cwd }, stream }: ContextRequest): (string | undefined)[] {
+  const nearest = (stream === undefined ? findProject : findListProject)(cwd)?.root;
+  const root = stream && findStreamsRoot(cwd);
+  if (!stream || !root) return [nearest];
+  const lists = projectsNamed(projectsOf(root), path.posix.dirname(stream))
+    .flatMap(({ folder }) => backlogsBelow(folder))
+    .flatMap((backlog) => (backlog.format === "json" ? backlog.root : []));
+  return [...new Set([nearest, findListProject(root)?.root, ...lists])];
 }
 
 /** An OpenClaw agent gets the team of its workspace, and also that of a separate repository below it. */

@@ -4,7 +4,7 @@ import path from "node:path";
 import { unlessSystemError } from "../system/errors";
 import { existsIn, subfolders } from "../system/files";
 import { pathFrom } from "../system/paths";
-import { findOcwsRoot, isArchivedProject, PROJECTS, ROBOTS, SYSTEM } from "./layouts/ocws";
+import { findOcwsRoot, isArchivedProject, isNameFor, PROJECTS, ROBOTS, SYSTEM } from "./layouts/ocws";
 import { ownsStreams, projectsUnder } from "./layouts/workstreams";
 import { listProjectAt, type Project, tickProjectAt } from "./project";
 
@@ -25,6 +25,12 @@ const SKIPPED = /^(\..*|node_modules|vendor|venv|archived?|archived-workstreams|
 /** The projects of a root in both formats, archived ones too. */
 export function projectsOf(root: string): ProjectFolder[] {
   return [...boardProjects(root), ...streamProjects(root)];
+}
+
+/** Those that `given` names. A project on a board also has its number and its slug, but a whole name comes first. */
+export function projectsNamed<T extends ProjectFolder>(projects: readonly T[], given: string): T[] {
+  const exact = projects.filter(({ name }) => name === given);
+  return exact.length > 0 ? exact : projects.filter(({ name, format }) => format === "board" && isNameFor(given, name));
 }
 
 function boardProjects(root: string): ProjectFolder[] {

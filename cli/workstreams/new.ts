@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import template from "../../ai-template/workstreams/brief.md?raw";
+import { type ProjectFolder, projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import { requireWithin } from "../project/workspace";
 import { userToday } from "../project/zone";
@@ -8,11 +9,12 @@ import { Failure } from "../system/errors";
 import { rename, writeFile } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
 import { inert, inline } from "../system/markdown/values";
+import { isInside } from "../system/paths";
 import { brief, clip, fill, oneLine, shellWord, someOf } from "../system/text";
 import { requireFreeThread, threadToBind, withThread, withThreadsLock } from "./binding";
 import { applyUpdate } from "./files/checkpoint";
 import { readOrEmpty } from "./files/files";
-import { activeFolder, projectsIn, requireStreamsRoot, type Workstream } from "./files/find";
+import { activeFolder, requireStreamsRoot, type Workstream } from "./files/find";
 import { STATUS } from "./files/labels";
 import { statusLike, wordsOf } from "./files/status";
 import { type StreamResult, viewOf } from "./list";
@@ -39,7 +41,7 @@ export interface Example {
 
 export function newStream(session: Session, id: string, request: BriefFields & { thread?: string }): StreamResult {
   const root = requireStreamsRoot(session.cwd);
-  const stream = placeFor(root, id);
+  const stream = placeFor(root, session.cwd, id);
   const thread = threadToBind(session, request.thread);
   return withThreadsLock(root, (streams) => {
     requireUnused(streams, stream);
@@ -74,14 +76,28 @@ export function requireFolderName(name: string): void {
   );
 }
 
-/** The project can be left out if there is only one. */
-function placeFor(root: string, id: string): Workstream {
+/** The project that the caller is in, or else those that could be meant. */
+function likelyProjects(projects: readonly ProjectFolder[], root: string, cwd: string): ProjectFolder[] {
+  const here = projects.findLast(({ folder }) => folder !== root && isInside(cwd, folder));
+  const forStreams = projects.filter(({ format }) => format === "workstreams");
+  return here ? [here] : forStreams.length > 0 ? forStreams : [...projects];
+}
+
+/** The project can be left out inside a project, or if there is only one. */
+function placeFor(root: string, cwd: string, id: string): Workstream {
   const parts = id.split("/");
   const name = parts.pop() ?? "";
   requireFolderName(name);
-  const projects = projectsIn(root).filter(({ archived }) => !archived);
+  const all = projectsOf(root);
+  const projects = all.filter(({ archived }) => !archived);
   const wanted = parts.join("/");
-  const [project, ...others] = projects.filter((each) => parts.length === 0 || each.name === wanted);
+  const [project, ...others] =
+    parts.length === 0 ? likelyProjects(projects, root, cwd) : projectsNamed(projects, wanted);
+  const [archived] = project ? [] : projectsNamed(all, wanted);
+  if (archived) {
+    const remedy = `To bring it back: foreman project archive ${shellWord(archived.name)} --undo`;
+    throw new Failure("invalid", `${archived.name} is archived.`, remedy);
+  }
   if (!project || others.length > 0) {
     for (const part of parts) requireFolderName(part);
     const known = projects.length > 0 ? `The projects are: ${someOf(projects.map((each) => each.name))}. ` : "";

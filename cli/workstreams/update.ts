@@ -10,7 +10,7 @@ import type { RowState } from "../tasks/formats/tick/checklist";
 import { requireFreeThread, threadToBind, withThread, withThreadsLock } from "./binding";
 import { checkpoint, type StatusUpdate } from "./files/checkpoint";
 import { editStreamFile, readStreamFile, withStreamLock } from "./files/files";
-import { ARCHIVES, activeFolder, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
+import { activeFolder, archivesOf, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
 import { INACTIVE } from "./files/labels";
 import { type StatusFields, statusFields, wordsOf } from "./files/status";
 import { boundTo, chooseWorkstream, type Target, threadsOf } from "./files/thread";
@@ -104,11 +104,11 @@ function choose(session: Session, { name, thread }: Target): { root: string; str
 
 function requireActive(stream: Workstream): Workstream {
   if (!stream.archived) return stream;
-  throw new Failure(
-    "refused",
-    `${stream.id} is archived.`,
-    `To bring it back: foreman stream resume ${shellWord(stream.id)}`,
-  );
+  const { id, project } = stream;
+  const undo = project.archived
+    ? `project archive ${shellWord(project.name)} --undo`
+    : `stream resume ${shellWord(id)}`;
+  throw new Failure("refused", `${id} is archived.`, `To bring it back: foreman ${undo}`);
 }
 
 function rowState({ phase, blockers }: StatusFields): RowState {
@@ -121,7 +121,11 @@ function rowState({ phase, blockers }: StatusFields): RowState {
 function restore(streams: readonly Workstream[], stream: Workstream): Workstream {
   const { project } = stream;
   if (project.archived)
-    throw new Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
+    throw new Failure(
+      "refused",
+      `All of ${project.name} is archived.`,
+      `First run: foreman project archive ${shellWord(project.name)} --undo`,
+    );
   for (const thread of threadsOf(readStreamFile(stream, "BRIEF.md"))) requireFreeThread(streams, thread, stream);
   return moveFolder(stream, freeFolder(stream, activeFolder(project)));
 }
@@ -129,8 +133,9 @@ function restore(streams: readonly Workstream[], stream: Workstream): Workstream
 /** The archive folder that this project, or else this workspace, already uses. */
 function archiveOf(root: string, stream: Workstream): string {
   const { folder, project } = stream;
-  const own = ARCHIVES.find((subfolder) => fs.existsSync(path.join(project.folder, subfolder)));
+  const own = archivesOf(project).find((subfolder) => fs.existsSync(path.join(project.folder, subfolder)));
   if (own) return own;
+  if (project.format === "board") return "workstreams/archived";
   if (path.basename(path.dirname(folder)) === "active-workstreams") return "archived-workstreams";
   const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
   if (other) return pathFrom(other.project.folder, path.dirname(other.folder));

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isArchivedProject, PROJECTS } from "../../project/layouts/ocws";
 import { digest } from "../../system/digest";
 import { asFailure } from "../../system/errors";
 import type { Feature, Status } from "../../tasks/feature";
-import { isNameFor, type TaskPlace, taskPlaces } from "./find";
+import { isNameFor, projectsIn, type TaskPlace, taskPlaces } from "./find";
 import type { State } from "./rules";
 import { readTask, type Task } from "./task";
 
@@ -37,6 +38,29 @@ export function readBoard(root: string): Board {
     }
   }
   return board;
+}
+
+/**
+ * The board without the tasks of archived projects. Those stay that a robot has, or that a task which stays depends on.
+ *
+ * @param kept A project whose tasks stay even if it is archived.
+ */
+export function withoutArchivedProjects(root: string, board: Board, kept = ""): Board {
+  const isHidden = (name: string): boolean =>
+    !isNameFor(kept, name) && isArchivedProject(path.join(root, PROJECTS, name));
+  const hidden = new Set(projectsIn(root).filter(isHidden));
+  if (hidden.size === 0) return board;
+  const byId = new Map(board.tasks.map((task) => [task.id, task]));
+  const shown = new Set(
+    board.tasks.filter(({ project, state }) => !hidden.has(project) || state === "assigned" || state === "working"),
+  );
+  // The loop also visits what it adds.
+  for (const task of shown) for (const id of dependenciesOf(task, board.places)) shown.add(byId.get(id) ?? task);
+  return {
+    places: board.places,
+    tasks: board.tasks.filter((task) => shown.has(task)),
+    unreadable: board.unreadable.filter(({ place }) => !hidden.has(place.project)),
+  };
 }
 
 /** A task as a `Feature`. Its dependencies are looked for in `places`. */

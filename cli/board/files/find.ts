@@ -1,7 +1,9 @@
 import path from "node:path";
-import { PROJECTS } from "../../project/layouts/ocws";
+import { isNameFor, PROJECTS } from "../../project/layouts/ocws";
 import { requireOne } from "../../project/workspace";
 import { subfolders } from "../../system/files";
+
+export { isNameFor };
 
 const HINT = "`foreman list` shows the tasks and their projects.";
 /** The source of a pattern for a slug: words in lower case, or in a script with no case, such as Chinese. */
@@ -31,12 +33,6 @@ export function taskPlaces(root: string, projects = projectsIn(root)): TaskPlace
         .map((name) => ({ id: `${project}/${name}`, project, name, folder: parent + path.sep + name }));
     }),
   );
-}
-
-/** Whether `given` is a folder's whole name, its number (`TASK-001`) or its slug. */
-export function isNameFor(given: string, name: string): boolean {
-  const [, number, slug] = /^([A-Z]+-\d+)(?:-(.*))?$/.exec(name) ?? [];
-  return given === name || given === number || given === slug;
 }
 
 export function requireProjectName(root: string, given: string): string {

@@ -47,6 +47,8 @@ foreman guard --base origin/main
 foreman doctor
 foreman doctor --fix
 foreman project new shop
+foreman project list
+foreman project archive shop
 foreman stream new shop/launch --thread discord:123 --objective "Open in May"
 foreman stream update shop/launch --did "Chose a host" --next "Buy a domain"
 foreman stream list --all

@@ -3,11 +3,12 @@ import path from "node:path";
 import { findRepository, gitList, resolveCommit, tryGit } from "../../system/git";
 import { pathFrom, staysWithin } from "../../system/paths";
 import { findProject, type Project } from "../project";
-import { ROBOTS } from "./ocws";
+import { PROJECTS, ROBOTS } from "./ocws";
 import { agentFolders, FEEDBACK_LOG, findTeamRoot, hasAgents, SHARED } from "./team";
 import { findStreamsRoot } from "./workstreams";
 
 const STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
+const BOARD_PROJECT = `${PROJECTS}/[^/]+/`;
 const STREAMS_FOLDER = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
 const STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
 const HOME = `(?:${ROBOTS}/[^/]+/)?`;
@@ -21,7 +22,7 @@ const GROUPS: readonly Group[] = [
       "WORKSTREAMS\\.md",
       `${STREAM_PROJECT}(?:PROJECT|REGISTRY)\\.md`,
       `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
-      `(?:${STREAM_PROJECT})?${STREAMS_FOLDER}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`,
+      `(?:${STREAM_PROJECT}|${BOARD_PROJECT})?${STREAMS_FOLDER}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`,
     ],
   },
   {

@@ -15,7 +15,7 @@ export function findOcwsRoot(folder: string): string | undefined {
 }
 
 /** The first "current state" field of a project.md, and its value. Start-up is too short to parse the whole file. */
-const PROJECT_STATE = /^[-*\s]*(?:当前状态|status|state)[*\s]*[:：][*\s`"']*(\S*)/im;
+const PROJECT_STATE = /^[-*\s]*(?:当前状态|status)[*\s]*[:：][*\s`"']*(\S*)/im;
 
 /** Whether the project.md in this folder says that the project is archived. */
 export function isArchivedProject(folder: string): boolean {
@@ -40,4 +40,10 @@ export function robotOf(root: string, agent: string): string | undefined {
     [agent, `robot-${agent}`].find((name) => robots.includes(name)) ??
     robots.find((name) => shortName(name) === shortName(agent))
   );
+}
+
+/** Whether `given` is a folder's whole name, its number (`TASK-001`) or its slug. */
+export function isNameFor(given: string, name: string): boolean {
+  const [, number, slug] = /^([A-Z]+-\d+)(?:-(.*))?$/.exec(name) ?? [];
+  return given === name || given === number || given === slug;
 }

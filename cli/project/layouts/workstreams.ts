@@ -2,6 +2,7 @@ import path from "node:path";
 import MARKERS from "../../../plugin/layouts.json";
 import { existsIn, subfolders } from "../../system/files";
 import { ancestors, ancestorsInRepository } from "../../system/git";
+import { findOcwsRoot, PROJECTS } from "./ocws";
 
 export const GUIDE = MARKERS.workstreams.guide;
 /** The folders in which a project keeps its active workstreams: the current name, then the older one. */
@@ -9,20 +10,34 @@ export const STREAM_FOLDERS = [MARKERS.workstreams.streams, MARKERS.workstreams.
 const MAX_NESTING = 4;
 const NOT_PROJECTS = /^(\..*|node_modules|code|docs|archive|output|reference|.*workstreams)$/;
 
+/** The workspace of workstreams that a folder is in. A board is one as soon as one of its projects has workstreams. */
+export function findStreamsRoot(folder: string): string | undefined {
+  const [found, board] = [findOwnRoot(folder), findOcwsRoot(folder)];
+  if (board === undefined || found === board) return found;
+  const parent = path.join(board, PROJECTS);
+  if (found !== undefined && found.length > board.length && path.dirname(found) !== parent) return found;
+  const hasStreams = subfolders(parent).some((name) => ownsStreams(path.join(parent, name)));
+  return hasStreams || holdsProjects(board) ? board : found;
+}
+
+/** Whether a folder has projects in its `projects/`. */
+export function holdsProjects(folder: string): boolean {
+  return projectsUnder(path.join(folder, "projects")).length > 0;
+}
+
 /**
- * The workspace of workstreams that a folder is in. The search ends at a repository's top, unless the repository is
+ * By the files of workstreams alone. The search ends at a repository's top, unless the repository is
  * inside a workstream or below a WORKSTREAMS.md: `~/projects` is usually not a workspace.
  */
-export function findStreamsRoot(folder: string): string | undefined {
+function findOwnRoot(folder: string): string | undefined {
   const all = ancestors(folder);
   const guided = all.find((each) => existsIn(each, GUIDE));
   if (guided) return guided;
 
   const stream = all.find((each) => STREAM_FOLDERS.includes(path.basename(path.dirname(each))));
   const near = ancestorsInRepository(stream ?? folder);
-  const isWorkspace = (each: string): boolean => projectsUnder(path.join(each, "projects")).length > 0;
-  const holdsWorkspaces = (): boolean => subfolders(folder).some((name) => isWorkspace(path.join(folder, name)));
-  return near.find(isWorkspace) ?? near.find(ownsStreams) ?? (holdsWorkspaces() ? folder : undefined);
+  const holdsWorkspaces = (): boolean => subfolders(folder).some((name) => holdsProjects(path.join(folder, name)));
+  return near.find(holdsProjects) ?? near.find(ownsStreams) ?? (holdsWorkspaces() ? folder : undefined);
 }
 
 export function ownsStreams(folder: string): boolean {

@@ -50,7 +50,14 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
   };
   return [
     ...projects.filter(({ archived }) => !archived).flatMap(ofProject),
-    { path: null, run: () => orphanProjects(root, projects) },
+    {
+      path: null,
+      run: () =>
+        orphanProjects(
+          root,
+          projects.filter(({ format }) => format !== "board"),
+        ),
+    },
     { path: null, run: () => duplicateThreads(bindings) },
   ];
 }
@@ -64,7 +71,8 @@ function fileCheck(
   return { path: place, run: () => run(stream, readMarkdown(stream.folder + path.sep + name, place)) };
 }
 
-function projectFindings({ folder }: StreamProject, place: string): Finding[] {
+function projectFindings({ folder, format }: StreamProject, place: string): Finding[] {
+  if (format === "board") return [];
   const lacks = (name: string): boolean => !readText(path.join(folder, name), path.posix.join(place, name));
   const missing = (name: string, remedy: string): Finding =>
     about(path.posix.join(place, name))("missing-file", "info", "is missing", remedy);
@@ -78,8 +86,13 @@ function projectFindings({ folder }: StreamProject, place: string): Finding[] {
   return findings;
 }
 
-function boardFindings({ folder }: StreamProject, place: string, streams: readonly PlacedWorkstream[]): Finding[] {
+function boardFindings(
+  { folder, format }: StreamProject,
+  place: string,
+  streams: readonly PlacedWorkstream[],
+): Finding[] {
   const file = tickFilePath({ folder });
+  if (!file && format === "board") return [];
   const name = path.posix.join(place, path.basename(file ?? "TICK.md"));
   const board = file && readMarkdown(file, name);
   if (!board) return [about(name)("missing-file", "warning", "is missing", "Give the project a task board.")];

@@ -1,19 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
-import { findStreamsRoot, ownsStreams, projectsUnder, STREAM_FOLDERS } from "../../project/layouts/workstreams";
+import { findOcwsRoot } from "../../project/layouts/ocws";
+import { findStreamsRoot, ownsStreams, STREAM_FOLDERS } from "../../project/layouts/workstreams";
+import { type ProjectFolder, projectsNamed, projectsOf } from "../../project/projects";
 import { requireOne } from "../../project/workspace";
 import { Failure } from "../../system/errors";
-import { subfolders } from "../../system/files";
-import { isInside, pathFrom } from "../../system/paths";
+import { existsIn, subfolders } from "../../system/files";
+import { isInside } from "../../system/paths";
 
-export const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
+const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
 
-export interface StreamProject {
-  /** Its path below `projects/`; for a workspace that is itself one project, its folder's name. */
-  name: string;
-  folder: string;
-  archived: boolean;
-}
+export type StreamProject = ProjectFolder;
 
 /** Where a workstream is. Nothing in it has been read. */
 export interface Workstream {
@@ -31,7 +28,7 @@ export interface PlacedWorkstream extends Workstream {
 }
 
 export function requireStreamsRoot(folder: string): string {
-  const root = findStreamsRoot(folder);
+  const root = findStreamsRoot(folder) ?? findOcwsRoot(folder);
   if (root) return root;
   throw new Failure(
     "invalid",
@@ -40,17 +37,9 @@ export function requireStreamsRoot(folder: string): string {
   );
 }
 
+/** The projects that are meant to have workstreams. On a board, a project need not have any. */
 export function projectsIn(root: string): StreamProject[] {
-  const workspaces = fs.existsSync(path.join(root, "projects")) ? [""] : subfolders(root);
-  const nested = workspaces.flatMap((workspace) => {
-    const parent = path.join(root, workspace, "projects");
-    return projectsUnder(parent).map((folder) => {
-      const below = pathFrom(parent, folder);
-      const name = path.posix.join(workspace, below.replace(/^archived\//, ""));
-      return { name, folder, archived: below.startsWith("archived/") };
-    });
-  });
-  return ownsStreams(root) ? [{ name: path.basename(root), folder: root, archived: false }, ...nested] : nested;
+  return projectsOf(root).filter(({ format, folder }) => format !== "board" || ownsStreams(folder));
 }
 
 /** Every workstream, archived ones too. */
@@ -64,8 +53,19 @@ export function workstreamsOf(project: StreamProject): Workstream[] {
     const archived = project.archived || ARCHIVES.includes(subfolder);
     return subfolders(parent)
       .filter((name) => name !== "archived" && !name.startsWith("."))
+      .filter((name) => !isBoardsArchive(project, subfolder) || existsIn(parent, `${name}/BRIEF.md`))
       .map((name) => ({ id: `${project.name}/${name}`, name, folder: parent + path.sep + name, project, archived }));
   });
+}
+
+/** The folders in which a project may put its archived workstreams. */
+export function archivesOf(project: StreamProject): string[] {
+  return ARCHIVES.filter((subfolder) => !isBoardsArchive(project, subfolder));
+}
+
+/** On a board, a project's archive/ is for tasks and notices. */
+function isBoardsArchive({ format }: StreamProject, subfolder: string): boolean {
+  return format === "board" && subfolder === "archive";
 }
 
 /** The folder in which a project keeps its active workstreams. */
@@ -75,7 +75,13 @@ export function activeFolder({ folder }: StreamProject): string {
 
 /** By `<project>/<name>`, or by a name that only one project has. An active one is preferred to an archived one. */
 export function requireWorkstream(all: readonly Workstream[], given: string): Workstream {
-  const named = all.filter(({ id, name }) => id === given || name === given);
+  const projects = projectsNamed(
+    all.map(({ project }) => project),
+    path.posix.dirname(given),
+  );
+  const named = all.filter(
+    ({ name, project }) => name === given || (name === path.posix.basename(given) && projects.includes(project)),
+  );
   const active = named.filter(({ archived }) => !archived);
   const hint = "`foreman stream list` shows them.";
   return requireOne(active.length > 0 ? active : named, { what: "workstream", given, all, hint });
