@@ -1,9 +1,8 @@
-import fs from "node:fs";
-import path from "node:path";
 import { type Config, readConfig } from "../project/config";
+import { withFilesFrom } from "../project/config-root";
 import type { Session } from "../project/session";
 import { type Agent, locateAgent, resolveAgent } from "../providers/agent";
-import { Failure, unlessSystemError } from "../system/errors";
+import { Failure } from "../system/errors";
 import { count, someOf } from "../system/text";
 import { type DrillCase, loadCases } from "./cases";
 import { reviewCase } from "./review-case";
@@ -68,14 +67,7 @@ function installedAgents(names: readonly string[], config: Config, root: string)
 
 /** A custom agent's command may name files of the user's project, and a case's repository does not have them. */
 function withAbsoluteFiles(agent: Agent, root: string): Agent {
-  const [program, ...rest] = agent.config.command ?? [];
-  if (program === undefined) return agent;
-  const absolute = (word: string): string => {
-    const file = path.resolve(root, word);
-    return unlessSystemError(() => fs.statSync(file))?.isFile() ? file : word;
-  };
-  const command = [/[\\/]/.test(program) ? absolute(program) : program, ...rest.map(absolute)];
-  return { ...agent, config: { ...agent.config, command, args: agent.config.args?.map(absolute) } };
+  return { ...agent, config: withFilesFrom(root, agent.config) };
 }
 
 /** A fixed order would tell a reviewer that counts its calls which cases are faulty. */

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { readJson, validate } from "../system/json";
 import { isObject } from "../system/objects";
+import { findRootFile, inheritedFrom, type RootFile } from "./config-root";
 import { type Layer, mergeLayers, splitUserKeys, userConfig } from "./config-user";
 import { legacyReviewers, legacyTimeout } from "./legacy-environment";
 import type { Project } from "./project";
@@ -119,10 +120,10 @@ export const configSchema = z.object({
 });
 export type Config = z.infer<typeof configSchema>;
 
-/** The settings that apply: the project's, over the user's, over the defaults. The project needs no ai/ folder. */
-export function readConfig(project: Project | undefined): Config {
+/** The settings that apply: the project's, over its root's, the user's and the defaults. It needs no ai/ folder. */
+export function readConfig(project: Project | undefined, inherited = project && readRootLayer(project)): Config {
   if (!project) return layeredConfig({}, "");
-  const config = layeredConfig(readProjectLayer(project), project.config.name);
+  const config = layeredConfig(readProjectLayer(project), project.config.name, inherited);
   // Ignore unknown names, as agent-foreman does.
   const known = [...DEFAULT_REVIEWERS, ...Object.keys(config.agents)];
   const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
@@ -133,9 +134,19 @@ export function readConfig(project: Project | undefined): Config {
   };
 }
 
-/** Lays the parsed content of a project's settings file, called `name`, over the user's settings. */
-export function layeredConfig(content: unknown, name: string): Config {
-  return z.parse(configSchema, mergeLayers(readUserLayer().kept, validLayer(content, name)));
+/** Lays the parsed content of a project's settings file, called `name`, over the inherited and the user's settings. */
+export function layeredConfig(content: unknown, name: string, inherited: Layer = {}): Config {
+  return z.parse(configSchema, [inherited, validLayer(content, name)].reduce(mergeLayers, readUserLayer().kept));
+}
+
+/** What a project inherits from the root of its workspace. */
+export function readRootLayer(project: Project): Layer {
+  const found = findRootFile(project);
+  return found ? rootLayerOf(found) : {};
+}
+
+export function rootLayerOf(found: RootFile, content = readJson(found.file, z.unknown(), found.name)): Layer {
+  return inheritedFrom(found, validLayer(content, found.name));
 }
 
 export function readProjectLayer({ config: { file, name } }: Project): Layer {

@@ -6,10 +6,12 @@ import attributesTemplate from "../../ai-template/ai/gitattributes.txt?raw";
 import ignoreTemplate from "../../ai-template/ai/gitignore.txt?raw";
 import scriptTemplate from "../../ai-template/ai/init.sh?raw";
 import prettierTemplate from "../../ai-template/ai/prettierrc.txt?raw";
+import { checkHiddenTasks, checkInheritedTier } from "../features/doctor/surroundings";
 import { atFeatureList, openProject } from "../features/workspace";
 import { type CheckCommands, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";
+import { findOcwsRoot } from "../project/layouts/ocws";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
 import { PLACEHOLDERS } from "../project/scan/init-script";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
@@ -26,6 +28,9 @@ import { hasLastGood, keepLastGood, restoreLastGood, setListAside } from "../tas
 import { record } from "../tasks/log";
 import { readList } from "../tasks/read-list";
 import { lineToAdd } from "./path-line";
+
+const BESIDE_A_BOARD =
+  "This folder also has a board. From now on a command means the feature list, unless it names a task, has --project, or is run --as a robot.";
 
 export interface InitResult {
   root: string;
@@ -74,6 +79,9 @@ export async function init(
     ];
     const { metadata, features } = readList(project);
     const warnings = isStateIgnored(project) ? [STATE_IGNORED] : [];
+    for (const check of [checkHiddenTasks, checkInheritedTier])
+      warnings.push(...check({ project, features }).map(({ message, remedy }) => `${message} ${remedy}`));
+    if (!known && findOcwsRoot(root) === root) warnings.push(BESIDE_A_BOARD);
     if (goal && !metadata.projectGoal)
       changeList(project, (editor) => editor.setMetadata({ projectGoal: goal }), session);
     else if (goal && goal !== metadata.projectGoal)

@@ -8,13 +8,16 @@ import {
   layeredConfig,
   readConfig,
   readProjectLayer,
+  readRootLayer,
   readUserLayer,
   userLayerOf,
 } from "../project/config";
 import { checkNamedBy } from "../project/config-keys";
+import { findRootFile } from "../project/config-root";
 import { isUserKey, type Layer, mergeLayers, splitUserKeys, USER_KEYS, userConfig } from "../project/config-user";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
+import { findStreamsRoot } from "../project/layouts/workstreams";
 import { legacyReviewers, legacyTimeout } from "../project/legacy-environment";
 import { type Project, projectAt, withProjectLock } from "../project/project";
 import { setCheck } from "../project/scan/scan";
@@ -89,7 +92,9 @@ function writeSetting(project: Project | undefined, key: string, value: unknown)
   if (JSON.stringify(valueAt(after, key)) !== JSON.stringify(value)) {
     throw new Failure("invalid", `${name} repeats a key on the way to ${key}.`, "Remove one of the two.");
   }
-  const config = project ? layeredConfig(after, name) : z.parse(configSchema, userLayerOf(after, name).kept);
+  const config = project
+    ? layeredConfig(after, name, readRootLayer(project))
+    : z.parse(configSchema, userLayerOf(after, name).kept);
   for (const agent of agentsNamedBy(key, config)) resolveAgent(agent, config.agents);
   // An agent's `env` may hold a key.
   writeFile(file, { ...source, text }, project || stored ? undefined : 0o600);
@@ -103,10 +108,14 @@ function agentsNamedBy(key: string, config: Config): string[] {
 function reachWarnings(session: Session, project: Project | undefined, key: string): string[] {
   if (!project) {
     const here = session.findProject();
-    const own = here && unlessFailure(() => valueAt(readProjectLayer(here), key));
-    return here && own !== undefined ? [`${here.config.name} also sets ${key}, and has priority in this project.`] : [];
+    if (!here) return [];
+    const sets = (read: (project: Project) => Layer): boolean =>
+      unlessFailure(() => valueAt(read(here), key)) !== undefined;
+    const file = sets(readProjectLayer) ? here.config.name : sets(readRootLayer) && findRootFile(here)?.name;
+    return file ? [`${file} also sets ${key}, and has priority in this project.`] : [];
   }
-  const shared = allAgents(z.parse(configSchema, readProjectLayer(project)).agents).map(({ name }) => name);
+  const layer = mergeLayers(readRootLayer(project), readProjectLayer(project));
+  const shared = allAgents(z.parse(configSchema, layer).agents).map(({ name }) => name);
   return agentsNamedBy(key, readConfig(project))
     .filter((agent) => !shared.includes(agent))
     .map(
@@ -115,11 +124,11 @@ function reachWarnings(session: Session, project: Project | undefined, key: stri
     );
 }
 
-/** A team or a board has settings too, with no feature list. */
+/** The root of a workspace has settings too, with no feature list. */
 function configuredProject(session: Session): Project {
   const found = session.findProject();
   if (found) return found;
-  const root = findTeamRoot(session.cwd) ?? findOcwsRoot(session.cwd);
+  const root = findTeamRoot(session.cwd) ?? findOcwsRoot(session.cwd) ?? findStreamsRoot(session.cwd);
   if (root) return projectAt(root);
   try {
     return session.requireProject();
@@ -142,6 +151,7 @@ function settingOf(project: Project | undefined, key: string | undefined): Setti
   const sources: Record<string, string> = {
     ...sourcesIn(readUserLayer().kept, userConfig().name),
     ...(project && {
+      ...sourcesIn(readRootLayer(project), findRootFile(project)?.name ?? ""),
       ...sourcesIn(readProjectLayer(project), project.config.name),
       ...sourcesIn(commands, project.capabilities.name),
       ...legacySources(project, config),

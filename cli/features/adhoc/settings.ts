@@ -1,13 +1,14 @@
 import type { Backlog } from "../../gate/steps/backlog";
 import { type Settings, tddModeOf } from "../../gate/terms";
 import { readChecks } from "../../project/capabilities";
-import { readConfig } from "../../project/config";
+import { readConfig, readRootLayer } from "../../project/config";
+import { withoutLeniency } from "../../project/config-root";
 import { type Project, requireRepository } from "../../project/project";
 import { newlyFoundChecks } from "../../project/scan/scan";
 import type { Session } from "../../project/session";
 import { tryGit } from "../../system/git";
 import { readList } from "../../tasks/read-list";
-import { checksAt, configAt } from "../verify/commits";
+import { checksAt, configAt, rootLayerAt } from "../verify/commits";
 import { openProject } from "../workspace";
 
 /** The project that an ad hoc change is judged in. With no feature list, that is the whole repository. */
@@ -21,7 +22,8 @@ export interface AdhocProject extends Backlog {
 export async function openAdhocProject(session: Session): Promise<AdhocProject> {
   const project = session.projectOrRepository();
   const list = session.findProject() && readList(await openProject(session));
-  const config = readConfig(project);
+  // No claim has fixed the terms, and the root's file may have no earlier version that would show an edit.
+  const config = readConfig(project, withoutLeniency(readRootLayer(project)));
   const checks = { ...newlyFoundChecks(project), ...readChecks(project) };
   return {
     project,
@@ -40,5 +42,6 @@ export function settingsAt(project: Project, commit: string | null, present: Set
   // An ai/ that is ignored, or not committed yet, has no earlier version.
   if (!commit || ![project.list, project.config, project.capabilities].some(({ name }) => isCommitted(name)))
     return present;
-  return { ...present, config: configAt(project, commit), checks: checksAt(project, commit) };
+  const config = configAt(project, commit, withoutLeniency(rootLayerAt(project, commit)));
+  return { ...present, config, checks: checksAt(project, commit) };
 }

@@ -27,6 +27,7 @@ import {
   checkReviewers,
   checkUnrunTests,
 } from "./setup";
+import { checkHiddenTasks, checkInheritedTier } from "./surroundings";
 
 type ListCheck = (state: ListState) => FixableFinding[] | Promise<FixableFinding[]>;
 
@@ -35,6 +36,7 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkUnfinishedDone],
   [checkList, "list"],
   [checkSettings, "config"],
+  [checkInheritedTier, "config"],
   [checkCapabilities, "capabilities"],
   [checkUnrunTests, "capabilities"],
   [checkCiTests, "capabilities"],
@@ -48,6 +50,7 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkLog, "log"],
   [checkGenerated],
   [checkStaleList, "list"],
+  [checkHiddenTasks],
   [checkRepository],
   [checkGitVersion],
   [checkReviewers, "config"],

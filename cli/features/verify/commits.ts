@@ -2,7 +2,9 @@ import { Change } from "../../gate/change/change";
 import { guard } from "../../gate/guard/guard";
 import { listFindings } from "../../gate/steps/backlog";
 import { type CheckCommands, parseChecks } from "../../project/capabilities";
-import { type Config, layeredConfig } from "../../project/config";
+import { type Config, layeredConfig, rootLayerOf } from "../../project/config";
+import { isTrusted, rootFilesOf } from "../../project/config-root";
+import type { Layer } from "../../project/config-user";
 import { type Place, type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
 import { resolveAgent } from "../../providers/agent";
@@ -71,10 +73,24 @@ function receiptFilesAt(project: Project, tree: string): string[] {
   return gitList(requireRepository(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
 }
 
-/** The settings as a commit or tree has them, over the user's own. */
-export function configAt(project: Project, tree: string): Config {
+/** The settings as a commit or tree has them, over the inherited ones and the user's own. */
+export function configAt(project: Project, tree: string, inherited = rootLayerAt(project, tree)): Config {
   const { text = "{}", name } = fileAt(project, tree, project.config);
-  return layeredConfig(parseJson(text, name), name);
+  return layeredConfig(parseJson(text, name), name, inherited);
+}
+
+/** What a project inherits at a commit. A root's file that this repository does not track is read as it is now. */
+export function rootLayerAt(project: Project, tree: string): Layer {
+  const { top } = requireRepository(project);
+  for (const found of rootFilesOf(project)) {
+    const { file, home, inRepository } = found;
+    const text = inRepository && tryGit(top, ["cat-file", "blob", `${tree}:${inRepository}`]);
+    const name = `${inRepository} at ${tree.slice(0, 12)}`;
+    if (text) return rootLayerOf({ ...found, name }, parseJson(text.replace(/^\ufeff/, ""), name));
+    const isNewer = inRepository && gitList(top, ["ls-files", "-z", "--", inRepository]).length > 0;
+    if (!isNewer && isTrusted(file, home)) return rootLayerOf(found);
+  }
+  return {};
 }
 
 /** `undefined` where there is none that can be read. */

@@ -4,6 +4,7 @@ import { describeFinding } from "../../gate/steps/guard";
 import type { Settings as AllSettings } from "../../gate/terms";
 import { changedTerms, extendTerms, tddModeOf, termsOf } from "../../gate/terms";
 import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
+import { rootFilesOf } from "../../project/config-root";
 import { type Project, requireRepository } from "../../project/project";
 import { strictest } from "../../project/tiers";
 import { gitList } from "../../system/git";
@@ -55,8 +56,9 @@ export function guardRange(project: Project, ref: string, present: Settings, str
     const explainable = isBlock(finding) && !NEVER_COMMITTED.includes(kind);
     return { kind, severity, path, line, message, details, explanations: explainable ? explain(finding) : [] };
   });
-  const binding =
-    strict || differences(repository, from, head).some(({ path }) => path.startsWith(`${project.prefix}ai/`));
+  const inherited = settingsFiles(project);
+  const isSetting = (file: string): boolean => file.startsWith(`${project.prefix}ai/`) || inherited.includes(file);
+  const binding = strict || differences(repository, from, head).some(({ path }) => isSetting(path));
   const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
   const uncommitted = gitList(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map((entry) =>
     entry.slice(3),
@@ -88,16 +90,16 @@ function settingsToVerifyWith(
   const config = configAt(project, base);
   const { tier, knownFailures, allowUnrunTests } = present.config;
   if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
-  const isExplained = (file: string): boolean =>
-    listAt(project, from) !== undefined && !open.some(({ path }) => path === project.prefix + file);
+  const isExplained = (files: readonly string[]): boolean =>
+    listAt(project, from) !== undefined && !open.some(({ path }) => files.includes(path));
 
   const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
-  const isTierChangeExplained = tierFrom !== tierHead && isExplained(project.config.name);
+  const isTierChangeExplained = tierFrom !== tierHead && isExplained(settingsFiles(project));
   const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
-  const corrected = isExplained(project.capabilities.name)
+  const corrected = isExplained([project.prefix + project.capabilities.name])
     ? CHECK_NAMES.filter((name) => ofFrom[name] !== undefined && ofFrom[name] !== ofHead[name])
     : [];
-  const configForKnownFailures = isExplained(project.config.name) ? configAt(project, head) : config;
+  const configForKnownFailures = isExplained(settingsFiles(project)) ? configAt(project, head) : config;
   return {
     config: {
       ...config,
@@ -141,7 +143,25 @@ export function weakenedTerms(project: Project, from: string, to: string): Range
       feature: old.id,
     }));
   });
-  return [...ofSettings, ...ofFeatures].map((finding) => ({ ...finding, path: project.prefix + finding.path }));
+  const settingsFile = ofSettings.length > 0 ? changedSettingsFile(project, from, to) : undefined;
+  return [...ofSettings, ...ofFeatures].map((finding) => ({
+    ...finding,
+    path: (finding.path === project.config.name && settingsFile) || project.prefix + finding.path,
+  }));
+}
+
+/** The project's settings file and those that it may inherit from, as paths in the repository. */
+function settingsFiles(project: Project): string[] {
+  return [
+    project.prefix + project.config.name,
+    ...rootFilesOf(project).flatMap(({ inRepository }) => inRepository ?? []),
+  ];
+}
+
+/** A finding names the file that was edited, because only a commit that touches it can explain the edit. */
+function changedSettingsFile(project: Project, from: string, to: string): string | undefined {
+  const changed = differences(requireRepository(project), from, to).map(({ path }) => path);
+  return settingsFiles(project).find((file) => changed.includes(file));
 }
 
 /** The gate's findings on changed terms, without those for a change that only makes the terms stricter. */

@@ -1,4 +1,6 @@
 import picomatch from "picomatch";
+import { rootFilesOf } from "../../project/config-root";
+import type { Project } from "../../project/project";
 import type { Finding } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
@@ -24,6 +26,7 @@ export function guardStep(submission: GitSubmission, change: Change, snapshot: S
   const ofList = work?.isAdhoc ? [] : listFindingsOf(backlog, work, change);
   return [
     ...changedTerms(fixed, terms, project.list.name),
+    ...editedRootFiles(project, change),
     ...standInNotices(submission.replacedReviewers, terms),
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
     ...ofList.filter(({ kind }) => work || kind !== "status-forged"),
@@ -32,6 +35,17 @@ export function guardStep(submission: GitSubmission, change: Change, snapshot: S
       ({ path }) => !isExempt(path),
     ),
   ];
+}
+
+/** A linked worktree inherits from the main one, so an edit of the root's settings there shows in no term until it lands. */
+function editedRootFiles(project: Project, change: Change): Finding[] {
+  const files = rootFilesOf(project).flatMap(({ home, inRepository }) =>
+    home === project.root ? [] : (inRepository ?? []),
+  );
+  const message = "holds the settings that this project inherits, and was changed";
+  return change.files
+    .filter(({ path }) => files.includes(path))
+    .map(({ path }) => ({ kind: "terms-changed", severity: "block", path, message }));
 }
 
 export const ADD_THE_TESTS =

@@ -3,6 +3,7 @@ import { beads } from "./beads";
 import { jsonList } from "./json-list";
 import { markdownPlan } from "./plans";
 import type { Input, Source } from "./source";
+import { tickBoard } from "./tick";
 
 /** One kind of file or folder that `import` reads. */
 export interface SourceFormat {
@@ -14,4 +15,4 @@ export interface SourceFormat {
 }
 
 /** The first that recognises a file or folder reads it. JSON takes any file, so it is last. */
-export const FORMATS: readonly SourceFormat[] = [beads, backlogMd, markdownPlan, jsonList];
+export const FORMATS: readonly SourceFormat[] = [beads, backlogMd, tickBoard, markdownPlan, jsonList];

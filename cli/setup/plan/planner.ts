@@ -5,7 +5,8 @@ import { Copy } from "../../gate/change/copy";
 import { buildTree } from "../../gate/change/trees";
 import { reviewerFiles } from "../../gate/guard/guard";
 import { makeCopy, secretFiles } from "../../gate/review/copy";
-import { readConfig } from "../../project/config";
+import { readConfig, rootLayerOf } from "../../project/config";
+import { findRootFile } from "../../project/config-root";
 import type { Project } from "../../project/project";
 import type { Session } from "../../project/session";
 import { type Agent, locateAgent, resolveAgent } from "../../providers/agent";
@@ -42,7 +43,9 @@ export function askPlanner<T>(
   project: Project,
   question: PlannerRequest<T>,
 ): Promise<{ agent: string; value: T }> {
-  const config = readConfig(project);
+  // The planner's copy has only the project's own files, so the root's are named by their full paths.
+  const found = findRootFile(project);
+  const config = readConfig(project, found && rootLayerOf({ ...found, inRepository: undefined }));
   // Of several implementers, the last is the one for hard work.
   const names =
     question.agent === undefined ? [...[config.implementer].flat().reverse(), ...config.reviewers] : [question.agent];

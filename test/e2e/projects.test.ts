@@ -1,0 +1,135 @@
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { shop, TOTAL_WORK } from "../support/project";
+import { Sandbox } from "../support/sandbox";
+
+const SITE = "10-projects/PRJ-001-site";
+const ids = (items) => items.map(({ id }) => id);
+
+describe.concurrent("a project", () => {
+  test("on a board holds threads, tasks and features, and is archived whole", async () => {
+    const box = new Sandbox();
+    await box.ok("init", "--layout", "ocws");
+    await box.ok("project", "new", "site");
+    await box.ok("add", "draft", "Write the draft", "--accept", "It has a title");
+    await box.ok("stream", "new", "site/launch", "--thread", "discord:1", "--objective", "Open in May");
+    await box.ok("stream", "new", "PRJ-001/old", "--objective", "An old idea");
+    expect((await box.ok("stream", "archive", "site/old", "--json")).json.stream.path).toBe(
+      `${SITE}/workstreams/archived/old`,
+    );
+    expect((await box.ok("project", "new", "news", "--json")).json.path).toBe("10-projects/PRJ-002-news");
+    await box.ok("add", "post", "Announce it", "--project", "news", "--depends", "site/draft");
+    await box.ok("add", "logo", "Draw a logo", "--project", "site");
+
+    const code = box.write({ [`${SITE}/code/a.txt`]: "a\n" }).at(`${SITE}/code`);
+    await code.ok("init", "The site");
+    await code.ok("add", "form", "A sign-up form", "--accept", "It sends", "--stream", "site/launch");
+    await code.ok("add", "other", "Unrelated work", "--accept", "It works");
+    const { stdout } = await box.ok("context", "--thread", "discord:1");
+    expect(stdout).toContain(`(foreman next --stream PRJ-001-site/launch -C ${SITE}/code) ===\n- form: `);
+    expect(stdout).not.toMatch(/Unrelated|TASK-0|foreman assign/);
+    const { findings } = (await box.foreman("doctor", "--json")).json;
+    expect(findings.filter((each) => /tick\.md|PROJECT\.md|\/archive\//i.test(each.path))).toEqual([]);
+
+    expect((await box.ok("project", "list", "--json")).json.projects[0]).toEqual({
+      name: "PRJ-001-site",
+      format: "board",
+      archived: false,
+      path: SITE,
+      threads: { total: 2, open: ["launch"] },
+      tasks: { total: 2, open: ["TASK-001-draft", "TASK-002-logo"] },
+      features: { total: 2, open: ["form", "other"] },
+    });
+    const refused = await box.foreman("project", "archive", "site");
+    expect([refused.code, refused.output]).toEqual([1, expect.stringMatching(/launch.*TASK-001-draft.*form/)]);
+    const before = box.names();
+    expect((await box.ok("project", "archive", "site", "--force")).stdout).toContain("PRJ-001-site --undo");
+    expect([box.names(), box.read(`${SITE}/project.md`)]).toEqual([before, expect.stringContaining("`archived`")]);
+    // The draft stays, because a task of an active project waits for it.
+    expect(ids((await box.ok("list", "--json")).json.features)).toEqual([
+      "PRJ-001-site/TASK-001-draft",
+      "PRJ-002-news/TASK-001-post",
+    ]);
+    expect((await box.ok("stream", "list", "--json")).json.streams).toEqual([]);
+    await box.ok("project", "archive", "site", "--undo");
+
+    expect((await box.ok("init", "The company")).stdout).toContain("also has a board");
+    await box.ok("add", "draft", "A feature with a task's slug", "--accept", "It works");
+    const shown = async (name) => (await box.ok("show", name, "--json")).json.feature.id;
+    expect([await shown("logo"), await shown("draft"), await shown("site/draft")]).toEqual([
+      "PRJ-001-site/TASK-002-logo",
+      "draft",
+      "PRJ-001-site/TASK-001-draft",
+    ]);
+  });
+
+  test("of workstreams moves to the archive and back, and init names the tasks of its TICK.md", async () => {
+    const box = new Sandbox().write({
+      "projects/shop/PROJECT.md": "# Shop\n\nstatus: active\n",
+      "projects/shop/TICK.md": "## TASK-001: Buy flour\n\n**Status:** todo\n",
+    });
+    await box.ok("project", "archive", "shop", "--force");
+    expect(box.read("projects/archived/shop/PROJECT.md")).toBe("# Shop\n\nstatus: archived\n");
+    expect((await box.ok("project", "list", "--json")).json).toEqual({ projects: [], archived: 1 });
+    await box.ok("project", "archive", "shop", "--undo");
+
+    const inShop = box.at("projects/shop");
+    expect((await inShop.ok("init", "A shop")).stdout).toMatch(/1 open task .*Buy flour.*foreman import TICK\.md/);
+    await inShop.ok("import", "TICK.md");
+    expect((await inShop.ok("list")).stdout).toContain("Buy flour");
+    expect((await inShop.foreman("doctor")).output).not.toContain("foreman import");
+  });
+
+  test("in a repository of its own inherits the root's settings, which cannot loosen its gate", async () => {
+    const box = await shop({ name: "projects/shop/code", claim: false });
+    const { reviewers, agents } = box.json("ai/foreman.json");
+    const [node, program, ...words] = agents.acme.command;
+    const file = path.join(box.outside, "ai/foreman.json");
+    const settings = {
+      reviewers,
+      agents: { acme: { command: [node, "review.cjs", ...words] } },
+      knownFailures: ["a"],
+      timeouts: { check: 77, review: 78 },
+    };
+    box.write({
+      "../../../WORKSTREAMS.md": "# Guide\n",
+      "../../../review.cjs": `require(${JSON.stringify(program)});\n`,
+      [file]: settings,
+      "ai/foreman.json": { timeouts: { review: 79 } },
+    });
+    box.commit();
+    expect((await box.ok("config", "--json")).json).toMatchObject({
+      knownFailures: [],
+      timeouts: { check: 77, review: 79 },
+      sources: { reviewers: file, "timeouts.check": file, "timeouts.review": "ai/foreman.json" },
+    });
+
+    const tree = box.at((await box.ok("next", "--worktree", "--json")).json.root).write(TOTAL_WORK);
+    box.write({ [file]: { ...settings, tier: "light" } });
+    expect((await tree.foreman("done")).output).toMatch(/the tier changed during the claim/);
+    expect((await box.foreman("doctor")).output).toContain("foreman config tier light");
+    box.write({ [file]: settings });
+    await tree.ok("done");
+    expect(box.calls()).toHaveLength(1);
+
+    box.write({ [file]: { ...settings, tier: "light" }, "src/cart.js": `// Sums.\n${box.read("src/cart.js")}` });
+    await box.ok("done", "--adhoc", "Explain the cart", "--accept", "It has a comment");
+    expect(box.calls()).toHaveLength(2);
+  });
+
+  test("in the root's repository is verified under the root's settings at the base", async () => {
+    const box = new Sandbox().write({
+      "WORKSTREAMS.md": "# Guide\n",
+      "ai/foreman.json": { tier: "critical" },
+      "code/a.txt": "a\n",
+    });
+    box.git("init", "-q");
+    await box.at("code").ok("init", "Code");
+    box.commit();
+    box.write({ "ai/foreman.json": null }).commit();
+    const { code, output } = await box.at("code").foreman("verify", "--base", "HEAD^");
+    expect([code, output]).toEqual([1, expect.stringMatching(/tier .*critical.*standard/)]);
+    box.git("commit", "-q", "--amend", "-m", "Ask for less\n\nForeman-Explain: The site is a prototype");
+    await box.at("code").ok("verify", "--base", "HEAD^");
+  });
+});
