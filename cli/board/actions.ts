@@ -3,13 +3,16 @@ import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
 import { isUnset } from "../system/markdown/values";
+import { maskSecrets } from "../system/secrets";
 import { oneLine, someOf } from "../system/text";
 import { requireBoard } from "./choose";
+import { dependantsOf } from "./files/feature";
 import { requireTaskPlace, type TaskPlace } from "./files/find";
 import { addNote, archive, assign, fail, submit } from "./files/moves";
 import { isDispatch, noticesOf, taskPlaceOf } from "./files/notice";
 import { actorOf, requireRobot, robotsIn } from "./files/robots";
 import type { Actor } from "./files/rules";
+import { block, release, reopen } from "./files/take-back";
 import { type TaskResult, taskResult } from "./view";
 
 export function submitTask(
@@ -55,10 +58,45 @@ export function assignTask({ cwd, agent }: Session, id: string, robot: string | 
   return { feature: taskResult(root, assign(root, requireTaskPlace(root, id), actorOf(root, agent), to)) };
 }
 
-export function cancelTask(root: string, { agent }: Session, id: string, reason = ""): { feature: TaskResult } {
-  const why = requireText(reason, "-r", "why it is cancelled");
+export interface TakenBack {
+  feature: TaskResult;
+  warnings: string[];
+}
+
+export function cancelTask(root: string, { agent }: Session, id: string, reason = ""): TakenBack {
+  const why = requireReason(reason, "why it is cancelled");
   const task = archive(root, requireTaskPlace(root, id), actorOf(root, agent), "cancelled", why);
-  return { feature: taskResult(root, task) };
+  const waiting = dependantsOf(root, task).flatMap(({ id, state }) => (state === "new" ? id : []));
+  const warning = `These tasks depend on it: ${someOf(waiting)}. Cancel them too, or use \`foreman edit --drop-depends\`.`;
+  return { feature: taskResult(root, task), warnings: waiting.length > 0 ? [warning] : [] };
+}
+
+export function releaseTask(root: string, { agent }: Session, id: string | undefined, reason = ""): TakenBack {
+  if (id === undefined)
+    throw new Failure("invalid", "On a board, name the task to take back.", "`foreman status` shows who has which.");
+  const why = requireReason(reason, "why it is taken back");
+  return {
+    feature: taskResult(root, release(root, requireTaskPlace(root, id), actorOf(root, agent), why)),
+    warnings: [],
+  };
+}
+
+export function blockTask(root: string, { agent }: Session, id: string | undefined, reason = ""): TakenBack {
+  const actor = actorOf(root, agent);
+  const why = requireReason(reason, "what it waits for");
+  return { feature: taskResult(root, block(root, chooseTask(root, actor, id), actor, why)), warnings: [] };
+}
+
+export function reopenTask(root: string, { agent }: Session, id: string, reason: string | undefined): TakenBack {
+  const why = reason === undefined ? undefined : requireReason(reason, "why it is reopened");
+  return {
+    feature: taskResult(root, reopen(root, requireTaskPlace(root, id), actorOf(root, agent), why)),
+    warnings: [],
+  };
+}
+
+export function requireReason(given: string, what: string): string {
+  return maskSecrets(requireText(given, "-r", what));
 }
 
 function requireText(given: string, flag: string, what: string): string {

@@ -32,15 +32,7 @@ export function addTask(
   { accept = [], run = [], depends = [], ...fields }: TaskFields,
 ): { feature: TaskResult; warnings: string[] } {
   const project = projectFor(root, cwd, fields.project);
-  const blank = [title, ...accept].find((text) => isUnset(oneLine(text)) && !run.includes(text));
-  if (blank !== undefined || run.some((command) => !oneLine(command)))
-    throw new Failure("invalid", `"${blank ?? ""}" would be read as empty in task.md.`, "Say it in plain words.");
-  if (run.some((command) => oneLine(command) !== command.trim()))
-    throw new Failure(
-      "invalid",
-      "task.md cannot keep the line breaks, tabs or repeated spaces in that command.",
-      "Put it in a script in the task's input/, and give that script to --run.",
-    );
+  requireWritable([title, ...accept], run);
   const criteria = [...new Set([...accept, ...run.map(runCriterion)])];
   const task = createTask(root, actorOf(root, agent), {
     project,
@@ -60,6 +52,19 @@ export function addTask(
   return { feature: taskResult(root, task), warnings };
 }
 
+/** Refuses a text or a command that task.md would not give back as it was written. */
+export function requireWritable(texts: readonly string[], run: readonly string[]): void {
+  const blank = texts.find((text) => isUnset(oneLine(text)) && !run.includes(text));
+  if (blank !== undefined || run.some((command) => !oneLine(command)))
+    throw new Failure("invalid", `"${blank ?? ""}" would be read as empty in task.md.`, "Say it in plain words.");
+  if (run.some((command) => oneLine(command) !== command.trim()))
+    throw new Failure(
+      "invalid",
+      "task.md cannot keep the line breaks, tabs or repeated spaces in that command.",
+      "Put it in a script in the task's input/, and give that script to --run.",
+    );
+}
+
 /** The project that is named, or else the one that the caller is in, or else the only one. */
 function projectFor(root: string, cwd: string, given: string | undefined): string {
   if (given !== undefined) return requireProjectName(root, given);
@@ -74,13 +79,13 @@ function projectFor(root: string, cwd: string, given: string | undefined): strin
 }
 
 /** A name with no project is first looked for in the task's own project. */
-function dependencyFor(root: string, project: string, given: string): string {
+export function dependencyFor(root: string, project: string, given: string): string {
   const isInProject = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
   const place = requireTaskPlace(root, isInProject ? `${project}/${given}` : given);
   return place.project === project ? place.name : place.id;
 }
 
-function priorityOf(given: number | string): number {
+export function priorityOf(given: number | string): number {
   const digit = /^P?([0-3])$/i.exec(String(given))?.[1];
   if (digit) return Number(digit);
   throw new Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");

@@ -13,11 +13,12 @@ import { awaitsApproval, removeReceipt, type TaskReceipt, updateAudits, writeRec
 import { sendEvent } from "./files/events";
 import { requireTaskPlace } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
+import { requireUnblocked } from "./files/moves";
 import { type NewReport, writeReport } from "./files/report";
 import { actorOf, noteWork } from "./files/robots";
 import { type Actor, type Move, requireLegal } from "./files/rules";
 import type { Task } from "./files/task";
-import { caseOf, judgeTask, type TaskCase } from "./judge";
+import { type BriefedCase, caseOf, judgeTask, type TaskCase, withCorrections } from "./judge";
 
 const MAX_REMEMBERED = 20;
 
@@ -36,9 +37,9 @@ export interface Audited {
 }
 
 /** The audit: the gate on a task's output/. It writes a report, and does not change the task's state. */
-export function audit(session: Session, root: string, { id, explain }: AuditOptions): Promise<Audited> {
+export async function audit(session: Session, root: string, { id, explain }: AuditOptions): Promise<Audited> {
   const { task, actor } = requireMove(session, root, id, "audit");
-  return auditCase(session, caseOf(session, root, task), actor, explain);
+  return auditCase(session, await withCorrections(session, caseOf(session, root, task)), actor, explain);
 }
 
 /** A supervisor accepts the present deliverables and terms, and also what the guard found in them. */
@@ -49,7 +50,10 @@ export async function approve(
 ): Promise<Audited> {
   const { task, actor } = requireMove(session, root, options.id, "approve");
   const approver = actor.name ?? requirePerson(root, options);
-  const verdict = await judgeTask(session, caseOf(session, root, task), { approver, withoutReview: true });
+  const verdict = await judgeTask(session, await withCorrections(session, caseOf(session, root, task)), {
+    approver,
+    withoutReview: true,
+  });
   const { approval, stop } = verdict;
   noteWork(root, actor, task.id);
   if (approval && !stop) ifUnchanged(root, task, () => updateAudits(task, () => ({ approval })));
@@ -71,11 +75,17 @@ export function requireMove(
     );
   const [task, actor] = [finishMove(root, requireTaskPlace(root, id)), actorOf(root, session.agent)];
   requireLegal(move, task, actor);
+  requireUnblocked(task);
   return { task, actor };
 }
 
 /** Runs the gate, and records a pass or a refusal. "Could not verify" records nothing. */
-export async function auditCase(session: Session, subject: TaskCase, actor: Actor, explain?: string): Promise<Audited> {
+export async function auditCase(
+  session: Session,
+  subject: BriefedCase,
+  actor: Actor,
+  explain?: string,
+): Promise<Audited> {
   const { root, task } = subject;
   const verdict = await judgeTask(session, subject, { explanation: explain?.trim() || undefined });
   const { stop } = verdict;
@@ -135,14 +145,14 @@ export function pathInTask(root: string, { folder }: Task, name: string): string
 }
 
 function receiptFor(
-  { task, terms, tier, implementers, audits }: TaskCase,
+  { task, terms, tier, implementers, audits, context }: BriefedCase,
   verdict: Verdict,
   audited: Pick<TaskReceipt, "auditor" | "report">,
 ): TaskReceipt {
   const implementer = { agent: task.assignee ?? null, vendors: implementers };
   const history = { implementer, attempts: audits.refused.length + 1, calls: audits.calls };
   const receipt = receiptOf({ id: task.id, description: task.title }, { ...terms, tier }, verdict, history);
-  return { ...receipt, ...audited, attempt: task.attempt ?? null, terms: digest(terms) };
+  return { ...receipt, ...audited, attempt: task.attempt ?? null, terms: digest(terms), context };
 }
 
 function reportOf({ terms, tier }: TaskCase, { stop, checks, reviews }: Verdict, auditor: string): NewReport {

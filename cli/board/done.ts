@@ -10,7 +10,7 @@ import { readAudits, readReceipt, removeReceipt, writeReceipt } from "./files/au
 import { archive } from "./files/moves";
 import { latestReport, type Report } from "./files/report";
 import type { Actor } from "./files/rules";
-import { caseOf, judgeTask, type TaskCase } from "./judge";
+import { type BriefedCase, caseOf, judgeTask, NO_CONTEXT, type TaskCase, withCorrections } from "./judge";
 import { changedSince, logsAsWorkFolder } from "./work-folder";
 
 export interface Closed extends Audited {
@@ -21,19 +21,26 @@ export interface Closed extends Audited {
 /** Archives a task that has a passing report for this attempt and these deliverables. With no report, runs the gate. */
 export async function done(session: Session, root: string, { id, explain }: AuditOptions): Promise<Closed> {
   const { task, actor } = requireMove(session, root, id, "archive");
-  const subject = caseOf(session, root, task);
+  const subject = await withCorrections(session, caseOf(session, root, task));
   const report = latestReport(task);
   const audited =
     fromReceipt(subject, report) ??
     (await fromManualReport(session, subject, report)) ??
     (await auditCase(session, subject, actor, explain));
-  return audited.verdict.stop ? { ...audited, verified: false } : archiveIfUnchanged(subject, actor, audited);
+  if (audited.verdict.stop) return { ...audited, verified: false };
+  // A review takes minutes, and a correction that came meanwhile counts too.
+  const isOutdated = (await withCorrections(session, subject)).context !== subject.context;
+  return isOutdated ? done(session, root, { id, explain }) : archiveIfUnchanged(subject, actor, audited);
 }
 
-/** The result of an earlier audit, if the deliverables and the terms are still the same. */
-function fromReceipt({ root, task, terms, delivered }: TaskCase, report: Report | undefined): Audited | undefined {
+/** The result of an earlier audit, if the deliverables, the terms and the context are still the same. */
+function fromReceipt(
+  { root, task, terms, delivered, context }: BriefedCase,
+  report: Report | undefined,
+): Audited | undefined {
   const receipt = readReceipt(task);
-  const isSameWork = receipt?.tree === delivered.hash && receipt.terms === digest(terms);
+  const isSameWork =
+    receipt?.tree === delivered.hash && receipt.terms === digest(terms) && (receipt.context ?? NO_CONTEXT) === context;
   if (!isSameWork || !report?.isCurrent || report.name !== receipt.report || report.result !== "passed")
     return undefined;
   // `archiveIfUnchanged` checks the supervisor's approval, so a critical task is treated as a standard one here.
@@ -46,7 +53,7 @@ function fromReceipt({ root, task, terms, delivered }: TaskCase, report: Report 
 /** A report written by hand replaces only the review. It never overrides a refusal by the gate. */
 async function fromManualReport(
   session: Session,
-  subject: TaskCase,
+  subject: BriefedCase,
   report: Report | undefined,
 ): Promise<Audited | undefined> {
   const { root, task, audits, delivered } = subject;

@@ -5,6 +5,7 @@ import { requireFeature } from "../tasks/feature";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
 import type { Review } from "../tasks/receipt";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
+import { type DependencyBrief, dependencyBriefs } from "./dependencies";
 import { readReceipt } from "./files/audits";
 import { isNameFor, requireTaskPlace } from "./files/find";
 import { latestReport, type Report } from "./files/report";
@@ -91,6 +92,7 @@ export function list(root: string, { status, module, tag }: ListOptions): { feat
 export interface TaskDetail {
   feature: TaskView;
   dependants: string[];
+  dependencies: DependencyBrief[];
   pending: Pending | null;
   report: Report | null;
   /** From its receipt. `verify` reports a receipt that cannot be read. */
@@ -107,6 +109,7 @@ export function show(session: Session, root: string, given: string): TaskDetail 
   return {
     feature: requireFeature(board.views, task.id),
     dependants: board.views.flatMap(({ id, dependsOn }) => (dependsOn.includes(task.id) ? id : [])),
+    dependencies: dependencyBriefs(root, task),
     pending,
     report: latestReport(task) ?? null,
     reviews: unlessFailure(() => readReceipt(task))?.reviews ?? [],

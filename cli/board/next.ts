@@ -3,6 +3,8 @@ import { isArchivedProject, PROJECTS } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
 import { Failure, unlessFailure } from "../system/errors";
 import { listFolder } from "../system/files";
+import { shellWord } from "../system/text";
+import { type DependencyBrief, dependencyBriefs } from "./dependencies";
 import { dispatchesOf, isForThisAttempt, placeNotice } from "./files/dispatch";
 import { type Message, takeMessages } from "./files/events";
 import { projectsIn, requireTaskPlace, type TaskPlace, taskPlaces } from "./files/find";
@@ -10,9 +12,18 @@ import { finishMove, withTask } from "./files/journal";
 import { start } from "./files/moves";
 import { fieldOf, isActive, isDispatch, type Mail, noticesOf, REBUILD, readMail, taskPlaceOf } from "./files/notice";
 import { actorOf, robotsIn } from "./files/robots";
-import { type Actor, requireLegal } from "./files/rules";
+import { type Actor, isInHand, requireLegal } from "./files/rules";
 import { RECORD, readTask, type Task } from "./files/task";
-import { nextCommand, type TaskResult, taskResult } from "./view";
+import {
+  isExecution,
+  mayMakeMove,
+  nextCommand,
+  type Pending,
+  pendingIn,
+  type TaskResult,
+  taskResult,
+  viewBoard,
+} from "./view";
 
 interface Claim {
   task: Task;
@@ -23,17 +34,27 @@ type Remaining =
   | { complete: true; next: string }
   | { complete: false; waiting: { id: string; reason: string; detail: string; by: string | null }[] };
 
+/** A move that waits for the caller, other than an executor's. `next` names it, and does not make it. */
+export interface Job extends Pending {
+  command: string;
+}
+
 export type Next = { cwd: string; events: Message[]; warnings: string[] } & (
-  | { feature: TaskResult; resumed: boolean; notes: string[] }
-  | Remaining
+  | { feature: TaskResult; resumed: boolean; notes: string[]; dependencies: DependencyBrief[] }
+  | (Remaining & { jobs: Job[] })
 );
 
 const ENDED = ["done", "failed", "archived"];
 
-/** Resumes a robot's task or starts its most urgent one, and returns its messages. The owner reads every inbox. */
+const MAX_JOBS = 20;
+
+/**
+ * Resumes a robot's task or starts its most urgent one, and returns its messages. With no such task, it returns the
+ * jobs of the caller's other roles. The owner takes no task, and looks into the inboxes only in a dry run.
+ */
 export function nextTask(root: string, { agent }: Session, id: string | undefined, dryRun: boolean): Next {
   const actor = actorOf(root, agent);
-  const robots = actor.name ? [actor.name] : robotsIn(root);
+  const robots = actor.name ? [actor.name] : dryRun ? robotsIn(root) : [];
   const faults: Failure[] = [];
   const inbox = robots.flatMap((robot) => noticesOf(root, robot, ["inbox"]));
   // Listed after the inbox, so that a notice that is being moved from inbox/ to working/ is not missed.
@@ -62,9 +83,24 @@ export function nextTask(root: string, { agent }: Session, id: string | undefine
     events: actor.name ? takeMessages(root, actor.name, inbox, { dryRun }) : [],
     warnings: faults.slice(0, 5).map(({ message, remedy }) => `${message} ${remedy}`),
   };
-  if (!claimed) return { ...remainingWork(root, actor), ...common };
+  if (!claimed) {
+    const remaining = remainingWork(root, actor);
+    return { ...remaining, jobs: remaining.complete ? [] : jobsOf(root, actor), ...common };
+  }
   const { task, resumed } = claimed;
-  return { feature: taskResult(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
+  const notes = task.file.list(RECORD.changes).slice(-3);
+  return { feature: taskResult(root, task), resumed, notes, dependencies: dependencyBriefs(root, task), ...common };
+}
+
+/** The most urgent first, but blocked tasks before all, since no robot will move those. */
+function jobsOf(root: string, actor: Actor): Job[] {
+  // This spares an executor, who asks often, from reading the whole board.
+  if (actor.roles.every((role) => role === "executor" || role === "sponsor")) return [];
+  return pendingIn(viewBoard(root))
+    .filter((each) => !isExecution(each) && mayMakeMove(actor, each))
+    .sort((a, b) => Number(b.move === "reopen") - Number(a.move === "reopen"))
+    .slice(0, MAX_JOBS)
+    .map((each) => ({ ...each, command: nextCommand(actor, [each]) }));
 }
 
 function byUrgency(notices: Mail[]): Mail[] {
@@ -97,6 +133,12 @@ function claim(root: string, notice: Mail, actor: Actor, dryRun: boolean): Claim
 
 function claimNamed(root: string, place: TaskPlace, actor: Actor, dryRun: boolean): Claim | undefined {
   const task = finishMove(root, place);
+  if (!actor.name && !dryRun && isInHand(task))
+    throw new Failure(
+      "refused",
+      `${task.id} is for ${task.assignee}, and a caller with no name takes no robot's task.`,
+      `If you are that robot, add --as ${task.assignee}. To take it back: foreman release ${shellWord(task.id)} -r "<why>"`,
+    );
   if (task.state === "working" && (actor.name ?? task.assignee) === task.assignee) return { task, resumed: true };
   requireLegal("start", task, actor);
   const notice = dispatchesOf(root, task, [task.assignee]).find(isActive);
@@ -114,7 +156,13 @@ function remainingWork(root: string, actor: Actor): Remaining {
       const task = unlessFailure(() => readTask(place));
       if (task?.state === "archived") continue;
       const detail = `It is ${task?.state ?? "unreadable"}.`;
-      const reason = task?.state === "failed" ? "failed" : task?.assignee ? "taken" : "unassigned";
+      const reason = task?.blocked
+        ? "blocked"
+        : task?.state === "failed"
+          ? "failed"
+          : task?.assignee
+            ? "taken"
+            : "unassigned";
       return { complete: false, waiting: [{ id: place.id, reason, detail, by: task?.assignee ?? null }] };
     }
   }

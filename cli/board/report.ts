@@ -39,7 +39,7 @@ export function readPart(root: string, _session: Session, faults: Faults): Part<
 
 function needOf(view: TaskView, pending: Pending | undefined): Need | undefined {
   const { id, state, standing } = view;
-  if (standing !== "claimed" && state !== "done" && state !== "failed") return undefined;
+  if (view.status !== "blocked" && standing !== "claimed" && state !== "done" && state !== "failed") return undefined;
   return {
     kind: stateOf(view, pending),
     id,
@@ -74,6 +74,7 @@ function backlogOf({ entries }: BoardView, moves: ReadonlyMap<string, Pending>, 
 }
 
 function stateOf({ standing }: TaskView, pending: Pending | undefined): State {
+  if (pending?.move === "reopen") return "blocked";
   if (pending?.move === "approve") return "approval";
   return standing === "done" && pending?.move === "assign" ? "failed" : STATE_OF[standing];
 }

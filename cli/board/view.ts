@@ -101,13 +101,18 @@ export function pendingIn({ entries, views }: BoardView): Pending[] {
 
 /** Whether this actor may make the move that a task waits for. */
 export function mayMakeMove(actor: Actor, pending: Pending): boolean {
+  // A planner may lift a block, but is never told to: the cause is for the owner to remove.
+  if (pending.move === "reopen") return actor.name === undefined;
   return pending.move !== null && !whyNotAllowed(pending.move, pending, actor);
+}
+
+export function isExecution({ move }: Pending): boolean {
+  return move === "start" || move === "submit";
 }
 
 /** The command for the actor's first move. The owner is given an executor's move only if there is no other. */
 export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
   const mine = pending.filter((each) => mayMakeMove(actor, each));
-  const isExecution = ({ move }: Pending): boolean => move === "start" || move === "submit";
   const first = (actor.name === undefined ? mine.find((each) => !isExecution(each)) : undefined) ?? mine[0];
   const name = actor.name ?? (first && isExecution(first) ? first.assignee : null);
   const as = name ? ` --as ${shellWord(name)}` : "";
@@ -116,6 +121,7 @@ export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
     return `foreman add <slug> "<title>" --project <project> --accept "<criterion>"${as}`;
   }
   const call = `foreman ${MOVES[first.move].command} ${shellWord(first.id)}`;
+  if (first.move === "reopen") return `once the cause is gone, ${call}`;
   if (first.move === "submit") return `once the work is in output/, ${call} -n "<summary>"${as}`;
   return `${call}${first.move === "assign" ? " --auto" : ""}${as}`;
 }
@@ -129,6 +135,7 @@ export function taskResult(root: string, task: Task) {
     assignee: task.assignee ?? null,
     attempt: task.state === "new" ? null : attemptOf(task),
     tier: task.tier ?? null,
+    blocked: task.blocked ?? null,
     path,
     output: `${path}/${attemptFolder(task, "output")}`,
   };
@@ -141,7 +148,8 @@ export function updatedAt({ file }: Task): string | undefined {
 }
 
 function nextMove(entry: Entry, order: Order): [Move | null, string] {
-  const { view } = entry;
+  const { view, task } = entry;
+  if (task.blocked) return ["reopen", `is blocked, and needs the owner: ${task.blocked}`];
   if (view.state === "assigned") return ["start", `is in the inbox of ${view.assignee ?? "nobody"}`];
   if (view.state === "working") return ["submit", `is being worked on by ${view.assignee ?? "nobody"}`];
   if (view.state === "failed") return ["assign", "failed: assign it again, or cancel it"];

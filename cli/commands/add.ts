@@ -7,9 +7,11 @@ import { brief, count, shellWord } from "../system/text";
 import { KINDS } from "../tasks/kinds";
 import { plannedLines } from "./plan";
 import { command, type Lines, nextStep, warningLines } from "./render/style";
-import { Call, perform, wholeNumber } from "./verb";
+import { Call, wholeNumber } from "./verb";
 
-function withFeatureOptions(verb: Command, priority: (text: string) => unknown = wholeNumber): Command {
+function withFeatureOptions(verb: Command): Command {
+  // The first forms are a board's.
+  const priority = (text: string): unknown => (/^(0|P[0-3])$/i.test(text) ? text : wholeNumber(text));
   return verb
     .option("--accept <text...>", "a criterion, for the reviewer to confirm")
     .option("--run <command...>", "a criterion that foreman runs: exit 0 meets it")
@@ -31,9 +33,7 @@ interface AddOptions extends FeatureFields {
 }
 
 export function add(program: Command): void {
-  withFeatureOptions(program.command("add [id] [description]"), (text) =>
-    /^(0|P[0-3])$/i.test(text) ? text : wholeNumber(text),
-  )
+  withFeatureOptions(program.command("add [id] [description]"))
     .description("add a feature, or a whole plan")
     .option("--project <name>", "on an OCWS board: the project that the task belongs to")
     .option("--type <type>", "on an OCWS board: backend, ui, mixed or docs")
@@ -114,6 +114,19 @@ function editedLines(what: string, { feature, warnings, needsVerifying }: Edited
   ];
 }
 
+const EDIT_FLAGS_ON_BOARD = [
+  "accept",
+  "run",
+  "depends",
+  "priority",
+  "tier",
+  "description",
+  "replace",
+  "drop",
+  "dropDepends",
+  "reason",
+];
+
 export function edit(program: Command): void {
   withFeatureOptions(program.command("edit <id>"))
     .summary("change a feature")
@@ -126,12 +139,25 @@ export function edit(program: Command): void {
     ])
     .option("--drop-depends <id...>", "remove dependencies")
     .option("--drop-tag <tag...>", "remove tags")
-    .action((id: string, options: EditOptions, verb: Command) =>
-      perform(
-        verb,
+    .option("-r, --reason <why>", "on an OCWS board: why, for the task's history")
+    .action(async (id: string, options: EditOptions & { reason?: string }, verb: Command) => {
+      const call = new Call(verb);
+      const root = await call.boardRootUnlessListed(EDIT_FLAGS_ON_BOARD);
+      if (root)
+        return call.perform(async (session) => (await import("../board/edit")).editTask(root, session, id, options), {
+          text: ({ feature, warnings }, session) => [
+            `Changed ${feature.id}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
+            warningLines(warnings),
+            nextStep(command(session, "show", feature.id)),
+          ],
+        });
+      if (options.reason !== undefined) throw new Failure("invalid", "--reason is for an OCWS board.", "Leave it out.");
+      if (typeof options.priority === "string")
+        throw new Failure("invalid", "Give a whole number, 1 or more, for --priority.", "See `foreman edit --help`.");
+      return call.perform(
         async (session) =>
           (await import("../features/edit-list")).edit(session, { ...(await withStreamId(session, options)), id }),
         { text: (edited, session) => editedLines("Changed", edited, session) },
-      ),
-    );
+      );
+    });
 }

@@ -25,7 +25,8 @@ export function playbook(program: Command): void {
     .description("print an agent's instructions for a job or a role, or list them")
     .action(async (name: string | undefined, _options: object, verb: Command) => {
       const operation = await import("../setup/playbook");
-      if (name !== undefined) return perform(verb, () => operation.playbook(name), { text: ({ text }) => [text] });
+      if (name !== undefined)
+        return perform(verb, (session) => operation.playbookFor(session, name), { text: ({ text }) => [text] });
       return perform(verb, () => ({ playbooks: operation.playbooks() }), {
         text: ({ playbooks }) => [
           playbooks.map((each) => `${each.name.padEnd(12)} ${each.description}`),

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import type { TakenBack } from "../board/actions";
 import type { Move, Moved } from "../features/move";
 import type { Parked } from "../features/routed";
 import type { Session } from "../project/session";
-import { brief, someOf } from "../system/text";
+import { Failure } from "../system/errors";
+import { brief, shellWord, someOf } from "../system/text";
 import { command, type Lines, nextStep, warningLines } from "./render/style";
-import { Call, perform } from "./verb";
+import { Call } from "./verb";
 
 const WORK_LEFT =
   "The work stays in the tree, and the next `done` asks about it. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
@@ -18,9 +20,14 @@ export function block(program: Command): void {
     .command("block [id]")
     .description("say that a feature waits for something that you cannot provide")
     .requiredOption("-r, --reason <why>", "what it waits for")
-    .action((id: string | undefined, { reason }: Options, verb: Command) =>
-      onList(new Call(verb), "block", id, reason),
-    );
+    .action(async (id: string | undefined, { reason }: Options, verb: Command) => {
+      const call = new Call(verb);
+      const root = await call.boardRootUnlessListed(["reason"]);
+      if (!root) return onList(call, "block", id, reason);
+      return call.perform(async (session) => (await import("../board/actions")).blockTask(root, session, id, reason), {
+        text: takenBackLines,
+      });
+    });
 }
 
 export function fail(program: Command): void {
@@ -51,8 +58,9 @@ export function deprecate(program: Command): void {
       const root = call.boardRoot(["reason"]);
       if (!root) return onList(call, "deprecate", id, reason);
       return call.perform(async (session) => (await import("../board/actions")).cancelTask(root, session, id, reason), {
-        text: ({ feature }, session) => [
+        text: ({ feature, warnings }, session) => [
           `${feature.id} is archived as cancelled.`,
+          warningLines(warnings),
           nextStep(command(session, "status")),
         ],
       });
@@ -64,7 +72,23 @@ export function reopen(program: Command): void {
     .command("reopen <id>")
     .description("set a feature back to failing, and remove its receipt")
     .option("-r, --reason <why>", "why")
-    .action((id: string, { reason }: Options, verb: Command) => onList(new Call(verb), "reopen", id, reason));
+    .action(async (id: string, { reason }: Options, verb: Command) => {
+      const call = new Call(verb);
+      const root = await call.boardRootUnlessListed(["reason"]);
+      if (!root) return onList(call, "reopen", id, reason);
+      return call.perform(async (session) => (await import("../board/actions")).reopenTask(root, session, id, reason), {
+        text: takenBackLines,
+      });
+    });
+}
+
+function takenBackLines({ feature: { id, state, blocked } }: TakenBack, session: Session): Lines {
+  if (!blocked) return [`${id} is now ${state}. Its files are kept.`, nextStep(command(session, "next"))];
+  return [
+    `${id} is ${state} and blocked, and waits for the owner: ${brief(blocked, 800)}`,
+    `Once the cause is gone: foreman reopen ${shellWord(id)}`,
+    nextStep(command(session, "next")),
+  ];
 }
 
 function onList(call: Call, move: Move, id: string | undefined, reason: string | undefined): Promise<void> {
@@ -89,8 +113,19 @@ export function release(program: Command): void {
   program
     .command("release [id]")
     .description("give up your claim, or anyone's claim on the named feature")
-    .action((id: string | undefined, _options: object, verb: Command) =>
-      perform(verb, async (session) => (await import("../features/routed")).release(session, id), {
+    .option("-r, --reason <why>", "on an OCWS board: why the task is taken back")
+    .action(async (id: string | undefined, { reason }: Options, verb: Command) => {
+      const call = new Call(verb);
+      const root = await call.boardRootUnlessListed(["reason"]);
+      if (root)
+        return call.perform(
+          async (session) => (await import("../board/actions")).releaseTask(root, session, id, reason),
+          {
+            text: takenBackLines,
+          },
+        );
+      if (reason !== undefined) throw new Failure("invalid", "--reason is for an OCWS board.", "Leave it out.");
+      return call.perform(async (session) => (await import("../features/routed")).release(session, id), {
         text: ({ released, workLeft, parked }, session) => [
           released
             ? `Released ${brief(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.`
@@ -99,6 +134,6 @@ export function release(program: Command): void {
           warningLines(workLeft ? [WORK_LEFT] : []),
           nextStep(command(session, "next")),
         ],
-      }),
-    );
+      });
+    });
 }

@@ -14,6 +14,8 @@ import { Call } from "./verb";
 
 type Options = NextOptions & { quiet?: boolean; stream?: string };
 
+type BoardNext = Next & { corrections: string[] };
+
 const TIER_MEANINGS = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
 
 const KEEP_TESTS = "Keep behaviour as it is, and leave the existing tests unchanged.";
@@ -63,14 +65,24 @@ function onList(call: Call, id: string | undefined, { quiet, stream, ...options 
   );
 }
 
-function onBoard(call: Call, root: string, id: string | undefined, { dryRun = false, quiet }: Options): Promise<void> {
-  return call.perform(async (session) => (await import("../board/next")).nextTask(root, session, id, dryRun), {
+async function onBoard(
+  call: Call,
+  root: string,
+  id: string | undefined,
+  { dryRun = false, quiet }: Options,
+): Promise<void> {
+  const operation = async (session: Session): Promise<BoardNext> => {
+    const result = (await import("../board/next")).nextTask(root, session, id, dryRun);
+    return { ...result, corrections: "feature" in result ? await session.corrections(root) : [] };
+  };
+  const { dependencyLines } = await import("../board/dependencies");
+  return call.perform(operation, {
     text: (result, session) => [
       section("Messages", result.events.map(messageLine), result.events.length),
       result.events.length > 0 && "",
       quiet && "feature" in result
         ? brief(`${result.feature.id}: ${result.feature.description}`, 300)
-        : boardText(result, session, dryRun),
+        : boardText(result, session, dryRun, "feature" in result ? dependencyLines(result.dependencies) : []),
     ],
     exit: (result) => ("waiting" in result ? EXIT.waiting : EXIT.ok),
   });
@@ -143,11 +155,7 @@ function claimedTaskLines(task: ClaimedTask, session: Session, problems: Lines):
       notes.length > 3 ? `Latest notes (all: ${showAll})` : "Notes",
       notes.slice(-3).map((line) => brief(line, 200)),
     ),
-    section(
-      "Corrections that apply to all work here",
-      task.corrections.map((correction) => `- ${correction}`),
-      task.corrections.length,
-    ),
+    correctionLines(task.corrections),
     refusalLines(task.lastRefusal, 200),
     Object.keys(checks).length > 0
       ? checkLines(checks)
@@ -163,6 +171,11 @@ function claimedTaskLines(task: ClaimedTask, session: Session, problems: Lines):
         : `build it, then ${command(session, "done", feature.id)}`,
     ),
   ];
+}
+
+function correctionLines(corrections: readonly string[]): Lines {
+  const items = corrections.map((correction) => `- ${correction}`);
+  return section("Corrections that apply to all work here", items, items.length);
 }
 
 function testAdvice({ feature, tdd, tests }: ClaimedTask): Lines {
@@ -204,26 +217,34 @@ function messageLine({ type, task, from, detail }: Message): string {
   return brief([type, task, from && `from ${from}`].filter(Boolean).join(" ") + (detail ? `: ${detail}` : ""), 400);
 }
 
-function boardText(result: Next, session: Session, dryRun: boolean): Lines {
+function boardText(result: BoardNext, session: Session, dryRun: boolean, given: string[]): Lines {
   if (!("feature" in result)) {
     if (result.complete) return ["No task is open.", nextStep(result.next)];
+    const [job, ...later] = result.jobs;
+    if (!job) return ["Work remains, but nothing waits for you.", nextStep(command(session, "status"))];
+    const others = later.map(({ id, detail }) => brief(`${id} ${detail}`, 300));
     return [
-      `Work remains, but no task waits in ${session.agent ? "your" : "any"} inbox.`,
-      nextStep(command(session, "status")),
+      `${session.agent ? "Your next job" : "For you, the owner"}: ${bold(brief(job.id, 200))} ${brief(job.detail, 600)}`,
+      section("After that", others, 5, command(session, "status")),
+      nextStep(job.command),
     ];
   }
-  const { id, description, acceptance, attempt, path, output } = result.feature;
+  const { id, description, acceptance, attempt, assignee, path, output } = result.feature;
+  // Only a dry run shows the owner a task, and the commands are then its executor's.
+  const executor = session.agent || !assignee ? session : session.with({ agent: assignee });
   return [
     `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
     `Read ${path}/task.md, and put what you make in ${output}`,
     section("Criteria", numbered(acceptance, 400), 15, command(session, "show", id)),
+    section("Output of the tasks that it depends on", given, given.length),
+    correctionLines(result.corrections),
     section(
       "Latest notes",
       result.notes.map((line) => brief(line, 300)),
     ),
     "",
     warningLines(result.warnings),
-    `If it cannot be done: ${command(session, "fail", id)} -r "<why>"`,
-    nextStep(dryRun ? command(session, "next", id) : `do it, then ${command(session, "submit", id)} -n "<summary>"`),
+    `If it cannot be done: ${command(executor, "fail", id)} -r "<why>"`,
+    nextStep(dryRun ? command(executor, "next", id) : `do it, then ${command(session, "submit", id)} -n "<summary>"`),
   ];
 }

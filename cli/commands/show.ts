@@ -29,8 +29,9 @@ function onList(call: Call, id: string): Promise<void> {
 
 async function onBoard(call: Call, root: string, id: string): Promise<void> {
   const { STATE_LABELS } = await import("../board/view");
+  const { dependencyLines: outputLines } = await import("../board/dependencies");
   return call.perform(async (session) => (await import("../board/look")).show(session, root, id), {
-    text: ({ feature: task, dependants, pending, report, reviews, conclusion, next }) => [
+    text: ({ feature: task, dependants, dependencies, pending, report, reviews, conclusion, next }) => [
       `${bold(brief(task.id, 200))}: ${brief(task.description, 2000)}`,
       [
         task.standing === task.state ? task.state : `${task.state} (${STATE_LABELS[task.standing]})`,
@@ -45,6 +46,7 @@ async function onBoard(call: Call, root: string, id: string): Promise<void> {
       `Folder: ${task.folder}`,
       dependencyLines(task.dependsOn, dependants),
       section("Criteria", numbered(task.acceptance, 2000), 100, "--json"),
+      section("Output of the tasks that it depends on", outputLines(dependencies), Number.POSITIVE_INFINITY),
       section(
         "Where it stands",
         conclusion.map((line) => brief(line, 600)),

@@ -53,6 +53,20 @@ export class Call {
     return root;
   }
 
+  /**
+   * The same, for a verb that once worked only on lists. Where there is a list too, the verb stays with it, unless it
+   * names a task that the list does not have.
+   */
+  async boardRootUnlessListed(flagsAllowedOnBoard: readonly string[]): Promise<string | undefined> {
+    const { session } = this;
+    const [id] = this.verb.args;
+    const root = boardFor(session, id);
+    const list = root && session.findProject();
+    if (list && (id === undefined || !(await import("../board/listed")).isOnlyOnBoard(root, list, id)))
+      return undefined;
+    return this.boardRoot(flagsAllowedOnBoard);
+  }
+
   /** Runs one operation, prints what it returns and sets the exit code. */
   async perform<T>(operation: Operation<T>, view: View<T>): Promise<void> {
     const { verb, session } = this;

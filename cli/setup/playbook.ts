@@ -2,6 +2,8 @@ import implementer from "../../agents/implementer.md?raw";
 import planner from "../../agents/planner.md?raw";
 import reviewer from "../../agents/reviewer.md?raw";
 import supervisor from "../../agents/supervisor.md?raw";
+import boardPlanner from "../../ai-template/ocws/playbooks/planner.md?raw";
+import boardSupervisor from "../../ai-template/ocws/playbooks/supervisor.md?raw";
 import analyze from "../../commands/analyze.md?raw";
 import check from "../../commands/check.md?raw";
 import doctor from "../../commands/doctor.md?raw";
@@ -18,6 +20,9 @@ import memory from "../../skills/foreman-memory/SKILL.md?raw";
 import refusal from "../../skills/foreman-refusal/SKILL.md?raw";
 import role from "../../skills/foreman-role/SKILL.md?raw";
 import workstream from "../../skills/foreman-workstream/SKILL.md?raw";
+import { boardFor } from "../board/choose";
+import { findOcwsRoot } from "../project/layouts/ocws";
+import type { Session } from "../project/session";
 import { roleText } from "../providers/provider";
 import { Failure } from "../system/errors";
 import { Markdown } from "../system/markdown/markdown";
@@ -48,6 +53,9 @@ const FILES = new Map(
   }),
 );
 
+/** The roles whose work is different on a board. */
+const ON_BOARD = new Map(Object.entries({ planner: boardPlanner, supervisor: boardSupervisor }));
+
 export interface Playbook {
   name: string;
   description: string;
@@ -59,7 +67,15 @@ export function playbooks(): Omit<Playbook, "text">[] {
   return [...FILES.keys()].map(playbook).map(({ name, description }) => ({ name, description }));
 }
 
-export function playbook(name: string): Playbook {
+/** The playbook that fits where the caller is. Where the verbs go to a feature list on a board, it covers both. */
+export function playbookFor(session: Session, name: string): Playbook {
+  const general = playbook(name);
+  const text = ON_BOARD.get(name)?.trim();
+  if (!text || !findOcwsRoot(session.cwd)) return general;
+  return { ...general, text: boardFor(session, undefined) ? text : `${general.text}\n\n${text}` };
+}
+
+function playbook(name: string): Playbook {
   const file = FILES.get(name);
   if (file) return { name, description: new Markdown(file).value(["description"]) ?? "", text: roleText(file) };
   const near = closest(name, FILES.keys());

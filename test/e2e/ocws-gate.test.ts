@@ -61,6 +61,38 @@ describe("the audit", () => {
     expect([stateOf(box), logs(box, "receipt")]).toEqual(["done", []]);
   });
 
+  test("a pass holds only for the same corrections, and the same output of the tasks it depends on", async () => {
+    const research = { name: "TASK-002-research", state: "archived" };
+    const box = board({ depends: [research.name], tier: "关键任务" }, { others: [research] });
+    const infra = box.read(`10-projects/${PROJECT}/infra.md`);
+    const given = (name) => at(`output/${name}`, research.name);
+    box.write({ [given("notes.md")]: "Rye sells best.\n", [given("infra.md")]: infra, [given("copy.txt")]: infra });
+    box.script({ ...CITING, read: true });
+    const job = async (role) => (await box.foreman("next", "--as", `robot-${role}`, "--json")).json.jobs[0]?.move;
+    const shown = (await box.ok("show", TASK)).stdout;
+    expect([await job("auditor"), await job("supervisor")]).toEqual(["audit", undefined]);
+    await box.ok("check", TASK);
+    for (const text of [shown, JSON.stringify(box.calls()[0])]) {
+      expect(text).toContain("Rye sells best.");
+      expect(text).not.toMatch(/not-for-printing|copy.txt/);
+    }
+    expect(await job("supervisor")).toBe("approve");
+
+    box.write({ [given("notes.md")]: "Wheat sells best.\n" });
+    await ends(box, 1, "supervisor's approval", "done", TASK);
+    expect(box.calls()).toHaveLength(2);
+    await box.ok("approve", TASK, "--as", "robot-supervisor");
+    expect(await job("planner")).toBe("archive");
+
+    box.write({ "agents/scout/SOUL.md": "Scout\n", "shared-context/FEEDBACK-LOG.md": "- Never name a price\n" });
+    box.script({ ...CITING, reject: "It names a price." });
+    await ends(box, 1, "It names a price.", "done", TASK);
+    expect([stateOf(box), JSON.stringify(box.calls()[2])]).toEqual([
+      "done",
+      expect.stringContaining("Never name a price"),
+    ]);
+  });
+
   test("the reviewer sees the input and the deliverables, and no account or password", async () => {
     const box = board().script({ ...CITING, read: true });
     const infra = box.read(`10-projects/${PROJECT}/infra.md`);

@@ -120,6 +120,7 @@ test.skipIf(lacks("signals")).each([
     said: /: submitted/g,
     told: "robot-auditor",
   },
+  { from: "working", args: ["release", TASK, "-r", "Gone"], to: "new", said: /: taken back/g, told: "robot-writer" },
 ])(
   "$args.0, killed on the way, is finished and never made twice",
   async ({ from, args, to, folder, said, told }) => {
@@ -138,8 +139,8 @@ test.skipIf(lacks("signals")).each([
       const real = notices.length === 1 && box.read(`20-robots/robot-writer/${folder}/NOTICE-${TASK}.md`);
       expect([stateOf(box), notices, real], `killed at ${at}`).toEqual([
         to,
-        [folder],
-        expect.stringMatching(`status\\W+${to}`),
+        folder ? [folder] : [],
+        folder ? expect.stringMatching(`status\\W+${to}`) : false,
       ]);
       expect(box.read(`${taskFolder()}/task.md`).match(said)).toHaveLength(1);
       if (told) expect(mail(told, "inbox", "EVENT")).toHaveLength(1);
@@ -148,3 +149,32 @@ test.skipIf(lacks("signals")).each([
   },
   240_000,
 );
+
+test("each role gets its own job, and a task is taken back, blocked and reopened", async () => {
+  const box = handBoard("later", [{ state: "assigned", tier: "关键任务" }]);
+  const job = async (...as) => (await box.foreman("next", ...as, "--json")).json.jobs[0]?.command;
+  const id = `${PROJECT}/${TASK}`;
+  expect([await job(), (await box.foreman("next", TASK)).code, stateOf(box)]).toEqual([undefined, 1, "assigned"]);
+
+  await box.ok("next", ...WRITER);
+  expect((await box.foreman("release", TASK, ...PLANNER)).code).toBe(2);
+  await box.ok("release", TASK, "-r", "Needed elsewhere", ...PLANNER);
+  expect((await box.foreman("submit", TASK, "-n", "Late", ...WRITER)).code).toBe(1);
+  expect((await box.foreman("next", ...WRITER)).stdout).toContain("It was taken back: Needed elsewhere");
+  expect(await job(...PLANNER)).toBe(`foreman assign ${id} --auto --as robot-planner`);
+
+  await box.ok("assign", TASK, "writer");
+  await box.ok("next", ...WRITER);
+  await box.ok("block", "-r", "No account", ...WRITER);
+  expect((await box.foreman("assign", TASK, "--auto")).stderr).toContain("is blocked: No account");
+  expect((await box.foreman("next", ...PLANNER, "--json")).json).toMatchObject({
+    jobs: [],
+    events: [{ type: "task.blocked", detail: "No account" }],
+  });
+  expect(await job()).toContain(`foreman reopen ${id}`);
+  expect((await box.ok("doctor", "--strict", "--json")).json.findings).toEqual([]);
+  await box.ok("reopen", TASK);
+  expect((await box.ok("assign", TASK, "--auto", "--json")).json.feature.attempt).toBe("a3");
+  expect((await box.ok("log", TASK)).stdout).toMatch(/taken back.*Needed elsewhere.*blocked.*unblocked.*assigned to/s);
+  expect((await box.ok("playbook", "planner")).stdout).toContain("foreman release");
+});

@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { editTask } from "../../cli/board/edit";
 import { createTask } from "../../cli/board/files/create";
 import { sendEvent } from "../../cli/board/files/events";
 import { requireTaskPlace } from "../../cli/board/files/find";
 import { rebuildNotice } from "../../cli/board/files/journal";
 import { archive, assign, fail, submit } from "../../cli/board/files/moves";
 import { actorOf } from "../../cli/board/files/robots";
+import { block, release, reopen } from "../../cli/board/files/take-back";
 import { readTask } from "../../cli/board/files/task";
 import { nextTask } from "../../cli/board/next";
 import { GENERATIONS, handBoard, handTask, PROJECT, ROBOTS, stateOf, TASK, taskFolder, tray } from "../support/ocws";
@@ -27,6 +29,9 @@ const MOVES = {
   fail: on((...all) => fail(...all, "没有网络")),
   archive: on((...all) => archive(...all, "verified")),
   cancel: on((...all) => archive(...all, "cancelled", "不再需要")),
+  release: on((...all) => release(...all, "换人")),
+  block: on((...all) => block(...all, "没有账号")),
+  reopen: on((...all) => reopen(...all, "再做一次")),
 };
 const files = (box) =>
   Object.fromEntries(
@@ -48,7 +53,7 @@ const refusal = (step) => {
 };
 
 describe("the role matrix", () => {
-  // From, move, the one robot that may, to, and where the notice then lies. The task is robot-writer's.
+  // From, move, the robots that may, to, and where the notice then lies. The task is robot-writer's.
   const LEGAL = [
     ["new", "assign", "robot-planner", "assigned", "robot-writer/inbox"],
     ["assigned", "start", "robot-writer", "working", "robot-writer/working"],
@@ -60,6 +65,15 @@ describe("the role matrix", () => {
     ["done", "cancel", "robot-planner", "archived", `${PROJECT}/archive`],
     ["failed", "assign", "robot-planner", "assigned", "robot-writer/inbox"],
     ["failed", "cancel", "robot-planner", "archived", `${PROJECT}/archive`],
+    ["new", "cancel", "robot-planner", "archived"],
+    ["new", "block", "robot-planner", "new"],
+    ...["assigned", "working"].flatMap((state) => [
+      [state, "cancel", "robot-planner", "archived", `${PROJECT}/archive`],
+      [state, "release", "robot-planner", "new"],
+      [state, "block", "robot-planner robot-writer", "new"],
+    ]),
+    ...["done", "failed"].map((state) => [state, "block", "robot-planner", state, `robot-writer/${state}`]),
+    ...["done", "failed", "archived"].map((state) => [state, "reopen", "robot-planner", "new"]),
   ];
 
   test.each(["new", "assigned", "working", "done", "failed", "archived"])(
@@ -72,12 +86,12 @@ describe("the role matrix", () => {
         const [, , allowed, to, notice] = LEGAL.find(([from, each]) => from === state && each === name) ?? [];
         for (const robot of [...Object.keys(ROBOTS), undefined]) {
           const what = `${name} by ${robot ?? "the owner"}`;
-          if (allowed && (robot ?? allowed) === allowed) {
+          if (allowed && (robot ? allowed.split(" ").includes(robot) : name !== "start")) {
             const box = board();
             move(box, robot);
-            expect([stateOf(box), notices(box)], what).toEqual([to, [notice]]);
+            expect([stateOf(box), notices(box)], what).toEqual([to, notice ? [notice] : []]);
           } else {
-            const remedy = expect.stringMatching(state === "archived" ? /no moves/ : `Legal from ${state}: `);
+            const remedy = expect.stringMatching(`Legal from ${state}: |--as robot-writer|foreman show`);
             expect(
               refusal(() => move(untouched, robot)),
               what,
@@ -99,13 +113,10 @@ describe("the role matrix", () => {
     expect(Object.keys(ROBOTS).filter(may)).toEqual(["robot-planner"]);
   });
 
-  test.each([{}, report("✅ 通过")])(
-    "a done task that no report returned is neither reassigned nor cancelled",
-    (logs) => {
-      const box = handBoard("1.0", [{ state: "done" }]).write(logs);
-      for (const move of [MOVES.assign, MOVES.cancel]) expect(() => move(box)).toThrow(/no report has returned/);
-    },
-  );
+  test.each([{}, report("✅ 通过")])("a done task that no report returned is not reassigned", (logs) => {
+    const box = handBoard("1.0", [{ state: "done" }]).write(logs);
+    expect(() => MOVES.assign(box)).toThrow(/no report has returned/);
+  });
 });
 
 describe.each(GENERATIONS)("a workspace written by hand, generation %s", (generation) => {
@@ -186,6 +197,43 @@ describe.each(GENERATIONS)("a workspace written by hand, generation %s", (genera
     expect(next(box, "robot-writer").resumed).toBe(false);
     expect(box.read(to)).toBe(before.replace(/(status\W+)assigned/, "$1working"));
     if (!lacks("file modes")) expect(fs.statSync(box.path(to)).mode & 0o777).toBe(0o640);
+  });
+
+  test("is edited, and keeps the terms of an attempt that was assigned by hand", () => {
+    const box = handBoard(generation, [
+      { state: "working", criteria: ["甲", "乙"] },
+      { name: "TASK-002-old", state: "archived" },
+    ]);
+    const edit = (fields) => editTask(box.dir, {}, TASK, fields);
+    const fields = {
+      description: "新标题",
+      drop: [1],
+      accept: ["丙: `c`"],
+      depends: ["old"],
+      priority: "P0",
+      tier: "critical",
+    };
+    expect(edit(fields)).toMatchObject({
+      feature: {
+        description: "新标题",
+        acceptance: ["乙", "丙: `c`"],
+        dependsOn: [`${PROJECT}/TASK-002-old`],
+        priority: 0,
+      },
+      warnings: [expect.stringContaining('the criterion "甲"')],
+    });
+    expect(edit({ dropDepends: ["old"], tier: "light" })).toMatchObject({
+      feature: { dependsOn: [] },
+      warnings: [expect.anything(), expect.stringContaining("the critical tier")],
+    });
+    expect(box.read(`20-robots/robot-writer/working/${tray(box, "robot-writer", "working")[0]}`)).toMatch(
+      /priority\W+P0/,
+    );
+    expect(() => edit({ depends: [TASK] })).toThrow(/cycle/);
+    expect(MOVES.release(box).blocked).toMatch(/no longer has the criterion "甲", or the critical tier/);
+    expect(box.read(FILE)).toMatch(
+      /整理资料笔记.*dropped the criterion "甲".*taken back \(was working, robot-writer\): 换人/s,
+    );
   });
 
   test("tells a new attempt from the last, whose report returns only that one", () => {

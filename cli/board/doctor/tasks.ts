@@ -56,7 +56,7 @@ export function stuckFindings(board: BoardIndex, task: Task, staleDays: number |
   const remedy =
     task.state === "done"
       ? "`foreman status` says which move it waits for."
-      : "Ask its executor. If the executor has stopped, run `foreman fail` on the working task and assign it again.";
+      : "Ask its executor. If the executor has stopped, take the task back with `foreman release` and assign it again.";
   return [board.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
 }
 

@@ -44,6 +44,8 @@ const taskReceiptSchema = z.object({
   auditor: z.string(),
   report: z.string(),
   terms: z.string(),
+  /** A digest of the corrections and the dependencies' output at the audit. Older receipts have none. */
+  context: z.optional(z.string()),
 });
 export type TaskReceipt = z.infer<typeof taskReceiptSchema>;
 

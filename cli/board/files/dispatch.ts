@@ -70,18 +70,23 @@ export function placeNotice(
   fields: NoticeFields = {},
 ): void {
   const notices = dispatchesOf(root, task, robots);
-  if (task.state === "archived") {
-    for (const notice of notices) moveMail(root, notice, path.join(root, PROJECTS, task.project, "archive"));
+  const tray = trayFor(task.state);
+  if (!tray) {
+    const archive = path.join(root, PROJECTS, task.project, "archive");
+    const moved = notices.map((notice) =>
+      task.state === "archived" ? moveMail(root, notice, archive) : moveToTray(root, notice, "cache"),
+    );
+    // A robot that works by hand takes no lock, and may have moved its notice to the next tray meanwhile.
+    if (moved.includes(undefined)) placeNotice(root, task, robots);
     return;
   }
-  const tray = trayFor(task.state);
   const isValid = (notice: Mail): boolean => succeeds(() => taskPlaceOf(root, notice));
-  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isValid(notice));
+  const usable = notices.filter((notice) => isForThisAttempt(notice, task) && isValid(notice));
   // A notice that is already in working/ was taken by hand. Moving it back would give the task out twice.
-  const wanted: (Tray | undefined)[] = tray === "inbox" ? ["working", "inbox"] : [tray, ...usable.map((n) => n.tray)];
+  const wanted: Tray[] = tray === "inbox" ? ["working", "inbox"] : [tray, ...usable.map((n) => n.tray)];
   const kept = wanted.flatMap((each) => usable.filter((notice) => notice.tray === each))[0];
   for (const notice of notices) if (notice !== kept) moveToTray(root, notice, "cache");
-  if (!tray || !task.assignee || !robotsIn(root).includes(task.assignee)) return;
+  if (!task.assignee || !robotsIn(root).includes(task.assignee)) return;
   if (!kept) deliver(root, task.assignee, tray, `NOTICE-${mailStem(task)}`, noticeText(root, task, fields));
   else if (kept.tray === tray) updateFields(path.join(root, kept.path), task, tray, fields);
   else if (tray !== "inbox") updateFields(moveToTray(root, kept, tray), task, tray, fields);

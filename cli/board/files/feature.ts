@@ -70,7 +70,7 @@ export function featureOf(task: Task, places: readonly TaskPlace[]): Feature {
     description: task.title,
     module: task.project,
     priority: task.priority,
-    status: isCancelled(task) ? "deprecated" : STATUS_OF[task.state],
+    status: isCancelled(task) ? "deprecated" : task.blocked ? "blocked" : STATUS_OF[task.state],
     acceptance: task.criteria,
     dependsOn: dependenciesOf(task, places),
     tags: task.tier ? [`tier:${task.tier}`] : [],
@@ -90,6 +90,12 @@ export function dependenciesOf(task: Task, places: readonly TaskPlace[]): string
   return [...new Set(ids)];
 }
 
+/** The tasks that name this one as a dependency. It reads the whole board. */
+export function dependantsOf(root: string, { id }: TaskPlace): Task[] {
+  const { tasks, places } = readBoard(root);
+  return tasks.filter((task) => dependenciesOf(task, places).includes(id));
+}
+
 /** From the task's folder. The name is a hash of what was verified, so it is enough to see that the file exists. */
 export function receiptName({ attempt, criteria, tier, type }: Task): string {
   return `logs/receipt-${digest([attempt, criteria, tier, type])}.json`;
@@ -107,7 +113,7 @@ function isBeforeRemark(given: string, name: string): boolean {
   return given.startsWith(name) && /^-?\p{Lo}/u.test(given.slice(name.length));
 }
 
-function isCancelled({ state, closure }: Task): boolean {
+export function isCancelled({ state, closure }: Task): boolean {
   return state === "archived" && /^(cancell?ed|terminated)/i.test(closure ?? "");
 }
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { writeJson } from "../../system/json";
@@ -19,11 +20,15 @@ export interface MoveEffects {
   actor: Actor;
   notice?: NoticeFields;
   event?: { type: EventType; payload: Payload };
+  /** The attempt that this move stops. Its executor is told why. */
+  stopped?: { attempt: string | undefined; reason: string };
 }
 
 interface Journal extends MoveEffects {
   version: 1;
   from: State;
+  /** If the move keeps the state: a digest of task.md before it, which then shows whether it took effect. */
+  before?: string;
   previousAssignee: string | undefined;
 }
 
@@ -35,7 +40,8 @@ export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) =
     const task = readTask(place);
     const journal = readJournal(place);
     if (journal) for (const file of [taskFile(place), statusFile(place)]) removeLeftovers(file);
-    if (journal?.from === task.state) fs.rmSync(journalFile(place));
+    const isUnmoved = journal?.from === task.state && (!journal.before || journal.before === digest(task.file.text));
+    if (isUnmoved) fs.rmSync(journalFile(place));
     else if (journal) finish(root, task, journal);
     return step(task);
   });
@@ -46,8 +52,9 @@ export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) =
  * and lists the steps that follow. Each step is safe to repeat after a crash.
  */
 export function commitMove(root: string, task: Task, file: Markdown, effects: MoveEffects): Task {
-  const journal: Journal = { version: 1, from: task.state, previousAssignee: task.assignee, ...effects };
   const moved = parseTask(task, file);
+  const before = moved.state === task.state ? digest(task.file.text) : undefined;
+  const journal: Journal = { version: 1, from: task.state, before, previousAssignee: task.assignee, ...effects };
   writeFile(journalFile(task), JSON.stringify(journal));
   editMarkdown(taskFile(task), () => file);
   finish(root, moved, journal);
@@ -85,9 +92,14 @@ export function writeStatusFile(task: Task): void {
   });
 }
 
-function finish(root: string, task: Task, { previousAssignee, notice, event, actor, at }: Journal): void {
+function finish(root: string, task: Task, { previousAssignee, notice, event, stopped, actor, at }: Journal): void {
   placeNotice(root, task, [previousAssignee, task.assignee], notice);
   if (event) sendEvent(root, task, actor, event.type, event.payload, at);
+  if (stopped && previousAssignee !== actor.name) {
+    const payload = { reassign_reason: stopped.reason, previous_assignee: previousAssignee };
+    const asItWas = { ...task, assignee: previousAssignee, attempt: stopped.attempt };
+    sendEvent(root, asItWas, actor, "task.reassigned", payload, at);
+  }
   writeStatusFile(task);
   fs.rmSync(journalFile(task));
 }

@@ -9,18 +9,20 @@ import { shellWord, someOf } from "../../system/text";
 import { dispatchesOf, isForThisAttempt } from "./dispatch";
 import { dependenciesOf } from "./feature";
 import { type TaskPlace, taskPlaces } from "./find";
-import { commitMove, withTask } from "./journal";
+import { commitMove, type MoveEffects, withTask } from "./journal";
 import { type Mail, mailPlaces, moveToTray, taskPlaceOf } from "./notice";
 import { latestReport } from "./report";
 import { robotsIn, rolesOf } from "./robots";
-import { type Actor, MOVES, requireLegal, type State } from "./rules";
+import { type Actor, isInHand, MOVES, requireLegal, type State } from "./rules";
 import {
   attemptFolder,
   attemptOf,
   isRevisedFormat,
+  logAlways,
   logAttempt,
   logChange,
   nameOf,
+  nextAttempt,
   parseTask,
   RECORD,
   readTask,
@@ -64,40 +66,58 @@ export function fail(root: string, place: TaskPlace, actor: Actor, reason: strin
   return endAttempt(root, place, actor, "fail", reason);
 }
 
-/** Closes a task as verified, or cancels one that failed or was returned. The caller checks the receipt first. */
+/** Closes a task as verified, or cancels it. The caller checks the receipt first. */
 export function archive(root: string, place: TaskPlace, actor: Actor, closure: Closure, reason?: string): Task {
   return withTask(root, place, (task) => {
     requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
-    if (closure === "cancelled" && task.state === "done") requireReturned(task);
-    const at = userNow(root);
+    if (closure === "verified") requireUnblocked(task);
+    const at = new Date().toISOString();
     let file = inState(task, "archived", at, [[TASK.closure, closure]]);
     // Older versions of the format have no such field. Without it, a cancelled task would look finished.
     if (closure === "cancelled" || isRevisedFormat(task)) file = setOrAdd(file, TASK.closure, closure);
-    if (reason) file = setConclusion(file, reason);
-    const entry = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
-    return commitMove(root, task, logChange(file, at, actor, entry), { at, actor });
+    const entry = `archived as ${closure}`;
+    if (!reason) return commitMove(root, task, logChange(file, at, actor, entry), { at, actor });
+    if (isInHand(task)) file = logAttempt(file, task, at, closure);
+    file = logAlways(setConclusion(file, reason), at, actor, `${entry}: ${reason}`);
+    return commitMove(root, task, file, { at, actor, stopped: stopOf(task, closure, reason) });
   });
 }
 
 export function addNote(root: string, place: TaskPlace, actor: Actor, text: string): void {
-  const add = (before: Markdown): Markdown => {
-    const file = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
-    return logChange(file, userNow(root), actor, text);
-  };
+  const add = (file: Markdown): Markdown => logAlways(file, new Date().toISOString(), actor, text);
   withTask(root, place, () => editMarkdown(taskFile(place), add));
 }
 
-/** Begins an attempt. With no robot, it goes to the executor who has the fewest notices waiting or in progress. */
+export function requireUnblocked({ id, blocked }: Task): void {
+  if (blocked)
+    throw new Failure(
+      "refused",
+      `${id} is blocked: ${blocked}`,
+      `Once the cause is gone: foreman reopen ${shellWord(id)}`,
+    );
+}
+
+/** What to tell the executor, if a move takes the task from one. */
+export function stopOf(task: Task, word: string, reason: string): MoveEffects["stopped"] {
+  if (!isInHand(task)) return undefined;
+  return { attempt: task.attempt, reason: `Stop work on this task. It was ${word}: ${reason}` };
+}
+
+/**
+ * Begins an attempt. With no robot, it goes to the executor who has the fewest notices waiting or in progress. A blocked
+ * task needs a named robot, and that lifts the block.
+ */
 export function assign(root: string, place: TaskPlace, actor: Actor, given?: string): Task {
   return withTask(root, place, (task) => {
     requireLegal("assign", task, actor);
+    if (given === undefined) requireUnblocked(task);
     const isRetry = task.state !== "new";
     const reason = task.state === "done" ? requireReturned(task) : task.file.value(RECORD.conclusion);
     const robot = requireExecutor(root, given);
     requireDependenciesClosed(root, task);
 
     const at = userNow(root);
-    const attempt = isRetry ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
+    const attempt = isRetry ? nextAttempt(task) : attemptOf(task);
     let file = inState(task, "assigned", at, [
       [RECORD.assignedTo, robot],
       [RECORD.assignedAt, at],
@@ -151,8 +171,9 @@ function withStartRecorded(root: string, task: Task, actor: Actor): Task {
   return (taken && start(root, taken, actor)) ?? task;
 }
 
-function inState(task: Task, state: State, at: string, values: Values): Markdown {
-  return setExisting(task.file, [[TASK.state, state], [TASK.updated, at], ...values]);
+/** Any block ends with the state that it was set in. */
+export function inState(task: Task, state: State, at: string, values: Values): Markdown {
+  return setExisting(task.file, [[TASK.state, state], [TASK.updated, at], [TASK.blocked, "-"], ...values]);
 }
 
 function requireExecutor(root: string, given: string | undefined): string {
@@ -169,7 +190,7 @@ function requireExecutor(root: string, given: string | undefined): string {
   );
 }
 
-function requireDependenciesClosed(root: string, task: Task): void {
+export function requireDependenciesClosed(root: string, task: Task): void {
   const places = task.dependencies.length > 0 ? taskPlaces(root) : [];
   const open = dependenciesOf(task, places).flatMap((id) => {
     const place = places.find((each) => each.id === id);

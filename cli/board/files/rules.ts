@@ -3,6 +3,14 @@ import { Failure } from "../../system/errors";
 export const STATES = ["new", "assigned", "working", "done", "failed", "archived"] as const;
 export type State = (typeof STATES)[number];
 
+const OPEN = ["new", "assigned", "working", "done", "failed"] as const;
+const IN_HAND = ["assigned", "working"] as const;
+
+/** Whether an executor has the task: it is in an inbox, or being worked on. */
+export function isInHand({ state }: { state: State }): boolean {
+  return IN_HAND.some((each) => each === state);
+}
+
 export const ROLES = ["sponsor", "planner", "executor", "supervisor", "auditor", "gatekeeper"] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -34,7 +42,14 @@ export const MOVES = {
   audit: { from: ["done"], by: ["auditor", "gatekeeper"], whose: "others", command: "check" },
   approve: { from: ["done"], by: ["supervisor", "gatekeeper"], whose: "others", command: "approve" },
   archive: { from: ["done"], to: "archived", by: ["planner"], whose: "others", command: "done" },
-  cancel: { from: ["done", "failed"], to: "archived", by: ["planner"], command: "deprecate" },
+  cancel: { from: OPEN, to: "archived", by: ["planner"], command: "deprecate" },
+  release: { from: IN_HAND, to: "new", by: ["planner"], command: "release" },
+  // A block is a field of task.md, since OCWS has no such state. It also releases a task that an executor has.
+  block: { from: OPEN, by: ["planner"], command: "block" },
+  blockOwn: { from: IN_HAND, to: "new", by: ["executor"], whose: "own", command: "block" },
+  // For a blocked task, this only lifts the block.
+  reopen: { from: ["new", "done", "failed", "archived"], to: "new", by: ["planner"], command: "reopen" },
+  edit: { from: OPEN, by: ["planner", "sponsor"], whose: "others", command: "edit" },
 } as const satisfies Record<string, Rule>;
 export type Move = keyof typeof MOVES;
 
@@ -54,11 +69,7 @@ export function requireLegal(move: Move, task: Assignment & { state: State }, ac
   const legal = rules
     .filter(({ from }) => from.includes(task.state))
     .map(({ command, by }) => `\`${command}\` (${by.join(" or ")})`);
-  const remedy =
-    legal.length > 0
-      ? `Legal from ${task.state}: ${legal.join(", ")}.`
-      : "An archived task has no moves: add a new one.";
-  throw new Failure("refused", fault, remedy);
+  throw new Failure("refused", fault, `Legal from ${task.state}: ${legal.join(", ")}.`);
 }
 
 /** For an action that is not a move, such as adding a task. */

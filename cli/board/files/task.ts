@@ -5,7 +5,7 @@ import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline, isUnset, meansNone } from "../../system/markdown/values";
 import { SLUG, type TaskPlace } from "./find";
-import { type Actor, STATES, type State } from "./rules";
+import { type Actor, isInHand, STATES, type State } from "./rules";
 
 /** The labels in task.md, which OCWS defines in Chinese. Foreman writes the first of each list, and reads all. */
 export const TASK = {
@@ -17,6 +17,7 @@ export const TASK = {
   type: ["分配类型", "任务类型"], // "assignment type", "task type"
   tier: ["任务等级", "任务级别", "tier"], // "task grade", "task level"
   closure: ["closure_reason"],
+  blocked: ["block_reason"],
   dependency: ["依赖任务 ID", "依赖"], // "depends on task ID", "depends on"
   goal: ["任务目标"], // "task goal"
   criteria: ["验收标准"], // "acceptance criteria"
@@ -28,7 +29,7 @@ export const TIER_NAMES: Record<Tier, string> = { light: "轻任务", standard: 
 /** "Task:", in Chinese or English. */
 const TITLE_PREFIX = /^(任务|Task)\s*[:：]\s*/;
 /** "Acceptance item 1", "Acceptance item 2" and so on. */
-const CRITERION_LABEL = /^验收项\d*$/;
+export const CRITERION_LABEL = /^验收项\d*$/;
 const DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${SLUG})?/)?TASK-\\d+[a-z]*(?:-${SLUG})?`, "gu");
 
 /** The labels and headings of task.md that moves write to. Each key translates its label. */
@@ -55,6 +56,8 @@ export interface Task extends TaskPlace {
   type: string | undefined;
   tier: Tier | undefined;
   closure: string | undefined;
+  /** Why it waits for the owner. A task that an executor has, or an archived one, is never blocked. */
+  blocked: string | undefined;
   /** As written: a task of the same project, unless it names another. */
   dependencies: string[];
   criteria: string[];
@@ -116,6 +119,7 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
     type: value(TASK.type),
     tier: TIERS.find((each) => tier === each || tier === TIER_NAMES[each]),
     closure: value(TASK.closure),
+    blocked: state === "archived" || isInHand({ state }) ? undefined : value(TASK.blocked),
     dependencies: file
       .fields(TASK.dependency)
       .flatMap((field) => (meansNone(field.value) ? [] : (field.line.text.match(DEPENDENCY) ?? []))),
@@ -168,6 +172,15 @@ export function setConclusion(file: Markdown, text: string): Markdown {
 export function logChange(file: Markdown, at: string, actor: Actor, text: string): Markdown {
   const section = file.section(RECORD.changes);
   return section ? file.addLines(section, [`- ${at.slice(0, 10)} ${nameOf(actor)}: ${inline(text)}`]) : file;
+}
+
+/** The same for a line that must not be lost, such as the reason for an exception. It starts a history if needed. */
+export function logAlways(file: Markdown, at: string, actor: Actor, text: string): Markdown {
+  return logChange(file.section(RECORD.changes) ? file : file.append(["", `## ${RECORD.changes[0]}`]), at, actor, text);
+}
+
+export function nextAttempt(task: Task): string {
+  return `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}`;
 }
 
 /** Adds a row to the table of attempts, if the task has one. Rows are never changed. */

@@ -2,6 +2,7 @@ import path from "node:path";
 import * as z from "zod/mini";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
+import { strictest, type Tier } from "../../project/tiers";
 import { digest } from "../../system/digest";
 import { readJson, recordOf, writeJson } from "../../system/json";
 import { deliverableTerms, type Terms, termsSchema } from "../../tasks/terms";
@@ -45,6 +46,24 @@ export function readOrSaveTerms(task: Task, present: TaskTerms): TaskTerms {
     return isSame ? { ...reviewer, config: { ...reviewer.config, env } } : reviewer;
   });
   return { type: fixed.type, terms: { ...fixed.terms, reviewers } };
+}
+
+/** Raises the saved tier along with the task's, since asking for more needs no explanation. */
+export function raiseSavedTier(task: Task, tier: Tier): void {
+  const fixed = readJson(fileOf(task), z.looseObject(fixedSchema.shape), `logs/${TERMS_FILE} of ${task.id}`);
+  if (fixed)
+    writeJson(fileOf(task), { ...fixed, terms: { ...fixed.terms, tier: strictest([fixed.terms.tier, tier]) } });
+}
+
+/** What task.md no longer asks, of what this attempt began with. Such as `the criterion "…"`. */
+export function droppedTerms(root: string, task: Task): string[] {
+  const now = currentTerms(root, task);
+  const { terms, type } = readOrSaveTerms(task, now);
+  return [
+    ...terms.criteria.flatMap((text) => (task.criteria.includes(text) ? [] : `the criterion "${text}"`)),
+    ...(strictest([terms.tier, now.terms.tier]) === now.terms.tier ? [] : [`the ${terms.tier} tier`]),
+    ...(type === null || type === now.type ? [] : [`the type ${type}`]),
+  ];
 }
 
 function save(task: Task, { terms, type }: TaskTerms, earlierReports: string[]): void {

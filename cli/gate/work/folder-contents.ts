@@ -30,6 +30,11 @@ export interface FoundFile {
   holdsSecret: boolean;
 }
 
+/** A file from outside the work's folder, which the reviewer may read. */
+export interface Reference extends FoundFile {
+  bytes: Buffer;
+}
+
 export interface Survey {
   files: FoundFile[];
   /** Links, which are never followed, and what was withheld. */

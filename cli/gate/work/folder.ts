@@ -14,7 +14,16 @@ import { runChecks } from "../run-checks";
 import type { Submission } from "../submission";
 import { changedTerms } from "../terms";
 import type { Stop } from "../verdict";
-import { differing, type FoundFile, idsOf, isImage, type Survey, survey, type WorkFolder } from "./folder-contents";
+import {
+  differing,
+  type FoundFile,
+  idsOf,
+  isImage,
+  type Reference,
+  type Survey,
+  survey,
+  type WorkFolder,
+} from "./folder-contents";
 import { changedMeanwhile, MAX_LEFT_OUT, type Work } from "./work";
 
 /** A task's folder of deliverables, and what its layout asks of it. */
@@ -25,6 +34,8 @@ export interface Deliverables {
   /** What the caller has found for itself. */
   findings?: readonly Finding[];
   needsScreenshot?: boolean;
+  /** They join the input, each at its `path`. */
+  references?: readonly Reference[];
 }
 
 /**
@@ -37,7 +48,7 @@ export function folderWork(submission: Submission, deliverables: Deliverables): 
   return {
     withSnapshot: (use) =>
       withScratchFolder((scratch) => {
-        const { found, change } = stage(folder, scratch);
+        const { found, change } = stage(deliverables, scratch);
         const changedSince = (): string[] => differing(idsOf(found), survey(folder, folder.output));
         copyInto(change, project.root, reviewerFiles([...fixed.reviewers, ...terms.reviewers], ""));
         return withCopy(change.repository, (copy) =>
@@ -91,7 +102,7 @@ export async function runInFolder(
 }
 
 /** Makes a repository in which the base holds the task's input, and the change adds the deliverables. */
-function stage(folder: WorkFolder, scratch: string): { found: Survey; change: Change } {
+function stage({ folder, references = [] }: Deliverables, scratch: string): { found: Survey; change: Change } {
   const [top, blobs] = [path.join(scratch, "work"), path.join(scratch, "blobs")];
   fs.mkdirSync(blobs);
   git(scratch, ["init", "--quiet", "--template=", "--object-format=sha1", top]);
@@ -99,7 +110,8 @@ function stage(folder: WorkFolder, scratch: string): { found: Survey; change: Ch
 
   const keep = (id: string, bytes: Buffer): void => fs.writeFileSync(path.join(blobs, id), bytes);
   const found = survey(folder, folder.output, keep);
-  const input = folder.input === undefined ? [] : survey(folder, folder.input, keep).files;
+  const input = [...(folder.input === undefined ? [] : survey(folder, folder.input, keep).files), ...references];
+  for (const { id, bytes } of references) keep(id, bytes);
   const stored = fs.readdirSync(blobs).map((id) => `../blobs/${id}\n`);
   git(top, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input: stored.join("") });
 

@@ -59,7 +59,14 @@ export async function runBoard(root: string, session: Session, options: RunOptio
   const notPassed = [...endedAs].flatMap(([id, outcome]) => (["failed", "blocked"].includes(outcome) ? id : []));
   const waiting = left
     .filter((each) => endedAs.has(each.id) || !isAvailable(root, actor, each, only))
-    .map(({ id, move, detail }): Waiting => ({ id, reason: move ? "pending" : "dependencies", detail, by: [] }));
+    .map(
+      ({ id, move, detail }): Waiting => ({
+        id,
+        reason: move === "reopen" ? "blocked" : move ? "pending" : "dependencies",
+        detail,
+        by: [],
+      }),
+    );
   const remaining = new Set([...left.map(({ id }) => id), ...notPassed]).size;
   return { ...summaryOf(run, { error, remaining, waiting }), onBoard: true };
 }
@@ -88,7 +95,7 @@ async function workThrough(run: RunContext, session: Session, actor: Actor, want
  * the cause, so it is tried again only when it is named. Any interrupted move of the task is finished first.
  */
 function isAvailable(root: string, actor: Actor, pending: Pending, only: string | undefined): boolean {
-  if (!mayMakeMove(actor, pending)) return false;
+  if (pending.move === "reopen" || !mayMakeMove(actor, pending)) return false;
   const task = finishMove(root, requireTaskPlace(root, pending.id));
   if (isLocked(task)) return false;
   if (task.state === "working") return actor.name !== undefined || fs.existsSync(lockFile(task));

@@ -3,7 +3,7 @@ import { done } from "../../board/done";
 import { readReceipt, updateAudits } from "../../board/files/audits";
 import { dispatchesOf, isForThisAttempt } from "../../board/files/dispatch";
 import { finishMove, withTask } from "../../board/files/journal";
-import { assign, start, submit } from "../../board/files/moves";
+import { assign, requireUnblocked, start, submit } from "../../board/files/moves";
 import { latestReport } from "../../board/files/report";
 import { actorOf } from "../../board/files/robots";
 import { RECORD, type Task } from "../../board/files/task";
@@ -71,7 +71,10 @@ export class BoardTaskRunner implements TaskRunner {
     const { root, run, context } = this;
     if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
     if (!["assigned", "working"].includes(this.task.state))
-      this.task = assign(root, this.task, actorOf(root, context.session.agent), this.task.assignee);
+      this.task = withTask(root, this.task, (task) => {
+        requireUnblocked(task);
+        return assign(root, task, actorOf(root, context.session.agent), task.assignee);
+      });
     const agent = this.task.assignee;
     const executor = actorOf(root, agent);
     if (this.task.state === "assigned") {
@@ -86,15 +89,20 @@ export class BoardTaskRunner implements TaskRunner {
 
     report("implement", `${implementer.name} is working`);
     const asExecutor = { ...context, session: context.session.with({ agent }) };
-    const prompt = taskPrompt(this.task, refusal);
+    const prompt = taskPrompt(root, this.task, refusal);
     this.remember(implementer.vendor);
     const remarks = await takeTurn(run, asExecutor, prompt, turn, workAreaOf(root, this.task));
     this.remember(implementer.vendor);
     if (!remarks) return false;
     const { attempt } = this.task;
     this.task = finishMove(root, this.task);
+    requireUnblocked(this.task);
     if (this.task.attempt !== attempt)
-      throw new Failure("refused", "The task's attempt changed during the turn.", "Read its task.md.");
+      throw new Failure(
+        "refused",
+        "The task was taken back, or its attempt changed, during the turn.",
+        "Read its task.md.",
+      );
     const summary = [`${implementer.name} ended its turn.`, ...remarks].join(" ");
     if (!["done", "failed"].includes(this.task.state)) this.task = submit(root, this.task, executor, summary);
     return true;

@@ -54,7 +54,8 @@ export async function board(play, box) {
   await play("verify");
   await play("doctor");
   await play("report ../report.html");
-  await play("block notes -r 'Too late'");
+  // 0.10.8 looked for a feature list. A task on a board can now be blocked, but not once it is archived.
+  await play("block notes -r 'Too late'", { corrected: { exitCode: 1, "output.exitCode": 1 } });
 }
 
 export async function workstreams(play, box) {
