@@ -1,4 +1,5 @@
 // `project list` and `project archive`, for the projects of both formats.
+
 import fs from "node:fs";
 import path from "node:path";
 import { requireSponsor } from "../board/files/create";
@@ -10,6 +11,7 @@ import { findStreamsRoot } from "../project/layouts/workstreams";
 import { backlogsBelow, type ProjectFolder, projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import { requireOne, requireWithin } from "../project/workspace";
+import { userNow } from "../project/zone";
 import { Failure, unlessFailure } from "../system/errors";
 import { existsIn, rename } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
@@ -156,7 +158,7 @@ function archiveOnBoard({ root, name, folder: before }: Placed, undo: boolean): 
   const state = undo ? "active" : "archived";
   editMarkdown(file, (text) => {
     const changed = text.set(TASK.state, state) ?? text.append(["", `- ${TASK.state[0]}：\`${state}\``]);
-    return changed.set(TASK.updated, new Date().toISOString()) ?? changed;
+    return changed.set(TASK.updated, userNow(root)) ?? changed;
   });
   return folder;
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { type ContextPart, type ContextRequest, linesOf, MAX_LINE, type Section } from "../project/context";
 import { FEEDBACK_LOG, SHARED } from "../project/layouts/team";
-import { callingMember, foldersOf, type Member, requireMember, type Team, teamAt } from "../project/members";
+import { callingMember, foldersOf, LEAD, type Member, requireMember, type Team, teamAt } from "../project/members";
 import { findProject } from "../project/project";
 import { ContextFiles } from "../project/workspace";
 import { userToday, userZone } from "../project/zone";
@@ -18,11 +18,11 @@ import { requireSchedule } from "./files/timetable";
 import { hiddenFrom, type Viewer } from "./files/visibility";
 
 // Each file first gets a `part` of the budget, so that none can use all of it. Its other lines get the priority `rest`.
-// The logs get what is left.
 const CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
 const IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
 const KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
-const LOGS = 11;
+const TODAY = { priority: -2, part: 1 / 8, rest: 11 };
+const YESTERDAY = { priority: 2, part: 1 / 20, rest: 11.5 };
 /** These are never loaded as guides, even if an AGENTS.md lists them. */
 const NOT_A_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
 
@@ -54,11 +54,12 @@ export async function contextPart(root: string, request: ContextRequest): Promis
     ]);
   if (!member) {
     // A project with no team has one memory, at its root.
-    const rest = team.members.length > 0 ? [membersSection(team)] : [...memory(), logSection(team, root, files)];
+    const rest =
+      team.members.length > 0 ? [membersSection(team)] : [...memory(), ...logSections(team, root, files, budget)];
     return { sections: [corrections, ...rest, warnings([...files.problems])] };
   }
 
-  const logs = logSection(team, folder, files);
+  const logs = logSections(team, folder, files, budget);
   const sections = [
     ...load(IDENTITY, [own("SOUL.md"), own("IDENTITY.md"), ...both("USER.md"), ...both("AGENTS.md")]),
     ...memory(),
@@ -71,9 +72,10 @@ export async function contextPart(root: string, request: ContextRequest): Promis
     sections: [
       line("title", `You are ${as}${member.role ? ` (${member.role})` : ""}, in ${kind}.`),
       warnings([...inputWarnings(team, member), ...files.problems]),
+      ...(member.name === LEAD ? [await heartbeatSection(team)] : []),
       ...sections,
       corrections,
-      logs,
+      ...logs,
       line("reminder", `When you are corrected: foreman remember '<the rule>' --as ${as} --keep (--team for everyone)`),
     ],
   };
@@ -103,16 +105,36 @@ function correctionSection({ root }: Team, files: TeamFiles, budget: number): Se
   return { name: "corrections", heading, lines, keep: "last", source: FEEDBACK_LOG, ...withShare(CORRECTIONS, budget) };
 }
 
-/** One section for both days, so that the oldest lines go first. */
-function logSection({ root }: Team, folder: string, files: TeamFiles): Section {
-  const today = userToday(root);
+/** Yesterday's and today's. The newest line of each always fits its share. */
+function logSections({ root }: Team, folder: string, files: TeamFiles, budget: number): Section[] {
   const memory = path.join(folder, "memory");
-  const lines = markdownNamed(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
-    const entries = linesOf(files.readOnce(file) ?? "");
-    return entries.length > 0 ? [`--- ${oneLine(path.basename(file))} ---`, ...entries] : [];
-  });
-  const heading = `=== Your log, up to today (${today}) ===`;
-  return { name: "log", priority: LOGS, heading, lines, keep: "last", source: `${files.name(memory)}/` };
+  const section = (name: string, title: string, day: string, share: Share): Section => {
+    // The file that `remember` writes comes last, after those such as 2026-03-01-call.md, so that it is cut last.
+    const others = markdownNamed(memory, new RegExp(`^${day}(?!\\.md$)`));
+    const lines = [...others, path.join(memory, `${day}.md`)].flatMap((file) => {
+      const entries = linesOf(files.readOnce(file) ?? "").map((each) => clip(each, Math.floor(budget / 4)));
+      return entries.length > 0 ? [`--- ${oneLine(path.basename(file))} ---`, ...entries] : [];
+    });
+    const heading = `=== ${title} (${day}) ===`;
+    const newest = `${heading}\n${lines.at(-1)}\n\n`.length;
+    const part = Math.max(share.part, (newest + 1) / budget);
+    const source = `${files.name(memory)}/`;
+    return { name, heading, lines, keep: "last", source, ...withShare({ ...share, part }, budget) };
+  };
+  const today = userToday(root);
+  return [
+    section("yesterday's log", "Your log of yesterday", daysBefore(today, 1), YESTERDAY),
+    section("log", "Your log of today", today, TODAY),
+  ];
+}
+
+/** The lead passes these on to the user. */
+async function heartbeatSection(team: Team): Promise<Section> {
+  const isScheduled = team.members.some(({ schedule }) => schedule);
+  const errors = isScheduled ? (await import("./schedule/heartbeat")).heartbeatErrors(team) : [];
+  const heading = "=== Heartbeat errors: tell the user. `foreman doctor` also checks the jobs and the probes ===";
+  const lines = errors.map(({ message }) => `- ${brief(message, 300)}`);
+  return { name: "heartbeat", priority: 0, heading, lines, limit: 1000, source: "foreman doctor" };
 }
 
 function guides({ root }: Team, { folder }: Member, files: TeamFiles): string[] {

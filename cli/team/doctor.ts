@@ -3,19 +3,24 @@ import { checkSettings } from "../features/doctor/settings";
 import { about, type DoctorCheck, type Finding, unreadable } from "../project/findings";
 import { type Member, type Team, teamAt } from "../project/members";
 import { projectAt } from "../project/project";
+import { userZone, writtenZone } from "../project/zone";
 import { readText } from "../system/files";
+import { readMarkdown } from "../system/markdown/file";
 import { Markdown } from "../system/markdown/markdown";
 import { pathFrom, staysWithin } from "../system/paths";
 import { runJob } from "../system/process";
-import { lastLines, oneLine } from "../system/text";
+import { brief, count, lastLines, oneLine, someOf } from "../system/text";
+import { uncheckedLines } from "./files/checklist";
 import { overlap } from "./files/freshness";
 import { findGuide, guidesListedIn } from "./files/guides";
 import { earlyReaders, type Timetable, timetableOf } from "./files/timetable";
+import { privateMemoryInGit } from "./private-memory";
 import { orphanedTasks } from "./remove";
 import { heartbeat } from "./schedule/heartbeat";
 import { strayLogs } from "./stray-logs";
 
 const SOUL_LINES = 60;
+const LINES_QUOTED = 5;
 /** The characters that OpenClaw loads of each file, and of all together. */
 const HOST_LIMITS = {
   "AGENTS.md": 20_000,
@@ -26,7 +31,7 @@ const HOST_LIMITS = {
 };
 const HOST_TOTAL = 60_000;
 
-/** The team's checks. A bad schedule or time zone stops `doctor`, as it stops every other command. */
+/** The team's checks. A bad schedule stops `doctor`, as it stops every other command. */
 export function doctorChecks(root: string): DoctorCheck[] {
   const project = projectAt(root);
   const path = project.config.name;
@@ -44,7 +49,10 @@ export function doctorChecks(root: string): DoctorCheck[] {
     { path, run: () => checkSettings({ project }) },
     { path: null, run: () => strayLogs(root) },
     { path: null, run: () => orphanedTasks(team) },
+    { path: "USER.md", run: () => unclearZone(root) },
+    { path: null, run: () => privateMemoryInGit(team) },
     ...team.members.flatMap((member) => [
+      { path: null, run: () => uncheckedHeartbeat(team, member) },
       { path: null, run: () => oversizeFiles(team, member) },
       { path: null, run: () => pathsLeadingOut(team, member) },
     ]),
@@ -61,6 +69,27 @@ async function probeFindings({ root, config }: Team, path: string): Promise<Find
     return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
   });
   return (await Promise.all(results)).flat();
+}
+
+function unclearZone(root: string): Finding[] {
+  const written = writtenZone(root);
+  if (!written || userZone(root)) return [];
+  const machine = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const rest = `gives the time zone as "${brief(written.text, 80)}", which is not clear, so this machine's is used (${machine})`;
+  const remedy = "Write a name such as Europe/Berlin or Asia/Kolkata, or an offset such as UTC+8.";
+  return [about(pathFrom(root, written.file))("unclear-zone", "warning", rest, remedy)];
+}
+
+function uncheckedHeartbeat(team: Team, { folder }: Member): Finding[] {
+  const name = pathFrom(team.root, path.join(folder, "HEARTBEAT.md"));
+  const file = staysWithin(team.root, name) ? readMarkdown(path.join(team.root, name), name) : undefined;
+  const lines = file ? uncheckedLines(file, team) : [];
+  if (lines.length === 0) return [];
+  const quoted = lines.map(({ line, text }, at) => (at < LINES_QUOTED ? `${line} "${brief(text, 60)}"` : `${line}`));
+  const rest = `has ${count(lines.length, "line")} that nothing in foreman checks: ${someOf(quoted, 50)}`;
+  const remedy =
+    'For a check that a command can make: foreman config probes.<name>.command "<command>", with a name that is in the line. For a job: foreman team add <name> --schedule "<cron>".';
+  return [about(name)("unchecked-heartbeat", "info", rest, remedy)];
 }
 
 function twoOwners({ members }: Team, path: string): Finding[] {

@@ -14,6 +14,7 @@ import { maskSecrets, secretIn } from "../system/secrets";
 import { oneLine } from "../system/text";
 import { findRepeat, normalizedText, withCorrection, withMemory, withNote } from "./files/entries";
 import { isSetUp, memoryOwner, openMemory } from "./memory";
+import { keepOutOfGit } from "./private-memory";
 
 const MAX_LENGTH = 2000;
 /** Folders of memory/ that are not private. */
@@ -64,6 +65,7 @@ export function remember(session: Session, given: string, options: RememberOptio
   requireWithin(team.root, file);
   // In a project with no team, the feedback log marks the folder, so that memory files are not judged as work.
   if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, { [FEEDBACK_LOG]: feedbackLog });
+  if (reach === "private") keepOutOfGit(team.root, file);
   const name = pathFrom(team.root, file);
   let stored = false;
   const addOnce = (before: Markdown): Markdown => {

@@ -36,6 +36,7 @@ import { editJson } from "../system/json";
 import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
 import { requireSchedule } from "./files/timetable";
+import { ignorePrivateMemory } from "./private-memory";
 
 const TEAM_FILES = {
   "AGENTS.md": rootRules,
@@ -53,7 +54,8 @@ export function initTeam({ cwd }: Session): { root: string; layout: "team"; writ
   const root = findTeamRoot(cwd) ?? cwd;
   const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && hasAgents(root);
   const files = { ...TEAM_FILES, ...(isLeaderless ? {} : LEAD_FILES) };
-  return { root, layout: "team", written: writeMissing(root, root, files, { name: LEAD, role: LEAD_ROLE }) };
+  const written = writeMissing(root, root, files, { name: LEAD, role: LEAD_ROLE });
+  return { root, layout: "team", written: [...written, ...ignorePrivateMemory(root)] };
 }
 
 export type MemberSettings = Partial<Pick<Member, "role" | "writes" | "reads" | "schedule">>;

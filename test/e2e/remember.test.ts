@@ -122,9 +122,7 @@ describe.concurrent("beside a feature list", () => {
     expect(shown).not.toMatch(/Private|MEMORY\.md/);
     for (const file of own) expect(shown).toContain(file);
     expect(box.git("show", "HEAD:MEMORY.md")).toContain("Private kept");
-    expect(box.git("status", "--porcelain", "-uall")).toMatch(
-      /^\?\? memory\/[\d-]+\.md\n\?\? memory\/ada\/MEMORY.md\n\?\? shared-context\/\S+$/,
-    );
+    expect(box.git("status", "--porcelain", "-uall")).toMatch(/^\?\? memory\/[\d-]+\.md\n\?\? shared-context\/\S+$/);
     await box.ok("verify");
   });
 

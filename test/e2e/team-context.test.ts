@@ -34,26 +34,31 @@ test("a member is told its own part, and its private memory only with --direct",
   expect(await told(box, undefined)).toMatch(/^[^']*No emoji[^']*context --as[^']*$/);
 });
 
-test("an unknown member, a bad time zone and --direct for nobody are exit 2", async () => {
-  const box = team({ "USER.md": "Timezone: Mars/Olympus\n" });
+test("an unknown member and --direct for nobody are exit 2", async () => {
+  const box = team();
   for (const [args, word] of [
     [["--as", "scuot"], "Did you mean scout"],
-    [["--as", "scout"], "Mars/Olympus"],
     [["--direct"], "--as NAME"],
   ])
     expect(await box.foreman("context", ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(word) });
 });
 
-test("the logs are the user's today and yesterday, and their oldest lines go first", async () => {
+test("the logs are the user's today and yesterday, and each day keeps its newest lines", async () => {
   onTheTenth();
   const log = (day) => [`agents/scout/memory/2026-02-${day}.md`, lines(30, (n) => `- Day ${day} line ${n}.`)];
   const box = team(Object.fromEntries(["08", "09", "10", "10-call", "11"].map(log)));
   const entries = async (budget) => (await told(box, "scout", { budget })).match(/Day .*/g);
   const all = await entries(9000);
-  expect(all.filter((line) => line.endsWith(" 0.")).map((line) => line.split(" ")[1])).toEqual(["09", "10", "10-call"]);
+  expect(all.filter((line) => line.endsWith(" 0.")).map((line) => line.split(" ")[1])).toEqual(["09", "10-call", "10"]);
   const some = await entries(1800);
   expect(some.length).toBeLessThan(60);
-  expect(some).toEqual(all.slice(-some.length));
+  expect(some).toEqual(expect.arrayContaining(["Day 09 line 29.", "Day 10 line 29."]));
+  expect(some).not.toContain("Day 09 line 0.");
+
+  const long = lines(900, (n) => `- Rule ${n} of very many`);
+  const note = `- ${"word ".repeat(390)}end`;
+  box.write({ "AGENTS.md": long, [LOG]: long, "agents/scout/memory/2026-02-10.md": `${long}\n${note}` });
+  expect(await told(box, "scout")).toMatch(/Scout's soul.*Rule 899.*Day 09 line 29.*(word ){390}end/s);
 });
 
 test("a long soul crowds out neither the rules nor a correction a day for 40 days, and the newest always stays", async () => {

@@ -110,7 +110,6 @@ describe("doctor on a team's files", () => {
   test.each([
     [CONFIG, "0 8 * * *", "@daily"],
     [CONFIG, "0 8 * * *", "0 8 30 2 *"],
-    ["USER.md", "Europe/Berlin", "Mars/Olympus"],
   ])("in %s, %s changed to %s is exit 2", async (file, good, bad) => {
     const { code, output } = await new TimedTeam(at(0)).edit(file, good, bad).foreman("doctor");
     expect([code, output]).toEqual([2, expect.stringContaining(`"${bad}"`)]);

@@ -67,9 +67,8 @@ describe.concurrent("a team", () => {
     [["new", "--writes", "../out.md"], "../out.md"],
     [["new", "--reads", "link/a.md"], "link/a.md"],
     [["new", "--schedule", "61 8 * * *"], "61 8 * * *"],
-    [["new", "--schedule", "0 8 * * *"], "Mars/Olympus", { "USER.md": "Timezone: Mars/Olympus\n" }],
-  ])("add %j is exit 2, naming %s, and writes nothing", async (args, named, files = {}) => {
-    const box = byHand(files);
+  ])("add %j is exit 2, naming %s, and writes nothing", async (args, named) => {
+    const box = byHand();
     fs.symlinkSync(box.home, box.path("link"));
     const before = box.names();
     expect(await box.foreman("team", "add", ...args)).toMatchObject({

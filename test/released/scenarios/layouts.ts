@@ -78,7 +78,8 @@ export async function workstreams(play, box) {
 }
 
 export async function team(play, box) {
-  await play("init --layout team");
+  // Private memory is now kept out of git.
+  await play("init --layout team", { corrected: { "output.written.8": ".gitignore" } });
   await play("team add scout --role 'Finds the news' --writes intel/NEWS.md --schedule '0 8 * * *'");
   await play("team add writer --role 'Drafts posts' --reads intel/NEWS.md");
   await play("team add writer --schedule often");
