@@ -1,15 +1,15 @@
 import path from "node:path";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
-import { listFolder } from "../system/files";
 import { isUnset } from "../system/markdown/values";
 import { maskSecrets } from "../system/secrets";
 import { oneLine, someOf } from "../system/text";
 import { requireBoard } from "./choose";
 import { dependantsOf } from "./files/feature";
-import { requireTaskPlace, type TaskPlace } from "./files/find";
+import { requireTaskPlace, type TaskPlace, taskPlaceOf } from "./files/find";
 import { addNote, archive, assign, fail, submit } from "./files/moves";
-import { isDispatch, noticesOf, taskPlaceOf } from "./files/notice";
+import { isDispatch, noticesOf } from "./files/notice";
+import { holdsFile } from "./files/result";
 import { actorOf, requireRobot, robotsIn } from "./files/robots";
 import type { Actor } from "./files/rules";
 import { block, release, reopen } from "./files/take-back";
@@ -24,7 +24,7 @@ export function submitTask(
   const actor = actorOf(root, agent);
   const text = requireText(summary, "-n", "what you made");
   const feature = taskResult(root, submit(root, chooseTask(root, actor, id), actor, text));
-  const isEmpty = listFolder(path.join(root, feature.output)).length === 0;
+  const isEmpty = !holdsFile(path.resolve(root, feature.output));
   return { feature, warnings: isEmpty ? [`${feature.output} is empty, so there is nothing to accept.`] : [] };
 }
 

@@ -2,13 +2,16 @@ import type { ContextPart, ContextRequest, Section } from "../project/context";
 import { ROBOTS } from "../project/layouts/ocws";
 import { callingMember, teamAt } from "../project/members";
 import { asFailure } from "../system/errors";
+import { pathFrom } from "../system/paths";
 import { brief, clip, shellWord } from "../system/text";
 import { boardFor } from "./choose";
 import { takeMessages } from "./files/events";
+import { rootOf } from "./files/find";
 import { noticesOf } from "./files/notice";
+import { outputPath, resultOf } from "./files/result";
 import { actorOf, isRemoved, robotsIn, rolesOf } from "./files/robots";
 import { type Actor, MOVES } from "./files/rules";
-import { TASK } from "./files/task";
+import { TASK, type Task } from "./files/task";
 import { type BoardView, describeBoard, mayMakeMove, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
 
 /** A robot gets its own tasks and events. The owner gets the whole board. */
@@ -72,7 +75,7 @@ function inProgress({ entries }: BoardView, mine: readonly Pending[]): Section[]
         300,
       ),
       lines: [
-        `Its folder is ${view.folder}/. Read task.md and input/, and deliver in output/.`,
+        whereToWork(task),
         ...task.file
           .list(TASK.goal)
           .filter((goal) => goal !== view.description)
@@ -81,6 +84,13 @@ function inProgress({ entries }: BoardView, mine: readonly Pending[]): Section[]
       ].map((line) => brief(line, 600)),
       source: `foreman show ${shellWord(view.id)}`,
     }));
+}
+
+function whereToWork(task: Task): string {
+  const root = rootOf(task);
+  const read = task.source ? pathFrom(root, task.source) : "task.md and input/";
+  const output = resultOf(root, task) ? outputPath(root, task) : "output/";
+  return `Its folder is ${pathFrom(root, task.folder)}/. Read ${read}, and deliver in ${output}.`;
 }
 
 function unreadEvents(root: string, robot: string): string[] {

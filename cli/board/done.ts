@@ -62,7 +62,7 @@ async function fromManualReport(
     ...bareResult(task, verdict),
     report: pathInTask(root, task, report.name),
   });
-  if (changedSince(task, delivered, report.writtenMs)) return undefined;
+  if (changedSince(delivered, report.writtenMs)) return undefined;
   if (report.result === "returned") return outcome({ ...blankEvidence(delivered.hash), stop: returnedBy(report) });
 
   const isByAssignee = report.auditor

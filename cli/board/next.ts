@@ -7,10 +7,10 @@ import { shellWord } from "../system/text";
 import { type DependencyBrief, dependencyBriefs } from "./dependencies";
 import { dispatchesOf, isForThisAttempt, placeNotice } from "./files/dispatch";
 import { type Message, takeMessages } from "./files/events";
-import { projectsIn, requireTaskPlace, type TaskPlace, taskPlaces } from "./files/find";
+import { projectsIn, requireTaskPlace, type TaskPlace, taskPlaceOf, taskPlaces } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
 import { start } from "./files/moves";
-import { fieldOf, isActive, isDispatch, type Mail, noticesOf, REBUILD, readMail, taskPlaceOf } from "./files/notice";
+import { fieldOf, isActive, isDispatch, type Mail, noticesOf, priorityIn, REBUILD, readMail } from "./files/notice";
 import { actorOf, robotsIn } from "./files/robots";
 import { type Actor, isInHand, requireLegal } from "./files/rules";
 import { RECORD, readTask, type Task } from "./files/task";
@@ -106,7 +106,7 @@ function jobsOf(root: string, actor: Actor): Job[] {
 function byUrgency(notices: Mail[]): Mail[] {
   // In UTC, since two notices may have different offsets.
   const created = (notice: Mail): string => new Date(fieldOf(notice, "created_at") ?? 0).toJSON() ?? "";
-  const rank = (notice: Mail): string => `${fieldOf(notice, "priority") ?? "P9"} ${created(notice)}`;
+  const rank = (notice: Mail): string => `${priorityIn(fieldOf(notice, "priority"))} ${created(notice)}`;
   const ranked = notices.map((notice) => ({ notice, rank: rank(notice) }));
   return ranked.sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank)).map(({ notice }) => notice);
 }
@@ -148,10 +148,11 @@ function claimNamed(root: string, place: TaskPlace, actor: Actor, dryRun: boolea
 
 /** Whether any work remains. It stops at the first open task, and does not read tasks whose notice is archived. */
 function remainingWork(root: string, actor: Actor): Remaining {
+  const places = taskPlaces(root).reverse();
   for (const project of projectsIn(root).reverse()) {
     if (isArchivedProject(path.join(root, PROJECTS, project))) continue;
     const archived = listFolder(path.join(root, PROJECTS, project, "archive")).join("\n");
-    for (const place of taskPlaces(root, [project]).reverse()) {
+    for (const place of places.filter((each) => each.project === project)) {
       if (archived.includes(place.name)) continue;
       const task = unlessFailure(() => readTask(place));
       if (task?.state === "archived") continue;

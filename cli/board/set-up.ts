@@ -1,7 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import notice from "../../ai-template/ocws/notice.md?raw";
 import profile from "../../ai-template/ocws/profile.md?raw";
 import project from "../../ai-template/ocws/project.md?raw";
+import result from "../../ai-template/ocws/result.md?raw";
+import robots from "../../ai-template/ocws/robots.md?raw";
 import rules from "../../ai-template/ocws/rules.md?raw";
 import task from "../../ai-template/ocws/task.md?raw";
 import { findOcwsRoot, PROJECTS, ROBOTS, SYSTEM } from "../project/layouts/ocws";
@@ -24,6 +27,9 @@ export function initBoard({ cwd }: Session): { root: string; layout: "ocws"; wri
     [`${SYSTEM}/rules/workflow.md`]: rules,
     [`${SYSTEM}/templates/task.md`]: task,
     [`${SYSTEM}/templates/project.md`]: project,
+    [`${SYSTEM}/templates/notice.md`]: notice,
+    [`${SYSTEM}/templates/result.md`]: result,
+    [`${SYSTEM}/robots/README.md`]: robots,
     [`${PROJECTS}/.gitkeep`]: "",
     [`${ROBOTS}/.gitkeep`]: "",
   }).filter(([name]) => listFolder(path.dirname(path.join(root, name))).length === 0);

@@ -10,8 +10,9 @@ import { readAudits } from "./files/audits";
 import { featureOf, readBoard, standingOf, withoutArchivedProjects } from "./files/feature";
 import { taskPlaces } from "./files/find";
 import { latestReport } from "./files/report";
+import { outputPath } from "./files/result";
 import { type Actor, MOVES, type Move, type State, whyNotAllowed } from "./files/rules";
-import { attemptFolder, attemptOf, RECORD, TASK, type Task } from "./files/task";
+import { attemptOf, RECORD, TASK, type Task } from "./files/task";
 
 export const STATE_LABELS: Record<TaskView["standing"], string> = {
   new: "new",
@@ -137,7 +138,9 @@ export function taskResult(root: string, task: Task) {
     tier: task.tier ?? null,
     blocked: task.blocked ?? null,
     path,
-    output: `${path}/${attemptFolder(task, "output")}`,
+    output: outputPath(root, task),
+    /** The file or folder that says what to do. */
+    source: task.source ? pathFrom(root, task.source) : `${path}/task.md`,
   };
 }
 

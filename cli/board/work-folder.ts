@@ -7,7 +7,10 @@ import { unlessMissing } from "../system/errors";
 import { writeFile } from "../system/files";
 import { unwrap } from "../system/markdown/parse";
 import { isUnset } from "../system/markdown/values";
+import { isInside, pathFrom } from "../system/paths";
 import { projectsIn } from "./files/find";
+import { descriptionAt, projectFolder } from "./files/notice-task";
+import { resultElsewhere } from "./files/result";
 import { type Task, taskFile } from "./files/task";
 
 /** A folder in logs/, for cached reviews and the full output of checks and models. */
@@ -44,12 +47,34 @@ export function workFolderOf(root: string, task: Task): WorkFolder {
     hasCurrentOutput && /^output\/att-[^/]+$/.test(folder) && folder !== currentOutput;
   const isWithheld = (name: string, bytes?: Buffer): boolean => {
     const isFolder = bytes === undefined;
-    if (isFolder) return isOtherAttempt(name);
+    if (isFolder) return isOtherAttempt(name) || /^project\/(tasks|archive)$/.test(name);
     // A file that holds a password is not withheld, because the guard must report it.
     if (secrets.some((secret) => bytes.includes(secret))) return false;
     return /(^|\/)infra\.md$/i.test(name) || reportHashes.has(digest(bytes)) || SELF_REPORT.test(bytes.toString());
   };
-  return { root: task.folder, output: "output", input: "input", isWithheld, secrets };
+  return {
+    root: task.folder,
+    output: "output",
+    input: "input",
+    elsewhere: namedByNotice(root, task),
+    isWithheld,
+    secrets,
+  };
+}
+
+/** The result and the description, where a notice put them. What is outside the task's folder is named `project/…`. */
+function namedByNotice(root: string, task: Task): NonNullable<WorkFolder["elsewhere"]> {
+  const part = (partOf: string, place: string): { partOf: string; name: string; place: string } => {
+    const inProject = path.posix.join("project", pathFrom(projectFolder(task), place));
+    return { partOf, place, name: isInside(place, task.folder) ? pathFrom(task.folder, place) : inProject };
+  };
+  const result = resultElsewhere(root, task);
+  // If the result goes into the folder that describes the task, only the description in it is input.
+  const source = task.source && task.source === result ? descriptionAt(task.source) : task.source;
+  return [
+    ...(result ? [part("output", result)] : []),
+    ...(source && !isInside(source, task.folder) ? [part("input", source)] : []),
+  ];
 }
 
 /** A task's logs/ in the form that `survey` reads, where `output` names the subfolder to look at. */
@@ -83,6 +108,6 @@ function secretsIn(file: string): string[] {
 }
 
 /** A report written by hand has no hashes, so only the files' times show whether they changed after it. */
-export function changedSince({ folder }: Task, { files }: Survey, timeMs: number): boolean {
-  return files.some((file) => fs.statSync(path.join(folder, file.path)).mtimeMs > timeMs + TIME_TOLERANCE_MS);
+export function changedSince({ files }: Survey, timeMs: number): boolean {
+  return files.some((file) => fs.statSync(file.place).mtimeMs > timeMs + TIME_TOLERANCE_MS);
 }

@@ -229,12 +229,12 @@ function boardText(result: BoardNext, session: Session, dryRun: boolean, given: 
       nextStep(job.command),
     ];
   }
-  const { id, description, acceptance, attempt, assignee, path, output } = result.feature;
+  const { id, description, acceptance, attempt, assignee, source, output } = result.feature;
   // Only a dry run shows the owner a task, and the commands are then its executor's.
   const executor = session.agent || !assignee ? session : session.with({ agent: assignee });
   return [
     `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
-    `Read ${path}/task.md, and put what you make in ${output}`,
+    `Read ${source}, and put what you make in ${output}`,
     section("Criteria", numbered(acceptance, 400), 15, command(session, "show", id)),
     section("Output of the tasks that it depends on", given, given.length),
     correctionLines(result.corrections),

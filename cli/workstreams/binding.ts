@@ -7,7 +7,7 @@ import { isUnset } from "../system/markdown/values";
 import { brief } from "../system/text";
 import { readOrEmpty } from "./files/files";
 import { type Workstream, workstreamsIn } from "./files/find";
-import { aliasesOf, sharesThreads, threadsOf } from "./files/thread";
+import { aliasesOf, isUnattended, matchOf, sharesThreads, threadsOf } from "./files/thread";
 
 /** All of an OpenClaw agent's direct messages arrive under this one key. */
 const SHARED_SESSION = /^agent:[^:]+:main$/;
@@ -16,7 +16,7 @@ const ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
 /** The thread id to store: the one given, or else the host's thread, in the platform's own form if possible. */
 export function threadToBind(session: Session, given: string | undefined): string | undefined {
   const id = given ?? session.hostThread;
-  if (id === undefined || (given === undefined && SHARED_SESSION.test(id))) return undefined;
+  if (id === undefined || (given === undefined && (SHARED_SESSION.test(id) || isUnattended(id)))) return undefined;
   if (ID.test(id) && !isUnset(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
   throw new Failure(
     "invalid",
@@ -32,13 +32,12 @@ export function withThreadsLock<T>(root: string, step: (streams: Workstream[]) =
 
 /** Refuses a thread that another active workstream has. Returns a warning for each brief that cannot be read. */
 export function requireFreeThread(streams: readonly Workstream[], thread: string, target: Workstream): string[] {
-  const wanted = aliasesOf(thread);
   const faults: string[] = [];
   const holders = streams
     .filter(({ archived, folder }) => !archived && folder !== target.folder)
     .filter((stream) => {
       const bound = threadsOf(readOrEmpty(stream, "BRIEF.md", faults)).flatMap(aliasesOf);
-      return bound.some((id) => wanted.includes(id));
+      return matchOf(bound, thread) !== undefined;
     });
   const holder = holders.find(
     ({ project }) => project.folder !== target.project.folder || !sharesThreads(project, thread),

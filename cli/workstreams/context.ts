@@ -9,7 +9,7 @@ import { pathFrom, realPath, staysWithin } from "../system/paths";
 import { clip, oneLine, shellWord, someOf } from "../system/text";
 import type { Task } from "../tasks/formats/tick/task";
 import { type Workstream, workstreamContaining, workstreamsIn } from "./files/find";
-import { chooseWorkstream } from "./files/thread";
+import { chooseWorkstream, isUnattended, nearMisses } from "./files/thread";
 import { openTasks } from "./tick";
 
 const DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
@@ -24,7 +24,7 @@ export async function contextPart(
   { session, thread, deep, budget }: ContextRequest,
 ): Promise<ContextPart> {
   const stream = chooseWorkstream(session, root, { thread });
-  if (!stream) return unbound(session.hostThread);
+  if (!stream) return unbound(root, session.hostThread);
 
   const files = new StreamFiles(root, stream);
   // So that one very long file leaves room for the others.
@@ -49,12 +49,15 @@ export async function contextPart(
   };
 }
 
-function unbound(hostThread: string | undefined): ContextPart {
-  if (hostThread === undefined)
-    return { sections: [], closing: "Workstreams: `foreman stream list`, then `foreman context --thread ID`." };
+function unbound(root: string, hostThread: string | undefined): ContextPart {
+  const howToLoad = "Workstreams: `foreman stream list`, then `foreman context --thread ID`.";
+  if (hostThread === undefined) return { sections: [], closing: howToLoad };
+  if (isUnattended(hostThread)) return { stream: null, sections: [], closing: howToLoad };
   const thread = shellWordOr(hostThread, '"$FOREMAN_SESSION_KEY"');
   const closing = `This thread has no workstream. To bind one: foreman stream bind <project>/<name> --thread ${thread}`;
-  return { stream: null, sections: [], closing };
+  const near = nearMisses(workstreamsIn(root), hostThread);
+  const sections = near ? [{ name: "near miss", priority: 0, lines: [near], source: "foreman stream list" }] : [];
+  return { stream: null, sections, closing };
 }
 
 /** A text as a shell word, or a placeholder if it is long: the closing line must fit the smallest budget. */

@@ -13,7 +13,7 @@ import { editStreamFile, readStreamFile, withStreamLock } from "./files/files";
 import { activeFolder, archivesOf, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
 import { INACTIVE } from "./files/labels";
 import { type StatusFields, statusFields, wordsOf } from "./files/status";
-import { boundTo, chooseWorkstream, type Target, threadsOf } from "./files/thread";
+import { boundTo, chooseWorkstream, matchOf, nearMisses, type Target, threadsOf } from "./files/thread";
 import { type StreamResult, viewOf } from "./list";
 import { moveOnBoard, warnOfOpenTasks } from "./tick";
 
@@ -48,7 +48,7 @@ export function bindStream(session: Session, { name, thread: given }: Target): S
     const after = threadsOf(
       withStreamLock(stream, () => editStreamFile(stream, "BRIEF.md", (brief) => withThread(brief, thread))),
     );
-    const dropped = before.find((id) => !after.includes(id));
+    const dropped = before.find((id) => !matchOf(after, id));
     if (dropped) warnings.push(`${dropped} is no longer bound to this workstream.`);
     return { stream: { ...viewOf(root, stream), thread }, warnings };
   });
@@ -95,7 +95,9 @@ function choose(session: Session, { name, thread }: Target): { root: string; str
   const stream = chooseWorkstream(session, root, { name, thread });
   if (!stream) {
     const remedy = "Give it as <project>/<name>, or by --thread ID. `foreman stream list` shows them.";
-    throw new Failure("invalid", "No workstream was named, and none belongs to this folder or conversation.", remedy);
+    const near = session.hostThread && nearMisses(workstreamsIn(root), session.hostThread);
+    const message = "No workstream was named, and none belongs to this folder or conversation.";
+    throw new Failure("invalid", near ? `${message} ${near}` : message, remedy);
   }
   if (name !== undefined && thread !== undefined && boundTo([stream], thread).matches.length === 0)
     throw new Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");

@@ -112,3 +112,31 @@ test("beside a feature list, a thread sees only its own features, and an unbound
   box.write({ "ai/feature_list.json": "{" });
   expect((await box.ok("context", "--thread", "discord:12")).stdout).toMatch(/phase of cart[\s\S]*not loaded/);
 });
+
+test("a bare number matches a platform's id, a near miss is named, and a cron run is left alone", async () => {
+  const id = "1234567890123456789";
+  const box = new Sandbox().write({
+    ...streamFiles("菜单", id),
+    "projects/shop/tick.md": "- [ ] Menu (`workstreams/菜单`)\n- [ ] Gone (`workstreams/gone`)\n",
+  });
+  const key = session(`agent:main:discord:channel:${id}`);
+  expect((await box.ok("context", "--json", key)).json.workstream).toBe("shop/菜单");
+  const steps = Array.from({ length: 11 }, (_, n) => ["--did", `step ${n}.`]).flat();
+  await box.ok("stream", "update", "--thread", `discord:${id}`, "--next", "Taste", "--note", "Soon", ...steps);
+  expect(box.read(inStream("菜单", "STATUS.md")).match(/step \d+/g)).toHaveLength(10);
+  expect((await box.foreman("stream", "new", "shop/twin", "--objective", "Again", key)).code).toBe(1);
+  expect(await box.foreman("context", "--thread", "discord:1234567890123456800")).toMatchObject({
+    code: 4,
+    stderr: expect.stringContaining(`near miss: shop/菜单 has ${id}`),
+  });
+  expect((await box.ok("context", session(`agent:main:cron:${id}`))).stdout).not.toMatch(/bind|菜单/);
+
+  box.write(streamFiles("twin", `thread_${id}`));
+  expect((await box.foreman("context", key)).code).toBe(2);
+  const { findings } = (await box.foreman("doctor", "--json")).json;
+  expect(findings.flatMap(({ kind, severity }) => (severity === "info" ? [] : kind)).sort()).toEqual([
+    "dead-reference",
+    "duplicate-thread",
+    "not-on-board",
+  ]);
+});

@@ -64,7 +64,7 @@ test("no text forges a field or a heading, none is lost, and what is not ours st
       }
       expect(statusFields(status)).toEqual({
         phase: inline(changes.at(-1).phase),
-        next: inline(changes.at(-1).next),
+        next: expect.stringContaining(inline(changes.at(-1).next)),
         blockers: [...new Set(changes.flatMap(({ blockers }) => blockers.map(inline)))],
         updated: DAY,
       });
@@ -73,7 +73,7 @@ test("no text forges a field or a heading, none is lost, and what is not ours st
         ["notes", "notes"],
       ]) {
         const kept = entriesOf(status, WRITTEN[slot]);
-        expect(kept.length).toBeLessThanOrEqual(4);
+        expect(kept.length).toBeLessThanOrEqual(slot === "done" ? 10 : 4);
         const all = [...kept.map((entry) => `(${slot}) ${inert(entry)}`), ...history];
         for (const entry of changes.flatMap((each) => each[flag])) expect(all).toContain(`(${slot}) ${inert(entry)}`);
       }
@@ -102,13 +102,24 @@ test("a row with any title points to its own workstream, and moves alone", () =>
 });
 
 test("a list made by hand keeps its length and its open boxes, and replaced prose is kept", () => {
-  const before =
-    "## Next\n- a\n- b\n## Done\n- [ ] open\n- [x] 1\n- [x] 2\n- [x] 3\n- [x] 4\n## Last session\n2026-01-01, on tarts\n";
-  const { status, removed } = applyUpdate(new Markdown(before), { next: "c", did: ["5"] }, DAY);
-  expect(status.text).toBe(
-    `## Next\n- c\n## Done\n- [ ] open\n- [x] 2\n- [x] 3\n- [x] 4\n- [x] 5\n## Last session\n${DAY}\n`,
-  );
+  const done = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => `- [x] ${from + at}\n`).join("");
+  const before = `## Next\na\nb\n## Done\n- [ ] open\n${done(1, 11)}## Last session\n2026-01-01, on tarts\n`;
+  const { status, removed } = applyUpdate(new Markdown(before), { next: "c", did: ["12"] }, DAY);
+  expect(status.text).toBe(`## Next\nc\n## Done\n- [ ] open\n${done(2, 12)}## Last session\n${DAY}\n`);
   expect(removed).toEqual(["(next) a", "(next) b", "(updated) 2026-01-01, on tarts", "(done) 1"]);
+});
+
+test.each([
+  ["## Next\n- [x] a\n- [ ] b\n- [ ] c\n  - why\n", "## Next\n- [ ] new\n- [ ] c\n  - why\n", ["a", "B."]],
+  ["## Next\r\n1. b\r\n2. c\r\n3. d\r\n", "## Next\r\n1. new\r\n2. c\r\n3. d\r\n", ["B."]],
+  ["Next:\n  - [ ] c\n", "Next:\n  - [ ] new\n  - [ ] c\n", ["B."]],
+  ["Next:\n  - c\n  - new\n", "Next:\n  - c\n  - new\n", ["B."]],
+  ["## 下一步行动\n- [x] a\n", "## 下一步行动\n- [ ] new\n", ["a", "B."]],
+  ["Next: c\n", "Next: new\n", ["B."]],
+])("--next keeps the open steps of %j", (before, after, done) => {
+  const { status } = applyUpdate(new Markdown(before), { next: "new", did: ["B."] }, DAY);
+  expect(status.text.slice(0, after.length)).toBe(after);
+  expect(entriesOf(status, WRITTEN.done)).toEqual(done);
 });
 
 test.each([

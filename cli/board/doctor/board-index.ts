@@ -18,7 +18,7 @@ export class BoardIndex {
   constructor(readonly root: string) {
     this.projects = projectsIn(root);
     this.robots = robotsIn(root);
-    this.places = taskPlaces(root, this.projects);
+    this.places = taskPlaces(root);
   }
 
   read(place: TaskPlace): Task {

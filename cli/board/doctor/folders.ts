@@ -2,13 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { about, type Finding } from "../../project/findings";
 import { PROJECTS, ROBOTS } from "../../project/layouts/ocws";
+import { unlessFailure } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { findRepository, gitList } from "../../system/git";
 import { readMarkdown } from "../../system/markdown/file";
-import { SLUG } from "../files/find";
+import { SLUG, type TaskPlace } from "../files/find";
 import { isRemoved, rolesOf } from "../files/robots";
 import { ROLES } from "../files/rules";
-import { TASK } from "../files/task";
+import { readTask, TASK } from "../files/task";
 import type { BoardIndex } from "./board-index";
 
 const FORMS = {
@@ -19,13 +20,20 @@ const FORMS = {
 const PROJECT_STATES = ["planning", "active", "on-hold", "parked", "done", "completed", "archived"];
 
 export function nameFindings({ root, projects, places }: BoardIndex): Finding[] {
+  // A task that began as a notice keeps the id that the notice gave it.
+  const hasOwnId = (place: TaskPlace): boolean => unlessFailure(() => readTask(place))?.source !== undefined;
+  const isFromNotice = (folder: string): boolean => places.some((place) => place.folder === folder && hasOwnId(place));
   const remedy = "Rename it in lower case or in Chinese, with hyphens, and update whatever refers to it.";
   const misnamed = (parent: string, form: keyof typeof FORMS): Finding[] =>
     subfolders(path.join(root, parent))
-      .filter((name) => !name.startsWith(".") && !FORMS[form].test(name))
+      .filter(
+        (name) => !name.startsWith(".") && !FORMS[form].test(name) && !isFromNotice(path.join(root, parent, name)),
+      )
       .map((name) => about(`${parent}/${name}`)("bad-name", "error", `is not named as ${form}`, remedy));
   const tasksOf = (project: string): string[] =>
-    places.filter((place) => place.project === project).map(({ name }) => name);
+    places
+      .filter((place) => place.project === project && (/^TASK-\d+-\D/.test(place.name) || !hasOwnId(place)))
+      .map(({ name }) => name);
   return [
     ...misnamed(PROJECTS, "PRJ-001-slug"),
     ...projects.flatMap((project) => misnamed(`${PROJECTS}/${project}/tasks`, "TASK-001-slug")),

@@ -1,21 +1,17 @@
 import { about, type Finding, type FixableFinding, unreadable } from "../../project/findings";
-import { asFailure } from "../../system/errors";
-import { expectedFields, isAbout, isForThisAttempt } from "../files/dispatch";
-import type { TaskPlace } from "../files/find";
+import { correctionsFor, isAbout, isForThisAttempt } from "../files/dispatch";
+import { BadNotice, type TaskPlace, taskPlaceOf } from "../files/find";
 import { finishMove, hasUnfinishedMove, rebuildNotice, withTask } from "../files/journal";
 import { start } from "../files/moves";
 import {
-  escapingPaths,
   fieldOf,
   isActive,
   isDispatch,
   type Mail,
   mailPlaces,
-  missingFields,
   moveToTray,
   REBUILD,
   readMail,
-  taskPlaceOf,
   trayFor,
 } from "../files/notice";
 import { ROLES } from "../files/rules";
@@ -52,31 +48,27 @@ export class Notices {
 
   private add(notice: Mail): FixableFinding[] {
     const { root, places } = this.board;
-    const problem = noticeProblem(root, notice, this.valid.has(notice.taskId));
-    if (!problem) {
-      this.valid.get(notice.taskId)?.push(notice);
-      return [];
-    }
+    const problem = this.file(notice);
+    if (!problem) return [];
     const task = places.find((each) => isAbout(notice, each));
     if (!task) return [problem];
     this.broken.add(task.id);
     return [{ ...problem, remedy: REBUILD, fix: () => discardAndRebuild(root, notice, task) }];
   }
-}
 
-/** What is wrong with a notice itself, whatever the state of its task. */
-function noticeProblem(root: string, notice: Mail, hasTask: boolean): Finding | undefined {
-  const problem = (kind: string, fault: string): Finding =>
-    about(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
-  try {
-    taskPlaceOf(root, notice);
-  } catch (error) {
-    const isIncomplete = missingFields(notice).length > 0;
-    const kind =
-      escapingPaths(root, notice).length > 0 ? "outside-path" : isIncomplete ? "incomplete-notice" : "notice-mismatch";
-    return { ...problem(kind, ""), message: asFailure(error).message };
+  /** Puts a notice with its task, or returns what is wrong with the notice itself. */
+  private file(notice: Mail): Finding | undefined {
+    const problem = (kind: string, fault: string): Finding =>
+      about(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
+    try {
+      const ofTask = this.valid.get(taskPlaceOf(this.board.root, notice).id);
+      ofTask?.push(notice);
+      return ofTask ? undefined : problem("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
+    } catch (error) {
+      if (!(error instanceof BadNotice)) throw error;
+      return { ...problem(error.finding, ""), message: error.message };
+    }
   }
-  return hasTask ? undefined : problem("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
 }
 
 function disagreements(board: BoardIndex, task: Task, notices: readonly Mail[]): FixableFinding[] {
@@ -113,12 +105,8 @@ function misplaced(notice: Mail, task: Task, correct: Mail | undefined): string 
 }
 
 function wrongField(notice: Mail, task: Task): string | undefined {
-  for (const [key, expected] of Object.entries(expectedFields(task, notice.tray))) {
-    const actual = fieldOf(notice, key);
-    if (expected && actual?.toLowerCase() !== expected.toLowerCase())
-      return `has ${key} ${actual}, but task.md gives ${expected}`;
-  }
-  return undefined;
+  const [key, expected] = Object.entries(correctionsFor(notice, task, notice.tray))[0] ?? [];
+  return key && `has ${key} ${fieldOf(notice, key)}, but task.md gives ${expected}`;
 }
 
 function unfinishedMove(board: BoardIndex, task: Task, finish: () => unknown): FixableFinding {

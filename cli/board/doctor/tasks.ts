@@ -4,13 +4,13 @@ import type { Finding } from "../../project/findings";
 import type { Tier } from "../../project/tiers";
 import { userZone } from "../../project/zone";
 import { momentIn } from "../../system/dates";
-import { unlessMissing } from "../../system/errors";
 import { isUnset } from "../../system/markdown/values";
 import { count, someOf } from "../../system/text";
 import { graphProblems } from "../../tasks/graph";
 import { standingOf } from "../files/feature";
 import { isNameFor } from "../files/find";
 import { latestReport } from "../files/report";
+import { holdsFile, outputPath } from "../files/result";
 import type { State } from "../files/rules";
 import { RECORD, TASK, type Task, taskFile } from "../files/task";
 import type { BoardIndex } from "./board-index";
@@ -63,9 +63,13 @@ export function stuckFindings(board: BoardIndex, task: Task, staleDays: number |
 export function resultFindings(board: BoardIndex, task: Task, defaultTier: Tier | undefined): Finding[] {
   const found = board.about(task);
   const { state, file } = task;
-  if (state === "done" && !holdsFile(path.join(task.folder, "output"))) {
-    const remedy = "Put the deliverables in output/, or assign the task again.";
-    return [found("no-result", "error", "is done, but its output/ is empty", remedy)];
+  if (
+    state === "done" &&
+    !holdsFile(path.join(task.folder, "output")) &&
+    !holdsFile(path.resolve(board.root, outputPath(board.root, task)))
+  ) {
+    const remedy = `Put the deliverables in ${outputPath(board.root, task)}, or assign the task again.`;
+    return [found("no-result", "error", "is done, but has no deliverable", remedy)];
   }
   if ((state === "done" || state === "failed") && isUnset(file.field(RECORD.finishedAt)?.value ?? "absent")) {
     const remedy = `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`;
@@ -111,11 +115,4 @@ function parseTime(text: string, { folder }: Task): number {
     /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)?)?/.exec(text) ?? [];
   const moment = Date.parse(`${day}T${time}${offset ?? "Z"}`);
   return offset || Number.isNaN(moment) ? moment : momentIn(userZone(folder), moment);
-}
-
-function holdsFile(folder: string): boolean {
-  const entries = unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.some(
-    (entry) => !entry.name.startsWith(".") && (!entry.isDirectory() || holdsFile(path.join(folder, entry.name))),
-  );
 }

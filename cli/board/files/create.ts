@@ -59,14 +59,20 @@ export function requireSponsor(root: string, actor: Actor, what: string): void {
 export function createProject(root: string, actor: Actor, slug: string): string {
   requireSponsor(root, actor, "starting a project");
   const values = { name: slug, owner: nameOf(actor), time: userNow(root) };
-  return createNumbered("PRJ", slug, path.join(root, PROJECTS), path.join(root, PROJECTS, "archive"), (project) => ({
-    folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
-    files: {
-      "project.md": fill(projectTemplate, { ...values, project }),
-      ".gitignore": "infra.md\n",
-      "infra.md": infraTemplate,
-    },
-  }));
+  return createNumbered(
+    "PRJ",
+    slug,
+    path.join(root, PROJECTS),
+    listFolder(path.join(root, PROJECTS, "archive")),
+    (project) => ({
+      folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
+      files: {
+        "project.md": fill(projectTemplate, { ...values, project }),
+        ".gitignore": "infra.md\n",
+        "infra.md": infraTemplate,
+      },
+    }),
+  );
 }
 
 export function createTask(root: string, actor: Actor, fields: NewTask): Task {
@@ -74,7 +80,11 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   const { project, slug } = fields;
   const [tasks, archive] = [path.join(root, PROJECTS, project, "tasks"), path.join(root, PROJECTS, project, "archive")];
   const isRevised = usesRevisedFormat(root);
-  const name = createNumbered("TASK", slug, tasks, archive, (name) => ({
+  const taken = [
+    ...listFolder(archive),
+    ...taskPlaces(root).flatMap((each) => (each.project === project ? each.name : [])),
+  ];
+  const name = createNumbered("TASK", slug, tasks, taken, (name) => ({
     folders: ["input", "workspace", "output", "logs"],
     files: { "task.md": taskText(name, fields, actor, isRevised, userNow(root)) },
   }));
@@ -119,12 +129,12 @@ function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolea
   return setOrAdd(file, TASK.attempt, "a1").append(["", `## ${RECORD.attempts[0]}`, "", ...table]).text;
 }
 
-/** Creates the folder `<prefix>-<number>-<slug>` atomically. Its number is above all used and archived ones. */
+/** Creates the folder `<prefix>-<number>-<slug>` atomically. Its number is above those in `parent` and `taken`. */
 function createNumbered(
   prefix: "PRJ" | "TASK",
   slug: string,
   parent: string,
-  archive: string,
+  taken: readonly string[],
   contents: (name: string) => { folders: string[]; files: Record<string, string> },
 ): string {
   requireSlug(slug);
@@ -133,7 +143,7 @@ function createNumbered(
     const sameSlug = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
     if (sameSlug) throw new Failure("invalid", `There is already ${sameSlug}.`, "Give this one another slug.");
     const number = new RegExp(`${prefix}-(\\d+)`);
-    const used = [...names, ...listFolder(archive)].map((each) => Number(number.exec(each)?.[1] ?? 0));
+    const used = [...names, ...taken].map((each) => Number(number.exec(each)?.[1] ?? 0));
     const name = `${prefix}-${String(Math.max(0, ...used) + 1).padStart(3, "0")}-${slug}`;
     const { folders, files } = contents(name);
     const draft = path.join(parent, ".draft");

@@ -1,25 +1,27 @@
 import path from "node:path";
 import { PROJECTS } from "../../project/layouts/ocws";
 import { userNow } from "../../project/zone";
-import { succeeds } from "../../system/errors";
+import { succeeds, unlessFailure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
-import type { TaskPlace } from "./find";
+import { rootOf, type TaskPlace, taskPlaceOf } from "./find";
 import {
   deliver,
   fieldOf,
   isDispatch,
   type Mail,
   mailPlaces,
+  meansWaiting,
   moveMail,
   moveToTray,
+  priorityIn,
   readMail,
   TRAY_STATES,
   type Tray,
-  taskPlaceOf,
   trayFor,
 } from "./notice";
+import { linkIn } from "./notice-task";
 import { robotsIn } from "./robots";
 import {
   attemptFolder,
@@ -37,22 +39,22 @@ import {
 /** A notice's optional fields, such as `started_at`. */
 export type NoticeFields = Record<string, string>;
 
-/** The notices that assign a task, in these robots' trays. Only files with its number in their name are read. */
+/** The notices that assign a task, in these robots' trays. Files named after another task are not read. */
 export function dispatchesOf(root: string, task: Task, robots: readonly (string | undefined)[]): Mail[] {
   const number = /^TASK-\d*/.exec(task.name)?.[0] ?? "";
   return robotsIn(root)
     .filter((robot) => robots.includes(robot))
     .flatMap((robot) => mailPlaces(root, robot, "NOTICE"))
-    .filter((place) => place.path.includes(number))
+    .filter((place) => place.path.includes(number) || !/\/NOTICE-.*TASK-\d/.test(place.path))
     .flatMap((place) => readMail(root, place) ?? [])
     .filter((notice) => isDispatch(notice) && isAbout(notice, task));
 }
 
 /** A notice with no project id is recognised by its task_path. */
 export function isAbout(notice: Mail, task: TaskPlace): boolean {
-  return (
-    notice.taskId === task.id || `${fieldOf(notice, "task_path")}/`.includes(`${task.project}/tasks/${task.name}/`)
-  );
+  if (notice.taskId === task.id || `${fieldOf(notice, "task_path")}/`.includes(`${task.project}/tasks/${task.name}/`))
+    return true;
+  return unlessFailure(() => taskPlaceOf(rootOf(task), notice))?.id === task.id;
 }
 
 export function isForThisAttempt(notice: Mail, task: Task): boolean {
@@ -92,10 +94,18 @@ export function placeNotice(
   else if (tray !== "inbox") updateFields(moveToTray(root, kept, tray), task, tray, fields);
 }
 
-/** The fields of a notice that must agree with task.md. */
-export function expectedFields(task: Task, tray: Tray): Record<string, string | undefined> {
-  const priority = task.file.field(TASK.priority) && `P${task.priority}`;
-  return { status: TRAY_STATES[tray], assignee_robot: task.assignee, priority };
+/** The fields of a notice that disagree with task.md, with their right values. A person's own word for one is right too. */
+export function correctionsFor(notice: Pick<Mail, "file">, task: Task, tray: Tray): NoticeFields {
+  const [status = "", robot = "", priority] = ["status", "assignee_robot", "priority"].map((key) =>
+    fieldOf(notice, key)?.toLowerCase(),
+  );
+  const isStatusRight = status === TRAY_STATES[tray] || (tray === "inbox" && meansWaiting(status));
+  const { assignee = robot } = task;
+  return {
+    ...(!isStatusRight && { status: TRAY_STATES[tray] }),
+    ...(![robot, `robot-${robot}`].includes(assignee.toLowerCase()) && { assignee_robot: assignee }),
+    ...(task.file.field(TASK.priority) && priorityIn(priority) !== task.priority && { priority: `P${task.priority}` }),
+  };
 }
 
 function updateFields(file: string | undefined, task: Task, tray: Tray, fields: NoticeFields): void {
@@ -103,7 +113,7 @@ function updateFields(file: string | undefined, task: Task, tray: Tray, fields: 
   if (!before) return;
   // To a robot that lists its tray by hand, a leftover temporary file would look like a second notice.
   removeLeftovers(file);
-  const all = { ...fields, ...expectedFields(task, tray) };
+  const all = { ...fields, ...correctionsFor({ file: new Markdown(before.text) }, task, tray) };
   const values: Values = Object.entries(all).flatMap(([key, value]) => (value ? [[[key], value]] : []));
   const { text } = setExisting(new Markdown(before.text), values);
   if (text !== before.text) writeFile(file, { ...before, text });
@@ -111,6 +121,7 @@ function updateFields(file: string | undefined, task: Task, tray: Tray, fields: 
 
 function noticeText(root: string, task: Task, fields: NoticeFields): string {
   const id = `NOTICE-${mailStem(task)}`;
+  const result = linkIn(task, task.file, "result");
   const { assigned_by, assigned_at, started_at = "-", finished_at = "-" } = fields;
   // The title is "Notice", and the headings are "Basic information", "Paths" and "Times".
   return mailText(`通知：${id}`, {
@@ -127,8 +138,8 @@ function noticeText(root: string, task: Task, fields: NoticeFields): string {
     },
     路径信息: {
       project_path: `${PROJECTS}/${task.project}/`,
-      task_path: pathFrom(root, taskFile(task)),
-      result_path: `${pathFrom(root, task.folder)}/${attemptFolder(task, "output")}`,
+      task_path: pathFrom(root, task.source ?? taskFile(task)),
+      result_path: result ? pathFrom(root, result) : `${pathFrom(root, task.folder)}/${attemptFolder(task, "output")}`,
     },
     时间信息: { created_at: assigned_at ?? userNow(root), assigned_at, started_at, finished_at },
   });

@@ -7,12 +7,16 @@ import { writeJson } from "../../system/json";
 import { withLock } from "../../system/lock";
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
+import { pathFrom } from "../../system/paths";
 import { type NoticeFields, placeNotice } from "./dispatch";
 import { type EventType, type Payload, sendEvent } from "./events";
 import type { TaskPlace } from "./find";
+import { meansWaiting } from "./notice";
+import { descriptionAt, LINKS, projectFolder } from "./notice-task";
+import { resultElsewhere } from "./result";
 import { noteWork, robotsIn } from "./robots";
 import type { Actor, State } from "./rules";
-import { attemptOf, parseTask, readTask, type Task, taskFile } from "./task";
+import { attemptOf, parseTask, readTask, setExisting, setOrAdd, stateIn, TASK, type Task, taskFile } from "./task";
 
 /** What must still be done after task.md has recorded a move. */
 export interface MoveEffects {
@@ -34,10 +38,10 @@ interface Journal extends MoveEffects {
 
 /** Runs a step on a task as it is now, under its lock, after finishing any interrupted move. It may be nested. */
 export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) => T): T {
-  // Taking the lock would create the task's folder. If task.md is missing, `readTask` throws.
+  // Taking the lock would create the task's folder. With neither task.md nor a notice, `readTask` throws.
   if (!fs.existsSync(taskFile(place))) readTask(place);
   return withLock(path.join(place.folder, ".task.md.lock"), () => {
-    const task = readTask(place);
+    const task = withNoticeRecorded(root, readTask(place));
     const journal = readJournal(place);
     if (journal) for (const file of [taskFile(place), statusFile(place)]) removeLeftovers(file);
     const isUnmoved = journal?.from === task.state && (!journal.before || journal.before === digest(task.file.text));
@@ -100,8 +104,30 @@ function finish(root: string, task: Task, { previousAssignee, notice, event, sto
     const asItWas = { ...task, assignee: previousAssignee, attempt: stopped.attempt };
     sendEvent(root, asItWas, actor, "task.reassigned", payload, at);
   }
+  copyState(task);
   writeStatusFile(task);
   fs.rmSync(journalFile(task));
+}
+
+/** Writes into task.md what only the task's notice has said so far, since a notice is replaced at each attempt. */
+function withNoticeRecorded(root: string, task: Task): Task {
+  const result = resultElsewhere(root, task);
+  if (!result && !task.source) return task;
+  const file = result ? setOrAdd(task.file, [LINKS.result], pathFrom(projectFolder(task), result) || ".") : task.file;
+  return parseTask(
+    task,
+    editMarkdown(taskFile(task), () => file),
+  );
+}
+
+/** A description outside the task's folder is edited only if it has a state of its own. A project's is not the task's. */
+function copyState({ source, folder, state }: Task): void {
+  const file = source && descriptionAt(source);
+  if (!file || path.dirname(file) === folder || path.basename(file) === "project.md") return;
+  editMarkdown(file, (before) => {
+    const written = before.field(TASK.state)?.value ?? "";
+    return stateIn(written) || meansWaiting(written) ? setExisting(before, [[TASK.state, state]]) : before;
+  });
 }
 
 function statusFile({ folder }: TaskPlace): string {

@@ -1,15 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { PROJECTS } from "../../project/layouts/ocws";
-import { Failure, unlessMissing } from "../../system/errors";
+import { unlessMissing } from "../../system/errors";
 import { listFolder, rename, writeFile } from "../../system/files";
 import { withLock } from "../../system/lock";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { labelKey } from "../../system/markdown/parse";
 import { isUnset } from "../../system/markdown/values";
-import { pathFrom, realPath, staysWithin } from "../../system/paths";
-import type { TaskPlace } from "./find";
+import { pathFrom } from "../../system/paths";
 import { robotFolder } from "./robots";
 import type { State } from "./rules";
 
@@ -19,9 +17,12 @@ export const TRAYS = Object.keys(TRAY_STATES) as Tray[];
 
 export const REBUILD = "`foreman doctor --fix` rebuilds a notice from its task.md.";
 
-const NOTICE_PATHS = ["project_path", "task_path", "result_path"];
+export const NOTICE_PATHS = ["project_path", "task_path", "result_path"];
 /** The fields that every version of the format requires. */
 const NOTICE_FIELDS = ["notice_id", "task_id", "project_id", ...NOTICE_PATHS, "assignee_robot", "priority", "status"];
+
+/** The Chinese word means "notice". */
+const FILE_NAMES = { NOTICE: /^(notice(?![a-z])|通知).*\.md$/i, EVENT: /^EVENT-.*\.md$/ };
 
 export type Tray = keyof typeof TRAY_STATES;
 
@@ -36,7 +37,7 @@ export interface MailPlace {
 /** A notice or an event. Its ids come from its fields, since file names collide across projects. */
 export interface Mail extends MailPlace {
   file: Markdown;
-  /** `<project>/<task>`, as a task's `id` is. */
+  /** `<project>/<task>`, as they are written. */
   taskId: string;
   attempt: string | undefined;
 }
@@ -60,7 +61,7 @@ export function mailPlaces(
     const folder = path.join(robotFolder(root, robot), tray);
     const relative = pathFrom(root, folder);
     return listFolder(folder)
-      .filter((name) => name.startsWith(`${kind}-`) && name.endsWith(".md"))
+      .filter((name) => FILE_NAMES[kind].test(name))
       .map((name) => ({ robot, tray, path: `${relative}/${name}` }));
   });
 }
@@ -93,24 +94,17 @@ export function missingFields(notice: Mail): string[] {
   return NOTICE_FIELDS.filter((key) => fieldOf(notice, key) === undefined);
 }
 
-/** The path fields that lead out of the workspace, by `..`, by an absolute path or through a link. */
-export function escapingPaths(root: string, notice: Mail): string[] {
-  const real = realPath(root);
-  return NOTICE_PATHS.filter((key) => !staysWithin(real, fieldOf(notice, key) ?? "."));
+/** A priority from 0 to 3, where 0 goes first. The Chinese words mean "urgent", "high", "medium" and "low". */
+export function priorityIn(text = ""): number {
+  const level = [/^(P0|urgent|critical|紧急)/i, /^(P1|high|高)/i, /^(P2|medium|中)/i, /^(P3|low|低)/i].findIndex(
+    (words) => words.test(text),
+  );
+  return level < 0 ? 2 : level;
 }
 
-/** The task that a notice points to. Refuses a notice that is incomplete, or whose path and ids disagree. */
-export function taskPlaceOf(root: string, notice: Mail): TaskPlace {
-  const refuse = (fault: string): Failure => new Failure("refused", `${notice.path} ${fault}.`, REBUILD);
-  const [escaping, missing] = [escapingPaths(root, notice), missingFields(notice)];
-  if (escaping.length > 0) throw refuse(`leads out of the workspace, in ${escaping.join(" and ")}`);
-  if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`);
-  const folder = path.resolve(root, fieldOf(notice, "task_path") ?? "").replace(/[\\/]task\.md$/, "");
-  const [top, project = "", , name = "", ...deeper] = pathFrom(root, folder).split("/");
-  const id = `${project}/${name}`;
-  if (top !== PROJECTS || deeper.length > 0 || id !== notice.taskId)
-    throw refuse(`has a task_path that is not ${notice.taskId}'s`);
-  return { id, project, name, folder };
+/** Whether a status that was written by hand says that the work has not started. The Chinese word means "awaiting". */
+export function meansWaiting(status: string): boolean {
+  return /^(assigned|pending|new|open|to ?do|unread|待.*)$/i.test(status);
 }
 
 /** Writes a new file into a tray. Its name is free in every tray, so that a later `mv` overwrites nothing. */

@@ -1,10 +1,14 @@
+import fs from "node:fs";
 import path from "node:path";
 import { TIERS, type Tier } from "../../project/tiers";
 import { Failure } from "../../system/errors";
 import { readMarkdown } from "../../system/markdown/file";
-import type { Markdown } from "../../system/markdown/markdown";
+import { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline, isUnset, meansNone } from "../../system/markdown/values";
-import { SLUG, type TaskPlace } from "./find";
+import { pathFrom } from "../../system/paths";
+import { pathIn, rootOf, SLUG, type TaskPlace } from "./find";
+import { fieldOf, type Mail, meansWaiting, priorityIn, TRAY_STATES } from "./notice";
+import { LINKS, linkIn, noticeFor, projectFolder, readDescription } from "./notice-task";
 import { type Actor, isInHand, STATES, type State } from "./rules";
 
 /** The labels in task.md, which OCWS defines in Chinese. Foreman writes the first of each list, and reads all. */
@@ -18,7 +22,7 @@ export const TASK = {
   tier: ["任务等级", "任务级别", "tier"], // "task grade", "task level"
   closure: ["closure_reason"],
   blocked: ["block_reason"],
-  dependency: ["依赖任务 ID", "依赖"], // "depends on task ID", "depends on"
+  dependency: ["依赖任务 ID", "依赖", "depends_on"], // "depends on task ID", "depends on"
   goal: ["任务目标"], // "task goal"
   criteria: ["验收标准"], // "acceptance criteria"
 } as const;
@@ -30,6 +34,8 @@ export const TIER_NAMES: Record<Tier, string> = { light: "轻任务", standard: 
 const TITLE_PREFIX = /^(任务|Task)\s*[:：]\s*/;
 /** "Acceptance item 1", "Acceptance item 2" and so on. */
 export const CRITERION_LABEL = /^验收项\d*$/;
+/** The headings of criteria in a description that is not in OCWS's form. The Chinese one means "completion criteria". */
+const FREE_CRITERIA = ["Acceptance criteria", "Acceptance", "Criteria", "Done when", "Definition of done", "完成标准"];
 const DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${SLUG})?/)?TASK-\\d+[a-z]*(?:-${SLUG})?`, "gu");
 
 /** The labels and headings of task.md that moves write to. Each key translates its label. */
@@ -61,6 +67,8 @@ export interface Task extends TaskPlace {
   /** As written: a task of the same project, unless it names another. */
   dependencies: string[];
   criteria: string[];
+  /** The file or folder that describes it, if it began as a notice. An absolute path. */
+  source: string | undefined;
 }
 
 export type Values = [labels: readonly string[], value: string][];
@@ -71,6 +79,10 @@ export function taskFile({ folder }: TaskPlace): string {
 
 export function readTask(place: TaskPlace): Task {
   const file = readMarkdown(taskFile(place), `task.md of ${place.id}`);
+  const written = file?.field(TASK.state)?.value ?? "";
+  const isStateless = !stateIn(written) && (isUnset(written) || meansWaiting(written));
+  const notice = isStateless ? noticeFor(place) : undefined;
+  if (notice) return parseTask(place, draftFrom(notice, place, file));
   if (file) return parseTask(place, file);
   throw new Failure(
     "invalid",
@@ -79,13 +91,44 @@ export function readTask(place: TaskPlace): Task {
   );
 }
 
+/** The task.md that a notice stands for, with whatever the file already holds. The first move writes it. */
+function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | undefined): Markdown {
+  const root = rootOf(place);
+  const source = pathIn(root, place.project, notice, "task_path");
+  const title = readDescription(place, source)?.outline.sections[0]?.title ?? place.name;
+  const at = (fs.statSync(path.join(root, notice.path), { throwIfNoEntry: false })?.mtime ?? new Date()).toISOString();
+  const state = TRAY_STATES[notice.tray];
+  const values: [readonly [string, ...string[]], string][] = [
+    [TASK.priority, `P${priorityIn(fieldOf(notice, "priority"))}`],
+    [TASK.assignee, notice.robot],
+    [TASK.updated, at],
+    [RECORD.startedAt, "-"],
+    [RECORD.finishedAt, state === "done" || state === "failed" ? at : "-"],
+    [[LINKS.source], pathFrom(projectFolder(place), source) || "."],
+  ];
+  const start = existing ?? new Markdown(`# ${inline(title)}\n`);
+  // The heading is "Execution record".
+  const headed = start.field(TASK.state) ? start : start.append(["", "## 执行记录", "", `- ${TASK.state[0]}：\`-\``]);
+  const file = values.reduceRight(
+    (each, [labels, value]) => (isUnset(each.field(labels)?.value ?? "") ? setOrAdd(each, labels, value) : each),
+    setExisting(headed, [[TASK.state, state]]),
+  );
+  return file.section(RECORD.changes) ? file : file.append(["", `## ${RECORD.changes[0]}`]);
+}
+
+export function stateIn(text = ""): State | undefined {
+  return STATES.find((each) => each === text.toLowerCase());
+}
+
 export function parseTask(place: TaskPlace, file: Markdown): Task {
+  const source = linkIn(place, file, "source");
+  const described = readDescription(place, source);
   const value = (labels: readonly string[]): string | undefined => {
-    const text = file.field(labels)?.value;
+    const text = (file.field(labels) ?? described?.field(labels))?.value;
     return text === undefined || isUnset(text) ? undefined : text;
   };
   const written = value(TASK.state);
-  const state = STATES.find((each) => each === written?.toLowerCase());
+  const state = stateIn(written);
   if (!state) {
     const message = `${place.id} has ${written ? `the unknown state "${written}"` : "no state"}.`;
     throw new Failure(
@@ -113,17 +156,16 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
         .trim() ||
       (file.list(TASK.goal)[0] ?? place.name),
     state,
-    priority: Number(/^P([0-3])/i.exec(value(TASK.priority) ?? "")?.[1] ?? 2),
+    priority: priorityIn(value(TASK.priority)),
     assignee: [value(TASK.assignee)].find((robot) => robot && !meansNone(robot)),
     attempt: value(TASK.attempt),
     type: value(TASK.type),
     tier: TIERS.find((each) => tier === each || tier === TIER_NAMES[each]),
     closure: value(TASK.closure),
     blocked: state === "archived" || isInHand({ state }) ? undefined : value(TASK.blocked),
-    dependencies: file
-      .fields(TASK.dependency)
-      .flatMap((field) => (meansNone(field.value) ? [] : (field.line.text.match(DEPENDENCY) ?? []))),
-    criteria: criteriaIn(file),
+    dependencies: dependenciesIn(described && !file.field(TASK.dependency) ? described : file),
+    criteria: described ? firstCriteria([file, described]) : criteriaIn(file),
+    source,
   };
 }
 
@@ -203,6 +245,18 @@ export function mailText(title: string, sections: Record<string, Record<string, 
     return lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : [];
   });
   return `${[`# ${title}`, ...blocks].join("\n\n")}\n`;
+}
+
+function dependenciesIn(file: Markdown): string[] {
+  return file.fields(TASK.dependency).flatMap(({ value, line, below }) => {
+    // `[TASK-001, TASK-002]` looks like a template's placeholder.
+    const isNone = value !== "" && meansNone(value) && !value.startsWith("[TASK-");
+    return isNone ? [] : [line, ...below].flatMap(({ text }) => text.match(DEPENDENCY) ?? []);
+  });
+}
+
+function firstCriteria(files: readonly Markdown[]): string[] {
+  return files.flatMap((file) => [criteriaIn(file), file.list(FREE_CRITERIA)]).find(({ length }) => length > 0) ?? [];
 }
 
 /** Numbered fields, or a plain list. */

@@ -15,6 +15,8 @@ export interface WorkFolder {
   output: string;
   /** A subfolder that the reviewer may read beside it. */
   input?: string;
+  /** Files or folders outside a subfolder that count as part of it, under the name given. */
+  elsewhere?: readonly { partOf: string; name: string; place: string }[];
   /** What is neither judged nor shown, such as the author's own account. A folder comes with no bytes. */
   isWithheld: (name: string, bytes?: Buffer) => boolean;
   /** Texts that must reach no reviewer and no output. */
@@ -23,6 +25,8 @@ export interface WorkFolder {
 
 export interface FoundFile {
   path: string;
+  /** Where it is on disk. */
+  place: string;
   /** Git's id of the content. */
   id: string;
   isEmpty: boolean;
@@ -46,13 +50,16 @@ export interface Survey {
 /** Reads a subfolder once. `keep` is given the very bytes that each id stands for. */
 export function survey(work: WorkFolder, subfolder: string, keep?: (id: string, bytes: Buffer) => void): Survey {
   const [files, leftOut]: [FoundFile[], string[]] = [[], []];
-  const visit = (name: string): void => {
-    const place = path.join(work.root, name);
+  const { elsewhere = [] } = work;
+  const visit = (name: string, place: string): void => {
     const stats = unlessMissing(() => fs.lstatSync(place));
     if (!stats) return;
     if (stats.isDirectory() && !work.isWithheld(name)) {
-      for (const child of fs.readdirSync(place).sort())
-        if (!NEVER_ENTERED.includes(child)) visit(path.posix.join(name, child));
+      for (const child of fs.readdirSync(place).sort()) {
+        const inner = path.join(place, child);
+        if (!NEVER_ENTERED.includes(child) && !elsewhere.some((each) => each.place === inner))
+          visit(path.posix.join(name, child), inner);
+      }
       return;
     }
     const bytes = stats.isFile() && (stats.size > MAX_SHOWN_BYTES ? standIn(place) : fs.readFileSync(place));
@@ -61,13 +68,15 @@ export function survey(work: WorkFolder, subfolder: string, keep?: (id: string, 
     keep?.(id, bytes);
     files.push({
       path: name,
+      place,
       id,
       isEmpty: !/\S/.test(bytes.toString("latin1")),
       isImage: isImage(bytes),
       holdsSecret: work.secrets.some((secret) => bytes.includes(secret)),
     });
   };
-  visit(subfolder);
+  visit(subfolder, path.join(work.root, subfolder));
+  for (const { partOf, name, place } of elsewhere) if (partOf === subfolder) visit(name, place);
   return { files, leftOut, hash: digest(files.map((file) => [file.path, file.id])) };
 }
 

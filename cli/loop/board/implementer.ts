@@ -2,7 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { dependencyBriefs, dependencyLines } from "../../board/dependencies";
 import { AUDITS_FILE } from "../../board/files/audits";
+import { projectFolder } from "../../board/files/notice-task";
 import { latestReport, TERMS_FILE } from "../../board/files/report";
+import { resultElsewhere, resultOf } from "../../board/files/result";
 import { attemptFolder, TASK, type Task } from "../../board/files/task";
 import { ensureScratchFolder } from "../../board/work-folder";
 import { ROBOTS } from "../../project/layouts/ocws";
@@ -34,7 +36,8 @@ export function workAreaOf(root: string, task: Task): WorkArea {
     };
     return { env: {}, end };
   };
-  return { folder: task.folder, logFolder: ensureScratchFolder(task), writable: [path.join(root, ROBOTS)], protect };
+  const writable = [path.join(root, ROBOTS), ...(resultElsewhere(root, task) ? [projectFolder(task)] : [])];
+  return { folder: task.folder, logFolder: ensureScratchFolder(task), writable, protect };
 }
 
 /** The implementer's whole prompt. `refusal` comes from this run, and has more detail than the auditor's report. */
@@ -44,11 +47,15 @@ export function taskPrompt(root: string, task: Task, refusal: string | undefined
   const fromTask = (folder: string): string =>
     `${path.posix.relative(`/${pathFrom(root, task.folder)}`, `/${folder}`)}/`;
   const given = dependencyLines(dependencyBriefs(root, task, QUOTED_CHARACTERS), fromTask).join("\n");
+  const result = resultOf(root, task);
   const parts = [
     RULES,
     `# Your task: ${task.id}\n\n${task.file.value(TASK.goal) ?? task.title}`,
     `## Criteria\n\n${task.criteria.map((criterion, at) => `${at + 1}. ${criterion}`).join("\n")}`,
-    `Put the deliverables where the criteria say, or else in ${attemptFolder(task, "output")}.`,
+    task.source && `The task is described in ${pathFrom(task.folder, task.source) || "this folder"}.`,
+    result
+      ? `Put the deliverables in ${pathFrom(task.folder, result)}, which is judged too.`
+      : `Put the deliverables where the criteria say, or else in ${attemptFolder(task, "output")}.`,
     given && `## The output of the tasks that it depends on\n\nBuild on it, and leave it as it is.\n\n${given}`,
     correctionsPart(activeCorrections(task.folder)),
     returned && `## The last attempt was returned\n\nIts work is still under output/.\n\n${returned}`,

@@ -43,7 +43,7 @@ export const backlogMd: SourceFormat = {
       const { title, priority, labels, milestone } = head;
       const status = CANCELLED.includes(normalizeKey(textOf(head.status) ?? "")) ? "cancelled" : head.status;
       // A task in completed/ is finished, so nothing has to wait for it.
-      const waits = textsOf(head.dependencies).flatMap(
+      const waits = dependenciesIn(head.dependencies).flatMap(
         (other) => ids.get(numberOf(other)) ?? (completed.has(numberOf(other)) ? [] : other),
       );
       const children = tasks.filter((other) => numberOf(textOf(other.head.parent_task_id) ?? "") === numberOf(id));
@@ -55,7 +55,9 @@ export const backlogMd: SourceFormat = {
         ...{ labels, milestone, description: descriptionOf(body) },
       });
       // Sub-tasks come before their parent, unless they say that they wait for it.
-      const first = children.filter((child) => !textsOf(child.head.dependencies).map(numberOf).includes(numberOf(id)));
+      const first = children.filter(
+        (child) => !dependenciesIn(child.head.dependencies).map(numberOf).includes(numberOf(id)),
+      );
       if (item.status !== "passing") item.dependsOn.push(...first.map((child) => child.id));
       // The link to the file lets `done` tick its boxes, and a later import take up its changes.
       const linked = { ...unit, title: item.description };
@@ -110,6 +112,10 @@ function readTasks(folder: string, { read, nameOf, warn }: Input): Task[] {
 /** A project can change the prefix of its ids, or pad their numbers, and older references stay as they were. */
 function numberOf(id: string): string {
   return /^(?:\p{L}+-)?(\d+(?:\.\d+)*)/u.exec(id)?.[1]?.replace(/\b0+(?=\d)/g, "") ?? id;
+}
+
+function dependenciesIn(value: unknown): string[] {
+  return textsOf(value).flatMap((text) => text.split(/(?<=\d)[\s,]+(?=[\w-]*\d)/));
 }
 
 function textsOf(value: unknown): string[] {

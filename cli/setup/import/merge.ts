@@ -184,7 +184,7 @@ function linkDependencies(
   const cancelled = new Set(all.filter(({ status }) => status === "deprecated").map(({ id }) => id));
   const dropped: Dropped[] = [];
   for (const feature of incoming) {
-    const wanted = new Set(feature.dependsOn);
+    const wanted = new Set(feature.dependsOn.flatMap((on) => idsIn(on, (id) => ids.has(id))));
     feature.dependsOn = [];
     for (const on of wanted) {
       // Task Master's "3.2" is a subtask, which is done when task 3 is.
@@ -214,4 +214,10 @@ function breakCycles(all: readonly Feature[], incoming: ReadonlyMap<string, Feat
     }
   }
   return dropped;
+}
+
+/** The ids in one dependency as a person wrote it. Words apart by spaces are several, unless the whole is an id. */
+function idsIn(written: string, isId: (id: string) => boolean): string[] {
+  const words = written.split(/[\s,，、;]+/).filter(Boolean);
+  return words.length > 1 && !isId(written) && words.some(isId) ? words : [written];
 }

@@ -9,7 +9,7 @@ import { secretIn } from "../../system/secrets";
 import { clip, shellWord, someOf } from "../../system/text";
 import type { PlacedWorkstream } from "../files/find";
 import { BRIEF } from "../files/labels";
-import { aliasesOf, sharesThreads } from "../files/thread";
+import { aliasesOf, isBare, matchOf, sharesThreads } from "../files/thread";
 
 const IDENTITY = ["project", "workstream", "owner", "created"] as const;
 const MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
@@ -50,15 +50,17 @@ export function threadFindings(stream: PlacedWorkstream, threads: string[]): Fin
   });
 }
 
-/** The threads that are bound to more than one workstream, under any of their aliases. */
+/** The threads that are bound to more than one workstream, under any of their aliases or by their number. */
 export function duplicateThreads(bindings: Bindings): Finding[] {
   const holders = new Map<string, PlacedWorkstream[]>();
   for (const [stream, threads] of bindings) {
     for (const thread of threads) holders.set(thread, [...(holders.get(thread) ?? []), stream]);
   }
+  const bare = [...bindings].filter(([, threads]) => threads.some(isBare));
   const findings = new Map<string, Finding>();
   for (const thread of holders.keys()) {
-    const streams = [...new Set(aliasesOf(thread).flatMap((alias) => holders.get(alias) ?? []))];
+    const byNumber = bare.flatMap(([stream, threads]) => (matchOf(threads, thread) ? stream : []));
+    const streams = [...new Set([...aliasesOf(thread).flatMap((alias) => holders.get(alias) ?? []), ...byNumber])];
     const [first, second] = streams.sort((a, b) => (a.place < b.place ? -1 : 1));
     if (!first || !second || mayShare(thread, first, streams)) continue;
     const places = streams.map(({ place }) => place);
@@ -113,7 +115,8 @@ function pathsIn(line: string): string[] {
 }
 
 function threadProblem(thread: string, { place }: PlacedWorkstream): string | undefined {
-  if (/^(thread_)?\d+$/.test(thread)) return undefined;
+  if (isBare(thread)) return undefined;
+  if (/^\d\.\d+e\+?\d+$/i.test(thread)) return "was rounded as a number";
   const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
   if (!platform) return "is not <platform>:<id>, with the platform in lower case";
   if (platform === "slack" && !/.\/./.test(id)) return "is not slack:<channel>/<timestamp>";

@@ -10,6 +10,7 @@ import { tagsOn } from "../../tasks/formats/tick/board";
 import { type PlacedWorkstream, projectsIn, type StreamProject, tagsFor, workstreamsOf } from "../files/find";
 import { threadsOf } from "../files/thread";
 import { type Bindings, briefFindings, duplicateThreads, threadFindings } from "./brief";
+import { deadRows } from "./rows";
 import { memoryFindings, Staleness, statusFindings } from "./status";
 
 /** The checks of workstreams. Each file has its own, so that an unreadable file does not hide other findings. */
@@ -45,7 +46,7 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
         fileCheck(stream, "MEMORY.md", memoryFindings),
       ]),
       { path: place, run: () => projectFindings(project, place) },
-      { path: place, run: () => boardFindings(project, place, thoseWithBrief()) },
+      { path: place, run: () => boardFindings(root, project, place, thoseWithBrief()) },
     ];
   };
   return [
@@ -87,10 +88,12 @@ function projectFindings({ folder, format }: StreamProject, place: string): Find
 }
 
 function boardFindings(
-  { folder, format }: StreamProject,
+  root: string,
+  project: StreamProject,
   place: string,
   streams: readonly PlacedWorkstream[],
 ): Finding[] {
+  const { folder, format } = project;
   const file = tickFilePath({ folder });
   if (!file && format === "board") return [];
   const name = path.posix.join(place, path.basename(file ?? "TICK.md"));
@@ -98,9 +101,10 @@ function boardFindings(
   if (!board) return [about(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
   const tags = tagsOn(board);
   const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
-  return streams
+  const absent = streams
     .filter((stream) => !tagsFor(stream).some((tag) => tags.has(tag)))
     .map((stream) => about(name)("not-on-board", "warning", `has no task for ${stream.name}`, remedy));
+  return [...absent, ...deadRows(root, project, board, name)];
 }
 
 /** The folders in `projects/` that are not projects and contain none. */

@@ -6,10 +6,13 @@ import { userZone } from "../../project/zone";
 import { momentIn } from "../../system/dates";
 import { ifReadable } from "../../system/errors";
 import { findRepository, tryGit } from "../../system/git";
+import { linesUnder } from "../../system/markdown/list";
 import type { Markdown } from "../../system/markdown/markdown";
+import { BULLET } from "../../system/markdown/parse";
 import { count, shellWord } from "../../system/text";
 import type { PlacedWorkstream } from "../files/find";
 import { INACTIVE, STATUS } from "../files/labels";
+import { KEPT_STEPS, WRITTEN } from "../files/status";
 
 const STATUS_LINES = 15;
 const MEMORY_LINES = { aim: 50, most: 80 };
@@ -29,9 +32,14 @@ export function statusFindings({ id, place }: PlacedWorkstream, status: Markdown
     const remedy = `Run \`foreman stream update ${shellWord(id)} --phase "…" --next "…"\`.`;
     return [finding("missing-file", "warning", status ? "is empty" : "is missing", remedy)];
   }
-  if (lines <= STATUS_LINES) return [];
+  // `stream update` keeps these lists, so up to that many of their items count as one line.
+  const items = (labels: readonly string[]): number =>
+    status ? linesUnder(status, labels).filter(({ text }) => BULLET.test(text)).length : 0;
+  const extra = (labels: readonly string[]): number => Math.max(0, Math.min(items(labels), KEPT_STEPS) - 1);
+  const limit = STATUS_LINES + extra(WRITTEN.done) + extra(WRITTEN.next);
+  if (lines <= limit) return [];
   const remedy = "Keep only the current status, and move the rest to MEMORY.md.";
-  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}`, remedy)];
+  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${limit}`, remedy)];
 }
 
 export function memoryFindings({ place }: PlacedWorkstream, memory: Markdown | undefined): Finding[] {

@@ -8,11 +8,12 @@ import { asValue, inert, inline, itemText } from "../../system/markdown/values";
 import { clip } from "../../system/text";
 import { editStreamFile, readStreamFile, withStreamLock } from "./files";
 import type { Workstream } from "./find";
-import { languageOf, type Slot, WRITTEN, withSlot, wordsOf } from "./status";
+import { KEPT_STEPS, languageOf, type Slot, WRITTEN, withSlot, wordsOf } from "./status";
+import { isList, withFirstStep, withoutFinished } from "./steps";
 
 /** Where entries go when STATUS.md has no more room for them. */
 const HISTORY = "HISTORY.md";
-const MAX_ENTRIES = { done: 2, notes: 2 };
+const MAX_ENTRIES = { done: KEPT_STEPS, notes: 2 };
 const TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
 const TITLES = {
   en: { history: "# History", decisions: "# Decisions" },
@@ -91,14 +92,15 @@ export function applyUpdate(
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
   };
 
-  for (const slot of ["phase", "next"] as const) {
-    const value = change[slot];
-    if (value !== undefined) set(slot, value, (old) => old.length > 1);
-  }
+  const { phase, next, did = [] } = change;
+  if (phase !== undefined) set("phase", phase, (old) => old.length > 1);
+  const steps = withoutFinished(status, did);
+  if (next !== undefined && !isList(status)) set("next", next, (old) => old.length > 1);
+  else status = next === undefined ? steps.status : withFirstStep(steps.status, next);
   if (change.unblock) set("blockers", wordsOf(status).none, () => true);
   add("blockers", change.blockers);
   set("updated", day, (old) => !TIMESTAMP.test(old.join(" ")));
-  addWithinLimit("done", change.did);
+  addWithinLimit("done", [...steps.ticked, ...did]);
   addWithinLimit("notes", change.notes);
   return { status, removed };
 }

@@ -12,6 +12,9 @@ export type Slot = keyof typeof STATUS;
  */
 export const WRITTEN = { ...STATUS, done: ["Done", "Current state", "已完成"] } as const;
 
+/** How many finished steps STATUS.md keeps, at least. */
+export const KEPT_STEPS = 10;
+
 const WORDS = {
   en: {
     started: "Started",

@@ -6,7 +6,9 @@ import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { isUnset } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
-import { shellWord, someOf } from "../../system/text";
+import { secretIn } from "../../system/secrets";
+import { clip, editDistance, oneLine, shellWord, someOf } from "../../system/text";
+import { readOrEmpty } from "./files";
 import { requireWorkstream, type StreamProject, type Workstream, workstreamContaining, workstreamsIn } from "./find";
 import { BRIEF } from "./labels";
 
@@ -34,6 +36,30 @@ export function aliasesOf(thread: string): string[] {
   return [thread];
 }
 
+/** Whether an id is a platform's number with no platform, as in `thread_id: 123`. It is never read as a number. */
+export function isBare(thread: string): boolean {
+  return /^(thread_)?-?\d+(\.\d+)?$/.test(thread);
+}
+
+/** Whether a host's key is for a run that nobody chats in, such as a cron job's. */
+export function isUnattended(thread: string): boolean {
+  return /^(agent:[^:]+:)?(cron|subagent|hook):|^agent:.*:heartbeat$/.test(thread);
+}
+
+/** The last part of an id or a session key, which on a chat platform is the thread's own number. */
+function tailOf(thread: string): string {
+  return thread.replace(/^slack:.*\/|^.*:|^thread_/, "");
+}
+
+/** How a brief's ids bind a thread: under one of its aliases, or by its number where one side names no platform. */
+export function matchOf(bound: readonly string[], thread: string): "exact" | "number" | undefined {
+  const wanted = aliasesOf(thread);
+  if (bound.some((id) => wanted.includes(id))) return "exact";
+  const same = bound.filter((id) => tailOf(id) === tailOf(thread) && !isUnattended(id));
+  const isByNumber = same.length > 0 && !isUnattended(thread) && (isBare(thread) || same.every(isBare));
+  return isByNumber ? "number" : undefined;
+}
+
 /** Whether a project lets several of its workstreams share this thread. */
 export function sharesThreads({ folder }: StreamProject, thread: string): boolean {
   const platform = /^(?:agent:[^:]+:)?([^:]+):/.exec(thread)?.[1] ?? "";
@@ -50,23 +76,42 @@ interface Search {
   unreadable: Workstream[];
 }
 
-/** The active workstreams whose brief holds exactly this thread. */
+/** The active workstreams whose brief holds this thread. A match by number counts only if there is no exact one. */
 export function boundTo(streams: readonly Workstream[], thread: string): Search {
-  const wanted = aliasesOf(thread);
-  const tails = wanted.map((id) => id.slice(id.lastIndexOf(":") + 1));
-  const search: Search = { matches: [], unreadable: [] };
+  const found = { exact: [] as Workstream[], number: [] as Workstream[] };
+  const unreadable: Workstream[] = [];
   for (const stream of streams.filter(({ archived }) => !archived)) {
     try {
       const text = readText(`${stream.folder}${path.sep}BRIEF.md`)?.text ?? "";
       // Only the briefs that contain the id's last part are parsed.
-      if (tails.some((tail) => text.includes(tail)) && threadsOf(new Markdown(text)).some((id) => wanted.includes(id)))
-        search.matches.push(stream);
+      const match = text.includes(tailOf(thread)) && matchOf(threadsOf(new Markdown(text)), thread);
+      if (match) found[match].push(stream);
     } catch (error) {
       rethrowIfBug(error);
-      search.unreadable.push(stream);
+      unreadable.push(stream);
     }
   }
-  return search;
+  return { matches: found.exact.length > 0 ? found.exact : found.number, unreadable };
+}
+
+/** For a thread that no workstream has: a sentence on those that nearly have it, if any. They are named, never used. */
+export function nearMisses(streams: readonly Workstream[], thread: string): string | undefined {
+  const tail = tailOf(thread);
+  if (isUnattended(thread) || !/\d/.test(tail)) return undefined;
+  const near = streams.flatMap((stream) => {
+    const bound = threadsOf(readOrEmpty(stream, "BRIEF.md"));
+    if (stream.archived) return matchOf(bound, thread) ? `${stream.id} has it, but is archived` : [];
+    const id = bound.find((each) => isNear(tailOf(each), tail) && !secretIn(each));
+    return id ? `${stream.id} has ${clip(id, 100)}` : [];
+  });
+  return near.length > 0 ? oneLine(`A near miss: ${someOf(near, 3)}.`) : undefined;
+}
+
+/** The same number on another platform, one that a program has rounded, or one with a typing mistake. */
+function isNear(one: string, other: string): boolean {
+  const isRounded = Math.abs(Number(one) - Number(other)) <= Math.abs(Number(other)) * 1e-14;
+  const isLong = [one, other].every(({ length }) => length >= 6 && length <= 100);
+  return one.toLowerCase() === other.toLowerCase() || isRounded || (isLong && editDistance(one, other) <= 2);
 }
 
 /** How a command names a workstream. */
@@ -97,9 +142,10 @@ export function chooseWorkstream(session: Session, root: string, { name, thread 
     throw new Failure("invalid", `${matches.length} workstreams are bound to ${id}: ${folders(matches)}.`, remedy);
   }
   if (matches[0] || thread === undefined) return matches[0];
+  const unread = unreadable.length > 0 && `The brief cannot be read in ${folders(unreadable)}.`;
   throw new Failure(
     "waiting",
-    `No workstream is bound to ${id}.${unreadable.length > 0 ? ` The brief cannot be read in ${folders(unreadable)}.` : ""}`,
+    [`No workstream is bound to ${id}.`, nearMisses(streams, id), unread].filter(Boolean).join(" "),
     `Ask which it is, then: foreman stream bind <project>/<name> --thread ${shellWord(id)}\nOr start one: foreman stream new <project>/<name> --thread ${shellWord(id)} --objective "…"`,
   );
 }

@@ -18,7 +18,11 @@ export async function tick(play, box) {
 }
 
 export async function board(play, box) {
-  await play("init --layout ocws");
+  const templates = ["task", "project", "notice", "result"].map((name) => `00-system/templates/${name}.md`);
+  const others = ["00-system/robots/README.md", "10-projects/.gitkeep", "20-robots/.gitkeep", ".gitignore"];
+  await play("init --layout ocws", {
+    corrected: { written: ["00-system/rules/workflow.md", ...templates, ...others] },
+  });
   box.settings();
   await play("project new guide");
   await play("team add robot-planner --role planner");

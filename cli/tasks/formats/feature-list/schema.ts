@@ -30,12 +30,22 @@ export type FeatureList = Omit<z.infer<typeof listSchema>, "features"> & { featu
 export function parseList(text: string, name: string): FeatureList {
   const value = parseJson(text, name);
   if (isObject(value) && Array.isArray(value.features)) requireFewFeatures(value.features.length, name);
-  if (isOwnList(value)) return validate(value, listSchema, name);
+  if (isOwnList(value)) return withIdsApart(validate(value, listSchema, name));
   throw new Failure(
     "invalid",
     `${name} is not a feature list in foreman's format.`,
     `${IMPORT_IT} If it belongs to something else, move it, or run \`foreman init\` in another folder.`,
   );
+}
+
+/** A dependency such as "a b" is two, unless a feature has that very id. */
+function withIdsApart(list: FeatureList): FeatureList {
+  const isWhole = (on: string): boolean => !/\S\s+\S/.test(on) || list.features.some(({ id }) => id === on);
+  for (const feature of list.features) {
+    if (!feature.dependsOn.every(isWhole))
+      feature.dependsOn = feature.dependsOn.flatMap((on) => (isWhole(on) ? on : on.split(/[\s,]+/).filter(Boolean)));
+  }
+  return list;
 }
 
 /**

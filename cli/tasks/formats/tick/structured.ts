@@ -50,7 +50,7 @@ export function structuredTask(board: Markdown, entry: Entry, data: Span): Task 
     holder: holderOf(holder?.items[0]),
     claimant: holderOf(holder?.items[0]),
     tags: itemsOf(tags?.items.join("\n") ?? ""),
-    dependsOn: itemsOf(dependsOn?.items.join("\n").replace(/(?<=-\d+) +(?=[A-Z][A-Z\d]*-\d)/g, "\n") ?? ""),
+    dependsOn: itemsOf(dependsOn?.items.join("\n").replace(/(?<=-\d+)[\s;；]+(?=[A-Z][A-Z\d]*-\d)/g, "\n") ?? ""),
     fault,
     spans: {
       whole: { start: entry.start, end: entry.end },
