@@ -65,9 +65,7 @@ async function fromManualReport(
   if (changedSince(delivered, report.writtenMs)) return undefined;
   if (report.result === "returned") return outcome({ ...blankEvidence(delivered.hash), stop: returnedBy(report) });
 
-  const isByAssignee = report.auditor
-    ?.split(/[^\w-]+/)
-    .some((name) => [name, `robot-${name}`].includes(task.assignee ?? ""));
+  const isByAssignee = mentions(report.auditor ?? "", task.assignee ?? "");
   if (report.result !== "passed" || isByAssignee || audits.refused.includes(delivered.hash)) return undefined;
   // In an audit by hand, the screenshots are in logs/, with the report.
   const needsScreenshot =
@@ -116,4 +114,10 @@ function returnedBy({ name, auditor, remarks }: Report): Stop {
     reasons: [`${auditor ?? "An auditor"} returned the task in ${name}.`, ...remarks],
     remedy: "Assign the task again to have it fixed, or ask an auditor to run `foreman check` on the task.",
   };
+}
+
+/** Whether a text names a robot, with or without `robot-`. Chinese puts no spaces around a name. */
+function mentions(text: string, robot: string): boolean {
+  const isChineseName = /\p{Lo}/u.test(robot) && text.includes(robot.replace(/^robot-/, ""));
+  return isChineseName || text.split(/[^\w-]+/).some((name) => name && [name, `robot-${name}`].includes(robot));
 }

@@ -24,6 +24,7 @@ function notice(number, fields) {
 test("nine fields are enough, wherever the paths lead in the project", async () => {
   const brief = "# Write the notes\n\n## Acceptance criteria\n\n- They name a source\n";
   const box = handBoard("article", []).write({
+    [`${HOME}/infra.md`]: "",
     [`${HOME}/docs/brief.md`]: brief,
     ...notice(1, { task_path: `${HOME}/docs/brief.md`, result_path: `${HOME}/results/notes.md`, priority: "high" }),
     [`${HOME}/工作/翻译/task.md`]: "# 翻译\n\n- 当前状态：`assigned`\n",
