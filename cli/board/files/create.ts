@@ -82,7 +82,7 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   const isRevised = usesRevisedFormat(root);
   const taken = [
     ...listFolder(archive),
-    ...taskPlaces(root).flatMap((each) => (each.project === project ? each.name : [])),
+    ...taskPlaces(root, [project]).map(({ name }) => name),
   ];
   const name = createNumbered("TASK", slug, tasks, taken, (name) => ({
     folders: ["input", "workspace", "output", "logs"],

@@ -41,9 +41,9 @@ export function projectsIn(root: string): string[] {
   return subfolders(path.join(root, PROJECTS)).filter((name) => name.startsWith("PRJ-"));
 }
 
-/** Every task, including those that are so far only a notice. */
-export function taskPlaces(root: string): TaskPlace[] {
-  const places = taskFolders(root, projectsIn(root));
+/** The tasks of all projects, or of these, including those that are so far only a notice. */
+export function taskPlaces(root: string, projects?: readonly string[]): TaskPlace[] {
+  const places = taskFolders(root, [...new Set([...projectsIn(root), ...(projects ?? [])])]);
   // A notice that is named after a task's folder is not read, since a board has thousands.
   const names = new Set(places.flatMap(({ name }) => (/^TASK-\d+-\D/.test(name) ? name : [])));
   const isKnown = (file: string): boolean => {
@@ -59,11 +59,11 @@ export function taskPlaces(root: string): TaskPlace[] {
       places.push(place);
     }
   }
-  return places;
+  return projects ? places.filter(({ project }) => projects.includes(project)) : places;
 }
 
 /** The tasks of these projects that have a folder, including those in a project's archive/. */
-export function taskFolders(root: string, projects: readonly string[]): TaskPlace[] {
+function taskFolders(root: string, projects: readonly string[]): TaskPlace[] {
   return projects.flatMap((project) =>
     ["tasks", "archive"].flatMap((subfolder) => {
       const parent = path.join(root, PROJECTS, project, subfolder);
@@ -83,8 +83,7 @@ export function requireProjectName(root: string, given: string): string {
 /** A task by `[<project>/]<task>`, each part in any form that `isNameFor` takes. */
 export function requireTaskPlace(root: string, given: string): TaskPlace {
   const [task = "", project] = given.split("/").reverse();
-  const only = project === undefined ? undefined : requireProjectName(root, project);
-  const all = taskPlaces(root).filter((place) => only === undefined || place.project === only);
+  const all = taskPlaces(root, project === undefined ? undefined : [requireProjectName(root, project)]);
   const matches = all.filter(({ name }) => isNameFor(task, name) || nameFor(task) === name);
   return requireOne(matches, { what: "task", given, all, hint: HINT });
 }
