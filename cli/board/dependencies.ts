@@ -5,6 +5,7 @@ import { pathFrom } from "../system/paths";
 import { maskSecrets } from "../system/secrets";
 import { dependenciesOf, isCancelled } from "./files/feature";
 import { taskPlaces } from "./files/find";
+import { outputPath, resultElsewhere } from "./files/result";
 import { readTask, type Task } from "./files/task";
 import { workFolderOf } from "./work-folder";
 
@@ -47,7 +48,8 @@ export function dependencyOutputs(root: string, task: Task): DependencyOutput[] 
 /** Quotes at most `characters` in all. */
 export function dependencyBriefs(root: string, task: Task, characters = 4000): DependencyBrief[] {
   const outputs = dependencyOutputs(root, task);
-  return outputs.map(({ task: { id, title, folder }, files, isPartial }) => {
+  return outputs.map(({ task: each, files, isPartial }) => {
+    const { id, title, folder } = each;
     const named = files.slice(0, Math.ceil(MAX_QUOTED_FILES / outputs.length));
     const isText = ({ bytes }: Reference): boolean => !bytes.includes(0);
     const share = Math.floor(characters / outputs.length / Math.max(1, named.filter(isText).length));
@@ -56,7 +58,7 @@ export function dependencyBriefs(root: string, task: Task, characters = 4000): D
       const text = isText(file) ? maskSecrets(file.bytes.toString("utf8", 0, 4 * share + 8000)).trim() : null;
       return { path: file.path, text: text?.slice(0, share) ?? null, isCut: (text?.length ?? 0) > share };
     };
-    const output = `${pathFrom(root, folder)}/output/`;
+    const output = resultElsewhere(root, each) ? outputPath(root, each) : `${pathFrom(root, folder)}/output/`;
     return {
       id,
       description: title,

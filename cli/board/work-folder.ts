@@ -36,7 +36,7 @@ export function workFolderOf(root: string, task: Task): WorkFolder {
     secretsIn(path.join(root, PROJECTS, project, CREDENTIALS_FILE)),
   );
   // A copy of task.md, or of any text in logs/, is a report too.
-  const reportHashes = new Set([digest(fs.readFileSync(taskFile(task)))]);
+  const reportHashes = new Set([digest(unlessMissing(() => fs.readFileSync(taskFile(task))) ?? task.file.text)]);
   survey(logsAsWorkFolder(task), "logs", (_, bytes) => {
     const isText = bytes.length > 0 && !bytes.includes(0);
     if (isText) reportHashes.add(digest(bytes));

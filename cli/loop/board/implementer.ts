@@ -45,7 +45,7 @@ export function taskPrompt(root: string, task: Task, refusal: string | undefined
   const report = latestReport(task);
   const returned = refusal ?? (report?.result === "returned" && report.remarks.join("\n"));
   const fromTask = (folder: string): string =>
-    `${path.posix.relative(`/${pathFrom(root, task.folder)}`, `/${folder}`)}/`;
+    `${path.posix.relative(`/${pathFrom(root, task.folder)}`, `/${folder}`)}${folder.endsWith("/") ? "/" : ""}`;
   const given = dependencyLines(dependencyBriefs(root, task, QUOTED_CHARACTERS), fromTask).join("\n");
   const result = resultOf(root, task);
   const parts = [
