@@ -80,10 +80,7 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   const { project, slug } = fields;
   const [tasks, archive] = [path.join(root, PROJECTS, project, "tasks"), path.join(root, PROJECTS, project, "archive")];
   const isRevised = usesRevisedFormat(root);
-  const taken = [
-    ...listFolder(archive),
-    ...taskPlaces(root, [project]).map(({ name }) => name),
-  ];
+  const taken = [...listFolder(archive), ...taskPlaces(root, [project]).map(({ name }) => name)];
   const name = createNumbered("TASK", slug, tasks, taken, (name) => ({
     folders: ["input", "workspace", "output", "logs"],
     files: { "task.md": taskText(name, fields, actor, isRevised, userNow(root)) },
