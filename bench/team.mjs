@@ -10,7 +10,12 @@ const { days, rounds } = readOptions({ days: 365, rounds: 15 });
 
 const HOOK = fileURLToPath(new URL("../plugin/hook.cjs", import.meta.url));
 const ZONE = "America/Los_Angeles";
-const BUDGETS = { "context --as scout": 5.5, "context --as writer": 5.5, "hook.cjs pre-tool-use": 1.6 };
+const BUDGETS = {
+  "context --as main": 5.5,
+  "context --as scout": 5.5,
+  "context --as writer": 5.5,
+  "hook.cjs pre-tool-use": 1.6,
+};
 const calendar = new Intl.DateTimeFormat("en-CA", { timeZone: ZONE });
 const dates = Array.from({ length: days }, (_, n) => calendar.format(Date.now() - n * 86_400_000)).reverse();
 
@@ -33,6 +38,7 @@ for (const folder of [".", "agents/scout", "agents/writer"]) {
 const figures = interleave(
   {
     "node -e 0": () => ({ ms: time(() => bench.run(process.execPath, "-e", "0")) }),
+    "context --as main": () => load("main"),
     "context --as scout": () => load("scout"),
     "context --as writer": () => load("writer"),
     "hook.cjs pre-tool-use": ordinaryWrite,

@@ -150,7 +150,8 @@ function placeFor({ root }: Team, given: string, known: Member | undefined, boar
 /** Writes those of a member's own files that are missing, and returns their paths. */
 export function writeOwnFiles(root: string, { name, folder, robot, role }: Place & Pick<Member, "role">): string[] {
   const roles = robot ? rolesOf(root, robot).join(" and ") : "";
-  return writeMissing(root, folder, MEMBER_FILES, { name, role: role || (roles ? `The board's ${roles}` : "TBD") });
+  const values = { name, role: role || (roles ? `The board's ${roles}` : "TBD") };
+  return [...writeMissing(root, folder, MEMBER_FILES, values), ...ignorePrivateMemory(root)];
 }
 
 function validSettings(root: string, { role, writes, reads, schedule }: MemberSettings): MemberSettings {
