@@ -7,7 +7,7 @@ import { Call, perform, withSubverbs } from "./verb";
 
 export function project(program: Command): void {
   const parent = withSubverbs(program.command("project")).description(
-    "start, list or archive projects, which hold threads, tasks and features",
+    "start, list or archive projects",
   );
   parent
     .command("new <name>")

@@ -104,7 +104,7 @@ describe.concurrent("a project", () => {
       sources: { reviewers: file, "timeouts.check": file, "timeouts.review": "ai/foreman.json" },
     });
 
-    const tree = box.at((await box.ok("next", "--worktree", "--json")).json.root).write(TOTAL_WORK);
+    const tree = box.at((await box.ok("next", "--worktree", "--json")).json.cwd).write(TOTAL_WORK);
     box.write({ [file]: { ...settings, tier: "light" } });
     expect((await tree.foreman("done")).output).toMatch(/the tier changed during the claim/);
     expect((await box.foreman("doctor")).output).toContain("foreman config tier light");
