@@ -8,11 +8,11 @@ import type { Feature } from "../tasks/feature";
 import { Order } from "../tasks/order";
 import { readAudits } from "./files/audits";
 import { featureOf, readBoard, standingOf, withoutArchivedProjects } from "./files/feature";
-import { taskPlaces } from "./files/find";
+import { folderOf, taskPlaces } from "./files/find";
 import { latestReport } from "./files/report";
 import { outputPath } from "./files/result";
 import { type Actor, MOVES, type Move, type State, whyNotAllowed } from "./files/rules";
-import { attemptOf, RECORD, TASK, type Task } from "./files/task";
+import { attemptOf, RECORD, type Task } from "./files/task";
 
 export const STATE_LABELS: Record<TaskView["standing"], string> = {
   new: "new",
@@ -63,16 +63,16 @@ export function viewBoard(root: string, project?: string): BoardView {
   const { tier } = readConfig(projectAt(root));
   const viewOf = (task: Task): TaskView => {
     const standing = standingOf(task);
-    return {
-      ...featureOf(task, places),
+    // A spread would make this several times slower.
+    return Object.assign(featureOf(task, places), {
       tier: task.tier ?? tier,
       verified: standing === "verified",
       state: task.state,
       standing,
       assignee: task.assignee ?? null,
       attempt: task.attempt ?? null,
-      folder: pathFrom(root, task.folder),
-    };
+      folder: folderOf(root, task),
+    });
   };
   const entries = tasks.map((task) => ({ task, view: viewOf(task) }));
   return { entries, views: entries.map(({ view }) => view), unreadable: unreadable.map(({ message }) => message) };
@@ -145,8 +145,8 @@ export function taskResult(root: string, task: Task) {
 }
 
 /** When a task last changed, by its task.md. */
-export function updatedAt({ file }: Task): string | undefined {
-  const time = new Date(file.value(TASK.updated) ?? Number.NaN);
+export function updatedAt({ updated }: Task): string | undefined {
+  const time = new Date(updated ?? Number.NaN);
   return Number.isNaN(+time) ? undefined : time.toISOString();
 }
 

@@ -112,7 +112,10 @@ export function openSession(options: GlobalOptions): Session {
 
 /** A copy with no control characters in its strings, so that it is safe to print. */
 function printable<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === "string" ? plain(inner) : inner));
+  const json = JSON.stringify(value);
+  // Looking at each string is slow. JSON writes a control character as one of these escapes, or else as it is.
+  if (!/\\[bfru]/.test(json) && plain(json) === json) return JSON.parse(json);
+  return JSON.parse(json, (_, inner) => (typeof inner === "string" ? plain(inner) : inner));
 }
 
 export function wholeNumber(text: string): number {

@@ -22,14 +22,15 @@ export interface TextFile {
 
 /** Reads UTF-8 strictly, since a lossy decode would damage the file on the next write. */
 export function readText(file: string, name = file): TextFile | undefined {
-  // Another process may remove the file between these steps.
-  return unlessMissing(() => {
-    const stats = fs.statSync(file);
+  return ifPresent(file, (stats) => {
     if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
     if (stats.size > MAX_TEXT_BYTES) {
       throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
     }
-    return decodeText(fs.readFileSync(file), name);
+    // Node reads text much faster than bytes. It marks a bad byte with U+FFFD, and only then are the bytes needed.
+    const text = fs.readFileSync(file, { encoding: "utf8" });
+    const isPlain = !text.includes("\ufffd") && !text.slice(0, 2).includes("\0");
+    return isPlain ? withoutBom(text) : decodeText(fs.readFileSync(file), name);
   });
 }
 
@@ -38,7 +39,10 @@ export function decodeText(bytes: Buffer, name: string): TextFile {
   if (!isUtf8(bytes) || bytes.subarray(0, 2).includes(0)) {
     throw new Failure("invalid", `${name} is not UTF-8: ${encodingFault(bytes)}.`, "Save it again as UTF-8.");
   }
-  const text = bytes.toString("utf8");
+  return withoutBom(bytes.toString("utf8"));
+}
+
+function withoutBom(text: string): TextFile {
   return text.startsWith(BOM) ? { text: text.slice(1), bom: true } : { text, bom: false };
 }
 
@@ -126,13 +130,21 @@ export function existsIn(folder: string, name: string): boolean {
 }
 
 export function listFolder(folder: string): string[] {
-  return unlessMissing(() => fs.readdirSync(folder)) ?? [];
+  return ifPresent(folder, () => fs.readdirSync(folder)) ?? [];
 }
 
 /** Symbolic links are left out, so that a recursive search never leaves the folder. */
 export function subfolders(folder: string): string[] {
-  const entries = unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+  const entries = ifPresent(folder, () => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+}
+
+/** Looks first, since the error for a missing path costs many times more. The path may still go before it is read. */
+function ifPresent<T>(file: string, read: (stats: fs.Stats) => T): T | undefined {
+  return unlessMissing(() => {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return stats && read(stats);
+  });
 }
 
 /** Runs `use` with a new temporary folder outside any project, and removes the folder afterwards. */

@@ -3,14 +3,13 @@ import type { Session } from "../project/session";
 import { count, shellWord, someOf } from "../system/text";
 import { errorNeed, type Part } from "../tasks/report-model";
 import { type ListedMember, listTeam } from "./list";
-import { heartbeatErrors } from "./schedule/heartbeat";
 
 /** The team and its health, as far as files show it. A project that has only corrections has no summary. */
-export function readPart(root: string, session: Session): Part<{ members: ListedMember[] }> {
+export async function readPart(root: string, session: Session): Promise<Part<{ members: ListedMember[] }>> {
   const team = teamAt(root);
-  const errors = heartbeatErrors(team);
   const names = team.members.map(({ name }) => name).sort();
   const scheduled = team.members.filter(({ schedule }) => schedule !== undefined).length;
+  const errors = scheduled > 0 ? (await import("./schedule/heartbeat")).heartbeatErrors(team) : [];
   const late = new Set(errors.flatMap(({ member }) => member ?? [])).size;
   const health = scheduled > 0 ? `; ${scheduled} scheduled, ${late || "none"} late` : "";
   const [first, second] = names;

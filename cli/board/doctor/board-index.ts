@@ -1,8 +1,7 @@
-import path from "node:path";
 import { about, type MakeFinding } from "../../project/findings";
 import type { Feature } from "../../tasks/feature";
 import { featureOf } from "../files/feature";
-import { projectsIn, type TaskPlace, taskPlaces } from "../files/find";
+import { folderOf, projectsIn, type TaskPlace, taskPlaces } from "../files/find";
 import { robotsIn } from "../files/robots";
 import type { State } from "../files/rules";
 import { readTask, TASK, type Task } from "../files/task";
@@ -28,8 +27,8 @@ export class BoardIndex {
     return task;
   }
 
-  pathOf({ folder }: TaskPlace): string {
-    return `${folder.slice(this.root.length + 1).replaceAll(path.sep, "/")}/task.md`;
+  pathOf(place: TaskPlace): string {
+    return `${folderOf(this.root, place)}/task.md`;
   }
 
   about(task: TaskPlace): MakeFinding {

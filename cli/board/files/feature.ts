@@ -3,6 +3,8 @@ import path from "node:path";
 import { isArchivedProject, PROJECTS } from "../../project/layouts/ocws";
 import { digest } from "../../system/digest";
 import { asFailure } from "../../system/errors";
+import { Markdown } from "../../system/markdown/markdown";
+import { groupBy } from "../../system/objects";
 import type { Feature, Status } from "../../tasks/feature";
 import { isNameFor, projectsIn, type TaskPlace, taskPlaces } from "./find";
 import type { State } from "./rules";
@@ -31,7 +33,10 @@ export function readBoard(root: string): Board {
   const board: Board = { places: taskPlaces(root), tasks: [], unreadable: [] };
   for (const place of board.places) {
     try {
-      board.tasks.push(readTask(place));
+      const task = readTask(place);
+      // Holding the outlines of thousands of files costs more than parsing the few that are needed again.
+      task.file = new Markdown(task.file.text);
+      board.tasks.push(task);
     } catch (error) {
       const { message, remedy } = asFailure(error);
       board.unreadable.push({ place, message, remedy });
@@ -83,7 +88,7 @@ export function dependenciesOf(task: Task, places: readonly TaskPlace[]): string
   const ids = task.dependencies.map((given) => {
     const [name = "", project = task.project] = given.split("/").reverse();
     const [found, twin] = (byNumber(places).get(numberOf(name)) ?? []).filter(
-      (place) => (isNameFor(name, place.name) || isBeforeRemark(name, place.name)) && isNameFor(project, place.project),
+      (place) => isNameFor(project, place.project) && (isNameFor(name, place.name) || isBeforeRemark(name, place.name)),
     );
     return found && !twin ? found.id : given;
   });
@@ -105,7 +110,7 @@ export function receiptName({ attempt, criteria, tier, type }: Task): string {
 export function standingOf(task: Task): Exclude<Task["state"], "archived"> | "verified" | "claimed" | "cancelled" {
   if (task.state !== "archived") return task.state;
   if (isCancelled(task)) return "cancelled";
-  return fs.existsSync(path.join(task.folder, receiptName(task))) ? "verified" : "claimed";
+  return fs.existsSync(task.folder + path.sep + receiptName(task)) ? "verified" : "claimed";
 }
 
 /** Chinese has no spaces, so a remark may follow a task's name directly, and is then read as part of it. */
@@ -121,8 +126,7 @@ export function isCancelled({ state, closure }: Task): boolean {
 function byNumber(places: readonly TaskPlace[]): Map<string, TaskPlace[]> {
   const known = indexes.get(places);
   if (known) return known;
-  const index = new Map<string, TaskPlace[]>();
-  for (const place of places) index.set(numberOf(place.name), [...(index.get(numberOf(place.name)) ?? []), place]);
+  const index = groupBy(places, ({ name }) => numberOf(name));
   indexes.set(places, index);
   return index;
 }

@@ -74,6 +74,11 @@ function taskFolders(root: string, projects: readonly string[]): TaskPlace[] {
   );
 }
 
+/** A task's folder as a path from the root. This is much faster than `pathFrom`. */
+export function folderOf(root: string, { folder }: TaskPlace): string {
+  return folder.slice(root.endsWith(path.sep) ? root.length : root.length + 1).replaceAll(path.sep, "/");
+}
+
 export function requireProjectName(root: string, given: string): string {
   const all = projectsIn(root).map((id) => ({ id }));
   const matches = all.filter(({ id }) => isNameFor(given, id));

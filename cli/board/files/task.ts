@@ -64,6 +64,8 @@ export interface Task extends TaskPlace {
   closure: string | undefined;
   /** Why it waits for the owner. A task that an executor has, or an archived one, is never blocked. */
   blocked: string | undefined;
+  /** When it last changed, as written. */
+  updated: string | undefined;
   /** As written: a task of the same project, unless it names another. */
   dependencies: string[];
   criteria: string[];
@@ -163,6 +165,7 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
     tier: TIERS.find((each) => tier === each || tier === TIER_NAMES[each]),
     closure: value(TASK.closure),
     blocked: state === "archived" || isInHand({ state }) ? undefined : value(TASK.blocked),
+    updated: file.value(TASK.updated),
     dependencies: dependenciesIn(described && !file.field(TASK.dependency) ? described : file),
     criteria: described ? firstCriteria([file, described]) : criteriaIn(file),
     source,

@@ -44,6 +44,7 @@ export function robotOf(root: string, agent: string): string | undefined {
 
 /** Whether `given` is a folder's whole name, its number (`TASK-001`) or its slug. */
 export function isNameFor(given: string, name: string): boolean {
+  if (!name.includes(given)) return false;
   const [, number, slug] = /^([A-Z]+-\d+)(?:-(.*))?$/.exec(name) ?? [];
   return given === name || given === number || given === slug;
 }

@@ -33,18 +33,15 @@ export class Markdown {
 
   /** The first field with any of the labels. A pattern is matched against `Field.key`. */
   field(labels: Labels | RegExp, within?: Span): Field | undefined {
-    const matches = matcher(labels);
-    return inside(this.outline.fields, within, ({ line }) => line.start).find(({ key }) => matches(key));
+    return inside(this.outline.fields, within, ({ line }) => line.start).find(matcher(labels));
   }
 
   fields(labels: Labels | RegExp, within?: Span): Field[] {
-    const matches = matcher(labels);
-    return inside(this.outline.fields, within, ({ line }) => line.start).filter(({ key }) => matches(key));
+    return inside(this.outline.fields, within, ({ line }) => line.start).filter(matcher(labels));
   }
 
   section(titles: Labels | RegExp, within?: Span): Section | undefined {
-    const matches = matcher(titles);
-    return inside(this.outline.sections, within, ({ start }) => start).find(({ key }) => matches(key));
+    return inside(this.outline.sections, within, ({ start }) => start).find(matcher(titles));
   }
 
   linesIn(span: Span): readonly Line[] {
@@ -174,14 +171,23 @@ export class Markdown {
   }
 }
 
-function matcher(labels: Labels | RegExp): (key: string) => boolean {
-  if (labels instanceof RegExp) return (key) => labels.test(key);
-  const wanted = labels.map(labelKey);
-  return (key) => wanted.includes(key);
+/** Each list of labels is normalised once, since a board asks for the same ones in every task. */
+const matchers = new WeakMap<Labels, Matcher>();
+type Matcher = (item: Field | Section) => boolean;
+
+function matcher(labels: Labels | RegExp): Matcher {
+  if (labels instanceof RegExp) return ({ key }) => labels.test(key);
+  const known = matchers.get(labels);
+  if (known) return known;
+  const wanted = new Set(labels.map(labelKey));
+  const matches: Matcher = ({ key }) => wanted.has(key);
+  matchers.set(labels, matches);
+  return matches;
 }
 
 /** The items that start within a span, found by binary search. They must be sorted by their start. */
 function inside<T>(items: readonly T[], span: Span | undefined, startOf: (item: T) => number): readonly T[] {
+  if (!span) return items;
   const firstFrom = (offset: number): number => {
     let [low, high] = [0, items.length];
     while (low < high) {
@@ -191,5 +197,5 @@ function inside<T>(items: readonly T[], span: Span | undefined, startOf: (item: 
     }
     return low;
   };
-  return span ? items.slice(firstFrom(span.start), firstFrom(span.end)) : items;
+  return items.slice(firstFrom(span.start), firstFrom(span.end));
 }

@@ -91,7 +91,7 @@ export function outline(text: string): Outline {
     owner?.below.push(line);
     if (owner?.isBlock) continue;
 
-    const level = inFrontMatter ? undefined : HEADING.exec(line.text)?.[1]?.length;
+    const level = !inFrontMatter && line.text.includes("#") && HEADING.exec(line.text)?.[1]?.length;
     if (level) {
       for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
         last.end = line.start;
@@ -122,10 +122,15 @@ function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclose
   let unclosed: string | undefined;
   let fenceIndent = 0;
   const ending = lineEnding(text).slice(-1);
+  const mayHideLines = /```|~~~|<!--/.test(text);
   for (let start = 0, next = 0; start < text.length; start = next) {
     next = text.indexOf(ending, start) + 1 || text.length + 1;
     const end = text[next - 2] === "\r" && ending === "\n" ? next - 2 : next - 1;
     const line = text.slice(start, Math.max(start, end));
+    if (!mayHideLines) {
+      lines.push({ start, end: start + line.length, text: line });
+      continue;
+    }
     const fenceLine = FENCE.exec(line);
     const marks = fenceLine?.[1];
     const info = fenceLine?.[2] ?? "";

@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import picomatch from "picomatch";
 import type { Member, Team } from "../../project/members";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
@@ -22,7 +21,7 @@ export function overlap(one: string, other: string): boolean {
 export function covers(listed: string, file: string): boolean {
   const [wanted = "", name = ""] = [listed, file].map((each) => path.posix.join(".", each, "."));
   if (wanted === "." || `${name}/`.startsWith(`${wanted}/`)) return true;
-  return GLOB.test(wanted) && picomatch.isMatch(name, [wanted, `${wanted}/**`], { dot: true });
+  return GLOB.test(wanted) && loadPicomatch().isMatch(name, [wanted, `${wanted}/**`], { dot: true });
 }
 
 /** The time of the newest file that is not empty, at or below any of these paths. */
@@ -34,7 +33,7 @@ export function lastWritten(root: string, paths: readonly string[]): number | un
     const names = listFolder(file).filter((name) => !name.startsWith("."));
     return names.flatMap((name) => times(path.join(file, name), fs.lstatSync));
   };
-  const starts = paths.map((each) => (GLOB.test(each) ? picomatch.scan(each).base : each));
+  const starts = paths.map((each) => (GLOB.test(each) ? loadPicomatch().scan(each).base : each));
   const inside = starts.filter((each) => staysWithin(root, each));
   const all = inside.flatMap((each) => times(path.resolve(root, each), fs.statSync));
   return all.length > 0 ? all.reduce((a, b) => Math.max(a, b)) : undefined;
@@ -44,4 +43,9 @@ export function ago(moment: number): string {
   const hours = Math.max(0, Date.now() - moment) / HOUR;
   if (hours < 2) return `${Math.floor(hours * 60)} min ago`;
   return hours < 72 ? `${Math.floor(hours)} h ago` : `${Math.floor(hours / 24)} days ago`;
+}
+
+/** Most teams use no glob, so the library is loaded on use. */
+function loadPicomatch(): typeof import("picomatch") {
+  return require("picomatch");
 }
