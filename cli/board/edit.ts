@@ -1,4 +1,5 @@
 import type { Session } from "../project/session";
+import { userNow } from "../project/zone";
 import { Failure } from "../system/errors";
 import type { Markdown } from "../system/markdown/markdown";
 import { brief, oneLine, shellWord } from "../system/text";
@@ -50,7 +51,7 @@ export function editTask(
     // For a task that was assigned by hand, this also saves the terms, as they are before the edit.
     if (hasBegun) droppedTerms(root, task);
 
-    const at = new Date().toISOString();
+    const at = userNow(root);
     const file = logAlways(
       setExisting(edited.file, [[TASK.updated, at]]),
       at,

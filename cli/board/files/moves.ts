@@ -71,7 +71,7 @@ export function archive(root: string, place: TaskPlace, actor: Actor, closure: C
   return withTask(root, place, (task) => {
     requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
     if (closure === "verified") requireUnblocked(task);
-    const at = new Date().toISOString();
+    const at = userNow(root);
     let file = inState(task, "archived", at, [[TASK.closure, closure]]);
     // Older versions of the format have no such field. Without it, a cancelled task would look finished.
     if (closure === "cancelled" || isRevisedFormat(task)) file = setOrAdd(file, TASK.closure, closure);
@@ -84,7 +84,7 @@ export function archive(root: string, place: TaskPlace, actor: Actor, closure: C
 }
 
 export function addNote(root: string, place: TaskPlace, actor: Actor, text: string): void {
-  const add = (file: Markdown): Markdown => logAlways(file, new Date().toISOString(), actor, text);
+  const add = (file: Markdown): Markdown => logAlways(file, userNow(root), actor, text);
   withTask(root, place, () => editMarkdown(taskFile(place), add));
 }
 

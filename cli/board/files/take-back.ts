@@ -1,5 +1,7 @@
 // The moves that OCWS calls exceptions. Each records its reason in task.md.
+
 import path from "node:path";
+import { userNow } from "../../project/zone";
 import { Failure } from "../../system/errors";
 import type { Markdown } from "../../system/markdown/markdown";
 import { brief, shellWord, someOf } from "../../system/text";
@@ -27,7 +29,7 @@ export function block(root: string, place: TaskPlace, actor: Actor, reason: stri
     const isOnlyExecutor = actor.roles.includes("executor") && !actor.roles.includes("planner");
     requireLegal(isOnlyExecutor ? "blockOwn" : "block", task, actor);
     if (isInHand(task)) return makeNew(root, task, actor, "blocked", reason);
-    const at = new Date().toISOString();
+    const at = userNow(root);
     const file = logAlways(inState(task, task.state, at, []), at, actor, `blocked: ${reason}`);
     return commitBlocked(root, task, file, reason, { at, actor });
   });
@@ -39,7 +41,7 @@ export function reopen(root: string, place: TaskPlace, actor: Actor, reason: str
     requireLegal("reopen", task, actor);
     const id = shellWord(task.id);
     if (task.blocked) {
-      const at = new Date().toISOString();
+      const at = userNow(root);
       const file = logAlways(inState(task, task.state, at, []), at, actor, `unblocked${reason ? `: ${reason}` : ""}`);
       return commitMove(root, task, file, { at, actor });
     }
@@ -56,7 +58,7 @@ export function reopen(root: string, place: TaskPlace, actor: Actor, reason: str
  * terms, so if task.md now asks for less, the task is blocked until someone has accepted that.
  */
 function makeNew(root: string, task: Task, actor: Actor, word: Word, reason: string): Task {
-  const at = new Date().toISOString();
+  const at = userNow(root);
   const dropped = task.state === "archived" ? [] : droppedTerms(root, task);
   const weakened = dropped.length > 0 ? `It no longer has ${brief(dropped.join(", or "), 600)}.` : undefined;
   const { assignedTo, assignedAt, startedAt, finishedAt } = RECORD;
