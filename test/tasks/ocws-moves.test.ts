@@ -113,6 +113,13 @@ describe("the role matrix", () => {
     expect(Object.keys(ROBOTS).filter(may)).toEqual(["robot-planner"]);
   });
 
+  test("a new attempt drops a criterion only with a named executor, and says so", () => {
+    const box = handBoard("1.0", [{ state: "failed", criteria: ["甲", "乙"] }]);
+    editTask(box.dir, {}, TASK, { drop: [1] });
+    expect(() => on(assign)(box)).toThrow('no longer has the criterion "甲"');
+    expect(MOVES.assign(box).file.text).toContain('(without the criterion "甲")');
+  });
+
   test.each([{}, report("✅ 通过")])("a done task that no report returned is not reassigned", (logs) => {
     const box = handBoard("1.0", [{ state: "done" }]).write(logs);
     expect(() => MOVES.assign(box)).toThrow(/no report has returned/);

@@ -5,7 +5,7 @@ import { Failure } from "../../system/errors";
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { maskSecrets } from "../../system/secrets";
-import { shellWord, someOf } from "../../system/text";
+import { brief, shellWord, someOf } from "../../system/text";
 import { dispatchesOf, isForThisAttempt } from "./dispatch";
 import { dependenciesOf } from "./feature";
 import { type TaskPlace, taskPlaceOf, taskPlaces } from "./find";
@@ -34,7 +34,7 @@ import {
   taskFile,
   type Values,
 } from "./task";
-import { saveTerms } from "./terms";
+import { droppedTerms, saveTerms } from "./terms";
 
 /** For each way to end an attempt: its event, the field that holds the text, and the word in the task's history. */
 const ENDINGS = {
@@ -92,7 +92,7 @@ export function requireUnblocked({ id, blocked }: Task): void {
   if (blocked)
     throw new Failure(
       "refused",
-      `${id} is blocked: ${blocked}`,
+      `${id} is blocked: ${blocked.replace(/\.$/, "")}.`,
       `Once the cause is gone: foreman reopen ${shellWord(id)}`,
     );
 }
@@ -115,6 +115,14 @@ export function assign(root: string, place: TaskPlace, actor: Actor, given?: str
     const reason = task.state === "done" ? requireReturned(task) : task.file.value(RECORD.conclusion);
     const robot = requireExecutor(root, given);
     requireDependenciesClosed(root, task);
+    // The new attempt saves the terms as they are now, so someone must accept any that were dropped.
+    const dropped = isRetry ? brief(droppedTerms(root, task).join(", or "), 600) : "";
+    if (dropped && given === undefined)
+      throw new Failure(
+        "refused",
+        `${task.id} no longer has ${dropped}.`,
+        `Restore that. Or, to accept it, name the executor: foreman assign ${shellWord(task.id)} ${robot}`,
+      );
 
     const at = userNow(root);
     const attempt = isRetry ? nextAttempt(task) : attemptOf(task);
@@ -128,7 +136,7 @@ export function assign(root: string, place: TaskPlace, actor: Actor, given?: str
     // Older versions of the format do not count attempts, so there the field is added at the second attempt.
     if (isRetry || isRevisedFormat(task)) file = setOrAdd(file, TASK.attempt, attempt);
     const again = isRetry ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
-    file = logChange(file, at, actor, `assigned to ${robot}${again}`);
+    file = logChange(file, at, actor, `assigned to ${robot}${again}${dropped && ` (without ${dropped})`}`);
 
     const assigned = parseTask(task, file);
     saveTerms(root, assigned);
