@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { receiptParts } from "../../cli/commands/render/report/receipt";
 import { handBoard, PROJECT, taskFolder } from "../support/ocws";
 import { feature, listOf } from "../support/project";
 import { CLI, Sandbox } from "../support/sandbox";
@@ -81,4 +82,12 @@ test("one agent alone has a status and a context, and a list that cannot be read
     code: 2,
     json: { error: expect.stringContaining("feature_list.json"), overview: { parts: [{ kind: "team" }] } },
   });
+});
+
+test("the report's command for a concern names the task's project, or the folder of the list", () => {
+  const reviews = [{ reviewer: "r", summary: "", criteria: [], concerns: ["It is slow"] }];
+  const receipt = { feature: "cart", reviews, criteria: [], checks: [], findings: [], passedOver: [], files: {} };
+  const shown = (item) => JSON.stringify(receiptParts(receipt, item, new Map()));
+  expect(shown({ project: PROJECT })).toMatch(/foreman add cart-concern-1 [^<]* --project PRJ-001-guide</);
+  expect(shown({ folder: "site" })).toContain("foreman -C site add cart-concern-1 ");
 });
