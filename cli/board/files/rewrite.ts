@@ -18,7 +18,7 @@ export function setCriteria(task: Task, criteria: readonly string[]): Markdown {
   let file = withSection(task.file, TASK.criteria);
   const section = (): Section => file.section(TASK.criteria) as Section;
   const numbered = file.fields(CRITERION_LABEL, section());
-  if (numbered.length === 0 && task.criteria.length > 0) {
+  if (numbered.length === 0 && file.list(TASK.criteria).length > 0) {
     const dropped = task.criteria.filter((text) => !criteria.includes(text));
     for (const line of file.body(section()).reverse())
       if (dropped.includes(itemText(line.text))) file = file.removeLine(line);
@@ -40,11 +40,13 @@ export function setCriteria(task: Task, criteria: readonly string[]): Markdown {
 
 export function setDependencies(task: Task, dependencies: readonly string[]): Markdown {
   let { file } = task;
-  for (const { line, value } of file.fields(TASK.dependency).reverse()) {
-    const named = task.dependencies.filter((id) => line.text.includes(id));
-    if (meansNone(value) || named.some((id) => !dependencies.includes(id))) file = file.removeLine(line);
+  for (const { line, value, below } of file.fields(TASK.dependency).reverse()) {
+    const lines = [line, ...below];
+    const named = task.dependencies.filter((id) => lines.some(({ text }) => text.includes(id)));
+    if (meansNone(value) || named.some((id) => !dependencies.includes(id)))
+      file = lines.reduceRight((each, gone) => each.removeLine(gone), file);
   }
-  const present = parseTask(task, file).dependencies;
+  const present = file.field(TASK.dependency) ? parseTask(task, file).dependencies : [];
   const missing = dependencies.length > 0 ? dependencies.filter((id) => !present.includes(id)) : ["无"]; // "none"
   const heading = [TASK.dependency[1]] as const;
   file = withSection(file, heading);

@@ -148,9 +148,10 @@ function findingsIn(
   ];
 }
 
-function nothingDelivered({ output }: WorkFolder, { leftOut }: Survey): Stop {
+function nothingDelivered({ output, elsewhere = [] }: WorkFolder, { leftOut }: Survey): Stop {
   const aside = leftOut.length > 0 ? ` Links and accounts of the work do not count: ${leftOut[0]}.` : "";
-  const reasons = [`${output ? `${output}/` : "The folder"} is empty.${aside}`];
+  const others = elsewhere.flatMap(({ partOf, place }) => (partOf === output ? `, and so is ${place}` : []));
+  const reasons = [`${output ? `${output}/` : "The folder"} is empty${others.join("")}.${aside}`];
   return { code: "no-work", outcome: "refused", step: "snapshot", reasons, remedy: "Put the deliverables there." };
 }
 
