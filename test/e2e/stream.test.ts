@@ -62,7 +62,9 @@ describe.each(Object.entries(DIALECTS))("the %s dialect", (name, { id, folder, t
 
     const args = ["--thread", thread, "--phase", "P2", "--next", "N2", "--json"];
     const { updated } = (await box.ok("stream", "update", ...args)).json.stream;
-    const old = before[`work/${folder}/STATUS.md`].replace(phase, "P2").replace(next, "N2");
+    // In the article's form Next is a list, whose open step stays.
+    const steps = name === "article" ? `N2\n- ${next}` : "N2";
+    const old = before[`work/${folder}/STATUS.md`].replace(phase, "P2").replace(next, steps);
     const status = name === "article" ? `${old}\n## 更新时间\n${updated}\n` : old.replace(/2026-\d\d-\d\d/, updated);
     const after = { ...before, [`work/${folder}/STATUS.md`]: status };
     const [board, row] = ["work/projects/tea_shop/tick.md", "整理价目表 (`workstreams/price_list`)\n"];
@@ -104,7 +106,7 @@ test("twenty writers at once lose nothing, and STATUS.md stays short", async () 
   const kept = box.read(`${MENU}/STATUS.md`) + box.read(`${MENU}/HISTORY.md`);
   expect(kept.match(/[dn]\d+\./g).sort()).toEqual(all.flatMap((n) => [`d${n}.`, `n${n}.`]).sort());
   expect(new Set(box.read(`${MENU}/DECISIONS.md`).match(/decision: c\d+/g)).size).toBe(20);
-  expect(box.read(`${MENU}/STATUS.md`).match(/.+/g)).toHaveLength(11);
+  expect(box.read(`${MENU}/STATUS.md`).match(/.+/g)).toHaveLength(19);
   expect(fs.readdirSync(box.path("projects/shop")).sort()).toEqual(["AGENTS.md", "tick.md", "workstreams"]);
 });
 

@@ -97,7 +97,8 @@ export function readTask(place: TaskPlace): Task {
 function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | undefined): Markdown {
   const root = rootOf(place);
   const source = pathIn(root, place.project, notice, "task_path");
-  const title = readDescription(place, source)?.outline.sections[0]?.title ?? place.name;
+  const heading = readDescription(place, source)?.outline.sections[0];
+  const title = heading?.level === 1 ? heading.title.replace(TITLE_PREFIX, "") : place.name;
   const at = (fs.statSync(path.join(root, notice.path), { throwIfNoEntry: false })?.mtime ?? new Date()).toISOString();
   const state = TRAY_STATES[notice.tray];
   const values: [readonly [string, ...string[]], string][] = [
@@ -108,8 +109,8 @@ function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | undefine
     [RECORD.finishedAt, state === "done" || state === "failed" ? at : "-"],
     [[LINKS.source], pathFrom(projectFolder(place), source) || "."],
   ];
-  const start = existing ?? new Markdown(`# ${inline(title)}\n`);
-  // The heading is "Execution record".
+  const start = existing ?? new Markdown(`# 任务：${inline(title)}\n`);
+  // The title starts with "Task:", and this heading is "Execution record".
   const headed = start.field(TASK.state) ? start : start.append(["", "## 执行记录", "", `- ${TASK.state[0]}：\`-\``]);
   const file = values.reduceRight(
     (each, [labels, value]) => (isUnset(each.field(labels)?.value ?? "") ? setOrAdd(each, labels, value) : each),

@@ -21,7 +21,7 @@ export async function board(play, box) {
   const templates = ["task", "project", "notice", "result"].map((name) => `00-system/templates/${name}.md`);
   const others = ["00-system/robots/README.md", "10-projects/.gitkeep", "20-robots/.gitkeep", ".gitignore"];
   await play("init --layout ocws", {
-    corrected: { written: ["00-system/rules/workflow.md", ...templates, ...others] },
+    corrected: { "output.written": ["00-system/rules/workflow.md", ...templates, ...others] },
   });
   box.settings();
   await play("project new guide");
