@@ -1,4 +1,7 @@
+import { STREAM_FOLDERS } from "../project/layouts/workstreams";
+import type { Project } from "../project/project";
 import type { Session } from "../project/session";
+import { existsIn } from "../system/files";
 import { count, shellWord, someOf } from "../system/text";
 import { describeHolder } from "../tasks/claims";
 import { detailedStatusOf, isFinished, isOpen } from "../tasks/feature";
@@ -49,7 +52,7 @@ export function listPart(workspace: Workspace, faults: Faults): ListPart {
   const log = entries.some(({ state }) => state === "review") ? readLog() : undefined;
   const latest = new Map(log?.filter(({ action }) => action !== "note").map((entry) => [entry.feature, entry]));
   const needs = entries.flatMap(({ view, state }) => {
-    const need = needOf(view, state, latest.get(view.id));
+    const need = mirrorsWorkstream(project, view) ? undefined : needOf(view, state, latest.get(view.id));
     return need ? { kind: state, id: view.id, ...need } : [];
   });
   const problems = status.problems.map(({ message }) =>
@@ -75,6 +78,12 @@ export function listPart(workspace: Workspace, faults: Faults): ListPart {
       return { goal: status.goal, items, log: log ?? readLog() };
     },
   };
+}
+
+/** A row of a tick.md waits, with no reason of its own, while its workstream is blocked or paused. */
+function mirrorsWorkstream({ format, root }: Project, { status, notes, module }: FeatureView): boolean {
+  if (format !== "tick" || status !== "blocked" || notes !== "") return false;
+  return STREAM_FOLDERS.some((folder) => existsIn(root, `${folder}/${module}`));
 }
 
 function summaryOf(name: string, { stats, awaitingMerge, nextFeature }: StatusResult): Summary {

@@ -20,7 +20,8 @@ function company() {
     "ai/foreman.json": { version: 1, team: { scout: { writes: ["intel/NEWS.md"], schedule: "0 8 * * *" } } },
     [`${CODE}/ai/feature_list.json`]: listOf([feature("cart", { status: "blocked" }), feature("pay")]),
     "tools/broken/ai/feature_list.json": "{",
-    "projects/bakery/tick.md": "- [ ] Bake\n- [x] Sweep\n",
+    "projects/bakery/tick.md":
+      "## To do\n- [ ] Bake\n## Waiting\n- [ ] Menu (`workstreams/menu`)\n## Done\n- [x] Sweep\n",
     ...stream("menu", "No oven"),
     ...stream("sign", "None"),
   });
@@ -56,7 +57,7 @@ test("at the root, the three verbs show the same needs, whose commands work ther
   const { file, needs, states } = (await box.ok("report", "--json")).json;
   expect(needs.map(({ command }) => command)).toEqual(expect.arrayContaining(commands));
   expect(needs.filter(({ detail }) => detail.includes("scout was due"))).toHaveLength(1);
-  expect(states).toMatchObject({ failed: 1, blocked: 1, open: 2, claimed: 1 });
+  expect(states).toMatchObject({ failed: 1, blocked: 2, open: 2, claimed: 1 });
   expect(fs.readFileSync(file, "utf8")).toMatch(/<a class="id" href="#f\d">[^<]*my site: cart</);
 
   const pasted = overview.needs.filter(({ id }) => id).map(({ command }) => command);
