@@ -1,4 +1,4 @@
-// What the demos share: a throw-away folder, and commands that are shown and held to an exit code.
+// What the demos share: a throw-away folder, a clock, and commands that are shown and held to an exit code.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -34,8 +34,24 @@ export function say(text) {
   console.log(`\n# ${text}`);
 }
 
+/** From here on, commands run at this moment of the past, and the files that they write carry it. */
+export function setClock(moment) {
+  env.NODE_OPTIONS = `--require ${JSON.stringify(path.join(examples, "clock.cjs"))}`;
+  env.FAKE_NOW = String(Date.parse(moment));
+}
+
+function backdateNewFiles() {
+  if (!env.FAKE_NOW) return;
+  const now = new Date(Number(env.FAKE_NOW));
+  for (const name of fs.readdirSync(scene, { recursive: true })) {
+    const file = path.join(scene, name);
+    if (!name.includes(".git") && fs.lstatSync(file).mtime > now) fs.lutimesSync(file, now, now);
+  }
+}
+
 export function copy(from, to = ".") {
   fs.cpSync(path.join(examples, from), path.join(scene, to), { recursive: true });
+  backdateNewFiles();
 }
 
 export function run(words, expected = 0) {
@@ -46,6 +62,7 @@ export function run(words, expected = 0) {
   if (error) throw new Error(`${program} could not start: ${error.message}`);
   if (status !== expected) throw new Error(`\`${shown}\` ended with ${status ?? signal}, not ${expected}`);
   if (status !== 0) console.log(`(exit ${status})`);
+  backdateNewFiles();
 }
 
 export function play(steps) {

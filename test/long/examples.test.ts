@@ -44,13 +44,19 @@ describe("examples/loop.sh", () => {
   });
 });
 
-test("examples/content.mjs takes three tasks to the archive, past a rejection and a failure", async () => {
-  const box = new Sandbox().write({ foreman: `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n` });
-  fs.chmodSync(box.path("foreman"), 0o755);
-  const env = { FOREMAN_BIN: box.path("foreman") };
-  const { code, output } = await box.start(process.execPath, [path.join(ROOT, "examples/content.mjs")], { env });
+test("examples/company.mjs takes five agents through a week", async () => {
+  const env = { FOREMAN_BIN: CLI };
+  const example = path.join(ROOT, "examples/company.mjs");
+  const { code, output } = await new Sandbox().start(process.execPath, [example], { env });
   expect(code, output).toBe(0);
-  expect(output).toMatch(/It lacks When it smells.*foreman fail .*Approved .*3 tasks with a receipt, 0 without/s);
+  const after = (command) => output.split(/^(?=[$#] )/m).find((part) => part.startsWith(`$ foreman ${command}\n`));
+  expect(after("next --as editor")).toMatch(/foreman check \S*TASK-001-research/);
+  expect(after("next --as writer")).toContain("TASK-001-research/output/notes.md");
+  expect(after("check TASK-002-draft --as editor")).toContain("It says 'simply', against the team's correction");
+  expect(after("context --thread discord:102")).toContain("cart.total");
+  expect(after("context --thread discord:102")).not.toContain("launch");
+  expect(after("status").split("\n").slice(0, 5).join("\n")).toContain("scout was due 4 h ago");
+  expect(after("verify")).toContain("2 tasks with a receipt, 0 without");
 });
 
 test("the workers' Build step lands on the remote, and only work that remains is forgiven", async () => {

@@ -4,12 +4,12 @@ import { ROOT, Sandbox } from "./sandbox";
 
 export const HOUR = 3_600_000;
 
-/** The example team, on a clock that the test sets. */
+/** A team of three, on a clock that the test sets. */
 export class TimedTeam extends Sandbox {
   constructor(start, name = "team") {
     super(name);
-    fs.cpSync(path.join(ROOT, "examples/team"), this.dir, { recursive: true });
-    this.env.NODE_OPTIONS = `--require ${JSON.stringify(path.join(__dirname, "fake-clock.cjs"))}`;
+    fs.cpSync(path.join(__dirname, "team"), this.dir, { recursive: true });
+    this.env.NODE_OPTIONS = `--require ${JSON.stringify(path.join(ROOT, "examples/clock.cjs"))}`;
     this.setClock(start);
     for (const file of this.names()) this.stamp(file);
   }

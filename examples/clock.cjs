@@ -1,4 +1,4 @@
-// Preloaded into a process, this starts its clock at FAKE_NOW. Files keep their real times, so tests set those.
+// Preloaded into a process, this starts its clock at FAKE_NOW. Files keep their real times, so the caller sets those.
 const RealDate = Date;
 const shift = Number(process.env.FAKE_NOW) - RealDate.now();
 const now = () => RealDate.now() + shift;
