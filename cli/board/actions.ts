@@ -71,7 +71,12 @@ export function cancelTask(root: string, { agent }: Session, id: string, reason 
   return { feature: taskResult(root, task), warnings: waiting.length > 0 ? [warning] : [] };
 }
 
-export function releaseTask(root: string, { agent }: Session, id: string | undefined, reason = ""): TakenBack {
+export function releaseTask(
+  root: string,
+  { agent }: Session,
+  id: string | undefined,
+  reason = "no reason given",
+): TakenBack {
   if (id === undefined)
     throw new Failure("invalid", "On a board, name the task to take back.", "`foreman status` shows who has which.");
   const why = requireReason(reason, "why it is taken back");

@@ -157,7 +157,6 @@ test("each role gets its own job, and a task is taken back, blocked and reopened
   expect([await job(), (await box.foreman("next", TASK)).code, stateOf(box)]).toEqual([undefined, 1, "assigned"]);
 
   await box.ok("next", ...WRITER);
-  expect((await box.foreman("release", TASK, ...PLANNER)).code).toBe(2);
   await box.ok("release", TASK, "-r", "Needed elsewhere", ...PLANNER);
   expect((await box.foreman("submit", TASK, "-n", "Late", ...WRITER)).code).toBe(1);
   expect((await box.foreman("next", ...WRITER)).stdout).toContain("It was taken back: Needed elsewhere");
