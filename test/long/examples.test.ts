@@ -51,7 +51,7 @@ test("examples/company.mjs takes five agents through a week", async () => {
   expect(code, output).toBe(0);
   const after = (command) => output.split(/^(?=[$#] )/m).find((part) => part.startsWith(`$ foreman ${command}\n`));
   expect(after("next --as editor")).toMatch(/foreman check \S*TASK-001-research/);
-  expect(after("next --as writer")).toContain("TASK-001-research/output/notes.md");
+  expect(after("next --as writer")).toMatch(/TASK-001-research\/output\/.*Two parts dry leaves/s);
   expect(after("check TASK-002-draft --as editor")).toContain("It says 'simply', against the team's correction");
   expect(after("context --thread discord:102")).toContain("cart.total");
   expect(after("context --thread discord:102")).not.toContain("launch");
