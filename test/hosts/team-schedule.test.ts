@@ -65,6 +65,8 @@ test("a real gateway takes the schedule once, runs it, and is judged by doctor",
   const promptOf = async (at) => {
     const first = model.requests.length;
     await claw.run("cron", "run", made[at].id);
+    // Asking the gateway is slow, so wait for the script's last move first.
+    await vi.waitUntil(() => model.requests.length > Math.max(first, 2), { timeout: 240_000, interval: 500 });
     const ran = await vi.waitUntil(async () => (await jobs())[at].state.lastRunStatus, {
       timeout: 240_000,
       interval: 3000,
@@ -78,10 +80,10 @@ test("a real gateway takes the schedule once, runs it, and is judged by doctor",
   ]) {
     const prompt = await promptOf(at);
     const names = [...prompt.matchAll(/You are (main|scout|robot-\p{L}+)|\*\*Name:\*\* *(.*)/gu)];
-    expect(new Set(names.map(([, said, card]) => (said ?? card).toLowerCase()))).toEqual(new Set([name]));
-    for (const text of [soul, "Never use emoji.", "Waiting for you"]) expect(prompt).toContain(text);
-    expect(prompt).toMatch(new RegExp(`TASK-00${at + 1}-`));
-    for (const text of ["# Lead", "you are the owner", `TASK-00${2 - at}-`]) expect(prompt).not.toContain(text);
+    expect.soft(new Set(names.map(([, said, card]) => (said ?? card).toLowerCase()))).toEqual(new Set([name]));
+    for (const text of [soul, "Never use emoji.", "Waiting for you"]) expect.soft(prompt).toContain(text);
+    expect.soft(prompt).toMatch(new RegExp(`TASK-00${at + 1}-`));
+    for (const text of ["# Lead", "you are the owner", `TASK-00${2 - at}-`]) expect.soft(prompt).not.toContain(text);
   }
   expect(model.requests[1].results[0]).toContain("Never use emoji.");
   expect(box.read(INTEL)).toBe("Three stories.\n");
