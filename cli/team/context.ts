@@ -59,7 +59,7 @@ export async function contextPart(root: string, request: ContextRequest): Promis
     return { sections: [corrections, ...rest, warnings([...files.problems])] };
   }
 
-  const logs = logSections(team, folder, files, budget);
+  const logs = folders.flatMap((each) => logSections(team, each, files, budget));
   const sections = [
     ...load(IDENTITY, [own("SOUL.md"), own("IDENTITY.md"), ...both("USER.md"), ...both("AGENTS.md")]),
     ...memory(),

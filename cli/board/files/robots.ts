@@ -62,9 +62,10 @@ export function roleInProfile(root: string, name: string): string | undefined {
 /** The name on the board, for any name of a member. */
 export function requireRobot(root: string, given: string): string {
   const found = robotOf(root, given);
-  const member = found === undefined ? findMember(teamAt(root), given) : undefined;
+  const team = found === undefined ? teamAt(root) : undefined;
+  const member = team && findMember({ members: [...team.members, ...team.removed] }, given);
   const name = found ?? member?.robot;
-  if (name && isRemoved(root, name)) throw removedFailure(given);
+  if (name ? isRemoved(root, name) : member && team?.removed.includes(member)) throw removedFailure(given);
   if (name) return name;
   if (member) {
     const remedy = `Give it one: foreman team add ${shellWord(member.name)} --role <role>`;
