@@ -79,7 +79,7 @@ function addedLines(added: Added): Lines {
 function removedLines({ name, kept, tasks, schedule, readers }: Removed): Lines {
   const taskLines = tasks.map(({ id, state, held }) =>
     held
-      ? `${id} is ${state}, and waits until you take it back: foreman release ${shellWord(id)}`
+      ? `${id} is ${state}, and waits until you take it back: foreman release ${shellWord(id)} -r "<why>"`
       : `${id} is ${state}, and goes on without ${name}`,
   );
   return [

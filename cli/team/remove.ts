@@ -68,7 +68,7 @@ export function orphanedTasks({ root, removed }: Team): Finding[] {
         path: null,
         member: member.name,
         message: `${id} is ${state}, but ${member.name} was removed from the team.`,
-        remedy: `Take it back, and then assign it again: foreman release ${shellWord(id)}`,
+        remedy: `Take it back, and then assign it again: foreman release ${shellWord(id)} -r "<why>"`,
       })),
   );
 }

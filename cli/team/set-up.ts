@@ -104,7 +104,7 @@ export function addMember(session: Session, given: string, wanted: MemberSetting
   const isMissing =
     (needsSoul && !fs.existsSync(path.join(folder, "SOUL.md"))) ||
     (robot && folder !== root && (settings.schedule ?? known?.schedule));
-  const written = isMissing ? writeOwnFiles(root, { name, folder, robot, role: settings.role || known?.role }) : [];
+  const written = isMissing ? writeOwnFiles(root, { name, folder, role: settings.role || known?.role }) : [];
   saveSettings(root, requireMember(teamAt(root), name), settings);
 
   const { role, writes, reads, schedule, ...member } = requireMember(teamAt(root), name);
@@ -148,10 +148,11 @@ function placeFor({ root }: Team, given: string, known: Member | undefined, boar
 }
 
 /** Writes those of a member's own files that are missing, and returns their paths. */
-export function writeOwnFiles(root: string, { name, folder, robot, role }: Place & Pick<Member, "role">): string[] {
-  const roles = robot ? rolesOf(root, robot).join(" and ") : "";
-  const values = { name, role: role || (roles ? `The board's ${roles}` : "TBD") };
-  return [...writeMissing(root, folder, MEMBER_FILES, values), ...ignorePrivateMemory(root)];
+export function writeOwnFiles(
+  root: string,
+  { name, folder, role }: Pick<Member, "name" | "folder" | "role">,
+): string[] {
+  return writeMissing(root, folder, MEMBER_FILES, { name, role: role || "TBD" });
 }
 
 function validSettings(root: string, { role, writes, reads, schedule }: MemberSettings): MemberSettings {

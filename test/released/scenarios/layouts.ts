@@ -54,7 +54,9 @@ export async function board(play, box) {
 
   await play("list");
   await play("show notes");
-  await play("team list");
+  // Work on the board is output too.
+  const worked = [0, 1, 2].map((at) => [`output.members.${at}.lastOutput`, "<time>"]);
+  await play("team list", { corrected: Object.fromEntries(worked) });
   await play("verify");
   await play("doctor");
   await play("report ../report.html");
