@@ -50,8 +50,7 @@ export function status(session: Session, root: string): BoardStatus {
 export function statusOf(board: BoardView, actor: Actor): BoardStatus {
   const { views } = board;
   const verified = new Set(views.flatMap(({ id, verified }) => (verified ? id : [])));
-  // The default tier only goes to `isVerified`, which does not use it here.
-  const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
+  const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) });
   const pending = pendingIn(board);
   const first = pending.find((each) => mayMakeMove(actor, each));
   const next = views.find(({ id }) => id === first?.id);

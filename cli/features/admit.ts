@@ -59,7 +59,7 @@ export function readmit(
   const workspace = loadWorkspace(project, session);
   const feature = admit(workspace, id);
   requireTreeToItself(workspace, feature);
-  if (new Receipts(project).isVerified(feature, workspace.config.tier)) {
+  if (new Receipts(project).isVerified(feature)) {
     throw new Failure("refused", `Another \`done\` has recorded ${id} in the meantime.`, "Run `foreman next`.");
   }
   if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {

@@ -5,7 +5,7 @@ import { asFailure, rethrowIfBug } from "../system/errors";
 import { pathFrom } from "../system/paths";
 import { brief, oneLine, shellWord } from "../system/text";
 import { type Feature, isFinished, streamsOf, tierOf } from "../tasks/feature";
-import { Receipts, receiptName } from "../tasks/receipts";
+import { Receipts } from "../tasks/receipts";
 import { describeStats } from "../tasks/stats";
 import { readTaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
@@ -49,14 +49,10 @@ function streamSections(workspace: Workspace, stream: string, where: string): Se
 }
 
 /** From the receipts, since a pass on a branch is not noted in a tracked STATUS.md. */
-async function lastVerified({ project, list, config }: Workspace, stream: string): Promise<Section[]> {
+async function lastVerified({ project, list }: Workspace, stream: string): Promise<Section[]> {
   const receipts = new Receipts(project);
-  const own = list.features.filter(
-    (each) => streamsOf(each).includes(stream) && receipts.isVerified(each, config.tier),
-  );
-  const read = await Promise.all(
-    own.map((each) => receipts.read(receiptName(each, tierOf(each, config.tier))).catch(rethrowIfBug)),
-  );
+  const own = list.features.filter((each) => streamsOf(each).includes(stream));
+  const read = await Promise.all(own.map((each) => receipts.readFor(each).catch(rethrowIfBug)));
   const lines = read
     .flatMap((receipt) => receipt || [])
     .sort((a, b) => Date.parse(b.verifiedAt) - Date.parse(a.verifiedAt))

@@ -35,11 +35,11 @@ export interface UnverifiedResult {
  */
 export async function doneUnverified(session: Session, options: DoneOptions): Promise<UnverifiedResult> {
   const workspace = await openWorkspace(session);
-  const { project, list, config } = workspace;
+  const { project, list } = workspace;
   const ticked = handTicks(project, list.features).flatMap(({ feature, awaitsAudit }) =>
     awaitsAudit ? feature.id : [],
   );
-  const ids = [...unverifiedIds(project, list.features, config.tier), ...ticked];
+  const ids = [...unverifiedIds(project, list.features), ...ticked];
   const warnings = requireCleanTree(workspace, options);
   const result: UnverifiedResult = { verified: [], fell: [], left: [], commit: null, warnings };
 

@@ -54,9 +54,9 @@ export async function done(session: Session, options: DoneOptions): Promise<Done
       "Try it with `foreman check`, then end.",
     );
   const workspace = await openWorkspace(session);
-  const { project, config } = workspace;
+  const { project } = workspace;
   const feature = admit(workspace, options.id);
-  if (new Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
+  if (new Receipts(project).isVerified(feature)) return { kind: "already", feature };
   requireTreeToItself(workspace, feature);
   if (options.commit && !worksOutsideGit(project)) requireAbleToCommit(project);
 

@@ -124,10 +124,11 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
       version: before.version + Number(criteriaChanged),
     });
     const [oldTier, tier] = [tierOf(before, config.tier), tierOf(after, config.tier)];
+    const receipts = new Receipts(project);
     needsVerifying =
       after.status === "passing" &&
-      (criteriaChanged || tier !== oldTier) &&
-      !new Receipts(project).isVerified(after, config.tier);
+      (criteriaChanged || tier !== oldTier || receipts.isVerified(before)) &&
+      !receipts.isVerified(after);
     if (needsVerifying) warnings.push(describeUnverified(after, tier));
     const fixed = readTaskHistory(project, id).terms;
     const loosened =

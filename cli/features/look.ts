@@ -9,7 +9,7 @@ import { type GraphProblem, graphProblems } from "../tasks/graph";
 import { type LogEntry, recentEntries } from "../tasks/log";
 import type { Waiting } from "../tasks/order";
 import type { Receipt } from "../tasks/receipt";
-import { Receipts, receiptName } from "../tasks/receipts";
+import { Receipts } from "../tasks/receipts";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
@@ -40,7 +40,7 @@ export async function status(session: Session): Promise<StatusResult> {
 
 export function statusOf(workspace: Workspace): StatusResult {
   const { project, config, list, claims } = workspace;
-  const stats = statsOf(list.features, new Receipts(project), config.tier);
+  const stats = statsOf(list.features, new Receipts(project));
   const order = nextOrderOf(workspace);
   const upNext = heldFeature(workspace) ?? order.best();
   return {
@@ -105,8 +105,8 @@ export function viewer(workspace: Workspace, receipts: Receipts): (feature: Feat
   const { unmerged } = nextOrderOf(workspace);
   return (feature) => ({
     ...feature,
-    tier: tierOf(feature, tier),
-    verified: receipts.isVerified(feature, tier),
+    tier: receipts.find(feature)?.tier ?? tierOf(feature, tier),
+    verified: receipts.isVerified(feature),
     awaitingMerge: unmerged.get(feature.id) ?? null,
   });
 }
@@ -126,7 +126,7 @@ export async function show(session: Session, id: string): Promise<ShowResult> {
   const { project, list, claims } = workspace;
   const receipts = new Receipts(project);
   const feature = viewer(workspace, receipts)(requireFeature(list.features, id));
-  const name = feature.verified ? receiptName(feature, feature.tier) : undefined;
+  const name = receipts.find(feature)?.name;
   return {
     feature,
     dependants: list.features.filter((other) => other.dependsOn.includes(id)).map((other) => other.id),

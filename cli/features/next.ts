@@ -88,11 +88,11 @@ export async function next(session: Session, options: NextOptions): Promise<Next
   const rows = project.format === "json" ? undefined : await import("./open-rows");
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, session);
-    const { list, config, claims } = workspace;
+    const { list, claims } = workspace;
     const receipts = new Receipts(project);
     const common = {
       root: project.root,
-      stats: statsOf(list.features, receipts, config.tier),
+      stats: statsOf(list.features, receipts),
       problems: graphProblems(list.features),
     };
     const order = options.order ?? orderOf(workspace, taken?.());
@@ -107,7 +107,7 @@ export async function next(session: Session, options: NextOptions): Promise<Next
     const feature = id === undefined ? (held ?? order.best()) : requireUnfinished(order.features, id);
     if (!feature) {
       if (order.features.every(isFinished))
-        return { ...common, kind: "complete", warning: rows?.openRowsWarning(project, list.features, config.tier) };
+        return { ...common, kind: "complete", warning: rows?.openRowsWarning(project, list.features) };
       return { ...common, kind: "waiting", waiting: order.waiting() };
     }
     const obstacle = feature === held ? undefined : order.obstacle(feature);

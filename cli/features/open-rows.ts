@@ -1,5 +1,4 @@
 import type { Project } from "../project/project";
-import type { Tier } from "../project/tiers";
 import { readRows } from "../system/markdown/checklist";
 import { readMarkdown } from "../system/markdown/file";
 import { count, someOf } from "../system/text";
@@ -7,10 +6,10 @@ import type { Feature } from "../tasks/feature";
 import { unverifiedIds } from "./workspace";
 
 /** In a tick.md, the rows under a task are its criteria. Only a receipt shows that an open one was met. */
-export function openRowsWarning(project: Project, features: readonly Feature[], tier: Tier): string | undefined {
+export function openRowsWarning(project: Project, features: readonly Feature[]): string | undefined {
   const board = project.format !== "json" && readMarkdown(project.list.file, project.list.name);
   if (!board) return undefined;
-  const unverified = new Set(unverifiedIds(project, features, tier));
+  const unverified = new Set(unverifiedIds(project, features));
   const criteria = new Set(features.flatMap(({ id, acceptance }) => (unverified.has(id) ? acceptance : [])));
   const open = readRows(board).filter(
     ({ isTicked, parent, text }) => !isTicked && parent?.isTicked && criteria.has(text),

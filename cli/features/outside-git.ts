@@ -9,7 +9,7 @@ import { changeList } from "../tasks/change-list";
 import type { Feature } from "../tasks/feature";
 import { record } from "../tasks/log";
 import type { Receipt } from "../tasks/receipt";
-import { Receipts, receiptName } from "../tasks/receipts";
+import { Receipts } from "../tasks/receipts";
 import { deleteTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
 import { readmit } from "./admit";
@@ -27,9 +27,10 @@ export function recordInFolder(
   return withProjectLock(project, () => {
     const { feature, claims } = readmit(session, project, pass.receipt.feature, pass.terms);
     const { id } = feature;
-    const name = receiptName(feature, pass.terms.tier);
+    const receipts = new Receipts(project);
+    const name = receipts.nameForPass(feature, pass.terms.tier);
     changeList(project, (editor) => editor.set(id, { status: "passing" }), session);
-    writeJson(new Receipts(project).file(name), pass.receipt);
+    writeJson(receipts.file(name), pass.receipt);
     const summary = `Completed ${id}, verified by ${verifiedBy(pass.receipt.reviews)}`;
     record(project, "STEP", { feature: id, status: "passing", summary });
     claims.drop(id);

@@ -6,7 +6,7 @@ import { count, shellWord, someOf } from "../system/text";
 import { describeHolder } from "../tasks/claims";
 import { detailedStatusOf, isFinished, isOpen } from "../tasks/feature";
 import { type LogEntry, recentEntries } from "../tasks/log";
-import { Receipts, receiptName } from "../tasks/receipts";
+import { Receipts } from "../tasks/receipts";
 import {
   type Backlog,
   errorNeed,
@@ -64,7 +64,7 @@ export function listPart(workspace: Workspace, faults: Faults): ListPart {
     return {
       ...{ id, description, acceptance, dependsOn, tags, notes, tier, holder, state },
       refusal: historyOf(view)?.lastRefusal?.reasons ?? [],
-      receipt: (view.verified && (await receipts.read(receiptName(view, tier)).catch(faults.add))) || null,
+      receipt: (await receipts.readFor(view).catch(faults.add)) || null,
       evidenceBase: project.repository?.commonDir ?? project.root,
     };
   };

@@ -2,7 +2,6 @@ import fs from "node:fs";
 import { type Config, readConfig } from "../project/config";
 import { findListProject, type Project, requireProject } from "../project/project";
 import type { Session } from "../project/session";
-import type { Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { Claims } from "../tasks/claims";
 import { type Feature, isOpen, requireFeature } from "../tasks/feature";
@@ -63,11 +62,9 @@ export function heldFeature({ list, claims }: Workspace): Feature | undefined {
 }
 
 /** The features that are marked passing, but have no valid receipt. */
-export function unverifiedIds(project: Project, features: readonly Feature[], defaultTier: Tier): string[] {
+export function unverifiedIds(project: Project, features: readonly Feature[]): string[] {
   const receipts = new Receipts(project);
-  return features.flatMap((each) =>
-    each.status === "passing" && !receipts.isVerified(each, defaultTier) ? each.id : [],
-  );
+  return features.flatMap((each) => (each.status === "passing" && !receipts.isVerified(each) ? each.id : []));
 }
 
 /** The feature named, or else the one that the caller holds. */

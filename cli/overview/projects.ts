@@ -15,12 +15,15 @@ import { userNow } from "../project/zone";
 import { Failure, unlessFailure } from "../system/errors";
 import { existsIn, rename } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
+import type { Labels, Markdown } from "../system/markdown/markdown";
 import { isInside, pathFrom } from "../system/paths";
 import { count, shellWord, someOf } from "../system/text";
 import { isFinished } from "../tasks/feature";
 import { featuresIfReadable } from "../tasks/read-list";
 import { withThreadsLock } from "../workstreams/binding";
 import { workstreamsOf } from "../workstreams/files/find";
+
+const EARLIER_STATE = "before_archive";
 
 export interface Amount {
   total: number;
@@ -155,9 +158,9 @@ function archiveOnBoard({ root, name, folder: before }: Placed, undo: boolean): 
   if (folder !== before) move(root, before, folder);
   const file = path.join(folder, "project.md");
   requireWithin(root, file);
-  const state = undo ? "active" : "archived";
   editMarkdown(file, (text) => {
-    const changed = text.set(TASK.state, state) ?? text.append(["", `- ${TASK.state[0]}：\`${state}\``]);
+    const changed =
+      withState(text, TASK.state, undo) ?? text.append(["", `- ${TASK.state[0]}：\`${undo ? "active" : "archived"}\``]);
     return changed.set(TASK.updated, userNow(root)) ?? changed;
   });
   return folder;
@@ -171,8 +174,18 @@ function moveProject({ root, name, folder }: Placed, undo: boolean): string {
   move(root, folder, target);
   const file = path.join(target, "PROJECT.md");
   if (fs.lstatSync(file, { throwIfNoEntry: false })?.isFile())
-    editMarkdown(file, (text) => text.set(["status"], undo ? "active" : "archived") ?? text);
+    editMarkdown(file, (text) => withState(text, ["status"], undo) ?? text);
   return target;
+}
+
+/** Sets the state to `archived`, or back. Meanwhile, a state other than `active` is kept in a field of its own. */
+function withState(text: Markdown, labels: Labels, undo: boolean): Markdown | undefined {
+  const kept = text.field([EARLIER_STATE]);
+  const rest = kept ? text.removeLine(kept.line) : text;
+  if (undo) return rest.set(labels, kept?.value || "active");
+  const state = rest.field(labels);
+  const isWorthKeeping = state && !/^(active|archived|)$/i.test(state.value);
+  return (isWorthKeeping ? rest.addField(state, EARLIER_STATE, state.value) : rest).set(labels, "archived");
 }
 
 function move(root: string, from: string, to: string): void {

@@ -5,7 +5,7 @@ import { findRootFile, inheritedFrom, type RootFile } from "./config-root";
 import { type Layer, mergeLayers, splitUserKeys, userConfig } from "./config-user";
 import { legacyReviewers, legacyTimeout } from "./legacy-environment";
 import type { Project } from "./project";
-import { TIERS } from "./tiers";
+import { DEFAULT_TIER, TIERS, type Tier } from "./tiers";
 
 const DEFAULT_REVIEWERS = ["codex", "gemini", "claude"];
 
@@ -59,7 +59,7 @@ export const configSchema = z.object({
     z.union([text, texts.check(z.minLength(1))]),
     "claude",
   ),
-  tier: setting("How closely a feature with no tier of its own is judged.", z.enum(TIERS), "standard"),
+  tier: setting("How closely a feature with no tier of its own is judged.", z.enum(TIERS), DEFAULT_TIER),
   timeouts: setting(
     "Limits and waits, in seconds.",
     z.object({
@@ -153,6 +153,13 @@ export function readProjectLayer({ config: { file, name } }: Project): Layer {
   return validLayer(readJson(file, z.unknown(), name), name);
 }
 
+/** The tier that the project's own file sets, if it sets one. */
+export type OwnTier = Tier | undefined;
+
+export function ownTierOf(projectLayer: Layer): OwnTier {
+  return projectLayer.tier as OwnTier;
+}
+
 export function readUserLayer(): { kept: Layer; ignored: string[] } {
   const { file, name } = userConfig();
   return userLayerOf(readJson(file, z.unknown(), name), name);
@@ -165,7 +172,7 @@ export function userLayerOf(content: unknown, name: string): { kept: Layer; igno
 }
 
 /** Each file is validated alone, so that an error names the right one. `undefined`: there is no file. */
-function validLayer(content: unknown, name: string): Layer {
+export function validLayer(content: unknown, name: string): Layer {
   if (content === undefined) return {};
   validate(content, configSchema, name);
   return content as Layer;

@@ -1,6 +1,7 @@
 /** From the least strict to the most. */
 export const TIERS = ["light", "standard", "critical"] as const;
 export type Tier = (typeof TIERS)[number];
+export const DEFAULT_TIER: Tier = "standard";
 
 export function strictest(tiers: readonly Tier[]): Tier {
   return TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";

@@ -6,7 +6,7 @@ import attributesTemplate from "../../ai-template/ai/gitattributes.txt?raw";
 import ignoreTemplate from "../../ai-template/ai/gitignore.txt?raw";
 import scriptTemplate from "../../ai-template/ai/init.sh?raw";
 import prettierTemplate from "../../ai-template/ai/prettierrc.txt?raw";
-import { checkHiddenTasks, checkInheritedTier } from "../features/doctor/surroundings";
+import { checkHiddenTasks } from "../features/doctor/hidden-tasks";
 import { atFeatureList, openProject } from "../features/workspace";
 import { type CheckCommands, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
@@ -79,8 +79,7 @@ export async function init(
     ];
     const { metadata, features } = readList(project);
     const warnings = isStateIgnored(project) ? [STATE_IGNORED] : [];
-    for (const check of [checkHiddenTasks, checkInheritedTier])
-      warnings.push(...check({ project, features }).map(({ message, remedy }) => `${message} ${remedy}`));
+    warnings.push(...checkHiddenTasks({ project, features }).map(({ message, remedy }) => `${message} ${remedy}`));
     if (!known && findOcwsRoot(root) === root) warnings.push(BESIDE_A_BOARD);
     if (goal && !metadata.projectGoal)
       changeList(project, (editor) => editor.setMetadata({ projectGoal: goal }), session);

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
+import { type OwnTier, ownTierOf, readProjectLayer } from "../project/config";
 import type { Project } from "../project/project";
-import type { Tier } from "../project/tiers";
+import { DEFAULT_TIER, TIERS, type Tier } from "../project/tiers";
 import { digest } from "../system/digest";
 import { listFolder } from "../system/files";
 import { readJson } from "../system/json";
@@ -12,9 +13,34 @@ import type { Receipt } from "./receipt";
 
 const NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
 
-/** `<readable id>.<digest of the id>.<digest of criteria and tier>.json`, so one listing says what is verified. */
-export function receiptName(feature: Pick<Feature, "id" | "acceptance">, tier: Tier): string {
-  return `${stem(feature.id)}.${digest([feature.acceptance, tier])}.json`;
+/**
+ * `<readable id>.<digest of the id>.<digest of criteria and tier>.json`, so one listing says what is verified. The name
+ * also tells a tier that came from the root, which a checkout may not have.
+ */
+export function receiptName(feature: Pick<Feature, "id" | "acceptance">, tier: Tier, isInherited = false): string {
+  return `${stem(feature.id)}.${digest([feature.acceptance, tier, ...(isInherited ? ["inherited"] : [])])}.json`;
+}
+
+export interface NamedReceipt {
+  name: string;
+  tier: Tier;
+}
+
+/**
+ * The receipt that counts for a feature, which never depends on the root's settings. One for an inherited tier counts
+ * until the feature or the project names another tier.
+ */
+export function findReceipt(
+  feature: Feature,
+  ownTier: OwnTier,
+  exists: (name: string) => boolean,
+): NamedReceipt | undefined {
+  const tier = tierOf(feature, ownTier ?? DEFAULT_TIER);
+  const name = receiptName(feature, tier);
+  if (exists(name)) return { name, tier };
+  return TIERS.filter((each) => tierOf(feature, ownTier ?? each) === each)
+    .map((each) => ({ name: receiptName(feature, each, true), tier: each }))
+    .findLast((each) => exists(each.name));
 }
 
 export function isReceiptOf(name: string, id: string): boolean {
@@ -29,7 +55,11 @@ function stem(id: string): string {
 export class Receipts {
   private readonly byStem: Map<string | undefined, string[]>;
 
-  constructor(private readonly project: Project) {
+  /** `settings` is read from the project's file when it is first needed, unless it is given. */
+  constructor(
+    private readonly project: Project,
+    private settings?: { ownTier: OwnTier },
+  ) {
     this.byStem = groupBy(listFolder(project.receipts.file), (name) => NAME.exec(name)?.[1]);
   }
 
@@ -38,10 +68,29 @@ export class Receipts {
     return this.byStem.get(stem(id)) ?? [];
   }
 
-  /** Passing, with a receipt for its current criteria and tier. */
-  isVerified(feature: Feature, defaultTier: Tier): boolean {
-    if (feature.status !== "passing") return false;
-    return this.namesFor(feature.id).includes(receiptName(feature, tierOf(feature, defaultTier)));
+  private get ownTier(): OwnTier {
+    this.settings ??= { ownTier: ownTierOf(readProjectLayer(this.project)) };
+    return this.settings.ownTier;
+  }
+
+  /** A passing feature's receipt for its current criteria and tier. */
+  find(feature: Feature): NamedReceipt | undefined {
+    const names = feature.status === "passing" ? this.namesFor(feature.id) : [];
+    return names.length > 0 ? findReceipt(feature, this.ownTier, (name) => names.includes(name)) : undefined;
+  }
+
+  isVerified(feature: Feature): boolean {
+    return this.find(feature) !== undefined;
+  }
+
+  /** The name for a new receipt of a feature that has passed at `tier`. */
+  nameForPass(feature: Feature, tier: Tier): string {
+    return receiptName(feature, tier, tier !== tierOf(feature, this.ownTier ?? DEFAULT_TIER));
+  }
+
+  async readFor(feature: Feature): Promise<Receipt | undefined> {
+    const found = this.find(feature);
+    return found && this.read(found.name);
   }
 
   async read(name: string): Promise<Receipt | undefined> {

@@ -1,4 +1,3 @@
-import type { Tier } from "../project/tiers";
 import type { Feature, Status } from "./feature";
 import type { Receipts } from "./receipts";
 
@@ -15,14 +14,10 @@ export interface Stats {
   total: number;
 }
 
-export function statsOf(
-  features: readonly Feature[],
-  receipts: Pick<Receipts, "isVerified">,
-  defaultTier: Tier,
-): Stats {
+export function statsOf(features: readonly Feature[], receipts: Pick<Receipts, "isVerified">): Stats {
   const amount = (status: Status): number => features.filter((feature) => feature.status === status).length;
   const passing = features.filter(({ status }) => status === "passing");
-  const verified = passing.filter((feature) => receipts.isVerified(feature, defaultTier)).length;
+  const verified = passing.filter((feature) => receipts.isVerified(feature)).length;
   return {
     passing: passing.length,
     verified,

@@ -23,13 +23,13 @@ export async function nextOfStream(session: Session, given: string, options: Rou
     throw new Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
   const stream = streamId(session, given);
   const workspace = await openWorkspace(atFeatureList(session));
-  const { project, config, claims } = workspace;
+  const { project, claims } = workspace;
   const order = nextOrderOf(workspace);
   const own = order.features.filter((feature) => streamsOf(feature).includes(stream));
   const held = own.find((feature) => feature.id === claims.mine()?.feature && !isFinished(feature));
   const chosen = held ?? order.best(own);
   if (chosen) return next(workspace.session, { ...options, id: chosen.id });
-  const stats = statsOf(own, new Receipts(project), config.tier);
+  const stats = statsOf(own, new Receipts(project));
   const common = { root: project.root, stats, problems: graphProblems(order.features) };
   return own.every(isFinished)
     ? { ...common, kind: "complete" }

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { shop, TOTAL_WORK } from "../support/project";
+import { feature, shop, TOTAL_WORK } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 
 const SITE = "10-projects/PRJ-001-site";
@@ -65,13 +65,14 @@ describe.concurrent("a project", () => {
 
   test("of workstreams moves to the archive and back, and init names the tasks of its TICK.md", async () => {
     const box = new Sandbox().write({
-      "projects/shop/PROJECT.md": "# Shop\n\nstatus: active\n",
+      "projects/shop/PROJECT.md": "# Shop\n\nstatus: paused\n",
       "projects/shop/TICK.md": "## TASK-001: Buy flour\n\n**Status:** todo\n",
     });
     await box.ok("project", "archive", "shop", "--force");
-    expect(box.read("projects/archived/shop/PROJECT.md")).toBe("# Shop\n\nstatus: archived\n");
+    expect(box.read("projects/archived/shop/PROJECT.md")).toBe("# Shop\n\nstatus: archived\nbefore_archive: paused\n");
     expect((await box.ok("project", "list", "--json")).json).toEqual({ projects: [], archived: 1 });
     await box.ok("project", "archive", "shop", "--undo");
+    expect(box.read("projects/shop/PROJECT.md")).toBe("# Shop\n\nstatus: paused\n");
 
     const inShop = box.at("projects/shop");
     expect((await inShop.ok("init", "A shop")).stdout).toMatch(/1 open task .*Buy flour.*foreman import TICK\.md/);
@@ -107,7 +108,6 @@ describe.concurrent("a project", () => {
     const tree = box.at((await box.ok("next", "--worktree", "--json")).json.cwd).write(TOTAL_WORK);
     box.write({ [file]: { ...settings, tier: "light" } });
     expect((await tree.foreman("done")).output).toMatch(/the tier changed during the claim/);
-    expect((await box.foreman("doctor")).output).toContain("foreman config tier light");
     box.write({ [file]: settings });
     await tree.ok("done");
     expect(box.calls()).toHaveLength(1);
@@ -115,6 +115,37 @@ describe.concurrent("a project", () => {
     box.write({ [file]: { ...settings, tier: "light" }, "src/cart.js": `// Sums.\n${box.read("src/cart.js")}` });
     await box.ok("done", "--adhoc", "Explain the cart", "--accept", "It has a comment");
     expect(box.calls()).toHaveLength(2);
+  });
+
+  test("keeps its receipts when the root's tier changes or is absent, but not a pass below that tier", async () => {
+    const features = [feature("cart.total"), feature("note", { acceptance: ["run: `test -f NOTE.md`"] })];
+    const box = await shop({ name: "projects/shop/code", features, claim: false });
+    await box.ok("next", "cart.total");
+    await box.write(TOTAL_WORK).ok("done");
+    const root = (tier) =>
+      box.write({ "../../../WORKSTREAMS.md": tier && "# Guide\n", "../../../ai/foreman.json": tier && { tier } });
+    const verify = (...flags) => box.foreman("verify", "--no-checks", ...flags);
+
+    await root("light").ok("next", "note");
+    await box.write({ "NOTE.md": "A note\n" }).ok("done");
+    expect(box.calls()).toHaveLength(1);
+    expect((await verify("--base", "HEAD~2")).code).toBe(0);
+
+    root("critical");
+    expect((await box.ok("list", "--json")).json.features).toMatchObject([
+      { id: "cart.total", tier: "standard", verified: true },
+      { id: "note", tier: "light", verified: true },
+    ]);
+    expect((await verify()).code).toBe(0);
+    expect((await verify("--base", "HEAD~2", "--json")).json.faults).toMatchObject([
+      { message: "note passed on the light tier, but the inherited tier is critical" },
+    ]);
+
+    // As in CI.
+    root(null);
+    expect((await verify("--base", "HEAD~2")).code).toBe(0);
+    await box.ok("config", "tier", "standard");
+    expect((await verify("--json")).json.faults).toMatchObject([{ kind: "criteria-changed", features: ["note"] }]);
   });
 
   test("in the root's repository is verified under the root's settings at the base", async () => {
@@ -125,7 +156,17 @@ describe.concurrent("a project", () => {
     });
     box.git("init", "-q");
     await box.at("code").ok("init", "Code");
+    await box.at("code").ok("add", "b", "Add b", "--run", "test -f b.txt");
     box.commit();
+    await box
+      .write({ "ai/foreman.json": { tier: "light" } })
+      .at("code")
+      .ok("next");
+    await box.write({ "code/b.txt": "b\n" }).at("code").ok("done", "--exclude", "../ai/foreman.json");
+    box.git("checkout", "ai/foreman.json");
+    const lowered = await box.at("code").foreman("verify", "--base", "HEAD^");
+    expect([lowered.code, lowered.output]).toEqual([1, expect.stringContaining("the inherited tier is critical")]);
+
     box.write({ "ai/foreman.json": null }).commit();
     const { code, output } = await box.at("code").foreman("verify", "--base", "HEAD^");
     expect([code, output]).toEqual([1, expect.stringMatching(/tier .*critical.*standard/)]);

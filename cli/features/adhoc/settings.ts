@@ -27,7 +27,6 @@ export async function openAdhocProject(session: Session): Promise<AdhocProject> 
   const checks = { ...newlyFoundChecks(project), ...readChecks(project) };
   return {
     project,
-    config,
     list: list ?? { features: [] },
     hasList: list !== undefined,
     goal: list?.metadata.projectGoal,

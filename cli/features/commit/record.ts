@@ -19,7 +19,7 @@ import type { Feature } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
 import { appendLine, newEntry } from "../../tasks/log";
 import type { Receipt } from "../../tasks/receipt";
-import { Receipts, receiptName } from "../../tasks/receipts";
+import { Receipts } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { readmit } from "../admit";
@@ -114,7 +114,7 @@ function openJournal(session: Session, project: Project, { receipt, terms, work,
     previousReceipts: Object.fromEntries(
       oldReceipts.map((name) => [name, fs.readFileSync(receipts.file(name), "utf8")]),
     ),
-    receipt: receiptName(feature, terms.tier),
+    receipt: receipts.nameForPass(feature, terms.tier),
     logLine: newEntry("STEP", { feature: feature.id, status: "passing", tests, summary }),
     contradicted,
     head: resolveCommit(project.root) ?? null,

@@ -19,7 +19,7 @@ export function checkPlanTicks({ project, features = [] }: ListState): FixableFi
 }
 
 export function checkOpenRows({ project, features = [], config }: ListState): FixableFinding[] {
-  const message = config && openRowsWarning(project, features, config.tier);
+  const message = config && openRowsWarning(project, features);
   if (!message) return [];
   const remedy = "Untick the task, or run `foreman done --claimed`, which judges these rows too.";
   return [{ kind: "open-row", severity: "warning", path: project.list.name, message, remedy }];

@@ -6,6 +6,7 @@ import { ifReadable } from "../../system/errors";
 import { readList } from "../../tasks/read-list";
 import { checkOpenRows, checkPlanTicks } from "./boxes";
 import { checkCiTests } from "./ci";
+import { checkHiddenTasks } from "./hidden-tasks";
 import {
   checkClaims,
   checkCriteria,
@@ -27,7 +28,6 @@ import {
   checkReviewers,
   checkUnrunTests,
 } from "./setup";
-import { checkHiddenTasks, checkInheritedTier } from "./surroundings";
 
 type ListCheck = (state: ListState) => FixableFinding[] | Promise<FixableFinding[]>;
 
@@ -36,7 +36,6 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkUnfinishedDone],
   [checkList, "list"],
   [checkSettings, "config"],
-  [checkInheritedTier, "config"],
   [checkCapabilities, "capabilities"],
   [checkUnrunTests, "capabilities"],
   [checkCiTests, "capabilities"],

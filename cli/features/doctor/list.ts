@@ -83,7 +83,7 @@ export function checkDependencies({ project, features = [] }: ListState): Fixabl
 export function checkUnverified({ project, features = [], config }: ListState): FixableFinding[] {
   // Which receipt counts depends on the default tier.
   if (!config) return [];
-  const ids = unverifiedIds(project, features, config.tier);
+  const ids = unverifiedIds(project, features);
   if (ids.length === 0) return [];
   const message = `${count(ids.length, "feature is", "features are")} marked passing without a receipt: ${someOf(ids)}.`;
   const remedy = "Run `foreman done --claimed`.";
@@ -113,7 +113,7 @@ export function checkCriteria({ project, features = [], config }: ListState): Fi
   if (project.format !== "json") return [];
   const receipts = new Receipts(project);
   return features.flatMap((feature): FixableFinding[] => {
-    if (feature.status === "deprecated" || (config && receipts.isVerified(feature, config.tier))) return [];
+    if (feature.status === "deprecated" || (config && receipts.isVerified(feature))) return [];
     const reasons = weakCriteria(feature);
     if (reasons.length === 0) return [];
     const message = `${feature.id}: ${someOf(reasons, 2)}.`;

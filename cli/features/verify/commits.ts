@@ -2,7 +2,7 @@ import { Change } from "../../gate/change/change";
 import { guard } from "../../gate/guard/guard";
 import { listFindings } from "../../gate/steps/backlog";
 import { type CheckCommands, parseChecks } from "../../project/capabilities";
-import { type Config, layeredConfig, rootLayerOf } from "../../project/config";
+import { type Config, layeredConfig, type OwnTier, ownTierOf, rootLayerOf, validLayer } from "../../project/config";
 import { isTrusted, rootFilesOf } from "../../project/config-root";
 import type { Layer } from "../../project/config-user";
 import { type Place, type Project, requireRepository } from "../../project/project";
@@ -11,12 +11,12 @@ import { resolveAgent } from "../../providers/agent";
 import { Failure, unlessFailure } from "../../system/errors";
 import { gitList, type Repository, resolveCommit, tryGit } from "../../system/git";
 import { parseJson } from "../../system/json";
-import { type Feature, tierOf } from "../../tasks/feature";
+import type { Feature } from "../../tasks/feature";
 import { parseBacklog } from "../../tasks/format";
 import type { FeatureList } from "../../tasks/formats/feature-list/schema";
 import { featuresAt } from "../../tasks/read-list";
 import type { Finding } from "../../tasks/receipt";
-import { receiptName } from "../../tasks/receipts";
+import { findReceipt } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 
 const FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
@@ -52,9 +52,9 @@ export function committedFindings(project: Project, change: Change, config: Conf
   const { prefix } = project;
   const [before = [], after = []] = [base, tree].map((side) => featuresAt(repository, side, project));
   const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
-  const tier = after.length > 0 ? configAt(project, tree).tier : config.tier;
-  const isVerified = (feature: Feature): boolean =>
-    receipts.includes(`${prefix}${project.receipts.name}/${receiptName(feature, tierOf(feature, tier))}`);
+  const ownTier = after.length > 0 ? ownTierAt(project, tree) : undefined;
+  const exists = (name: string): boolean => receipts.includes(`${prefix}${project.receipts.name}/${name}`);
+  const isVerified = (feature: Feature): boolean => findReceipt(feature, ownTier, exists) !== undefined;
   return [
     ...guard({ change, prefix, ...guardTerms(config) }),
     ...listFindings(before, after, isVerified, prefix + project.list.name),
@@ -77,6 +77,11 @@ function receiptFilesAt(project: Project, tree: string): string[] {
 export function configAt(project: Project, tree: string, inherited = rootLayerAt(project, tree)): Config {
   const { text = "{}", name } = fileAt(project, tree, project.config);
   return layeredConfig(parseJson(text, name), name, inherited);
+}
+
+export function ownTierAt(project: Project, tree: string): OwnTier {
+  const { text = "{}", name } = fileAt(project, tree, project.config);
+  return ownTierOf(validLayer(parseJson(text, name), name));
 }
 
 /** What a project inherits at a commit. A root's file that this repository does not track is read as it is now. */

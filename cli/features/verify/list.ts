@@ -21,7 +21,7 @@ import { summaryOf } from "../summary/summary";
 import { openProject } from "../workspace";
 import { requireCommit } from "./commits";
 import type { Fault } from "./fault";
-import { guardRange, type Settings } from "./range";
+import { guardRange, passesBelowRootTier, type Settings } from "./range";
 import { examine } from "./receipts";
 import { reviewAgain } from "./review";
 import type { Verifiable, VerifyOptions } from "./verify";
@@ -50,16 +50,16 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
   const range =
     options.base === undefined ? undefined : guardRange(project, options.base, present, options.strict === true);
   const settings = range?.settings ?? present;
-  const receipts = new Receipts(project);
+  const receipts = new Receipts(project, range);
   const { checks, faults } = checksToRun(session, project, settings, passing, options.checks !== false);
   return {
     ids: chosen.map(({ id }) => id),
-    receipts: await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier))),
+    receipts: await Promise.all(chosen.map((feature) => examine(feature, receipts))),
     faults: [
       ...graphProblems(all).map(
         ({ ids, message }): Fault => ({ kind: "list", features: ids, message, remedy: "Correct the list." }),
       ),
-      ...(range?.faults ?? []),
+      ...(range ? [...range.faults, ...passesBelowRootTier(project, range, passing, receipts)] : []),
       ...faults,
     ],
     checks,

@@ -4,13 +4,25 @@ import { describeFinding } from "../../gate/steps/guard";
 import type { Settings as AllSettings } from "../../gate/terms";
 import { changedTerms, extendTerms, tddModeOf, termsOf } from "../../gate/terms";
 import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
+import { type OwnTier, ownTierOf, readProjectLayer } from "../../project/config";
 import { rootFilesOf } from "../../project/config-root";
 import { type Project, requireRepository } from "../../project/project";
-import { strictest } from "../../project/tiers";
+import { DEFAULT_TIER, strictest } from "../../project/tiers";
 import { gitList } from "../../system/git";
+import { type Feature, tierOf } from "../../tasks/feature";
 import type { Finding } from "../../tasks/receipt";
+import type { Receipts } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
-import { changeBetween, checksAt, committedFindings, configAt, forkPoint, listAt, requireCommit } from "./commits";
+import {
+  changeBetween,
+  checksAt,
+  committedFindings,
+  configAt,
+  forkPoint,
+  listAt,
+  ownTierAt,
+  requireCommit,
+} from "./commits";
 import { type Explanation, explainingCommitsIn } from "./explanations";
 import type { Fault } from "./fault";
 import { explainer, type RangeFinding } from "./match";
@@ -35,6 +47,7 @@ export interface Range {
   faults: Fault[];
   /** The settings that the rest of `verify` uses. */
   settings: Settings;
+  ownTier: OwnTier;
 }
 
 /** Guards the commits from `ref` to `tip` under `ref`'s settings, and looks for an explanation of each `block`. */
@@ -69,6 +82,7 @@ export function guardRange(project: Project, ref: string, present: Settings, str
     change,
     faults: binding ? open.map(faultOf) : [],
     settings: settingsToVerifyWith(project, report, open, present),
+    ownTier: ownTierToVerifyWith(project, report, open),
   };
 }
 
@@ -109,6 +123,45 @@ function settingsToVerifyWith(
     },
     checks: collectChecks((name) => (corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]))),
   };
+}
+
+/** Receipts are found by the project's own tier, which follows the same rule as the default tier above. */
+function ownTierToVerifyWith(project: Project, { base, from, head }: RangeReport, open: Finding[]): OwnTier {
+  const present = ownTierOf(readProjectLayer(project));
+  if (!listAt(project, base)) return present;
+  const [ofBase, ofFrom, ofHead] = [base, from, head].map((side) => ownTierAt(project, side));
+  const isExplained =
+    ofFrom !== ofHead && listAt(project, from) && !open.some(({ path }) => settingsFiles(project).includes(path));
+  const tiers = [isExplained ? ofHead : ofBase, present];
+  return tiers.some(Boolean) ? strictest(tiers.map((tier) => tier ?? DEFAULT_TIER)) : undefined;
+}
+
+/**
+ * The range's passes that are below the root's tier, as when its file was changed for `done` and then put back. A root
+ * outside the repository does not bind a pass at the standard tier, which a clone with no root gives too.
+ */
+export function passesBelowRootTier(
+  project: Project,
+  { report, settings }: Range,
+  passing: readonly Feature[],
+  receipts: Receipts,
+): Fault[] {
+  const roots = rootFilesOf(project);
+  if (roots.length === 0) return [];
+  const changed = new Set(differences(requireRepository(project), report.from, report.head).map(({ path }) => path));
+  return passing.flatMap((feature): Fault | [] => {
+    const found = receipts.find(feature);
+    if (!found || !changed.has(`${project.prefix}${project.receipts.name}/${found.name}`)) return [];
+    if (found.tier === DEFAULT_TIER && !roots.some(({ inRepository }) => inRepository)) return [];
+    const wanted = tierOf(feature, settings.config.tier);
+    if (strictest([found.tier, wanted]) === found.tier) return [];
+    return {
+      kind: "criteria-changed",
+      features: [feature.id],
+      message: `${feature.id} passed on the ${found.tier} tier, but the inherited tier is ${wanted}`,
+      remedy: "Run `foreman reopen <id>` and `foreman done <id>`.",
+    };
+  });
 }
 
 function faultOf(finding: Finding): Fault {

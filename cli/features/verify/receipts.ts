@@ -1,14 +1,13 @@
 import { isRejection } from "../../gate/review/answer";
-import type { Tier } from "../../project/tiers";
 import { countVendors } from "../../providers/vendors";
 import { Failure } from "../../system/errors";
-import { type Feature, tierOf } from "../../tasks/feature";
+import type { Feature } from "../../tasks/feature";
 import type { Receipt } from "../../tasks/receipt";
-import { type Receipts, receiptName } from "../../tasks/receipts";
+import type { Receipts } from "../../tasks/receipts";
 import type { Fault } from "./fault";
 
 /** The receipt that makes a feature verified, or what is wrong. */
-export async function examine(feature: Feature, receipts: Receipts, defaultTier: Tier): Promise<Receipt | Fault> {
+export async function examine(feature: Feature, receipts: Receipts): Promise<Receipt | Fault> {
   const { id } = feature;
   const fault = (
     kind: Fault["kind"],
@@ -18,13 +17,13 @@ export async function examine(feature: Feature, receipts: Receipts, defaultTier:
   if (feature.status !== "passing") return fault("not-passing", `is ${feature.status}, not passing`);
   if (receipts.namesFor(id).length === 0)
     return fault("claimed", "is unverified: it is marked passing, with no receipt");
-  if (!receipts.isVerified(feature, defaultTier))
-    return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
+  const found = receipts.find(feature);
+  if (!found) return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
 
-  const tier = tierOf(feature, defaultTier);
+  const { name, tier } = found;
   const remedy = "Restore the receipt from git, or run `foreman reopen <id>` and `foreman done <id>`.";
   try {
-    const receipt = await receipts.read(receiptName(feature, tier));
+    const receipt = await receipts.read(name);
     const terms = JSON.stringify([receipt?.feature, receipt?.tier, receipt?.criteria.map(({ text }) => text)]);
     if (!receipt || terms !== JSON.stringify([id, tier, feature.acceptance]))
       return fault("bad-receipt", "has a receipt that was given for something else", remedy);

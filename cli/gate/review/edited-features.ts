@@ -41,9 +41,9 @@ export async function featuresWithEditedTests(backlog: Backlog, own: string, cha
 }
 
 /** The receipts of the other verified features, oldest first. `verify` reports one that cannot be read. */
-async function receiptsInOrder({ project, list, config }: Backlog, own: string): Promise<Receipt[]> {
+async function receiptsInOrder({ project, list }: Backlog, own: string): Promise<Receipt[]> {
   const receipts = new Receipts(project);
-  const verified = list.features.filter((feature) => feature.id !== own && receipts.isVerified(feature, config.tier));
+  const verified = list.features.filter((feature) => feature.id !== own && receipts.isVerified(feature));
   const read = (name: string): Promise<Receipt | undefined> =>
     receipts.read(name).catch((error) => (error instanceof Failure ? undefined : Promise.reject(error)));
   const all = await Promise.all(verified.flatMap(({ id }) => receipts.namesFor(id)).map(read));

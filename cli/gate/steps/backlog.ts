@@ -1,5 +1,4 @@
 import picomatch from "picomatch";
-import type { Config } from "../../project/config";
 import type { Project } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { readText } from "../../system/files";
@@ -17,12 +16,11 @@ import { type Check, checksOf } from "../checks";
 export interface Backlog {
   project: Project;
   list: { features: readonly Feature[] };
-  config: Pick<Config, "tier">;
 }
 
 /** What has been done to the rest of the list during the claim. Changes that came with a pull do not count. */
 export function listFindingsOf(
-  { project, list, config }: Backlog,
+  { project, list }: Backlog,
   work: WorkInProgress | undefined,
   change: Change,
 ): Finding[] {
@@ -38,7 +36,7 @@ export function listFindingsOf(
   return listFindings(
     before,
     list.features,
-    (feature) => receipts.isVerified(feature, config.tier),
+    (feature) => receipts.isVerified(feature),
     project.prefix + project.list.name,
   );
 }
