@@ -12,6 +12,7 @@ const DEADLINE_MS = 10_000;
 const NAMES_STATE = /(?<![\w.-])ai(?![\w.-])|feature_list|progress\.log|receipts/i;
 const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const DIRECT_KEY = /^agent:[^:]+:(main|([^:]+:){0,2}direct:[^:]+)$/;
+const CRON_KEY = /^(agent:[^:]+:)?cron:/;
 const SHARED_KEY = /^agent:[^:]+:(.*:)?(group|channel|cron|subagent|hook):/;
 
 export default {
@@ -70,8 +71,9 @@ async function addContext(api, { sessionKey, context }) {
   const folders = `${project}${path.sep}`.startsWith(workspace + path.sep) ? [project] : [workspace, project];
   const content = (await Promise.all(folders.map((folder) => viewOf(folder, agent, host)))).flat().join("\n\n");
   if (!content) return;
-  const name = "FOREMAN.md";
-  const file = { name, path: path.join(workspace, name), missing: false, content };
+  // A scheduled run loads only the kinds of file that OpenClaw knows, so there this is one more file of rules.
+  const name = CRON_KEY.test(sessionKey) ? "AGENTS.md" : "FOREMAN.md";
+  const file = { name, path: path.join(workspace, "FOREMAN.md"), missing: false, content };
   context.bootstrapFiles = [...context.bootstrapFiles, file];
 }
 

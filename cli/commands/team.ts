@@ -156,6 +156,7 @@ function teamSchedule(team: Command): void {
 function asScript({ commands, watchdog }: Plan): Lines {
   return [
     "# `foreman team schedule --apply` runs these, and skips the agents that OpenClaw has.",
+    "# It also keeps the name in each IDENTITY.md, which `openclaw agents add` replaces with the agent's id.",
     commands,
     "",
     "# A watchdog inside OpenClaw would stop with it. Add this one with `crontab -e`:",

@@ -79,11 +79,12 @@ test("a real gateway takes the schedule once, runs it, and is judged by doctor",
     [1, ROBOT, "You translate for the team."],
   ]) {
     const prompt = await promptOf(at);
-    const names = [...prompt.matchAll(/You are (main|scout|robot-\p{L}+)|\*\*Name:\*\* *(.*)/gu)];
+    const names = [...prompt.matchAll(/You are (main|scout|robot-\p{L}+)|^- \**Name:\** *(.*)/gmu)];
     expect.soft(new Set(names.map(([, said, card]) => (said ?? card).toLowerCase()))).toEqual(new Set([name]));
     for (const text of [soul, "Never use emoji.", "Waiting for you"]) expect.soft(prompt).toContain(text);
     expect.soft(prompt).toMatch(new RegExp(`TASK-00${at + 1}-`));
-    for (const text of ["# Lead", "you are the owner", `TASK-00${2 - at}-`]) expect.soft(prompt).not.toContain(text);
+    for (const text of ["# Lead", "you are the owner", "BOOTSTRAP.md\n", `TASK-00${2 - at}-`])
+      expect.soft(prompt).not.toContain(text);
   }
   expect(model.requests[1].results[0]).toContain("Never use emoji.");
   expect(box.read(INTEL)).toBe("Three stories.\n");

@@ -4,7 +4,7 @@ import type { Session } from "../../project/session";
 import { entryFile } from "../../system/bundle";
 import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
-import { existsIn } from "../../system/files";
+import { existsIn, readText, writeFile } from "../../system/files";
 import { realPath } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import { earlyReaders, type ScheduledMember, type Timetable, timetableOf } from "../files/timetable";
@@ -104,7 +104,12 @@ async function apply(session: Session, team: Team, timetable: Timetable): Promis
   const steps = [...registration(team, timetable, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
   for (const args of steps) {
     session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
+    const folder = args[0] === "agents" ? args[args.indexOf("--workspace") + 1] : undefined;
+    // `agents add` replaces the name in IDENTITY.md with the agent's id.
+    const card = folder && path.join(folder, "IDENTITY.md");
+    const before = card && readText(card);
     await openclaw(team.root, args);
+    if (before && readText(card)?.text !== before.text) writeFile(card, before);
   }
   return steps;
 }
