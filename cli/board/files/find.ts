@@ -11,8 +11,9 @@ import { robotsIn } from "./robots";
 export { isNameFor };
 
 const HINT = "`foreman list` shows the tasks and their projects.";
-/** The source of a pattern for a slug: words in lower case, or in a script with no case, such as Chinese. */
-export const SLUG = /[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+(?:-[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+)*/u.source;
+/** The source of a pattern for one word of a slug: in lower case, or in a script with no case, such as Chinese. */
+export const SLUG_WORD = /[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+/u.source;
+export const SLUG = `${SLUG_WORD}(?:-${SLUG_WORD})*`;
 
 /** Where a task is. Nothing in it has been read. */
 export interface TaskPlace {

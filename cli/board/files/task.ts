@@ -6,7 +6,7 @@ import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline, isUnset, meansNone } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
-import { pathIn, rootOf, SLUG, type TaskPlace } from "./find";
+import { pathIn, rootOf, SLUG_WORD, type TaskPlace } from "./find";
 import { fieldOf, type Mail, meansWaiting, priorityIn, TRAY_STATES } from "./notice";
 import { LINKS, linkIn, noticeFor, projectFolder, readDescription } from "./notice-task";
 import { type Actor, isInHand, STATES, type State } from "./rules";
@@ -36,7 +36,7 @@ const TITLE_PREFIX = /^(任务|Task)\s*[:：]\s*/;
 export const CRITERION_LABEL = /^验收项\d*$/;
 /** The headings of criteria in a description that is not in OCWS's form. The Chinese one means "completion criteria". */
 const FREE_CRITERIA = ["Acceptance criteria", "Acceptance", "Criteria", "Done when", "Definition of done", "完成标准"];
-const DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${SLUG})?/)?TASK-\\d+[a-z]*(?:-${SLUG})?`, "gu");
+const DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${SLUG_WORD})*/)?TASK-\\d+[a-z]*(?:-${SLUG_WORD})*`, "gu");
 
 /** The labels and headings of task.md that moves write to. Each key translates its label. */
 export const RECORD = {
