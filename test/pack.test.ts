@@ -162,7 +162,7 @@ describe("the bundle", () => {
       expect([verb, code, loaded.map((file) => path.basename(file, ".cjs")).sort()]).toEqual([
         verb,
         0,
-        ["core", "foreman", "lib-commander", "lib-zod-mini"],
+        ["core", ...(verb === "next" ? ["core-next"] : []), "foreman", "lib-commander", "lib-zod-mini"],
       ]);
     }
   });

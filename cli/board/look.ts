@@ -1,17 +1,10 @@
 import type { ListOptions } from "../features/look";
 import type { Session } from "../project/session";
-import { unlessFailure } from "../system/errors";
-import { requireFeature } from "../tasks/feature";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
-import type { Review } from "../tasks/receipt";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
-import { type DependencyBrief, dependencyBriefs } from "./dependencies";
-import { readReceipt } from "./files/audits";
-import { isNameFor, requireTaskPlace } from "./files/find";
-import { latestReport, type Report } from "./files/report";
+import { isNameFor } from "./files/find";
 import { actorOf } from "./files/robots";
 import type { Actor } from "./files/rules";
-import { RECORD, readTask } from "./files/task";
 import {
   type BoardView,
   describeBoard,
@@ -86,33 +79,4 @@ export function list(root: string, { status, module, tag }: ListOptions): { feat
     .filter((view) => module === undefined || isNameFor(module, view.module))
     .filter((view) => tag === undefined || view.tags.includes(tag));
   return { features, warnings: unreadable };
-}
-
-export interface TaskDetail {
-  feature: TaskView;
-  dependants: string[];
-  dependencies: DependencyBrief[];
-  pending: Pending | null;
-  report: Report | null;
-  /** From its receipt. `verify` reports a receipt that cannot be read. */
-  reviews: Review[];
-  conclusion: string[];
-  next: string;
-}
-
-export function show(session: Session, root: string, given: string): TaskDetail {
-  const task = readTask(requireTaskPlace(root, given));
-  const board = viewBoard(root, task.project);
-  const actor = actorOf(root, session.agent);
-  const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;
-  return {
-    feature: requireFeature(board.views, task.id),
-    dependants: board.views.flatMap(({ id, dependsOn }) => (dependsOn.includes(task.id) ? id : [])),
-    dependencies: dependencyBriefs(root, task),
-    pending,
-    report: latestReport(task) ?? null,
-    reviews: unlessFailure(() => readReceipt(task))?.reviews ?? [],
-    conclusion: task.file.list(RECORD.conclusion),
-    next: pending && mayMakeMove(actor, pending) ? nextCommand(actor, [pending]) : "foreman status",
-  };
 }

@@ -30,7 +30,7 @@ function onList(call: Call, id: string): Promise<void> {
 async function onBoard(call: Call, root: string, id: string): Promise<void> {
   const { STATE_LABELS } = await import("../board/view");
   const { dependencyLines: outputLines } = await import("../board/dependencies");
-  return call.perform(async (session) => (await import("../board/look")).show(session, root, id), {
+  return call.perform(async (session) => (await import("../board/show")).show(session, root, id), {
     text: ({ feature: task, dependants, dependencies, pending, report, reviews, conclusion, next }) => [
       `${bold(brief(task.id, 200))}: ${brief(task.description, 2000)}`,
       [

@@ -7,7 +7,6 @@ import { brief, oneLine, shellWord } from "../system/text";
 import { type Feature, isFinished, streamsOf, tierOf } from "../tasks/feature";
 import { Receipts } from "../tasks/receipts";
 import { describeStats } from "../tasks/stats";
-import { readTaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
 import { type StatusResult, statusOf } from "./look";
 import { heldFeature, openWorkspace, type Workspace } from "./workspace";
@@ -18,11 +17,14 @@ export async function contextPart(root: string, { session, stream }: ContextRequ
     if (stream) {
       const isNearest = findListProject(session.cwd)?.root === root;
       const where = isNearest ? "" : ` -C ${shellWord(oneLine(pathFrom(session.cwd, root)))}`;
-      const sections = [...streamSections(workspace, stream, where), ...(await lastVerified(workspace, stream))];
+      const sections = [
+        ...(await streamSections(workspace, stream, where)),
+        ...(await lastVerified(workspace, stream)),
+      ];
       return { sections: sections.map((section) => ({ ...section, source: section.source + where })) };
     }
     const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
-    return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
+    return { sections: await listSections(workspace, new Set(hidden.map(({ id }) => id))) };
   } catch (error) {
     if (!stream) throw error;
     const lines = [`Features are not loaded: ${brief(asFailure(error).message, 300)}`];
@@ -31,7 +33,7 @@ export async function contextPart(root: string, { session, stream }: ContextRequ
 }
 
 /** Only the features that carry the workstream's tag. `where` is the flag that makes a command find their list. */
-function streamSections(workspace: Workspace, stream: string, where: string): Section[] {
+async function streamSections(workspace: Workspace, stream: string, where: string): Promise<Section[]> {
   const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
   if (own.length === 0) return [];
   const order = nextOrderOf(workspace);
@@ -44,7 +46,7 @@ function streamSections(workspace: Workspace, stream: string, where: string): Se
   const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}${where}) ===`;
   return [
     { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
-    ...(held && streamsOf(held).includes(stream) ? claimSections(workspace, held) : []),
+    ...(held && streamsOf(held).includes(stream) ? await claimSections(workspace, held) : []),
   ];
 }
 
@@ -81,7 +83,7 @@ function statusWithout(workspace: Workspace, status: StatusResult, hidden: Reado
 }
 
 /** The state of the feature list. The limits add up to under 2,000 characters, whatever the list holds. */
-function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Section[] {
+async function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Promise<Section[]> {
   const whole = statusOf(workspace);
   const status = statusWithout(workspace, whole, hidden);
   const mine = heldFeature(workspace);
@@ -97,7 +99,7 @@ function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Sectio
       ],
       source: "foreman status",
     },
-    ...(held ? claimSections(workspace, held) : [outlook(status)]),
+    ...(held ? await claimSections(workspace, held) : [outlook(status)]),
     {
       name: "log",
       priority: 9,
@@ -112,7 +114,8 @@ function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Sectio
   ];
 }
 
-function claimSections({ project, config }: Workspace, feature: Feature): Section[] {
+async function claimSections({ project, config }: Workspace, feature: Feature): Promise<Section[]> {
+  const { readTaskHistory } = await import("../tasks/task-history");
   const source = `foreman show ${feature.id.length > 40 ? "<id>" : shellWord(oneLine(feature.id))}`;
   const refusal = readTaskHistory(project, feature.id).lastRefusal;
   const notes = feature.notes.split("\n").filter((line) => line.trim());

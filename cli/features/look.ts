@@ -11,7 +11,7 @@ import type { Waiting } from "../tasks/order";
 import type { Receipt } from "../tasks/receipt";
 import { Receipts } from "../tasks/receipts";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
-import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
+import type { TaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
 import { heldFeature, openProject, openWorkspace, type Workspace } from "./workspace";
 
@@ -126,6 +126,7 @@ export async function show(session: Session, id: string): Promise<ShowResult> {
   const { project, list, claims } = workspace;
   const receipts = new Receipts(project);
   const feature = viewer(workspace, receipts)(requireFeature(list.features, id));
+  const { readTaskHistory } = await import("../tasks/task-history");
   const name = receipts.find(feature)?.name;
   return {
     feature,

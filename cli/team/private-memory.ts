@@ -11,7 +11,7 @@ import { editMarkdown } from "../system/markdown/file";
 import { Markdown } from "../system/markdown/markdown";
 import { pathFrom } from "../system/paths";
 import { shellWord, someOf } from "../system/text";
-import { personalAt } from "./files/visibility";
+import { isPrivateMemory } from "./files/visibility";
 import { isSetUp } from "./memory";
 
 const TITLE = "# Private memory, kept out of git by foreman";
@@ -76,7 +76,7 @@ export function privateMemoryInGit(team: Team): FixableFinding[] {
   const { root } = team;
   const isTeam = isSetUp(team);
   const isPrivate = (file: string): boolean =>
-    file.endsWith(isTeam ? ".md" : "MEMORY.md") && !ARCHIVE.test(file) && personalAt(team, file)?.kind === "private";
+    file.endsWith(isTeam ? ".md" : "MEMORY.md") && !ARCHIVE.test(file) && isPrivateMemory(team, file);
   const tracked = listed(root, "--cached").filter(isPrivate);
   const exposed = listed(root, "--others", "--exclude-standard").filter(isPrivate);
   const findings: FixableFinding[] = [];

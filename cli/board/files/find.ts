@@ -109,7 +109,8 @@ export function taskPlaceOf(root: string, notice: Mail): TaskPlace {
   const project = projectOf(root, notice);
   if (!project) throw refuse(`is for ${notice.taskId}, and there is no such project`, "orphan-notice", "Correct it.");
   const home = path.join(root, PROJECTS, project);
-  requireWithin("its project", (key) => staysWithin(realPath(home), pathIn(root, project, notice, key)));
+  const realHome = realPath(home);
+  requireWithin("its project", (key) => staysWithin(realHome, pathIn(root, project, notice, key)));
 
   const given = fieldOf(notice, "task_id") ?? "";
   const source = pathIn(root, project, notice, "task_path");

@@ -113,7 +113,7 @@ function finish(root: string, task: Task, { previousAssignee, notice, event, sto
 function withNoticeRecorded(root: string, task: Task): Task {
   const result = resultElsewhere(root, task);
   if (!result && !task.source) return task;
-  const file = result ? setOrAdd(task.file, [LINKS.result], pathFrom(projectFolder(task), result) || ".") : task.file;
+  const file = result ? setOrAdd(task.file, LINKS.result, pathFrom(projectFolder(task), result) || ".") : task.file;
   return parseTask(
     task,
     editMarkdown(taskFile(task), () => file),

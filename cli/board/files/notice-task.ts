@@ -14,7 +14,7 @@ import { robotsIn } from "./robots";
 // its logs, and its task.md keeps the notice's paths.
 
 /** The fields of task.md that hold those paths. They start at the project. */
-export const LINKS = { source: "described_in", result: "result_in" } as const;
+export const LINKS = { source: ["described_in"], result: ["result_in"] } as const;
 
 /** The notice of a task whose task.md is missing, or has no state. */
 export function noticeFor(place: TaskPlace): Mail | undefined {
@@ -31,11 +31,11 @@ export function projectFolder(place: TaskPlace): string {
 
 /** The absolute path in one of `LINKS`, if task.md has it. */
 export function linkIn(place: TaskPlace, file: Markdown, link: keyof typeof LINKS): string | undefined {
-  const given = file.field([LINKS[link]])?.value;
+  const given = file.field(LINKS[link])?.value;
   if (!given) return undefined;
   const home = projectFolder(place);
   if (staysWithin(realPath(home), given)) return path.resolve(home, given);
-  const message = `${LINKS[link]} of ${place.id} leads out of its project.`;
+  const message = `${LINKS[link][0]} of ${place.id} leads out of its project.`;
   throw new Failure("refused", message, "Correct it in the task's task.md.");
 }
 

@@ -107,7 +107,7 @@ function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | undefine
     [TASK.updated, at],
     [RECORD.startedAt, "-"],
     [RECORD.finishedAt, state === "done" || state === "failed" ? at : "-"],
-    [[LINKS.source], pathFrom(projectFolder(place), source) || "."],
+    [LINKS.source, pathFrom(projectFolder(place), source) || "."],
   ];
   const start = existing ?? new Markdown(`# 任务：${inline(title)}\n`);
   // The title starts with "Task:", and this heading is "Execution record".

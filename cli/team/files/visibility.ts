@@ -62,6 +62,11 @@ export function personalAt(team: TeamFolders, name: string): Personal | undefine
   return isPrivate(rest) ? { home, kind: "private" } : undefined;
 }
 
+/** Whether a path from the team's root is someone's private memory. Most paths are ruled out by their names alone. */
+export function isPrivateMemory(team: TeamFolders, name: string): boolean {
+  return MEMORY.test(name) && personalAt(team, name)?.kind === "private";
+}
+
 /** Each folder of each member, past or present, as a path from the root. `home` is that member's main folder. */
 function ownFolders({ root, members, removed = [] }: TeamFolders): { from: string; home: string }[] {
   return [...members, ...removed].flatMap((member) =>
