@@ -183,7 +183,9 @@ function reportOf({ terms, tier }: TaskCase, { stop, checks, reviews }: Verdict,
     method: [`foreman's gate, ${tier} tier`, ...reviews.map(({ reviewer }) => `review by ${reviewer}`)].join("; "),
     items,
     remarks: [
-      ...(stop ? [...stop.reasons, stop.remedy] : reviews.flatMap(({ summary }) => summary || [])),
+      ...(stop ? stop.reasons : reviews.flatMap(({ summary }) => summary || [])),
+      // The executor reads the report, and the remedy for a rejection is for the one who asked for the review.
+      ...(stop && stop.code !== "review-rejected" ? [stop.remedy] : []),
       ...reviews.flatMap(({ concerns }) => concerns.map((concern) => `Concern: ${concern}`)),
     ],
   };

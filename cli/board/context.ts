@@ -21,7 +21,8 @@ export async function contextPart(root: string, { session, hasOverview }: Contex
   if (member && member.robot === undefined) return { sections: [] };
   const agent = member?.robot ?? session.agent;
   // If there is also a feature list, the name may be that of a claim's holder, and not of a robot.
-  const actor = actorOf(root, boardFor(session.with({ agent }), undefined) && agent);
+  const caller = actorOf(root, boardFor(session.with({ agent }), undefined) && agent);
+  const actor = caller.name && member ? { ...caller, calledAs: member.name } : caller;
   const board = viewBoard(root);
   const pending = pendingIn(board);
   const summary = `OCWS board: ${describeBoard(board.views)}.`;

@@ -1,4 +1,4 @@
-import { readConfig } from "../project/config";
+import { type Config, readConfig } from "../project/config";
 import { projectAt } from "../project/project";
 import type { Tier } from "../project/tiers";
 import { asFailure } from "../system/errors";
@@ -58,9 +58,9 @@ type Entry = { task: Task; view: TaskView };
 export type TaskResult = ReturnType<typeof taskResult>;
 
 /** The board, for the verbs that only read. It lacks the archived projects, but for `project`. */
-export function viewBoard(root: string, project?: string): BoardView {
+export function viewBoard(root: string, project?: string, config?: Config): BoardView {
   const { places, tasks, unreadable } = withoutArchivedProjects(root, readBoard(root), project);
-  const { tier } = readConfig(projectAt(root));
+  const { tier } = config ?? readConfig(projectAt(root));
   const viewOf = (task: Task): TaskView => {
     const standing = standingOf(task);
     // A spread would make this several times slower.
@@ -115,7 +115,7 @@ export function isExecution({ move }: Pending): boolean {
 export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
   const mine = pending.filter((each) => mayMakeMove(actor, each));
   const first = (actor.name === undefined ? mine.find((each) => !isExecution(each)) : undefined) ?? mine[0];
-  const name = actor.name ?? (first && isExecution(first) ? first.assignee : null);
+  const name = actor.calledAs ?? actor.name ?? (first && isExecution(first) ? first.assignee : null);
   const as = name ? ` --as ${shellWord(name)}` : "";
   if (!first?.move) {
     if (!actor.roles.includes("sponsor")) return "nothing waits for you";

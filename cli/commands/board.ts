@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { ownNameOf } from "../project/layouts/ocws";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
 import { command, nextStep, warningLines } from "./render/style";
@@ -13,10 +14,13 @@ export function assign(program: Command): void {
       if (auto === (robot !== undefined))
         throw new Failure("invalid", "Give either a robot or --auto.", "See `foreman assign --help`.");
       return perform(verb, async (session) => (await import("../board/actions")).assignTask(session, task, robot), {
-        text: ({ feature: { id, assignee, attempt } }) => [
-          `Assigned ${id} to ${assignee}, as attempt ${attempt}.`,
-          nextStep(`the executor runs foreman next --as ${shellWord(assignee ?? "")}`),
-        ],
+        text: ({ feature: { id, assignee, attempt } }, { cwd }) => {
+          const name = ownNameOf(cwd, assignee ?? "");
+          return [
+            `Assigned ${id} to ${name}, as attempt ${attempt}.`,
+            nextStep(`the executor runs foreman next --as ${shellWord(name)}`),
+          ];
+        },
       });
     });
 }

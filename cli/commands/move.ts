@@ -83,11 +83,13 @@ export function reopen(program: Command): void {
 }
 
 function takenBackLines({ feature: { id, state, blocked } }: TakenBack, session: Session): Lines {
-  if (!blocked) return [`${id} is now ${state}. Its files are kept.`, nextStep(command(session, "next"))];
+  // Beside a feature list, the owner's `next` would claim a feature.
+  const next = nextStep(command(session, session.agent || !session.findProject() ? "next" : "status"));
+  if (!blocked) return [`${id} is now ${state}. Its files are kept.`, next];
   return [
     `${id} is ${state} and blocked, and waits for the owner: ${brief(blocked, 800)}`,
     `Once the cause is gone: foreman reopen ${shellWord(id)}`,
-    nextStep(command(session, "next")),
+    next,
   ];
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Message } from "../board/files/events";
 import type { Next } from "../board/next";
 import type { ClaimedTask, NextOptions, NextResult } from "../features/next";
+import { ownNameOf } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
 import { brief, count, shellWord, someOf } from "../system/text";
 import { changesBehaviour, type Kind, kindOf } from "../tasks/kinds";
@@ -78,7 +79,7 @@ async function onBoard(
   const { dependencyLines } = await import("../board/dependencies");
   return call.perform(operation, {
     text: (result, session) => [
-      section("Messages", result.events.map(messageLine), result.events.length),
+      section("Messages", withoutRepeats(result.events).map(messageLine), result.events.length),
       result.events.length > 0 && "",
       quiet && "feature" in result
         ? brief(`${result.feature.id}: ${result.feature.description}`, 300)
@@ -213,6 +214,12 @@ function warningsOf({ resumed, gaveUp, sharedWith, tierWarnings, changes, branch
   ].filter((line): line is string => Boolean(line));
 }
 
+/** The planner's message about a new attempt repeats the auditor's reason. */
+function withoutRepeats(events: readonly Message[]): Message[] {
+  const reassigned = events.flatMap(({ type, task }) => (type === "task.reassigned" && task) || []);
+  return events.filter(({ type, task }) => type !== "task.returned" || !reassigned.includes(task ?? ""));
+}
+
 function messageLine({ type, task, from, detail }: Message): string {
   return brief([type, task, from && `from ${from}`].filter(Boolean).join(" ") + (detail ? `: ${detail}` : ""), 400);
 }
@@ -230,8 +237,10 @@ function boardText(result: BoardNext, session: Session, dryRun: boolean, given: 
     ];
   }
   const { id, description, acceptance, attempt, assignee, source, output } = result.feature;
+  const wasTold = result.events.some(({ type, task }) => type === "task.reassigned" && task === id);
+  const notes = result.notes.map((note) => (wasTold ? note.replace(/(as attempt \S+), after: .*/s, "$1") : note));
   // Only a dry run shows the owner a task, and the commands are then its executor's.
-  const executor = session.agent || !assignee ? session : session.with({ agent: assignee });
+  const executor = session.agent || !assignee ? session : session.with({ agent: ownNameOf(session.cwd, assignee) });
   return [
     `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
     `Read ${source}, and put what you make in ${output}`,
@@ -240,7 +249,7 @@ function boardText(result: BoardNext, session: Session, dryRun: boolean, given: 
     correctionLines(result.corrections),
     section(
       "Latest notes",
-      result.notes.map((line) => brief(line, 300)),
+      notes.map((line) => brief(line, 300)),
     ),
     "",
     warningLines(result.warnings),

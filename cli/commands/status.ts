@@ -65,7 +65,7 @@ async function inWorkspace(call: Call, own: LayoutName | undefined, quiet: boole
   // A team's corrections alone are no workspace.
   if (overview.parts.length + overview.needs.length === 0) return onList(call, quiet);
   const { part, faults } = readings.find(({ layout }) => own && layout === own) ?? {};
-  const failure = part ? undefined : faults?.all[0];
+  const failure = part && !faults?.badSettings ? undefined : faults?.all[0];
   return call.perform(() => ({ status: part?.status, overview }), {
     exit: () => EXIT[failure?.kind ?? "ok"],
     json: ({ status }) => ({ ...(failure ? failureJson(failure) : status), overview }),

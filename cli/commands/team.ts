@@ -65,14 +65,18 @@ function addedLines(added: Added): Lines {
   const onBoard = roles?.join(" and ");
   return [
     `${name} is ${added.restored ? "back " : ""}on the team, in ${path}/${role && role !== onBoard ? `: ${brief(role, 200)}` : "."}`,
-    added.startedBoard && "Started a board. It needs a project: foreman project new <name>",
+    added.startedBoard && "Started a board.",
     onBoard && `${name} is the ${onBoard}, with its inbox in ${robotPath}/.`,
     (added.offBoard || onBoard === "") &&
       "It has no role on the board. For one, give --role sponsor, planner, executor, supervisor, auditor or gatekeeper.",
     written.length > 0 && `Wrote ${someOf(written)}`,
     dutyLine(added),
     added.restored && added.schedule && "To give it its job again: foreman team schedule --apply",
-    nextStep(`foreman ${onBoard ? "next" : "context"} --as ${shellWord(name)}`),
+    nextStep(
+      added.needsProject
+        ? "add the other members, then foreman project new <name>"
+        : `foreman ${onBoard ? "next" : "context"} --as ${shellWord(name)}`,
+    ),
   ];
 }
 

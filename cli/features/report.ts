@@ -1,3 +1,4 @@
+import { findTickFile } from "../project/layouts/tick";
 import { STREAM_FOLDERS } from "../project/layouts/workstreams";
 import type { Project } from "../project/project";
 import type { Session } from "../project/session";
@@ -6,9 +7,11 @@ import { count, shellWord, someOf } from "../system/text";
 import { describeHolder } from "../tasks/claims";
 import { detailedStatusOf, isFinished, isOpen } from "../tasks/feature";
 import { type LogEntry, recentEntries } from "../tasks/log";
+import { featuresIfReadable } from "../tasks/read-list";
 import { Receipts } from "../tasks/receipts";
 import {
   type Backlog,
+  configOrDefaults,
   errorNeed,
   type Faults,
   type Item,
@@ -19,9 +22,10 @@ import {
 } from "../tasks/report-model";
 import { describeStats } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
+import { checkHiddenTasks } from "./doctor/hidden-tasks";
 import { type FeatureView, type StatusResult, statusOf, viewer } from "./look";
 import { parseNote } from "./notes";
-import { openWorkspace, type Workspace } from "./workspace";
+import { loadWorkspace, openProject, type Workspace } from "./workspace";
 
 const MAX_LOG_ENTRIES = 50_000;
 const STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" } as const;
@@ -31,7 +35,8 @@ type Entry = { view: FeatureView; holder: string | null; state: State };
 
 /** The part for the caller's own feature list or tick.md. */
 export async function readPart(_root: string, session: Session, faults: Faults): Promise<ListPart> {
-  return listPart(await openWorkspace(session), faults);
+  const project = await openProject(session);
+  return listPart(loadWorkspace(project, session, configOrDefaults(project, faults)), faults);
 }
 
 export function listPart(workspace: Workspace, faults: Faults): ListPart {
@@ -77,6 +82,18 @@ export function listPart(workspace: Workspace, faults: Faults): ListPart {
       for (const entry of entries) items.push(await itemOf(entry));
       return { goal: status.goal, items, log: log ?? readLog() };
     },
+  };
+}
+
+/** No command reaches a tick.md that is beside a feature list, so its part suggests none of its own. */
+export function besideList(part: ListPart, list: Project): ListPart {
+  const hidden = checkHiddenTasks({ project: list, features: featuresIfReadable(list) ?? [] }).length > 0;
+  const command = `foreman import ${findTickFile(list.root)}`;
+  const advice = "The feature list beside it comes first. Edit the file, or bring its tasks in:";
+  return {
+    ...part,
+    summary: part.summary && { ...part.summary, ...(hidden ? { next: command } : { open: 0, next: "foreman status" }) },
+    needs: part.needs.flatMap((need) => (hidden && need.kind !== "claimed" ? { ...need, advice, command } : [])),
   };
 }
 

@@ -37,13 +37,13 @@ export async function openWorkspace(session: Session): Promise<Workspace> {
   return loadWorkspace(await openProject(session), session);
 }
 
-export function loadWorkspace(project: Project, session: Session): Workspace {
+export function loadWorkspace(project: Project, session: Session, config?: Config): Workspace {
   const list = readList(project);
   return {
     session,
     project,
     list,
-    config: readConfig(project),
+    config: config ?? readConfig(project),
     claims: new Claims(project, session, list.features),
   };
 }

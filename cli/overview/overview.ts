@@ -1,14 +1,24 @@
 // The one model of a whole workspace, and of what in it needs the owner. `status`, `context` and `report` show it.
-import { listPart } from "../features/report";
+import { besideList, listPart } from "../features/report";
 import { loadWorkspace } from "../features/workspace";
+import { readConfig } from "../project/config";
 import { robotOf } from "../project/layouts/ocws";
 import { LEAD } from "../project/members";
-import type { Project } from "../project/project";
+import { type Project, projectAt } from "../project/project";
 import { backlogsBelow } from "../project/projects";
 import type { Session } from "../project/session";
 import { groupBy } from "../system/objects";
 import { pathFrom } from "../system/paths";
-import { commandIn, errorNeed, Faults, idIn, type Need, STATES, type Summary } from "../tasks/report-model";
+import {
+  commandIn,
+  configOrDefaults,
+  errorNeed,
+  Faults,
+  idIn,
+  type Need,
+  STATES,
+  type Summary,
+} from "../tasks/report-model";
 import { isAtWorkspaceRoot, type LayoutName, type LayoutPart, reportRoot, requireLayouts } from "./layouts";
 
 const URGENCY: readonly Need["kind"][] = ["error", ...STATES];
@@ -48,23 +58,29 @@ export async function readWorkspace(session: Session, from = session.cwd): Promi
       .catch(faults.add);
     readings.push({ layout: name, part, faults });
   }
-  const root = reportRoot(session.cwd);
-  if (!isAtWorkspaceRoot(session.with({ cwd: root }))) return readings;
-  const faults = new Faults();
-  const others = faults
-    .try(() => backlogsBelow(root))
-    ?.filter(({ list }) => list.file !== session.findProject()?.list.file);
-  return [
-    ...readings,
-    { part: undefined, faults },
-    ...(others ?? []).map((project) => readBacklog(session, project, from)),
-  ];
+  return [...readings, ...readBelow(session, from)];
 }
 
-function readBacklog(session: Session, project: Project, from: string): Reading {
+/** At a workspace's root, the backlogs other than the caller's own. */
+export function readBelow(session: Session, from = session.cwd): Reading[] {
+  const root = reportRoot(session.cwd);
+  if (!isAtWorkspaceRoot(session.with({ cwd: root }))) return [];
   const faults = new Faults();
-  const part = faults.try(() => listPart(loadWorkspace(project, session.with({ cwd: project.root })), faults));
-  return { part, faults, folder: pathFrom(from, project.root) || "." };
+  const all = faults.try(() => backlogsBelow(root)) ?? [];
+  const others = all.filter(({ list }) => list.file !== session.findProject()?.list.file);
+  // A mistake in the root's settings is told once, and not for each list that inherits them.
+  const isRootBad = others.length > 0 && !faults.try(() => readConfig(projectAt(root)));
+  const readBacklog = (project: Project): Reading => {
+    const faults = new Faults();
+    const part = faults.try(() => {
+      const config = configOrDefaults(project, isRootBad ? new Faults() : faults);
+      const part = listPart(loadWorkspace(project, session.with({ cwd: project.root }), config), faults);
+      const list = all.find((each) => each.root === project.root && each.format === "json");
+      return list && list !== project ? besideList(part, list) : part;
+    });
+    return { part, faults, folder: pathFrom(from, project.root) || "." };
+  };
+  return [{ part: undefined, faults }, ...others.map(readBacklog)];
 }
 
 /** @param errors More errors, from `doctor`. Each replaces the same one from a reading, since its remedy is better. */

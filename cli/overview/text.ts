@@ -15,7 +15,9 @@ const LABELS: Partial<Record<Need["kind"], string>> = {
 
 /** Such as "3 things need you". */
 export function headline({ needs }: Pick<Overview, "needs">): string {
-  return needs.length === 0 ? "Nothing needs you" : `${count(needs.length, "thing needs", "things need")} you`;
+  const own = needs.filter(({ robot }) => robot === undefined).length;
+  const others = needs.length > own ? `, and ${count(needs.length - own, "task waits", "tasks wait")} for a robot` : "";
+  return (own === 0 ? "Nothing needs you" : `${count(own, "thing needs", "things need")} you`) + others;
 }
 
 /** Such as "3 things need you: 1 error, 2 blocked". */

@@ -52,8 +52,7 @@ export function requireTeam(folder: string): Team {
 }
 
 /** Members are found by their folders, and the config adds what each does. An agent and its robot are one member. */
-export function teamAt(root: string): Team {
-  const config = readConfig(projectAt(root));
+export function teamAt(root: string, config = readConfig(projectAt(root))): Team {
   const under = (parent: string, prefix = ""): [string, string][] =>
     subfolders(path.join(root, parent))
       .filter((name) => name.startsWith(prefix) && !name.startsWith("."))

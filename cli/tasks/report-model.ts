@@ -1,4 +1,6 @@
+import { type Config, readConfig } from "../project/config";
 import type { Finding } from "../project/findings";
+import type { Project } from "../project/project";
 import type { Tier } from "../project/tiers";
 import { asFailure, type Failure } from "../system/errors";
 import { shellWord } from "../system/text";
@@ -49,6 +51,8 @@ export interface Need {
   member?: string;
   /** The folder of its backlog, if that is not the one that commands use without `-C`. */
   folder?: string;
+  /** A robot who can do it in the owner's place. Only the report shows such a need. */
+  robot?: string;
 }
 
 /** One line about a board, a feature list, a tick.md, the workstreams or the team. */
@@ -66,6 +70,8 @@ export interface Summary {
 export interface Part<Details> {
   summary?: Summary;
   needs: Need[];
+  /** What the report shows in place of `needs`, if that is more. */
+  allNeeds?: Need[];
   /** What only the report shows. It is slower to read. */
   details: () => Details | Promise<Details>;
 }
@@ -95,6 +101,8 @@ export type Screenshots = Map<
 /** Collects what could not be read, so that one bad file hides nothing else. */
 export class Faults {
   readonly all: Failure[] = [];
+  /** The settings could not be read. */
+  badSettings = false;
 
   readonly add = (error: unknown): undefined => {
     this.all.push(asFailure(error));
@@ -107,6 +115,13 @@ export class Faults {
       return this.add(error);
     }
   }
+}
+
+/** For looking only. A mistake in the settings is a fault, and the defaults stand in. */
+export function configOrDefaults(project: Project, faults: Faults): Config {
+  const config = faults.try(() => readConfig(project));
+  faults.badSettings ||= !config;
+  return config ?? readConfig(undefined);
 }
 
 export function isPassing({ state }: Item): boolean {

@@ -1,17 +1,23 @@
 import { teamAt } from "../project/members";
+import { projectAt } from "../project/project";
 import type { Session } from "../project/session";
 import { count, shellWord, someOf } from "../system/text";
-import { errorNeed, type Part } from "../tasks/report-model";
+import { configOrDefaults, errorNeed, type Faults, type Part } from "../tasks/report-model";
 import { type ListedMember, listTeam } from "./list";
 
 /** The team and its health, as far as files show it. A project that has only corrections has no summary. */
-export async function readPart(root: string, session: Session): Promise<Part<{ members: ListedMember[] }>> {
-  const team = teamAt(root);
+export async function readPart(
+  root: string,
+  session: Session,
+  faults: Faults,
+): Promise<Part<{ members: ListedMember[] }>> {
+  const team = teamAt(root, configOrDefaults(projectAt(root), faults));
   const names = team.members.map(({ name }) => name).sort();
   const scheduled = team.members.filter(({ schedule }) => schedule !== undefined).length;
-  const errors = scheduled > 0 ? (await import("./schedule/heartbeat")).heartbeatErrors(team) : [];
-  const late = new Set(errors.flatMap(({ member }) => member ?? [])).size;
-  const health = scheduled > 0 ? `; ${scheduled} scheduled, ${late || "none"} late` : "";
+  const heartbeat = scheduled > 0 ? await import("./schedule/heartbeat") : undefined;
+  const errors = faults.try(() => heartbeat?.heartbeatErrors(team));
+  const late = new Set(errors?.flatMap(({ member }) => member ?? [])).size;
+  const health = errors ? `; ${scheduled} scheduled, ${late || "none"} late` : "";
   const [first, second] = names;
   return {
     summary:
@@ -24,7 +30,7 @@ export async function readPart(root: string, session: Session): Promise<Part<{ m
             open: 0,
             next: second ? "foreman team list" : `foreman context --as ${shellWord(first)}`,
           },
-    needs: errors.map(errorNeed),
+    needs: errors?.map(errorNeed) ?? [],
     details: () => ({ members: listTeam(session).members }),
   };
 }

@@ -11,6 +11,7 @@ import soul from "../../ai-template/team/soul.md?raw";
 import thesis from "../../ai-template/team/thesis.md?raw";
 import user from "../../ai-template/team/user.md?raw";
 import { requireSlug, requireSponsor } from "../board/files/create";
+import { projectsIn } from "../board/files/find";
 import { actorOf, declaredRoles, robotFolder, roleInProfile, roleNamed, rolesOf } from "../board/files/robots";
 import { ROLES, type Role } from "../board/files/rules";
 import { addRobot, initBoard, writeProfile } from "../board/set-up";
@@ -69,6 +70,8 @@ export interface Added extends MemberSettings {
   /** The team has a board, and this member is not on it. */
   offBoard?: true;
   startedBoard?: true;
+  /** The member is on a board that has no project yet. */
+  needsProject?: true;
   /** It had been removed. */
   restored?: true;
   written: string[];
@@ -114,6 +117,7 @@ export function addMember(session: Session, given: string, wanted: MemberSetting
     ...(robot && { roles, robotPath: pathFrom(root, robotFolder(root, robot)) }),
     ...(!robot && board === root && { offBoard: true }),
     ...(robot && !board && { startedBoard: true }),
+    ...(robot && projectsIn(root).length === 0 && { needsProject: true }),
     ...(restored && { restored }),
     written: [...written, ...boardFiles],
     role: role ?? (name === robot ? undefined : boardRole),

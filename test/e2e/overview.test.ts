@@ -32,6 +32,8 @@ function company() {
 
 test("at the root, the three verbs show the same needs, whose commands work there", async () => {
   const box = company();
+  // With no planner, a failed task is the owner's to assign.
+  fs.rmSync(box.path("20-robots/robot-planner"), { recursive: true });
   const { stats, overview } = (await box.ok("status", "--json")).json;
   expect(stats).toMatchObject({ total: 1, failed: 1 });
   expect(overview.needs.map(({ kind, folder, id, detail }) => [kind, folder, id ?? detail])).toEqual([
@@ -72,6 +74,36 @@ test("at the root, the three verbs show the same needs, whose commands work ther
     ["-C", CODE],
   ])
     expect((await box.ok("context", ...caller)).stdout).not.toMatch(/needs? you|tools\/broken/);
+});
+
+test("a robot's work is not the owner's, and a mistake in the settings hides nothing", async () => {
+  const old = ["TASK-002-a", "TASK-003-b"].map((name) => ({ name, state: "archived" }));
+  const box = handBoard("later", [{ state: "failed" }, ...old]).write({
+    "agents/planner/SOUL.md": "# Planner\n",
+    "agents/writer/SOUL.md": "# Writer\n",
+    "shop/ai/feature_list.json": listOf([feature("cart", { dependsOn: ["nowhere"] })]),
+    "shop/tick.md": "## To do\n- [ ] Bake\n## Done\n- [x] Sweep\n",
+  });
+  const { overview } = (await box.ok("status", "--json")).json;
+  expect(overview.needs.map(({ command }) => command)).toEqual([
+    "foreman -C shop doctor",
+    "foreman list --status claimed",
+  ]);
+  expect(overview.parts.find(({ name }) => name === "shop/tick.md").next).toBe("foreman -C shop import tick.md");
+  const { needs } = (await box.ok("report", "--json")).json;
+  expect(needs.filter(({ id }) => id).map(({ kind, robot }) => robot ?? kind)).toEqual([
+    "robot-planner",
+    "claimed",
+    "claimed",
+  ]);
+  expect((await box.foreman("doctor")).stdout).toMatch(/Error: shop: .*nowhere.*\n {2}See: foreman -C shop doctor/);
+  expect((await box.foreman("next", "--as", "planner")).stdout).toMatch(/--auto --as planner\n$/);
+  expect((await box.ok("assign", "TASK-001", "--auto")).stdout).toMatch(/next --as writer\n$/);
+
+  const broken = await box.write({ "ai/foreman.json": { tier: "huge" } }).foreman("status", "--json");
+  expect(broken).toMatchObject({ code: 2, json: { error: expect.stringContaining("tier") } });
+  expect(broken.json.overview.parts.map(({ kind }) => kind)).toEqual(["board", "list", "list", "team"]);
+  expect(broken.json.overview.needs.filter(({ detail }) => detail.includes("tier"))).toHaveLength(1);
 });
 
 test("one agent alone has a status and a context, and a list that cannot be read does not hide it", async () => {

@@ -78,7 +78,7 @@ export function requireRobot(root: string, given: string): string {
 
 export function actorOf(root: string, agent: string | undefined): Actor {
   const name = agent && requireRobot(root, agent);
-  return { name, roles: name ? rolesOf(root, name) : ROLES };
+  return { name, roles: name ? rolesOf(root, name) : ROLES, ...(name !== agent && { calledAs: agent }) };
 }
 
 /** Notes that a robot has just worked. A task's own files say so too, but finding it there means reading them all. */

@@ -17,6 +17,8 @@ export type Role = (typeof ROLES)[number];
 /** Who makes a move. With no name it is the owner, who may take any role. */
 export interface Actor {
   name: string | undefined;
+  /** The name that the caller gave, if it is another. Suggested commands use it. */
+  calledAs?: string;
   roles: readonly Role[];
 }
 

@@ -1,4 +1,5 @@
 import type { Audited } from "../../board/audit";
+import { ownNameOf } from "../../project/layouts/ocws";
 import type { Session } from "../../project/session";
 import { shellWord, someOf } from "../../system/text";
 import { exitFor } from "../output";
@@ -34,7 +35,7 @@ function nextAfterStop(
   if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
     return `restore the terms, since a new attempt would accept the changed ones; then ${command(session, again, id)}`;
   if (awaitsApproval) return forRole("supervisor", "approve", id);
-  return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(assignee) : "--auto"}`;
+  return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(ownNameOf(session.cwd, assignee)) : "--auto"}`;
 }
 
 export function forRole(role: string, verb: string, id: string): string {

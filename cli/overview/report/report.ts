@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Finding } from "../../project/findings";
 import type { Session } from "../../project/session";
 import { errorNeed, Faults, idIn, type Progress, type Screenshots } from "../../tasks/report-model";
-import { doctor } from "../doctor";
+import { layoutFindings } from "../doctor";
 import { type Details, reportRoot } from "../layouts";
 import { type Overview, overviewOf, type Reading, readWorkspace } from "../overview";
 import { progressOf } from "./progress";
@@ -25,14 +25,14 @@ export async function gatherReport(session: Session): Promise<Report> {
   const details: Details[] = [];
   for (const reading of readings) details.push((await detailsOf(reading).catch(reading.faults.add)) ?? {});
   const faults = new Faults();
-  const { findings = [] } = (await doctor(session, {}).catch(faults.add)) ?? {};
+  const findings = (await layoutFindings(session, {}).catch(faults.add)) ?? [];
   const errors = [...faults.all, ...findings.filter(({ severity }) => severity === "error")].map(errorNeed);
 
   const items = details.flatMap((each) => each.items ?? []);
   const log = details.flatMap((each) => each.log ?? []);
   const now = new Date();
   return {
-    ...overviewOf(readings, errors),
+    ...overviewOf(readings.map(withAllNeeds), errors),
     folder: path.basename(root),
     madeAt: now.toISOString(),
     goal: details[0]?.goal ?? "",
@@ -45,6 +45,10 @@ export async function gatherReport(session: Session): Promise<Report> {
     // Unverified features are already listed among the needs.
     warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed"),
   };
+}
+
+function withAllNeeds({ part, ...reading }: Reading): Reading {
+  return { ...reading, part: part && { ...part, needs: part.allNeeds ?? part.needs } };
 }
 
 /** Two backlogs can use the same id, so the ids of a backlog below the root get its folder. */

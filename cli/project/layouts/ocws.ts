@@ -42,6 +42,13 @@ export function robotOf(root: string, agent: string): string | undefined {
   );
 }
 
+/** The name that people know a robot by: that of its folder in agents/, if it has one. */
+export function ownNameOf(folder: string, robot: string): string {
+  const root = findOcwsRoot(folder);
+  const name = shortName(robot);
+  return root && existsIn(root, `agents/${name}`) && robotOf(root, name) === robot ? name : robot;
+}
+
 /** Whether `given` is a folder's whole name, its number (`TASK-001`) or its slug. */
 export function isNameFor(given: string, name: string): boolean {
   if (!name.includes(given)) return false;

@@ -7,7 +7,10 @@ const SHOWN_PER_KIND = 3;
 const FOLDED_PER_KIND = 100;
 
 export function needsSection({ needs, warnings, folder }: Report, places: Places): Html {
-  const groups = [...groupBy(needs, ({ kind }) => kind).values()].map((ofKind) => group(ofKind, places));
+  const ownFirst = needs.toSorted((a, b) => Number(Boolean(a.robot)) - Number(Boolean(b.robot)));
+  const groups = [...groupBy(ownFirst, ({ kind, robot }) => `${kind} ${Boolean(robot)}`).values()].map((ofKind) =>
+    group(ofKind, places),
+  );
   const warningItems = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
   return html`${needs.length === 0 ? html`<p class="card calm verified">✓ Nothing needs you.</p>` : groups}
     ${warnings.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings.length)}</summary>${list(warningItems, 100)}</details>`}
@@ -28,7 +31,8 @@ function group(needs: readonly Need[], places: Places): Part {
   ];
 }
 
-function card({ kind, id, folder, detail, advice, command }: Need, places: Places): Html {
+function card({ kind, id, folder, detail, command, robot, ...need }: Need, places: Places): Html {
+  const advice = robot ? `${robot} can do this, or you can:` : need.advice;
   return html`<article class="card need ${kind}">
     <div><p>${badge(kind)} ${id === null ? folder && link(folder, places) : link(idIn(folder, id), places)}</p><p class="prose">${detail}</p></div>
     <div>${advice !== null && html`<p class="soft small">${advice}</p>`}<p class="command"><code>${command}</code></p></div>
