@@ -11,7 +11,6 @@ import { featuresIfReadable } from "../tasks/read-list";
 import { Receipts } from "../tasks/receipts";
 import {
   type Backlog,
-  configOrDefaults,
   errorNeed,
   type Faults,
   type Item,
@@ -25,7 +24,7 @@ import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
 import { checkHiddenTasks } from "./doctor/hidden-tasks";
 import { type FeatureView, type StatusResult, statusOf, viewer } from "./look";
 import { parseNote } from "./notes";
-import { loadWorkspace, openProject, type Workspace } from "./workspace";
+import { openWorkspace, type Workspace } from "./workspace";
 
 const MAX_LOG_ENTRIES = 50_000;
 const STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" } as const;
@@ -35,8 +34,7 @@ type Entry = { view: FeatureView; holder: string | null; state: State };
 
 /** The part for the caller's own feature list or tick.md. */
 export async function readPart(_root: string, session: Session, faults: Faults): Promise<ListPart> {
-  const project = await openProject(session);
-  return listPart(loadWorkspace(project, session, configOrDefaults(project, faults)), faults);
+  return listPart(await openWorkspace(session), faults);
 }
 
 export function listPart(workspace: Workspace, faults: Faults): ListPart {

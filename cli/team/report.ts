@@ -14,10 +14,11 @@ export async function readPart(
   const team = teamAt(root, configOrDefaults(projectAt(root), faults));
   const names = team.members.map(({ name }) => name).sort();
   const scheduled = team.members.filter(({ schedule }) => schedule !== undefined).length;
-  const heartbeat = scheduled > 0 ? await import("./schedule/heartbeat") : undefined;
-  const errors = faults.try(() => heartbeat?.heartbeatErrors(team));
-  const late = new Set(errors?.flatMap(({ member }) => member ?? [])).size;
-  const health = errors ? `; ${scheduled} scheduled, ${late || "none"} late` : "";
+  const errors = scheduled > 0 ? (await import("./schedule/heartbeat")).heartbeatErrors(team) : [];
+  const late = new Set(errors.flatMap(({ member }) => member ?? [])).size;
+  // After an error about no member, such as a bad schedule, it is not known who is late.
+  const lateness = late > 0 || errors.length === 0 ? `, ${late || "none"} late` : "";
+  const health = scheduled > 0 ? `; ${scheduled} scheduled${lateness}` : "";
   const [first, second] = names;
   return {
     summary:
@@ -30,7 +31,7 @@ export async function readPart(
             open: 0,
             next: second ? "foreman team list" : `foreman context --as ${shellWord(first)}`,
           },
-    needs: errors?.map(errorNeed) ?? [],
+    needs: errors.map(errorNeed),
     details: () => ({ members: listTeam(session).members }),
   };
 }

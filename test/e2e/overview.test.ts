@@ -98,7 +98,7 @@ test("a robot's work is not the owner's, and a mistake in the settings hides not
   ]);
   expect((await box.foreman("doctor")).stdout).toMatch(/Error: shop: .*nowhere.*\n {2}See: foreman -C shop doctor/);
   expect((await box.foreman("next", "--as", "planner")).stdout).toMatch(/--auto --as planner\n$/);
-  expect((await box.ok("assign", "TASK-001", "--auto")).stdout).toMatch(/next --as writer\n$/);
+  expect((await box.ok("assign", "TASK-001", "robot-writer")).stdout).toMatch(/next --as writer\n$/);
 
   const broken = await box.write({ "ai/foreman.json": { tier: "huge" } }).foreman("status", "--json");
   expect(broken).toMatchObject({ code: 2, json: { error: expect.stringContaining("tier") } });
