@@ -49,7 +49,7 @@ test("examples/company.mjs takes five agents through a week", async () => {
   const example = path.join(ROOT, "examples/company.mjs");
   const { code, output } = await new Sandbox().start(process.execPath, [example], { env });
   expect(code, output).toBe(0);
-  const after = (command) => output.split(/^(?=[$#] )/m).find((part) => part.startsWith(`$ foreman ${command}\n`));
+  const after = (command) => output.split(/^(?=\$ )/m).find((part) => part.startsWith(`$ foreman ${command}\n`));
   expect(after("next --as editor")).toMatch(/foreman check \S*TASK-001-research/);
   expect(after("next --as writer")).toMatch(/TASK-001-research\/output\/.*Two parts dry leaves/s);
   expect(after("check TASK-002-draft --as editor")).toContain("It says 'simply', against the team's correction");
