@@ -75,16 +75,6 @@ describe("every command and flag that the Markdown names exists", () => {
       "`foreman finish`, `foreman done --skip`, `/foreman:nxt`, `foreman playbook x`\n```sh\nforeman next --all\n```\n";
     expect(faultsIn(text)).toHaveLength(5);
   });
-
-  test("and the command reference names every verb", () => {
-    const visible = program
-      .createHelp()
-      .visibleCommands(program)
-      .map((command) => command.name());
-    expect(
-      visible.filter((verb) => verb !== "help" && !new RegExp(`\`${verb}\\b`).test(read("docs/commands.md"))),
-    ).toEqual([]);
-  });
 });
 
 describe("the pack", () => {

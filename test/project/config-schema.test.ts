@@ -11,7 +11,7 @@ const generated = z.toJSONSchema(configSchema, {
   },
 });
 
-test("the committed JSON Schema is fresh (`npx vitest run config-schema -u` writes it)", async () => {
+test("the committed JSON Schema is fresh (`npm run docs` writes it)", async () => {
   await expect(`${JSON.stringify({ title: "ai/foreman.json", ...generated }, null, 2)}\n`).toMatchFileSnapshot(
     "../../ai-template/foreman.schema.json",
   );
