@@ -67,7 +67,8 @@ export function readBelow(session: Session, from = session.cwd): Reading[] {
   if (!isAtWorkspaceRoot(session.with({ cwd: root }))) return [];
   const faults = new Faults();
   const all = faults.try(() => backlogsBelow(root)) ?? [];
-  const others = all.filter(({ list }) => list.file !== session.findProject()?.list.file);
+  const own = session.findProject()?.list.file;
+  const others = all.filter(({ list }) => list.file !== own);
   // A mistake in the root's settings is told once, and not for each list that inherits them.
   const isRootBad = others.length > 0 && !faults.try(() => readConfig(projectAt(root)));
   const readBacklog = (project: Project): Reading => {

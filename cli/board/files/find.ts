@@ -12,7 +12,7 @@ export { isNameFor };
 
 const HINT = "`foreman list` shows the tasks and their projects.";
 /** The source of a pattern for one word of a slug: in lower case, or in a script with no case, such as Chinese. */
-export const SLUG_WORD = /[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+/u.source;
+export const SLUG_WORD = String.raw`[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+`;
 export const SLUG = `${SLUG_WORD}(?:-${SLUG_WORD})*`;
 
 /** Where a task is. Nothing in it has been read. */
