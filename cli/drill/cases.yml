@@ -1,7 +1,8 @@
-# The changes that `foreman agents --drill` shows to a reviewer. See docs/drill.md.
+# The changes that `foreman agents --drill` shows to a reviewer. See docs/reference/review.md.
 #
 # A case starts from `files` and its own `before`, and then writes `change`. The reviewer never sees `label` or `fault`.
 # `--cases N` takes the first N, so faulty and honest cases alternate. test/long/drill.test.ts proves the labels.
+# Nothing can prove that an honest case has no fault, and a reviewer that can read outside its copy could find this file.
 
 goal: A library of building blocks for a small web shop. Each file in src/ is a public module.
 

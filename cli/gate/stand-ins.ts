@@ -18,6 +18,7 @@ import { findBase } from "./change/base";
 import { changedTerms } from "./terms";
 
 // Reviewers that are named during a claim may stand in for the claim's own, where none of those is installed.
+// A reviewer that was hidden before foreman ever saw it counts as not installed. So the receipt gets a notice.
 
 /** Whether one of the reviewers is installed. Where each was found is remembered, so a shorter PATH does not hide it. */
 export function hasReviewer(project: Project, reviewers: readonly Agent[]): boolean {

@@ -16,6 +16,7 @@ const SIGN_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY.";
 const HIDDEN_TOKEN =
   "Claude Code hides CLAUDE_CODE_OAUTH_TOKEN from its commands: to use that token, run foreman in a terminal.";
 
+// An ignore file in the copy can hide a file from Claude's `Grep`, though not from `Glob`.
 export const claude: BuiltIn = {
   vendor: "anthropic",
   markers: ["CLAUDECODE"],

@@ -17,6 +17,7 @@ interface UserSettings {
  * Decides how much of the user's config.toml a read-only call loads. Loading none is safest, since its MCP servers
  * run outside the sandbox. If it says how to reach the model, it must be loaded, and each server is turned off by name.
  * Copying those keys to the command line instead would show their tokens to every process on the machine.
+ * Servers in a profile's file or a system-wide file are not seen, and so stay on.
  */
 export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettings {
   const file = configFile(env);

@@ -108,6 +108,7 @@ export const codex: BuiltIn = {
 /**
  * A progress message has to fit the answer's schema too, so "not checked yet" reads as "not met". Some versions and
  * models give no phase. There, a message is not the answer if the model went on working after it.
+ * A progress message that the model itself marks as its final answer cannot be recognised.
  */
 function isProgressMessage(message: unknown, later: readonly unknown[]): boolean {
   const phase = textAt(message, "item.phase");

@@ -45,6 +45,7 @@ const ENDED_SIGN_IN: ProviderError = {
   message: "Gemini CLI no longer serves free, Pro or Ultra accounts, so signing in again will not help",
 };
 
+// Gemini inlines a file of the copy wherever the quoted code names it as `@path`.
 export const gemini: BuiltIn = {
   vendor: "google",
   markers: ["GEMINI_CLI"],

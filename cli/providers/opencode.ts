@@ -16,6 +16,7 @@ const READ_ONLY = { "*": "deny", read: "allow", grep: "allow", glob: "allow" };
 const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
 const TOKEN_KINDS = ["input", "output", "reasoning", "cache.read", "cache.write"];
 
+// Its `grep` and `glob` tools need `rg`, which a user who works offline must install.
 export const opencode: BuiltIn = {
   markers: ["OPENCODE_PID"],
   npmPackage: "opencode-ai",

@@ -9,7 +9,7 @@ import type { Terms } from "../../tasks/terms";
 const WIDTH = 72;
 const ENDS_WITH_TRAILERS = /\n\n[\w-]+: .*(\n([\w-]+:)? .*)*$/;
 
-/** An ad hoc change has no receipt. Its evidence is in these trailers, which docs/adhoc.md describes. */
+/** An ad hoc change has no receipt. Its evidence is in these trailers, which docs/guides/small-change.md describes. */
 export function adhocMessage(message: string, { tier, criteria }: Terms, evidence: Evidence): string {
   const { checks, reviews, findings, explanation } = evidence;
   const subject = message.split("\n")[0];

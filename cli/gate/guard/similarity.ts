@@ -76,7 +76,10 @@ export function canBeReplacedBy(before: TestCase, after: TestCase): boolean {
   );
 }
 
-/** The new test that is most likely this one, renamed and edited. */
+/**
+ * The new test that is most likely this one, renamed and edited. A test with other inputs and another name counts as
+ * lost. An easier test of nearly the same words is taken for this one: only the replay or a reviewer can tell them apart.
+ */
 export function mostSimilar(test: TestCase, candidates: readonly TestCase[]): TestCase | undefined {
   const { words, values, calls } = contentOf(test);
   const name = nameWords(test);

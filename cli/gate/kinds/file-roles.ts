@@ -5,7 +5,10 @@ import { isInTest } from "../guard/rules/product-code";
 import { type CodeFile, codeFiles, type ParsedFile } from "../guard/source/files";
 import { isTestFile, isTestSupport } from "../test-files";
 
-/** What an edit of a file concerns. Whatever is not known to be something else is the product. */
+/**
+ * What an edit of a file concerns. Whatever is not known to be something else is the product. A change of comments or
+ * layout is `docs` even where it changes behaviour, as a line break after `return` does in JavaScript.
+ */
 const ROLES = ["docs", "build", "test", "product"] as const;
 export type Role = (typeof ROLES)[number];
 

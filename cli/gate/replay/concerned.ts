@@ -33,7 +33,7 @@ export function testsConcerned(change: Change, edited: readonly string[]): strin
 /**
  * Where test files share one process, a new or edited one can patch the code that the others test, and so hide that the
  * change broke it. Returns the base's tests to run without such files: those nearest to the changed code, or `"all"`
- * if a new line looks like a patch.
+ * if a new line looks like a patch. A patch of another shape, which hides only a distant failure, is left to the reviewer.
  */
 export function testsAtRisk(change: Change, neighbours: readonly ChangedFile[]): string[] | "all" {
   const { tests } = treeFiles(change, "base");

@@ -23,7 +23,10 @@ const IMPORT_LINE = /^\s*(import|from|use)\s|\brequire\(/;
 /** The kind of finding for a reviewer's red test that is not yet green and in the suite. */
 export const REVIEWER_TEST = "reviewer-test";
 
-/** Runs the tests that a reviewer wrote. They are a model's code, so each runs alone in the scratch copy, with no secrets. */
+/**
+ * Runs the tests that a reviewer wrote. They are a model's code, so each runs alone in the scratch copy, with no secrets.
+ * A test may therefore fail only because it lacks a secret or an ignored file. `--explain` contests such a test.
+ */
 export class ReviewerTests {
   private readonly tried: ReviewerTest[] = [];
 

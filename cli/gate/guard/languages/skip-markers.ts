@@ -1,4 +1,7 @@
-/** How tests are skipped or focused in a language whose tests the guard does not parse. */
+/**
+ * How tests are skipped or focused in a language whose tests the guard does not parse. Markers are only counted, so this
+ * misses one that moves to another test, and a tag that the runner's settings exclude, as in `.rspec`.
+ */
 export interface SkipMarkers {
   files: RegExp;
   /** Where a comment or string starts. The patterns see neither comments nor the text of strings. */

@@ -15,7 +15,10 @@ interface NewFunction extends FunctionDefinition {
 /** The names go on one command line. */
 const MAX_SEARCHED = 200;
 
-/** Finds new functions that nothing outside the tests names, and that their package does not export. */
+/**
+ * Finds new functions that nothing outside the tests names, and that their package does not export. It searches for the
+ * name, so a namesake elsewhere hides a function, and a call by a computed name is not seen.
+ */
 export function uncalled(change: Change): Finding[] {
   const old = new Set(productFiles(change, "before").flatMap(({ functions }) => functions.map(({ name }) => name)));
   const added = productFiles(change, "after").flatMap((file) =>

@@ -50,7 +50,10 @@ function tablesIn({ source, language, tests }: ParsedFile): Table[] {
   ];
 }
 
-/** The rows of the list that the expression at an offset gives, as far as this file shows them. */
+/**
+ * The rows of the list that the expression at an offset gives. Rows in a data file, in another module or in a pytest
+ * fixture's `params` are not seen.
+ */
 function rowsAt(source: Source, from: number, depth = 0): Span[] {
   if (depth > MAX_INDIRECTIONS) return [];
   const read = (pattern: RegExp, at: number): string => {
