@@ -1,4 +1,4 @@
-// Takes a company of five agents from an empty folder through a week. docs/company.md follows it.
+// Takes a company of five agents from an empty folder through a week. docs/guides/company.md follows it.
 // Needs Node and git, and no account: the reviewer is scripted, the texts are ready-made, and the clock is set.
 //   npm run demo:company              run it, and remove the folder
 //   npm run demo:company -- --keep    keep the folder, to look around in

@@ -4,6 +4,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { WINDOWS } from "../support/platform";
+import { readmeLine } from "../support/readme";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
 
 const DEMO = path.join(ROOT, "examples/demo.mjs");
@@ -42,9 +43,10 @@ async function succeeds(started) {
   return result;
 }
 
-async function install(user, source) {
+/** Runs an `npm i -g` line. */
+async function install(user, line) {
   const prefix = path.join(user.outside, "prefix");
-  await succeeds(user.start("npm", ["install", "-g", "--offline", "--allow-git=all", "--prefix", prefix, source]));
+  await succeeds(user.start("sh", ["-c", line], { env: { npm_config_prefix: prefix } }));
   const program = path.join(prefix, WINDOWS ? "foreman.cmd" : "bin/foreman");
   const script = path.join(prefix, WINDOWS ? "" : "lib", "node_modules", manifest.name, "bin/foreman");
   expect(fs.realpathSync(WINDOWS ? script : program)).toBe(script);
@@ -77,7 +79,10 @@ describe("the demo", () => {
   test("runs in a fresh clone, with nothing installed", async () => {
     const user = newcomer();
     user.git("clone", "-q", source.dir, ".");
-    expectVerifiedCommit(user, await succeeds(user.start("npm", ["run", "demo", "--", "--keep"])));
+    expectVerifiedCommit(
+      user,
+      await succeeds(user.start("sh", ["-c", readmeLine("npm run demo").replace("#", "-- --keep #")])),
+    );
     expect(user.git("status", "--porcelain", "--ignored")).toBe("");
   });
 
@@ -121,7 +126,7 @@ describe("the packed tarball", () => {
 
   test("installs offline, and does the main job", async () => {
     const user = newcomer();
-    const env = { FOREMAN_BIN: await install(user, path.join(source.outside, packed.filename)) };
+    const env = { FOREMAN_BIN: await install(user, `npm i -g '${path.join(source.outside, packed.filename)}'`) };
     expectVerifiedCommit(user, await succeeds(user.start("node", [DEMO, "--keep"], { env })));
   });
 });
@@ -129,7 +134,7 @@ describe("the packed tarball", () => {
 describe("a git URL", () => {
   test("installs offline, and does the main job", async () => {
     const user = newcomer();
-    const env = { FOREMAN_BIN: await install(user, `git+${pathToFileURL(source.dir)}`) };
+    const env = { FOREMAN_BIN: await install(user, readmeLine("npm i -g", pathToFileURL(source.dir).href)) };
     expectVerifiedCommit(user, await succeeds(user.start("node", [DEMO, "--keep"], { env })));
   });
 

@@ -6,6 +6,7 @@ import { TEAM } from "../plugin/team";
 import { BOOTH, TWO_THREADS } from "../plugin/threads";
 import { buildPack } from "../support/pack";
 import { shop, TOTAL_WORK } from "../support/project";
+import { readmeLine } from "../support/readme";
 import { Sandbox, which } from "../support/sandbox";
 import { serveGit } from "./support/git-server";
 import { DUMMY_KEY, install, installed } from "./support/hosts";
@@ -25,13 +26,8 @@ beforeAll(async () => {
   const server = await serveGit(pack);
   install.claude(user, new URL(server.url).origin);
   try {
-    for (const args of [
-      ["marketplace", "add", server.url],
-      ["install", "foreman@foreman"],
-    ]) {
-      const result = await user.start("claude", ["plugin", ...args]);
-      expect(result.code, result.output).toBe(0);
-    }
+    const result = await user.start("sh", ["-c", readmeLine("claude plugin", server.url)]);
+    expect(result.code, result.output).toBe(0);
   } finally {
     server.close();
   }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { buildPack } from "../support/pack";
+import { readmeLine } from "../support/readme";
 import { Sandbox } from "../support/sandbox";
 import { install } from "./support/hosts";
 import { startModel } from "./support/model-server";
@@ -74,7 +75,7 @@ test("Claude Code lists the plugin, follows an upgrade, and loses it on uninstal
 
 test("OpenClaw finds the skill eligible, and nothing is left after uninstall", async () => {
   const claw = new OpenClaw();
-  const { folder } = (await claw.box.ok("install", "openclaw", "--json")).json;
+  const { folder } = (await claw.box.ok(...readmeLine("foreman install").split(" ").slice(1), "--json")).json;
   expect((await claw.run("skills", "info", "foreman", "--json")).json).toMatchObject({
     eligible: true,
     modelVisible: true,
