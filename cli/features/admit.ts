@@ -10,14 +10,14 @@ import type { Feature } from "../tasks/feature";
 import { Order } from "../tasks/order";
 import { Receipts } from "../tasks/receipts";
 import type { Terms } from "../tasks/terms";
+import { chosenFeature, type LoadedList, loadList } from "./loaded-list";
 import { heldByAnother } from "./move";
-import { chosenFeature, loadWorkspace, type Workspace } from "./workspace";
 
 /** Returns the feature to run the gate on. Throws if the caller may not run the gate on it now. */
-export function admit(workspace: Workspace, id: string | undefined): Feature {
-  const { project, list, claims } = workspace;
+export function admit(loaded: LoadedList, id: string | undefined): Feature {
+  const { project, list, claims } = loaded;
   if (!worksOutsideGit(project)) requireRepository(project);
-  const feature = chosenFeature(workspace, id);
+  const feature = chosenFeature(loaded, id);
   const holder = claims.taken().get(feature.id);
   if (holder) throw heldByAnother(feature.id, holder);
   if (feature.status === "deprecated") {
@@ -34,8 +34,8 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
       `Give it one: foreman edit ${shellWord(feature.id)} --accept "…"`,
     );
   }
-  const { tier, reviewers } = termsOf(feature, settingsOf(workspace));
-  requireOutsideSandbox(workspace.session, project, {
+  const { tier, reviewers } = termsOf(feature, settingsOf(loaded));
+  requireOutsideSandbox(loaded.session, project, {
     needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command),
   });
   const unmet = new Order(list.features).unmetDependencies(feature);
@@ -55,21 +55,21 @@ export function readmit(
   project: Project,
   id: string,
   terms: Terms,
-): Workspace & { feature: Feature } {
-  const workspace = loadWorkspace(project, session);
-  const feature = admit(workspace, id);
-  requireTreeToItself(workspace, feature);
+): LoadedList & { feature: Feature } {
+  const loaded = loadList(project, session);
+  const feature = admit(loaded, id);
+  requireTreeToItself(loaded, feature);
   if (new Receipts(project).isVerified(feature)) {
     throw new Failure("refused", `Another \`done\` has recorded ${id} in the meantime.`, "Run `foreman next`.");
   }
-  if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {
+  if (JSON.stringify(termsOf(feature, settingsOf(loaded))) !== JSON.stringify(terms)) {
     throw new Failure("refused", `The terms of ${id} changed while the gate ran.`, "Run `foreman done` again.");
   }
-  return { ...workspace, feature };
+  return { ...loaded, feature };
 }
 
 /** If two features are in progress in one working tree, a commit would mix their changes. */
-export function requireTreeToItself({ project, claims }: Workspace, feature: Feature): void {
+export function requireTreeToItself({ project, claims }: LoadedList, feature: Feature): void {
   if (worksOutsideGit(project)) return;
   const others = claims
     .inThisTree()

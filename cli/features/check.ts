@@ -21,9 +21,9 @@ import type { Terms } from "../tasks/terms";
 import type { WorkInProgress } from "../tasks/worktree-state";
 import { admit } from "./admit";
 import { type Choices, recordChoices } from "./choices";
+import { type LoadedList, openList, orderOf } from "./loaded-list";
 import { workFolderOf } from "./outside-git";
 import { turnTo, workToJudge } from "./work-in-progress";
-import { openWorkspace, orderOf, type Workspace } from "./workspace";
 
 const MAX_REJECTIONS_KEPT = 20;
 
@@ -46,32 +46,31 @@ export async function check(
   session: Session,
   options: GateOptions & { full?: boolean },
 ): Promise<{ feature: Feature | null; verdict: Verdict }> {
-  const workspace = await openWorkspace(session);
-  const id =
-    options.id ?? workspace.claims.mine()?.feature ?? (options.full ? orderOf(workspace).best()?.id : undefined);
-  const feature = id === undefined ? undefined : admit(workspace, id);
+  const loaded = await openList(session);
+  const id = options.id ?? loaded.claims.mine()?.feature ?? (options.full ? orderOf(loaded).best()?.id : undefined);
+  const feature = id === undefined ? undefined : admit(loaded, id);
   const explanation = options.explain?.trim();
   if (feature && explanation && session.isImplementer)
-    updateTaskHistory(workspace.project, feature.id, () => ({ explanation }));
-  const { verdict } = await judge(workspace, session, feature, options);
-  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop, verdict);
+    updateTaskHistory(loaded.project, feature.id, () => ({ explanation }));
+  const { verdict } = await judge(loaded, session, feature, options);
+  if (feature && verdict.stop) rememberRefusal(loaded.project, feature.id, verdict.stop, verdict);
   return { feature: feature ?? null, verdict };
 }
 
 /** Puts a feature's work through the gate. With no feature, only the guard and the checks run. */
 export async function judge(
-  workspace: Workspace,
+  loaded: LoadedList,
   session: Session,
   given: Feature | undefined,
   options: GateOptions & { approver?: string; commit?: boolean; message?: string },
 ): Promise<Judged> {
-  const { project, config, claims } = workspace;
+  const { project, config, claims } = loaded;
   const isFolder = worksOutsideGit(project);
-  const feature = given ?? (isFolder ? admit(workspace, undefined) : undefined);
+  const feature = given ?? (isFolder ? admit(loaded, undefined) : undefined);
   if (!isFolder) prepareTree(session, project, feature, options);
   if (claims.mine()) claims.touch();
 
-  const terms = termsOf(feature ?? { acceptance: [], tags: [] }, settingsOf(workspace));
+  const terms = termsOf(feature ?? { acceptance: [], tags: [] }, settingsOf(loaded));
   const history = feature
     ? updateTaskHistory(project, feature.id, (known) => ({
         terms: known.terms && extendTerms(known.terms, terms),
@@ -92,7 +91,7 @@ export async function judge(
     approver: options.approver,
     withoutReview: options.approver !== undefined || session.isImplementer,
     implementers: history.implementers,
-    goal: workspace.list.metadata.projectGoal,
+    goal: loaded.list.metadata.projectGoal,
     corrections: await session.corrections(project.root),
     earlierRejections: history.rejections,
     lastRejection: history.lastRejection,
@@ -111,7 +110,7 @@ export async function judge(
 
   const plan = feature && { feature, work, message: options.message, willCommit: options.commit === true };
   const hookDryRun = plan && options.commit !== false ? new HookDryRun(session, submission, plan) : undefined;
-  const tree = gitWork({ ...submission, work, backlog: workspace, hookDryRun });
+  const tree = gitWork({ ...submission, work, backlog: loaded, hookDryRun });
   const verdict = await runGate(submission, tree, POLICIES.repository);
   if (feature) rememberReviews(project, feature.id, verdict);
   return { terms, work, history, verdict, subject: hookDryRun?.subject };
@@ -152,16 +151,16 @@ export async function approve(
   session: Session,
   options: ApproveOptions,
 ): Promise<{ feature: Feature; verdict: Verdict }> {
-  const opened = await openWorkspace(session);
+  const opened = await openList(session);
   const approver = requirePerson(opened.project.root, options);
   // The person is seldom the claim's holder, so they look at the work as the holder would.
   const holder = opened.claims.inThisTree().find(({ feature }) => feature === options.id);
   const asHolder = session.with({ agent: holder ? (holder.agent ?? undefined) : session.agent });
-  const workspace = await openWorkspace(asHolder);
-  const feature = admit(workspace, options.id);
-  const { project } = workspace;
+  const loaded = await openList(asHolder);
+  const feature = admit(loaded, options.id);
+  const { project } = loaded;
 
-  const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
+  const { verdict } = await judge(loaded, asHolder, feature, { ...options, approver });
   const { approval } = verdict;
   if (approval && !verdict.stop) {
     updateTaskHistory(project, feature.id, () => ({ approval, awaitsApproval: undefined }));

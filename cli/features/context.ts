@@ -8,23 +8,20 @@ import { type Feature, isFinished, streamsOf, tierOf } from "../tasks/feature";
 import { Receipts } from "../tasks/receipts";
 import { describeStats } from "../tasks/stats";
 import { nextOrderOf } from "./branches/trunk";
+import { heldFeature, type LoadedList, openList } from "./loaded-list";
 import { type StatusResult, statusOf } from "./look";
-import { heldFeature, openWorkspace, type Workspace } from "./workspace";
 
 export async function contextPart(root: string, { session, stream }: ContextRequest): Promise<ContextPart> {
   try {
-    const workspace = await openWorkspace(session.with({ cwd: root }));
+    const loaded = await openList(session.with({ cwd: root }));
     if (stream) {
       const isNearest = findListProject(session.cwd)?.root === root;
       const where = isNearest ? "" : ` -C ${shellWord(oneLine(pathFrom(session.cwd, root)))}`;
-      const sections = [
-        ...(await streamSections(workspace, stream, where)),
-        ...(await lastVerified(workspace, stream)),
-      ];
+      const sections = [...(await streamSections(loaded, stream, where)), ...(await lastVerified(loaded, stream))];
       return { sections: sections.map((section) => ({ ...section, source: section.source + where })) };
     }
-    const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
-    return { sections: await listSections(workspace, new Set(hidden.map(({ id }) => id))) };
+    const hidden = stream === null ? loaded.list.features.filter((each) => streamsOf(each).length > 0) : [];
+    return { sections: await listSections(loaded, new Set(hidden.map(({ id }) => id))) };
   } catch (error) {
     if (!stream) throw error;
     const lines = [`Features are not loaded: ${brief(asFailure(error).message, 300)}`];
@@ -33,11 +30,11 @@ export async function contextPart(root: string, { session, stream }: ContextRequ
 }
 
 /** Only the features that carry the workstream's tag. `where` is the flag that makes a command find their list. */
-async function streamSections(workspace: Workspace, stream: string, where: string): Promise<Section[]> {
-  const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
+async function streamSections(loaded: LoadedList, stream: string, where: string): Promise<Section[]> {
+  const own = loaded.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
   if (own.length === 0) return [];
-  const order = nextOrderOf(workspace);
-  const held = heldFeature(workspace);
+  const order = nextOrderOf(loaded);
+  const held = heldFeature(loaded);
   const lines = own.map((feature) => {
     const reason = order.obstacle(feature)?.reason;
     const state = reason === "dependencies" ? "waiting" : (reason ?? feature.status);
@@ -46,12 +43,12 @@ async function streamSections(workspace: Workspace, stream: string, where: strin
   const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}${where}) ===`;
   return [
     { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
-    ...(held && streamsOf(held).includes(stream) ? await claimSections(workspace, held) : []),
+    ...(held && streamsOf(held).includes(stream) ? await claimSections(loaded, held) : []),
   ];
 }
 
 /** From the receipts, since a pass on a branch is not noted in a tracked STATUS.md. */
-async function lastVerified({ project, list }: Workspace, stream: string): Promise<Section[]> {
+async function lastVerified({ project, list }: LoadedList, stream: string): Promise<Section[]> {
   const receipts = new Receipts(project);
   const own = list.features.filter((each) => streamsOf(each).includes(stream));
   const read = await Promise.all(own.map((each) => receipts.readFor(each).catch(rethrowIfBug)));
@@ -68,9 +65,9 @@ async function lastVerified({ project, list }: Workspace, stream: string): Promi
 }
 
 /** `hidden` holds the features of other workstreams, which this conversation must not see. */
-function statusWithout(workspace: Workspace, status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
+function statusWithout(loaded: LoadedList, status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
   const bestOfTheRest = (): Feature | null => {
-    const order = nextOrderOf(workspace);
+    const order = nextOrderOf(loaded);
     return order.best(order.features.filter(({ id }) => !hidden.has(id))) ?? null;
   };
   return {
@@ -83,10 +80,10 @@ function statusWithout(workspace: Workspace, status: StatusResult, hidden: Reado
 }
 
 /** The state of the feature list. The limits add up to under 2,000 characters, whatever the list holds. */
-async function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Promise<Section[]> {
-  const whole = statusOf(workspace);
-  const status = statusWithout(workspace, whole, hidden);
-  const mine = heldFeature(workspace);
+async function listSections(loaded: LoadedList, hidden: ReadonlySet<string>): Promise<Section[]> {
+  const whole = statusOf(loaded);
+  const status = statusWithout(loaded, whole, hidden);
+  const mine = heldFeature(loaded);
   const held = mine && !hidden.has(mine.id) ? mine : undefined;
   const activity = status.recentActivity.slice(-3);
   return [
@@ -99,13 +96,13 @@ async function listSections(workspace: Workspace, hidden: ReadonlySet<string>): 
       ],
       source: "foreman status",
     },
-    ...(held ? await claimSections(workspace, held) : [outlook(status)]),
+    ...(held ? await claimSections(loaded, held) : [outlook(status)]),
     {
       name: "log",
       priority: 9,
       heading: "Recently:",
       lines: activity.map(
-        ({ timestamp, summary }) => `${userDay(workspace.project.root, timestamp)} ${brief(summary, 65)}`,
+        ({ timestamp, summary }) => `${userDay(loaded.project.root, timestamp)} ${brief(summary, 65)}`,
       ),
       keep: "last",
       source: "foreman log",
@@ -114,7 +111,7 @@ async function listSections(workspace: Workspace, hidden: ReadonlySet<string>): 
   ];
 }
 
-async function claimSections({ project, config }: Workspace, feature: Feature): Promise<Section[]> {
+async function claimSections({ project, config }: LoadedList, feature: Feature): Promise<Section[]> {
   const { readTaskHistory } = await import("../tasks/task-history");
   const source = `foreman show ${feature.id.length > 40 ? "<id>" : shellWord(oneLine(feature.id))}`;
   const refusal = readTaskHistory(project, feature.id).lastRefusal;

@@ -11,8 +11,8 @@ import { judge } from "./check";
 import { commitState } from "./commit/state-commit";
 import { type DoneOptions, done } from "./done";
 import { handTicks } from "./hand-ticks";
+import { type LoadedList, openList, unverifiedIds } from "./loaded-list";
 import { surveyTree } from "./work-in-progress";
-import { openWorkspace, unverifiedIds, type Workspace } from "./workspace";
 
 interface NotPassed {
   id: string;
@@ -34,17 +34,17 @@ export interface UnverifiedResult {
  * hand. It can be resumed: each result is saved at once.
  */
 export async function doneUnverified(session: Session, options: DoneOptions): Promise<UnverifiedResult> {
-  const workspace = await openWorkspace(session);
-  const { project, list } = workspace;
+  const loaded = await openList(session);
+  const { project, list } = loaded;
   const ticked = handTicks(project, list.features).flatMap(({ feature, awaitsAudit }) =>
     awaitsAudit ? feature.id : [],
   );
   const ids = [...unverifiedIds(project, list.features), ...ticked];
-  const warnings = requireCleanTree(workspace, options);
+  const warnings = requireCleanTree(loaded, options);
   const result: UnverifiedResult = { verified: [], fell: [], left: [], commit: null, warnings };
 
   // The project's own checks run once. If they pass, the result is cached. If they fail, every feature is refused.
-  const shared = ids.length > 0 ? (await judge(workspace, session, undefined, options)).verdict.stop : undefined;
+  const shared = ids.length > 0 ? (await judge(loaded, session, undefined, options)).verdict.stop : undefined;
   if (shared && shared.step !== "checks")
     throw new Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
   let halted = shared;
@@ -63,7 +63,7 @@ export async function doneUnverified(session: Session, options: DoneOptions): Pr
 }
 
 /** Returns a warning if there are untracked files. */
-function requireCleanTree({ project, claims }: Workspace, options: DoneOptions): string[] {
+function requireCleanTree({ project, claims }: LoadedList, options: DoneOptions): string[] {
   if (options.id !== undefined)
     throw new Failure("invalid", "Give a feature id or --claimed, not both.", "Leave one out.");
   if (options.commit) requireAbleToCommit(project);

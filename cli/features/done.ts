@@ -17,8 +17,8 @@ import { updateTaskHistory } from "../tasks/task-history";
 import { admit, requireTreeToItself } from "./admit";
 import { type GateOptions, type Judged, judge, rememberRefusal } from "./check";
 import { recordPass } from "./commit/record";
+import { type LoadedList, loadList, openList } from "./loaded-list";
 import { note } from "./move";
-import { loadWorkspace, openWorkspace, type Workspace } from "./workspace";
 
 export interface DoneOptions extends GateOptions {
   commit: boolean;
@@ -53,19 +53,19 @@ export async function done(session: Session, options: DoneOptions): Promise<Done
       "The loop runs the gate when you have ended.",
       "Try it with `foreman check`, then end.",
     );
-  const workspace = await openWorkspace(session);
-  const { project } = workspace;
-  const feature = admit(workspace, options.id);
+  const loaded = await openList(session);
+  const { project } = loaded;
+  const feature = admit(loaded, options.id);
   if (new Receipts(project).isVerified(feature)) return { kind: "already", feature };
-  requireTreeToItself(workspace, feature);
+  requireTreeToItself(loaded, feature);
   if (options.commit && !worksOutsideGit(project)) requireAbleToCommit(project);
 
   if (options.notes?.trim()) await note(session, { id: feature.id, text: options.notes });
 
-  let result = await attempt(workspace, session, feature, options);
+  let result = await attempt(loaded, session, feature, options);
   if (result.kind === "rewritten") {
     session.progress(`A git hook rewrote ${someOf(result.files)}: going once more`);
-    const again = loadWorkspace(project, session);
+    const again = loadList(project, session);
     result = await attempt(again, session, admit(again, feature.id), options);
   }
   if (result.kind === "rewritten") {
@@ -90,14 +90,9 @@ export async function done(session: Session, options: DoneOptions): Promise<Done
 
 type Attempt = DoneResult | { kind: "rewritten"; files: string[]; verdict: Verdict };
 
-async function attempt(
-  workspace: Workspace,
-  session: Session,
-  feature: Feature,
-  options: DoneOptions,
-): Promise<Attempt> {
-  const { project, config } = workspace;
-  const judged = await judge(workspace, session, feature, options);
+async function attempt(loaded: LoadedList, session: Session, feature: Feature, options: DoneOptions): Promise<Attempt> {
+  const { project, config } = loaded;
+  const judged = await judge(loaded, session, feature, options);
   const { verdict, subject } = judged;
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
 

@@ -15,8 +15,8 @@ import { asksLess, type Kind, kindOf, withKind } from "../tasks/kinds";
 import { record } from "../tasks/log";
 import { Receipts } from "../tasks/receipts";
 import { readTaskHistory, updateTaskHistory } from "../tasks/task-history";
+import { atFeatureList, openProject } from "./loaded-list";
 import { tierWarnings } from "./tier-warnings";
-import { atFeatureList, openProject } from "./workspace";
 
 export interface FeatureFields {
   accept?: string[];

@@ -17,6 +17,7 @@ import { Claims } from "../tasks/claims";
 import { readList } from "../tasks/read-list";
 import type { Finding } from "../tasks/receipt";
 import { readTaskHistory } from "../tasks/task-history";
+import { loadList } from "./loaded-list";
 import {
   changeBetween,
   committedFindings,
@@ -27,7 +28,6 @@ import {
   requireCommit,
 } from "./verify/commits";
 import { workToJudge } from "./work-in-progress";
-import { loadWorkspace } from "./workspace";
 
 export interface GuardOptions {
   base?: string;
@@ -84,13 +84,13 @@ function guardWorkingTree(project: Project, session: Session, base: string | und
   const hidden = hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
 
   // Another tool may own a file named ai/feature_list.json, so it is loaded only if it is known to be a feature list.
-  const workspace = claim || listAt(project, from) || holdsList(project) ? loadWorkspace(project, session) : undefined;
-  const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
-  const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
+  const loaded = claim || listAt(project, from) || holdsList(project) ? loadList(project, session) : undefined;
+  const feature = loaded?.list.features.find(({ id }) => id === claim?.feature);
+  const terms = loaded && feature && termsOf(feature, settingsOf(loaded));
   const standIns = history && terms && mayStandIn(project, history, terms, work) && { reviewers: terms.reviewers };
   const findings = [
     ...(fixed && terms ? changedTerms({ ...extendTerms(fixed, terms), ...standIns }, terms, project.list.name) : []),
-    ...(workspace ? listFindingsOf(workspace, base ? undefined : work, change) : []),
+    ...(loaded ? listFindingsOf(loaded, base ? undefined : work, change) : []),
     ...guardChange({ change, prefix, exemptions, reviewers }),
     ...hidden.filter((finding) => !isExempt(finding.path)),
   ];

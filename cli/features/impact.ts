@@ -7,10 +7,10 @@ import { someOf } from "../system/text";
 import { type Feature, requireFeature, type Status } from "../tasks/feature";
 import { dependantsOf } from "../tasks/graph";
 import { Receipts } from "../tasks/receipts";
+import { openList } from "./loaded-list";
 import { markForReview } from "./move";
 import { changeBetween } from "./verify/commits";
 import { workToJudge } from "./work-in-progress";
-import { openWorkspace } from "./workspace";
 
 export interface Affected {
   id: string;
@@ -31,7 +31,7 @@ export interface Impact {
 
 /** The features that a change to this one could break: those that share its files, and all that depends on either. */
 export async function impact(session: Session, options: { id: string; mark?: boolean }): Promise<Impact> {
-  const { project, list, claims } = await openWorkspace(session);
+  const { project, list, claims } = await openList(session);
   const { features } = list;
   const { id } = requireFeature(features, options.id);
   const receipts = new Receipts(project);

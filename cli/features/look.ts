@@ -13,7 +13,7 @@ import { Receipts } from "../tasks/receipts";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
 import type { TaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
-import { heldFeature, openProject, openWorkspace, type Workspace } from "./workspace";
+import { heldFeature, type LoadedList, openList, openProject } from "./loaded-list";
 
 export interface StatusResult {
   goal: string;
@@ -35,14 +35,14 @@ export interface StatusResult {
 const MAX_LISTED = 20;
 
 export async function status(session: Session): Promise<StatusResult> {
-  return statusOf(await openWorkspace(session));
+  return statusOf(await openList(session));
 }
 
-export function statusOf(workspace: Workspace): StatusResult {
-  const { project, config, list, claims } = workspace;
+export function statusOf(loaded: LoadedList): StatusResult {
+  const { project, config, list, claims } = loaded;
   const stats = statsOf(list.features, new Receipts(project));
-  const order = nextOrderOf(workspace);
-  const upNext = heldFeature(workspace) ?? order.best();
+  const order = nextOrderOf(loaded);
+  const upNext = heldFeature(loaded) ?? order.best();
   return {
     goal: list.metadata.projectGoal,
     updatedAt: list.metadata.updatedAt ?? null,
@@ -81,8 +81,8 @@ export async function list(
   session: Session,
   filter: ListOptions,
 ): Promise<{ features: FeatureView[]; problems: GraphProblem[] }> {
-  const workspace = await openWorkspace(session);
-  const { project, list } = workspace;
+  const loaded = await openList(session);
+  const { project, list } = loaded;
   if (filter.status !== undefined && !STATUS_FILTERS.includes(filter.status)) {
     const message = `Only a task on an OCWS board can be ${filter.status}.`;
     throw new Failure("invalid", message, `Give --status one of: ${STATUS_FILTERS.join(", ")}.`);
@@ -93,16 +93,16 @@ export async function list(
     view.awaitingMerge && "awaiting-merge",
   ];
   const features = list.features
-    .map(viewer(workspace, new Receipts(project)))
+    .map(viewer(loaded, new Receipts(project)))
     .filter((view) => filter.status === undefined || statusesOf(view).includes(filter.status))
     .filter((view) => filter.module === undefined || view.module === filter.module)
     .filter((view) => filter.tag === undefined || view.tags.includes(filter.tag));
   return { features, problems: graphProblems(list.features) };
 }
 
-export function viewer(workspace: Workspace, receipts: Receipts): (feature: Feature) => FeatureView {
-  const { tier } = workspace.config;
-  const { unmerged } = nextOrderOf(workspace);
+export function viewer(loaded: LoadedList, receipts: Receipts): (feature: Feature) => FeatureView {
+  const { tier } = loaded.config;
+  const { unmerged } = nextOrderOf(loaded);
   return (feature) => ({
     ...feature,
     tier: receipts.find(feature)?.tier ?? tierOf(feature, tier),
@@ -122,10 +122,10 @@ export interface ShowResult {
 }
 
 export async function show(session: Session, id: string): Promise<ShowResult> {
-  const workspace = await openWorkspace(session);
-  const { project, list, claims } = workspace;
+  const loaded = await openList(session);
+  const { project, list, claims } = loaded;
   const receipts = new Receipts(project);
-  const feature = viewer(workspace, receipts)(requireFeature(list.features, id));
+  const feature = viewer(loaded, receipts)(requireFeature(list.features, id));
   const { readTaskHistory } = await import("../tasks/task-history");
   const name = receipts.find(feature)?.name;
   return {

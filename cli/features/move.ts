@@ -9,9 +9,9 @@ import { record } from "../tasks/log";
 import { updateTaskHistory } from "../tasks/task-history";
 import { forgetPass } from "../tasks/unmerged";
 import { readWorktreeState } from "../tasks/worktree-state";
+import { chosenFeature, type LoadedList, loadList, openProject } from "./loaded-list";
 import { REASON_LABELS } from "./notes";
 import { surveyTree, suspendWork } from "./work-in-progress";
-import { chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
 
 /** The status changes that do not go through the gate. */
 const MOVES = {
@@ -38,10 +38,10 @@ export async function move(session: Session, options: { move: Move; id?: string;
   if (options.reason !== undefined && !reason) throw new Failure("invalid", "The reason is empty.", 'Say why: -r "…"');
 
   return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { id, status: from } = chosenFeature(workspace, options.id);
-    const holder = workspace.claims.taken().get(id);
-    if (holder && (options.move === "fail" || options.move === "block") && !mayOverrule(workspace, id))
+    const loaded = loadList(project, session);
+    const { id, status: from } = chosenFeature(loaded, options.id);
+    const holder = loaded.claims.taken().get(id);
+    if (holder && (options.move === "fail" || options.move === "block") && !mayOverrule(loaded, id))
       throw heldByAnother(id, holder);
 
     const feature = changeList(
@@ -63,18 +63,18 @@ export async function move(session: Session, options: { move: Move; id?: string;
         summary: `${label} ${id}${reason ? `: ${reason}` : ""}`,
       });
     }
-    const dependants = workspace.list.features.filter((other) => other.dependsOn.includes(id) && !isFinished(other));
+    const dependants = loaded.list.features.filter((other) => other.dependsOn.includes(id) && !isFinished(other));
     return {
       feature,
       from,
-      workLeft: status !== "failing" && dropClaim(workspace, id),
+      workLeft: status !== "failing" && dropClaim(loaded, id),
       dependants: dependants.map((other) => other.id),
     };
   });
 }
 
 /** A person may stop a feature that the unattended loop is building. The loop notices at the end of the turn. */
-function mayOverrule({ session, claims }: Workspace, id: string): boolean {
+function mayOverrule({ session, claims }: LoadedList, id: string): boolean {
   const claim = claims.all().find(({ feature }) => feature === id);
   const tree = claim && !session.isImplementer ? projectAt(claim.folder) : undefined;
   return tree?.repository !== undefined && readWorktreeState(tree).work?.byLoop === true;
@@ -90,11 +90,11 @@ export interface Released {
 export async function release(session: Session, id: string | undefined): Promise<Released> {
   const project = await openProject(session);
   return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { claims } = workspace;
+    const loaded = loadList(project, session);
+    const { claims } = loaded;
     const claim = id === undefined ? claims.mine() : claims.all().find(({ feature }) => feature === id);
     if (!claim) {
-      const holder = id === undefined ? undefined : chosenFeature(workspace, id).claimedBy;
+      const holder = id === undefined ? undefined : chosenFeature(loaded, id).claimedBy;
       if (id === undefined || holder === undefined) return { released: null, workLeft: false };
       writeClaimToBacklog(project, "release", id, session);
       return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
@@ -102,7 +102,7 @@ export async function release(session: Session, id: string | undefined): Promise
     const released = { feature: claim.feature, holder: describeHolder(claim), mine: claims.isMine(claim) };
     if (id !== undefined || !claims.taken().has(claim.feature))
       writeClaimToBacklog(project, "release", claim.feature, session);
-    return { released, workLeft: dropClaim(workspace, claim.feature) };
+    return { released, workLeft: dropClaim(loaded, claim.feature) };
   });
 }
 
@@ -114,7 +114,7 @@ export async function note(
   const text = options.text.trim();
   if (!oneLine(text)) throw new Failure("invalid", "The note is empty.", 'Give it some text: foreman note "…"');
   return withProjectLock(project, () => {
-    const { claims } = loadWorkspace(project, session);
+    const { claims } = loadList(project, session);
     const id = options.id ?? claims.mine()?.feature;
     if (id !== undefined) changeList(project, (editor) => editor.note(id, text), session);
     record(project, "CHANGE", { feature: id, action: "note", summary: text });
@@ -128,7 +128,7 @@ export function heldByAnother(id: string, holder: string): Failure {
   return new Failure("refused", `${id} is in progress, held by ${holder}.`, remedy);
 }
 
-function dropClaim({ project, claims }: Workspace, id: string): boolean {
+function dropClaim({ project, claims }: LoadedList, id: string): boolean {
   const here = claims.inThisTree();
   if (!claims.all().some(({ feature }) => feature === id)) return false;
   claims.drop(id);

@@ -18,9 +18,9 @@ import { type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import { readWorktreeState } from "../tasks/worktree-state";
 import { requireOutsideSandbox } from "./admit";
+import { type LoadedList, loadList, openList, openProject, orderOf } from "./loaded-list";
 import { tierWarnings } from "./tier-warnings";
 import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./work-in-progress";
-import { loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 export interface ClaimedTask {
   kind: "claimed";
@@ -87,15 +87,15 @@ export async function next(session: Session, options: NextOptions): Promise<Next
   const corrections = await session.corrections(project.root);
   const rows = project.format === "json" ? undefined : await import("./open-rows");
   return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { list, claims } = workspace;
+    const loaded = loadList(project, session);
+    const { list, claims } = loaded;
     const receipts = new Receipts(project);
     const common = {
       root: project.root,
       stats: statsOf(list.features, receipts),
       problems: graphProblems(list.features),
     };
-    const order = options.order ?? orderOf(workspace, taken?.());
+    const order = options.order ?? orderOf(loaded, taken?.());
     const mine = claims.mine()?.feature;
     const held = order.features.find(
       (feature) => feature.id === mine && isOpen(feature) && !(feature.claimedBy && claims.taken().has(mine)),
@@ -113,9 +113,9 @@ export async function next(session: Session, options: NextOptions): Promise<Next
     const obstacle = feature === held ? undefined : order.obstacle(feature);
     if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
 
-    const claimedTask = { ...describeClaimedTask(workspace, feature, survey, held), corrections };
+    const claimedTask = { ...describeClaimedTask(loaded, feature, survey, held), corrections };
     if (dryRun) return { ...common, ...claimedTask, dryRun };
-    claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || session.isImplementer);
+    claimedTask.changes.carriedOver = claim(loaded, feature, survey, options.byLoop || session.isImplementer);
     receipts.deleteUnlessPassing(list.features);
     keepLastGood(project);
     return { ...common, ...claimedTask };
@@ -130,19 +130,19 @@ function requireUnfinished(features: readonly Feature[], id: string): Feature {
 
 async function reportChecks(session: Session): Promise<void> {
   const { judge } = await import("./check");
-  const { stop } = (await judge(await openWorkspace(session), session, undefined, {})).verdict;
+  const { stop } = (await judge(await openList(session), session, undefined, {})).verdict;
   session.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
 }
 
 /** Returns whether an earlier claim left work in the tree. */
-function claim(workspace: Workspace, feature: Feature, survey: Survey | undefined, byLoop: boolean): boolean {
-  const { session, project, config, claims } = workspace;
+function claim(loaded: LoadedList, feature: Feature, survey: Survey | undefined, byLoop: boolean): boolean {
+  const { session, project, config, claims } = loaded;
   const before = claims.mine()?.feature;
   writeClaimToBacklog(project, "claim", feature.id, session);
   if (before !== undefined && before !== feature.id && !claims.taken().has(before))
     writeClaimToBacklog(project, "release", before, session);
   updateTaskHistory(project, feature.id, (history) => {
-    const terms = history.terms ?? termsOf(feature, settingsOf(workspace));
+    const terms = history.terms ?? termsOf(feature, settingsOf(loaded));
     const hadReviewer = history.terms !== undefined && !history.noReviewer;
     return {
       terms,
@@ -164,13 +164,13 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey | undefine
 }
 
 function describeClaimedTask(
-  workspace: Workspace,
+  loaded: LoadedList,
   feature: Feature,
   survey: Survey | undefined,
   held: Feature | undefined,
 ): Omit<ClaimedTask, "corrections"> {
-  const { project, config, list, claims } = workspace;
-  const settings = settingsOf(workspace);
+  const { project, config, list, claims } = loaded;
+  const settings = settingsOf(loaded);
   const required = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
   const resumed = feature === held;
   return {

@@ -3,7 +3,7 @@ import { readRows } from "../system/markdown/checklist";
 import { readMarkdown } from "../system/markdown/file";
 import { count, someOf } from "../system/text";
 import type { Feature } from "../tasks/feature";
-import { unverifiedIds } from "./workspace";
+import { unverifiedIds } from "./loaded-list";
 
 /** In a tick.md, the rows under a task are its criteria. Only a receipt shows that an open one was met. */
 export function openRowsWarning(project: Project, features: readonly Feature[]): string | undefined {

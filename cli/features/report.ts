@@ -22,9 +22,9 @@ import {
 import { describeStats } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
 import { checkHiddenTasks } from "./doctor/hidden-tasks";
+import { type LoadedList, openList } from "./loaded-list";
 import { type FeatureView, type StatusResult, statusOf, viewer } from "./look";
 import { parseNote } from "./notes";
-import { openWorkspace, type Workspace } from "./workspace";
 
 const MAX_LOG_ENTRIES = 50_000;
 const STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" } as const;
@@ -34,17 +34,17 @@ type Entry = { view: FeatureView; holder: string | null; state: State };
 
 /** The part for the caller's own feature list or tick.md. */
 export async function readPart(_root: string, session: Session, faults: Faults): Promise<ListPart> {
-  return listPart(await openWorkspace(session), faults);
+  return listPart(await openList(session), faults);
 }
 
-export function listPart(workspace: Workspace, faults: Faults): ListPart {
-  const { project, list, claims } = workspace;
-  const status = statusOf(workspace);
+export function listPart(loaded: LoadedList, faults: Faults): ListPart {
+  const { project, list, claims } = loaded;
+  const status = statusOf(loaded);
   const receipts = new Receipts(project);
   const holders = new Map(claims.all().map((claim) => [claim.feature, describeHolder(claim)]));
   const historyOf = (view: FeatureView): TaskHistory | undefined =>
     isFinished(view) ? undefined : faults.try(() => readTaskHistory(project, view.id));
-  const entries = list.features.map(viewer(workspace, receipts)).map((view): Entry => {
+  const entries = list.features.map(viewer(loaded, receipts)).map((view): Entry => {
     const holder = isOpen(view) ? (holders.get(view.id) ?? view.claimedBy ?? null) : null;
     return { view, holder, state: stateOf(view, holder, historyOf) };
   });

@@ -5,9 +5,9 @@ import { Failure } from "../system/errors";
 import { readWorktreeState } from "../tasks/worktree-state";
 import { isBranching, type ToMerge, toMerge } from "./branches/trunk";
 import type { DoneOptions, DoneResult } from "./done";
+import { openProject } from "./loaded-list";
 import type { Move, Moved, Released } from "./move";
 import type { NextOptions, NextResult } from "./next";
-import { openProject } from "./workspace";
 import type { RouteOptions } from "./worktrees/by-hand";
 
 // The entry points of `next`, `done`, `block` and the like. They add the steps for feature branches and worktrees.

@@ -1,6 +1,7 @@
 // The one model of a whole workspace, and of what in it needs the owner. `status`, `context` and `report` show it.
+
+import { loadList } from "../features/loaded-list";
 import { besideList, listPart } from "../features/report";
-import { loadWorkspace } from "../features/workspace";
 import { readConfig } from "../project/config";
 import { robotOf } from "../project/layouts/ocws";
 import { LEAD } from "../project/members";
@@ -75,7 +76,7 @@ export function readBelow(session: Session, from = session.cwd): Reading[] {
     const faults = new Faults();
     const part = faults.try(() => {
       const config = configOrDefaults(project, isRootBad ? new Faults() : faults);
-      const part = listPart(loadWorkspace(project, session.with({ cwd: project.root }), config), faults);
+      const part = listPart(loadList(project, session.with({ cwd: project.root }), config), faults);
       const list = all.find((each) => each.root === project.root && each.format === "json");
       return list && list !== project ? besideList(part, list) : part;
     });

@@ -1,5 +1,5 @@
+import { atFeatureList, openProject } from "../features/loaded-list";
 import { staleListWarning } from "../features/stale-list";
-import { atFeatureList, openProject } from "../features/workspace";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { changeList } from "../tasks/change-list";

@@ -7,7 +7,7 @@ import ignoreTemplate from "../../ai-template/ai/gitignore.txt?raw";
 import scriptTemplate from "../../ai-template/ai/init.sh?raw";
 import prettierTemplate from "../../ai-template/ai/prettierrc.txt?raw";
 import { checkHiddenTasks } from "../features/doctor/hidden-tasks";
-import { atFeatureList, openProject } from "../features/workspace";
+import { atFeatureList, openProject } from "../features/loaded-list";
 import { type CheckCommands, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";

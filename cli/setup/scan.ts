@@ -1,5 +1,5 @@
+import { openProject } from "../features/loaded-list";
 import { surveyTree } from "../features/work-in-progress";
-import { openProject } from "../features/workspace";
 import { checksOf, runCheck } from "../gate/checks";
 import { stopsAtFirstFailure } from "../gate/run-checks";
 import { failedTests } from "../gate/runners/failures";

@@ -1,4 +1,4 @@
-import { openWorkspace } from "../features/workspace";
+import { openList } from "../features/loaded-list";
 import { tddModeOf } from "../gate/terms";
 import { withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
@@ -8,7 +8,7 @@ import { record } from "../tasks/log";
 
 /** Shows the mode, or sets it. */
 export async function tdd(session: Session, mode: TddMode | undefined): Promise<{ mode: TddMode }> {
-  const { project, list } = await openWorkspace(session);
+  const { project, list } = await openList(session);
   if (mode === undefined || mode === tddModeOf(list)) return { mode: tddModeOf(list) };
   withProjectLock(project, () => {
     changeList(project, (editor) => editor.setMetadata({ tddMode: mode }), session);

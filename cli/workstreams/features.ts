@@ -1,7 +1,7 @@
 import { nextOrderOf } from "../features/branches/trunk";
+import { atFeatureList, openList } from "../features/loaded-list";
 import type { NextResult } from "../features/next";
 import { next, type RoutedNextOptions } from "../features/routed";
-import { atFeatureList, openWorkspace } from "../features/workspace";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import type { LinkedWorkstream, Session } from "../project/session";
 import { Failure } from "../system/errors";
@@ -22,13 +22,13 @@ export async function nextOfStream(session: Session, given: string, options: Rou
   if (options.id !== undefined)
     throw new Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
   const stream = streamId(session, given);
-  const workspace = await openWorkspace(atFeatureList(session));
-  const { project, claims } = workspace;
-  const order = nextOrderOf(workspace);
+  const loaded = await openList(atFeatureList(session));
+  const { project, claims } = loaded;
+  const order = nextOrderOf(loaded);
   const own = order.features.filter((feature) => streamsOf(feature).includes(stream));
   const held = own.find((feature) => feature.id === claims.mine()?.feature && !isFinished(feature));
   const chosen = held ?? order.best(own);
-  if (chosen) return next(workspace.session, { ...options, id: chosen.id });
+  if (chosen) return next(loaded.session, { ...options, id: chosen.id });
   const stats = statsOf(own, new Receipts(project));
   const common = { root: project.root, stats, problems: graphProblems(order.features) };
   return own.every(isFinished)

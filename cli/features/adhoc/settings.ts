@@ -8,8 +8,8 @@ import { newlyFoundChecks } from "../../project/scan/scan";
 import type { Session } from "../../project/session";
 import { tryGit } from "../../system/git";
 import { readList } from "../../tasks/read-list";
+import { openProject } from "../loaded-list";
 import { checksAt, configAt, rootLayerAt } from "../verify/commits";
-import { openProject } from "../workspace";
 
 /** The project that an ad hoc change is judged in. With no feature list, that is the whole repository. */
 export interface AdhocProject extends Backlog {

@@ -13,9 +13,9 @@ import { isOpen } from "../../tasks/feature";
 import { mergeLists } from "../../tasks/formats/feature-list/merge";
 import { adoptEntries, gatherEntries } from "../../tasks/log";
 import { readWorktreeState } from "../../tasks/worktree-state";
+import { type LoadedList, openList } from "../loaded-list";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
 import { adoptBranch, pendingFiles, surveyTree } from "../work-in-progress";
-import { openWorkspace, type Workspace } from "../workspace";
 import { orderFrom, recordTrunk, statusOn, type Trunk, trunkOf } from "./trunk";
 
 interface Destination {
@@ -25,10 +25,10 @@ interface Destination {
 
 /** `next`, on the feature's own branch. The feature is chosen first, so the tree stays as it is when there is none. */
 export async function nextOnBranch(session: Session, options: NextOptions): Promise<NextResult> {
-  const workspace = await openWorkspace(session);
-  const { project, list, claims } = workspace;
+  const loaded = await openList(session);
+  const { project, list, claims } = loaded;
   reportInterruptedSwitch(project);
-  const trunk = requireTrunk(workspace);
+  const trunk = requireTrunk(loaded);
   const here = currentBranch(requireRepository(project));
   const listIsEdited = git(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
   const withBranch = (name: string, result: NextResult): NextResult => {
@@ -40,7 +40,7 @@ export async function nextOnBranch(session: Session, options: NextOptions): Prom
     (feature) => isOpen(feature) && here && withoutRoundSuffix(here) === branchName(project, feature.id),
   );
   const resumesHere = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
-  const order = resumesHere ? undefined : orderFrom(workspace, trunk);
+  const order = resumesHere ? undefined : orderFrom(loaded, trunk);
   const chosen = await next(session, { id: options.id, dryRun: true, order });
   if (chosen.kind !== "claimed") return chosen;
   const { id } = chosen.feature;
@@ -50,19 +50,19 @@ export async function nextOnBranch(session: Session, options: NextOptions): Prom
   const { name, commit } =
     here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
   const leavesWork = name !== here && (commit !== head || here !== trunk.name);
-  if (name !== here) requireNoOtherClaim(workspace);
+  if (name !== here) requireNoOtherClaim(loaded);
   if (leavesWork) requireNothingPending(project, here);
   if (options.dryRun) return withBranch(name, chosen);
 
-  if (name !== here) await switchTo(workspace, name, commit);
+  if (name !== here) await switchTo(loaded, name, commit);
   recordTrunk(project, name, trunk.name);
   adoptEntries(project);
   if (leavesWork || !readWorktreeState(project).work) adoptBranch(project, trunk.tip);
   return withBranch(name, await next(session, { ...options, id }));
 }
 
-function requireTrunk(workspace: Workspace): Trunk {
-  const trunk = trunkOf(workspace);
+function requireTrunk(loaded: LoadedList): Trunk {
+  const trunk = trunkOf(loaded);
   if (trunk) return trunk;
   throw new Failure(
     "unavailable",
@@ -85,7 +85,7 @@ function destinationOf(project: Project, id: string, start: string): Destination
   }
 }
 
-function requireNoOtherClaim({ claims }: Workspace): void {
+function requireNoOtherClaim({ claims }: LoadedList): void {
   const others = claims.inThisTree().filter((claim) => !claims.isMine(claim));
   if (others.length === 0) return;
   throw new Failure(
@@ -115,7 +115,7 @@ interface Carried {
 }
 
 /** Checks out a branch at a commit. Uncommitted edits of the list and the log are merged in, since git would refuse. */
-async function switchTo({ project, config }: Workspace, branch: string, commit: string): Promise<void> {
+async function switchTo({ project, config }: LoadedList, branch: string, commit: string): Promise<void> {
   const carried = withProjectLock(project, () => {
     gatherEntries(project);
     const files = [

@@ -7,7 +7,7 @@ import { Order, type Waiting } from "../../tasks/order";
 import { featuresAt } from "../../tasks/read-list";
 import { awaitingMerge } from "../../tasks/unmerged";
 import { readWorktreeState } from "../../tasks/worktree-state";
-import { orderOf, type Workspace } from "../workspace";
+import { type LoadedList, orderOf } from "../loaded-list";
 
 /** The branch that features start from, and are merged into. */
 export interface Trunk {
@@ -17,13 +17,13 @@ export interface Trunk {
 }
 
 /** Whether `next` gives each feature a branch: by the setting, or because this branch is one that it made. */
-export function isBranching({ session, project, config }: Pick<Workspace, "session" | "project" | "config">): boolean {
+export function isBranching({ session, project, config }: Pick<LoadedList, "session" | "project" | "config">): boolean {
   if (!project.repository || session.isImplementer) return false;
   return (config.branch || recordedTrunk(project) !== undefined) && !readWorktreeState(project).route;
 }
 
 /** The branch that is checked out, unless that is a feature's own. */
-export function trunkOf({ project, list }: Workspace): Trunk | undefined {
+export function trunkOf({ project, list }: LoadedList): Trunk | undefined {
   const here = project.repository && currentBranch(project.repository);
   const isOnTrunk = here && !list.features.some(({ id }) => branchName(project, id) === withoutRoundSuffix(here));
   const names = [recordedTrunk(project), ...(isOnTrunk ? [here] : usualTrunks(project))];
@@ -82,13 +82,13 @@ export function toMerge(project: Project): ToMerge | undefined {
 }
 
 /** The order in which `next` without flags would choose features. */
-export function nextOrderOf(workspace: Workspace): Order {
-  const trunk = isBranching(workspace) ? trunkOf(workspace) : undefined;
-  return trunk ? orderFrom(workspace, trunk) : orderOf(workspace);
+export function nextOrderOf(loaded: LoadedList): Order {
+  const trunk = isBranching(loaded) ? trunkOf(loaded) : undefined;
+  return trunk ? orderFrom(loaded, trunk) : orderOf(loaded);
 }
 
 /** The order on a new branch, whose list is the trunk's with the edits that are not committed here. */
-export function orderFrom({ project, list, claims }: Workspace, trunk: Trunk): Order {
+export function orderFrom({ project, list, claims }: LoadedList, trunk: Trunk): Order {
   const repository = requireRepository(project);
   const here = currentBranch(repository) ?? "HEAD";
   const committed = byId(featuresAt(repository, "HEAD", project));

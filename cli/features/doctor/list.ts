@@ -17,9 +17,9 @@ import { type GraphProblem, graphProblems } from "../../tasks/graph";
 import { isConflict, readList } from "../../tasks/read-list";
 import { Receipts } from "../../tasks/receipts";
 import { journalFile } from "../commit/journal-file";
+import { openProject, unverifiedIds } from "../loaded-list";
 import { release } from "../move";
 import { staleListWarning } from "../stale-list";
-import { openProject, unverifiedIds } from "../workspace";
 
 const REMEDIES: Record<GraphProblem["kind"], string> = {
   "duplicate-id": "Give one of them another id in the list.",

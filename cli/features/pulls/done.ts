@@ -11,8 +11,8 @@ import { type AdhocOptions, type AdhocResult, doneAdhoc } from "../adhoc/adhoc";
 import { doneOrAttach } from "../attach";
 import { isTrunk } from "../branches/trunk";
 import type { DoneOptions } from "../done";
+import { type LoadedList, openList } from "../loaded-list";
 import type { Finished } from "../routed";
-import { openWorkspace, type Workspace } from "../workspace";
 import { neverTheTrunk, openPullRequest, type Proposal, type PullRequest } from "./pull-request";
 
 // `done --pr`. The gate and the commit come first and need no GitHub, so a failure after them is part of the result.
@@ -24,9 +24,9 @@ export type WithProposal<T> = T & { proposed?: Proposed };
 
 export async function doneAndPropose(session: Session, options: DoneOptions): Promise<WithProposal<Finished>> {
   if (session.isImplementer) return doneOrAttach(session, options);
-  const workspace = await openWorkspace(session);
-  const { project, list, claims } = workspace;
-  const id = options.id ?? claims.mine()?.feature ?? lastPassed(workspace)?.id;
+  const loaded = await openList(session);
+  const { project, list, claims } = loaded;
+  const id = options.id ?? claims.mine()?.feature ?? lastPassed(loaded)?.id;
   const feature = id === undefined ? undefined : requireFeature(list.features, id);
   const elsewhere = feature && awaitingMerge(project, [feature]).get(feature.id);
   if (elsewhere && resolveCommit(project.root, `refs/heads/${elsewhere}`) && claims.mine()?.feature !== id)
@@ -53,7 +53,7 @@ export async function doneAdhocAndPropose(
 }
 
 /** A pass ends the claim, but the same command has to work a second time. */
-function lastPassed({ project, list }: Workspace): Feature | undefined {
+function lastPassed({ project, list }: LoadedList): Feature | undefined {
   const here = currentBranch(requireRepository(project)) ?? "";
   const passing = list.features.filter(({ status }) => status === "passing");
   const last = lastPassOn(project, here);

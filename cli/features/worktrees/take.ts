@@ -7,8 +7,8 @@ import { isOpen } from "../../tasks/feature";
 import { featuresAt } from "../../tasks/read-list";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
+import { heldFeature, loadList } from "../loaded-list";
 import { type NextResult, next } from "../next";
-import { heldFeature, loadWorkspace } from "../workspace";
 import { commitEditsAndGetTip, fastForward, TreeInUse } from "./home";
 import { dropLease, isHeldByAnother, isOurs, type LeaseOptions, leasesSeen, writeLease } from "./leases";
 import { park } from "./park";
@@ -32,7 +32,7 @@ export type ClaimResult = NextResult & { leasedElsewhere?: string[] };
 export async function syncAndClaim(session: Session, project: Project, options: ClaimOptions): Promise<ClaimResult> {
   const { id, taken, leaseOptions, byLoop } = options;
   const { target, disposable } = routeOf(project);
-  const held = heldFeature(loadWorkspace(project, session))?.id;
+  const held = heldFeature(loadList(project, session))?.id;
   if (held !== undefined) {
     updateRoute(project, { feature: held });
     if (await renewLease(project, held, leaseOptions)) return next(session, { byLoop });

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import { commitState } from "../../features/commit/state-commit";
+import { loadList } from "../../features/loaded-list";
 import { next } from "../../features/next";
 import { surveyTree } from "../../features/work-in-progress";
-import { loadWorkspace } from "../../features/workspace";
 import { park } from "../../features/worktrees/park";
 import { isAncestor } from "../../features/worktrees/target";
 import type { UsersChange } from "../../features/worktrees/users-edits";
@@ -41,7 +41,7 @@ export function leaveReleasedWork(home: Project): void {
 export async function preflightInPlace(home: Project, session: Session): Promise<void> {
   await preflightCommit(home);
   if (!isUnfinishedInPlace(home)) requireCleanTree(home);
-  const { claims } = loadWorkspace(home, session);
+  const { claims } = loadList(home, session);
   const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
   if (other)
     throw new Failure(
@@ -102,7 +102,7 @@ function applyUsersChanges(project: Project, id: string, watch: HeadWatch): User
 
 function resumeUnfinished({ home, emit, queue }: RunContext, session: Session, watch: HeadWatch): void {
   watch.resume();
-  const held = loadWorkspace(home, session).claims.mine()?.feature;
+  const held = loadList(home, session).claims.mine()?.feature;
   if (held !== undefined && held !== (queue.only ?? held))
     throw new Failure(
       "unavailable",

@@ -1,7 +1,7 @@
 import { commitState } from "../../features/commit/state-commit";
+import { loadList } from "../../features/loaded-list";
 import { release } from "../../features/move";
 import { pendingFiles, surveyTree } from "../../features/work-in-progress";
-import { loadWorkspace } from "../../features/workspace";
 import { commitListEdits, TreeInUse } from "../../features/worktrees/home";
 import { publishState, targetOf, tipOf } from "../../features/worktrees/target";
 import { type Project, requireRepository } from "../../project/project";
@@ -109,7 +109,7 @@ async function workInWorktrees(run: RunContext, session: Session, target: Target
 
 /** Releases the caller's claim if no work has started, so that the run can take it. Returns whether one is left. */
 async function releaseIdleClaim(home: Project, session: Session): Promise<boolean> {
-  const { claims } = loadWorkspace(home, session);
+  const { claims } = loadList(home, session);
   const mine = claims.mine();
   if (!mine) return false;
   if (!claims.inThisTree().some(({ feature }) => feature === mine.feature)) return true;

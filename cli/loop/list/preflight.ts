@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { judge } from "../../features/check";
-import { loadWorkspace } from "../../features/workspace";
+import { loadList } from "../../features/loaded-list";
 import { prepareWorktree } from "../../features/worktrees/prepare";
 import { openWorktree, resetWorktree, setRoute } from "../../features/worktrees/worktree";
 import { requireAbleToCommit } from "../../gate/commit/stage";
@@ -64,7 +64,7 @@ export async function preflightCommit(project: Project): Promise<void> {
 }
 
 export async function preflightChecks(project: Project, session: Session, where: string): Promise<void> {
-  const { stop } = (await judge(loadWorkspace(project, session), session, undefined, {})).verdict;
+  const { stop } = (await judge(loadList(project, session), session, undefined, {})).verdict;
   if (!stop) return;
   throw new Failure(
     "unavailable",

@@ -1,4 +1,4 @@
-import { loadWorkspace, openWorkspace } from "../../features/workspace";
+import { loadList, openList } from "../../features/loaded-list";
 import { fastForward } from "../../features/worktrees/home";
 import { finishParking } from "../../features/worktrees/park";
 import { checkedOutAtHome, tipOf } from "../../features/worktrees/target";
@@ -49,7 +49,7 @@ function recover(project: Project, emit: Emit): void {
 }
 
 async function runLocked(session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
-  const { project: home, config, list } = await openWorkspace(session);
+  const { project: home, config, list } = await openList(session);
   const run = openRun(home, config, options, emit);
   const { implementers, queue } = run;
   const unmerged = (features: readonly Feature[]): Map<string, string> =>
@@ -97,7 +97,7 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
   const verified = new Set(queue.endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature));
   const remaining = wanted(features).filter(({ id }) => !verified.has(id));
   const ids = new Set(remaining.map(({ id }) => id));
-  const taken = loadWorkspace(home, session).claims.taken();
+  const taken = loadList(home, session).claims.taken();
   for (const project of workerTrees(home).values()) {
     const feature = featureIn(project);
     if (feature === undefined) continue;
@@ -112,7 +112,7 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
 
 /** With a remote, the user's tree catches up with what has landed there, if it can do so by itself. */
 async function featuresAtEnd(session: Session, home: Project, target: Target | undefined): Promise<Feature[]> {
-  if (!target) return loadWorkspace(home, session).list.features;
+  if (!target) return loadList(home, session).list.features;
   const tip = await tipOf(home, target);
   if (target.remote && checkedOutAtHome(target)) tryGit(home.root, fastForward(tip));
   return featuresAt(requireRepository(home), tip, home);

@@ -1,5 +1,5 @@
+import { openProject } from "../../features/loaded-list";
 import type { ClaimedTask } from "../../features/next";
-import { openProject } from "../../features/workspace";
 import { TreeInUse } from "../../features/worktrees/home";
 import { type Landing, land } from "../../features/worktrees/land";
 import type { LeaseOptions } from "../../features/worktrees/leases";

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
-import { openProject } from "../../features/workspace";
+import { openProject } from "../../features/loaded-list";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { decodeText, readText } from "../../system/files";

@@ -1,4 +1,4 @@
-import { openProject } from "../../features/workspace";
+import { openProject } from "../../features/loaded-list";
 import { readConfig } from "../../project/config";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../../project/project";
 import type { Session } from "../../project/session";

@@ -13,7 +13,7 @@ import { awaitingMerge } from "../tasks/unmerged";
 import { journalFile } from "./commit/journal-file";
 
 /** A project with its settings, list and claims, as read at one moment. To change it, load it under the lock. */
-export interface Workspace {
+export interface LoadedList {
   session: Session;
   project: Project;
   config: Config;
@@ -33,11 +33,11 @@ export function atFeatureList(session: Session): Session {
   return session.with({ cwd: requireProject(session.cwd, findListProject).root });
 }
 
-export async function openWorkspace(session: Session): Promise<Workspace> {
-  return loadWorkspace(await openProject(session), session);
+export async function openList(session: Session): Promise<LoadedList> {
+  return loadList(await openProject(session), session);
 }
 
-export function loadWorkspace(project: Project, session: Session, config?: Config): Workspace {
+export function loadList(project: Project, session: Session, config?: Config): LoadedList {
   const list = readList(project);
   return {
     session,
@@ -49,14 +49,14 @@ export function loadWorkspace(project: Project, session: Session, config?: Confi
 }
 
 export function orderOf(
-  { project, list, claims }: Workspace,
+  { project, list, claims }: LoadedList,
   alsoTaken: ReadonlyMap<string, string> = new Map(),
 ): Order {
   return new Order(list.features, new Map([...claims.taken(), ...alsoTaken]), awaitingMerge(project, list.features));
 }
 
 /** The feature that the caller has in progress, if it is still open. */
-export function heldFeature({ list, claims }: Workspace): Feature | undefined {
+export function heldFeature({ list, claims }: LoadedList): Feature | undefined {
   const id = claims.mine()?.feature;
   return list.features.find((feature) => feature.id === id && isOpen(feature));
 }
@@ -68,7 +68,7 @@ export function unverifiedIds(project: Project, features: readonly Feature[]): s
 }
 
 /** The feature named, or else the one that the caller holds. */
-export function chosenFeature({ list, claims }: Workspace, id: string | undefined): Feature {
+export function chosenFeature({ list, claims }: LoadedList, id: string | undefined): Feature {
   const chosen = id ?? claims.mine()?.feature;
   if (chosen !== undefined) return requireFeature(list.features, chosen);
   throw new Failure("invalid", "No feature is named, and you hold no claim.", "Name one, or run `foreman next`.");
