@@ -11,8 +11,6 @@ const [RESEARCH, DRAFT] = ["TASK-001-research", "TASK-002-draft"];
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"];
 
 const foreman = (...words) => run(["foreman", ...words]);
-/** Exit 4 says that no task was started. A planner's or an auditor's job is only named. */
-const nextJob = (member) => run(["foreman", "next", "--as", member], 4);
 
 function at(day, time, story) {
   setClock(`2026-03-0${DAYS.indexOf(day) + 2}T${time}+01:00`);
@@ -50,7 +48,7 @@ function monday() {
   foreman("add", "draft", "Write the guide", "--project", "guide", "--accept", covers, "--depends", RESEARCH);
   foreman("stream", "new", "guide/launch", "--thread", "discord:101", "--objective", "Announce the guide");
   foreman("stream", "new", "guide/checkout", "--thread", "discord:102", "--objective", "Let readers buy it");
-  nextJob("chief");
+  foreman("next", "--as", "chief");
   foreman("assign", RESEARCH, "scout", "--as", "chief");
 }
 
@@ -60,9 +58,9 @@ function tuesday() {
   deliver("scout", RESEARCH, "notes.md", "notes.md");
 
   at("Tuesday", "10:00", "`next` gives each role its own job: the audit to the editor, the archiving to the chief.");
-  nextJob("editor");
+  foreman("next", "--as", "editor");
   foreman("check", RESEARCH, "--as", "editor");
-  nextJob("chief");
+  foreman("next", "--as", "chief");
   foreman("done", RESEARCH, "--as", "chief");
 
   say("The chief gives the draft to the wrong agent, and takes it back.");

@@ -11,10 +11,11 @@ import { commandOf } from "../tasks/feature";
 import { joinCalls, reviewCalls } from "../tasks/model-calls";
 import { awaitsApproval, removeReceipt, type TaskReceipt, updateAudits, writeReceipt } from "./files/audits";
 import { sendEvent } from "./files/events";
-import { requireTaskPlace } from "./files/find";
+import { requireTaskPlace, rootOf } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
 import { requireUnblocked } from "./files/moves";
 import { type NewReport, writeReport } from "./files/report";
+import { outputPath } from "./files/result";
 import { actorOf, noteWork } from "./files/robots";
 import { type Actor, type Move, requireLegal } from "./files/rules";
 import type { Task } from "./files/task";
@@ -28,7 +29,7 @@ export interface AuditOptions {
 }
 
 export interface Audited {
-  feature: { id: string; state: Task["state"]; assignee: string | null };
+  feature: { id: string; state: Task["state"]; assignee: string | null; output: string };
   verdict: Verdict;
   /** From the workspace's root. */
   report: string | null;
@@ -134,8 +135,9 @@ export function ifUnchanged<T>(root: string, judged: Task, step: () => T): T {
 }
 
 /** A result with no report and no receipt. */
-export function bareResult({ id, state, assignee }: Task, verdict: Verdict): Audited {
-  const feature = { id, state, assignee: assignee ?? null };
+export function bareResult(task: Task, verdict: Verdict): Audited {
+  const { id, state, assignee = null } = task;
+  const feature = { id, state, assignee, output: outputPath(rootOf(task), task) };
   return { feature, verdict, report: null, receipt: null, awaitsApproval: false };
 }
 

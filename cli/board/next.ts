@@ -41,7 +41,7 @@ export interface Job extends Pending {
 
 export type Next = { cwd: string; events: Message[]; warnings: string[] } & (
   | { feature: TaskResult; resumed: boolean; notes: string[]; dependencies: DependencyBrief[] }
-  | (Remaining & { jobs: Job[] })
+  | (Remaining & { jobs: Job[]; hasJob: boolean })
 );
 
 const ENDED = ["done", "failed", "archived"];
@@ -85,7 +85,9 @@ export function nextTask(root: string, { agent }: Session, id: string | undefine
   };
   if (!claimed) {
     const remaining = remainingWork(root, actor);
-    return { ...remaining, jobs: remaining.complete ? [] : jobsOf(root, actor), ...common };
+    const jobs = remaining.complete ? [] : jobsOf(root, actor);
+    // The script of an executor, or of the owner, takes a success to mean that a task was started.
+    return { ...remaining, jobs, hasJob: jobs.length > 0 && !actor.roles.includes("executor"), ...common };
   }
   const { task, resumed } = claimed;
   const notes = task.file.list(RECORD.changes).slice(-3);

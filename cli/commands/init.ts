@@ -11,15 +11,17 @@ import { perform } from "./verb";
 const LAYOUTS = {
   ocws: {
     name: "An OCWS board",
+    about: "For agents with a memory and a time zone too, add a team: foreman init --layout team",
     goalFile: "a project's project.md",
     setUp: async (session: Session) => (await import("../board/set-up")).initBoard(session),
     next: "foreman project new <slug>, and foreman team add <name> --role <role>",
   },
   team: {
     name: "A team",
+    about: "Its lead, main, is the agent that talks with you, and lives in that folder.",
     goalFile: "shared-context/THESIS.md",
     setUp: async (session: Session) => (await import("../team/set-up")).initTeam(session),
-    next: "fill in USER.md, then foreman team add <name> --role <role>",
+    next: "put your time zone in USER.md, then foreman team add <name> --role <role>. The role planner, executor or auditor also starts a task board",
   },
 };
 
@@ -36,7 +38,10 @@ export function init(program: Command): void {
         .conflicts("restore"),
     )
     .addOption(
-      new Option("--layout <layout>", "a board of robots with roles, or a team of agents, in place of ai/")
+      new Option(
+        "--layout <layout>",
+        "with no goal: a team of agents, which may also have a task board, or only a board (ocws)",
+      )
         .choices(Object.keys(LAYOUTS))
         .conflicts(["restore", "mode"]),
     )
@@ -48,12 +53,13 @@ export function init(program: Command): void {
 }
 
 function initLayout(verb: Command, layout: keyof typeof LAYOUTS, goal: string[]): Promise<void> {
-  const { name, goalFile, setUp, next } = LAYOUTS[layout];
+  const { name, about, goalFile, setUp, next } = LAYOUTS[layout];
   if (goal.length > 0)
     throw new Failure("invalid", `${name} takes no goal here.`, `Leave it out, and write it in ${goalFile}.`);
   return perform<{ root: string; written: string[] }>(verb, setUp, {
     text: ({ root, written }) => [
       `${name} is set up in ${root}.`,
+      about,
       written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",
       nextStep(next),
     ],

@@ -85,7 +85,7 @@ async function onBoard(
         ? brief(`${result.feature.id}: ${result.feature.description}`, 300)
         : boardText(result, session, dryRun, "feature" in result ? dependencyLines(result.dependencies) : []),
     ],
-    exit: (result) => ("waiting" in result ? EXIT.waiting : EXIT.ok),
+    exit: (result) => ("waiting" in result && !result.hasJob ? EXIT.waiting : EXIT.ok),
   });
 }
 

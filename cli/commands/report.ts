@@ -10,8 +10,8 @@ import { openSession, perform } from "./verb";
 export function report(program: Command): void {
   program
     .command("report [file]")
-    .summary("write one offline HTML page: what needs you, progress, receipts")
-    .description("write one offline HTML page: what needs you, progress and receipts (- for stdout)")
+    .summary("write an HTML page of progress, or a pull request's text")
+    .description("write an offline HTML page of what needs you, or a pull request's text (- for stdout)")
     .option("--markdown", "with --base: write a branch's text for its pull request, by default to stdout")
     .option("--base <ref>", "with --markdown: the branch that this one came from")
     .action((name: string | undefined, { markdown, base }: { markdown?: boolean; base?: string }, verb: Command) => {

@@ -56,8 +56,8 @@ test("a task goes from creation, through a failure, to being cancelled, with no 
   await box.ok("fail", "-r", "No sources", ...WRITER);
   const told = await box.foreman("next", ...PLANNER, "--json");
   expect([told.code, told.json]).toMatchObject([
-    4,
-    { complete: false, events: [{ type: "task.failed", detail: "No sources" }] },
+    0,
+    { complete: false, hasJob: true, events: [{ type: "task.failed", detail: "No sources" }] },
   ]);
   await box.ok("deprecate", "notes", "-r", "Not needed", ...PLANNER);
   expect(box.read(`${taskFolder()}/task.md`)).toMatch(/closure_reason：`cancelled`.*The archive is shut/s);

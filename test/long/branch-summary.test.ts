@@ -25,7 +25,7 @@ test("a branch's text starts with what was waived, lowered or left as a concern,
     "### Lowered",
     "light tier, where the default is standard. Nobody judged 1 criterion.",
     "### Concerns\n\n- `cart.total`: Ask `@someone` about big carts.",
-    "1 verified feature, 1 ad hoc commit, 4 changed files",
+    "1 verified feature, 1 verified commit, 4 changed files",
     "1. It adds up, see `#7` `<b>now</b>` (confirmed by review)\n    - It is there. `ai/foreman.json:1`",
     "- Checks: test (2 passed)",
     "- Reviewer: acme, on the standard tier",
@@ -43,6 +43,9 @@ test("a branch's text starts with what was waived, lowered or left as a concern,
 
   for (const _ of ["new", "again"]) await report("../pr.md");
   expect(box.read("../pr.md")).toContain(text);
+  // A repository with no ai/ can write it to a file too.
+  await box.write({ ai: null, ".git/foreman": null }).ok("report", "--markdown", "--base", base, "../bare.md");
+  expect(box.read("../bare.md")).toContain("docs: add a README");
   for (const args of [["README.md", "--markdown", "--base", base], ["--markdown"], ["--base", base]])
     expect((await box.foreman("report", ...args)).code).toBe(2);
 });

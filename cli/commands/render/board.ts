@@ -21,7 +21,7 @@ export function auditView<T extends Audited>(
       if (verdict.stop)
         return [reasonLines(verdict, verdict.stop, feature.id), files, nextStep(nextAfterStop(result, again, session))];
       const [headline, next] = passed(result, session);
-      return [headline, evidenceLines(verdict), files, nextStep(next)];
+      return [headline, evidenceLines(verdict), `Deliverables: ${feature.output}`, files, nextStep(next)];
     },
   };
 }

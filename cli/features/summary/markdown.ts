@@ -27,10 +27,10 @@ export function summaryMarkdown(summary: BranchSummary): string {
   ].filter(Boolean);
   const adhoc = entries.filter(({ isAdhoc }) => isAdhoc).length;
   const totals = [
-    count(entries.length - adhoc, "verified feature"),
-    count(adhoc, "ad hoc commit"),
+    entries.length > adhoc && count(entries.length - adhoc, "verified feature"),
+    adhoc > 0 && count(adhoc, "verified commit"),
     count(files, "changed file"),
-  ];
+  ].filter(Boolean);
   const blocks = [
     "## Read this first",
     ...(attention.length > 0 ? attention : ["Nothing was waived or lowered, and no reviewer left a concern."]),

@@ -19,14 +19,14 @@ export function saveReport(
   name: string | undefined,
   page: string,
 ): { file: string; warnings: string[] } {
-  const { local, repository } = projectAt(reportRoot(session.cwd));
-  const file = name === undefined ? path.join(local, "report.html") : path.resolve(session.cwd, name);
+  const project = name === undefined ? projectAt(reportRoot(session.cwd)) : undefined;
+  const file = path.resolve(project?.local ?? session.cwd, name ?? "report.html");
   if (unlessMissing(() => fs.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
     throw new Failure("invalid", `${file} already exists, and is not a foreman report.`, remedy);
   }
   // Outside git, the default is in the temporary folder, which other users can read.
-  writeFile(file, page, name === undefined && !repository ? 0o600 : undefined);
+  writeFile(file, page, project && !project.repository ? 0o600 : undefined);
   const warning =
     "Git sees this file, so it may be judged and committed as work. Add it to .gitignore, or move it away.";
   return { file, warnings: isSeenByGit(realPath(file)) ? [warning] : [] };
