@@ -21,6 +21,7 @@ export default {
   register(api) {
     // Unlike before_prompt_build, this hook needs no grant to read conversations.
     api.registerHook("agent:bootstrap", ignoringErrors(api, addContext), { name: "foreman-context" });
+    // There is no hook like Claude Code's Stop: OpenClaw drops such a reminder after a turn that ran `exec`.
     api.on("before_tool_call", ignoringErrors(api, guardWrites));
     api.on("resolve_exec_env", ({ sessionKey }, context) => envOf(agentOf(api, { ...context, sessionKey })));
   },

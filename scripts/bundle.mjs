@@ -1,4 +1,5 @@
-// Builds the program that hosts run, with its libraries and their licence notices. See docs/packaging.md.
+// Builds the program that hosts run, with its libraries and their licence notices.
+// Hosts build nothing, so the result is committed. It is not minified, so that a person or a scanner can read it.
 //   node scripts/bundle.mjs [folder]           write it (by default, over the committed one)
 //   node scripts/bundle.mjs [folder] --check   fail if a file there is stale, missing or left over
 import fs from "node:fs";

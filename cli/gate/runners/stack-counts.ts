@@ -59,6 +59,7 @@ export const STACK_SUMMARIES: readonly { name: string; summary: RegExp; tally(te
   },
   {
     name: "exunit",
+    // Before Elixir 1.20, --slowest hides the summary.
     summary: anyOf(
       // Elixir 1.19 puts the excluded tests in brackets, and leaves them out of the total.
       /^(?<=^Finished in .*\n)(?:\d+ (?:doctests?|propert(?:y|ies)|tests?|features?), )*\d+ failures?(?:, \d+ \w+)*(?: \(\d+ excluded\))?$/,
@@ -113,6 +114,7 @@ export const STACK_SUMMARIES: readonly { name: string; summary: RegExp; tally(te
   },
   {
     name: "ctest",
+    // Each `add_test` is one test, however many cases its program has.
     // The total has the skipped tests in it, and not the disabled ones.
     summary:
       /^\d+% tests passed(?:, \d+ tests? failed)? out of \d+$(?:(?:\n(?!\d+% tests).*){0,40}?\nThe following tests did not run:(?:\n\d+ - .*)+)?|^No tests were found!!!$/gm,
@@ -124,6 +126,7 @@ export const STACK_SUMMARIES: readonly { name: string; summary: RegExp; tally(te
   },
   {
     name: "deno test",
+    // Only top-level tests count. Steps, such as each `it` in a `describe`, do not.
     summary: /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*|^error: No test modules found$/gm,
     tally: fromWords,
   },

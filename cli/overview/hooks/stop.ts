@@ -23,6 +23,7 @@ const CONTEXT_THREAD = /\bforeman\S* [^\n;&|]*?\bcontext\b[^\n;&|]*? --thread[ =
 export function stopReminder({ cwd }: Session, input: Input): string | undefined {
   if (!input.session_id || input.stop_hook_active) return undefined;
   // The agent is only waiting: a subagent or a command will report back, and another Stop follows.
+  // A server that runs in the background looks the same, so it silences the reminders too.
   if (input.background_tasks.some(({ status }) => status === "running")) return undefined;
   return [checkpointRequest(cwd, input), takeClaimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
 }
@@ -46,7 +47,10 @@ function takeClaimReminder(cwd: string, conversation: string): string | undefine
   );
 }
 
-/** Asks for a checkpoint if this turn changed a file in the workspace, but not its workstream's STATUS.md. */
+/**
+ * Asks for a checkpoint if this turn changed a file in the workspace, but not its workstream's STATUS.md. The transcript
+ * does not show what a script or a subagent wrote.
+ */
 function checkpointRequest(cwd: string, { transcript_path: file, prompt_id: prompt }: Input): string | undefined {
   const root = findStreamsRoot(cwd);
   const transcript = root && file && prompt && unlessMissing(() => fs.readFileSync(file, "utf8"));

@@ -16,6 +16,7 @@ const WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
 /**
  * Makes `layer` a thin venv that reads the packages of `base`, but whose editable installs lead to the right tree.
  * Packages installed through the layer go into the layer, and are kept when this runs again.
+ * What is built inside the other tree is not carried over: compiled extensions, and the links of setuptools' strict mode.
  */
 export function layerVenv(base: string, layer: string, relocate: Relocate): void {
   writeIfMissing(path.join(layer, ".gitignore"), "*\n");

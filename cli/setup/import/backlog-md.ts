@@ -79,7 +79,7 @@ function tasksFolder(folder: string): string {
   return fs.existsSync(path.join(folder, "tasks")) ? path.join(folder, "tasks") : folder;
 }
 
-/** In the order of the board: by `ordinal`, and then by number. */
+/** In the order of the board: by `ordinal`, and then by number. completed/, archive/ and drafts/ are not read. */
 function readTasks(folder: string, { read, nameOf, warn }: Input): Task[] {
   const files = listFolder(folder)
     .filter((name) => /\.md$/i.test(name) && !/^readme\.md$/i.test(name))
