@@ -138,6 +138,11 @@ export function blobSizes(repository: Repository, ids: readonly string[]): Map<s
   return new Map(lines.map((line) => line.split(" ")).map(([id = "", size]) => [id, Number(size) || 0]));
 }
 
+/** Stores a text in git, and returns its id. */
+export function writeBlob({ top }: Repository, text: string): string {
+  return git(top, ["hash-object", "-w", "--stdin"], { input: text });
+}
+
 export function readBlobs(repository: Repository, ids: readonly string[]): Map<string, Buffer> {
   const blobs = new Map<string, Buffer>();
   if (ids.length === 0) return blobs;

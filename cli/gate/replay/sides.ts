@@ -1,7 +1,6 @@
 import path from "node:path";
-import { git } from "../../system/git";
 import { type Change, type ChangedFile, linesNotIn } from "../change/change";
-import { readBlobs, type TreeEntry } from "../change/trees";
+import { readBlobs, type TreeEntry, writeBlob } from "../change/trees";
 import { isCode } from "../code-files";
 import { isTestFile, isTestSupport } from "../test-files";
 import { withBaseTestSettings } from "./manifests";
@@ -76,7 +75,7 @@ export class Sides {
         : [],
     );
     if (code.length === 0) return undefined;
-    const id = this.store(BROKEN_FILE);
+    const id = writeBlob(this.change.repository, BROKEN_FILE);
     return this.combine(
       "tree",
       "tree",
@@ -110,7 +109,7 @@ export class Sides {
         this.change.text(before),
         this.change.text(after) ?? "",
       );
-      return merged === undefined ? [] : { ...after, id: this.store(merged) };
+      return merged === undefined ? [] : { ...after, id: writeBlob(this.change.repository, merged) };
     });
   }
 
@@ -127,10 +126,6 @@ export class Sides {
     return [...removed, ...this.change.addedLines(file)].some(({ text }) =>
       /\b(test\w*|include|exclude|setupFiles|globalSetup|retry)\s*:/.test(text),
     );
-  }
-
-  private store(text: string): string {
-    return git(this.change.repository.top, ["hash-object", "-w", "--stdin"], { input: text });
   }
 }
 

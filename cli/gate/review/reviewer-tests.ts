@@ -1,9 +1,9 @@
 import path from "node:path";
-import { git, tryGit } from "../../system/git";
+import { tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
 import type { CheckResult, Finding, ReviewerTest, Trial } from "../../tasks/receipt";
 import { type Change, linesNotIn } from "../change/change";
-import { readBlobs, type TreeEntry } from "../change/trees";
+import { readBlobs, type TreeEntry, writeBlob } from "../change/trees";
 import { INSTALL_FOLDER, looksEndToEnd } from "../code-files";
 import type { Outcome, ScratchRunner, Suite } from "../replay/scratch-runner";
 import { BROKEN_FILE } from "../replay/sides";
@@ -157,7 +157,7 @@ export class ReviewerTests {
   }
 
   private treeWith({ path: file, content }: ReviewerTest): TreeEntry[] {
-    const id = git(this.change.repository.top, ["hash-object", "-w", "--stdin"], { input: content });
+    const id = writeBlob(this.change.repository, content);
     return [...this.change.entries("tree").filter((entry) => entry.path !== file), { path: file, mode: "100644", id }];
   }
 }
