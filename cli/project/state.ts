@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isLeftover } from "../system/files";
-import { tryGit } from "../system/git";
+import { isIgnored, tryGit } from "../system/git";
 import { memoryFilter } from "./layouts/memory-files";
 import { lastGoodFile, type Project, projectAt } from "./project";
 
@@ -51,6 +51,5 @@ export const STATE_IGNORED =
 export function isStateIgnored({ repository, root }: Project): boolean {
   if (!repository) return false;
   // Only a rule for the whole folder matches this name. One such as `*.json` does not.
-  const probe = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "ai/any-file"];
-  return tryGit(root, probe) !== undefined && tryGit(root, ["ls-files", "--", "ai/"]) === "";
+  return isIgnored(root, "ai/any-file", { evenIfTracked: true }) && tryGit(root, ["ls-files", "--", "ai/"]) === "";
 }

@@ -120,6 +120,12 @@ function readLooseRef(cwd: string, name: string): string | undefined {
   return HASH.exec(unlessSystemError(() => firstLine(path.join(repository.commonDir, ref))) ?? "")?.[0];
 }
 
+/** Whether git ignores a path. It never ignores a tracked file, but `evenIfTracked` asks the rules alone. */
+export function isIgnored(cwd: string, file: string, { evenIfTracked = false } = {}): boolean {
+  const flags = evenIfTracked ? ["--no-index"] : [];
+  return tryGit(cwd, ["--no-literal-pathspecs", "check-ignore", "--quiet", ...flags, "--", file]) !== undefined;
+}
+
 export function emptyTree(cwd: string): string {
   return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
 }

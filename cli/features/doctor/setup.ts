@@ -11,7 +11,7 @@ import { locateAgent, resolveAgent, reviewerSuggestions } from "../../providers/
 import { loginState } from "../../providers/ask";
 import { Failure, ifReadable } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
-import { git, gitVersion, isGitOlderThan, OLDEST_GIT, tryGit } from "../../system/git";
+import { git, gitVersion, isGitOlderThan, isIgnored, OLDEST_GIT, tryGit } from "../../system/git";
 import { brief, someOf } from "../../system/text";
 import type { ListState } from "./list";
 
@@ -57,17 +57,15 @@ export function checkUnrunTests({ project, config }: ListState): FixableFinding[
 export function checkLog({ project }: ListState): FixableFinding[] {
   if (!project.repository) return [];
   const { name } = project.log;
-  const isIgnored = (file: string): boolean =>
-    tryGit(project.root, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) !== undefined;
   const mergesByUnion = (): boolean => git(project.root, ["check-attr", "merge", "--", name]).endsWith(": union");
   const findings: FixableFinding[] = [];
   const about = { severity: "warning", path: name } as const;
 
-  if (isIgnored(name)) {
+  if (isIgnored(project.root, name)) {
     // Git reads no rule inside a folder that is itself ignored.
-    const solution = isIgnored("ai")
+    const solution = isIgnored(project.root, "ai")
       ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` }
-      : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name));
+      : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(project.root, name));
     findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...solution });
   }
   if (!mergesByUnion()) {

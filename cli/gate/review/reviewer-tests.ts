@@ -1,5 +1,5 @@
 import path from "node:path";
-import { tryGit } from "../../system/git";
+import { isIgnored } from "../../system/git";
 import { someOf } from "../../system/text";
 import type { CheckResult, Finding, ReviewerTest, Trial } from "../../tasks/receipt";
 import { type Change, linesNotIn } from "../change/change";
@@ -106,8 +106,7 @@ export class ReviewerTests {
     if (terms.checks.e2e && looksEndToEnd(file)) return "it is an end-to-end test";
     if (entries.some((entry) => file.toLowerCase().startsWith(`${entry.path.toLowerCase()}/`)))
       return "its folder is a link, a submodule or a file";
-    const ignored = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", file];
-    if (tryGit(this.change.repository.top, ignored) !== undefined) return "git ignores its path";
+    if (isIgnored(this.change.repository.top, file, { evenIfTracked: true })) return "git ignores its path";
     if (content.length > MAX_CHARACTERS) return `it is longer than ${MAX_CHARACTERS} characters`;
     return HAS_ASSERTION.test(content) ? undefined : "it has no assertion";
   }

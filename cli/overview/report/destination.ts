@@ -4,7 +4,7 @@ import { projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure, unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
-import { findRepository, tryGit } from "../../system/git";
+import { findRepository, isIgnored } from "../../system/git";
 import { realPath, staysWithin } from "../../system/paths";
 import { reportRoot } from "../layouts";
 
@@ -47,5 +47,5 @@ function isReport(file: string): boolean {
 function isSeenByGit(file: string): boolean {
   const repository = findRepository(path.dirname(file));
   if (!repository || staysWithin(repository.commonDir, file)) return false;
-  return tryGit(repository.top, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) === undefined;
+  return !isIgnored(repository.top, file);
 }
