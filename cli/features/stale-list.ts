@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Project } from "../project/project";
-import { tryGit } from "../system/git";
+import { commitTime } from "../system/git";
 import { shellWord } from "../system/text";
 import { recentEntries } from "../tasks/log";
 
@@ -24,9 +24,5 @@ function changedAt({ root }: Project, name: string): number {
   const file = path.join(root, name);
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return 0;
   const stated = Date.parse(/"updatedAt"\s*:\s*"([^"]+)"/.exec(fs.readFileSync(file, "utf8"))?.[1] ?? "");
-  return (
-    stated ||
-    1000 * Number(tryGit(root, ["log", "-1", "--no-show-signature", "--format=%ct", "--", name])) ||
-    fs.statSync(file).mtimeMs
-  );
+  return stated || commitTime(root, "--", name) || fs.statSync(file).mtimeMs;
 }

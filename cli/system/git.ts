@@ -120,6 +120,11 @@ function readLooseRef(cwd: string, name: string): string | undefined {
   return HASH.exec(unlessSystemError(() => firstLine(path.join(repository.commonDir, ref))) ?? "")?.[0];
 }
 
+/** When the newest commit that `git log` selects was made, in milliseconds. It is 0 if there is none. */
+export function commitTime(cwd: string, ...selection: string[]): number {
+  return 1000 * Number(tryGit(cwd, ["log", "-1", "--no-show-signature", "--format=%ct", ...selection]) ?? 0);
+}
+
 /** Whether git ignores a path. It never ignores a tracked file, but `evenIfTracked` asks the rules alone. */
 export function isIgnored(cwd: string, file: string, { evenIfTracked = false } = {}): boolean {
   const flags = evenIfTracked ? ["--no-index"] : [];

@@ -4,7 +4,7 @@ import { contentHash, pathOnDisk } from "../../gate/change/untracked";
 import { type Project, requireRepository } from "../../project/project";
 import { digest } from "../../system/digest";
 import { unlessFailure } from "../../system/errors";
-import { git, gitBytes } from "../../system/git";
+import { commitTime, gitBytes } from "../../system/git";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { forkPoint, requireCommit } from "../verify/commits";
 import type { Survey } from "../work-in-progress";
@@ -18,7 +18,7 @@ export function adhocWork(project: Project, survey: Survey, base: string | undef
   const { top } = repository;
   const { head, marker, modified, untracked } = survey;
   const origin = base && head ? forkPoint(repository, requireCommit(repository, base), head) : head;
-  const sinceMs = origin ? 1000 * Number(git(top, ["log", "-1", "--no-show-signature", "--format=%ct", origin])) : 0;
+  const sinceMs = origin ? commitTime(top, origin) : 0;
   const older = untracked.filter((file) => fs.lstatSync(pathOnDisk(top, file)).ctimeMs < sinceMs);
   const leftOut = new Map(readWorktreeState(project).leftOut);
   const isCommittedSince = (file: string): boolean =>

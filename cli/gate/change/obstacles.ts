@@ -3,7 +3,7 @@ import path from "node:path";
 import { type Project, requireRepository } from "../../project/project";
 import { unlessMissing } from "../../system/errors";
 import { subfolders } from "../../system/files";
-import { gitList, tryGit } from "../../system/git";
+import { commitTime, gitList, tryGit } from "../../system/git";
 import { shellWord, someOf } from "../../system/text";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { INSTALL_FOLDER, OUTPUT_FOLDER } from "../code-files";
@@ -167,7 +167,7 @@ function isRepository(top: string, folder: string): boolean {
 
 /** Git keeps whole seconds, so this is the end of that second. */
 function lastCommitTime(top: string): number {
-  return 1000 * (1 + Number(tryGit(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0));
+  return commitTime(top) + 1000;
 }
 
 /** A deleted file has no time, so it counts as written now. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Project } from "../../project/project";
-import { gitList, tryGit } from "../../system/git";
+import { commitTime, gitList, tryGit } from "../../system/git";
 import { oneLine, someOf } from "../../system/text";
 import type { Finding } from "../../tasks/receipt";
 import { readWorktreeState } from "../../tasks/worktree-state";
@@ -30,7 +30,7 @@ export function hiddenSource(
   excluded: readonly string[],
 ): Finding[] {
   const { top } = change.repository;
-  const since = sinceMs ?? 1000 * Number(tryGit(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0);
+  const since = sinceMs ?? commitTime(top);
   const { checkTimes } = readWorktreeState(project);
   const untracked = new Set(change.files.flatMap(({ after, path }) => (after ? [] : path)));
   const isFresh = (file: string): boolean => {
