@@ -53,22 +53,19 @@ export class ReviewerTests {
   /** The red tests of earlier rejections that the work does not hold. It runs nothing. */
   missing(): Finding[] {
     return this.owed().flatMap((test) => {
-      const text = this.textInTree(test);
-      if (text === undefined) return finding(test, "has not been added");
-      // Without a run, nothing shows that a changed test still tests the same.
-      if (!this.canRun && text.replaceAll("\r\n", "\n").trim() !== test.content.trim())
-        return finding(test, "was changed, and foreman may not run the original");
-      return keepsEveryWord(test.content, text) ? [] : finding(test, "was changed by more than its formatting");
+      const why = this.whyMissing(test, this.textInTree(test));
+      return why ? finding(test, why) : [];
     });
   }
 
   /** Of the others, those that still fail as the reviewer wrote them, or that the suite does not run. */
   async unmet(checks: readonly CheckResult[]): Promise<Finding[]> {
-    const missing = this.missing().map((each) => each.path);
     const findings: Finding[] = [];
-    for (const test of this.canRun ? this.owed().filter((each) => !missing.includes(each.path)) : []) {
+    for (const test of this.canRun ? this.owed() : []) {
+      const text = this.textInTree(test);
+      if (this.whyMissing(test, text)) continue;
       // The very same file has just run among the project's own tests.
-      const isolated = linesNotIn(test.content, this.textInTree(test)).length > 0;
+      const isolated = linesNotIn(test.content, text).length > 0;
       const { result, detail } = await this.tryOut(test, checks, { isolated });
       if (result !== "green") findings.push(finding(test, `is not green: ${detail}`));
       else if (!(await this.isInSuite(test, checks))) findings.push(finding(test, "is not run by the test command"));
@@ -80,8 +77,20 @@ export class ReviewerTests {
     return this.submission.lastRejection?.tests ?? [];
   }
 
+  private whyMissing({ content }: ReviewerTest, text: string | undefined): string | undefined {
+    if (text === undefined) return "has not been added";
+    // Without a run, nothing shows that a changed test still tests the same.
+    if (!this.canRun && text.replaceAll("\r\n", "\n").trim() !== content.trim())
+      return "was changed, and foreman may not run the original";
+    return keepsEveryWord(content, text) ? undefined : "was changed by more than its formatting";
+  }
+
+  private idInTree(test: ReviewerTest): string | undefined {
+    return this.change.entries("tree").find((entry) => entry.path === test.path)?.id;
+  }
+
   private textInTree(test: ReviewerTest): string | undefined {
-    const id = this.change.entries("tree").find((entry) => entry.path === test.path)?.id;
+    const id = this.idInTree(test);
     return id && readBlobs(this.change.repository, [id]).get(id)?.toString();
   }
 
@@ -124,7 +133,7 @@ export class ReviewerTests {
     if (outcome.state === "red" && outcome.failedOnAssertion && own.length > 0)
       return { result: "red", detail: `it fails: ${someOf(own, 3)}` };
     // Where the whole suite ran, a new test shows only in the count.
-    const before = command || this.textInTree(test) ? { passed: 0, skipped: command ? 0 : counts?.skipped } : counts;
+    const before = command || this.idInTree(test) ? { passed: 0, skipped: command ? 0 : counts?.skipped } : counts;
     const { tests } = outcome;
     if (
       outcome.state === "green" &&
