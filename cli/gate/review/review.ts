@@ -38,19 +38,16 @@ export interface ReviewResult {
  * Asks reviewers in turn until enough have answered, continuing an earlier review of the same files. A rejection
  * is final. The next reviewer is asked only if one gives no usable answer.
  */
-export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult): Promise<ReviewResult> {
-  const reviews = [...(earlier?.reviews ?? [])];
-  const isSettled = (): boolean => countVendors(reviews) >= (panel.wanted ?? 1) || reviews.some(isRejection);
-  if (earlier && isSettled()) return earlier;
-
+export async function review(brief: Brief, panel: Panel, earlier: readonly Review[] = []): Promise<ReviewResult> {
   const { copy } = panel;
   if (!copy) return withCopy(brief.change.repository, (fresh) => review(brief, { ...panel, copy: fresh }, earlier));
 
+  const reviews = [...earlier];
   const passedOver: PassedOver[] = [];
   const secrets = secretFiles(brief.change);
   const request = composeRequest(brief, secrets);
   for (const agent of inOrder(panel.reviewers, panel.implementers)) {
-    if (isSettled()) break;
+    if (isSettled(reviews, panel.wanted)) break;
     const isKnown = agent.vendor !== UNKNOWN_VENDOR;
     if (reviews.some(({ reviewer, vendor }) => reviewer === agent.name || (isKnown && vendor === agent.vendor)))
       continue;
@@ -59,6 +56,11 @@ export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult)
     else reviews.push(answer);
   }
   return { reviews, passedOver };
+}
+
+/** Whether no further reviewer needs to be asked. */
+export function isSettled(reviews: readonly Review[], wanted = 1): boolean {
+  return countVendors(reviews) >= wanted || reviews.some(isRejection);
 }
 
 function ruledOut({ name, vendor }: Agent, { requireIndependent, implementers }: Panel): PassedOver | undefined {

@@ -15,7 +15,7 @@ import { KeptResults } from "../results";
 import { isRejection } from "../review/answer";
 import { isLate } from "../review/last-rejection";
 import { describeObjections, redTestsOf } from "../review/objections";
-import { type ReviewResult, review } from "../review/review";
+import { isSettled, type ReviewResult, review } from "../review/review";
 import type { Policy, Submission } from "../submission";
 import { whereTestsGo } from "../test-places";
 import type { Evidence, Stop } from "../verdict";
@@ -65,43 +65,46 @@ export async function reviewStep(
   const shown = approval ? [] : [...new Set(important.map(({ kind }) => kind))];
   const asked = [terms, corrections, explanation, shown, reviewerTests !== undefined];
   const key = [project.prefix, feature.id, change.hash("tree"), fixed.reviewers, asked];
-  const reviewResult = await review(
-    {
-      feature,
-      criteria: terms.criteria,
-      kind: terms.kind,
-      tier,
-      goal,
-      corrections,
-      change,
-      prefix: project.prefix,
-      checks,
-      evidenceBase,
-      findings,
-      explanation,
-      approval,
-      redProof,
-      earlierRejections,
-      editedFeatures: await editedFeatures?.(),
-      tests: reviewerTests && { place: whereTestsGo(project.root, "") },
-    },
-    {
-      reviewers: fixed.reviewers,
-      implementers,
-      wanted,
-      requireIndependent,
-      rules: {
-        onlyNoteDefects: fixed.defects === "note" && terms.defects === "note",
-        runTest: reviewerTests && ((test) => reviewerTests.run(test, checks)),
-        isLate: lastRejection && ((defect) => isLate(defect, lastRejection, change)),
+  const ask = async (earlier?: readonly Review[]): Promise<ReviewResult> =>
+    review(
+      {
+        feature,
+        criteria: terms.criteria,
+        kind: terms.kind,
+        tier,
+        goal,
+        corrections,
+        change,
+        prefix: project.prefix,
+        checks,
+        evidenceBase,
+        findings,
+        explanation,
+        approval,
+        redProof,
+        earlierRejections,
+        editedFeatures: await editedFeatures?.(),
+        tests: reviewerTests && { place: whereTestsGo(project.root, "") },
       },
-      copy,
-      timeoutSeconds: timeouts.review,
-      logFolder,
-      progress,
-    },
-    kept.get(key),
-  );
+      {
+        reviewers: fixed.reviewers,
+        implementers,
+        wanted,
+        requireIndependent,
+        rules: {
+          onlyNoteDefects: fixed.defects === "note" && terms.defects === "note",
+          runTest: reviewerTests && ((test) => reviewerTests.run(test, checks)),
+          isLate: lastRejection && ((defect) => isLate(defect, lastRejection, change)),
+        },
+        copy,
+        timeoutSeconds: timeouts.review,
+        logFolder,
+        progress,
+      },
+      earlier,
+    );
+  const known = kept.get(key);
+  const reviewResult = known && isSettled(known.reviews, wanted) ? known : await ask(known?.reviews);
   if (reviewResult.reviews.length > 0) kept.put(key, reviewResult);
 
   const rejections = reviewResult.reviews.filter(isRejection);
