@@ -1,9 +1,10 @@
 import { someOf } from "../../system/text";
+import { commandOf } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
 import { changesBehaviour, type Kind } from "../../tasks/kinds";
 import { type Change, linesNotIn } from "../change/change";
 import { addedTests, compareTests } from "../guard/test-cases";
-import { ADHOC_ID, type Submission } from "../submission";
+import { ADHOC_ID, type Policy, type Submission } from "../submission";
 import { isTestFile } from "../test-files";
 import type { Evidence, Stop } from "../verdict";
 import { filesIn } from "./file-roles";
@@ -29,18 +30,39 @@ export function provingTests({ project, terms }: Task, change: Change): string[]
   return filesIn("test", change, project.prefix).flatMap(({ path, after }) => (after && isTestFile(path) ? path : []));
 }
 
-/** The light tier's verdict on work that has a kind, and no `run:` criterion. */
-export function missingProofOfKind(task: Task, id: string, change: Change, evidence: Evidence): Stop | undefined {
+/** The light tier's verdict. With no reviewer, green checks that the work added nothing to say nothing about it. */
+export function missingProof(
+  task: Task,
+  id: string,
+  change: Change,
+  { lightNeeds }: Policy,
+  evidence: Evidence,
+): Stop | undefined {
+  const { project, terms } = task;
+  if (lightNeeds === "nothing" || terms.criteria.some(commandOf)) return undefined;
+  const how = id === ADHOC_ID ? "--run COMMAND" : formatOf(project).howToAddCommand(id, project.list.name);
+  if (lightNeeds === "command")
+    return noProof(
+      "Nothing shows that this light task is done: it has no `run:` criterion.",
+      `Add a criterion that foreman can run: ${how}. Or take it off the light tier, so that it is reviewed.`,
+    );
+  if (!terms.kind) {
+    if ((terms.checks.test ?? terms.checks.e2e) !== undefined && addedTests(change).length > 0) return undefined;
+    return noProof(
+      "Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs.",
+      `Add a test for it, or a criterion that foreman can run: ${how}.`,
+    );
+  }
   const [why, fix] = lackOfProof(task, change, evidence) ?? [];
   if (!why) return undefined;
-  const how = id === ADHOC_ID ? "--run COMMAND" : formatOf(task.project).howToAddCommand(id, task.project.list.name);
-  return {
-    code: "no-proof",
-    outcome: "unverified",
-    step: "review",
-    reasons: [`Nothing proves this \`${task.terms.kind}\` change on the light tier: ${why}.`],
-    remedy: `${fix}, or add a criterion that foreman can run: ${how}. If it is another kind of work, say which: ${howToSetKind(id)}.`,
-  };
+  return noProof(
+    `Nothing proves this \`${terms.kind}\` change on the light tier: ${why}.`,
+    `${fix}, or add a criterion that foreman can run: ${how}. If it is another kind of work, say which: ${howToSetKind(id)}.`,
+  );
+}
+
+function noProof(reason: string, remedy: string): Stop {
+  return { code: "no-proof", outcome: "unverified", step: "review", reasons: [reason], remedy };
 }
 
 function lackOfProof(task: Task, change: Change, evidence: Evidence): [why: string, fix: string] | undefined {

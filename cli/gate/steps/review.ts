@@ -5,12 +5,8 @@ import { cannotStartSandbox } from "../../providers/ask";
 import { countVendors } from "../../providers/vendors";
 import { inClaudesSandbox } from "../../system/environment";
 import { shellWord } from "../../system/text";
-import { commandOf } from "../../tasks/feature";
-import { formatOf } from "../../tasks/format";
 import { passedOverSchema, type Review, reviewSchema } from "../../tasks/receipt";
-import type { Change } from "../change/change";
-import { addedTests } from "../guard/test-cases";
-import { missingProofOfKind } from "../kinds/proof";
+import { missingProof } from "../kinds/proof";
 import { KeptResults } from "../results";
 import { isRejection } from "../review/answer";
 import { isLate } from "../review/last-rejection";
@@ -132,32 +128,6 @@ function rejectedBy(reviews: readonly Review[], criteria: readonly string[]): St
     ...(tests.length > 0 && { tests }),
     remedy: remedy.filter(Boolean).join(" "),
   };
-}
-
-/** With no reviewer, green checks that the feature added nothing to say nothing about it. */
-function missingProof(
-  { project, terms }: Submission,
-  id: string,
-  change: Change,
-  policy: Policy,
-  evidence: Evidence,
-): Stop | undefined {
-  if (policy.lightNeeds === "nothing" || terms.criteria.some(commandOf)) return undefined;
-  const testCounts = policy.lightNeeds === "command-or-test";
-  const canRunTests = (terms.checks.test ?? terms.checks.e2e) !== undefined;
-  const how = formatOf(project).howToAddCommand(id, project.list.name);
-  if (testCounts && terms.kind) return missingProofOfKind({ project, terms }, id, change, evidence);
-  if (testCounts && canRunTests && addedTests(change).length > 0) return undefined;
-  const [reason, remedy] = testCounts
-    ? [
-        "Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs.",
-        `Add a test for it, or a criterion that foreman can run: ${how}.`,
-      ]
-    : [
-        "Nothing shows that this light task is done: it has no `run:` criterion.",
-        `Add a criterion that foreman can run: ${how}. Or take it off the light tier, so that it is reviewed.`,
-      ];
-  return { code: "no-proof", outcome: "unverified", step: "review", reasons: [reason], remedy };
 }
 
 function tooFewAnswered(
