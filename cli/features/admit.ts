@@ -34,10 +34,7 @@ export function admit(loaded: LoadedList, id: string | undefined): Feature {
       `Give it one: foreman edit ${shellWord(feature.id)} --accept "…"`,
     );
   }
-  const { tier, reviewers } = termsOf(feature, settingsOf(loaded));
-  requireOutsideSandbox(loaded.session, project, {
-    needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command),
-  });
+  requireOutsideSandbox(loaded.session, project, termsOf(feature, settingsOf(loaded)));
   const unmet = new Order(list.features).unmetDependencies(feature);
   if (unmet.length > 0 && feature.status !== "passing") {
     throw new Failure(
@@ -85,14 +82,11 @@ export function requireTreeToItself({ project, claims }: LoadedList, feature: Fe
   );
 }
 
-/** Fails early if Codex's sandbox would make a later step fail, so that no time is spent on the checks. */
-export function requireOutsideSandbox(
-  session: Session,
-  project: Project,
-  { needsModel }: { needsModel: boolean },
-): void {
+/** Fails before the checks if Codex's sandbox would make a later step fail. Give `terms` where the gate is to run. */
+export function requireOutsideSandbox(session: Session, project: Project, terms?: Terms): void {
   // The loop's implementer asks no reviewer and commits nothing.
   if (!inCodexSandbox() || session.isImplementer) return;
+  const needsModel = terms && terms.tier !== "light" && terms.reviewers.every(({ config }) => !config.command);
   const obstacles = [
     ...(needsModel && process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ? ["no reviewer can reach a model"] : []),
     ...(isWritable(requireRepository(project).commonDir)

@@ -7,6 +7,7 @@ import { extendTerms, settingsOf, termsOf } from "../gate/terms";
 import type { Stop, Verdict } from "../gate/verdict";
 import { folderWork } from "../gate/work/folder";
 import { gitWork } from "../gate/work/git";
+import type { Config } from "../project/config";
 import { logFolder, type Project, worksOutsideGit } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import type { Session } from "../project/session";
@@ -81,7 +82,7 @@ export async function judge(
   const work = feature && !isFolder ? workToJudge(project, feature.id) : undefined;
   const replacedReviewers = feature && admitStandIns(project, feature.id, history, terms, work);
   const submission: Submission = {
-    project,
+    ...(await circumstances(session, project, config, feature?.id ?? "", history)),
     feature,
     fixed: { ...(history.terms ?? terms), ...(replacedReviewers && { reviewers: terms.reviewers }) },
     replacedReviewers,
@@ -92,14 +93,6 @@ export async function judge(
     withoutReview: options.approver !== undefined || session.isImplementer,
     implementers: history.implementers,
     goal: loaded.list.metadata.projectGoal,
-    corrections: await session.corrections(project.root),
-    earlierRejections: history.rejections,
-    lastRejection: history.lastRejection,
-    runReviewerTests: config.review.runTests,
-    timeouts: config.timeouts,
-    logFolder: logFolder(project, feature?.id ?? ""),
-    resultsSalt: session.resultsSalt,
-    progress: session.progress,
   };
   if (isFolder && feature) {
     const deliverables = { folder: await workFolderOf(session, project, feature), termsFile: project.list.name };
@@ -114,6 +107,27 @@ export async function judge(
   const verdict = await runGate(submission, tree, POLICIES.repository);
   if (feature) rememberReviews(project, feature.id, verdict);
   return { terms, work, history, verdict, subject: hookDryRun?.subject };
+}
+
+/** The part of a submission that is the same for a feature and for an ad hoc change. */
+export async function circumstances(
+  session: Session,
+  project: Project,
+  config: Config,
+  id: string,
+  history: TaskHistory,
+): Promise<Omit<Submission, "feature" | "fixed" | "terms" | "implementers">> {
+  return {
+    project,
+    corrections: await session.corrections(project.root),
+    earlierRejections: history.rejections,
+    lastRejection: history.lastRejection,
+    runReviewerTests: config.review.runTests,
+    timeouts: config.timeouts,
+    logFolder: logFolder(project, id),
+    resultsSalt: session.resultsSalt,
+    progress: session.progress,
+  };
 }
 
 /** Records whose work the tree holds and the answers about its files, and takes up checks that are new. */

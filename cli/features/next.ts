@@ -81,7 +81,7 @@ export interface NextOptions {
 export async function next(session: Session, options: NextOptions): Promise<NextResult> {
   const { id, dryRun, check, taken } = options;
   const project = await openProject(session);
-  requireOutsideSandbox(session, project, { needsModel: false });
+  requireOutsideSandbox(session, project);
   if (check) await reportChecks(session);
   const survey = worksOutsideGit(project) ? undefined : surveyTree(project);
   const corrections = await session.corrections(project.root);

@@ -20,7 +20,7 @@ import { deleteTaskHistory, readTaskHistory, updateTaskHistory } from "../../tas
 import type { Terms } from "../../tasks/terms";
 import type { WorkInProgress } from "../../tasks/worktree-state";
 import { requireOutsideSandbox } from "../admit";
-import { rememberRefusal } from "../check";
+import { circumstances, rememberRefusal } from "../check";
 import { type Choices, recordChoices } from "../choices";
 import { explainingCommitsIn } from "../verify/explanations";
 import { type Survey, surveyTree, turnTo } from "../work-in-progress";
@@ -104,27 +104,18 @@ async function judge(
   const tier = history.terms ? strictest([history.terms.tier, options.tier ?? config.tier]) : options.tier;
   const feature = featureFor(project, work, { ...options, tier });
   const terms = termsOf(feature, settings);
-  const needsModel = terms.tier !== "light" && terms.reviewers.every((agent) => !agent.config.command);
-  requireOutsideSandbox(session, project, { needsModel });
+  requireOutsideSandbox(session, project, terms);
   turnTo(project, feature, session.agent);
   recordChoices(project, session.cwd, options);
 
   const submission: Submission = {
-    project,
+    ...(await circumstances(session, project, config, ADHOC_ID, history)),
     feature,
     fixed: extendTerms(termsOf(feature, settingsAt(project, work.origin, settings)), terms),
     terms,
     explanation: [options.explain?.trim() || [], explanationsOnBranch(project, work)].flat().join("\n") || undefined,
     implementers: implementerVendors(config.agents, session.implementer),
     goal: opened.goal,
-    corrections: await session.corrections(project.root),
-    earlierRejections: history.rejections,
-    lastRejection: history.lastRejection,
-    runReviewerTests: config.review.runTests,
-    timeouts: config.timeouts,
-    logFolder: logFolder(project, ADHOC_ID),
-    resultsSalt: session.resultsSalt,
-    progress: session.progress,
   };
   const { message, base } = options;
   const compose = (subject: string): string => adhocMessage(subject, terms, blankEvidence(""));
