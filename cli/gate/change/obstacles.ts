@@ -66,7 +66,7 @@ function stopForSubmodules({ project }: Submission, { aside }: Snapshot, change:
     if (files.length > 0) {
       return refuse(
         `The submodule ${path} has uncommitted work, which the checks would see and the commit would lack: ${someOf(files)}`,
-        `If it is part of this feature, commit it there (git -C ${name} add -A && git -C ${name} commit), and push that commit. If not: git -C ${name} stash -u`,
+        `If it is part of this work, commit it there (git -C ${name} add -A && git -C ${name} commit), and push that commit. If not: git -C ${name} stash -u`,
       );
     }
     if (aside.includes(path)) {
@@ -110,9 +110,13 @@ function stopForUnseenRepository(
 ): Stop | undefined {
   const folder = feature && change.isEmpty && unseenRepositoryWithWork(project, work, snapshot.untracked.excluded);
   if (!folder) return undefined;
+  const there = `-C ${shellWord(folder)}`;
+  const remedy = work?.isAdhoc
+    ? `Run this command in that repository (${there})`
+    : `Keep this feature in a list of that repository (foreman init ${there})`;
   return refuse(
     `The only work is in ${folder}, a git repository that this one leaves out, so it can be neither judged nor committed.`,
-    `Keep this feature in a list of that repository (foreman init -C ${shellWord(folder)}), or make it a submodule and commit the work there.`,
+    `${remedy}, or make it a submodule and commit the work there.`,
   );
 }
 

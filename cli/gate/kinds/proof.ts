@@ -49,7 +49,7 @@ export function missingProof(
   if (!terms.kind) {
     if ((terms.checks.test ?? terms.checks.e2e) !== undefined && addedTests(change).length > 0) return undefined;
     return noProof(
-      "Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs.",
+      "Nothing shows that this change works on the light tier: it has no `run:` criterion, and adds no test that runs.",
       `Add a test for it, or a criterion that foreman can run: ${how}.`,
     );
   }

@@ -148,7 +148,7 @@ function tooFewAnswered(
     step: "review",
     reasons: [
       first
-        ? `${first.reviewer} approves, but a critical feature needs a second vendor or a person.`
+        ? `${first.reviewer} approves, but the critical tier needs a second vendor or a person.`
         : "No reviewer answered.",
       ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} (${why}): ${detail}`),
     ],

@@ -114,5 +114,5 @@ function withLeftWork({ project, feature, terms }: Submission, change: Change): 
 }
 
 function ranWithout(files: readonly string[]): string {
-  return `It ran in a copy without the changes to ${someOf(files)}. If the feature needs one, commit it too: --include ${shellWord(files[0] ?? "")}. To run the checks in your own tree, stash those changes.`;
+  return `It ran in a copy without the changes to ${someOf(files)}. If the work needs one, commit it too: --include ${shellWord(files[0] ?? "")}. To run the checks in your own tree, stash those changes.`;
 }
