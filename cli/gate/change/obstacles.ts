@@ -128,7 +128,7 @@ const CLOCK_SLACK_MS = 20;
  * The uncommitted files of a nested repository, as paths from the outer one's top. Files that checks wrote are left
  * out.
  */
-export function uncommittedIn(project: Project, folder: string): string[] {
+function uncommittedIn(project: Project, folder: string): string[] {
   const { top } = requireRepository(project);
   if (!isRepository(top, folder)) return [];
   const status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=none"];
@@ -139,7 +139,7 @@ export function uncommittedIn(project: Project, folder: string): string[] {
 }
 
 /** A repository that git here does not see, and in which somebody has edited or committed since the work began. */
-export function unseenRepositoryWithWork(
+function unseenRepositoryWithWork(
   project: Project,
   work: WorkInProgress | undefined,
   excluded: readonly string[],

@@ -96,7 +96,7 @@ export function stashes({ top, commonDir }: Repository): string[] {
  * Recognises the changes that git itself put in the tree during the claim: those of an older stash, those of older commits
  * that a reset undid, and a submodule that a pull or a switch of branch left behind.
  */
-export function displacedFilter(
+function displacedFilter(
   repository: Repository,
   work: WorkInProgress | undefined,
 ): (file: string, id?: string) => boolean {
