@@ -1,6 +1,6 @@
 import type { Session } from "../project/session";
 import type { Tier } from "../project/tiers";
-import { settingWarnings } from "../providers/agent";
+import { settingWarnings } from "../providers/setting-warnings";
 import { Failure } from "../system/errors";
 import type { Claim } from "../tasks/claims";
 import { type EarlierRun, earlierRuns } from "../tasks/earlier-runs";

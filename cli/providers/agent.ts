@@ -1,10 +1,7 @@
-import { type AgentConfig, type Config, readProjectLayer, readUserLayer } from "../project/config";
-import { configWarnings, userConfigWarnings } from "../project/config-keys";
-import { type Layer, userConfig } from "../project/config-user";
-import type { Project } from "../project/project";
+import type { AgentConfig, Config } from "../project/config";
 import { findAiProgram, findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
-import { brief, closest, shellWord, someOf } from "../system/text";
+import { brief, closest, someOf } from "../system/text";
 import { claude } from "./claude";
 import { codex } from "./codex";
 import { copilot } from "./copilot";
@@ -36,39 +33,9 @@ function followsModel(agent: Agent): boolean {
   return servesManyVendors(agent) && agent.config.vendor === undefined;
 }
 
-function servesManyVendors(agent: Agent): boolean {
+export function servesManyVendors(agent: Agent): boolean {
   const builtIn = builtInOf(agent);
   return builtIn !== undefined && builtIn.vendor === undefined;
-}
-
-/** The agents worth listing. A CLI for many vendors is never asked by default, so it is left out unless installed or named. */
-export function listedAgents({ agents, reviewers, implementer }: Config, cwd: string): Agent[] {
-  const named = [reviewers, implementer].flat();
-  return allAgents(agents).filter(
-    (agent) => !servesManyVendors(agent) || named.includes(agent.name) || locateAgent(agent, cwd),
-  );
-}
-
-interface Suggestion {
-  name: string;
-  message: string;
-  remedy: string;
-}
-
-/** How to get more out of the installed CLIs that serve many vendors. */
-export function reviewerSuggestions({ agents, reviewers }: Config, cwd: string): Suggestion[] {
-  const installed = allAgents(agents).filter((agent) => servesManyVendors(agent) && locateAgent(agent, cwd));
-  return installed.flatMap(({ name, vendor }) => {
-    const choose = vendor === UNKNOWN_VENDOR ? [`\`foreman config agents.${name}.model <model>\``] : [];
-    if (!reviewers.includes(name)) {
-      const steps = [...choose, `\`foreman config reviewers ${shellWord([...reviewers, name].join(","))}\``];
-      const message = `${name} is installed, and could review with a model of another vendor.`;
-      return { name, message, remedy: `Run ${steps.join(", then ")}.` };
-    }
-    const message = `The vendor of ${name}'s model is unknown, so it cannot be counted on as an independent reviewer.`;
-    const remedy = `Run ${choose}. If the model's name does not show who made it, also set agents.${name}.vendor.`;
-    return vendor === UNKNOWN_VENDOR ? { name, message, remedy } : [];
-  });
 }
 
 /** `undefined` for a custom agent, even if it has the name of a built-in one. */
@@ -113,7 +80,7 @@ function vendorNamed(word: string): string {
   return BUILT_INS.get(name)?.vendor ?? name;
 }
 
-function knownNames(agents: Config["agents"]): string[] {
+export function knownNames(agents: Config["agents"]): string[] {
   const ofOneVendor = [...BUILT_INS].flatMap(([name, { vendor }]) => (vendor ? name : []));
   const custom = Object.keys(agents).filter((name) => agents[name]?.command);
   return [...new Set([...ofOneVendor, ...custom, ...BUILT_INS.keys()])];
@@ -147,25 +114,3 @@ export function billedKey(agent: Agent, env: NodeJS.ProcessEnv = process.env): s
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(
   Object.entries({ codex, gemini, claude, opencode, copilot }),
 );
-
-/** Warnings about settings that have no effect, and so are probably mistakes. */
-export function settingWarnings(project: Project, config: Config): string[] {
-  return [...projectSettingWarnings(project, config), ...userSettingWarnings(config)];
-}
-
-export function projectSettingWarnings(project: Project, config: Config): string[] {
-  return [...configWarnings(project), ...unknownAgents(readProjectLayer(project), project.config.name, config)];
-}
-
-export function userSettingWarnings(config: Config): string[] {
-  return [...userConfigWarnings(), ...unknownAgents(readUserLayer().kept, userConfig().name, config)];
-}
-
-function unknownAgents(layer: Layer, file: string, { agents }: Config): string[] {
-  const known = knownNames(agents);
-  const unknown = Object.keys(layer.agents ?? {}).filter((name) => !known.includes(name));
-  if (unknown.length === 0) return [];
-  const near = closest(unknown[0] ?? "", known);
-  const advice = near ? `Did you mean "${near}"?` : "An agent of your own needs a command.";
-  return [`${file} has settings for an unknown agent, which are ignored: ${someOf(unknown)}. ${advice}`];
-}

@@ -1,14 +1,8 @@
 import { inOrder } from "../gate/review/review";
 import { readConfig } from "../project/config";
 import type { Session } from "../project/session";
-import {
-  type Agent,
-  implementerVendors,
-  listedAgents,
-  locateAgent,
-  resolveAgent,
-  reviewerSuggestions,
-} from "../providers/agent";
+import { type Agent, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
+import { listedAgents, reviewerSuggestions } from "../providers/listing";
 
 export interface AgentsResult {
   agents: { name: string; vendor: string; installed: boolean; path: string | null; model: string | null }[];

@@ -2,7 +2,7 @@ import { readConfig, readUserLayer } from "../../project/config";
 import { userConfig } from "../../project/config-user";
 import { type FixableFinding, unreadable } from "../../project/findings";
 import type { Project } from "../../project/project";
-import { projectSettingWarnings, userSettingWarnings } from "../../providers/agent";
+import { projectSettingWarnings, userSettingWarnings } from "../../providers/setting-warnings";
 
 export function checkSettings({ project }: { project: Project }): FixableFinding[] {
   const user = userConfig().name;
