@@ -63,13 +63,13 @@ export async function readWorkspace(session: Session, from = session.cwd): Promi
 }
 
 /** At a workspace's root, the backlogs other than the caller's own. */
-export function readBelow(session: Session, from = session.cwd): Reading[] {
+export function readBelow(session: Session, from: string, isSkipped?: (backlog: Project) => boolean): Reading[] {
   const root = reportRoot(session.cwd);
   if (!isAtWorkspaceRoot(session.with({ cwd: root }))) return [];
   const faults = new Faults();
   const all = faults.try(() => backlogsBelow(root)) ?? [];
   const own = session.findProject()?.list.file;
-  const others = all.filter(({ list }) => list.file !== own);
+  const others = all.filter((backlog) => backlog.list.file !== own && !isSkipped?.(backlog));
   // A mistake in the root's settings is told once, and not for each list that inherits them.
   const isRootBad = others.length > 0 && !faults.try(() => readConfig(projectAt(root)));
   const readBacklog = (project: Project): Reading => {

@@ -1,4 +1,5 @@
 import { asFailure } from "../system/errors";
+import type { Markdown } from "../system/markdown/markdown";
 import type { Session } from "./session";
 
 export interface Finding {
@@ -24,6 +25,8 @@ export interface FixableFinding extends Finding {
 export interface DoctorRequest {
   session: Session;
   staleDays?: number;
+  /** The tick.md files that checks have read so far, by path, so that a later check need not read them again. */
+  tickFiles: Map<string, Markdown>;
 }
 
 /** One check of `doctor`. It writes nothing. If it throws a `Failure`, that becomes a finding about `path`. */

@@ -106,6 +106,12 @@ test("a robot's work is not the owner's, and a mistake in the settings hides not
   expect(broken.json.overview.needs.filter(({ detail }) => detail.includes("tier"))).toHaveLength(1);
 });
 
+test("doctor at the root names a broken dependency in the tick.md of a project with workstreams", async () => {
+  const tick = "### TASK-001 · Menu\n\n```yaml\nstatus: todo\ntags: [menu]\ndepends_on: [TASK-009]\n```\n";
+  const box = new Sandbox().write({ ...stream("menu", "None"), "projects/bakery/TICK.md": tick });
+  expect((await box.foreman("doctor")).stdout).toMatch(/Error: projects\/bakery: .*TASK-009/);
+});
+
 test("one agent alone has a status and a context, and a list that cannot be read does not hide it", async () => {
   const box = new Sandbox().write({ "SOUL.md": "# Soul\n", "USER.md": "# User\n", "AGENTS.md": "# Rules\n" });
   for (const verb of ["status", "context"])

@@ -14,7 +14,7 @@ import { deadRows } from "./rows";
 import { memoryFindings, Staleness, statusFindings } from "./status";
 
 /** The checks of workstreams. Each file has its own, so that an unreadable file does not hide other findings. */
-export function doctorChecks(root: string, { staleDays }: DoctorRequest): DoctorCheck[] {
+export function doctorChecks(root: string, { staleDays, tickFiles }: DoctorRequest): DoctorCheck[] {
   const projects = projectsIn(root);
   const staleness = new Staleness(root, staleDays);
   // The threads of each workstream that has a brief. The checks of briefs fill it in, and later checks use it.
@@ -46,7 +46,7 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
         fileCheck(stream, "MEMORY.md", memoryFindings),
       ]),
       { path: place, run: () => projectFindings(project, place) },
-      { path: place, run: () => boardFindings(root, project, place, thoseWithBrief()) },
+      { path: place, run: () => boardFindings(root, project, place, thoseWithBrief(), tickFiles) },
     ];
   };
   return [
@@ -92,6 +92,7 @@ function boardFindings(
   project: StreamProject,
   place: string,
   streams: readonly PlacedWorkstream[],
+  tickFiles: DoctorRequest["tickFiles"],
 ): Finding[] {
   const { folder, format } = project;
   const file = tickFilePath({ folder });
@@ -99,6 +100,7 @@ function boardFindings(
   const name = path.posix.join(place, path.basename(file ?? "TICK.md"));
   const board = file && readMarkdown(file, name);
   if (!board) return [about(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
+  tickFiles.set(file, board);
   const tags = tagsOn(board);
   const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
   const absent = streams

@@ -25,20 +25,20 @@ const MOVES: Partial<Record<Status, { to: TaskState; action: string }>> = {
 };
 
 export const tickFormat: Format = {
-  parse(text, name) {
-    if (/^<{7} /m.test(text) && /^>{7} /m.test(text)) {
-      throw new Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
-    }
-    const board = new Markdown(text);
-    const features = featuresOn(board);
-    requireFewFeatures(features.length, name);
-    return { features, metadata: { projectGoal: goalOf(board) } };
-  },
+  parse: (text, name) => parseTick(new Markdown(text), name),
   editor: (list, name, agent, zone) => new BoardEditor(list, name, agent, zone),
   showsClaims: true,
   howToAddCommand: (_, name) =>
     `in ${name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`,
 };
+
+export function parseTick(board: Markdown, name: string): FeatureList {
+  if (/^<{7} /m.test(board.text) && /^>{7} /m.test(board.text))
+    throw new Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
+  const features = featuresOn(board);
+  requireFewFeatures(features.length, name);
+  return { features, metadata: { projectGoal: goalOf(board) } };
+}
 
 /** Edits a tick.md in the same way as the tick-md tool, and changes no other byte. */
 class BoardEditor implements Editor {
