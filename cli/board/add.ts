@@ -8,6 +8,7 @@ import { oneLine, someOf } from "../system/text";
 import { runCriterion } from "../tasks/feature";
 import { createTask } from "./files/create";
 import { isNameFor, requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
+import { openDependencies } from "./files/moves";
 import { actorOf } from "./files/robots";
 import { type TaskResult, taskResult } from "./view";
 
@@ -30,7 +31,7 @@ export function addTask(
   slug: string,
   title: string,
   { accept = [], run = [], depends = [], ...fields }: TaskFields,
-): { feature: TaskResult; warnings: string[] } {
+): { feature: TaskResult; waitsFor: string[]; warnings: string[] } {
   const project = projectFor(root, cwd, fields.project);
   requireWritable([title, ...accept], run);
   const criteria = [...new Set([...accept, ...run.map(runCriterion)])];
@@ -49,7 +50,7 @@ export function addTask(
     warnings.push(
       `${project} is archived, so the task is not shown. To undo that: foreman project archive ${project} --undo`,
     );
-  return { feature: taskResult(root, task), warnings };
+  return { feature: taskResult(root, task), waitsFor: openDependencies(root, task), warnings };
 }
 
 /** Refuses a text or a command that task.md would not give back as it was written. */

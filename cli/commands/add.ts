@@ -3,7 +3,7 @@ import type { Edited, EditOptions, FeatureFields } from "../features/edit-list";
 import type { Session } from "../project/session";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
-import { brief, count, shellWord } from "../system/text";
+import { brief, count, shellWord, someOf } from "../system/text";
 import { KINDS } from "../tasks/kinds";
 import { plannedLines } from "./plan";
 import { command, type Lines, nextStep, warningLines } from "./render/style";
@@ -87,11 +87,15 @@ function onBoard(
 ): Promise<void> {
   if (slug === undefined || title === undefined) throw usageError("A task needs a slug and a title.");
   return call.perform(async (session) => (await import("../board/add")).addTask(root, session, slug, title, options), {
-    text: ({ feature, warnings }) => [
+    text: ({ feature, waitsFor, warnings }) => [
       `Added ${feature.id}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
       `Its inputs go in ${feature.path}/input/`,
+      waitsFor.length > 0 &&
+        `It cannot be assigned until ${someOf(waitsFor)} ${waitsFor.length > 1 ? "are" : "is"} archived.`,
       warningLines(warnings),
-      nextStep(`the planner runs foreman assign ${shellWord(feature.id)} --auto`),
+      nextStep(
+        waitsFor.length > 0 ? "foreman status" : `the planner runs foreman assign ${shellWord(feature.id)} --auto`,
+      ),
     ],
   });
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { brief, count, shellWord, someOf } from "../system/text";
+import { commandIn } from "../tasks/report-model";
 import { ago } from "../team/files/freshness";
 import type { ListedMember } from "../team/list";
 import type { Removed } from "../team/remove";
@@ -80,15 +81,20 @@ function addedLines(added: Added): Lines {
   ];
 }
 
-function removedLines({ name, kept, tasks, schedule, readers }: Removed): Lines {
+function removedLines({ name, kept, tasks, claims, schedule, readers }: Removed): Lines {
   const taskLines = tasks.map(({ id, state, held }) =>
     held
       ? `${id} is ${state}, and waits until you take it back: foreman release ${shellWord(id)} -r "<why>"`
       : `${id} is ${state}, and goes on without ${name}`,
   );
+  const claimLines = claims.map(({ feature, folder }) => {
+    const release = commandIn(folder === "." ? undefined : folder, `foreman release ${shellWord(feature)}`);
+    return `${feature} stays claimed until you free it: ${release}`;
+  });
   return [
     `${name} is off the team, and gets no new work. Its memory and other files stay in ${kept.join("/ and ")}/.`,
     tasks.length > 0 ? section("Its open tasks", taskLines, 20, "--json") : "It has no open task on a board.",
+    section("Its claims", claimLines, 20, "--json"),
     schedule
       ? `Its job (${brief(schedule)}) still starts until you run \`foreman team schedule --apply\`, or delete its line from your crontab.`
       : "It has no schedule.",

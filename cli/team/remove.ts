@@ -3,13 +3,17 @@ import { readBoard } from "../board/files/feature";
 import { actorOf } from "../board/files/robots";
 import type { State } from "../board/files/rules";
 import type { Finding } from "../project/findings";
+import { shortName } from "../project/layouts/ocws";
 import { REMOVED } from "../project/layouts/team";
 import { findMember, foldersOf, type Member, requireMember, requireTeam, type Team } from "../project/members";
+import { projectAt } from "../project/project";
+import { backlogsBelow } from "../project/projects";
 import type { Session } from "../project/session";
 import { writeMissing } from "../project/workspace";
-import { Failure } from "../system/errors";
+import { Failure, unlessFailure } from "../system/errors";
 import { pathFrom } from "../system/paths";
 import { shellWord } from "../system/text";
+import { Claims } from "../tasks/claims";
 import { writersOf } from "./files/freshness";
 
 const NOTE = `# {{name}} was removed from the team
@@ -30,6 +34,8 @@ export interface Removed {
   kept: string[];
   /** The tasks that are still assigned to it. */
   tasks: OpenTask[];
+  /** The features that it holds, each with the folder of its list, from where the command was run. */
+  claims: { feature: string; folder: string }[];
   /** The schedule that it had. A scheduler keeps the job until it is told. */
   schedule: string | null;
   /** The members that read what it wrote. */
@@ -48,13 +54,14 @@ export function removeMember(session: Session, given: string): Removed {
   }
   if (robot) requireSponsor(root, actorOf(root, session.agent), "removing a robot");
   const tasks = openTasks(root, member);
+  const claims = claimsOf(session, root, member);
   const folders = foldersOf(root, member);
   for (const each of folders) writeMissing(root, each, { [REMOVED]: NOTE }, { name });
   const readers = team.members
     .filter((other) => other !== member)
     .filter(({ reads }) => reads.some((file) => writersOf({ ...team, members: [member] }, file).length > 0))
     .map((reader) => reader.name);
-  return { name, kept: folders.map((each) => pathFrom(root, each)), tasks, schedule, readers };
+  return { name, kept: folders.map((each) => pathFrom(root, each)), tasks, claims, schedule, readers };
 }
 
 /** For `doctor`: the tasks that wait for a member who is gone. */
@@ -77,4 +84,15 @@ function openTasks(root: string, { robot }: Member): OpenTask[] {
   return (robot ? readBoard(root).tasks : [])
     .filter(({ assignee, state }) => assignee === robot && state !== "archived" && state !== "new")
     .map(({ id, state }) => ({ id, state, held: state === "assigned" || state === "working" }));
+}
+
+/** In every list of the workspace, under either of its names. */
+function claimsOf({ cwd }: Session, root: string, { name }: Member): Removed["claims"] {
+  return backlogsBelow(root)
+    .filter((list) => list.list.file === projectAt(list.root).list.file)
+    .flatMap((list) =>
+      (unlessFailure(() => new Claims(list).all()) ?? [])
+        .filter(({ agent }) => agent !== null && shortName(agent) === shortName(name))
+        .map(({ feature }) => ({ feature, folder: pathFrom(cwd, list.root) || "." })),
+    );
 }

@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { handBoard } from "../support/ocws";
+import { feature, listOf } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 
 const LOG = "shared-context/FEEDBACK-LOG.md";
@@ -93,4 +95,25 @@ test.concurrent("a robot with a soul stays in its team, and doctor merges the lo
   for (const text of ["2026-03-01: Cite sources (via main)", "Titles: Keep them short"])
     expect(context).toContain(text);
   expect((await box.ok("team", "add", "ann", "--json")).json).toMatchObject({ path: "agents/ann", offBoard: true });
+});
+
+test.concurrent("beside a list, a short name keeps its claim, and an executor with no task gets a feature", async () => {
+  const box = handBoard("later").write({ "ai/feature_list.json": listOf([feature("cart"), feature("pay")]) });
+  box.git("init", "-q");
+  box.commit();
+  const nextFor = async (name) => (await box.foreman("next", "--as", name, "--json")).json;
+  expect((await nextFor("writer")).feature.id).toBe("cart");
+  expect((await nextFor("planner")).jobs).toMatchObject([{ move: "assign" }]);
+  await box.ok("assign", "TASK-001", "writer");
+  expect(await nextFor("writer")).toMatchObject({ feature: { id: "cart" }, resumed: true });
+  expect((await box.foreman("done", "--as", "writer", "--json")).json.feature.id).toBe("cart");
+  await box.ok("release", "cart");
+  expect((await nextFor("writer")).feature.state).toBe("working");
+  expect(await nextFor("robot-editor")).toMatchObject({ complete: false, jobs: [] });
+
+  expect((await nextFor("editor")).feature.id).toBe("cart");
+  expect(await said(box, "team", "remove", "editor")).toMatch(/cart stays claimed.*: foreman release cart\n/);
+  expect(await said(box, "add", "draft", "Draft it", "--project", "guide", "--depends", "TASK-001")).toMatch(
+    /until \S+TASK-001-notes \(working\) is archived.*Next: foreman status\n$/s,
+  );
 });

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { userNow } from "../../project/zone";
-import { Failure } from "../../system/errors";
+import { Failure, unlessFailure } from "../../system/errors";
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { maskSecrets } from "../../system/secrets";
@@ -10,7 +10,7 @@ import { dispatchesOf, isForThisAttempt } from "./dispatch";
 import { dependenciesOf } from "./feature";
 import { type TaskPlace, taskPlaceOf, taskPlaces } from "./find";
 import { commitMove, type MoveEffects, withTask } from "./journal";
-import { type Mail, mailPlaces, moveToTray } from "./notice";
+import { type Mail, moveToTray, workloadOf } from "./notice";
 import { latestReport } from "./report";
 import { robotsIn, rolesOf } from "./robots";
 import { type Actor, isInHand, MOVES, requireLegal, type State } from "./rules";
@@ -186,8 +186,7 @@ export function inState(task: Task, state: State, at: string, values: Values): M
 
 function requireExecutor(root: string, given: string | undefined): string {
   const executors = robotsIn(root).filter((name) => rolesOf(root, name).includes("executor"));
-  const load = (name: string): number => mailPlaces(root, name, "NOTICE", ["inbox", "working"]).length;
-  const robot = given ?? executors.toSorted((one, other) => load(one) - load(other))[0];
+  const robot = given ?? executors.toSorted((one, other) => workloadOf(root, one) - workloadOf(root, other))[0];
   if (robot && executors.includes(robot)) return robot;
   throw new Failure(
     "refused",
@@ -198,13 +197,18 @@ function requireExecutor(root: string, given: string | undefined): string {
   );
 }
 
-export function requireDependenciesClosed(root: string, task: Task): void {
+/** The dependencies that are not archived, each with its state. */
+export function openDependencies(root: string, task: Task): string[] {
   const places = task.dependencies.length > 0 ? taskPlaces(root) : [];
-  const open = dependenciesOf(task, places).flatMap((id) => {
+  return dependenciesOf(task, places).flatMap((id) => {
     const place = places.find((each) => each.id === id);
-    const state = place ? readTask(place).state : "not found";
+    const state = place ? (unlessFailure(() => readTask(place).state) ?? "unreadable") : "not found";
     return state === "archived" ? [] : `${id} (${state})`;
   });
+}
+
+export function requireDependenciesClosed(root: string, task: Task): void {
+  const open = openDependencies(root, task);
   if (open.length === 0) return;
   const remedy = `Assign it once all that it depends on is archived: foreman show ${shellWord(task.id)}`;
   throw new Failure("refused", `${task.id} waits for ${someOf(open)}.`, remedy);

@@ -66,6 +66,11 @@ export function mailPlaces(
   });
 }
 
+/** How many notices a robot has waiting or in progress. */
+export function workloadOf(root: string, robot: string): number {
+  return mailPlaces(root, robot, "NOTICE", ["inbox", "working"]).length;
+}
+
 /** `undefined` if someone moved it after it was listed. */
 export function readMail(root: string, place: MailPlace): Mail | undefined {
   const file = readMarkdown(path.join(root, place.path), place.path);
