@@ -114,7 +114,11 @@ function editedLines(what: string, { feature, warnings, needsVerifying }: Edited
   return [
     `${what} ${brief(feature.id)}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority ${feature.priority}.`,
     warningLines(warnings),
-    nextStep(needsVerifying ? command(session, "done", feature.id) : command(session, "next")),
+    nextStep(
+      needsVerifying
+        ? `change the code if it must change, then ${command(session, "done", feature.id)}`
+        : command(session, "next"),
+    ),
   ];
 }
 

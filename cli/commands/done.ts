@@ -15,7 +15,7 @@ import { EXIT, type ExitCode, exitFor } from "./output";
 import { auditView } from "./render/board";
 import { proposedLines } from "./render/pull-request";
 import { command, good, type Lines, nextStep, section, warn, warningLines } from "./render/style";
-import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
+import { evidenceLines, reasonLines, stopLines, verdictJson } from "./render/verdict";
 import { Call } from "./verb";
 
 export function done(program: Command): void {
@@ -101,10 +101,24 @@ function onBoard(call: Call, root: string, options: DoneOptions): Promise<void> 
   );
 }
 
-function unverifiedLines({ verified, fell, left, commit, warnings }: UnverifiedResult, session: Session): Lines {
+function unverifiedLines(result: UnverifiedResult, session: Session): Lines {
+  const { verified, fell, left, checks, commit, warnings } = result;
   const describe = ({ id, reason }: UnverifiedResult["fell"][number]): string => brief(`${id}: ${reason}`, 400);
+  const totals = `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`;
+  if (checks) {
+    const remedy =
+      "That check is for the whole project, so it does not show which features are done. None can pass until it does.";
+    return [
+      totals,
+      reasonLines({ newByProducts: [] }, { ...checks, remedy: fell.length > 0 ? remedy : checks.remedy }, undefined),
+      warningLines(warnings),
+      nextStep(
+        `make it pass, and commit that with foreman done --adhoc "fix: …"; then ${command(session, "done --claimed")}`,
+      ),
+    ];
+  }
   return [
-    `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
+    totals,
     section("Now needs_review", fell.map(describe), 8, "--json has all"),
     section("Still unverified", left.map(describe), 4, "--json has all"),
     warningLines(warnings),

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { Failure } from "../system/errors";
+import { findRepository } from "../system/git";
 import { brief, count } from "../system/text";
 import type { RememberOptions } from "../team/remember";
 import type { SearchOptions } from "../team/search";
@@ -37,8 +38,12 @@ function writeDown(verb: Command, text: string, options: Options): Promise<void>
     throw new Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
   }
   return perform(verb, async (session) => (await import("../team/remember")).remember(session, text, options), {
-    text: ({ file, reach, stored }) => [
+    text: ({ file, reach, stored }, { cwd }) => [
       `${stored ? "Remembered" : "That is already"} in ${file}. ${VISIBILITY[reach]}`,
+      reach === "team" &&
+        stored &&
+        findRepository(cwd) &&
+        "`done` never commits that file. Commit it yourself, to share it.",
     ],
   });
 }

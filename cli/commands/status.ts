@@ -9,7 +9,7 @@ import { failureJson } from "./failure";
 import { EXIT } from "./output";
 import { howToAddWork, howToUnblock, logLine, problemLines, waitingLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
-import { bold, command, type Lines, nextStep, section, warningLines } from "./render/style";
+import { afterApproval, bold, command, type Lines, nextStep, section, warningLines } from "./render/style";
 import { Call } from "./verb";
 
 export function status(program: Command): void {
@@ -97,8 +97,8 @@ function openLines(pending: readonly Pending[], limit: number): Lines {
 
 function listLines(result: StatusResult): Lines {
   const { claims, nextFeature, awaitingMerge } = result;
-  const holders = claims.map(({ feature, agent, folder, mine }) =>
-    brief(`${feature}: ${mine ? "you" : (agent ?? folder)}`, 160),
+  const holders = claims.map(({ feature, agent, folder, mine, awaitsApproval }) =>
+    brief(`${feature}: ${awaitsApproval ? "waits for a person's approval" : mine ? "you" : (agent ?? folder)}`, 160),
   );
   return [
     nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
@@ -119,7 +119,9 @@ function listLines(result: StatusResult): Lines {
   ];
 }
 
-function nextCommand({ stats, nextFeature, waiting }: StatusResult, session: Session): string {
+function nextCommand({ stats, claims, nextFeature, waiting }: StatusResult, session: Session): string {
+  const unapproved = claims.find(({ mine, awaitsApproval }) => mine && awaitsApproval);
+  if (unapproved) return afterApproval("done", unapproved.feature, session);
   if (nextFeature) return command(session, "next");
   return waiting.length > 0 ? howToUnblock(waiting, session) : howToAddWork(stats);
 }

@@ -9,6 +9,7 @@ import { describeHolder } from "../tasks/claims";
 import type { Feature } from "../tasks/feature";
 import { Order } from "../tasks/order";
 import { Receipts } from "../tasks/receipts";
+import { readTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
 import { chosenFeature, type LoadedList, loadList } from "./loaded-list";
 import { heldByAnother } from "./move";
@@ -36,7 +37,8 @@ export function admit(loaded: LoadedList, id: string | undefined): Feature {
   }
   requireOutsideSandbox(loaded.session, project, termsOf(feature, settingsOf(loaded)));
   const unmet = new Order(list.features).unmetDependencies(feature);
-  if (unmet.length > 0 && feature.status !== "passing") {
+  // What is marked as finished is judged on the code as it stands, whatever became of the features before it.
+  if (unmet.length > 0 && feature.status !== "passing" && !readTaskHistory(project, feature.id).awaitsAudit) {
     throw new Failure(
       "refused",
       `${feature.id} depends on features that do not pass yet: ${someOf(unmet)}.`,

@@ -6,7 +6,7 @@ import { Failure } from "../system/errors";
 import { clip, count, someOf } from "../system/text";
 import { changeList } from "../tasks/change-list";
 import { record } from "../tasks/log";
-
+import { readTaskHistory, updateTaskHistory } from "../tasks/task-history";
 import { judge } from "./check";
 import { commitState } from "./commit/state-commit";
 import { type DoneOptions, done } from "./done";
@@ -25,6 +25,8 @@ export interface UnverifiedResult {
   fell: NotPassed[];
   /** The gate could not decide on these, and they are still unverified. */
   left: NotPassed[];
+  /** Why no feature was judged by itself: one of the project's own checks did not pass. */
+  checks?: Stop;
   commit: string | null;
   warnings: string[];
 }
@@ -39,7 +41,10 @@ export async function doneUnverified(session: Session, options: DoneOptions): Pr
   const ticked = handTicks(project, list.features).flatMap(({ feature, awaitsAudit }) =>
     awaitsAudit ? feature.id : [],
   );
-  const ids = [...unverifiedIds(project, list.features), ...ticked];
+  const unjudged = list.features.flatMap(({ id, status }) =>
+    status === "needs_review" && readTaskHistory(project, id).awaitsAudit ? id : [],
+  );
+  const ids = [...unverifiedIds(project, list.features), ...ticked, ...unjudged];
   const warnings = requireCleanTree(loaded, options);
   const result: UnverifiedResult = { verified: [], fell: [], left: [], commit: null, warnings };
 
@@ -47,15 +52,20 @@ export async function doneUnverified(session: Session, options: DoneOptions): Pr
   const shared = ids.length > 0 ? (await judge(loaded, session, undefined, options)).verdict.stop : undefined;
   if (shared && shared.step !== "checks")
     throw new Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
+  result.checks = shared;
   let halted = shared;
   for (const [at, id] of ids.entries()) {
     if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
+    updateTaskHistory(project, id, () => ({ awaitsAudit: true }));
     const { stop, halts } = halted ? { stop: halted, halts: true } : await runGateOn(session, id);
     if (halts) halted = stop;
     const reason = clip(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
     else if (stop.outcome === "unverified") result.left.push({ id, reason: `${reason} ${stop.remedy}` });
-    else result.fell.push(markRefused(session, project, id, reason));
+    else {
+      if (!shared) updateTaskHistory(project, id, () => ({ awaitsAudit: undefined }));
+      result.fell.push(markRefused(session, project, id, reason));
+    }
   }
   if (options.commit)
     result.commit = (await commitState(project, "check the unverified features", options.message)) ?? null;

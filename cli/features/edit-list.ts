@@ -82,7 +82,7 @@ export async function add(
   return { feature, warnings: [...warnings, ...warningsOnTier(project, config, feature)] };
 }
 
-function warningsOnTier(project: Project, config: Config, feature: Feature): string[] {
+export function warningsOnTier(project: Project, config: Config, feature: Feature): string[] {
   const checks = unlessFailure(() => readChecks(project)) ?? {};
   const isClaimed = readTaskHistory(project, feature.id).terms !== undefined;
   return tierWarnings(project, feature.id, termsOf(feature, { config, checks, tdd: "disabled" }), isClaimed);

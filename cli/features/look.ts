@@ -23,7 +23,7 @@ export interface StatusResult {
   recentActivity: (LogEntry & { summary: string })[];
   /** What `next` would give this caller. */
   nextFeature: Pick<Feature, "id" | "description" | "status"> | null;
-  claims: (Pick<Claim, "feature" | "agent" | "folder" | "since"> & { mine: boolean })[];
+  claims: (Pick<Claim, "feature" | "agent" | "folder" | "since"> & { mine: boolean; awaitsApproval?: boolean })[];
   /** Features that pass on a branch that is not merged yet, each with its status in this tree. */
   awaitingMerge: (Pick<Feature, "id" | "status"> & { branch: string })[];
   /** Filled only when work remains and none can be handed out. */
@@ -35,7 +35,13 @@ export interface StatusResult {
 const MAX_LISTED = 20;
 
 export async function status(session: Session): Promise<StatusResult> {
-  return statusOf(await openList(session));
+  const loaded = await openList(session);
+  const result = statusOf(loaded);
+  if (result.claims.length === 0) return result;
+  const { readTaskHistory } = await import("../tasks/task-history");
+  for (const claim of result.claims)
+    claim.awaitsApproval = readTaskHistory(loaded.project, claim.feature).awaitsApproval;
+  return result;
 }
 
 export function statusOf(loaded: LoadedList): StatusResult {

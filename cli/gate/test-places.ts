@@ -52,6 +52,7 @@ function patternOf(file: string): string {
   const name = path.posix
     .basename(file)
     .replace(/^(test[_-]|Test(?=[A-Z]))?.+?((?:[._-](?:test|spec)|Tests?)?\.\w+)$/, "$1<name>$2");
+  if (file.startsWith("__tests__/")) return `__tests__/${name}`;
   if (file.includes("__tests__/")) return `<beside the code>/__tests__/${name}`;
   const folder = /^(?:.*?\/)??(?:tests?|specs?)\/(?:java\/|kotlin\/)?/.exec(file)?.[0];
   return `${folder ?? "<beside the code>/"}${name}`;

@@ -9,12 +9,15 @@ import check from "../../commands/check.md?raw";
 import doctor from "../../commands/doctor.md?raw";
 import done from "../../commands/done.md?raw";
 import fix from "../../commands/fix.md?raw";
+import importPlan from "../../commands/import.md?raw";
 import init from "../../commands/init.md?raw";
 import next from "../../commands/next.md?raw";
 import plan from "../../commands/plan.md?raw";
+import pr from "../../commands/pr.md?raw";
 import run from "../../commands/run.md?raw";
 import status from "../../commands/status.md?raw";
 import stream from "../../commands/stream.md?raw";
+import team from "../../commands/team.md?raw";
 import verify from "../../commands/verify.md?raw";
 import memory from "../../skills/foreman-memory/SKILL.md?raw";
 import refusal from "../../skills/foreman-refusal/SKILL.md?raw";
@@ -35,6 +38,7 @@ const FILES = new Map(
     status,
     init,
     plan,
+    import: importPlan,
     analyze,
     doctor,
     next,
@@ -42,6 +46,8 @@ const FILES = new Map(
     refusal,
     run,
     verify,
+    pr,
+    team,
     stream,
     workstream,
     role,

@@ -23,6 +23,8 @@ const taskHistorySchema = z.object({
   approval: z.optional(approvalSchema),
   /** The last `done` stopped because it needs an approval. */
   awaitsApproval: z.optional(z.boolean()),
+  /** `done --claimed` has taken it up, and has not yet judged it by itself, as when a check of the whole project was red. */
+  awaitsAudit: z.optional(z.boolean()),
   /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
   explanation: z.optional(z.string()),
   refusals: z.prefault(z.number(), 0),

@@ -6,6 +6,7 @@ test.each([
     ["src/a.test.ts", "src/cart/b.test.ts", "test/c.test.js"],
     { pattern: "<beside the code>/<name>.test.ts", example: "src/cart/b.test.ts" },
   ],
+  [["__tests__/lib/a.test.ts"], { pattern: "__tests__/<name>.test.ts" }],
   [["src/__tests__/a.spec.js"], { pattern: "<beside the code>/__tests__/<name>.spec.js" }],
   [["tests/unit/test_a.py"], { pattern: "tests/test_<name>.py" }],
   [["pkg/a_test.go"], { pattern: "<beside the code>/<name>_test.go" }],

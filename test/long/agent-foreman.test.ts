@@ -220,6 +220,17 @@ describe("done --claimed", () => {
     expect([(await box.write(TOTAL_WORK).foreman("done", "--claimed")).code, box.status("a")]).toEqual([1, "passing"]);
   });
 
+  test("shows a red check of the whole project once, and judges each feature when it is green", async () => {
+    const box = await inherit({ checks: { test: "cat repaired && node --test" } });
+    const first = await box.foreman("done", "--claimed");
+    expect([first.code, box.status("c")]).toEqual([1, "needs_review"]);
+    expect(first.stdout).toMatch(/\| cat: repaired.*does not show which features are done.*done --claimed\n$/s);
+    box.write({ repaired: "" }).commit();
+    const { json } = await box.foreman("done", "--claimed", "--json");
+    expect(json).toMatchObject({ verified: ["a", "c"], fell: [{ id: "b" }], left: [] });
+    expect((await box.ok("done", "--claimed", "--json")).json.fell).toEqual([]);
+  });
+
   test("works on ticks that are not committed yet", async () => {
     const box = (await inherit({ features: [] })).write({
       "ai/feature_list.json": listOf([claimed("a"), claimed("c")]),

@@ -39,6 +39,12 @@ describe("JavaScript", () => {
       { test: "pnpm test" },
     ],
     ["npm's placeholder", scripts({ test: PLACEHOLDER, lint: "echo 'to do; soon'", build: "exit 0" }), {}],
+    ["next lint with no settings, which only asks for them", scripts({ lint: "next lint" }), {}],
+    [
+      "next lint with settings",
+      { ...scripts({ lint: "next lint" }), ".eslintrc.json": "{}" },
+      { lint: "npm run lint" },
+    ],
     ["an echo before real work", scripts({ test: "echo start && jest" }), { test: "npm test" }],
     [
       "node:test files beside the placeholder",

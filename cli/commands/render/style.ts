@@ -62,3 +62,7 @@ export function location(path: string, line: number | null | undefined): string 
 export function unitOf(onBoard: boolean | undefined): string {
   return onBoard ? "task" : "feature";
 }
+
+export function afterApproval(verb: string, id: string, session: Session): string {
+  return `a person runs foreman approve ${shellWord(id)}; then ${command(session, verb, id)}`;
+}

@@ -3,7 +3,7 @@ import { describeUnrun } from "../../gate/verdict";
 import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";
 import type { CheckResult, Finding, Review, Trial } from "../../tasks/receipt";
-import { bad, bold, command, dim, type Lines, location, nextStep, section, warn } from "./style";
+import { afterApproval, bad, bold, command, dim, type Lines, location, nextStep, section, warn } from "./style";
 
 export function describeCheck(check: CheckResult): string {
   const { name, durationMs, tests, affected, flaky, knownFailures } = check;
@@ -93,6 +93,8 @@ export function stopLines(
   id: string | undefined,
   session: Session,
 ): Lines {
+  if (id !== undefined && stop.code === "needs-approval" && stop.outcome === "unverified")
+    return [reasonLines(verdict, stop, id), nextStep(afterApproval(verb, id, session))];
   return [
     reasonLines(verdict, stop, id),
     id !== undefined && howToGiveUp(id, session),

@@ -95,7 +95,7 @@ export function composeRequest(given: Brief, secrets: ReadonlySet<string>): Requ
   return { prompt: `${prompt.filter(Boolean).join("\n\n")}\n`, parts, screenshots };
 }
 
-const CRITICAL = `This feature is critical. Answer three questions for yourself, and report each failure as a defect.
+const CRITICAL = `This feature is critical. Answer three questions for yourself, and report each failure that this change brings as a defect.
 Access: can anyone read or do what they should not? Money: can an amount be wrong, or be charged or paid twice?
 Data: can any be lost, corrupted or leaked, also when a step fails halfway?`;
 
@@ -127,7 +127,7 @@ Answer with one JSON object and nothing else:
   "vetoes": [<none, or for each: { "path": <file>, "reason": <why> }>],
   "defects": [<none, or for each: { "path": <file>, "line": <number>, "kind": <"security", "data-loss", "crash" or "wrong-result">, "input": <the exact input>, "expected": <what should happen>, "got": <what happens>, "test": <a test, or null> }>],
   "concerns": [<none, or up to three sentences>],
-  "contradicts": [<none, or for each: { "feature": <its id>, "reason": <why> }>],
+  "contradicts": [<none, or for each verified feature listed above that the change makes false: { "feature": <its id>, "reason": <why> }>],
   "summary": <one sentence> }
 
 Give one entry for each criterion that is yours to judge. A met criterion needs at least one piece of evidence: a file
@@ -138,7 +138,7 @@ function askForTests(place: TestPlace | undefined): string {
   return `Prove each defect and each unmet criterion with a small test: { "path": <a new file>, "content": <the whole file> }.
 Write it in the project's own style, with a file of its own.${where}
 It must fail on an assertion now, and pass after any correct fix. For a crash, assert that the call does not throw.
-It gets no secrets and no ignored files, and must not use the network or write outside a temporary folder.
+It gets no secrets and no ignored files, and must reach no other machine, nor write outside a temporary folder.
 Foreman runs it. If it fails, it joins the suite. If it passes, your defect is dropped. Give null where no test can show it.`;
 }
 

@@ -39,7 +39,7 @@ export async function withBaseResult(
   const remedy =
     shared.length > 0
       ? "Fix them too. Or have them listed as known failures: `foreman scan --baseline`, on the code without this work."
-      : "Fix that too, since a red check never passes.";
+      : "Fix that too, since a red check never passes. To commit that repair by itself, first `foreman release`, and use `foreman done --adhoc`.";
   return {
     ...stop,
     reasons: [...stop.reasons, reason],

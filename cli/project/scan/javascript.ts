@@ -49,7 +49,7 @@ export const javascript: Ecosystem = {
       const test = builtInRunner(folder, undefined);
       return test ? { language: "javascript", checks: { test }, testFramework: runnerIn(test) } : undefined;
     }
-    const { scripts } = manifest;
+    const scripts = withoutUnconfiguredLint(folder, manifest);
     const checks = collectChecks(
       (check) =>
         scriptCommand(check, scripts, manager) ??
@@ -89,6 +89,16 @@ function workspaceCommand(check: CheckName, folder: Folder): string | undefined 
 }
 
 /** A tool that the project has installed and set up, though no script runs it. */
+/** Next.js's template has this script even with no ESLint settings. It then only asks how to set them up. */
+function withoutUnconfiguredLint(folder: Folder, { scripts }: PackageJson): PackageJson["scripts"] {
+  const { lint, ...others } = scripts;
+  if (lint !== "next lint" || folder.config("package.json")?.includes('"eslintConfig"')) return scripts;
+  const endings = ["", ".json", ".js", ".cjs", ".mjs", ".ts", ".yml", ".yaml"];
+  return folder.find(...endings.flatMap((ending) => [`.eslintrc${ending}`, `eslint.config${ending}`]))
+    ? scripts
+    : others;
+}
+
 function withoutScript(
   check: CheckName,
   folder: Folder,

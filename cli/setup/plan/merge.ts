@@ -1,3 +1,4 @@
+import { warningsOnTier } from "../../features/edit-list";
 import { openProject } from "../../features/loaded-list";
 import { readConfig } from "../../project/config";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../../project/project";
@@ -71,7 +72,9 @@ export async function merge(session: Session, proposed: readonly Proposed[], opt
       note: someOf(idsOf(final), 20),
       summary: `${split === null ? "Added" : `Split ${split} into`} ${count(final.added.length, "feature")}`,
     });
-    return outcome(final);
+    const config = readConfig(project);
+    const onTiers = new Set(final.added.flatMap((feature) => warningsOnTier(project, config, feature)));
+    return outcome({ ...final, warnings: [...final.warnings, ...onTiers] });
   });
 }
 

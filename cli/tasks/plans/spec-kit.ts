@@ -13,6 +13,7 @@ import {
 
 const TASK = /\bT\d{3,}[a-z]?\b/g;
 const PHASE = /^\P{L}*(?:phase|阶段|フェーズ)\s*(\d+(?:\.\d+)*[a-z]?|[a-z]\b)\s*[:：.—–-]?\s*/iu;
+const TESTS_FIRST = /\btests? first\b|\btests\b.*(\(TDD\)|must complete before)/i;
 const STORY = /(?:user story|用户故事|ユーザーストーリー|\bUS)\s*(\d+)/gi;
 
 /** A phase is a feature. A story's phase also has the story's scenarios, from spec.md. */
@@ -20,7 +21,7 @@ export const specKit: PlanFormat = {
   places: ["specs/*/tasks.md"],
   recognises: ({ rows }) => rows.filter(({ text }) => /^\W*T\d{3}/.test(text)).length * 2 > rows.length,
   units(plan) {
-    const phases = rowsByHeading(plan, PHASE).map(([section, rows], at): Unit => {
+    const written = rowsByHeading(plan, PHASE).map(([section, rows], at): Unit => {
       const heading = unstyled(section?.title ?? "Tasks");
       const number = PHASE.exec(heading)?.[1];
       const fields = (labels: RegExp): string[] => (section ? labelled(plan.file, labels, section) : []);
@@ -32,6 +33,7 @@ export const specKit: PlanFormat = {
         notes: fields(/^(goal|purpose|checkpoint)$/),
       };
     });
+    const phases = withTestsJoined(written);
     const waits = namedWaits(plan, phases);
     return phases.map((phase, at) => {
       const named = waits.flatMap(([from, to]) => (from === phase && to !== phase ? to : []));
@@ -56,6 +58,20 @@ export const specKit: PlanFormat = {
     });
   },
 };
+
+/** A phase of tests that must fail could never pass the gate alone, so it is one feature with the phase after it. */
+function withTestsJoined([first, second, ...rest]: readonly Unit[]): Unit[] {
+  if (!first || !second) return first ? [first] : [];
+  if (!TESTS_FIRST.test(first.title) || storiesIn(first.title).length > 0)
+    return [first, ...withTestsJoined([second, ...rest])];
+  const joined = {
+    id: first.id,
+    title: `${second.title.replace(/\s*\(only after.*/i, "")}, with its tests, which must fail only without it`,
+    criteria: [...first.criteria, ...second.criteria],
+    notes: [...(first.notes ?? []), ...(second.notes ?? [])],
+  };
+  return [joined, ...withTestsJoined(rest)];
+}
 
 function storiesIn(text: string): string[] {
   return [...text.matchAll(STORY)].flatMap(([, number]) => number ?? []);

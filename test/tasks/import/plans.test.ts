@@ -232,3 +232,23 @@ test("a tick.md keeps its indented, numbered and put-off rows", () => {
   ]);
   expect(facts(moveRow(board, checklistRows(board)[0], "done")).at(-1)).toEqual(["indented", "passing", "Child"]);
 });
+
+test("a phase of tests that must fail is one feature with the phase that makes them pass", () => {
+  const text = lines(
+    "## Phase 3.1: Setup",
+    "- [x] T001 Start",
+    "## Phase 3.2: Tests First (TDD) ⚠️ MUST COMPLETE BEFORE 3.3",
+    "- [x] T002 Test the loan (MUST FAIL)",
+    "## Phase 3.3: Core Implementation (ONLY after tests are failing)",
+    "- [ ] T003 Lend",
+    "## Phase 3.4: Polish",
+    "- [ ] T004 Tidy",
+  );
+  const { units } = readPlan("specs/001-loans/tasks.md", text);
+  expect(units.map((unit) => [unit.id, rowsOf(unit).length, unit.dependsOn])).toEqual([
+    ["phase-3.1", 1, []],
+    ["phase-3.2", 2, ["phase-3.1"]],
+    ["phase-3.4", 1, ["phase-3.2"]],
+  ]);
+  expect(units[1].title).toMatch(/^Core Implementation, with its tests/);
+});
