@@ -72,12 +72,7 @@ export function adoptNewChecks(project: Project): CheckCommands {
     const found = newChecks(stored, detection);
     const outdated = CHECK_NAMES.filter((check) => found[check]);
     if (outdated.length === 0) return found;
-    // With no new date or commit in the file, two branches that adopt the same check merge cleanly.
-    const text = withChecks(stored.text, outdated, detection);
-    writeFile(project.capabilities.file, {
-      text: stored.isNew ? withScanDetails(text, project, detection) : text,
-      bom: stored.bom,
-    });
+    save(project, stored, withChecks(stored.text, outdated, detection), detection);
     return found;
   });
 }
@@ -106,11 +101,7 @@ export function setCheck(project: Project, check: CheckName, command: string | u
     const stored = load(project);
     const detected = detection.checks[check] ?? "";
     const written = withChecks(stored.text, [check], { ...detection, checks: { [check]: command ?? detected } });
-    const text = set(written, ["foreman", "detected", check], command ? "" : detected);
-    writeFile(project.capabilities.file, {
-      text: stored.isNew ? withScanDetails(text, project, detection) : text,
-      bom: stored.bom,
-    });
+    save(project, stored, set(written, ["foreman", "detected", check], command ? "" : detected), detection);
   });
 }
 
@@ -129,8 +120,14 @@ function load(project: Project): Stored {
   return content ? { ...content, slots: parseSlots(content.text, name), isNew: false } : emptyFile(project);
 }
 
+/** An existing file gets no new date or commit, so that two branches that add the same check merge cleanly. */
+function save(project: Project, { isNew, bom }: Stored, text: string, detection: Detection): void {
+  writeFile(project.capabilities.file, { text: isNew ? withScanDetails(text, project, detection) : text, bom });
+}
+
 function emptyFile(project: Project): Stored {
-  const text = emptyFileText(project);
+  const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== undefined };
+  const text = withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, NOTHING_DETECTED);
   return { text, bom: false, slots: parseSlots(text, project.capabilities.name), isNew: true };
 }
 
@@ -175,11 +172,6 @@ function withScanDetails(original: string, project: Project, detection: Detectio
   text = set(text, ["trackedFiles"], detection.files);
   const commit = project.repository && resolveCommit(project.root);
   return commit ? set(text, ["commitHash"], commit) : text;
-}
-
-function emptyFileText(project: Project): string {
-  const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== undefined };
-  return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, NOTHING_DETECTED);
 }
 
 /** Sets a value. If it is already equal, the text stays as it is. */
