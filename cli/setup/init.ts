@@ -122,8 +122,14 @@ function restoreList(project: Project, asked: boolean): Recovery | undefined {
 /** Backs the list up first. A file of that name that is not a valid feature list is an error, and is not moved. */
 function startEmptyList(project: Project): Recovery {
   requireReadable(project);
-  if (!project.repository) git(project.root, ["init", "--quiet"]);
-  return withProjectLock(listProjectAt(project.root), () => ({ setAside: setListAside(listProjectAt(project.root)) }));
+  return { setAside: moveListToBackup(project) };
+}
+
+/** Returns the backup's path. That is inside .git, so a folder with no repository gets one. */
+export function moveListToBackup({ root, repository }: Project): string | undefined {
+  if (!repository) git(root, ["init", "--quiet"]);
+  const project = listProjectAt(root);
+  return withProjectLock(project, () => setListAside(project));
 }
 
 /** Throws if one of foreman's files cannot be read, before `init` writes anything. */
