@@ -17,8 +17,6 @@ import { PLACEHOLDERS } from "../project/scan/init-script";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
 import type { Session } from "../project/session";
 import { isStateIgnored, STATE_IGNORED } from "../project/state";
-import { entryFile } from "../system/bundle";
-import { findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git, gitList } from "../system/git";
@@ -27,7 +25,7 @@ import { changeList } from "../tasks/change-list";
 import { hasLastGood, keepLastGood, restoreLastGood, setListAside } from "../tasks/formats/feature-list/last-good";
 import { record } from "../tasks/log";
 import { readList } from "../tasks/read-list";
-import { lineToAdd } from "./path-line";
+import { pathLine } from "./path-line";
 
 const BESIDE_A_BOARD =
   "This folder also has a board. From now on a command means the feature list, unless it names a task, has --project, or is run --as a robot.";
@@ -186,15 +184,4 @@ function addMissingRules(project: Project, name: string, template: string): stri
   const eol = present.text.includes("\r\n") ? "\r\n" : "\n";
   writeFile(file, { ...present, text: `${present.text}${lines.at(-1) ? eol : ""}${lacking.join(eol)}${eol}` });
   return [name];
-}
-
-/** The shell line that makes this foreman available in the user's terminal; `null` if one is already on the PATH. */
-export function pathLine(): string | null {
-  const bundle = entryFile();
-  const bin = path.resolve(bundle, "../../../../bin");
-  const found = findProgram("foreman", ".");
-  // Claude Code puts a plugin's bin folder on the PATH of its own shell only.
-  if (found && !(process.env.CLAUDECODE && path.dirname(found) === bin)) return null;
-  const shell = process.platform !== "win32" ? "sh" : process.env.MSYSTEM ? "git-bash" : "powershell";
-  return lineToAdd(shell, bundle, fs.existsSync(path.join(bin, "foreman")) ? bin : undefined);
 }
