@@ -5,7 +5,7 @@ import type { InstallOutcome } from "./folder";
 import type { Host } from "./host";
 import { requireHost } from "./hosts";
 import { planEdit, withBlock, withoutBlock } from "./instructions";
-import { readSource } from "./source";
+import { filesToInstall } from "./source";
 
 export interface InstallOptions {
   force?: boolean;
@@ -31,7 +31,7 @@ export function install(
   return applyToHost(
     session,
     name,
-    async (host) => host.install(session, await readSource(session, host.takes, from), force),
+    async (host) => host.install(session, await filesToInstall(session, host.takes, from), force),
     (text, file) => withBlock(text, name, body, file),
   );
 }

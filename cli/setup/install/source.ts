@@ -20,7 +20,7 @@ const PACK_FILES = ["package.json", "LICENSE"];
 export type Part = "pack" | "skill";
 
 /** The files to install: from a folder, from a git URL, or else from around the running bundle. */
-export async function readSource(session: Session, part: Part, from?: string): Promise<Files> {
+export async function filesToInstall(session: Session, part: Part, from?: string): Promise<Files> {
   if (from === undefined) return part === "skill" ? ownSkill() : ownPack();
   const folder = path.resolve(session.cwd, from);
   if (from && fs.existsSync(folder)) return readPart(folder, part, from);

@@ -15,7 +15,7 @@ export async function addFrom(
   { from, ...options }: { from: string; split?: string; dryRun?: boolean },
 ): Promise<Merged> {
   if (!options.dryRun) await openProject(session);
-  const { text, name } = await readSource(session, from);
+  const { text, name } = await readFileOrStdin(session, from);
   const value = parseJson(text, name);
   const { proposed, faults } = readProposal(Array.isArray(value) ? value : Object(value).features);
   if (faults.length > 0) throw unusable([...faults, ...draft(proposed, readTarget(session, options).context).faults]);
@@ -24,7 +24,7 @@ export async function addFrom(
 }
 
 /** The text that `--from` names: a file, or standard input for `-`. */
-export async function readSource(session: Session, from: string): Promise<{ text: string; name: string }> {
+export async function readFileOrStdin(session: Session, from: string): Promise<{ text: string; name: string }> {
   const name = from === "-" ? "Standard input" : from;
   if (from === "-" && process.stdin.isTTY) {
     throw new Failure("invalid", "--from - reads a pipe, and this is a terminal.", "Pipe the text in, or name a file.");

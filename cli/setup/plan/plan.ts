@@ -4,7 +4,7 @@ import { roleText } from "../../providers/provider";
 import { Failure } from "../../system/errors";
 import type { Feature } from "../../tasks/feature";
 import { draft } from "./draft";
-import { readSource } from "./from-file";
+import { readFileOrStdin } from "./from-file";
 import { type Merged, merge, readTarget } from "./merge";
 import { askPlanner } from "./planner";
 import { describeExisting, FEATURES_FORMAT, FEATURES_SCHEMA, type Proposed, readProposal } from "./proposal";
@@ -78,7 +78,7 @@ export async function plan(session: Session, options: PlanOptions): Promise<Plan
 }
 
 async function readSpecification(session: Session, from: string): Promise<string> {
-  const { text, name } = await readSource(session, from);
+  const { text, name } = await readFileOrStdin(session, from);
   if (text.length <= MAX_SPECIFICATION) return text;
   throw new Failure("invalid", `${name} is over ${MAX_SPECIFICATION} characters.`, "Plan it a part at a time.");
 }
