@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { readConfig } from "../project/config";
 import type { Project } from "../project/project";
-import { listFolder } from "../system/files";
+import { isFile, listFolder } from "../system/files";
 import { withLongLock } from "../system/lock";
 import { isTaken } from "../system/port";
 import { bareLines } from "./runners/streams";
@@ -66,7 +66,7 @@ export async function obstacleIn(output: string): Promise<Obstacle | undefined> 
 export async function reusedServerObstacle(folder: string, progress: Progress): Promise<Obstacle | undefined> {
   const name = listFolder(folder).find((each) => /^playwright\.config\.[cm]?[jt]s$/.test(each));
   const file = name && path.join(folder, name);
-  if (!file || !fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  if (!file || !isFile(file)) return undefined;
   const source = fs.readFileSync(file, "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, "");
   if (!/\breuseExistingServer["']?\s*:\s*true\b/.test(source) || source.includes("FOREMAN_PORT")) return undefined;
 

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import { parse as parseJsonc } from "jsonc-parser";
-import { listFolder } from "../system/files";
+import { isFile, listFolder } from "../system/files";
 import { valueAt } from "../system/objects";
 import { brief } from "../system/text";
 import { parseToml } from "../system/toml";
@@ -10,9 +10,7 @@ import { parseToml } from "../system/toml";
 /** The description in the project's manifest, or else the README's first line of text, or else the folder's name. */
 export function guessGoal(root: string): string {
   const read = (name: RegExp): string => {
-    const file = listFolder(root).find(
-      (entry) => name.test(entry) && fs.statSync(path.join(root, entry), { throwIfNoEntry: false })?.isFile(),
-    );
+    const file = listFolder(root).find((entry) => name.test(entry) && isFile(path.join(root, entry)));
     return file ? decode(fs.readFileSync(path.join(root, file))) : "";
   };
   const pyproject = parseToml(read(/^pyproject\.toml$/)).table;

@@ -129,6 +129,11 @@ export function existsIn(folder: string, name: string): boolean {
   return fs.existsSync(path.join(folder, name));
 }
 
+/** Follows links. */
+export function isFile(file: string): boolean {
+  return ifPresent(file, (stats) => stats.isFile()) ?? false;
+}
+
 export function listFolder(folder: string): string[] {
   return ifPresent(folder, () => fs.readdirSync(folder)) ?? [];
 }

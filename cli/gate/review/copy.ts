@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { unlessMissing } from "../../system/errors";
+import { isFile } from "../../system/files";
 import { tryGit } from "../../system/git";
 import { secretIn } from "../../system/secrets";
 import type { Change } from "../change/change";
@@ -58,7 +58,7 @@ export function makeCopy(change: Change, copy: Copy, secrets: ReadonlySet<string
   copy.become({ entries, inertLinks: true });
   for (const file of ownFiles) {
     const [source, target] = [path.join(change.repository.top, file), path.join(copy.top, file)];
-    if (file.length > 255 || fs.existsSync(target) || !unlessMissing(() => fs.statSync(source))?.isFile()) continue;
+    if (file.length > 255 || fs.existsSync(target) || !isFile(source)) continue;
     fs.cpSync(source, target, { dereference: true });
   }
 }

@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Project } from "../../project/project";
-import { unlessMissing } from "../../system/errors";
-import { withScratchFolder } from "../../system/files";
+import { isFile, withScratchFolder } from "../../system/files";
 import { git } from "../../system/git";
 import type { CheckResult, Finding } from "../../tasks/receipt";
 import { Change } from "../change/change";
@@ -125,7 +124,7 @@ function stage({ folder, references = [] }: Deliverables, scratch: string): { fo
 /** A custom reviewer's command may name files beside the settings. The review looks for them in the repository. */
 function copyInto({ repository }: Change, home: string, names: readonly string[]): void {
   for (const name of names) {
-    if (name.length > 255 || !unlessMissing(() => fs.statSync(path.join(home, name)))?.isFile()) continue;
+    if (name.length > 255 || !isFile(path.join(home, name))) continue;
     fs.cpSync(path.join(home, name), path.join(repository.top, name), { dereference: true });
   }
 }

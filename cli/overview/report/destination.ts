@@ -3,7 +3,7 @@ import path from "node:path";
 import { projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure, unlessMissing } from "../../system/errors";
-import { writeFile } from "../../system/files";
+import { isFile, writeFile } from "../../system/files";
 import { findRepository, isIgnored } from "../../system/git";
 import { realPath, staysWithin } from "../../system/paths";
 import { reportRoot } from "../layouts";
@@ -33,7 +33,7 @@ export function saveReport(
 }
 
 function isReport(file: string): boolean {
-  if (!unlessMissing(() => fs.statSync(file))?.isFile()) return false;
+  if (!isFile(file)) return false;
   const descriptor = fs.openSync(file, "r");
   try {
     const start = Buffer.alloc(OPENING.length);

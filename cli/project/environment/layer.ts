@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../system/errors";
-import { listFolder } from "../../system/files";
+import { isFile, listFolder } from "../../system/files";
 import { shellWord } from "../../system/text";
 import { batchFileFor } from "../../system/windows";
 import { pointersToOtherTrees, programsOf, type Relocate, realPathIfExists, sitesOf } from "./trees";
@@ -60,7 +60,7 @@ function copyEggInfo(eggLink: string, site: string): void {
 function layerPrograms(base: string, own: string): void {
   for (const name of listFolder(base).filter((each) => !/^(de)?activate/i.test(each))) {
     const [from, to] = [path.join(base, name), path.join(own, name)];
-    if (exists(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
+    if (exists(to) || !isFile(from)) continue;
     if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
     else writeIfMissing(to, wrapperFor(from), 0o755);
   }

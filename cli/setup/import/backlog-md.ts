@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Failure, unlessMissing } from "../../system/errors";
-import { listFolder } from "../../system/files";
+import { Failure } from "../../system/errors";
+import { isFile, listFolder } from "../../system/files";
 import { requireFewFeatures } from "../../system/limits";
 import { outline } from "../../system/markdown/parse";
 import { someOf } from "../../system/text";
@@ -84,7 +84,7 @@ function readTasks(folder: string, { read, nameOf, warn }: Input): Task[] {
   const files = listFolder(folder)
     .filter((name) => /\.md$/i.test(name) && !/^readme\.md$/i.test(name))
     .map((name) => path.join(folder, name))
-    .filter((file) => unlessMissing(() => fs.statSync(file))?.isFile());
+    .filter(isFile);
   requireFewFeatures(files.length, nameOf(folder));
   const strays: string[] = [];
   const tasks = files.flatMap((file) => {

@@ -4,7 +4,7 @@ import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import type { Project } from "../../project/project";
 import { Failure, unlessFailure, unlessMissing } from "../../system/errors";
-import { encodingFault } from "../../system/files";
+import { encodingFault, isFile } from "../../system/files";
 import { MB } from "../../system/limits";
 import { pathFrom } from "../../system/paths";
 import { shellWord, someOf } from "../../system/text";
@@ -127,10 +127,6 @@ function ownList({ list }: Project): Failure {
     `${list.name} is where foreman keeps its own list, so it cannot be imported.`,
     "If `foreman status` reads it, it needs no import. If not, correct the fault that it names, or move the file elsewhere and import it from there.",
   );
-}
-
-function isFile(file: string): boolean {
-  return unlessMissing(() => fs.statSync(file))?.isFile() ?? false;
 }
 
 /** Decodes UTF-8, or UTF-16 with a byte order mark, and makes line ends LF. Warns if it had to replace bytes. */

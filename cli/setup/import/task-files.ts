@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Failure, unlessMissing } from "../../system/errors";
-import { listFolder } from "../../system/files";
+import { isFile, listFolder } from "../../system/files";
 import { isObject } from "../../system/objects";
 import { someOf } from "../../system/text";
 import { parseYaml } from "../../system/yaml";
@@ -46,7 +46,7 @@ function findTask(entry: Fields, id: string, folder: string, load: (file: string
   ];
   const taskAt = (name: string): Fields | undefined => {
     const file = inside(folder, name);
-    return file && fs.statSync(file).isFile() ? load(file) : undefined;
+    return file && isFile(file) ? load(file) : undefined;
   };
   for (const name of named) {
     const task = taskAt(name);
