@@ -89,12 +89,7 @@ export function succeeds(step: () => unknown): boolean {
 
 /** Like `unlessFailure`, but a system error, such as a denied permission, also gives `undefined`. */
 export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    rethrowIfBug(error);
-    return undefined;
-  }
+  return unless((error) => error instanceof Failure || errorCode(error) !== undefined, read);
 }
 
 /** Turns an error of the operating system into a `Failure`. A `Failure` is returned as it is. */

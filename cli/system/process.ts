@@ -82,11 +82,10 @@ export async function runJob(job: Job): Promise<JobResult> {
   // Waiting for the pipes to close would hang on a server that the job left in the background.
   const exitCode = await new Promise<number | null | "timeout">((resolve) => {
     const timer = setTimeout(resolve, Math.min(job.timeoutSeconds * 1000, LONGEST_TIMER_MS), "timeout");
-    const settle = (code: number | null | "timeout"): void => {
+    child.once("exit", (code) => {
       clearTimeout(timer);
       resolve(code);
-    };
-    child.once("exit", settle);
+    });
   });
   await end();
   stopWatching(tag);

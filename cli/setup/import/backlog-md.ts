@@ -115,11 +115,7 @@ function numberOf(id: string): string {
 }
 
 function dependenciesIn(value: unknown): string[] {
-  return textsOf(value).flatMap((text) => text.split(/(?<=\d)[\s,]+(?=[\w-]*\d)/));
-}
-
-function textsOf(value: unknown): string[] {
-  return [value].flat().flatMap((each) => textOf(each) ?? []);
+  return [value].flat().flatMap((each) => textOf(each)?.split(/(?<=\d)[\s,]+(?=[\w-]*\d)/) ?? []);
 }
 
 function descriptionOf(body: string): string {
