@@ -118,3 +118,8 @@ export function withSchema({ prompt, schema }: Question): string {
 export function roleText(file: string): string {
   return file.replace(/^---\n.*?\n---\n/s, "").trim();
 }
+
+/** The JSON Schema of an object, in the form that every CLI accepts: all these fields, and no others. */
+export function closedObject(properties: Record<string, object>): object {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}

@@ -1,9 +1,11 @@
+import { closedObject } from "../../providers/provider";
+
 const TEXT = { type: "string" };
 const LINE = { type: ["integer", "null"] };
-const TEST = { anyOf: [closed({ path: TEXT, content: TEXT }), { type: "null" }] };
+const TEST = { anyOf: [closedObject({ path: TEXT, content: TEXT }), { type: "null" }] };
 
-/** The reviewer's answer in a form that every CLI accepts: closed objects, every field required, and null for none. */
-export const ANSWER_SCHEMA = closed({
+/** The reviewer's answer. Every field is required, so null stands for none. */
+export const ANSWER_SCHEMA = closedObject({
   criteria: listOf({
     index: { type: "integer" },
     met: { type: "boolean" },
@@ -27,9 +29,5 @@ export const ANSWER_SCHEMA = closed({
 });
 
 function listOf(properties: Record<string, object>): object {
-  return { type: "array", items: closed(properties) };
-}
-
-function closed(properties: Record<string, object>): object {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+  return { type: "array", items: closedObject(properties) };
 }

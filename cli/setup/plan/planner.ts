@@ -5,6 +5,7 @@ import type { Project } from "../../project/project";
 import type { Session } from "../../project/session";
 import { type Agent, locateAgent, resolveAgent } from "../../providers/agent";
 import { ask } from "../../providers/ask";
+import { closedObject } from "../../providers/provider";
 import { Failure } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
 import { jsonObjectsIn } from "../../system/json-in-text";
@@ -94,11 +95,6 @@ function validated<T>(text: string, { fields, validate }: PlannerRequest<T>): Ch
   const [key = ""] = Object.keys(fields);
   const answer = jsonObjectsIn(text).findLast(({ value }) => key in value);
   return answer ? validate(answer.value) : { faults: [`the answer holds no complete JSON object with "${key}"`] };
-}
-
-/** The form of schema that every CLI accepts. */
-export function closedObject(properties: Record<string, object>): object {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
 export function bullets(items: readonly string[], limit = 10): string {

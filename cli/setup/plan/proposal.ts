@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { TIERS } from "../../project/tiers";
+import { closedObject } from "../../providers/provider";
 import { faultsIn } from "../../system/json";
 import { brief, clip, oneLine, plain } from "../../system/text";
 import { commandOf, type Feature, idFault } from "../../tasks/feature";
 import { KINDS } from "../../tasks/kinds";
-import { bullets, closedObject } from "./planner";
+import { bullets } from "./planner";
 
 const words = z.string().check(z.trim(), z.minLength(1));
 const line = z.string().check(z.overwrite(oneLine), z.trim(), z.minLength(1));

@@ -1,11 +1,12 @@
 import { type CheckCommands, type CheckName, collectChecks } from "../../project/capabilities";
 import type { Project } from "../../project/project";
 import type { Session } from "../../project/session";
+import { closedObject } from "../../providers/provider";
 import { isObject } from "../../system/objects";
 import { plain } from "../../system/text";
 import { weakCriteria } from "../../tasks/criteria";
 import { runCriterion } from "../../tasks/feature";
-import { askPlanner, closedObject } from "./planner";
+import { askPlanner } from "./planner";
 
 const TASK = `Find how the project in this folder is checked, from its build files, its CI and its docs. You change no file and run nothing.
 
