@@ -1,3 +1,4 @@
+import { isNameFor } from "../project/layouts/ocws";
 import { projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import type { Tier } from "../project/tiers";
@@ -7,7 +8,7 @@ import { pathFrom } from "../system/paths";
 import { oneLine, someOf } from "../system/text";
 import { runCriterion } from "../tasks/feature";
 import { createTask } from "./files/create";
-import { isNameFor, requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
+import { requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
 import { openDependencies } from "./files/moves";
 import { actorOf } from "./files/robots";
 import { type TaskResult, taskResult } from "./view";

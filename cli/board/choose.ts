@@ -1,12 +1,13 @@
-import { findOcwsRoot, robotOf } from "../project/layouts/ocws";
+import { findOcwsRoot, isNameFor, robotOf } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import type { Project } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure, unlessFailure } from "../system/errors";
 import { readText } from "../system/files";
 import { Claims } from "../tasks/claims";
-import { isNameFor, projectsIn, taskPlaces } from "./files/find";
+import { taskPlaces } from "./files/find";
 import { workloadOf } from "./files/notice";
+import { projectsIn } from "./files/place";
 import { rolesOf } from "./files/robots";
 
 /**

@@ -1,8 +1,8 @@
 import type { ListOptions } from "../features/look";
+import { isNameFor } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
-import { isNameFor } from "./files/find";
 import { actorOf } from "./files/robots";
 import type { Actor } from "./files/rules";
 import {

@@ -11,7 +11,7 @@ import {
   type State,
 } from "../tasks/report-model";
 import { readReceipt } from "./files/audits";
-import { projectsIn } from "./files/find";
+import { projectsIn } from "./files/place";
 import { latestReport } from "./files/report";
 import { actorOf, robotsIn, rolesOf } from "./files/robots";
 import type { Actor } from "./files/rules";

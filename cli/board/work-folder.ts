@@ -8,8 +8,8 @@ import { writeFile } from "../system/files";
 import { unwrap } from "../system/markdown/parse";
 import { isUnset } from "../system/markdown/values";
 import { isInside, pathFrom } from "../system/paths";
-import { projectsIn } from "./files/find";
-import { descriptionAt, projectFolder } from "./files/notice-task";
+import { descriptionAt } from "./files/notice-task";
+import { projectFolder, projectsIn } from "./files/place";
 import { resultElsewhere } from "./files/result";
 import { type Task, taskFile } from "./files/task";
 

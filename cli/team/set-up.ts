@@ -11,7 +11,7 @@ import soul from "../../ai-template/team/soul.md?raw";
 import thesis from "../../ai-template/team/thesis.md?raw";
 import user from "../../ai-template/team/user.md?raw";
 import { requireSlug, requireSponsor } from "../board/files/create";
-import { projectsIn } from "../board/files/find";
+import { projectsIn } from "../board/files/place";
 import { actorOf, declaredRoles, robotFolder, roleInProfile, roleNamed, rolesOf } from "../board/files/robots";
 import { ROLES, type Role } from "../board/files/rules";
 import { addRobot, initBoard, writeProfile } from "../board/set-up";

@@ -1,7 +1,8 @@
 import { about, type MakeFinding } from "../../project/findings";
 import type { Feature } from "../../tasks/feature";
 import { featureOf } from "../files/feature";
-import { folderOf, projectsIn, type TaskPlace, taskPlaces } from "../files/find";
+import { taskPlaces } from "../files/find";
+import { folderOf, projectsIn, type TaskPlace } from "../files/place";
 import { robotsIn } from "../files/robots";
 import type { State } from "../files/rules";
 import { readTask, TASK, type Task } from "../files/task";

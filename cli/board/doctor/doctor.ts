@@ -4,7 +4,7 @@ import { type DoctorCheck, type DoctorRequest, type FixableFinding, unreadable }
 import { PROJECTS, ROBOTS } from "../../project/layouts/ocws";
 import { projectAt } from "../../project/project";
 import { asFailure, ifReadable } from "../../system/errors";
-import type { TaskPlace } from "../files/find";
+import type { TaskPlace } from "../files/place";
 import { BoardIndex } from "./board-index";
 import { exposedInfra, missingInfra, nameFindings, projectFindings, roleFindings } from "./folders";
 import { Notices } from "./notices";

@@ -6,7 +6,7 @@ import { unlessFailure } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { findRepository, gitList } from "../../system/git";
 import { readMarkdown } from "../../system/markdown/file";
-import { SLUG, type TaskPlace } from "../files/find";
+import { SLUG, type TaskPlace } from "../files/place";
 import { isRemoved, rolesOf } from "../files/robots";
 import { ROLES } from "../files/rules";
 import { readTask, TASK } from "../files/task";

@@ -1,6 +1,5 @@
 import { about, type Finding, type FixableFinding, unreadable } from "../../project/findings";
 import { correctionsFor, isAbout, isForThisAttempt } from "../files/dispatch";
-import { BadNotice, type TaskPlace, taskPlaceOf } from "../files/find";
 import { finishMove, hasUnfinishedMove, rebuildNotice, withTask } from "../files/journal";
 import { start } from "../files/moves";
 import {
@@ -14,6 +13,8 @@ import {
   readMail,
   trayFor,
 } from "../files/notice";
+import { BadNotice, taskPlaceOf } from "../files/notice-task";
+import type { TaskPlace } from "../files/place";
 import { ROLES } from "../files/rules";
 import type { Task } from "../files/task";
 import type { BoardIndex } from "./board-index";

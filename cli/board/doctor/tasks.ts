@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Finding } from "../../project/findings";
+import { isNameFor } from "../../project/layouts/ocws";
 import type { Tier } from "../../project/tiers";
 import { userZone } from "../../project/zone";
 import { momentIn } from "../../system/dates";
@@ -8,7 +9,6 @@ import { isUnset } from "../../system/markdown/values";
 import { count, someOf } from "../../system/text";
 import { graphProblems } from "../../tasks/graph";
 import { standingOf } from "../files/feature";
-import { isNameFor } from "../files/find";
 import { latestReport } from "../files/report";
 import { holdsFile, outputPath } from "../files/result";
 import type { State } from "../files/rules";

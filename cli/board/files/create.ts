@@ -13,8 +13,9 @@ import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline } from "../../system/markdown/values";
 import { fill } from "../../system/text";
-import { SLUG, taskPlaces } from "./find";
+import { taskPlaces } from "./find";
 import { writeStatusFile } from "./journal";
+import { SLUG } from "./place";
 import { noteWork, robotsIn, rolesOf } from "./robots";
 import { type Actor, requireRole } from "./rules";
 import {

@@ -5,7 +5,6 @@ import { succeeds, unlessFailure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
-import { rootOf, type TaskPlace, taskPlaceOf } from "./find";
 import {
   deliver,
   fieldOf,
@@ -21,7 +20,8 @@ import {
   type Tray,
   trayFor,
 } from "./notice";
-import { linkIn } from "./notice-task";
+import { linkIn, taskPlaceOf } from "./notice-task";
+import { rootOf, type TaskPlace } from "./place";
 import { robotsIn } from "./robots";
 import {
   attemptFolder,

@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isArchivedProject, PROJECTS } from "../../project/layouts/ocws";
+import { isArchivedProject, isNameFor, PROJECTS } from "../../project/layouts/ocws";
 import { digest } from "../../system/digest";
 import { asFailure } from "../../system/errors";
 import { Markdown } from "../../system/markdown/markdown";
 import { groupBy } from "../../system/objects";
 import type { Feature, Status } from "../../tasks/feature";
-import { isNameFor, projectsIn, type TaskPlace, taskPlaces } from "./find";
+import { taskPlaces } from "./find";
+import { projectsIn, type TaskPlace } from "./place";
 import type { State } from "./rules";
 import { readTask, type Task } from "./task";
 

@@ -9,7 +9,7 @@ import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { inert, inline } from "../../system/markdown/values";
 import { maskStrings } from "../../system/secrets";
-import type { TaskPlace } from "./find";
+import type { TaskPlace } from "./place";
 import { TASK, type Task } from "./task";
 
 export const TERMS_FILE = "terms.json";

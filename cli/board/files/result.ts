@@ -3,9 +3,8 @@ import path from "node:path";
 import { succeeds } from "../../system/errors";
 import { isInside, pathFrom } from "../../system/paths";
 import { dispatchesOf, isForThisAttempt } from "./dispatch";
-import { pathIn, taskPlaceOf } from "./find";
 import { fieldOf } from "./notice";
-import { linkIn } from "./notice-task";
+import { linkIn, pathIn, taskPlaceOf } from "./notice-task";
 import { attemptFolder, type Task, taskFile } from "./task";
 
 /** The file or folder that a task's notice asks the result to be in, unless that is its output/. An absolute path. */

@@ -6,9 +6,9 @@ import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline, isUnset, meansNone } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
-import { pathIn, rootOf, SLUG_WORD, type TaskPlace } from "./find";
 import { fieldOf, type Mail, meansWaiting, priorityIn, TRAY_STATES } from "./notice";
-import { LINKS, linkIn, noticeFor, projectFolder, readDescription } from "./notice-task";
+import { LINKS, linkIn, noticeFor, pathIn, readDescription } from "./notice-task";
+import { projectFolder, rootOf, SLUG_WORD, type TaskPlace } from "./place";
 import { type Actor, isInHand, STATES, type State } from "./rules";
 
 /** The labels in task.md, which OCWS defines in Chinese. Foreman writes the first of each list, and reads all. */

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { dependencyBriefs, dependencyLines } from "../../board/dependencies";
 import { AUDITS_FILE } from "../../board/files/audits";
-import { projectFolder } from "../../board/files/notice-task";
+import { projectFolder } from "../../board/files/place";
 import { latestReport, TERMS_FILE } from "../../board/files/report";
 import { resultElsewhere, resultOf } from "../../board/files/result";
 import { attemptFolder, TASK, type Task } from "../../board/files/task";
