@@ -6,12 +6,13 @@ import { pathFrom } from "../system/paths";
 import { brief, clip, shellWord } from "../system/text";
 import { boardFor } from "./choose";
 import { takeMessages } from "./files/events";
+import { TASK } from "./files/labels";
 import { noticesOf } from "./files/notice";
 import { rootOf } from "./files/place";
 import { outputPath, resultOf } from "./files/result";
 import { actorOf, isRemoved, robotsIn, rolesOf } from "./files/robots";
 import { type Actor, MOVES } from "./files/rules";
-import { TASK, type Task } from "./files/task";
+import type { Task } from "./files/task";
 import { type BoardView, describeBoard, mayMakeMove, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
 
 /** A robot gets its own tasks and events. The owner gets the whole board. */

@@ -10,11 +10,13 @@ import { dependencyFor, priorityOf, requireWritable, type TaskFields } from "./a
 import { dependenciesOf, featureOf, readBoard } from "./files/feature";
 import { requireTaskPlace, taskPlaces } from "./files/find";
 import { commitMove, withTask } from "./files/journal";
+import { TASK, TIER_NAMES } from "./files/labels";
 import { requireDependenciesClosed } from "./files/moves";
+import { logAlways, setExisting, setOrAdd } from "./files/record";
 import { setCriteria, setDependencies, setTitle } from "./files/rewrite";
 import { actorOf } from "./files/robots";
 import { requireLegal } from "./files/rules";
-import { logAlways, parseTask, setExisting, setOrAdd, TASK, type Task, TIER_NAMES } from "./files/task";
+import { parseTask, type Task } from "./files/task";
 import { droppedTerms, raiseSavedTier } from "./files/terms";
 import { type TaskResult, taskResult } from "./view";
 

@@ -16,7 +16,8 @@ import type { Finding } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 import { type DependencyOutput, dependencyOutputs } from "./dependencies";
 import { type Audits, readAudits } from "./files/audits";
-import { TASK, type Task } from "./files/task";
+import { TASK } from "./files/labels";
+import type { Task } from "./files/task";
 import { currentTerms, readOrSaveTerms } from "./files/terms";
 import { ensureScratchFolder, workFolderOf } from "./work-folder";
 

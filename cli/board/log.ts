@@ -2,8 +2,9 @@ import { unlessFailure } from "../system/errors";
 import type { LogEntry } from "../tasks/log";
 import { readBoard } from "./files/feature";
 import { requireTaskPlace } from "./files/find";
+import { RECORD } from "./files/labels";
 import { latestReport } from "./files/report";
-import { RECORD, readTask, type Task } from "./files/task";
+import { readTask, type Task } from "./files/task";
 import { updatedAt } from "./view";
 
 const DATED = /^(\d{4}-\d\d-\d\d)[\s:：]*(.*)$/;

@@ -9,13 +9,14 @@ import { dispatchesOf, isForThisAttempt, placeNotice } from "./files/dispatch";
 import { type Message, takeMessages } from "./files/events";
 import { requireTaskPlace, taskPlaces } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
+import { RECORD } from "./files/labels";
 import { start } from "./files/moves";
 import { fieldOf, isActive, isDispatch, type Mail, noticesOf, priorityIn, REBUILD, readMail } from "./files/notice";
 import { taskPlaceOf } from "./files/notice-task";
 import { projectsIn, type TaskPlace } from "./files/place";
 import { actorOf, robotsIn } from "./files/robots";
 import { type Actor, isInHand, requireLegal } from "./files/rules";
-import { RECORD, readTask, type Task } from "./files/task";
+import { readTask, type Task } from "./files/task";
 import {
   isExecution,
   mayMakeMove,

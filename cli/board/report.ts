@@ -11,11 +11,11 @@ import {
   type State,
 } from "../tasks/report-model";
 import { readReceipt } from "./files/audits";
+import { RECORD } from "./files/labels";
 import { projectsIn } from "./files/place";
 import { latestReport } from "./files/report";
 import { actorOf, robotsIn, rolesOf } from "./files/robots";
 import type { Actor } from "./files/rules";
-import { RECORD } from "./files/task";
 import { type BoardStatus, statusOf } from "./look";
 import { type BoardView, mayMakeMove, nextCommand, type Pending, type TaskView, updatedAt, viewBoard } from "./view";
 

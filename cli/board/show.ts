@@ -5,9 +5,10 @@ import type { Review } from "../tasks/receipt";
 import { type DependencyBrief, dependencyBriefs } from "./dependencies";
 import { readReceipt } from "./files/audits";
 import { requireTaskPlace } from "./files/find";
+import { RECORD } from "./files/labels";
 import { latestReport, type Report } from "./files/report";
 import { actorOf } from "./files/robots";
-import { RECORD, readTask } from "./files/task";
+import { readTask } from "./files/task";
 import { mayMakeMove, nextCommand, type Pending, pendingIn, type TaskView, viewBoard } from "./view";
 
 export interface TaskDetail {

@@ -9,11 +9,12 @@ import { Order } from "../tasks/order";
 import { readAudits } from "./files/audits";
 import { featureOf, readBoard, standingOf, withoutArchivedProjects } from "./files/feature";
 import { taskPlaces } from "./files/find";
+import { RECORD } from "./files/labels";
 import { folderOf } from "./files/place";
 import { latestReport } from "./files/report";
 import { outputPath } from "./files/result";
 import { type Actor, MOVES, type Move, type State, whyNotAllowed } from "./files/rules";
-import { attemptOf, RECORD, type Task } from "./files/task";
+import { attemptOf, type Task } from "./files/task";
 
 export const STATE_LABELS: Record<TaskView["standing"], string> = {
   new: "new",

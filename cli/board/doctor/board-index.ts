@@ -2,10 +2,11 @@ import { about, type MakeFinding } from "../../project/findings";
 import type { Feature } from "../../tasks/feature";
 import { featureOf } from "../files/feature";
 import { taskPlaces } from "../files/find";
+import { TASK } from "../files/labels";
 import { folderOf, projectsIn, type TaskPlace } from "../files/place";
 import { robotsIn } from "../files/robots";
 import type { State } from "../files/rules";
-import { readTask, TASK, type Task } from "../files/task";
+import { readTask, type Task } from "../files/task";
 
 /** What `doctor` knows about a board. It keeps little of each task, since holding thousands of parsed files is slow. */
 export class BoardIndex {

@@ -6,10 +6,11 @@ import { unlessFailure } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { findRepository, gitList } from "../../system/git";
 import { readMarkdown } from "../../system/markdown/file";
+import { TASK } from "../files/labels";
 import { SLUG, type TaskPlace } from "../files/place";
 import { isRemoved, rolesOf } from "../files/robots";
 import { ROLES } from "../files/rules";
-import { readTask, TASK } from "../files/task";
+import { readTask } from "../files/task";
 import type { BoardIndex } from "./board-index";
 
 const FORMS = {

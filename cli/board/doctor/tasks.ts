@@ -9,10 +9,11 @@ import { isUnset } from "../../system/markdown/values";
 import { count, someOf } from "../../system/text";
 import { graphProblems } from "../../tasks/graph";
 import { standingOf } from "../files/feature";
+import { RECORD, TASK } from "../files/labels";
 import { latestReport } from "../files/report";
 import { holdsFile, outputPath } from "../files/result";
 import type { State } from "../files/rules";
-import { RECORD, TASK, type Task, taskFile } from "../files/task";
+import { type Task, taskFile } from "../files/task";
 import type { BoardIndex } from "./board-index";
 
 const HOUR = 3_600_000;

@@ -15,21 +15,12 @@ import { asValue, inert, inline } from "../../system/markdown/values";
 import { fill } from "../../system/text";
 import { taskPlaces } from "./find";
 import { writeStatusFile } from "./journal";
+import { RECORD, TASK, TIER_NAMES } from "./labels";
 import { SLUG } from "./place";
+import { logChange, setOrAdd } from "./record";
 import { noteWork, robotsIn, rolesOf } from "./robots";
-import { type Actor, requireRole } from "./rules";
-import {
-  isRevisedFormat,
-  logChange,
-  nameOf,
-  RECORD,
-  readTask,
-  setOrAdd,
-  TASK,
-  type Task,
-  TIER_NAMES,
-  taskFile,
-} from "./task";
+import { type Actor, nameOf, requireRole } from "./rules";
+import { isRevisedFormat, readTask, type Task, taskFile } from "./task";
 
 export interface NewTask {
   project: string;

@@ -5,12 +5,14 @@ import { succeeds, unlessFailure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
+import { TASK } from "./labels";
 import {
   deliver,
   fieldOf,
   isDispatch,
   type Mail,
   mailPlaces,
+  mailText,
   meansWaiting,
   moveMail,
   moveToTray,
@@ -22,19 +24,9 @@ import {
 } from "./notice";
 import { linkIn, taskPlaceOf } from "./notice-task";
 import { rootOf, type TaskPlace } from "./place";
+import { setExisting, type Values } from "./record";
 import { robotsIn } from "./robots";
-import {
-  attemptFolder,
-  attemptOf,
-  isRevisedFormat,
-  mailStem,
-  mailText,
-  setExisting,
-  TASK,
-  type Task,
-  taskFile,
-  type Values,
-} from "./task";
+import { attemptFolder, attemptOf, isRevisedFormat, mailStem, type Task, taskFile } from "./task";
 
 /** A notice's optional fields, such as `started_at`. */
 export type NoticeFields = Record<string, string>;

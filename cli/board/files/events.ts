@@ -3,10 +3,11 @@ import { userNow } from "../../project/zone";
 import { listFolder } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { pathFrom } from "../../system/paths";
-import { deliver, fieldOf, isDispatch, type Mail, mailPlaces, moveToTray, readMail } from "./notice";
+import { deliver, fieldOf, isDispatch, type Mail, mailPlaces, mailText, moveToTray, readMail } from "./notice";
 import { robotFolder, robotsIn, rolesOf } from "./robots";
 import type { Actor, Role } from "./rules";
-import { mailStem, mailText, nameOf, type Task, taskFile } from "./task";
+import { nameOf } from "./rules";
+import { mailStem, type Task, taskFile } from "./task";
 
 export type EventType = `task.${"completed" | "verified" | "failed" | "blocked" | "returned" | "reassigned"}`;
 

@@ -10,14 +10,16 @@ import type { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
 import { type NoticeFields, placeNotice } from "./dispatch";
 import { type EventType, type Payload, sendEvent } from "./events";
+import { TASK } from "./labels";
 import { meansWaiting } from "./notice";
 import { descriptionAt, LINKS } from "./notice-task";
 import type { TaskPlace } from "./place";
 import { projectFolder } from "./place";
+import { setExisting, setOrAdd } from "./record";
 import { resultElsewhere } from "./result";
 import { noteWork, robotsIn } from "./robots";
 import type { Actor, State } from "./rules";
-import { attemptOf, parseTask, readTask, setExisting, setOrAdd, stateIn, TASK, type Task, taskFile } from "./task";
+import { attemptOf, parseTask, readTask, stateIn, type Task, taskFile } from "./task";
 
 /** What must still be done after task.md has recorded a move. */
 export interface MoveEffects {

@@ -10,31 +10,23 @@ import { dispatchesOf, isForThisAttempt } from "./dispatch";
 import { dependenciesOf } from "./feature";
 import { taskPlaces } from "./find";
 import { commitMove, type MoveEffects, withTask } from "./journal";
+import { RECORD, TASK } from "./labels";
 import { type Mail, moveToTray, workloadOf } from "./notice";
 import { taskPlaceOf } from "./notice-task";
 import type { TaskPlace } from "./place";
+import { logAlways, logChange, setConclusion, setExisting, setOrAdd, type Values } from "./record";
 import { latestReport } from "./report";
 import { robotsIn, rolesOf } from "./robots";
-import { type Actor, isInHand, MOVES, requireLegal, type State } from "./rules";
+import { type Actor, isInHand, MOVES, nameOf, requireLegal, type State } from "./rules";
 import {
   attemptFolder,
   attemptOf,
   isRevisedFormat,
-  logAlways,
-  logAttempt,
-  logChange,
-  nameOf,
   nextAttempt,
   parseTask,
-  RECORD,
   readTask,
-  setConclusion,
-  setExisting,
-  setOrAdd,
-  TASK,
   type Task,
   taskFile,
-  type Values,
 } from "./task";
 import { droppedTerms, saveTerms } from "./terms";
 
@@ -184,6 +176,17 @@ function withStartRecorded(root: string, task: Task, actor: Actor): Task {
 /** Any block ends with the state that it was set in. */
 export function inState(task: Task, state: State, at: string, values: Values): Markdown {
   return setExisting(task.file, [[TASK.state, state], [TASK.updated, at], [TASK.blocked, "-"], ...values]);
+}
+
+/** Adds a row to the table of attempts, if the task has one. Rows are never changed. */
+export function logAttempt(file: Markdown, task: Task, at: string, result: string): Markdown {
+  const section = file.section(RECORD.attempts);
+  if (!section) return file;
+  const started = file.field(RECORD.startedAt)?.value ?? "-";
+  const cells = [attemptOf(task), task.assignee, started, at, result, attemptFolder(task, "output")];
+  const last = file.body(section).findLast(({ text }) => text.trimStart().startsWith("|"));
+  const row = [`| ${cells.join(" | ")} |`];
+  return last ? file.insertAfter(last, row) : file.addLines(section, row);
 }
 
 function requireExecutor(root: string, given: string | undefined): string {

@@ -6,7 +6,7 @@ import { withLock } from "../../system/lock";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { labelKey } from "../../system/markdown/parse";
-import { isUnset } from "../../system/markdown/values";
+import { asValue, isUnset } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
 import { robotFolder } from "./robots";
 import type { State } from "./rules";
@@ -110,6 +110,17 @@ export function priorityIn(text = ""): number {
 /** Whether a status that was written by hand says that the work has not started. The Chinese word means "awaiting". */
 export function meansWaiting(status: string): boolean {
   return /^(assigned|pending|new|open|to ?do|unread|待.*)$/i.test(status);
+}
+
+/** A new notice or event: a title, and sections of fields. Those with no value are left out. */
+export function mailText(title: string, sections: Record<string, Record<string, string | undefined>>): string {
+  const blocks = Object.entries(sections).flatMap(([heading, fields]) => {
+    const lines = Object.entries(fields).flatMap(([key, value]) =>
+      value === undefined ? [] : `- ${key}: ${asValue(value, { wrapping: "", inFrontMatter: false })}`,
+    );
+    return lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : [];
+  });
+  return `${[`# ${title}`, ...blocks].join("\n\n")}\n`;
 }
 
 /** Writes a new file into a tray. Its name is free in every tray, so that a later `mv` overwrites nothing. */

@@ -9,8 +9,9 @@ import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { inert, inline } from "../../system/markdown/values";
 import { maskStrings } from "../../system/secrets";
+import { TASK } from "./labels";
 import type { TaskPlace } from "./place";
-import { TASK, type Task } from "./task";
+import type { Task } from "./task";
 
 export const TERMS_FILE = "terms.json";
 const REPORT = /^verification-report.*\.md$/;

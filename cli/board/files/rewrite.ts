@@ -1,7 +1,10 @@
 // Changes to what a task.md asks for. Lines that say the same as before are left as they are.
+
 import type { Markdown, Section } from "../../system/markdown/markdown";
 import { asValue, inert, inline, itemText, meansNone } from "../../system/markdown/values";
-import { CRITERION_LABEL, parseTask, TASK, type Task } from "./task";
+import { CRITERION_LABEL, TASK } from "./labels";
+import { withSection } from "./record";
+import { parseTask, type Task } from "./task";
 
 /** The goal follows the title only where it repeated it. */
 export function setTitle(task: Task, title: string): Markdown {
@@ -54,8 +57,4 @@ export function setDependencies(task: Task, dependencies: readonly string[]): Ma
     file.section(heading) as Section,
     missing.map((id) => `- ${TASK.dependency[0]}：\`${id}\``),
   );
-}
-
-function withSection(file: Markdown, titles: readonly [string]): Markdown {
-  return file.section(titles) ? file : file.append(["", `## ${titles[0]}`]);
 }

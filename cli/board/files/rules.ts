@@ -22,6 +22,10 @@ export interface Actor {
   roles: readonly Role[];
 }
 
+export function nameOf(actor: Actor): string {
+  return actor.name ?? "owner";
+}
+
 interface Rule {
   from: readonly State[];
   /** Absent if the state does not change. */

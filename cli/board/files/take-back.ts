@@ -7,10 +7,12 @@ import type { Markdown } from "../../system/markdown/markdown";
 import { brief, shellWord, someOf } from "../../system/text";
 import { dependantsOf } from "./feature";
 import { commitMove, type MoveEffects, withTask } from "./journal";
-import { inState, stopOf } from "./moves";
+import { RECORD, TASK } from "./labels";
+import { inState, logAttempt, stopOf } from "./moves";
 import type { TaskPlace } from "./place";
+import { logAlways, setConclusion, setOrAdd } from "./record";
 import { type Actor, isInHand, requireLegal } from "./rules";
-import { logAlways, logAttempt, nextAttempt, RECORD, setConclusion, setOrAdd, TASK, type Task } from "./task";
+import { nextAttempt, type Task } from "./task";
 import { droppedTerms } from "./terms";
 
 type Word = "taken back" | "blocked" | "reopened";
