@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { brief, count, shellWord, someOf } from "../system/text";
 import { commandIn } from "../tasks/report-model";
+import type { Added, MemberSettings } from "../team/add";
 import { ago } from "../team/files/freshness";
 import type { ListedMember } from "../team/list";
 import type { Removed } from "../team/remove";
 import type { Plan, ScheduleOptions } from "../team/schedule/schedule";
-import type { Added, MemberSettings } from "../team/set-up";
 import type { Tidied } from "../team/tidy";
 import { nonEmptyText } from "./notify";
 import { type Lines, nextStep, section } from "./render/style";
@@ -24,7 +24,7 @@ export function team(program: Command): void {
     .option("--reads <paths...>", "the files that it needs from others")
     .option("--schedule <cron>", "when it runs, in the user's time zone")
     .action((name: string, duties: MemberSettings, verb: Command) =>
-      perform(verb, async (session) => (await import("../team/set-up")).addMember(session, name, duties), {
+      perform(verb, async (session) => (await import("../team/add")).addMember(session, name, duties), {
         text: addedLines,
       }),
     );

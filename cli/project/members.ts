@@ -102,6 +102,10 @@ export function findMember({ members }: Pick<Team, "members">, given: string): M
   );
 }
 
+export function findEvenIfRemoved(team: Team, given: string): Member | undefined {
+  return findMember(team, given) ?? findMember({ members: team.removed }, given);
+}
+
 export function removedFailure(name: string): Failure {
   const remedy = `The user can bring it back: foreman team add ${shellWord(name)}`;
   return new Failure("invalid", `${name} was removed from the team.`, remedy);

@@ -5,7 +5,7 @@ import type { State } from "../board/files/rules";
 import type { Finding } from "../project/findings";
 import { shortName } from "../project/layouts/ocws";
 import { REMOVED } from "../project/layouts/team";
-import { findMember, foldersOf, type Member, requireMember, requireTeam, type Team } from "../project/members";
+import { findEvenIfRemoved, foldersOf, type Member, requireMember, requireTeam, type Team } from "../project/members";
 import { projectAt } from "../project/project";
 import { backlogsBelow } from "../project/projects";
 import type { Session } from "../project/session";
@@ -46,7 +46,7 @@ export interface Removed {
 export function removeMember(session: Session, given: string): Removed {
   const team = requireTeam(session.cwd);
   const { root } = team;
-  const member = findMember(team, given) ?? findMember({ members: team.removed }, given) ?? requireMember(team, given);
+  const member = findEvenIfRemoved(team, given) ?? requireMember(team, given);
   const { name, folder, robot, schedule = null } = member;
   if (folder === root) {
     const remedy = `To stop its scheduled runs: foreman team add ${name} --schedule ""`;
