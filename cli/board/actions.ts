@@ -1,4 +1,5 @@
 import path from "node:path";
+import { robotsIn } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { isUnset } from "../system/markdown/values";
@@ -12,7 +13,7 @@ import { isDispatch, noticesOf } from "./files/notice";
 import { taskPlaceOf } from "./files/notice-task";
 import type { TaskPlace } from "./files/place";
 import { holdsFile } from "./files/result";
-import { actorOf, requireRobot, robotsIn } from "./files/robots";
+import { actorOf, requireRobot } from "./files/robots";
 import type { Actor } from "./files/rules";
 import { block, release, reopen } from "./files/take-back";
 import { type TaskResult, taskResult } from "./view";

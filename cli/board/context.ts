@@ -1,5 +1,5 @@
 import type { ContextPart, ContextRequest, Section } from "../project/context";
-import { ROBOTS } from "../project/layouts/ocws";
+import { ROBOTS, robotsIn } from "../project/layouts/ocws";
 import { callingMember, teamAt } from "../project/members";
 import { asFailure } from "../system/errors";
 import { pathFrom } from "../system/paths";
@@ -10,7 +10,7 @@ import { TASK } from "./files/labels";
 import { noticesOf } from "./files/notice";
 import { rootOf } from "./files/place";
 import { outputPath, resultOf } from "./files/result";
-import { actorOf, isRemoved, robotsIn, rolesOf } from "./files/robots";
+import { actorOf, isRemoved, rolesOf } from "./files/robots";
 import { type Actor, MOVES } from "./files/rules";
 import type { Task } from "./files/task";
 import { type BoardView, describeBoard, mayMakeMove, nextCommand, type Pending, pendingIn, viewBoard } from "./view";

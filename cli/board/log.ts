@@ -1,4 +1,5 @@
 import { unlessFailure } from "../system/errors";
+import { compareText } from "../system/text";
 import type { LogEntry } from "../tasks/log";
 import { readBoard } from "./files/feature";
 import { requireTaskPlace } from "./files/find";
@@ -16,7 +17,7 @@ export function boardLog(root: string, id: string | undefined, limit: number): {
     const updated = updatedAt(task);
     return historyOf(task, updated).map((entry) => ({ entry, rank: `${entry.timestamp} ${updated}` }));
   });
-  ranked.sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank));
+  ranked.sort((a, b) => compareText(a.rank, b.rank));
   return { entries: ranked.slice(-limit).map(({ entry }) => entry) };
 }
 

@@ -1,9 +1,9 @@
 import path from "node:path";
-import { isArchivedProject, PROJECTS } from "../project/layouts/ocws";
+import { isArchivedProject, PROJECTS, robotsIn } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
 import { Failure, unlessFailure } from "../system/errors";
 import { listFolder } from "../system/files";
-import { shellWord } from "../system/text";
+import { compareText, shellWord } from "../system/text";
 import { type DependencyBrief, dependencyBriefs } from "./dependencies";
 import { dispatchesOf, isForThisAttempt, placeNotice } from "./files/dispatch";
 import { type Message, takeMessages } from "./files/events";
@@ -14,7 +14,7 @@ import { start } from "./files/moves";
 import { fieldOf, isActive, isDispatch, type Mail, noticesOf, priorityIn, REBUILD, readMail } from "./files/notice";
 import { taskPlaceOf } from "./files/notice-task";
 import { projectsIn, type TaskPlace } from "./files/place";
-import { actorOf, robotsIn } from "./files/robots";
+import { actorOf } from "./files/robots";
 import { type Actor, isInHand, requireLegal } from "./files/rules";
 import { readTask, type Task } from "./files/task";
 import {
@@ -113,7 +113,7 @@ function byUrgency(notices: Mail[]): Mail[] {
   const created = (notice: Mail): string => new Date(fieldOf(notice, "created_at") ?? 0).toJSON() ?? "";
   const rank = (notice: Mail): string => `${priorityIn(fieldOf(notice, "priority"))} ${created(notice)}`;
   const ranked = notices.map((notice) => ({ notice, rank: rank(notice) }));
-  return ranked.sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank)).map(({ notice }) => notice);
+  return ranked.sort((a, b) => compareText(a.rank, b.rank)).map(({ notice }) => notice);
 }
 
 /** Starts or resumes the task of a notice. `undefined` if the notice was moved after it was read. */
@@ -122,8 +122,7 @@ function claim(root: string, notice: Mail, actor: Actor, dryRun: boolean): Claim
     if (!readMail(root, notice)) return undefined;
     // Someone changed task.md by hand, and did not move the notice.
     const isNoticeOutdated = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
-    const isOpen = task.state === "assigned" || task.state === "working";
-    if (!isForThisAttempt(notice, task) || !(isNoticeOutdated || isOpen)) {
+    if (!isForThisAttempt(notice, task) || !(isNoticeOutdated || isInHand(task))) {
       const message = `${notice.path} disagrees with ${task.id}, which is ${task.state} for ${task.assignee ?? "nobody"}.`;
       throw new Failure("refused", message, REBUILD);
     }

@@ -1,3 +1,4 @@
+import { robotsIn } from "../project/layouts/ocws";
 import { projectAt } from "../project/project";
 import type { Session } from "../project/session";
 import { count, shellWord, someOf } from "../system/text";
@@ -14,7 +15,7 @@ import { readReceipt } from "./files/audits";
 import { RECORD } from "./files/labels";
 import { projectsIn } from "./files/place";
 import { latestReport } from "./files/report";
-import { actorOf, robotsIn, rolesOf } from "./files/robots";
+import { actorOf, rolesOf } from "./files/robots";
 import type { Actor } from "./files/rules";
 import { type BoardStatus, statusOf } from "./look";
 import { type BoardView, mayMakeMove, nextCommand, type Pending, type TaskView, updatedAt, viewBoard } from "./view";

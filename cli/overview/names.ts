@@ -1,8 +1,7 @@
 import { boardFor } from "../board/choose";
 import { taskPlaces } from "../board/files/find";
-import { robotsIn } from "../board/files/robots";
 import { settingKeys } from "../project/config-keys";
-import { findOcwsRoot } from "../project/layouts/ocws";
+import { findOcwsRoot, robotsIn } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findProject } from "../project/project";
 import type { Session } from "../project/session";

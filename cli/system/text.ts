@@ -102,3 +102,8 @@ export function isChinese(text: string): boolean {
 export function fill(template: string, values: Record<string, string>): string {
   return template.replace(/\{\{(\w+)\}\}/g, (placeholder, key) => values[key] ?? placeholder);
 }
+
+/** For sorting by code units, which is the same in every locale. */
+export function compareText(one: string, other: string): number {
+  return Number(one > other) - Number(one < other);
+}

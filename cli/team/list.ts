@@ -5,7 +5,8 @@ import { type Member, NAME_LABELS, requireTeam } from "../project/members";
 import type { Session } from "../project/session";
 import { readMarkdown } from "../system/markdown/file";
 import { pathFrom, staysWithin } from "../system/paths";
-import { lastWritten } from "./files/freshness";
+import { compareText } from "../system/text";
+import { lastWritten, outputsOf } from "./files/freshness";
 
 export interface ListedMember extends Omit<Member, "folder"> {
   path: string;
@@ -22,17 +23,19 @@ export interface ListedMember extends Omit<Member, "folder"> {
 export function listTeam({ cwd }: Session): { root: string; members: ListedMember[]; removed: string[] } {
   const { root, members, removed } = requireTeam(cwd);
   const describe = ({ folder, ...member }: Member): ListedMember => {
-    const { name, robot, writes } = member;
+    const { name, robot } = member;
     const card = cardOf(root, path.join(folder, "IDENTITY.md"));
     const roles = robot ? rolesOf(root, robot) : [];
     const description = member.role || card.role;
     const role = (name === robot || !description ? roles.join(" and ") : "") || description;
-    const own = writes.length > 0 ? writes : [pathFrom(root, path.join(folder, "memory"))];
-    const written = lastWritten(root, [...own, ...(robot ? signsOfWork(robot) : [])]);
+    const written = lastWritten(root, [
+      ...outputsOf(root, { ...member, folder }),
+      ...(robot ? signsOfWork(robot) : []),
+    ]);
     const lastOutput = written === undefined ? null : new Date(written).toISOString();
     return { ...member, role, roles, description, path: pathFrom(root, folder) || ".", card, lastOutput };
   };
-  const listed = members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+  const listed = members.map(describe).sort((a, b) => compareText(a.path, b.path));
   return { root, members: listed, removed: removed.map(({ name }) => name) };
 }
 

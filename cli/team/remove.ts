@@ -2,6 +2,7 @@ import { requireSponsor } from "../board/files/create";
 import { readBoard } from "../board/files/feature";
 import { actorOf } from "../board/files/robots";
 import type { State } from "../board/files/rules";
+import { isInHand } from "../board/files/rules";
 import type { Finding } from "../project/findings";
 import { shortName } from "../project/layouts/ocws";
 import { REMOVED } from "../project/layouts/team";
@@ -83,7 +84,7 @@ export function orphanedTasks({ root, removed }: Team): Finding[] {
 function openTasks(root: string, { robot }: Member): OpenTask[] {
   return (robot ? readBoard(root).tasks : [])
     .filter(({ assignee, state }) => assignee === robot && state !== "archived" && state !== "new")
-    .map(({ id, state }) => ({ id, state, held: state === "assigned" || state === "working" }));
+    .map(({ id, state }) => ({ id, state, held: isInHand({ state }) }));
 }
 
 /** In every list of the workspace, under either of its names. */

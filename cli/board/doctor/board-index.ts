@@ -1,10 +1,10 @@
 import { about, type MakeFinding } from "../../project/findings";
+import { robotsIn } from "../../project/layouts/ocws";
 import type { Feature } from "../../tasks/feature";
 import { featureOf } from "../files/feature";
 import { taskPlaces } from "../files/find";
 import { TASK } from "../files/labels";
 import { folderOf, projectsIn, type TaskPlace } from "../files/place";
-import { robotsIn } from "../files/robots";
 import type { State } from "../files/rules";
 import { readTask, type Task } from "../files/task";
 

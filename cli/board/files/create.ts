@@ -3,7 +3,7 @@ import path from "node:path";
 import infraTemplate from "../../../ai-template/ocws/infra.md?raw";
 import projectTemplate from "../../../ai-template/ocws/project.md?raw";
 import taskTemplate from "../../../ai-template/ocws/task.md?raw";
-import { PROJECTS } from "../../project/layouts/ocws";
+import { PROJECTS, robotsIn } from "../../project/layouts/ocws";
 import type { Tier } from "../../project/tiers";
 import { userNow } from "../../project/zone";
 import { Failure } from "../../system/errors";
@@ -11,14 +11,15 @@ import { listFolder, rename, writeFile } from "../../system/files";
 import { withLock } from "../../system/lock";
 import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
-import { asValue, inert, inline } from "../../system/markdown/values";
+import { inert, inline } from "../../system/markdown/values";
 import { fill } from "../../system/text";
 import { taskPlaces } from "./find";
 import { writeStatusFile } from "./journal";
-import { RECORD, TASK, TIER_NAMES } from "./labels";
+import { NONE, RECORD, TASK, TIER_NAMES } from "./labels";
 import { SLUG } from "./place";
 import { logChange, setOrAdd } from "./record";
-import { noteWork, robotsIn, rolesOf } from "./robots";
+import { criteriaLines, dependencyFields } from "./rewrite";
+import { noteWork, rolesOf } from "./robots";
 import { type Actor, nameOf, requireRole } from "./rules";
 import { isRevisedFormat, readTask, type Task, taskFile } from "./task";
 
@@ -92,7 +93,6 @@ function usesRevisedFormat(root: string): boolean {
 
 function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolean, time: string): string {
   const { project, title, criteria, dependencies, priority, tier, type } = fields;
-  const value = (text: string): string => asValue(text, { wrapping: "", inFrontMatter: false });
   let file = new Markdown(
     fill(taskTemplate, {
       task: name,
@@ -101,12 +101,8 @@ function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolea
       title: inline(title),
       goal: inert(title),
       priority: `P${priority}`,
-      // "Depends on task ID: `…`", with the word for "none" if there is no dependency.
-      dependencies: (dependencies.length > 0 ? dependencies : ["无"])
-        .map((id) => `- 依赖任务 ID：\`${id}\``)
-        .join("\n"),
-      // "Acceptance item 1: …"
-      criteria: criteria.map((text, at) => `- 验收项 ${at + 1}：${value(text)}`).join("\n"),
+      dependencies: dependencyFields(dependencies.length > 0 ? dependencies : [NONE]).join("\n"),
+      criteria: criteriaLines(criteria).join("\n"),
     }),
   );
   if (tier) file = setOrAdd(file, TASK.tier, TIER_NAMES[tier]);

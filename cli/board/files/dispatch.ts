@@ -1,5 +1,5 @@
 import path from "node:path";
-import { PROJECTS } from "../../project/layouts/ocws";
+import { PROJECTS, robotsIn } from "../../project/layouts/ocws";
 import { userNow } from "../../project/zone";
 import { succeeds, unlessFailure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
@@ -25,7 +25,6 @@ import {
 import { linkIn, taskPlaceOf } from "./notice-task";
 import { rootOf, type TaskPlace } from "./place";
 import { setExisting, type Values } from "./record";
-import { robotsIn } from "./robots";
 import { attemptFolder, attemptOf, isRevisedFormat, mailStem, type Task, taskFile } from "./task";
 
 /** A notice's optional fields, such as `started_at`. */

@@ -1,10 +1,11 @@
 import path from "node:path";
+import { robotsIn } from "../../project/layouts/ocws";
 import { userNow } from "../../project/zone";
 import { listFolder } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { pathFrom } from "../../system/paths";
 import { deliver, fieldOf, isDispatch, type Mail, mailPlaces, mailText, moveToTray, readMail } from "./notice";
-import { robotFolder, robotsIn, rolesOf } from "./robots";
+import { robotFolder, rolesOf } from "./robots";
 import type { Actor, Role } from "./rules";
 import { nameOf } from "./rules";
 import { mailStem, type Task, taskFile } from "./task";

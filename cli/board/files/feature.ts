@@ -9,6 +9,7 @@ import type { Feature, Status } from "../../tasks/feature";
 import { taskPlaces } from "./find";
 import { projectsIn, type TaskPlace } from "./place";
 import type { State } from "./rules";
+import { isInHand } from "./rules";
 import { readTask, type Task } from "./task";
 
 const STATUS_OF: Record<State, Status> = {
@@ -57,9 +58,7 @@ export function withoutArchivedProjects(root: string, board: Board, kept = ""): 
   const hidden = new Set(projectsIn(root).filter(isHidden));
   if (hidden.size === 0) return board;
   const byId = new Map(board.tasks.map((task) => [task.id, task]));
-  const shown = new Set(
-    board.tasks.filter(({ project, state }) => !hidden.has(project) || state === "assigned" || state === "working"),
-  );
+  const shown = new Set(board.tasks.filter((task) => !hidden.has(task.project) || isInHand(task)));
   // The loop also visits what it adds.
   for (const task of shown) for (const id of dependenciesOf(task, board.places)) shown.add(byId.get(id) ?? task);
   return {

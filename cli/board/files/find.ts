@@ -1,12 +1,11 @@
 // Finds tasks and projects: all of them, or one by the name that a caller gave.
 
-import { isNameFor } from "../../project/layouts/ocws";
+import { isNameFor, robotsIn } from "../../project/layouts/ocws";
 import { requireOne } from "../../project/workspace";
 import { unlessFailure } from "../../system/errors";
 import { isDispatch, mailPlaces, readMail } from "./notice";
 import { taskPlaceOf } from "./notice-task";
 import { nameFor, projectsIn, type TaskPlace, taskFolders } from "./place";
-import { robotsIn } from "./robots";
 
 const HINT = "`foreman list` shows the tasks and their projects.";
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { robotsIn } from "../../project/layouts/ocws";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
@@ -17,7 +18,7 @@ import type { TaskPlace } from "./place";
 import { projectFolder } from "./place";
 import { setExisting, setOrAdd } from "./record";
 import { resultElsewhere } from "./result";
-import { noteWork, robotsIn } from "./robots";
+import { noteWork } from "./robots";
 import type { Actor, State } from "./rules";
 import { attemptOf, parseTask, readTask, stateIn, type Task, taskFile } from "./task";
 

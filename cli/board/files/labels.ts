@@ -34,3 +34,6 @@ export const RECORD = {
   attempts: ["执行批次记录"],
   changes: ["变更记录"],
 } as const;
+
+/** "None", as the dependency of a task that has none. */
+export const NONE = "无";

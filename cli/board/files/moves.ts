@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { robotsIn } from "../../project/layouts/ocws";
 import { userNow } from "../../project/zone";
 import { Failure, unlessFailure } from "../../system/errors";
 import { editMarkdown } from "../../system/markdown/file";
@@ -16,7 +17,7 @@ import { taskPlaceOf } from "./notice-task";
 import type { TaskPlace } from "./place";
 import { logAlways, logChange, setConclusion, setExisting, setOrAdd, type Values } from "./record";
 import { latestReport } from "./report";
-import { robotsIn, rolesOf } from "./robots";
+import { rolesOf } from "./robots";
 import { type Actor, isInHand, MOVES, nameOf, requireLegal, type State } from "./rules";
 import {
   attemptFolder,

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isNameFor, PROJECTS } from "../../project/layouts/ocws";
+import { isNameFor, PROJECTS, robotsIn } from "../../project/layouts/ocws";
 import { Failure, unlessFailure } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
@@ -8,7 +8,6 @@ import type { Markdown } from "../../system/markdown/markdown";
 import { pathFrom, realPath, staysWithin } from "../../system/paths";
 import { fieldOf, isDispatch, type Mail, missingFields, NOTICE_PATHS, noticesOf, REBUILD } from "./notice";
 import { nameFor, projectFolder, projectsIn, rootOf, type TaskPlace, taskFolders } from "./place";
-import { robotsIn } from "./robots";
 
 // A notice may point at any file or folder of its project. Such a task still gets a folder in tasks/, for its state and
 // its logs, and its task.md keeps the notice's paths.

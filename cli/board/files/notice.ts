@@ -116,7 +116,7 @@ export function meansWaiting(status: string): boolean {
 export function mailText(title: string, sections: Record<string, Record<string, string | undefined>>): string {
   const blocks = Object.entries(sections).flatMap(([heading, fields]) => {
     const lines = Object.entries(fields).flatMap(([key, value]) =>
-      value === undefined ? [] : `- ${key}: ${asValue(value, { wrapping: "", inFrontMatter: false })}`,
+      value === undefined ? [] : `- ${key}: ${asValue(value)}`,
     );
     return lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : [];
   });

@@ -2,7 +2,7 @@
 
 import type { Markdown, Section } from "../../system/markdown/markdown";
 import { asValue, inert, inline, itemText, meansNone } from "../../system/markdown/values";
-import { CRITERION_LABEL, TASK } from "./labels";
+import { CRITERION_LABEL, NONE, TASK } from "./labels";
 import { withSection } from "./record";
 import { parseTask, type Task } from "./task";
 
@@ -36,9 +36,7 @@ export function setCriteria(task: Task, criteria: readonly string[]): Markdown {
   const from = kept < 0 ? numbered.length : kept;
   for (const { line, below } of numbered.slice(from).reverse())
     for (const each of [line, ...below].reverse()) file = file.removeLine(each);
-  const value = (text: string): string => asValue(text, { wrapping: "", inFrontMatter: false });
-  // "Acceptance item 1: …"
-  return file.addLines(section(), criteria.map((text, at) => `- 验收项 ${at + 1}：${value(text)}`).slice(from));
+  return file.addLines(section(), criteriaLines(criteria).slice(from));
 }
 
 export function setDependencies(task: Task, dependencies: readonly string[]): Markdown {
@@ -50,11 +48,17 @@ export function setDependencies(task: Task, dependencies: readonly string[]): Ma
       file = lines.reduceRight((each, gone) => each.removeLine(gone), file);
   }
   const present = file.field(TASK.dependency) ? parseTask(task, file).dependencies : [];
-  const missing = dependencies.length > 0 ? dependencies.filter((id) => !present.includes(id)) : ["无"]; // "none"
+  const missing = dependencies.length > 0 ? dependencies.filter((id) => !present.includes(id)) : [NONE];
   const heading = [TASK.dependency[1]] as const;
   file = withSection(file, heading);
-  return file.addLines(
-    file.section(heading) as Section,
-    missing.map((id) => `- ${TASK.dependency[0]}：\`${id}\``),
-  );
+  return file.addLines(file.section(heading) as Section, dependencyFields(missing));
+}
+
+/** "Acceptance item 1: …" */
+export function criteriaLines(criteria: readonly string[]): string[] {
+  return criteria.map((text, at) => `- 验收项 ${at + 1}：${asValue(text)}`);
+}
+
+export function dependencyFields(ids: readonly string[]): string[] {
+  return ids.map((id) => `- ${TASK.dependency[0]}：\`${id}\``);
 }

@@ -23,8 +23,6 @@ const ROLE_NAMES: Record<Role, RegExp> = {
   gatekeeper: /gatekeeper|门禁者/i,
 };
 
-export { robotsIn };
-
 export function robotFolder(root: string, name: string): string {
   return path.join(root, ROBOTS, name);
 }

@@ -74,9 +74,10 @@ function makeNew(root: string, task: Task, actor: Actor, word: Word, reason: str
   if (isInHand(task)) file = logAttempt(file, task, at, word);
   file = setConclusion(setOrAdd(file, TASK.attempt, nextAttempt(task)), reason);
   const was = `${task.state}${task.assignee ? `, ${task.assignee}` : ""}`;
-  file = logAlways(file, at, actor, `${word} (was ${was}): ${reason}${weakened ? ` (${weakened})` : ""}`);
+  const fullReason = weakened ? `${reason} (${weakened})` : reason;
+  file = logAlways(file, at, actor, `${word} (was ${was}): ${fullReason}`);
   const effects = { at, actor, stopped: stopOf(task, word, reason) };
-  const blocked = word === "blocked" ? `${reason}${weakened ? ` (${weakened})` : ""}` : weakened;
+  const blocked = word === "blocked" ? fullReason : weakened;
   return blocked ? commitBlocked(root, task, file, blocked, effects) : commitMove(root, task, file, effects);
 }
 

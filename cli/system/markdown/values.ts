@@ -51,7 +51,7 @@ export function inert(text: string): string {
 }
 
 /** Escapes text for use as a field's value, inside its quotes or backticks. */
-export function asValue(text: string, { wrapping, inFrontMatter }: Pick<Field, "wrapping" | "inFrontMatter">): string {
+export function asValue(text: string, { wrapping = "", inFrontMatter = false }: Partial<Field> = {}): string {
   const line = inline(text);
   if (wrapping === "`") return line.replaceAll("`", "'");
   if (wrapping === "'") return line.replaceAll("'", "''");

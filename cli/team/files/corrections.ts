@@ -7,7 +7,7 @@ import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown, Section } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { isUnset, itemText } from "../../system/markdown/values";
-import { brief } from "../../system/text";
+import { brief, compareText } from "../../system/text";
 import { hiddenFrom } from "./visibility";
 
 const MAX_CHARACTERS = 6000;
@@ -54,7 +54,7 @@ export function correctionsIn(file: Markdown): Correction[] {
       latest = correction.day ?? latest;
       return { correction, age: latest };
     })
-    .sort((a, b) => Number(a.age > b.age) - Number(a.age < b.age))
+    .sort((a, b) => compareText(a.age, b.age))
     .map(({ correction }) => correction);
 }
 

@@ -12,6 +12,11 @@ export function writersOf({ members }: Team, file: string): Member[] {
   return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
 }
 
+/** A member that owns no file is judged by its logs. */
+export function outputsOf(root: string, { writes, folder }: Member): string[] {
+  return writes.length > 0 ? writes : [pathFrom(root, path.join(folder, "memory"))];
+}
+
 /** Whether two paths or globs are the same, or one covers the other. */
 export function overlap(one: string, other: string): boolean {
   return covers(one, other) || covers(other, one);

@@ -6,9 +6,8 @@ import type { Member, Team } from "../../project/members";
 import { projectAt } from "../../project/project";
 import { findProgram } from "../../system/environment";
 import { asFailure, unlessMissing } from "../../system/errors";
-import { pathFrom } from "../../system/paths";
 import { shellWord } from "../../system/text";
-import { ago, lastWritten } from "../files/freshness";
+import { ago, lastWritten, outputsOf } from "../files/freshness";
 import { type Schedule, type ScheduledMember, type Timetable, timetableOf } from "../files/timetable";
 import { agentId, type CronJob, jobKey, listJobs } from "./openclaw";
 
@@ -135,11 +134,6 @@ function outputFinding({ root }: Team, member: Member, due: number): Finding | u
   const message = `${member.name} ${hasWorked ? "has worked on the board" : `was due ${ago(due)}`}, but ${files.join(", ")} ${state}.`;
   const remedy = "Check that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
   return { ...finding("stale-output", hasWorked ? "warning" : "error", message, remedy), path: files[0] ?? null };
-}
-
-/** A member that owns no file is judged by its logs. */
-function outputsOf(root: string, { writes, folder }: Member): string[] {
-  return writes.length > 0 ? writes : [pathFrom(root, path.join(folder, "memory"))];
 }
 
 function finding(kind: string, severity: Finding["severity"], message: string, remedy: string): Finding {

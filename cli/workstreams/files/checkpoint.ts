@@ -108,7 +108,7 @@ export function applyUpdate(
 /** Appends a decision in the form that the earlier ones have. */
 export function withDecision(file: Markdown, decision: string, day: string): Markdown {
   const text = inline(decision);
-  const value = asValue(text, { wrapping: "", inFrontMatter: false });
+  const value = asValue(text);
   const numbers = file.outline.sections.flatMap(({ title }) => /^D(\d+)\b/.exec(title)?.[1] ?? []).map(Number);
   if (numbers.length > 0) return file.append(["", `## D${Math.max(...numbers) + 1} — ${text}`, `- date: ${day}`]);
   if (file.field(["Decision"])?.line.text.startsWith("**"))
