@@ -50,7 +50,10 @@ function fromReceipt(
   return { ...bareResult(task, { ...blankEvidence(tree), ...evidence }), report: pathInTask(root, task, name) };
 }
 
-/** A report written by hand replaces only the review. It never overrides a refusal by the gate. */
+/**
+ * A report written by hand replaces only the review. It never overrides a refusal by the gate, and it is not checked
+ * against later corrections.
+ */
 async function fromManualReport(
   session: Session,
   subject: BriefedCase,

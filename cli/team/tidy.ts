@@ -131,7 +131,7 @@ function recurringCorrections(
   });
 }
 
-/** Refusals that several features got, or that one feature got three times. */
+/** Refusals that several features got, or that one feature got three times. A board's returned tasks are not read. */
 function recurringRefusals(project: Project, since: string): Candidate[] {
   const occurrences = recentEntries(project, { limit: Number.POSITIVE_INFINITY })
     .filter(({ action, timestamp }) => action === "refused" && timestamp >= since)

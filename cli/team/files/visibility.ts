@@ -25,7 +25,8 @@ const CREDENTIALS = /(^|\/)(\.|infra\.md$)/i;
 
 /**
  * Says why a file may not be shown, as the rest of a sentence that begins with its name, or `undefined` if it may.
- * Both the given path and the real path, with links followed, must be allowed.
+ * Both the given path and the real path, with links followed, must be allowed. A copy or a hard link counts as a
+ * file of its own.
  */
 export function hiddenFrom(team: TeamFolders, { member, direct }: Viewer): (file: string) => string | undefined {
   const root = realPath(team.root);

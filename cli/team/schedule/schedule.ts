@@ -49,6 +49,7 @@ export async function schedule(session: Session, options: ScheduleOptions): Prom
     "openclaw",
     ...[notify, ...Object.values(team.config.probes).map((probe) => probe.command)].map(programOf),
   ];
+  // Nothing is remembered between runs, so the command is run again every hour while an error lasts.
   const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
   const commands = crontab
     ? scheduled.map((entry) => agentLine(team, entry, crontab))
