@@ -10,34 +10,41 @@ import { workloadOf } from "./files/notice";
 import { projectsIn } from "./files/place";
 import { rolesOf } from "./files/robots";
 
+interface Hints {
+  /** The name is that of something new, or is free text, so it is not looked up. */
+  isNew?: boolean;
+  /** The call makes a feature, or has a flag that only a list takes. */
+  suitsList?: boolean;
+}
+
 /**
  * The board that a verb should work on, if any. If there is also a feature list, a task or feature that is named
  * decides. Otherwise the nearer one is used, and in the same folder the list is used unless the caller works on
  * the board.
- *
- * @param isNew The name is that of something new, or is free text, so it is not looked up.
  */
-export function boardFor(session: Session, named: string | undefined, isNew = false): string | undefined {
+export function boardFor(session: Session, named: string | undefined, hints: Hints = {}): string | undefined {
   const root = findOcwsRoot(session.cwd);
   const list = root === undefined ? undefined : session.findProject();
   if (root === undefined || list === undefined || list.root.length < root.length) return root;
-  if (named !== undefined && !isNew) {
+  if (named !== undefined && !hints.isNew) {
     const onBoard = isTask(root, named);
     if (onBoard !== mayBeFeature(list, named)) return onBoard ? root : undefined;
   }
-  return /^(PRJ|TASK)-\d/.test(named ?? "") || (list.root === root && worksOnBoard(session, list)) ? root : undefined;
+  return /^(PRJ|TASK)-\d/.test(named ?? "") || (list.root === root && worksOnBoard(session, list, hints))
+    ? root
+    : undefined;
 }
 
 /**
  * For a list at a board's root. A robot's full name always means the board. Its short name also holds claims on the
- * list, so it means the list while it has one, and for an executor who has no task.
+ * list, so it means the list while it has one, in a call that suits the list, and for an executor who has no task.
  */
-function worksOnBoard(session: Session, list: Project): boolean {
+function worksOnBoard(session: Session, list: Project, { suitsList }: Hints): boolean {
   const { root } = list;
   const robot = session.agent && robotOf(root, session.agent);
   if (!robot) return false;
   if (robot === session.agent) return true;
-  if (new Claims(list, session).mine()) return false;
+  if (suitsList || new Claims(list, session).mine()) return false;
   return rolesOf(root, robot).some((role) => role !== "executor") || workloadOf(root, robot) > 0;
 }
 

@@ -43,12 +43,15 @@ export class Call {
   boardRoot(flagsAllowedOnBoard: readonly string[] = []): string | undefined {
     const { verb } = this;
     const { project, feature } = verb.opts();
-    const isNew = feature === undefined && ["add", "note"].includes(verb.name());
-    // Only a board has --project.
-    const root = project ? findOcwsRoot(this.session.cwd) : boardFor(this.session, feature ?? verb.args[0], isNew);
-    if (!root) return undefined;
     const given = verb.options.filter((option) => verb.getOptionValueSource(option.attributeName()) === "cli");
     const wrong = given.find((option) => !flagsAllowedOnBoard.includes(option.attributeName()));
+    const hints = {
+      isNew: feature === undefined && ["add", "note"].includes(verb.name()),
+      suitsList: wrong !== undefined || verb.name() === "add",
+    };
+    // Only a board has --project.
+    const root = project ? findOcwsRoot(this.session.cwd) : boardFor(this.session, feature ?? verb.args[0], hints);
+    if (!root) return undefined;
     if (wrong) throw new Failure("invalid", `${wrong.long} does not apply to an OCWS board.`, "Leave it out.");
     return root;
   }

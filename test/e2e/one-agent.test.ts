@@ -104,6 +104,9 @@ test.concurrent("beside a list, a short name keeps its claim, and an executor wi
   const nextFor = async (name) => (await box.foreman("next", "--as", name, "--json")).json;
   expect((await nextFor("writer")).feature.id).toBe("cart");
   expect((await nextFor("planner")).jobs).toMatchObject([{ move: "assign" }]);
+  await box.ok("add", "tax", "Add tax", "--as", "planner");
+  expect(box.json("ai/feature_list.json").features.map(({ id }) => id)).toContain("tax");
+  expect((await box.ok("next", "--no-branch", "-d", "--as", "planner", "--json")).json.feature.id).toBe("pay");
   await box.ok("assign", "TASK-001", "writer");
   expect(await nextFor("writer")).toMatchObject({ feature: { id: "cart" }, resumed: true });
   expect((await box.foreman("done", "--as", "writer", "--json")).json.feature.id).toBe("cart");
