@@ -8,30 +8,45 @@ type FailureKind = "refused" | "invalid" | "unavailable" | "waiting";
 
 /**
  * Why a command failed or the gate stopped. Programs decide by the code; messages are for people, and may be reworded.
- * docs/commands.md explains each one. A failure with no code of its own has its kind as its code.
+ * docs/reference/output.md lists them. A failure with no code of its own has its kind as its code.
  */
 export type Code =
   | FailureKind
   | "merge-conflict"
+  /** A board's task has no state, or an unknown one. */
   | "illegal-state"
+  /** Git cannot commit the files as the checks would see them. */
   | "cannot-commit"
+  /** Some files may not be this task's work. `--include` or `--exclude` answers that. */
   | "unclear-ownership"
+  /** Nothing was delivered, or an attempt changed nothing. */
   | "no-work"
+  /** Files changed while the gate ran. */
   | "files-changed"
+  /** The user edited the feature while it was being built. */
   | "terms-edited"
+  /** A finding needs an explanation or an approval. */
   | "blocking-finding"
   | "secret-or-huge-file"
+  /** The feature requires tests that are not there. */
   | "tests-missing"
+  /** There are tests that the checks did not run. */
   | "tests-not-run"
   | "check-failed"
   | "check-timed-out"
   | "check-could-not-run"
+  /** A user interface was delivered with no screenshot. */
   | "no-screenshot"
+  /** A light task lacks the proof that its kind needs. */
   | "no-proof"
   | "review-rejected"
+  /** No reviewer answered. */
   | "no-reviewer"
+  /** A person's `foreman approve` would let the work go on. */
   | "needs-approval"
+  /** The change does not fit its kind, such as `docs` that edits code. */
   | "wrong-kind"
+  /** A git hook, or `git commit` itself, failed. */
   | "hook-refused"
   | "hook-timed-out";
 

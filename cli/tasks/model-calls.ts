@@ -1,7 +1,7 @@
 import { digest } from "../system/digest";
 import type { ModelCall, Receipt } from "./receipt";
 
-/** Only what the CLIs reported. A sum is `null` if no call reported it. */
+/** Only what the CLIs reported. A sum is `null` if no call reported it. An unusable review is not counted. */
 export interface Totals {
   tokens: number | null;
   costUsd: number | null;

@@ -70,7 +70,7 @@ export function provision(copy: Copy, entries: readonly TreeEntry[], extras: Ext
 
 /**
  * Lets a copy of a tree reach the installed packages, while the project's own packages resolve inside the copy.
- * Returns the folders that it made.
+ * A third-party package that imports one of those still gets the user's tree. Returns the folders that it made.
  */
 function linkInstalled(copy: Copy, installed: readonly string[]): string[] {
   const made: string[] = [];

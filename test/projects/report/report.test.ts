@@ -1,4 +1,4 @@
-// With SCREENSHOTS set to a folder, it leaves a picture of each view there. docs/report.png is its `report.png`.
+// With SCREENSHOTS set to a folder, it leaves a picture of each view there, such as docs/guides/report.png.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";

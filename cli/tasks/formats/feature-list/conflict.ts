@@ -33,6 +33,7 @@ function fromStages({ root, list }: Project, text: string): Merged | undefined {
   return unlessFailure(() => mergeLists({ base, ours, theirs }, userZone(root)));
 }
 
+/** Only the diff3 style has the ancestor. Without it, every difference counts as a change on both sides. */
 function markedSides(text: string): Sides {
   const lines: Record<keyof Sides, string[]> = { base: [], ours: [], theirs: [] };
   let markers = "";
