@@ -5,7 +5,6 @@ import { type Project, requireRepository } from "../../project/project";
 import { gitList } from "../../system/git";
 import { maskStrings } from "../../system/secrets";
 import { trailersIn } from "../adhoc/trailers";
-import { configAt } from "../verify/commits";
 import { identityOf, receiptsAt } from "../verify/explanations";
 import { guardRange, type Range } from "../verify/range";
 import { adhocEntry, type Commit, type Entry, featureEntry, type Waiver } from "./entries";
@@ -34,9 +33,9 @@ export async function branchSummary(project: Project, base: string, tip = "HEAD"
   return summaryOf(project, guardRange(project, base, present, false, tip));
 }
 
-export function summaryOf(project: Project, { report, change }: Range): BranchSummary {
-  const { base, from, head, findings } = report;
-  const usualTier = configAt(project, base).tier;
+export function summaryOf(project: Project, { report, change, baseConfig }: Range): BranchSummary {
+  const { from, head, findings } = report;
+  const usualTier = baseConfig.tier;
   const old = new Set(receiptsAt(project, from).map(identityOf));
   const receipts = receiptsAt(project, head).filter((receipt) => !old.has(identityOf(receipt)));
   const commits = commitsIn(project, from, head);

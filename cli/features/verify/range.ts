@@ -4,7 +4,7 @@ import { describeFinding } from "../../gate/steps/guard";
 import type { Settings as AllSettings } from "../../gate/terms";
 import { changedTerms, extendTerms, tddModeOf, termsOf } from "../../gate/terms";
 import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
-import { type OwnTier, ownTierOf, readProjectLayer } from "../../project/config";
+import { type Config, type OwnTier, ownTierOf, readProjectLayer } from "../../project/config";
 import { rootFilesOf } from "../../project/config-root";
 import { type Project, requireRepository } from "../../project/project";
 import { DEFAULT_TIER, strictest } from "../../project/tiers";
@@ -47,7 +47,9 @@ export interface Range {
   faults: Fault[];
   /** The settings that the rest of `verify` uses. */
   settings: Settings;
+  /** The project's own tier, by which receipts are found. */
   ownTier: OwnTier;
+  baseConfig: Config;
 }
 
 /** Guards the commits from `ref` to `tip` under `ref`'s settings, and looks for an explanation of each `block`. */
@@ -81,8 +83,8 @@ export function guardRange(project: Project, ref: string, present: Settings, str
     report,
     change,
     faults: binding ? open.map(faultOf) : [],
-    settings: settingsToVerifyWith(project, report, open, present),
-    ownTier: ownTierToVerifyWith(project, report, open),
+    baseConfig: config,
+    ...settingsToVerifyWith(project, report, open, config, present),
   };
 }
 
@@ -99,41 +101,40 @@ function settingsToVerifyWith(
   project: Project,
   { base, from, head }: RangeReport,
   open: Finding[],
+  baseConfig: Config,
   present: Settings,
-): Settings {
-  const config = configAt(project, base);
+): Pick<Range, "settings" | "ownTier"> {
   const { tier, knownFailures, allowUnrunTests } = present.config;
-  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
-  const isExplained = (files: readonly string[]): boolean =>
-    listAt(project, from) !== undefined && !open.some(({ path }) => files.includes(path));
+  const ownTier = ownTierOf(readProjectLayer(project));
+  if (!listAt(project, base))
+    return { settings: { ...present, config: { ...baseConfig, tier, knownFailures, allowUnrunTests } }, ownTier };
+  const hadList = listAt(project, from) !== undefined;
+  const isExplained = (files: readonly string[]): boolean => hadList && !open.some(({ path }) => files.includes(path));
+  const isConfigExplained = isExplained(settingsFiles(project));
+  const accepted = <T>(ofBase: T, ofFrom: T, ofHead: T): T =>
+    isConfigExplained && ofFrom !== ofHead ? ofHead : ofBase;
 
-  const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
-  const isTierChangeExplained = tierFrom !== tierHead && isExplained(settingsFiles(project));
+  const [fromConfig, headConfig] = [configAt(project, from), configAt(project, head)];
+  const excuses = isConfigExplained ? headConfig : baseConfig;
+  const config = {
+    ...baseConfig,
+    tier: strictest([accepted(baseConfig.tier, fromConfig.tier, headConfig.tier), tier]),
+    knownFailures: excuses.knownFailures,
+    allowUnrunTests: excuses.allowUnrunTests,
+  };
+  const ownTiers = [accepted(ownTierAt(project, base), ownTierAt(project, from), ownTierAt(project, head)), ownTier];
+
   const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
   const corrected = isExplained([project.prefix + project.capabilities.name])
     ? CHECK_NAMES.filter((name) => ofFrom[name] !== undefined && ofFrom[name] !== ofHead[name])
     : [];
-  const configForKnownFailures = isExplained(settingsFiles(project)) ? configAt(project, head) : config;
+  const checks = collectChecks((name) =>
+    corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]),
+  );
   return {
-    config: {
-      ...config,
-      tier: strictest([isTierChangeExplained ? tierHead : config.tier, tier]),
-      knownFailures: configForKnownFailures.knownFailures,
-      allowUnrunTests: configForKnownFailures.allowUnrunTests,
-    },
-    checks: collectChecks((name) => (corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]))),
+    settings: { config, checks },
+    ownTier: ownTiers.some(Boolean) ? strictest(ownTiers.map((each) => each ?? DEFAULT_TIER)) : undefined,
   };
-}
-
-/** Receipts are found by the project's own tier, which follows the same rule as the default tier above. */
-function ownTierToVerifyWith(project: Project, { base, from, head }: RangeReport, open: Finding[]): OwnTier {
-  const present = ownTierOf(readProjectLayer(project));
-  if (!listAt(project, base)) return present;
-  const [ofBase, ofFrom, ofHead] = [base, from, head].map((side) => ownTierAt(project, side));
-  const isExplained =
-    ofFrom !== ofHead && listAt(project, from) && !open.some(({ path }) => settingsFiles(project).includes(path));
-  const tiers = [isExplained ? ofHead : ofBase, present];
-  return tiers.some(Boolean) ? strictest(tiers.map((tier) => tier ?? DEFAULT_TIER)) : undefined;
 }
 
 /**

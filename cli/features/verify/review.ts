@@ -10,7 +10,7 @@ import { withScratchFolder } from "../../system/files";
 import { commandOf, type Feature, tierOf } from "../../tasks/feature";
 import { featuresAt } from "../../tasks/read-list";
 import type { CheckResult, Receipt } from "../../tasks/receipt";
-import { configAt, guardTerms } from "./commits";
+import { guardTerms } from "./commits";
 import { accountOf, type Explanation, receiptsAt } from "./explanations";
 import type { Fault } from "./fault";
 import type { Range } from "./range";
@@ -48,8 +48,7 @@ const EXPLANATIONS_ALONE: ReviewSubject = {
 /** Has the base's reviewers judge what became passing in the range, and the range's explanations. */
 export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatReview[]; faults: Fault[] }> {
   const { project, range, checks, progress } = request;
-  const { change, report } = range;
-  const config = configAt(project, report.base);
+  const { change, report, baseConfig: config } = range;
   const added = new Set(change.files.filter(({ before, path }) => before?.path !== path).map(({ path }) => path));
   const reviewers = guardTerms(config).reviewers.filter(
     (agent) => !reviewerFiles([agent], project.prefix).some((file) => added.has(file)),
@@ -105,7 +104,6 @@ function becamePassing({ project, range, passing, held }: Request): ReviewSubjec
   const [atBase, atFork] = [base, from].map(
     (side) => new Map(featuresAt(range.change.repository, side, project).map((each) => [each.id, each])),
   );
-  const defaultTier = configAt(project, base).tier;
   const old = new Set(receiptsAt(project, from).map((receipt) => JSON.stringify(receipt)));
   return passing.flatMap((feature) => {
     const receipt = held.find((each) => each.feature === feature.id);
@@ -113,7 +111,7 @@ function becamePassing({ project, range, passing, held }: Request): ReviewSubjec
     const stood = receipt ? old.has(JSON.stringify(receipt)) : `${before?.acceptance}` === `${feature.acceptance}`;
     if (before?.status === "passing" && stood) return [];
     const tier = strictest([
-      tierOf(atBase?.get(feature.id) ?? { tags: [] }, defaultTier),
+      tierOf(atBase?.get(feature.id) ?? { tags: [] }, range.baseConfig.tier),
       tierOf(feature, range.settings.config.tier),
     ]);
     const provedByChecks = tier === "light" && feature.acceptance.some(commandOf);
