@@ -122,11 +122,11 @@ export function endTask(project: Project, leftOut: readonly string[]): void {
   }));
 }
 
-export function exclusionsOnly(choices: WorktreeState["choices"]): WorktreeState["choices"] {
+function exclusionsOnly(choices: WorktreeState["choices"]): WorktreeState["choices"] {
   return choices.flatMap(({ path, include }) => (include ? [] : { path, include }));
 }
 
-export function onlyFiles(left: WorktreeState["left"], kept: ReadonlySet<string>): WorktreeState["left"] {
+function onlyFiles(left: WorktreeState["left"], kept: ReadonlySet<string>): WorktreeState["left"] {
   return left
     .map((each) => ({ ...each, files: each.files.filter((file) => kept.has(file)) }))
     .filter(({ files }) => files.length > 0);

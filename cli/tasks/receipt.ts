@@ -48,7 +48,7 @@ export type ReviewerTest = z.infer<typeof reviewerTestSchema>;
 const proof = { test: z.optional(z.nullable(reviewerTestSchema)), testRun: z.optional(trialSchema) };
 
 /** A security hole, a loss of data, a crash or a wrong result that a change introduces. */
-export const defectSchema = z.object({
+const defectSchema = z.object({
   path: z.string(),
   line: z.nullable(z.number()),
   kind: z.string(),

@@ -173,7 +173,7 @@ function faultOf(finding: Finding): Fault {
 }
 
 /** Settings and features that ask for less at `to` than at `from`. Empty if `from` has no list yet. */
-export function weakenedTerms(project: Project, from: string, to: string): RangeFinding[] {
+function weakenedTerms(project: Project, from: string, to: string): RangeFinding[] {
   const [before, after] = [listAt(project, from), listAt(project, to)];
   if (!before) return [];
   const was = { config: configAt(project, from), checks: checksAt(project, from), tdd: tddModeOf(before) };
