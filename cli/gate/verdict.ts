@@ -82,6 +82,11 @@ export function describeUnrun(unrun: readonly UnrunTests[]): string {
   return `No check runs these tests: ${someOf(kinds, 5)}.`;
 }
 
+/** A reviewer's test, for whoever must add it to the suite. */
+export function describeTest({ path, content }: ReviewerTest): string {
+  return `--- ${path}\n${content.trimEnd()}\n--- end of ${path}`;
+}
+
 export type Progress = (message: string) => void;
 
 /** Fields that are later compared with the tree. Secrets are not masked in them, nor in the terms. */

@@ -1,6 +1,6 @@
 import role from "../../agents/implementer.md?raw";
 import type { ClaimedTask } from "../features/next";
-import type { Stop } from "../gate/verdict";
+import { describeTest, type Stop } from "../gate/verdict";
 import { roleText } from "../providers/provider";
 import { maskSecrets } from "../system/secrets";
 
@@ -48,7 +48,7 @@ export function correctionsPart(corrections: readonly string[]): string {
 
 /** All that the gate said, for the implementer's next prompt. */
 export function describeStop({ step, reasons, tail, log, tests = [], remedy }: Stop): string {
-  const files = tests.map(({ path, content }) => `--- ${path}\n${content.trimEnd()}\n--- end of ${path}`);
+  const files = tests.map(describeTest);
   return maskSecrets(
     [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, ...files, remedy].filter(Boolean).join("\n"),
   );

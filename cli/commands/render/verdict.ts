@@ -1,5 +1,5 @@
 import type { Stop, Verdict } from "../../gate/verdict";
-import { describeUnrun } from "../../gate/verdict";
+import { describeTest, describeUnrun } from "../../gate/verdict";
 import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";
 import type { CheckResult, Finding, Review, Trial } from "../../tasks/receipt";
@@ -110,7 +110,7 @@ export function reasonLines(verdict: Pick<Verdict, "newByProducts">, stop: Stop,
     stop.reasons.length > 15 && `  … and ${stop.reasons.length - 15} more (--json has all)`,
     stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
     stop.log && `Full log: ${stop.log}`,
-    stop.tests?.map(({ path, content }) => ["", `--- ${path}`, content.trimEnd(), `--- end of ${path}`]),
+    stop.tests?.map((test) => ["", describeTest(test)]),
     byProductLines(verdict),
     "",
     stop.remedy,
