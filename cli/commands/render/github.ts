@@ -1,5 +1,6 @@
 import { summaryMarkdown } from "../../features/summary/markdown";
 import type { VerifyResult } from "../../features/verify/verify";
+import { fenceFor } from "../../system/markdown/escape";
 import { clip, count, oneLine, plain } from "../../system/text";
 import { explainedLine, OUTCOMES, reviewLines, sortFindings, tally } from "./verify";
 
@@ -78,6 +79,6 @@ function listed(title: string, items: readonly string[]): (string | false)[] {
 
 function fenced(item: string): string {
   const text = clip(plain(item), MAX_CHARACTERS);
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const fence = fenceFor(text, 3);
   return `${fence}text\n${text}\n${fence}`;
 }

@@ -16,9 +16,12 @@ export function asPlainMarkdown(text: string): string {
     .join(" ");
 }
 
-/** The fence is longer than any run of backticks in the text. */
+/** Backticks that can enclose a text: more than any run of them in it. */
+export function fenceFor(text: string, shortest = 1): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), shortest));
+}
+
 export function codeSpan(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  const [fence, pad] = [fenceFor(text), text.includes("`") ? " " : ""];
   return `${fence}${pad}${text}${pad}${fence}`;
 }
