@@ -138,9 +138,10 @@ function text(result: NextResult, session: Session): Lines {
   ];
 }
 
-function allFinished({ stats }: NextResult): string {
+function allFinished({ stats, warning }: Extract<NextResult, { kind: "complete" }>): string {
   if (stats.total === 0) return "The list has no features yet.";
-  return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} unverified` : ""}.`;
+  const summary = warning ? "No feature is left to hand out" : "All features are finished";
+  return `${summary}: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} unverified` : ""}.`;
 }
 
 function claimedTaskLines(task: ClaimedTask, session: Session, problems: Lines): Lines {

@@ -44,7 +44,9 @@ test("a task file of Backlog.md brings what it waits for, and its folder then ad
 
 test("`next` names a row of tick.md that is open under a tick", async () => {
   const box = new Sandbox().write({ "tick.md": "# Tasks\n\n- [x] First\n  - [ ] Child left\n" });
-  expect((await box.ok("next")).stdout).toMatch(/1 row is open under a ticked task: Child left.*done --claimed/s);
+  const { stdout } = await box.ok("next");
+  expect(stdout).toMatch(/1 row is open under a ticked task: Child left.*done --claimed/s);
+  expect(stdout).not.toContain("finished");
 });
 
 test.each([
