@@ -121,6 +121,13 @@ describe.concurrent("a worker's tree", () => {
     expect(warningsOf(result)).toContain("pass here and not in a worktree");
   });
 
+  test("has its failed bootstrap shown, also where the user's own tree fails too", async () => {
+    const box = await unattended({ checks: { lint: "false" } });
+    box.write({ "ai/init.sh": "echo no such registry; exit 1\n" }).commit();
+    const { code, output } = await run(box);
+    expect([code, output]).toEqual([3, expect.stringMatching(/On the untouched tree.*no such registry/s)]);
+  });
+
   test("must be able to sign a commit before any model is called", async () => {
     const box = await unattended();
     box.git("config", "commit.gpgsign", "true");

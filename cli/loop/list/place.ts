@@ -85,7 +85,13 @@ function noWorktrees(why: string | undefined): Failure {
 }
 
 async function preflightHomeInstead(home: Project, session: Session, inWorktree: Failure): Promise<void> {
-  if (succeeds(() => requireCleanTree(home))) return preflightInPlace(home, session);
+  if (succeeds(() => requireCleanTree(home))) {
+    return preflightInPlace(home, session).catch((error) => {
+      if (!(error instanceof Failure)) throw error;
+      // The cause may show only in the worktree, as a failed bootstrap does.
+      throw new Failure(error.kind, `${error.message}\n\n${inWorktree.message}`, error.remedy, error.code);
+    });
+  }
   const fallback =
     "If the failing step needs your uncommitted changes, commit them. If it works only in your own tree, commit or stash your changes so that the run can work there.";
   throw new Failure("unavailable", inWorktree.message, `${inWorktree.remedy}\n${fallback}`);
