@@ -162,6 +162,10 @@ describe("run --remote", () => {
     const box = await unattended();
     box.git("remote", "add", "origin", box.path("../nowhere.git"));
     expect([(await run(box, "--remote", "origin")).code, (await run(box, "--remote", "other")).code]).toEqual([3, 2]);
+    box.git("clone", "-q", "--bare", ".", "../remote.git");
+    box.git("remote", "set-url", "origin", "../remote.git");
+    const { code, output } = await run(box, "--remote", "origin");
+    expect([code, output]).toEqual([3, expect.stringContaining("is a relative path")]);
   });
 });
 

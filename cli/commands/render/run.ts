@@ -53,7 +53,7 @@ export function describeEnding({ outcome, attempts, commit, reason }: Ending): s
 }
 
 function prefixOf({ worker, feature }: { worker: number; feature: string }): string {
-  return `[${worker}] ${brief(feature)}:`;
+  return feature ? `[${worker}] ${brief(feature)}:` : `[${worker}]`;
 }
 
 function describeCaps(caps: Caps, unit: string): string {

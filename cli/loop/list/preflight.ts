@@ -21,6 +21,7 @@ const SIGNING_SECONDS = 30;
 
 /** Makes a worker's tree, and tries a commit and the checks in it. The checks are skipped if it has unfinished work. */
 export async function preflightWorktree(home: Project, session: Session, name: string, target: Target): Promise<void> {
+  if (target.remote) requireFullAddress(home, target.remote);
   const project = openWorktree(home, name);
   setRoute(project, target, true);
   if (holdsWork(project)) return preflightCommit(project);
@@ -29,6 +30,19 @@ export async function preflightWorktree(home: Project, session: Session, name: s
   await prepareWorktree(project, session.progress);
   await preflightCommit(project);
   await preflightChecks(project, session.with({ cwd: project.root, agent: undefined }), "In a fresh worktree");
+}
+
+/** From a worktree, a relative path leads somewhere else. The run would take that for an outage, and wait all night. */
+function requireFullAddress({ root }: Project, remote: string): void {
+  const relative = [[], ["--push"]]
+    .map((flags) => git(root, ["remote", "get-url", ...flags, remote]))
+    .find((url) => !/^~|:/.test(url) && !path.isAbsolute(url));
+  if (relative === undefined) return;
+  throw new Failure(
+    "unavailable",
+    `The address of ${remote} is a relative path, ${relative}, which a worktree cannot follow.`,
+    "Give it the full path, with `git remote set-url`.",
+  );
 }
 
 /** The user's ai/ may not be committed yet. This commits it in the worker's tree alone, which is reset before any work. */
