@@ -1,5 +1,8 @@
 // What `next --as` and `doctor` cost on a board with many tasks. See docs/performance.md.
 //   node bench/board.mjs [--tasks 1000] [--projects 20] [--executors 10] [--rounds 9]
+//
+// Of the tasks, 40% are archived with a report and no receipt, so that `doctor` reads every report; 20% each are new
+// and assigned, and 10% each done and failed. Each `next` must claim a new task, which is then failed, untimed.
 import { largeBoard } from "./support/board.mjs";
 import { readOptions } from "./support/options.mjs";
 import { budgetTable, describeMachine, interleave, time } from "./support/timing.mjs";

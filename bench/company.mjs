@@ -1,5 +1,8 @@
 // What `status` costs at the root of a company: a board, a team, workstreams and code. See docs/performance.md.
 //   node bench/company.mjs [--tasks 1000] [--projects 20] [--rounds 9]
+//
+// The board is that of board.mjs. Each project also has two workstreams, and every fourth a code project. The team is a
+// lead and four scheduled members in a named time zone.
 import assert from "node:assert";
 import fs from "node:fs";
 import path from "node:path";

@@ -1,5 +1,10 @@
 // How much time `foreman done` adds to that of the suite and the reviewer. See docs/performance.md.
 //   node bench/done.mjs [--rounds 9] [--files 5000] [--timeline]
+//
+// The repository has source files of 2 KB, 25 to a folder, and one node:test file. A sample resets it, drops all that
+// foreman kept, claims the feature, writes the work, and times `done`. "Suite and reviewer" is the time during which
+// any `node` that `done` started is running, logged by a wrapper that needs bash 5. The rest is foreman's own. Each
+// column is a median of its own, so a row need not add up exactly.
 import { readOptions } from "./support/options.mjs";
 import { largeProject, nodeTest } from "./support/project.mjs";
 import { covered, describeMachine, interleave, table, time } from "./support/timing.mjs";

@@ -1,5 +1,9 @@
 // How much faster several workers finish independent features than one. See docs/performance.md.
 //   node bench/parallel.mjs [--features 16] [--seconds 5] [--workers 4]
+//
+// The implementer is a script that sleeps, and then writes one source file and its test; the reviewer is a script that
+// approves. A sample is one whole `foreman run` in a fresh copy, and every feature must end verified. Only the sleep is
+// free of the processor, so a slower suite or fewer cores lowers the gain.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";

@@ -1,5 +1,10 @@
 // What the daily commands and the silent hook cost as a list grows, with Backlog.md beside them. See docs/performance.md.
 //   node bench/speed.mjs [--sizes 200,2000,20000] [--rounds 11] [--no-peer] [--also-node FILE]
+//
+// The list has two criteria a feature, two in three with a dependency, 30% verified, all committed. Each `next` is a
+// first claim, which costs more than resuming one. The hook is `plugin/hook.cjs` on an edit of a source file. Memory is
+// the highest resident size of the three commands, in a run of its own. Backlog.md's `task list --ready --limit 1`
+// claims nothing.
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";

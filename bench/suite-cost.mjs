@@ -1,5 +1,11 @@
 // How long `foreman done` takes, as a multiple of the suite, on vitest and pytest. See docs/performance.md.
 //   node bench/suite-cost.mjs [--rounds 2] [--short]
+//
+// The suite is 5 or 25 test files, run one after another, with an equal sleep in every test so that it takes 1.5 s or
+// 10 s. Each feature adds a function and its test file, and renames an old test; the reviewer is a script that
+// approves. A sample is one `done`, divided by the suite's own run inside it. The first feature's base has an unknown
+// test count, and each later one is a round, whose suite has one more file. Runs are never side by side, since two runs
+// of a suite may share a port or a database.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";

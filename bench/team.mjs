@@ -1,5 +1,7 @@
 // What `context --as` costs in a team with a year of logs, and what the silent hook costs there. See docs/performance.md.
 //   node bench/team.mjs [--days 365] [--rounds 15]
+//
+// The team is a lead and two members from the templates, each with a log of 40 lines a day, and one correction a day.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { readOptions } from "./support/options.mjs";

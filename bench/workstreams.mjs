@@ -1,5 +1,8 @@
 // What `context --thread` and `doctor` cost among many workstreams. See docs/performance.md.
 //   node bench/workstreams.mjs [--workstreams 1000] [--projects 20] [--rounds 9]
+//
+// Each workstream has all six files, and each project a structured TICK.md with plain values, so the YAML parser is not
+// loaded. One STATUS.md in ten has no date, so `doctor` asks git. Both commands read every brief on every run.
 import { readOptions } from "./support/options.mjs";
 import { budgetTable, describeMachine, interleave, time } from "./support/timing.mjs";
 import { Workbench } from "./support/workbench.mjs";
