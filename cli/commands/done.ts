@@ -8,7 +8,7 @@ import type { WithProposal } from "../features/pulls/done";
 import type { Finished } from "../features/routed";
 import type { Session } from "../project/session";
 import { STATE_IGNORED } from "../project/state";
-import { brief, count, shellWord } from "../system/text";
+import { brief, count, shellWord, someOf } from "../system/text";
 import { type AdhocFlags, adhocOptions, adhocView, withAdhocCriteria } from "./adhoc";
 import { withGateOptions } from "./check";
 import { EXIT, type ExitCode, exitFor } from "./output";
@@ -103,7 +103,7 @@ function onBoard(call: Call, root: string, options: DoneOptions): Promise<void> 
 
 function unverifiedLines(result: UnverifiedResult, session: Session): Lines {
   const { verified, fell, left, checks, commit, warnings } = result;
-  const describe = ({ id, reason }: UnverifiedResult["fell"][number]): string => brief(`${id}: ${reason}`, 400);
+  const describe = ({ id, reason }: UnverifiedResult["fell"][number]): string => brief(`${id}: ${reason}`, 700);
   const totals = `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`;
   if (checks) {
     const remedy =
@@ -119,7 +119,13 @@ function unverifiedLines(result: UnverifiedResult, session: Session): Lines {
   }
   return [
     totals,
-    section("Now needs_review", fell.map(describe), 8, "--json has all"),
+    verified.length > 0 && `Verified: ${someOf(verified, 20)}`,
+    section(
+      "Refused, and now needs_review (`foreman show <id>` has every reason)",
+      fell.map(describe),
+      20,
+      "--json has all",
+    ),
     section("Still unverified", left.map(describe), 4, "--json has all"),
     warningLines(warnings),
     nextStep(command(session, left.length > 0 ? "done --claimed" : "next")),

@@ -42,7 +42,7 @@ function onList(call: Call, { limit, ...filter }: Options): Promise<void> {
         brief(feature.description, 70),
       ]),
       problemLines(problems),
-      nextStep("foreman show <id>"),
+      nextStep(features.length > 0 ? "foreman show <id>" : "foreman status"),
     ],
   });
 }

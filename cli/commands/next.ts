@@ -152,7 +152,7 @@ function claimedTaskLines(task: ClaimedTask, session: Session, problems: Lines):
     goal !== "" && `Goal: ${brief(goal, 200)}`,
     `${task.dryRun ? "Up next is" : task.resumed ? "Resumed" : "Started"} ${bold(brief(feature.id))} (${tier} tier: ${TIER_MEANINGS[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
     task.branch && `Branch: ${task.branch.name}, to be merged into ${task.branch.trunk}`,
-    section("Criteria", numbered(feature.acceptance, 400), 15, showAll),
+    section("Criteria", numbered(feature.acceptance, 400), 30, showAll),
     section(
       notes.length > 3 ? `Latest notes (all: ${showAll})` : "Notes",
       notes.slice(-3).map((line) => brief(line, 200)),

@@ -127,7 +127,7 @@ Answer with one JSON object and nothing else:
   "vetoes": [<none, or for each: { "path": <file>, "reason": <why> }>],
   "defects": [<none, or for each: { "path": <file>, "line": <number>, "kind": <"security", "data-loss", "crash" or "wrong-result">, "input": <the exact input>, "expected": <what should happen>, "got": <what happens>, "test": <a test, or null> }>],
   "concerns": [<none, or up to three sentences>],
-  "contradicts": [<none, or for each verified feature listed above that the change makes false: { "feature": <its id>, "reason": <why> }>],
+  "contradicts": [<none; or, if verified features are listed above, for each that the change makes false: { "feature": <its id>, "reason": <why> }>],
   "summary": <one sentence> }
 
 Give one entry for each criterion that is yours to judge. A met criterion needs at least one piece of evidence: a file
