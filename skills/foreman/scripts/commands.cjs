@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -191,24 +190,30 @@ var require_features = __commonJS({
   }
 });
 
+// shared:cli/board/edit.ts
+var require_edit = __commonJS({
+  "shared:cli/board/edit.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/edit.ts"];
+  }
+});
+
 // cli/commands/add.ts
 var add_exports = {};
 __export(add_exports, {
   add: () => add,
   edit: () => edit
 });
-function withFeatureOptions(verb, priority = import_verb2.wholeNumber) {
+function withFeatureOptions(verb) {
+  const priority = (text9) => /^(0|P[0-3])$/i.test(text9) ? text9 : (0, import_verb2.wholeNumber)(text9);
   return verb.option("--accept <text...>", "a criterion, for the reviewer to confirm").option("--run <command...>", "a criterion that foreman runs: exit 0 meets it").option("--depends <id...>", "features that must pass first").option("--pri\
 ority <n>", "lower goes first; a new feature goes last", priority).addOption(new import_commander.Option("--tier <tier>", "how strictly it is checked").choices(import_tiers.TIERS)).addOption(new import_commander.Option("--kind <kind>", "the\
  kind of work: the commit's type, and what proves it").choices(import_kinds.KINDS)).option("--module <name>", "the commit's scope; by default, the id up to its first dot").option("--stream <name>", "the workstream that it belongs to, as <pr\
 oject>/<name>").option("--tag <tag...>", "tags of your own");
 }
 function add(program) {
-  withFeatureOptions(
-    program.command("add [id] [description]"),
-    (text9) => /^(0|P[0-3])$/i.test(text9) ? text9 : (0, import_verb2.wholeNumber)(text9)
-  ).description("add a feature, or a whole plan").option("--project <name>", "on an OCWS board: the project that the task belongs to").option("--type <type>", "on an OCWS board: backend, ui, mixed or docs").option("--from <file>", "add ever\
-y feature of a JSON plan, or none; - for standard input").option("--split <id>", "with --from: the plan replaces this feature").option("--dry-run", "with --from: check the plan and write nothing").action((id, description, options, verb) => {
+  withFeatureOptions(program.command("add [id] [description]")).description("add a feature, or a whole plan").option("--project <name>", "on an OCWS board: the project that the task belongs to").option("--type <type>", "on an OCWS board: ba\
+ckend, ui, mixed or docs").option("--from <file>", "add every feature of a JSON plan, or none; - for standard input").option("--split <id>", "with --from: the plan replaces this feature").option("--dry-run", "with --from: check the plan and\
+ write nothing").action((id, description, options, verb) => {
     const call = new import_verb2.Call(verb);
     const root = call.boardRoot(["project", "accept", "run", "depends", "priority", "tier", "type"]);
     return root ? onBoard(call, root, id, description, options) : onList(call, id, description, options);
@@ -241,11 +246,14 @@ function onList(call, id, description, options) {
 function onBoard(call, root, slug2, title, options) {
   if (slug2 === void 0 || title === void 0) throw usageError("A task needs a slug and a title.");
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_add()))).addTask(root, session, slug2, title, options), {
-    text: ({ feature, warnings }) => [
+    text: ({ feature, waitsFor, warnings }) => [
       `Added ${feature.id}: ${(0, import_text2.count)(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
       `Its inputs go in ${feature.path}/input/`,
+      waitsFor.length > 0 && `It cannot be assigned until ${(0, import_text2.someOf)(waitsFor)} ${waitsFor.length > 1 ? "are" : "is"} archived.`,
       (0, import_style2.warningLines)(warnings),
-      (0, import_style2.nextStep)(`the planner runs foreman assign ${(0, import_text2.shellWord)(feature.id)} --auto`)
+      (0, import_style2.nextStep)(
+        waitsFor.length > 0 ? "foreman status" : `the planner runs foreman assign ${(0, import_text2.shellWord)(feature.id)} --auto`
+      )
     ]
   });
 }
@@ -260,7 +268,9 @@ function editedLines(what, { feature, warnings, needsVerifying }, session) {
   return [
     `${what} ${(0, import_text2.brief)(feature.id)}: ${(0, import_text2.count)(feature.acceptance.length, "criterion", "criteria")}, priority ${feature.priority}.`,
     (0, import_style2.warningLines)(warnings),
-    (0, import_style2.nextStep)(needsVerifying ? (0, import_style2.command)(session, "done", feature.id) : (0, import_style2.command)(session, "next"))
+    (0, import_style2.nextStep)(
+      needsVerifying ? `change the code if it must change, then ${(0, import_style2.command)(session, "done", feature.id)}` : (0, import_style2.command)(session, "next")
+    )
   ];
 }
 function edit(program) {
@@ -268,15 +278,27 @@ function edit(program) {
   "the criteria or dependencies given replace the current ones").option("--drop <n...>", "remove criteria, by number", (text9, earlier = []) => [
     ...earlier,
     (0, import_verb2.wholeNumber)(text9)
-  ]).option("--drop-depends <id...>", "remove dependencies").option("--drop-tag <tag...>", "remove tags").action(
-    (id, options, verb) => (0, import_verb2.perform)(
-      verb,
+  ]).option("--drop-depends <id...>", "remove dependencies").option("--drop-tag <tag...>", "remove tags").option("-r, --reason <why>", "on an OCWS board: why, for the task's history").action(async (id, options, verb) => {
+    const call = new import_verb2.Call(verb);
+    const root = await call.boardRootUnlessListed(EDIT_FLAGS_ON_BOARD);
+    if (root)
+      return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_edit()))).editTask(root, session, id, options), {
+        text: ({ feature, warnings }, session) => [
+          `Changed ${feature.id}: ${(0, import_text2.count)(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
+          (0, import_style2.warningLines)(warnings),
+          (0, import_style2.nextStep)((0, import_style2.command)(session, "show", feature.id))
+        ]
+      });
+    if (options.reason !== void 0) throw new import_errors.Failure("invalid", "--reason is for an OCWS board.", "Leave it out.");
+    if (typeof options.priority === "string")
+      throw new import_errors.Failure("invalid", "Give a whole number, 1 or more, for --priority.", "See `foreman edit --help`.");
+    return call.perform(
       async (session) => (await Promise.resolve().then(() => __toESM(require_edit_list()))).edit(session, { ...await withStreamId(session, options), id }),
       { text: (edited, session) => editedLines("Changed", edited, session) }
-    )
-  );
+    );
+  });
 }
-var import_commander, import_tiers, import_errors, import_text2, import_kinds, import_style2, import_verb2;
+var import_commander, import_tiers, import_errors, import_text2, import_kinds, import_style2, import_verb2, EDIT_FLAGS_ON_BOARD;
 var init_add = __esm({
   "cli/commands/add.ts"() {
     "use strict";
@@ -288,6 +310,25 @@ var init_add = __esm({
     init_plan();
     import_style2 = __toESM(require_style());
     import_verb2 = __toESM(require_verb());
+    EDIT_FLAGS_ON_BOARD = [
+      "accept",
+      "run",
+      "depends",
+      "priority",
+      "tier",
+      "description",
+      "replace",
+      "drop",
+      "dropDepends",
+      "reason"
+    ];
+  }
+});
+
+// shared:cli/system/environment.ts
+var require_environment = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
   }
 });
 
@@ -369,7 +410,7 @@ function describeEnding({ outcome, attempts, commit, reason }) {
   ].filter(Boolean).join("");
 }
 function prefixOf({ worker, feature }) {
-  return `[${worker}] ${(0, import_text4.brief)(feature)}:`;
+  return feature ? `[${worker}] ${(0, import_text4.brief)(feature)}:` : `[${worker}]`;
 }
 function describeCaps(caps, unit) {
   return [
@@ -567,7 +608,7 @@ function drillExit({ reviewers }) {
   if (outcomes.includes("failed")) return import_output.EXIT.refused;
   return outcomes.includes("incomplete") ? import_output.EXIT.unavailable : import_output.EXIT.ok;
 }
-function agentLines({ agents: agents2, reviewers, implementerVendors }) {
+function agentLines({ agents: agents2, reviewers, implementerVendors, suggestions }) {
   const usable = reviewers.filter((name) => agents2.some((agent) => agent.name === name && agent.installed));
   return [
     agents2.map(
@@ -576,20 +617,22 @@ function agentLines({ agents: agents2, reviewers, implementerVendors }) {
     "",
     `Implementer's vendor: ${implementerVendors.join(", ") || "unknown"}`,
     usable.length > 0 ? `Reviewers, in order: ${usable.join(", ")}` : "No reviewer is installed, so only light features can pass.",
-    (0, import_style6.nextStep)(
-      usable.length > 0 ? "foreman next" : "npm install -g @openai/codex (or @google/gemini-cli, or @anthropic-ai/claude-code), and log in"
-    )
+    suggestions.map(({ message, remedy }) => `${message} ${remedy}`),
+    usable.length > 0 ? [] : ["Install one, and log in:", ...PACKAGES.map((name) => `  ${(0, import_environment.installCommand)(name)}`)],
+    (0, import_style6.nextStep)(usable.length > 0 ? "foreman next" : "foreman doctor")
   ];
 }
-var import_errors2, import_output, import_style6, import_verb3;
+var import_environment, import_errors2, import_output, import_style6, import_verb3, PACKAGES;
 var init_agents = __esm({
   "cli/commands/agents.ts"() {
     "use strict";
+    import_environment = __toESM(require_environment());
     import_errors2 = __toESM(require_errors());
     import_output = __toESM(require_output());
     init_drill();
     import_style6 = __toESM(require_style());
     import_verb3 = __toESM(require_verb());
+    PACKAGES = ["@openai/codex", "@google/gemini-cli", "@anthropic-ai/claude-code"];
   }
 });
 
@@ -671,6 +714,13 @@ var init_approve = __esm({
   }
 });
 
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
+  }
+});
+
 // shared:cli/board/actions.ts
 var require_actions = __commonJS({
   "shared:cli/board/actions.ts"(exports2, module2) {
@@ -689,10 +739,13 @@ function assign(program) {
     if (auto === (robot !== void 0))
       throw new import_errors3.Failure("invalid", "Give either a robot or --auto.", "See `foreman assign --help`.");
     return (0, import_verb5.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).assignTask(session, task, robot), {
-      text: ({ feature: { id, assignee, attempt } }) => [
-        `Assigned ${id} to ${assignee}, as attempt ${attempt}.`,
-        (0, import_style8.nextStep)(`the executor runs foreman next --as ${(0, import_text7.shellWord)(assignee ?? "")}`)
-      ]
+      text: ({ feature: { id, assignee, attempt } }, { cwd }) => {
+        const name = (0, import_ocws.ownNameOf)(cwd, assignee ?? "");
+        return [
+          `Assigned ${id} to ${name}, as attempt ${attempt}.`,
+          (0, import_style8.nextStep)(`the executor runs foreman next --as ${(0, import_text7.shellWord)(name)}`)
+        ];
+      }
     });
   });
 }
@@ -707,10 +760,11 @@ function submit(program) {
     })
   );
 }
-var import_errors3, import_text7, import_style8, import_verb5;
+var import_ocws, import_errors3, import_text7, import_style8, import_verb5;
 var init_board = __esm({
   "cli/commands/board.ts"() {
     "use strict";
+    import_ocws = __toESM(require_ocws());
     import_errors3 = __toESM(require_errors());
     import_text7 = __toESM(require_text());
     import_style8 = __toESM(require_style());
@@ -1164,7 +1218,7 @@ var require_secrets = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -1394,11 +1448,30 @@ receipt.`,
     ])
   );
 }
-function unverifiedLines({ verified, fell, left, commit, warnings }, session) {
-  const describe = ({ id, reason }) => (0, import_text14.brief)(`${id}: ${reason}`, 400);
+function unverifiedLines(result, session) {
+  const { verified, fell, left, checks, commit, warnings } = result;
+  const describe = ({ id, reason }) => (0, import_text14.brief)(`${id}: ${reason}`, 700);
+  const totals = `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`;
+  if (checks) {
+    const remedy = "That check is for the whole project, so it does not show which features are done. None can pass until it does.";
+    return [
+      totals,
+      (0, import_verdict4.reasonLines)({ newByProducts: [] }, { ...checks, remedy: fell.length > 0 ? remedy : checks.remedy }, void 0),
+      (0, import_style14.warningLines)(warnings),
+      (0, import_style14.nextStep)(
+        `make it pass, and commit that with foreman done --adhoc "fix: \u2026"; then ${(0, import_style14.command)(session, "done --claimed")}`
+      )
+    ];
+  }
   return [
-    `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
-    (0, import_style14.section)("Now needs_review", fell.map(describe), 8, "--json has all"),
+    totals,
+    verified.length > 0 && `Verified: ${(0, import_text14.someOf)(verified, 20)}`,
+    (0, import_style14.section)(
+      "Refused, and now needs_review (`foreman show <id>` has every reason)",
+      fell.map(describe),
+      20,
+      "--json has all"
+    ),
     (0, import_style14.section)("Still unverified", left.map(describe), 4, "--json has all"),
     (0, import_style14.warningLines)(warnings),
     (0, import_style14.nextStep)((0, import_style14.command)(session, left.length > 0 ? "done --claimed" : "next"))
@@ -1699,7 +1772,10 @@ function init(program) {
   program.command("init [goal...]").description("set foreman up in this folder; safe to run again").option("--restore", "bring back the last good list, keeping a backup of the current one").addOption(
     new import_commander8.Option("-m, --mode <mode>", "`new` starts an empty list, keeping a backup").choices(["merge", "new", "scan"]).conflicts("restore")
   ).addOption(
-    new import_commander8.Option("--layout <layout>", "a board of robots with roles, or a team of agents, in place of ai/").choices(Object.keys(LAYOUTS)).conflicts(["restore", "mode"])
+    new import_commander8.Option(
+      "--layout <layout>",
+      "with no goal: a team of agents, which may also have a task board, or only a board (ocws)"
+    ).choices(Object.keys(LAYOUTS)).conflicts(["restore", "mode"])
   ).action((words, options, verb) => {
     if (options.layout) return initLayout(verb, options.layout, words);
     const request = { goal: words.join(" "), ...options };
@@ -1707,12 +1783,13 @@ function init(program) {
   });
 }
 function initLayout(verb, layout, goal) {
-  const { name, goalFile, setUp, next } = LAYOUTS[layout];
+  const { name, about, goalFile, setUp, next } = LAYOUTS[layout];
   if (goal.length > 0)
     throw new import_errors7.Failure("invalid", `${name} takes no goal here.`, `Leave it out, and write it in ${goalFile}.`);
   return (0, import_verb16.perform)(verb, setUp, {
     text: ({ root, written }) => [
       `${name} is set up in ${root}.`,
+      about,
       written.length > 0 ? `Wrote ${(0, import_text19.someOf)(written, 10)}` : "Nothing needed writing.",
       (0, import_style18.nextStep)(next)
     ]
@@ -1748,15 +1825,17 @@ var init_init = __esm({
     LAYOUTS = {
       ocws: {
         name: "An OCWS board",
+        about: "For agents with a memory and a time zone too, add a team: foreman init --layout team",
         goalFile: "a project's project.md",
         setUp: async (session) => (await Promise.resolve().then(() => __toESM(require_set_up()))).initBoard(session),
-        next: "foreman project new <slug>, and foreman team add robot-<name> --role <role>"
+        next: "foreman project new <slug>, and foreman team add <name> --role <role>"
       },
       team: {
         name: "A team",
+        about: "Its lead, main, is the agent that talks with you, and lives in that folder.",
         goalFile: "shared-context/THESIS.md",
         setUp: async (session) => (await Promise.resolve().then(() => __toESM(require_set_up2()))).initTeam(session),
-        next: "fill in USER.md, then foreman team add <name> --role <role>"
+        next: "put your time zone in USER.md, then foreman team add <name> --role <role>. The role planner, executor or auditor also starts a task board"
       }
     };
   }
@@ -1813,7 +1892,7 @@ var init_install = __esm({
 // shared:cli/board/files/rules.ts
 var require_rules = __commonJS({
   "shared:cli/board/files/rules.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/rules.ts"];
+    module2.exports = require("./core.cjs")["cli/board/files/rules.ts"];
   }
 });
 
@@ -1834,7 +1913,7 @@ var require_look = __commonJS({
 // shared:cli/board/look.ts
 var require_look2 = __commonJS({
   "shared:cli/board/look.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/look.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/look.ts"];
   }
 });
 
@@ -1865,7 +1944,7 @@ function onList5(call, { limit, ...filter }) {
         (0, import_text20.brief)(feature.description, 70)
       ]),
       (0, import_backlog3.problemLines)(problems),
-      (0, import_style20.nextStep)("foreman show <id>")
+      (0, import_style20.nextStep)(features.length > 0 ? "foreman show <id>" : "foreman status")
     ]
   });
 }
@@ -1911,21 +1990,31 @@ var init_list = __esm({
   }
 });
 
+// shared:cli/board/log.ts
+var require_log = __commonJS({
+  "shared:cli/board/log.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/log.ts"];
+  }
+});
+
 // cli/commands/log.ts
 var log_exports = {};
 __export(log_exports, {
   log: () => log
 });
 function log(program) {
-  program.command("log [id]").description("the latest entries of the progress log, or of one feature").option("-n, --limit <n>", "how many entries to show", import_verb19.wholeNumber, 20).action(
-    (feature, { limit }, verb) => (0, import_verb19.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).log(session, { limit, feature }), {
+  program.command("log [id]").description("the latest entries of the progress log, or of one feature").option("-n, --limit <n>", "how many entries to show", import_verb19.wholeNumber, 20).action(async (feature, { limit }, verb) => {
+    const call = new import_verb19.Call(verb);
+    const root = await call.boardRootUnlessListed(["limit"]);
+    const operation = async (session) => root ? (await Promise.resolve().then(() => __toESM(require_log()))).boardLog(root, feature, limit) : (await Promise.resolve().then(() => __toESM(require_look()))).log(session, { limit, feature });
+    return call.perform(operation, {
       text: ({ entries }) => [
         entries.length === 0 && "No entries.",
         entries.map((entry) => (0, import_backlog4.logLine)(entry, 300)),
         (0, import_style21.nextStep)("foreman status")
       ]
-    })
-  );
+    });
+  });
 }
 var import_backlog4, import_style21, import_verb19;
 var init_log = __esm({
@@ -1940,7 +2029,7 @@ var init_log = __esm({
 // shared:cli/features/routed.ts
 var require_routed = __commonJS({
   "shared:cli/features/routed.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/routed.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/routed.ts"];
   }
 });
 
@@ -1954,9 +2043,14 @@ __export(move_exports, {
   reopen: () => reopen
 });
 function block(program) {
-  program.command("block [id]").description("say that a feature waits for something that you cannot provide").requiredOption("-r, --reason <why>", "what it waits for").action(
-    (id, { reason }, verb) => onList6(new import_verb20.Call(verb), "block", id, reason)
-  );
+  program.command("block [id]").description("say that a feature waits for something that you cannot provide").requiredOption("-r, --reason <why>", "what it waits for").action(async (id, { reason }, verb) => {
+    const call = new import_verb20.Call(verb);
+    const root = await call.boardRootUnlessListed(["reason"]);
+    if (!root) return onList6(call, "block", id, reason);
+    return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).blockTask(root, session, id, reason), {
+      text: takenBackLines
+    });
+  });
 }
 function fail(program) {
   program.command("fail [id]").description("say that a feature was tried and could not be made to work").requiredOption("-r, --reason <why>", "what was tried, and what went wrong").action((id, { reason }, verb) => {
@@ -1977,15 +2071,32 @@ function deprecate(program) {
     const root = call.boardRoot(["reason"]);
     if (!root) return onList6(call, "deprecate", id, reason);
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).cancelTask(root, session, id, reason), {
-      text: ({ feature }, session) => [
+      text: ({ feature, warnings }, session) => [
         `${feature.id} is archived as cancelled.`,
+        (0, import_style22.warningLines)(warnings),
         (0, import_style22.nextStep)((0, import_style22.command)(session, "status"))
       ]
     });
   });
 }
 function reopen(program) {
-  program.command("reopen <id>").description("set a feature back to failing, and remove its receipt").option("-r, --reason <why>", "why").action((id, { reason }, verb) => onList6(new import_verb20.Call(verb), "reopen", id, reason));
+  program.command("reopen <id>").description("set a feature back to failing, and remove its receipt").option("-r, --reason <why>", "why").action(async (id, { reason }, verb) => {
+    const call = new import_verb20.Call(verb);
+    const root = await call.boardRootUnlessListed(["reason"]);
+    if (!root) return onList6(call, "reopen", id, reason);
+    return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).reopenTask(root, session, id, reason), {
+      text: takenBackLines
+    });
+  });
+}
+function takenBackLines({ feature: { id, state, blocked } }, session) {
+  const next = (0, import_style22.nextStep)((0, import_style22.command)(session, session.agent || !session.findProject() ? "next" : "status"));
+  if (!blocked) return [`${id} is now ${state}. Its files are kept.`, next];
+  return [
+    `${id} is ${state} and blocked, and waits for the owner: ${(0, import_text21.brief)(blocked, 800)}`,
+    `Once the cause is gone: foreman reopen ${(0, import_text21.shellWord)(id)}`,
+    next
+  ];
 }
 function onList6(call, move, id, reason) {
   const options = { move, id, reason };
@@ -2004,21 +2115,32 @@ function text7({ feature, from, workLeft, dependants, parked }, session) {
   ];
 }
 function release(program) {
-  program.command("release [id]").description("give up your claim, or anyone's claim on the named feature").action(
-    (id, _options, verb) => (0, import_verb20.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).release(session, id), {
+  program.command("release [id]").description("give up your claim, or anyone's claim on the named feature").option("-r, --reason <why>", "on an OCWS board: why the task is taken back").action(async (id, { reason }, verb) => {
+    const call = new import_verb20.Call(verb);
+    const root = await call.boardRootUnlessListed(["reason"]);
+    if (root)
+      return call.perform(
+        async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).releaseTask(root, session, id, reason),
+        {
+          text: takenBackLines
+        }
+      );
+    if (reason !== void 0) throw new import_errors8.Failure("invalid", "--reason is for an OCWS board.", "Leave it out.");
+    return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).release(session, id), {
       text: ({ released, workLeft, parked }, session) => [
         released ? `Released ${(0, import_text21.brief)(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.` : "There was no claim to release.",
         parked && `Its work is parked on ${parked}.`,
         (0, import_style22.warningLines)(workLeft ? [WORK_LEFT] : []),
         (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))
       ]
-    })
-  );
+    });
+  });
 }
-var import_text21, import_style22, import_verb20, WORK_LEFT;
+var import_errors8, import_text21, import_style22, import_verb20, WORK_LEFT;
 var init_move = __esm({
   "cli/commands/move.ts"() {
     "use strict";
+    import_errors8 = __toESM(require_errors());
     import_text21 = __toESM(require_text());
     import_style22 = __toESM(require_style());
     import_verb20 = __toESM(require_verb());
@@ -2029,7 +2151,7 @@ var init_move = __esm({
 // shared:cli/features/move.ts
 var require_move = __commonJS({
   "shared:cli/features/move.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/move.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/move.ts"];
   }
 });
 
@@ -2084,13 +2206,23 @@ var require_project = __commonJS({
   }
 });
 
+// shared:cli/overview/projects.ts
+var require_projects = __commonJS({
+  "shared:cli/overview/projects.ts"(exports2, module2) {
+    module2.exports = require("./overview.cjs")["cli/overview/projects.ts"];
+  }
+});
+
 // cli/commands/project.ts
 var project_exports = {};
 __export(project_exports, {
   project: () => project
 });
 function project(program) {
-  (0, import_verb22.withSubverbs)(program.command("project")).description("start a project, to hold workstreams or tasks").command("new <name>").description("make a project's folder and its first files").action((name, _options, verb) => {
+  const parent = (0, import_verb22.withSubverbs)(program.command("project")).description(
+    "start, list or archive projects"
+  );
+  parent.command("new <name>").description("make a project's folder and its first files").action((name, _options, verb) => {
     const call = new import_verb22.Call(verb);
     const root = (0, import_choose.boardForProject)(call.session);
     if (root)
@@ -2107,15 +2239,55 @@ function project(program) {
       ]
     });
   });
+  parent.command("list").description("show each project with its threads, tasks and features").option("--all", "include the archived ones").action(
+    ({ all }, verb) => (0, import_verb22.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_projects()))).listProjects(session, all), {
+      text: ({ projects, archived }) => [
+        projects.length > 0 ? projects.map(projectLines) : "No active projects.",
+        !all && archived > 0 && `${(0, import_text23.count)(archived, "archived project")}: foreman project list --all`,
+        (0, import_style24.nextStep)(projects.length > 0 ? "foreman status" : "foreman project new <name>")
+      ]
+    })
+  );
+  parent.command("archive <name>").description("take a project out of the views; nothing is deleted").option("--force", "archive it even if it has open work").addOption(new import_commander10.Option("--undo", "make an archived project activ\
+e again").conflicts("force")).action(
+    (given, options, verb) => (0, import_verb22.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_projects()))).archiveProject(session, given, options), {
+      text: ({ project: { name, path, archived }, changed, warnings }) => [
+        `${name} is ${changed ? "now" : "already"} ${archived ? "archived" : "active"}, in ${path}/`,
+        (0, import_style24.warningLines)(warnings),
+        archived && `To undo it: foreman project archive ${(0, import_text23.shellWord)(name)} --undo`,
+        (0, import_style24.nextStep)("foreman project list")
+      ]
+    })
+  );
 }
-var import_choose, import_text23, import_style24, import_verb22;
+function projectLines({ name, path, archived, threads, tasks, features }) {
+  const parts = Object.entries({ Threads: threads, Tasks: tasks, Features: features }).filter(
+    ([, { total }]) => total > 0
+  );
+  return [
+    `${(0, import_style24.bold)(name)}${archived ? " (archived)" : ""}  ${(0, import_style24.dim)(`${path}/`)}`,
+    parts.map(
+      ([label, { total, open }]) => `  ${label}: ${open.length} of ${total} open${open.length > 0 ? `: ${(0, import_text23.someOf)(open, 3)}` : ""}`
+    ),
+    parts.length === 0 && "  No threads, tasks or features yet"
+  ];
+}
+var import_commander10, import_choose, import_text23, import_style24, import_verb22;
 var init_project = __esm({
   "cli/commands/project.ts"() {
     "use strict";
+    import_commander10 = require("./lib-commander.cjs");
     import_choose = __toESM(require_choose());
     import_text23 = __toESM(require_text());
     import_style24 = __toESM(require_style());
     import_verb22 = __toESM(require_verb());
+  }
+});
+
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
   }
 });
 
@@ -2141,7 +2313,7 @@ __export(remember_exports, {
 function remember(program) {
   const places = ["keep", "lesson", "about"];
   program.command("remember [text...]").description("write something down for a later day, or look it up").option("--keep", "in the agent's private MEMORY.md, not in today's log").option("--lesson", "in MEMORY.md, under its hard lessons").option(
-  "--about <subject>", "in a private folder for that person or project").addOption(new import_commander10.Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places)).addOption(new import_commander10.Option("--search", "look t\
+  "--about <subject>", "in a private folder for that person or project").addOption(new import_commander11.Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places)).addOption(new import_commander11.Option("--search", "look t\
 he words up in logs and memory").conflicts([...places, "team"])).option("--direct", "with --search: only the user is listening, so search private memory too").option("-n, --limit <count>", "with --search: how many to show (10)", import_verb23.wholeNumber).
   action(
     (words, options, verb) => (options.search ? lookUp : writeDown)(verb, words.join(" "), options)
@@ -2150,11 +2322,12 @@ he words up in logs and memory").conflicts([...places, "team"])).option("--direc
 function writeDown(verb, text9, options) {
   if (options.direct || options.limit) {
     const remedy = "Leave it out. To keep something private, give --keep.";
-    throw new import_errors8.Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
+    throw new import_errors9.Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
   }
   return (0, import_verb23.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remember()))).remember(session, text9, options), {
-    text: ({ file, reach, stored }) => [
-      `${stored ? "Remembered" : "That is already"} in ${file}. ${VISIBILITY[reach]}`
+    text: ({ file, reach, stored }, { cwd }) => [
+      `${stored ? "Remembered" : "That is already"} in ${file}. ${VISIBILITY[reach]}`,
+      reach === "team" && stored && (0, import_git.findRepository)(cwd) && "`done` never commits that file. Commit it yourself, to share it."
     ]
   });
 }
@@ -2171,12 +2344,13 @@ function lookUp(verb, words, options) {
     ]
   });
 }
-var import_commander10, import_errors8, import_text24, import_style25, import_verb23, VISIBILITY;
+var import_commander11, import_errors9, import_git, import_text24, import_style25, import_verb23, VISIBILITY;
 var init_remember = __esm({
   "cli/commands/remember.ts"() {
     "use strict";
-    import_commander10 = require("./lib-commander.cjs");
-    import_errors8 = __toESM(require_errors());
+    import_commander11 = require("./lib-commander.cjs");
+    import_errors9 = __toESM(require_errors());
+    import_git = __toESM(require_git());
     import_text24 = __toESM(require_text());
     import_style25 = __toESM(require_style());
     import_verb23 = __toESM(require_verb());
@@ -2191,7 +2365,7 @@ var init_remember = __esm({
 // shared:cli/tasks/report-model.ts
 var require_report_model = __commonJS({
   "shared:cli/tasks/report-model.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/report-model.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/report-model.ts"];
   }
 });
 
@@ -2223,6 +2397,27 @@ var require_report = __commonJS({
   }
 });
 
+// shared:cli/overview/text.ts
+var require_text2 = __commonJS({
+  "shared:cli/overview/text.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/overview/text.ts"];
+  }
+});
+
+// shared:cli/system/dates.ts
+var require_dates = __commonJS({
+  "shared:cli/system/dates.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
+  }
+});
+
+// shared:cli/commands/render/time.ts
+var require_time = __commonJS({
+  "shared:cli/commands/render/time.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/commands/render/time.ts"];
+  }
+});
+
 // cli/commands/render/report/html.ts
 function html(template, ...parts) {
   return new Html(template.map((markup, at) => markup.replace(/\n\s+/g, "\n") + markupOf(parts[at])).join(""));
@@ -2248,7 +2443,10 @@ function time(when) {
   const date = new Date(when);
   if (Number.isNaN(+date)) return when;
   const iso = date.toISOString();
-  return html`<time datetime="${iso}">${iso.slice(0, 16).replace("T", " ")} UTC</time>`;
+  const zone = (0, import_time.shownZone)();
+  const local = zone ? (0, import_dates.timeIn)(zone, date) : iso;
+  const text9 = `${local.slice(0, 16).replace("T", " ")} UTC${local.slice(23).replace("Z", "")}`;
+  return zone ? html`<time datetime="${iso}" data-zone="${zone}">${text9}</time>` : html`<time datetime="${iso}">${text9}</time>`;
 }
 function amount(number) {
   return number.toLocaleString("en-US");
@@ -2264,11 +2462,13 @@ function facts(values) {
   const shown = Object.entries(values).filter(([, value]) => value);
   return html`<dl>${shown.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
-var import_text25, MAX_TEXT, Html, MARKS;
+var import_dates, import_text25, import_time, MAX_TEXT, Html, MARKS;
 var init_html = __esm({
   "cli/commands/render/report/html.ts"() {
     "use strict";
+    import_dates = __toESM(require_dates());
     import_text25 = __toESM(require_text());
+    import_time = __toESM(require_time());
     MAX_TEXT = 4e3;
     Html = class {
       constructor(markup) {
@@ -2333,7 +2533,7 @@ function receiptFacts(receipt) {
     Reviews: reviewCost([receipt])
   };
 }
-function receiptParts(receipt, screenshots) {
+function receiptParts(receipt, { project: project2, folder }, screenshots) {
   const { reviews, checks, findings, passedOver, files } = receipt;
   const evidence = checks.flatMap((check2) => check2.evidence ?? []);
   return [
@@ -2353,8 +2553,8 @@ function receiptParts(receipt, screenshots) {
     ]),
     titled(
       "Concerns",
-      concernsOf(receipt.feature, reviews).map(
-        ({ text: text9, command: command14 }) => html`${text9}<p class="command"><code>${command14}</code></p>`
+      concernsOf(receipt.feature, reviews, project2).map(
+        ({ text: text9, command: command14 }) => html`${text9}<p class="command"><code>${(0, import_report_model.commandIn)(folder, command14)}</code></p>`
       )
     ),
     titled(
@@ -2394,12 +2594,13 @@ function evidenceFile(file, screenshots) {
   return html`${file.name} <span class="soft">${amount(file.bytes)} bytes${shot && "absent" in shot && `, ${ABSENT[shot.absent]}`}</span>
     <code>${file.path}</code>${shot && "url" in shot && html`<img data-picture="${file.sha256}" alt="${file.name}">`}`;
 }
-var import_text27, import_model_calls, import_style27, import_verdict6, JUDGED, ABSENT;
+var import_text27, import_model_calls, import_report_model, import_style27, import_verdict6, JUDGED, ABSENT;
 var init_receipt = __esm({
   "cli/commands/render/report/receipt.ts"() {
     "use strict";
     import_text27 = __toESM(require_text());
     import_model_calls = __toESM(require_model_calls());
+    import_report_model = __toESM(require_report_model());
     init_concerns();
     init_run();
     import_style27 = __toESM(require_style());
@@ -2418,7 +2619,7 @@ var init_receipt = __esm({
 
 // cli/commands/render/report/features.ts
 function featuresSection({ items, screenshots }, places) {
-  const states = import_report_model.STATES.filter((state) => items.some((item) => item.state === state));
+  const states = import_report_model2.STATES.filter((state) => items.some((item) => item.state === state));
   const rows = states.map(
     (state) => items.map((item, at) => item.state === state && row(item, at, places, screenshots))
   );
@@ -2444,7 +2645,7 @@ function row(item, at, places, screenshots) {
     <div class="body">
       ${description.length > 140 && html`<p class="prose">${description}</p>`}
       ${facts({ Tier: item.tier, "Held by": item.holder, Tags: item.tags.join(", "), ...receipt && receiptFacts(receipt) })}
-      ${receipt ? receiptParts(receipt, screenshots) : titled("Criteria", item.acceptance)}
+      ${receipt ? receiptParts(receipt, item, screenshots) : titled("Criteria", item.acceptance)}
       ${titled("Last refusal", item.refusal)}
       ${titled("Latest notes", item.notes.split("\n").filter(Boolean).slice(-LATEST_NOTES))}
       ${titled(
@@ -2459,12 +2660,12 @@ function pictures(screenshots) {
     ([sha256, shot]) => "url" in shot && html`<data id="picture-${sha256}" value="${new Html(shot.url)}"></data>`
   );
 }
-var import_text28, import_report_model, LATEST_NOTES;
+var import_text28, import_report_model2, LATEST_NOTES;
 var init_features = __esm({
   "cli/commands/render/report/features.ts"() {
     "use strict";
     import_text28 = __toESM(require_text());
-    import_report_model = __toESM(require_report_model());
+    import_report_model2 = __toESM(require_report_model());
     init_html();
     init_receipt();
     LATEST_NOTES = 20;
@@ -2508,7 +2709,10 @@ onst [key, value] of Object.entries(attributes)) element.setAttribute(key, value
 
 // cli/commands/render/report/needs.ts
 function needsSection({ needs, warnings, folder }, places) {
-  const groups = [...(0, import_objects3.groupBy)(needs, ({ kind }) => kind).values()].map((ofKind) => group(ofKind, places));
+  const ownFirst = needs.toSorted((a, b) => Number(Boolean(a.robot)) - Number(Boolean(b.robot)));
+  const groups = [...(0, import_objects3.groupBy)(ownFirst, ({ kind, robot }) => `${kind} ${Boolean(robot)}`).values()].map(
+    (ofKind) => group(ofKind, places)
+  );
   const warningItems = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
   return html`${needs.length === 0 ? html`<p class="card calm verified">✓ Nothing needs you.</p>` : groups}
     ${warnings.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings.length)}</summary>${list2(warningItems, 100)}</details>`}
@@ -2525,17 +2729,19 @@ function group(needs, places) {
       </details>`
   ];
 }
-function card({ kind, id, detail, advice: advice2, command: command14 }, places) {
+function card({ kind, id, folder, detail, command: command14, robot, ...need }, places) {
+  const advice2 = robot ? `${robot} can do this, or you can:` : need.advice;
   return html`<article class="card need ${kind}">
-    <div><p>${badge(kind)} ${id !== null && link(id, places)}</p><p class="prose">${detail}</p></div>
+    <div><p>${badge(kind)} ${id === null ? folder && link(folder, places) : link((0, import_report_model3.idIn)(folder, id), places)}</p><p class="prose">${detail}</p></div>
     <div>${advice2 !== null && html`<p class="soft small">${advice2}</p>`}<p class="command"><code>${command14}</code></p></div>
   </article>`;
 }
-var import_objects3, SHOWN_PER_KIND2, FOLDED_PER_KIND;
+var import_objects3, import_report_model3, SHOWN_PER_KIND2, FOLDED_PER_KIND;
 var init_needs = __esm({
   "cli/commands/render/report/needs.ts"() {
     "use strict";
     import_objects3 = __toESM(require_objects());
+    import_report_model3 = __toESM(require_report_model());
     init_html();
     SHOWN_PER_KIND2 = 3;
     FOLDED_PER_KIND = 100;
@@ -2547,17 +2753,18 @@ var page_browser_default;
 var init_page_browser = __esm({
   "cli/commands/render/report/page.browser.js?raw"() {
     page_browser_default = '// Adds search, paging, local times and copy buttons to a page that can be read without them.\nconst PAGE_SIZE = 50;\nconst byId = (id) => document.getElementById(id);\nconst all = (selector, within = document) => [\
-...within.querySelectorAll(selector)];\n\ndocument.body.classList.add("live");\nconst dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });\nfor (const time of all("time")) time.textContent = dates.format(new \
-Date(time.dateTime));\nfor (const command of all(".command")) command.append(copyButton(command.firstElementChild));\nif (byId("features")) setUpList(all(".feature"));\n\nfunction copyButton(code) {\n  const button = Object.assign(document.creat\
-eElement("button"), { type: "button", textContent: "Copy" });\n  button.addEventListener("click", async () => {\n    try {\n      await navigator.clipboard.writeText(code.textContent);\n      button.textContent = "Copied";\n    } catch {\n      g\
-etSelection().selectAllChildren(code);\n      button.textContent = "Selected";\n    }\n  });\n  return button;\n}\n\nfunction setUpList(rows) {\n  const [search, state, more] = ["search", "state", "show-more"].map(byId);\n  const texts = new Map();\n\
-  const textOf = (row) => texts.get(row) ?? texts.set(row, row.textContent.toLowerCase()).get(row);\n  let limit = PAGE_SIZE;\n\n  function show(newLimit = PAGE_SIZE) {\n    limit = newLimit;\n    const words = search.value.toLowerCase().split(/\
-\\s+/).filter(Boolean);\n    const matches = rows.filter(\n      (row) => (!state.value || row.dataset.state === state.value) && words.every((word) => textOf(row).includes(word)),\n    );\n    const shown = new Set(matches.slice(0, limit));\n    \
-for (const row of rows) row.hidden = !shown.has(row);\n    more.hidden = matches.length <= limit;\n    byId("matches").value = `${matches.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;\n  }\n\n  /** A link leads to its fea\
-ture even where the filter had hidden it. */\n  function reveal(hash) {\n    const row = byId(hash.slice(1));\n    if (!row?.matches(".feature")) return;\n    Object.assign(row, { hidden: false, open: true }).scrollIntoView();\n  }\n\n  search.add\
-EventListener("input", () => show());\n  state.addEventListener("change", () => show());\n  more.addEventListener("click", () => show(limit + 4 * PAGE_SIZE));\n  document.addEventListener("toggle", ({ target }) => showPictures(target), true);\n\
-  document.addEventListener("click", ({ target }) => {\n    const link = target.closest("a");\n    if (!link?.dataset.state) return reveal(link?.hash ?? "");\n    [search.value, state.value] = ["", link.dataset.state];\n    show();\n  });\n  show\
-();\n  reveal(location.hash);\n}\n\nfunction showPictures(row) {\n  for (const image of all("img:not([src])", row)) image.src = byId(`picture-${image.dataset.picture}`).value;\n}\n';
+...within.querySelectorAll(selector)];\n\ndocument.body.classList.add("live");\nconst timeZone = document.querySelector("time")?.dataset.zone;\nconst dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short", timeZone\
+ });\nfor (const time of all("time")) time.textContent = dates.format(new Date(time.dateTime));\nfor (const command of all(".command")) command.append(copyButton(command.firstElementChild));\nif (byId("features")) setUpList(all(".feature"));\n\n\
+function copyButton(code) {\n  const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" });\n  button.addEventListener("click", async () => {\n    try {\n      await navigator.clipboard.writeText(code\
+.textContent);\n      button.textContent = "Copied";\n    } catch {\n      getSelection().selectAllChildren(code);\n      button.textContent = "Selected";\n    }\n  });\n  return button;\n}\n\nfunction setUpList(rows) {\n  const [search, state, more] \
+= ["search", "state", "show-more"].map(byId);\n  const texts = new Map();\n  const textOf = (row) => texts.get(row) ?? texts.set(row, row.textContent.toLowerCase()).get(row);\n  let limit = PAGE_SIZE;\n\n  function show(newLimit = PAGE_SIZE) {\n \
+   limit = newLimit;\n    const words = search.value.toLowerCase().split(/\\s+/).filter(Boolean);\n    const matches = rows.filter(\n      (row) => (!state.value || row.dataset.state === state.value) && words.every((word) => textOf(row).include\
+s(word)),\n    );\n    const shown = new Set(matches.slice(0, limit));\n    for (const row of rows) row.hidden = !shown.has(row);\n    more.hidden = matches.length <= limit;\n    byId("matches").value = `${matches.length.toLocaleString("en")} of\
+ ${rows.length.toLocaleString("en")}`;\n  }\n\n  /** A link leads to its feature even where the filter had hidden it. */\n  function reveal(hash) {\n    const row = byId(hash.slice(1));\n    if (!row?.matches(".feature")) return;\n    Object.assig\
+n(row, { hidden: false, open: true }).scrollIntoView();\n  }\n\n  search.addEventListener("input", () => show());\n  state.addEventListener("change", () => show());\n  more.addEventListener("click", () => show(limit + 4 * PAGE_SIZE));\n  document\
+.addEventListener("toggle", ({ target }) => showPictures(target), true);\n  document.addEventListener("click", ({ target }) => {\n    const link = target.closest("a");\n    if (!link?.dataset.state) return reveal(link?.hash ?? "");\n    [search\
+.value, state.value] = ["", link.dataset.state];\n    show();\n  });\n  show();\n  reveal(location.hash);\n}\n\nfunction showPictures(row) {\n  for (const image of all("img:not([src])", row)) image.src = byId(`picture-${image.dataset.picture}`).val\
+ue;\n}\n';
   }
 });
 
@@ -2620,7 +2827,7 @@ function progressSection({ progress, items, log: log2 }) {
     (entry) => html`<li><span class="soft small">${time(entry.timestamp)}</span><p>${(0, import_backlog5.logText)(entry, 110)}</p></li>`
   );
   const figures = facts({
-    Passing: `${amount(items.filter(import_report_model2.isPassing).length)} of ${amount(total)}`,
+    Passing: `${amount(items.filter(import_report_model4.isPassing).length)} of ${amount(total)}`,
     "At the first attempt": receipts.length > 0 && `${amount(receipts.filter(({ attempts }) => attempts === 1).length)} of ${(0, import_text29.count)(receipts.length, "receipt")}`,
     "Building on receipts": receipts.length > 0 && buildingCost(receipts),
     "Reviews on receipts": receipts.length > 0 && reviewCost(receipts)
@@ -2651,37 +2858,34 @@ function chart({ points, refusals, undated }, total) {
       ${undated > 0 && `${amount(undated)} with no date counted from the start.`}</figcaption>
   </figure>`;
 }
-var import_text29, import_report_model2, import_backlog5, WIDTH, HEIGHT, LATEST_ENTRIES, BAR_ORDER;
+var import_text29, import_report_model4, import_backlog5, WIDTH, HEIGHT, LATEST_ENTRIES, BAR_ORDER;
 var init_progress = __esm({
   "cli/commands/render/report/progress.ts"() {
     "use strict";
     import_text29 = __toESM(require_text());
-    import_report_model2 = __toESM(require_report_model());
+    import_report_model4 = __toESM(require_report_model());
     import_backlog5 = __toESM(require_backlog());
     init_html();
     init_receipt();
     [WIDTH, HEIGHT] = [1e3, 200];
     LATEST_ENTRIES = 4;
-    BAR_ORDER = [.../* @__PURE__ */ new Set(["verified", "claimed", ...import_report_model2.STATES.filter((state) => state !== "open"), "open"])];
+    BAR_ORDER = [.../* @__PURE__ */ new Set(["verified", "claimed", ...import_report_model4.STATES.filter((state) => state !== "open"), "open"])];
   }
 });
 
 // cli/commands/render/report/page.ts
 var page_exports = {};
 __export(page_exports, {
-  headline: () => headline2,
   renderPage: () => renderPage
 });
-function headline2({ needs }) {
-  return needs.length === 0 ? "Nothing needs you" : `${(0, import_text30.count)(needs.length, "thing needs", "things need")} you`;
-}
 function renderPage(report2) {
-  const { items, streams, members } = report2;
+  const { items, parts, streams, members } = report2;
   const places = placesOf(items);
-  const title = (0, import_text30.brief)(report2.goal, 200) || report2.folder;
+  const title = (0, import_text31.brief)(report2.goal, 200) || report2.folder;
   const hasEdges = items.some(({ dependsOn }) => dependsOn.some((id) => places.has(id)));
   const sections = [
     { id: "needs", name: "Needs you", body: needsSection(report2, places) },
+    parts.length > 1 && { id: "overview", name: "Overview", body: overviewSection(report2) },
     items.length > 0 && { id: "progress", name: "Progress", body: progressSection(report2) },
     hasEdges && { id: "dependencies", name: "Dependencies", body: graphSection() },
     items.length > 0 && { id: "features", name: "Features", body: featuresSection(report2, places) },
@@ -2701,7 +2905,7 @@ function renderPage(report2) {
       ${items.length > 0 && tally(items)}
     </header>
     <nav>${sections.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
-    <main>${sections.map(({ id, name, body }) => html`<section id="${id}"><h2>${id === "needs" && report2.needs.length > 0 ? headline2(report2) : name}</h2>${body}</section>`)}</main>
+    <main>${sections.map(({ id, name, body }) => html`<section id="${id}"><h2>${id === "needs" && report2.needs.length > 0 ? (0, import_text30.headline)(report2) : name}</h2>${body}</section>`)}</main>
     <script type="module">${script.source}</script><script type="module">${graph.source}</script></body></html>`;
   return `${import_destination.OPENING}${page.markup}
 `;
@@ -2709,6 +2913,12 @@ function renderPage(report2) {
 function inline(text9) {
   const source = text9.replaceAll("\r\n", "\n");
   return { source: new Html(source), hash: `'sha256-${(0, import_node_crypto.createHash)("sha256").update(source).digest("base64")}'` };
+}
+function overviewSection({ parts }) {
+  return html`<div class="card">${list2(
+    parts.map(({ name, text: text9 }) => html`<span class="id">${name}</span> ${text9}`),
+    200
+  )}</div>`;
 }
 function streamsSection({ streams }) {
   const cards = streams.map(
@@ -2736,13 +2946,14 @@ function teamSection({ members, needs }) {
   return html`<div class="cards">${cards}</div>
     <p class="soft small">A late or failed run, stale output and a failed probe are errors under <a href="#needs">Needs you</a>.</p>`;
 }
-var import_node_crypto, import_destination, import_text30;
+var import_node_crypto, import_destination, import_text30, import_text31;
 var init_page2 = __esm({
   "cli/commands/render/report/page.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     import_destination = __toESM(require_destination());
-    import_text30 = __toESM(require_text());
+    import_text30 = __toESM(require_text2());
+    import_text31 = __toESM(require_text());
     init_features();
     init_graph_browser();
     init_html();
@@ -2759,12 +2970,12 @@ __export(report_exports, {
   report: () => report
 });
 function report(program) {
-  program.command("report [file]").summary("write one offline HTML page: what needs you, progress, receipts").description("write one offline HTML page: what needs you, progress and receipts (- for stdout)").option("--markdown", "with --base\
-: write a branch's text for its pull request, by default to stdout").option("--base <ref>", "with --markdown: the branch that this one came from").action((name, { markdown, base }, verb) => {
-    if (name === "") throw new import_errors9.Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
+  program.command("report [file]").summary("write an HTML page of progress, or a pull request's text").description("write an offline HTML page of what needs you, or a pull request's text (- for stdout)").option("--markdown", "with --base: w\
+rite a branch's text for its pull request, by default to stdout").option("--base <ref>", "with --markdown: the branch that this one came from").action((name, { markdown, base }, verb) => {
+    if (name === "") throw new import_errors10.Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
     if (markdown && base !== void 0) return writeMarkdown(name === "-" ? void 0 : name, base, verb);
     if (!markdown && base === void 0) return writePage(name, verb);
-    throw new import_errors9.Failure("invalid", "--markdown and --base need each other.", "foreman report --markdown --base main");
+    throw new import_errors10.Failure("invalid", "--markdown and --base need each other.", "foreman report --markdown --base main");
   });
 }
 async function writeMarkdown(name, base, verb) {
@@ -2786,10 +2997,11 @@ async function writeMarkdown(name, base, verb) {
 }
 async function writePage(name, verb) {
   if (name === "-" && verb.optsWithGlobals().json)
-    throw new import_errors9.Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
+    throw new import_errors10.Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
   const { gatherReport } = await Promise.resolve().then(() => __toESM(require_report()));
   const { saveReport } = await Promise.resolve().then(() => __toESM(require_destination()));
-  const { headline: headline3, renderPage: renderPage2 } = await Promise.resolve().then(() => (init_page2(), page_exports));
+  const { headline: headline3 } = await Promise.resolve().then(() => __toESM(require_text2()));
+  const { renderPage: renderPage2 } = await Promise.resolve().then(() => (init_page2(), page_exports));
   if (name === "-") return (0, import_output11.print)("stdout", renderPage2(await gatherReport((0, import_verb24.openSession)(verb.optsWithGlobals()))));
   return (0, import_verb24.perform)(
     verb,
@@ -2811,15 +3023,15 @@ async function writePage(name, verb) {
   );
 }
 function countStates({ items }) {
-  return Object.fromEntries(import_report_model3.STATES.map((state) => [state, items.filter((item) => item.state === state).length]));
+  return Object.fromEntries(import_report_model5.STATES.map((state) => [state, items.filter((item) => item.state === state).length]));
 }
-var import_node_url, import_errors9, import_report_model3, import_output11, import_style28, import_verb24;
+var import_node_url, import_errors10, import_report_model5, import_output11, import_style28, import_verb24;
 var init_report = __esm({
   "cli/commands/report.ts"() {
     "use strict";
     import_node_url = require("node:url");
-    import_errors9 = __toESM(require_errors());
-    import_report_model3 = __toESM(require_report_model());
+    import_errors10 = __toESM(require_errors());
+    import_report_model5 = __toESM(require_report_model());
     import_output11 = __toESM(require_output());
     import_style28 = __toESM(require_style());
     import_verb24 = __toESM(require_verb());
@@ -2837,17 +3049,17 @@ var require_stale_list = __commonJS({
 function stepOf(event) {
   if (event.type === "waiting") {
     const until = Date.now() + event.seconds * 1e3;
-    return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${(0, import_text31.brief)(event.why, 200)}`;
+    return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${(0, import_text32.brief)(event.why, 200)}`;
   }
-  if (event.type === "claimed") return () => `started: ${(0, import_text31.brief)(event.description, 200)}`;
+  if (event.type === "claimed") return () => `started: ${(0, import_text32.brief)(event.description, 200)}`;
   const [step, detail = ""] = event.type === "step" ? [event.step, event.message] : ["refused", event.reasons[0]];
-  return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${(0, import_text31.brief)(detail, 200)}`;
+  return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${(0, import_text32.brief)(detail, 200)}`;
 }
-var import_text31, import_style29, ERASE_DOWN, WRAP_OFF, WRAP_ON, LiveView;
+var import_text32, import_style29, ERASE_DOWN, WRAP_OFF, WRAP_ON, LiveView;
 var init_live = __esm({
   "cli/commands/render/live.ts"() {
     "use strict";
-    import_text31 = __toESM(require_text());
+    import_text32 = __toESM(require_text());
     init_run();
     import_style29 = __toESM(require_style());
     ERASE_DOWN = "\r\x1B[J";
@@ -2870,7 +3082,7 @@ var init_live = __esm({
       progress = "";
       closed = false;
       show(event) {
-        this.progress = event.type === "progress" ? (0, import_text31.brief)(event.message, 300) : "";
+        this.progress = event.type === "progress" ? (0, import_text32.brief)(event.message, 300) : "";
         this.draw(this.update(event));
       }
       close() {
@@ -2893,14 +3105,14 @@ var init_live = __esm({
         this.work.delete(worker);
         this.tally[event.outcome]++;
         this.spent = event.spent;
-        return `${(0, import_text31.brief)(feature)} ${describeEnding(event)} ${(0, import_style29.dim)(`(${duration(Date.now() - since)})`)}`;
+        return `${(0, import_text32.brief)(feature)} ${describeEnding(event)} ${(0, import_style29.dim)(`(${duration(Date.now() - since)})`)}`;
       }
       draw(kept) {
         if (this.closed) return;
         const width = Math.max(2, (this.terminal.columns || 80) - 1);
         const rows = this.rows(width, Math.max(3, (this.terminal.rows || 24) - 2));
         const frame = rows.map((row2) => `
-${(0, import_text31.clip)(row2, width)}`).join("");
+${(0, import_text32.clip)(row2, width)}`).join("");
         const back = rows.length > 0 ? `\x1B[${rows.length}A\r` : "";
         this.terminal.write(`${ERASE_DOWN}${kept ? `${kept}
 ` : ""}${WRAP_OFF}${frame}${WRAP_ON}${back}`);
@@ -2917,7 +3129,7 @@ ${(0, import_text31.clip)(row2, width)}`).join("");
           const work = this.work.get(at + 1);
           if (!work) return `[${at + 1}] idle`;
           const time2 = duration(Date.now() - work.since).padStart(7);
-          return `[${at + 1}] ${(0, import_text31.brief)(work.feature, column).padEnd(column)} ${time2}  ${work.step()}`;
+          return `[${at + 1}] ${(0, import_text32.brief)(work.feature, column).padEnd(column)} ${time2}  ${work.step()}`;
         });
         const hidden = all - shown;
         return [
@@ -2966,7 +3178,7 @@ __export(run_exports, {
 function run(program) {
   program.command("run [id]").summary("build features one after another, each through the gate").description("build features unattended, each through the gate; --json is one event a line").option(
     "--implementer <names>",
-    "claude, codex, gemini or your own agent; with a,b, b takes over after two refusals",
+    "claude, codex, gemini, opencode, copilot or your own agent; with a,b, b takes over after two refusals",
     nonEmptyText
   ).option(
     "--attempts <n>",
@@ -2974,13 +3186,13 @@ function run(program) {
     import_verb25.wholeNumber
   ).option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds).option("--max-features <n>", "stop after this many features", import_verb25.wholeNumber).option("--max-cost <usd>", "stop once the CLIs hav\
 e reported this cost", dollars).option("--max-tokens <n>", "stop once the CLIs have reported this many tokens", import_verb25.wholeNumber).option("--parallel <n>", "this many workers, each in a worktree", import_verb25.wholeNumber).option("\
---remote <name>", "share the list with other machines through this git remote", nonEmptyText).option("--branch <name>", "land on this branch, not the current one", nonEmptyText).addOption(new import_commander11.Option("--pr", "open a pull r\
+--remote <name>", "share the list with other machines through this git remote", nonEmptyText).option("--branch <name>", "land on this branch, not the current one", nonEmptyText).addOption(new import_commander12.Option("--pr", "open a pull r\
 equest for each feature, or one for --branch").conflicts("remote")).addOption(
-    new import_commander11.Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts(WORKTREE_FLAGS)
+    new import_commander12.Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts(WORKTREE_FLAGS)
   ).option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", nonEmptyText).option("--dry-run", "only find out whether a run could start").exitOverride((error) => {
     if (error.exitCode === 0 || !program.opts().json) throw error;
     printError(error);
-    throw new import_commander11.CommanderError(0, error.code, error.message);
+    throw new import_commander12.CommanderError(0, error.code, error.message);
   }).action(async (id, flags, verb) => {
     const call = new import_verb25.Call(verb);
     const root = call.boardRoot(BOARD_FLAGS);
@@ -3052,17 +3264,17 @@ function timeInSeconds(text9) {
   const [, amount2, unit] = /^(\d{1,7}(?:\.\d+)?)([smh]?)$/.exec(text9) ?? [];
   const seconds = Math.round(Number(amount2) * (unit === "h" ? 3600 : unit === "m" ? 60 : 1));
   if (seconds >= 1) return seconds;
-  throw new import_commander11.InvalidArgumentError("Give a time of a second or more, such as 30s, 90m or 10h.");
+  throw new import_commander12.InvalidArgumentError("Give a time of a second or more, such as 30s, 90m or 10h.");
 }
 function dollars(text9) {
   if (/^\d{0,9}\.?\d{1,9}$/.test(text9) && Number(text9) > 0) return Number(text9);
-  throw new import_commander11.InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
+  throw new import_commander12.InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
 }
-var import_commander11, import_stale_list, import_failure2, import_output12, import_style30, import_verb25, WORKTREE_FLAGS, BOARD_FLAGS;
+var import_commander12, import_stale_list, import_failure2, import_output12, import_style30, import_verb25, WORKTREE_FLAGS, BOARD_FLAGS;
 var init_run2 = __esm({
   "cli/commands/run.ts"() {
     "use strict";
-    import_commander11 = require("./lib-commander.cjs");
+    import_commander12 = require("./lib-commander.cjs");
     import_stale_list = __toESM(require_stale_list());
     import_failure2 = __toESM(require_failure());
     init_notify();
@@ -3111,15 +3323,15 @@ __export(scan_exports, {
 });
 function scan(program) {
   program.command("scan").description("find the check commands from the project's own files").option("-f, --force", "drop hand edits of ai/capabilities.json").option("--baseline", "run the tests, and list those that fail in the config as kn\
-own failures").option("--ai", "ask an AI CLI for the checks that are still missing; none is run").addOption(new import_commander12.Option("--agent <name>", "ask this agent only").implies({ ai: true })).action(
+own failures").option("--ai", "ask an AI CLI for the checks that are still missing; none is run").addOption(new import_commander13.Option("--agent <name>", "ask this agent only").implies({ ai: true })).action(
     (options, verb) => (0, import_verb26.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_scan()))).scan(session, options), {
-      text: ({ checks, changed, kept, detection, proposed, affected, baseline, ciTests, ...unrun }) => [
+      text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...gaps }) => [
         `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
         kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
         Object.keys(checks).length > 0 ? (0, import_backlog6.checkLines)(checks) : "No check command was found. Set one with `foreman config checks.test.command '<command>'`, or try --ai.",
         proposed && proposedLines2(proposed),
-        unrunLines(unrun),
-        ciTests.length > 0 && [(0, import_ci_tests.describeCiTests)(ciTests), import_ci_tests.CI_REMEDY],
+        unrunLines(gaps),
+        (0, import_ci_tests.describeCi)(gaps).flatMap(({ message, remedy }) => [message, remedy]),
         affectedLines(affected),
         baseline && baselineLines(baseline),
         (0, import_style31.nextStep)("foreman check")
@@ -3135,13 +3347,13 @@ function unrunLines({ unrunTests, allowUnrunTests }) {
 function affectedLines(affected) {
   return (0, import_style31.section)(
     "If a check is slow, `check` and `done` can run it for only what a change affects",
-    Object.entries(affected).map(([name, command14]) => `foreman config checks.${name}.affected ${(0, import_text32.shellWord)(command14)}`),
+    Object.entries(affected).map(([name, command14]) => `foreman config checks.${name}.affected ${(0, import_text33.shellWord)(command14)}`),
     5
   );
 }
 function baselineLines({ knownFailures, warnings }) {
   if (knownFailures.length === 0) return ["", "No test fails, so none is listed as a known failure."];
-  const names = knownFailures.map((name) => (0, import_text32.brief)(name, 200));
+  const names = knownFailures.map((name) => (0, import_text33.brief)(name, 200));
   return [(0, import_style31.section)("Listed in ai/foreman.json as known failures", names, 10), (0, import_style31.warningLines)(warnings)];
 }
 function proposedLines2(proposed) {
@@ -3153,15 +3365,15 @@ function proposedLines2(proposed) {
     lines
   ];
 }
-var import_commander12, import_ci_tests, import_unrun, import_verdict7, import_text32, import_backlog6, import_style31, import_verb26;
+var import_commander13, import_ci_tests, import_unrun, import_verdict7, import_text33, import_backlog6, import_style31, import_verb26;
 var init_scan = __esm({
   "cli/commands/scan.ts"() {
     "use strict";
-    import_commander12 = require("./lib-commander.cjs");
+    import_commander13 = require("./lib-commander.cjs");
     import_ci_tests = __toESM(require_ci_tests());
     import_unrun = __toESM(require_unrun());
     import_verdict7 = __toESM(require_verdict2());
-    import_text32 = __toESM(require_text());
+    import_text33 = __toESM(require_text());
     import_backlog6 = __toESM(require_backlog());
     import_style31 = __toESM(require_style());
     import_verb26 = __toESM(require_verb());
@@ -3171,7 +3383,21 @@ var init_scan = __esm({
 // shared:cli/board/view.ts
 var require_view = __commonJS({
   "shared:cli/board/view.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/view.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/view.ts"];
+  }
+});
+
+// shared:cli/board/dependencies.ts
+var require_dependencies = __commonJS({
+  "shared:cli/board/dependencies.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/dependencies.ts"];
+  }
+});
+
+// shared:cli/board/show.ts
+var require_show = __commonJS({
+  "shared:cli/board/show.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/show.ts"];
   }
 });
 
@@ -3192,27 +3418,29 @@ function onList8(call, id) {
 }
 async function onBoard7(call, root, id) {
   const { STATE_LABELS } = await Promise.resolve().then(() => __toESM(require_view()));
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_look2()))).show(session, root, id), {
-    text: ({ feature: task, dependants, pending, report: report2, reviews, conclusion, next }) => [
-      `${(0, import_style32.bold)((0, import_text33.brief)(task.id, 200))}: ${(0, import_text33.brief)(task.description, 2e3)}`,
+  const { dependencyLines: outputLines } = await Promise.resolve().then(() => __toESM(require_dependencies()));
+  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_show()))).show(session, root, id), {
+    text: ({ feature: task, dependants, dependencies, pending, report: report2, reviews, conclusion, next }) => [
+      `${(0, import_style32.bold)((0, import_text34.brief)(task.id, 200))}: ${(0, import_text34.brief)(task.description, 2e3)}`,
       [
         task.standing === task.state ? task.state : `${task.state} (${STATE_LABELS[task.standing]})`,
         `${task.tier} tier`,
         `P${task.priority}`,
-        task.assignee ? (0, import_text33.brief)(task.assignee) : [],
-        task.attempt ? `attempt ${(0, import_text33.brief)(task.attempt)}` : []
+        task.assignee ? (0, import_text34.brief)(task.assignee) : [],
+        task.attempt ? `attempt ${(0, import_text34.brief)(task.attempt)}` : []
       ].flat().join(", "),
-      pending && `It ${(0, import_text33.brief)(pending.detail, 300)}.`,
+      pending && `It ${(0, import_text34.brief)(pending.detail, 300)}.`,
       `Folder: ${task.folder}`,
       dependencyLines(task.dependsOn, dependants),
       (0, import_style32.section)("Criteria", (0, import_style32.numbered)(task.acceptance, 2e3), 100, "--json"),
+      (0, import_style32.section)("Output of the tasks that it depends on", outputLines(dependencies), Number.POSITIVE_INFINITY),
       (0, import_style32.section)(
         "Where it stands",
-        conclusion.map((line2) => (0, import_text33.brief)(line2, 600))
+        conclusion.map((line2) => (0, import_text34.brief)(line2, 600))
       ),
       report2 && (0, import_style32.section)(`Latest report (${report2.name})`, [
-        `${report2.result}${report2.auditor ? `, by ${(0, import_text33.brief)(report2.auditor)}` : ""}${report2.isCurrent ? "" : ", of an earlier attempt"}`,
-        ...report2.remarks.map((remark) => (0, import_text33.brief)(remark, 600))
+        `${report2.result}${report2.auditor ? `, by ${(0, import_text34.brief)(report2.auditor)}` : ""}${report2.isCurrent ? "" : ", of an earlier attempt"}`,
+        ...report2.remarks.map((remark) => (0, import_text34.brief)(remark, 600))
       ]),
       concernLines(concernsOf(task.id, reviews, task.module)),
       (0, import_style32.nextStep)(next)
@@ -3225,26 +3453,26 @@ function text8({ feature, dependants, claim, lastRefusal, receipt, receiptFile, 
   const criteria = (0, import_style32.numbered)(feature.acceptance, 2e3).map((line2, at) => line2 + proofOf(receipt, at + 1));
   const verb = status === "claimed" ? "done" : (0, import_feature2.isOpen)(feature) ? "next" : status === "verified" ? "verify" : "reopen";
   return [
-    `${(0, import_style32.bold)((0, import_text33.brief)(feature.id))}: ${(0, import_text33.brief)(feature.description, 2e3)}`,
+    `${(0, import_style32.bold)((0, import_text34.brief)(feature.id))}: ${(0, import_text34.brief)(feature.description, 2e3)}`,
     `${status === "claimed" ? "unverified (marked passing, with no receipt)" : status}, ${feature.tier} tier, priority ${feature.priority}`,
     feature.awaitingMerge && `It passes on ${feature.awaitingMerge}, and is awaiting merge.`,
-    claim && `Held by ${claim.agent ?? claim.folder} since ${claim.since}`,
+    claim && `Held by ${claim.agent ?? claim.folder} since ${(0, import_time2.shownTime)(claim.since)}`,
     dependencyLines(feature.dependsOn, dependants),
     (0, import_style32.section)("Criteria", criteria, 100, "--json"),
     (0, import_style32.section)(
       notes.length > 30 ? "Latest notes (--json has all)" : "Notes",
-      notes.slice(-30).map((line2) => (0, import_text33.brief)(line2, 1e3)),
+      notes.slice(-30).map((line2) => (0, import_text34.brief)(line2, 1e3)),
       30
     ),
     (0, import_backlog7.refusalLines)(lastRefusal, 600),
     receipt && (0, import_style32.section)(
       `Receipt (${receiptFile})`,
       [
-        `verified at ${receipt.verifiedAt}`,
+        `verified at ${(0, import_time2.shownTime)(receipt.verifiedAt)}`,
         ...receipt.checks.map(import_verdict8.describeCheck),
         ...(0, import_verdict8.describeOtherEvidence)(receipt),
         ...receipt.reviews.map(import_verdict8.describeReview),
-        ...receipt.findings.map(({ severity, path, message }) => (0, import_text33.brief)(`${severity}: ${path}: ${message}`, 200))
+        ...receipt.findings.map(({ severity, path, message }) => (0, import_text34.brief)(`${severity}: ${path}: ${message}`, 200))
       ],
       30
     ),
@@ -3257,15 +3485,15 @@ function text8({ feature, dependants, claim, lastRefusal, receipt, receiptFile, 
 }
 function dependencyLines(dependsOn, dependants) {
   return [
-    dependsOn.length > 0 && `Depends on: ${(0, import_text33.someOf)(dependsOn, 20)}`,
-    dependants.length > 0 && `Needed by: ${(0, import_text33.someOf)(dependants, 20)}`
+    dependsOn.length > 0 && `Depends on: ${(0, import_text34.someOf)(dependsOn, 20)}`,
+    dependants.length > 0 && `Needed by: ${(0, import_text34.someOf)(dependants, 20)}`
   ];
 }
 function describeRun({ timestamp, verdict, verifiedBy, automatedChecks, overallReasoning }) {
   const red = automatedChecks.filter(({ success }) => !success).map(({ type }) => type);
   const remark = red.length > 0 ? ` (${red.join(", ")} was red)` : "";
-  return (0, import_text33.brief)(
-    `${timestamp.slice(0, 10)} ${verdict} by ${verifiedBy}${remark}${overallReasoning && `: ${overallReasoning}`}`,
+  return (0, import_text34.brief)(
+    `${(0, import_time2.shownTime)(timestamp).slice(0, 10)} ${verdict} by ${verifiedBy}${remark}${overallReasoning && `: ${overallReasoning}`}`,
     200
   );
 }
@@ -3274,17 +3502,18 @@ function proofOf(receipt, index) {
   if (judgedBy !== "reviewer") return judgedBy ? ` [${judgedBy === "command" ? "ran green" : "unjudged"}]` : "";
   const evidence = receipt?.reviews[0]?.criteria.find((criterion) => criterion.index === index)?.evidence ?? [];
   const places = evidence.map(({ path, line: line2 }) => (0, import_style32.location)(path, line2));
-  return ` [${(0, import_text33.someOf)(places, 3)}]`;
+  return ` [${(0, import_text34.someOf)(places, 3)}]`;
 }
-var import_text33, import_feature2, import_backlog7, import_style32, import_verdict8, import_verb27;
+var import_text34, import_feature2, import_backlog7, import_style32, import_time2, import_verdict8, import_verb27;
 var init_show = __esm({
   "cli/commands/show.ts"() {
     "use strict";
-    import_text33 = __toESM(require_text());
+    import_text34 = __toESM(require_text());
     import_feature2 = __toESM(require_feature());
     import_backlog7 = __toESM(require_backlog());
     init_concerns();
     import_style32 = __toESM(require_style());
+    import_time2 = __toESM(require_time());
     import_verdict8 = __toESM(require_verdict());
     import_verb27 = __toESM(require_verb());
   }
@@ -3307,7 +3536,7 @@ var require_new = __commonJS({
 // shared:cli/workstreams/list.ts
 var require_list = __commonJS({
   "shared:cli/workstreams/list.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/list.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/list.ts"];
   }
 });
 
@@ -3353,7 +3582,7 @@ function list3(group2) {
     ({ all }, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).listStreams(session, all), {
       text: ({ streams }) => [
         streams.length === 0 && "There are no workstreams.",
-        (0, import_style33.section)((0, import_text34.count)(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
+        (0, import_style33.section)((0, import_text35.count)(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
         (0, import_style33.section)(
           "Cannot be read",
           streams.flatMap(({ faults }) => faults)
@@ -3381,7 +3610,7 @@ function pause(group2) {
       async (session) => (await loadUpdate()).pauseStream(session, { name, thread }, reason),
       streamView(
         ({ id }) => `${id} is paused.`,
-        ({ id }) => `when it is time, foreman stream resume ${(0, import_text34.shellWord)(id)}`
+        ({ id }) => `when it is time, foreman stream resume ${(0, import_text35.shellWord)(id)}`
       )
     )
   );
@@ -3411,7 +3640,7 @@ function registry(group2) {
   group2.command("registry").description("write REGISTRY.md, an index of the workstreams").action(
     (_options, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).writeRegistry(session), {
       text: ({ path, workstreams, incomplete, unbound }) => [
-        `Wrote ${path}: ${(0, import_text34.count)(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
+        `Wrote ${path}: ${(0, import_text35.count)(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
         (0, import_style33.nextStep)("foreman doctor")
       ]
     })
@@ -3426,29 +3655,29 @@ function streamView(what, next = howToResume) {
   };
 }
 function howToResume({ id, thread }) {
-  return thread ? `foreman context --thread ${(0, import_text34.shellWord)(thread)}` : `foreman stream bind ${(0, import_text34.shellWord)(id)} --thread ID`;
+  return thread ? `foreman context --thread ${(0, import_text35.shellWord)(thread)}` : `foreman stream bind ${(0, import_text35.shellWord)(id)} --thread ID`;
 }
 function line({ id, archived, phase, thread, blockers }) {
   const marks = [
     archived && "archived",
-    blockers.length > 0 && (0, import_text34.count)(blockers.length, "blocker"),
+    blockers.length > 0 && (0, import_text35.count)(blockers.length, "blocker"),
     thread ?? "no thread"
   ];
-  return `${(0, import_text34.brief)(id)}: ${(0, import_text34.brief)(phase ?? "no phase", 60)} (${(0, import_text34.brief)(marks.filter(Boolean).join(", "))})`;
+  return `${(0, import_text35.brief)(id)}: ${(0, import_text35.brief)(phase ?? "no phase", 60)} (${(0, import_text35.brief)(marks.filter(Boolean).join(", "))})`;
 }
 function someText(text9) {
-  if ((0, import_text34.oneLine)(text9)) return text9;
-  throw new import_commander13.InvalidArgumentError("Give some text.");
+  if ((0, import_text35.oneLine)(text9)) return text9;
+  throw new import_commander14.InvalidArgumentError("Give some text.");
 }
 function moreText(text9, earlier = []) {
   return [...earlier, someText(text9)];
 }
-var import_commander13, import_text34, import_style33, import_verb28, MAX_LISTED, loadUpdate;
+var import_commander14, import_text35, import_style33, import_verb28, MAX_LISTED, loadUpdate;
 var init_stream = __esm({
   "cli/commands/stream.ts"() {
     "use strict";
-    import_commander13 = require("./lib-commander.cjs");
-    import_text34 = __toESM(require_text());
+    import_commander14 = require("./lib-commander.cjs");
+    import_text35 = __toESM(require_text());
     import_style33 = __toESM(require_style());
     import_verb28 = __toESM(require_verb());
     MAX_LISTED = 50;
@@ -3459,14 +3688,28 @@ var init_stream = __esm({
 // shared:cli/team/files/freshness.ts
 var require_freshness = __commonJS({
   "shared:cli/team/files/freshness.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/freshness.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/team/files/freshness.ts"];
+  }
+});
+
+// shared:cli/team/add.ts
+var require_add2 = __commonJS({
+  "shared:cli/team/add.ts"(exports2, module2) {
+    module2.exports = require("./team.cjs")["cli/team/add.ts"];
+  }
+});
+
+// shared:cli/team/remove.ts
+var require_remove = __commonJS({
+  "shared:cli/team/remove.ts"(exports2, module2) {
+    module2.exports = require("./team.cjs")["cli/team/remove.ts"];
   }
 });
 
 // shared:cli/team/list.ts
 var require_list2 = __commonJS({
   "shared:cli/team/list.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/list.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/team/list.ts"];
   }
 });
 
@@ -3491,16 +3734,24 @@ __export(team_exports, {
 });
 function team(program) {
   const parent = (0, import_verb29.withSubverbs)(program.command("team")).description("the agents who work here");
-  parent.command("add <name>").description("add or update an agent in a team, or a robot on a board").option("--role <role>", "what it does; for a robot: sponsor, planner, executor, supervisor, auditor or gatekeeper").option("--writes <path\
-s...>", "the files that it alone writes, from the team's root").option("--reads <paths...>", "the files that it needs from others").option("--schedule <cron>", "when it runs, in the user's time zone").action(
-    (name, duties, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_set_up2()))).addMember(session, name, duties), {
+  parent.command("add <name>").description("add a member, change one, or bring one back").option(
+    "--role <role>",
+    "what it does, or its role on the board: sponsor, planner, executor, supervisor, auditor or gatekeeper"
+  ).option("--writes <paths...>", "the files that it alone writes, from the team's root").option("--reads <paths...>", "the files that it needs from others").option("--schedule <cron>", "when it runs, in the user's time zone").action(
+    (name, duties, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_add2()))).addMember(session, name, duties), {
       text: addedLines
+    })
+  );
+  parent.command("remove <name>").description("take a member off the team, and keep its memory").action(
+    (name, _, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remove()))).removeMember(session, name), {
+      text: removedLines
     })
   );
   parent.command("list").description("show each member's name, role, schedule and last output").action(
     (_, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list2()))).listTeam(session), {
-      text: ({ members }) => [
-        (0, import_style34.section)((0, import_text35.count)(members.length, "member"), members.map(memberLines), 50, "--json"),
+      text: ({ members, removed }) => [
+        (0, import_style34.section)((0, import_text36.count)(members.length, "member"), members.map(memberLines), 50, "--json"),
+        removed.length > 0 && `Removed: ${(0, import_text36.someOf)(removed)}`,
         (0, import_style34.nextStep)(members.length > 0 ? "foreman context --as <name>" : "foreman team add <name>")
       ]
     })
@@ -3513,35 +3764,59 @@ s...>", "the files that it alone writes, from the team's root").option("--reads 
   teamSchedule(parent);
 }
 function addedLines(added) {
-  const { name, roles, path, written } = added;
+  const { name, role, roles, path, robotPath, written } = added;
+  const onBoard8 = roles?.join(" and ");
   return [
-    roles ? `${name} is the ${roles.join(" and ")}, with its inbox in ${path}/.` : `${name} is on the team, in ${path}/.`,
-    written.length > 0 && `Wrote ${(0, import_text35.someOf)(written)}`,
+    `${name} is ${added.restored ? "back " : ""}on the team, in ${path}/${role && role !== onBoard8 ? `: ${(0, import_text36.brief)(role, 200)}` : "."}`,
+    added.startedBoard && "Started a board.",
+    onBoard8 && `${name} is the ${onBoard8}, with its inbox in ${robotPath}/.`,
+    (added.offBoard || onBoard8 === "") && "It has no role on the board. For one, give --role sponsor, planner, executor, supervisor, auditor or gatekeeper.",
+    written.length > 0 && `Wrote ${(0, import_text36.someOf)(written)}`,
     dutyLine(added),
-    (0, import_style34.nextStep)(`foreman ${roles ? "next" : "context"} --as ${(0, import_text35.shellWord)(name)}`)
+    added.restored && added.schedule && "To give it its job again: foreman team schedule --apply",
+    (0, import_style34.nextStep)(
+      added.needsProject ? "add the other members, then foreman project new <name>" : `foreman ${onBoard8 ? "next" : "context"} --as ${(0, import_text36.shellWord)(name)}`
+    )
+  ];
+}
+function removedLines({ name, kept, tasks, claims, schedule, readers }) {
+  const taskLines = tasks.map(
+    ({ id, state, held }) => held ? `${id} is ${state}, and waits until you take it back: foreman release ${(0, import_text36.shellWord)(id)} -r "<why>"` : `${id} is ${state}, and goes on without ${name}`
+  );
+  const claimLines = claims.map(({ feature, folder }) => {
+    const release2 = (0, import_report_model6.commandIn)(folder === "." ? void 0 : folder, `foreman release ${(0, import_text36.shellWord)(feature)}`);
+    return `${feature} stays claimed until you free it: ${release2}`;
+  });
+  return [
+    `${name} is off the team, and gets no new work. Its memory and other files stay in ${kept.join("/ and ")}/.`,
+    tasks.length > 0 ? (0, import_style34.section)("Its open tasks", taskLines, 20, "--json") : "It has no open task on a board.",
+    (0, import_style34.section)("Its claims", claimLines, 20, "--json"),
+    schedule ? `Its job (${(0, import_text36.brief)(schedule)}) still starts until you run \`foreman team schedule --apply\`, or delete its line from your crontab.` : "It has no schedule.",
+    readers.length > 0 && `Nobody now writes what it wrote for ${(0, import_text36.someOf)(readers)}.`,
+    `To undo this: foreman team add ${(0, import_text36.shellWord)(name)}`
   ];
 }
 function memberLines(member) {
-  const { name, role, card: card2, lastOutput } = member;
+  const { name, roles, description, card: card2, lastOutput } = member;
   const title = [card2.emoji, name, card2.name && card2.name !== name && `(${card2.name})`].filter(Boolean).join(" ");
-  const about = [role, card2.vibe].filter(Boolean).join("; ");
+  const about = [.../* @__PURE__ */ new Set([roles.join(" and "), description, card2.vibe])].filter(Boolean).join("; ");
   const output = lastOutput ? `last output ${(0, import_freshness.ago)(Date.parse(lastOutput))}` : "no output yet";
-  return [(0, import_text35.brief)(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
+  return [(0, import_text36.brief)(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
 }
 function dutyLine({ schedule, writes = [], reads = [] }) {
   const parts = [
-    schedule && `runs at ${(0, import_text35.brief)(schedule)}`,
-    writes.length > 0 && `writes ${(0, import_text35.someOf)(writes)}`,
-    reads.length > 0 && `reads ${(0, import_text35.someOf)(reads)}`
+    schedule && `runs at ${(0, import_text36.brief)(schedule)}`,
+    writes.length > 0 && `writes ${(0, import_text36.someOf)(writes)}`,
+    reads.length > 0 && `reads ${(0, import_text36.someOf)(reads)}`
   ].filter(Boolean);
   return parts.length > 0 && parts.join("; ");
 }
 function tidiedLines({ archived, candidates: candidates2, dryRun }) {
   const lines = (wanted) => candidates2.filter(({ kind }) => kind === wanted).map(
-    ({ text: text9, times, among, belongs }) => `${(0, import_text35.brief)(text9, 200)} (${times} times: ${(0, import_text35.someOf)(among, 3)}; for ${belongs})`
+    ({ text: text9, times, among, belongs }) => `${(0, import_text36.brief)(text9, 200)} (${times} times: ${(0, import_text36.someOf)(among, 3)}; for ${belongs})`
   );
   return [
-    archived.length > 0 ? `${dryRun ? "Would move" : "Moved"} ${(0, import_text35.count)(archived.length, "old log")} to memory/archive/, where a search still finds them.` : "No log is old enough to archive.",
+    archived.length > 0 ? `${dryRun ? "Would move" : "Moved"} ${(0, import_text36.count)(archived.length, "old log")} to memory/archive/, where a search still finds them.` : "No log is old enough to archive.",
     (0, import_style34.section)("Corrections that keep coming back", lines("correction"), 10, "--json"),
     (0, import_style34.section)("Refusals that keep coming back", lines("refusal"), 10, "--json"),
     candidates2.length > 0 && (0, import_style34.nextStep)('foreman remember "<the rule>" --as <name>, with --lesson or --team')
@@ -3549,7 +3824,7 @@ function tidiedLines({ archived, candidates: candidates2, dryRun }) {
 }
 function teamSchedule(team2) {
   team2.command("schedule").summary("print the commands that schedule the team").description("print the OpenClaw commands that schedule the team, and a crontab line that watches it").option("--apply", "run the OpenClaw commands").addOption(
-    new import_commander14.Option("--crontab [command]", "print crontab lines that start each member with this command").preset("claude -p").argParser(nonEmptyText).conflicts("apply")
+    new import_commander15.Option("--crontab [command]", "print crontab lines that start each member with this command").preset("claude -p").argParser(nonEmptyText).conflicts("apply")
   ).option("--notify <command>", "what the watchdog runs when something is wrong", nonEmptyText).action(
     (options, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_schedule()))).schedule(session, options), {
       text: (plan2) => [
@@ -3563,6 +3838,7 @@ function teamSchedule(team2) {
 function asScript({ commands, watchdog }) {
   return [
     "# `foreman team schedule --apply` runs these, and skips the agents that OpenClaw has.",
+    "# It also keeps the name in each IDENTITY.md, which `openclaw agents add` replaces with the agent's id.",
     commands,
     "",
     "# A watchdog inside OpenClaw would stop with it. Add this one with `crontab -e`:",
@@ -3590,12 +3866,13 @@ function asCrontab({ zone, commands, watchdog }) {
     watchdog
   ];
 }
-var import_commander14, import_text35, import_freshness, import_style34, import_verb29;
+var import_commander15, import_text36, import_report_model6, import_freshness, import_style34, import_verb29;
 var init_team = __esm({
   "cli/commands/team.ts"() {
     "use strict";
-    import_commander14 = require("./lib-commander.cjs");
-    import_text35 = __toESM(require_text());
+    import_commander15 = require("./lib-commander.cjs");
+    import_text36 = __toESM(require_text());
+    import_report_model6 = __toESM(require_report_model());
     import_freshness = __toESM(require_freshness());
     init_notify();
     import_style34 = __toESM(require_style());
@@ -3604,28 +3881,25 @@ var init_team = __esm({
 });
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
+  }
+});
+
+// shared:cli/system/markdown/escape.ts
+var require_escape = __commonJS({
+  "shared:cli/system/markdown/escape.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/escape.ts"];
   }
 });
 
@@ -3638,9 +3912,9 @@ function verifyLines(result) {
   const all = "--json has all";
   return [
     `${paint(OUTCOMES2[outcome])}: ${tally2(result)}`,
-    reviewsOnTrust > 0 && `${(0, import_text36.count)(reviewsOnTrust, "review")} read from the receipts, and not run again.`,
-    range && `Guarded ${range.from.slice(0, 12)}..${range.head.slice(0, 12)}: ${(0, import_text36.count)(range.findings.length, "finding")}.`,
-    range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${(0, import_text36.someOf)(range.uncommitted)}.`,
+    reviewsOnTrust > 0 && `${(0, import_text37.count)(reviewsOnTrust, "review")} read from the receipts, and not run again.`,
+    range && `Guarded ${range.from.slice(0, 12)}..${range.head.slice(0, 12)}: ${(0, import_text37.count)(range.findings.length, "finding")}.`,
+    range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${(0, import_text37.someOf)(range.uncommitted)}.`,
     (0, import_style35.section)("Green", checks.filter(({ green }) => green).map(import_verdict9.describeCheck), 8),
     (0, import_style35.section)("Reviewed again", reviewLines(result), 10, all),
     (0, import_style35.section)("Waived", (result.branch?.waived ?? []).map(waiverLine), 30, all),
@@ -3655,13 +3929,13 @@ function verifyLines(result) {
     (0, import_style35.section)(
       "Faults",
       faults.map(
-        ({ kind, message, features }) => `${(0, import_text36.brief)(message, 600)}${kind === "red" && features.length > 1 ? ` (${(0, import_text36.someOf)(features)})` : ""}`
+        ({ kind, message, features }) => `${(0, import_text37.brief)(message, 600)}${kind === "red" && features.length > 1 ? ` (${(0, import_text37.someOf)(features)})` : ""}`
       ),
       20,
       all
     ),
-    withOutput.map(({ message, tail = "" }) => ["", (0, import_text36.brief)(message, 200), tail.replace(/^/gm, "  | ")]),
-    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text36.someOf)(marked, 10)}.`],
+    withOutput.map(({ message, tail = "" }) => ["", (0, import_text37.brief)(message, 200), tail.replace(/^/gm, "  | ")]),
+    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text37.someOf)(marked, 10)}.`],
     (0, import_style35.nextStep)(marked.length > 0 ? "foreman next" : faults[0]?.remedy ?? (range ? toRead(range) : "foreman status"))
   ];
 }
@@ -3669,12 +3943,12 @@ function toRead({ base }) {
   return `foreman report --markdown --base ${base.slice(0, 12)}`;
 }
 function waiverLine({ source, findings, why, by }) {
-  const heading = `${(0, import_text36.brief)(source)}, ${by ? `accepted by ${(0, import_text36.brief)(by)}` : "not reviewed"}: ${(0, import_text36.brief)(why, 1e3)}`;
-  return [heading, ...findings.slice(0, 10).map((finding) => (0, import_text36.brief)(finding, 400))].join("\n    ");
+  const heading = `${(0, import_text37.brief)(source)}, ${by ? `accepted by ${(0, import_text37.brief)(by)}` : "not reviewed"}: ${(0, import_text37.brief)(why, 1e3)}`;
+  return [heading, ...findings.slice(0, 10).map((finding) => (0, import_text37.brief)(finding, 400))].join("\n    ");
 }
 function tally2({ verified, claimed, checks, checksLeftOut, onBoard: onBoard8 }) {
   const green = checks.filter((check2) => check2.green).length;
-  return `${(0, import_text36.count)(verified, (0, import_style35.unitOf)(onBoard8))} with a receipt, ${claimed} without; ${green} of ${(0, import_text36.count)(checks.length, "check")} green.${checksLeftOut ? " The project's own checks wer\
+  return `${(0, import_text37.count)(verified, (0, import_style35.unitOf)(onBoard8))} with a receipt, ${claimed} without; ${green} of ${(0, import_text37.count)(checks.length, "check")} green.${checksLeftOut ? " The project's own checks wer\
 e not run (--no-checks): that is left to your other CI." : ""}`;
 }
 function sortFindings(range) {
@@ -3691,18 +3965,18 @@ function explainedLine(finding) {
   return [(0, import_verdict9.findingLine)(finding), ...finding.explanations.slice(0, 5).map(explanationLine)].join("\n    ");
 }
 function explanationLine({ by, source, text: text9 }) {
-  return `${by === "trailer" ? `commit ${source.slice(0, 12)}` : `receipt of ${(0, import_text36.brief)(source)}`}: ${(0, import_text36.brief)(text9, 1e3)}`;
+  return `${by === "trailer" ? `commit ${source.slice(0, 12)}` : `receipt of ${(0, import_text37.brief)(source)}`}: ${(0, import_text37.brief)(text9, 1e3)}`;
 }
 function reviewLines({ reviewed }) {
   return reviewed.flatMap(
-    ({ feature, reviews }) => reviews.map((review) => `${(0, import_text36.brief)(feature ?? "the explanations")}: ${(0, import_verdict9.describeReview)(review)}`)
+    ({ feature, reviews }) => reviews.map((review) => `${(0, import_text37.brief)(feature ?? "the explanations")}: ${(0, import_verdict9.describeReview)(review)}`)
   );
 }
-var import_text36, import_style35, import_verdict9, OUTCOMES2;
+var import_text37, import_style35, import_verdict9, OUTCOMES2;
 var init_verify = __esm({
   "cli/commands/render/verify.ts"() {
     "use strict";
-    import_text36 = __toESM(require_text());
+    import_text37 = __toESM(require_text());
     import_style35 = __toESM(require_style());
     import_verdict9 = __toESM(require_verdict());
     OUTCOMES2 = { passed: "Verified", refused: "Not verified", unverified: "Could not verify" };
@@ -3723,18 +3997,18 @@ ${tail ?? ""}` }));
 }
 function ofLevel(level, all) {
   const rest = all.length > MAX_PER_LEVEL ? all.slice(MAX_PER_LEVEL - 1) : [];
-  const lines = rest.map(({ path, message }) => (0, import_text37.clip)((0, import_text37.oneLine)(path ? `${path}: ${message}` : message), 200));
+  const lines = rest.map(({ path, message }) => (0, import_text38.clip)((0, import_text38.oneLine)(path ? `${path}: ${message}` : message), 200));
   const last = rest.length > 0 ? [{ kind: `${rest.length} more`, message: lines.join("\n") }] : [];
   return [...all.slice(0, all.length - rest.length), ...last].map(
     ({ kind, path, line: line2, message }) => annotation(level, { title: `foreman: ${kind}`, file: path, line: line2 }, message)
   );
 }
 function annotation(level, properties, text9) {
-  const encode = (value, special) => disableCommands((0, import_text37.plain)(value)).replace(special, encodeURIComponent);
+  const encode = (value, special) => disableCommands((0, import_text38.plain)(value)).replace(special, encodeURIComponent);
   const pairs = Object.entries(properties).flatMap(
     ([name, value]) => value === void 0 ? [] : `${name}=${encode(String(value), /[%\n:,]/g)}`
   );
-  return `::${level} ${pairs.join(",")}::${encode((0, import_text37.clip)(text9.trim(), MAX_CHARACTERS), /[%\n]/g)}
+  return `::${level} ${pairs.join(",")}::${encode((0, import_text38.clip)(text9.trim(), MAX_CHARACTERS), /[%\n]/g)}
 `;
 }
 function disableCommands(text9) {
@@ -3744,10 +4018,10 @@ function jobSummary(result) {
   const blocks = [
     `## foreman: ${OUTCOMES2[result.outcome]}`,
     tally2(result),
-    result.reviewsOnTrust > 0 && `${(0, import_text37.count)(result.reviewsOnTrust, "review")} read from the receipts, and not run again.`,
+    result.reviewsOnTrust > 0 && `${(0, import_text38.count)(result.reviewsOnTrust, "review")} read from the receipts, and not run again.`,
     ...listed(
       "Faults",
-      result.faults.map(({ message, tail }) => [(0, import_text37.oneLine)(message), tail].filter(Boolean).join("\n\n"))
+      result.faults.map(({ message, tail }) => [(0, import_text38.oneLine)(message), tail].filter(Boolean).join("\n\n"))
     ),
     ...listed("Reviewed again", reviewLines(result)),
     result.branch && (0, import_markdown.summaryMarkdown)(result.branch).trimEnd()
@@ -3762,18 +4036,19 @@ function listed(title, items) {
   return [`### ${title}`, ...items.slice(0, MAX_ITEMS).map(fenced), more];
 }
 function fenced(item) {
-  const text9 = (0, import_text37.clip)((0, import_text37.plain)(item), MAX_CHARACTERS);
-  const fence = "`".repeat(Math.max(2, ...(text9.match(/`+/g) ?? []).map((run3) => run3.length)) + 1);
+  const text9 = (0, import_text38.clip)((0, import_text38.plain)(item), MAX_CHARACTERS);
+  const fence = (0, import_escape.fenceFor)(text9, 3);
   return `${fence}text
 ${text9}
 ${fence}`;
 }
-var import_markdown, import_text37, MAX_ITEMS, MAX_CHARACTERS, MAX_PER_LEVEL;
+var import_markdown, import_escape, import_text38, MAX_ITEMS, MAX_CHARACTERS, MAX_PER_LEVEL;
 var init_github = __esm({
   "cli/commands/render/github.ts"() {
     "use strict";
     import_markdown = __toESM(require_markdown());
-    import_text37 = __toESM(require_text());
+    import_escape = __toESM(require_escape());
+    import_text38 = __toESM(require_text());
     init_verify();
     MAX_ITEMS = 50;
     MAX_CHARACTERS = 3e3;
@@ -3838,7 +4113,7 @@ function testCase(each) {
     </testcase>`;
 }
 function xml(text9) {
-  return (0, import_text38.plain)(text9).replace(/[\p{Cs}\ufffe\uffff]/gu, "\uFFFD").replace(/[&<>"]/g, reference);
+  return (0, import_text39.plain)(text9).replace(/[\p{Cs}\ufffe\uffff]/gu, "\uFFFD").replace(/[&<>"]/g, reference);
 }
 function attribute(text9) {
   return xml(text9).replace(/[\n\t]/g, reference);
@@ -3846,12 +4121,12 @@ function attribute(text9) {
 function reference(character) {
   return `&#${character.charCodeAt(0)};`;
 }
-var import_fault, import_text38;
+var import_fault, import_text39;
 var init_junit = __esm({
   "cli/commands/render/junit.ts"() {
     "use strict";
     import_fault = __toESM(require_fault());
-    import_text38 = __toESM(require_text());
+    import_text39 = __toESM(require_text());
   }
 });
 
@@ -3897,40 +4172,40 @@ is one, under its settings").option("--strict", "with --base: fail on findings e
 function performVerify(call, flags, operation) {
   const escaped = process.env.GITHUB_ACTIONS === "true" ? disableCommands : (text9) => text9;
   return call.perform(
-    (session) => run2(session.with({ progress: (text9) => session.progress(escaped((0, import_text39.plain)(text9))) }), flags, operation),
+    (session) => run2(session.with({ progress: (text9) => session.progress(escaped((0, import_text40.plain)(text9))) }), flags, operation),
     {
       text: (result) => [escaped((0, import_style36.joinLines)(verifyLines(result)))],
       json: (result) => JSON.parse(escaped(JSON.stringify(result))),
       exit: ({ outcome }) => (0, import_output13.exitFor)(outcome)
     }
   ).catch((error) => {
-    if (!(error instanceof import_errors10.Failure)) throw error;
-    throw new import_errors10.Failure(error.kind, escaped((0, import_text39.plain)(error.message)), escaped((0, import_text39.plain)(error.remedy)), error.code);
+    if (!(error instanceof import_errors11.Failure)) throw error;
+    throw new import_errors11.Failure(error.kind, escaped((0, import_text40.plain)(error.message)), escaped((0, import_text40.plain)(error.remedy)), error.code);
   });
 }
 async function run2(session, flags, operation) {
-  const report2 = flags.junit === void 0 ? void 0 : import_node_path.default.resolve(session.cwd, flags.junit);
-  if (report2 && import_node_fs.default.statSync(report2, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new import_errors10.Failure("invalid", `${report2} is a folder.`, "Give --junit the name of a file.");
+  const report2 = flags.junit === void 0 ? void 0 : node_path_default.resolve(session.cwd, flags.junit);
+  if (report2 && node_fs_default.statSync(report2, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new import_errors11.Failure("invalid", `${report2} is a folder.`, "Give --junit the name of a file.");
   }
   const result = await operation(session, flags);
   if (report2) {
-    import_node_fs.default.mkdirSync(import_node_path.default.dirname(report2), { recursive: true });
-    import_node_fs.default.writeFileSync(report2, junitReport(result));
+    node_fs_default.mkdirSync(node_path_default.dirname(report2), { recursive: true });
+    node_fs_default.writeFileSync(report2, junitReport(result));
   }
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
   if (GITHUB_ACTIONS === "true") (0, import_output13.print)(flags.json ? "stderr" : "stdout", annotations(result));
-  if (GITHUB_STEP_SUMMARY) import_node_fs.default.appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(result));
+  if (GITHUB_STEP_SUMMARY) node_fs_default.appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(result));
   return result;
 }
-var import_errors10, import_text39, import_output13, import_style36, import_verb30;
+var import_errors11, import_text40, import_output13, import_style36, import_verb30;
 var init_verify2 = __esm({
   "cli/commands/verify.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors10 = __toESM(require_errors());
-    import_text39 = __toESM(require_text());
+    import_errors11 = __toESM(require_errors());
+    import_text40 = __toESM(require_text());
     import_output13 = __toESM(require_output());
     init_github();
     init_junit();

@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -44,28 +43,18 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
@@ -124,12 +113,7 @@ function succeeds(step) {
   return unlessFailure(() => [step()]) !== void 0;
 }
 function ifReadable(read2) {
-  try {
-    return read2();
-  } catch (error) {
-    rethrowIfBug(error);
-    return void 0;
-  }
+  return unless((error) => error instanceof Failure || errorCode(error) !== void 0, read2);
 }
 function asFailure(error) {
   rethrowIfBug(error);
@@ -200,34 +184,41 @@ var init_limits = __esm({
 // cli/system/files.ts
 var files_exports = {};
 __export(files_exports, {
+  IN_USE: () => IN_USE,
   decodeText: () => decodeText,
   encodingFault: () => encodingFault,
   existsIn: () => existsIn,
+  isFile: () => isFile,
   isLeftover: () => isLeftover,
   listFolder: () => listFolder,
+  pause: () => pause,
   readText: () => readText,
   removeLeftovers: () => removeLeftovers,
+  rename: () => rename,
   replaceFile: () => replaceFile,
   subfolders: () => subfolders,
   withScratchFolder: () => withScratchFolder,
   writeFile: () => writeFile
 });
 function readText(file, name = file) {
-  return unlessMissing(() => {
-    const stats = import_node_fs.default.statSync(file);
+  return ifPresent(file, (stats) => {
     if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
     if (stats.size > MAX_TEXT_BYTES) {
       throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
     }
-    return decodeText(import_node_fs.default.readFileSync(file), name);
+    const text2 = node_fs_default.readFileSync(file, { encoding: "utf8" });
+    const isPlain = !text2.includes("\uFFFD") && !text2.slice(0, 2).includes("\0");
+    return isPlain ? withoutBom(text2) : decodeText(node_fs_default.readFileSync(file), name);
   });
 }
 function decodeText(bytes, name) {
   if (!(0, import_node_buffer.isUtf8)(bytes) || bytes.subarray(0, 2).includes(0)) {
     throw new Failure("invalid", `${name} is not UTF-8: ${encodingFault(bytes)}.`, "Save it again as UTF-8.");
   }
-  const text4 = bytes.toString("utf8");
-  return text4.startsWith(BOM) ? { text: text4.slice(1), bom: true } : { text: text4, bom: false };
+  return withoutBom(bytes.toString("utf8"));
+}
+function withoutBom(text2) {
+  return text2.startsWith(BOM) ? { text: text2.slice(1), bom: true } : { text: text2, bom: false };
 }
 function encodingFault(bytes) {
   if (bytes.includes(0)) return "it has NUL bytes, so it looks like UTF-16";
@@ -235,72 +226,95 @@ function encodingFault(bytes) {
   return `line ${lines.findIndex((line) => !(0, import_node_buffer.isUtf8)(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
 }
 function writeFile(file, content, mode) {
-  const text4 = typeof content === "string" ? content : (content.bom ? BOM : "") + content.text;
-  if (Buffer.byteLength(text4) > MAX_TEXT_BYTES) {
+  const text2 = typeof content === "string" ? content : (content.bom ? BOM : "") + content.text;
+  if (Buffer.byteLength(text2) > MAX_TEXT_BYTES) {
     throw new Failure("invalid", `${file} would be over the limit of 100 MB.`, "Move some of it elsewhere.");
   }
-  replaceFile(file, text4, mode);
+  replaceFile(file, text2, mode);
 }
 function replaceFile(file, content, mode) {
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-  const before = import_node_fs.default.statSync(file, { throwIfNoEntry: false });
-  const target = before ? import_node_fs.default.realpathSync.native(file) : file;
+  node_fs_default.mkdirSync(node_path_default.dirname(file), { recursive: true });
+  const before = node_fs_default.statSync(file, { throwIfNoEntry: false });
+  const target = before ? node_fs_default.realpathSync.native(file) : file;
   const temporary = `${target}.${Math.floor((1 + Math.random()) * 1e9)}`;
   const wanted = mode ?? before?.mode;
-  const descriptor = import_node_fs.default.openSync(temporary, "wx", wanted);
+  const descriptor = node_fs_default.openSync(temporary, "wx", wanted);
   try {
     try {
-      import_node_fs.default.writeFileSync(descriptor, content);
-      if (before) unlessErrorCode(NOT_ALLOWED, () => import_node_fs.default.fchownSync(descriptor, before.uid, before.gid));
-      if (wanted !== void 0) unlessErrorCode(NOT_ALLOWED, () => import_node_fs.default.fchmodSync(descriptor, wanted));
-      import_node_fs.default.fsyncSync(descriptor);
+      node_fs_default.writeFileSync(descriptor, content);
+      if (before) unlessErrorCode(NOT_ALLOWED, () => node_fs_default.fchownSync(descriptor, before.uid, before.gid));
+      if (wanted !== void 0) unlessErrorCode(NOT_ALLOWED, () => node_fs_default.fchmodSync(descriptor, wanted));
+      node_fs_default.fsyncSync(descriptor);
     } finally {
-      import_node_fs.default.closeSync(descriptor);
+      node_fs_default.closeSync(descriptor);
     }
-    import_node_fs.default.renameSync(temporary, target);
+    rename(temporary, target);
   } catch (error) {
-    import_node_fs.default.rmSync(temporary, { force: true });
+    node_fs_default.rmSync(temporary, { force: true });
     throw error;
   }
 }
+function rename(from, to, platform = process.platform) {
+  for (let waitMs = 5; ; waitMs *= 2) {
+    try {
+      node_fs_default.renameSync(from, to);
+      return;
+    } catch (error) {
+      if (platform !== "win32" || waitMs > 3e3 || !IN_USE.includes(errorCode(error) ?? "")) throw error;
+      pause(waitMs);
+    }
+  }
+}
+function pause(ms) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
 function removeLeftovers(file) {
-  const prefix = `${import_node_path.default.basename(file)}.`;
-  for (const name of listFolder(import_node_path.default.dirname(file))) {
+  const prefix = `${node_path_default.basename(file)}.`;
+  for (const name of listFolder(node_path_default.dirname(file))) {
     if (name.startsWith(prefix) && TEMPORARY.test(name))
-      import_node_fs.default.rmSync(import_node_path.default.join(import_node_path.default.dirname(file), name), { force: true });
+      node_fs_default.rmSync(node_path_default.join(node_path_default.dirname(file), name), { force: true });
   }
 }
 function isLeftover(name) {
-  return TEMPORARY.test(name) && import_node_path.default.parse(name).name.endsWith(".json");
+  return TEMPORARY.test(name) && node_path_default.parse(name).name.endsWith(".json");
 }
-function existsIn(folder, name) {
-  return import_node_fs.default.existsSync(import_node_path.default.join(folder, name));
+function existsIn(folder2, name) {
+  return node_fs_default.existsSync(node_path_default.join(folder2, name));
 }
-function listFolder(folder) {
-  return unlessMissing(() => import_node_fs.default.readdirSync(folder)) ?? [];
+function isFile(file) {
+  return ifPresent(file, (stats) => stats.isFile()) ?? false;
 }
-function subfolders(folder) {
-  const entries = unlessMissing(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => entry.isDirectory() ? entry.name : []);
+function listFolder(folder2) {
+  return ifPresent(folder2, () => node_fs_default.readdirSync(folder2)) ?? [];
+}
+function subfolders(folder2) {
+  const entries = ifPresent(folder2, () => node_fs_default.readdirSync(folder2, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+}
+function ifPresent(file, read2) {
+  return unlessMissing(() => {
+    const stats = node_fs_default.statSync(file, { throwIfNoEntry: false });
+    return stats && read2(stats);
+  });
 }
 async function withScratchFolder(use, { large = false } = {}) {
-  const folder = import_node_fs.default.realpathSync(import_node_fs.default.mkdtempSync(import_node_path.default.join(import_node_os.default.tmpdir(), "foreman-")));
-  const remove = () => import_node_fs.default.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  const folder2 = node_fs_default.realpathSync.native(node_fs_default.mkdtempSync(node_path_default.join(import_node_os.default.tmpdir(), "foreman-")));
+  const remove = () => node_fs_default.rmSync(folder2, { recursive: true, force: true, maxRetries: 3 });
   process.once("exit", remove);
   try {
-    return await use(folder);
+    return await use(folder2);
   } finally {
     process.off("exit", remove);
-    if (large && listFolder(folder).length > 0 && process.platform !== "win32") removeInBackground(folder);
+    if (large && listFolder(folder2).length > 0 && process.platform !== "win32") removeInBackground(folder2);
     else remove();
   }
 }
-function removeInBackground(folder) {
-  const renamed = `${folder}.gone`;
-  import_node_fs.default.renameSync(folder, renamed);
-  (0, import_node_child_process.spawn)("/bin/rm", ["-rf", renamed], { detached: true, stdio: "ignore" }).on("error", () => import_node_fs.default.rmSync(renamed, { recursive: true, force: true })).unref();
+function removeInBackground(folder2) {
+  const renamed = `${folder2}.gone`;
+  node_fs_default.renameSync(folder2, renamed);
+  (0, import_node_child_process.spawn)("/bin/rm", ["-rf", renamed], { detached: true, stdio: "ignore" }).on("error", () => node_fs_default.rmSync(renamed, { recursive: true, force: true })).unref();
 }
-var import_node_buffer, import_node_child_process, import_node_os, BOM, TEMPORARY, NOT_ALLOWED;
+var import_node_buffer, import_node_child_process, import_node_os, BOM, TEMPORARY, NOT_ALLOWED, IN_USE;
 var init_files = __esm({
   "cli/system/files.ts"() {
     "use strict";
@@ -314,6 +328,7 @@ var init_files = __esm({
     BOM = "\uFEFF";
     TEMPORARY = /\.\d{10}$/;
     NOT_ALLOWED = ["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"];
+    IN_USE = ["EPERM", "EBUSY", "EACCES"];
   }
 });
 
@@ -348,29 +363,29 @@ function restoreHooks(env) {
 }
 function withoutUsersVariables(home) {
   const removed = Object.keys(process.env).flatMap((name) => HARMLESS.test(name) ? [] : [[name, void 0]]);
-  const tools = Object.entries(TOOL_HOMES).map(([name, usual]) => [name, process.env[name] ?? import_node_path.default.join(import_node_os2.default.homedir(), usual)]).filter(([, folder]) => import_node_fs.default.existsSync(folder));
+  const tools = Object.entries(TOOL_HOMES).map(([name, usual]) => [name, process.env[name] ?? node_path_default.join(import_node_os2.default.homedir(), usual)]).filter(([, folder2]) => node_fs_default.existsSync(folder2));
   return { ...Object.fromEntries([...removed, ...tools]), HOME: home, USERPROFILE: home };
 }
 function findProgram(name, cwd, searchPath = process.env.PATH ?? "") {
-  const folders = /[\\/]/.test(name) ? [cwd] : searchPath.split(import_node_path.default.delimiter).filter(Boolean);
+  const folders = /[\\/]/.test(name) ? [cwd] : searchPath.split(node_path_default.delimiter).filter(Boolean);
   const endings = process.platform === "win32" ? [".exe", ".cmd", ".bat", ""] : [""];
-  return folders.flatMap((folder) => endings.map((ending) => import_node_path.default.resolve(folder, name + ending))).find(isExecutable);
+  return folders.flatMap((folder2) => endings.map((ending) => node_path_default.resolve(folder2, name + ending))).find(isExecutable);
 }
 function findAiProgram(name, cwd, searchPath) {
-  const found = findProgram(name, cwd, searchPath);
+  const found2 = findProgram(name, cwd, searchPath);
   const running = name === "claude" && searchPath === void 0 ? process.env.CLAUDE_CODE_EXECPATH : void 0;
-  if (found || !running || !import_node_path.default.isAbsolute(running) || /^(node|nodejs|bun)$/i.test(import_node_path.default.parse(running).name))
-    return found;
+  if (found2 || !running || !node_path_default.isAbsolute(running) || /^(node|nodejs|bun)$/i.test(node_path_default.parse(running).name))
+    return found2;
   return isExecutable(running) ? running : void 0;
 }
 function installCommand(npmPackage) {
-  const needsScripts = ["@anthropic-ai/claude-code", "openclaw"].includes(npmPackage);
+  const needsScripts = ["@anthropic-ai/claude-code", "openclaw", "opencode-ai"].includes(npmPackage);
   return `npm install -g ${npmPackage}${needsScripts ? ` --allow-scripts=${npmPackage}` : ""}`;
 }
 function isExecutable(file) {
   const stats = unlessSystemError(() => {
-    import_node_fs.default.accessSync(file, import_node_fs.default.constants.X_OK);
-    return import_node_fs.default.statSync(file);
+    node_fs_default.accessSync(file, node_fs_default.constants.X_OK);
+    return node_fs_default.statSync(file);
   });
   return stats?.isFile() ?? false;
 }
@@ -407,13 +422,19 @@ var init_environment = __esm({
 });
 
 // cli/system/raw-names.ts
+var raw_names_exports = {};
+__export(raw_names_exports, {
+  decodeLosslessly: () => decodeLosslessly,
+  encodeLosslessly: () => encodeLosslessly,
+  hasRawBytes: () => hasRawBytes
+});
 function decodeLosslessly(bytes) {
   if ((0, import_node_buffer2.isUtf8)(bytes)) return bytes.toString("utf8");
   const decode = (name) => (0, import_node_buffer2.isUtf8)(Buffer.from(name, "latin1")) ? Buffer.from(name, "latin1").toString("utf8") : name.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(OFFSET + byte.charCodeAt(0)));
   return bytes.toString("latin1").split("\0").map(decode).join("\0");
 }
-function encodeLosslessly(text4) {
-  const parts = text4.split(RAW_BYTE);
+function encodeLosslessly(text2) {
+  const parts = text2.split(RAW_BYTE);
   return Buffer.concat(parts.map((part, at) => at % 2 ? Buffer.of(part.charCodeAt(0) - OFFSET) : Buffer.from(part)));
 }
 function hasRawBytes(name) {
@@ -437,14 +458,14 @@ __export(secrets_exports, {
   maskStrings: () => maskStrings,
   secretIn: () => secretIn
 });
-function maskSecrets(text4, env = process.env) {
-  const spans = [...shapesIn(text4), ...assignmentsIn(text4), ...variablesIn(text4, env)].sort(([a], [b]) => a - b);
-  let [masked, done2] = ["", 0];
+function maskSecrets(text2, env = process.env) {
+  const spans = [...shapesIn(text2), ...assignmentsIn(text2), ...variablesIn(text2, env)].sort(([a], [b]) => a - b);
+  let [masked, done] = ["", 0];
   for (const [start, end] of spans) {
-    if (start >= done2) masked += text4.slice(done2, start) + MASK;
-    done2 = Math.max(done2, end);
+    if (start >= done) masked += text2.slice(done, start) + MASK;
+    done = Math.max(done, end);
   }
-  return masked + text4.slice(done2);
+  return masked + text2.slice(done);
 }
 function maskStrings(value, kept = [], env = process.env) {
   if (typeof value === "string") return maskSecrets(value, env);
@@ -454,17 +475,17 @@ function maskStrings(value, kept = [], env = process.env) {
     Object.entries(value).map(([key, each]) => [key, kept.includes(key) ? each : maskStrings(each, kept, env)])
   );
 }
-function isMaskOf(masked, text4) {
+function isMaskOf(masked, text2) {
   const [first = "", ...middle] = masked.split(MASK);
   const last = middle.pop();
-  if (last === void 0) return masked === text4;
+  if (last === void 0) return masked === text2;
   let at = first.length;
   for (const part of middle) {
-    const found = text4.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
+    const found2 = text2.indexOf(part, at);
+    if (found2 < 0) return false;
+    at = found2 + part.length;
   }
-  return text4.startsWith(first) && text4.slice(at).endsWith(last);
+  return text2.startsWith(first) && text2.slice(at).endsWith(last);
 }
 function secretIn(line, following = "") {
   const header = line.includes("PRIVATE KEY") ? KEY_HEADER.exec(line) : null;
@@ -474,34 +495,34 @@ ${following}`.slice(0, 400);
     return "a private key";
   return WHOLE_TOKENS.find(([, shape]) => !PLACEHOLDER.test(shape.exec(line)?.[0] ?? "EXAMPLE"))?.[0];
 }
-function* shapesIn(text4) {
+function* shapesIn(text2) {
   for (const shape of SHAPES)
-    for (const match of text4.matchAll(shape))
+    for (const match of text2.matchAll(shape))
       yield match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
 }
-function* assignmentsIn(text4) {
+function* assignmentsIn(text2) {
   const names = /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))\\?["']?(=| = |: ?)(\\?["'])?/gi;
-  for (let match = names.exec(text4); match; match = names.exec(text4)) {
-    const [, name = "", separator, quote2] = match;
+  for (let match = names.exec(text2); match; match = names.exec(text2)) {
+    const [, name = "", separator, quote] = match;
     if (!isSecretName(name)) continue;
-    const values = quote2 ? /[^\n"'\\]*/y : /[^\s"'`\\&,;()\p{Cc}]*/uy;
+    const values = quote ? /[^\n"'\\]*/y : /[^\s"'`\\&,;()\p{Cc}]*/uy;
     const start = names.lastIndex;
     values.lastIndex = start;
-    const value = values.exec(text4)?.[0].replace(/(?<=[^.])\.$/, "") ?? "";
+    const value = values.exec(text2)?.[0].replace(/(?<=[^.])\.$/, "") ?? "";
     names.lastIndex += value.length;
-    const isCode2 = !quote2 && (text4[names.lastIndex] === "(" || /^[A-Za-z_.]+$/.test(value) && isSecretName(value));
-    if (value.length < 3 || isCode2 || NO_SECRET.test(value)) continue;
+    const isCode = !quote && (text2[names.lastIndex] === "(" || /^[A-Za-z_.]+$/.test(value) && isSecretName(value));
+    if (value.length < 3 || isCode || NO_SECRET.test(value)) continue;
     if (separator === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
       yield [start, names.lastIndex];
   }
 }
-function* variablesIn(text4, env) {
+function* variablesIn(text2, env) {
   for (const [name, given = ""] of Object.entries(env)) {
     const value = given.trim();
     if (value.length < SHORTEST_VALUE || !isSecretName(name)) continue;
     if (/^([a-z]{0,11}|(?![A-Za-z0-9/+]{40}$)[~.]{0,2}\/[\w./-]*)$/.test(value)) continue;
     for (const form of /* @__PURE__ */ new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]))
-      for (let at = text4.indexOf(form); at >= 0; at = text4.indexOf(form, at + form.length))
+      for (let at = text2.indexOf(form); at >= 0; at = text2.indexOf(form, at + form.length))
         yield [at, at + form.length];
   }
 }
@@ -565,7 +586,9 @@ __export(text_exports, {
   brief: () => brief,
   clip: () => clip,
   closest: () => closest,
+  compareText: () => compareText,
   count: () => count,
+  editDistance: () => editDistance,
   fill: () => fill,
   isChinese: () => isChinese,
   lastLines: () => lastLines,
@@ -575,23 +598,23 @@ __export(text_exports, {
   slug: () => slug,
   someOf: () => someOf
 });
-function plain(text4) {
-  return text4.replace(ESCAPES, "").replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+function plain(text2) {
+  return text2.replace(ESCAPES, "").replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 function asCode(character) {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
-function oneLine(text4) {
-  return plain(text4).replace(/\s+/g, " ").trim();
+function oneLine(text2) {
+  return plain(text2).replace(/\s+/g, " ").trim();
 }
-function clip(text4, limit) {
-  return text4.length <= limit ? text4 : `${text4.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}\u2026`;
+function clip(text2, limit) {
+  return text2.length <= limit ? text2 : `${text2.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}\u2026`;
 }
-function brief(text4, limit = 100) {
-  return clip(oneLine(text4), limit);
+function brief(text2, limit = 100) {
+  return clip(oneLine(text2), limit);
 }
-function lastLines(text4, lines, width = 240) {
-  return maskSecrets(plain(text4.slice(-64e3))).trimEnd().split("\n").slice(-lines).map((line) => clip(line, width)).join("\n");
+function lastLines(text2, lines, width = 240) {
+  return maskSecrets(plain(text2.slice(-64e3))).trimEnd().split("\n").slice(-lines).map((line) => clip(line, width)).join("\n");
 }
 function count(amount, noun, plural = `${noun}s`) {
   return `${amount} ${amount === 1 ? noun : plural}`;
@@ -600,11 +623,11 @@ function someOf(items, limit = 5) {
   const shown = items.slice(0, limit).map((item) => brief(item, 120));
   return items.length > limit ? `${shown.join(", ")} and ${items.length - limit} more` : shown.join(", ");
 }
-function slug(text4) {
-  return text4.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "").slice(0, 60) || "feature";
+function slug(text2) {
+  return text2.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "").slice(0, 60) || "feature";
 }
-function shellWord(text4) {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text4) ? text4 : `'${text4.replaceAll("'", `'\\''`)}'`;
+function shellWord(text2) {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text2) ? text2 : `'${text2.replaceAll("'", `'\\''`)}'`;
 }
 function closest(word, candidates) {
   let best;
@@ -619,19 +642,22 @@ function closest(word, candidates) {
 function editDistance(from, to) {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (let i = 0; i < from.length; i++) {
-    const next4 = [i + 1];
+    const next = [i + 1];
     for (let j = 0; j < to.length; j++) {
-      next4.push(Math.min((next4[j] ?? 0) + 1, (row[j + 1] ?? 0) + 1, (row[j] ?? 0) + (from[i] === to[j] ? 0 : 1)));
+      next.push(Math.min((next[j] ?? 0) + 1, (row[j + 1] ?? 0) + 1, (row[j] ?? 0) + (from[i] === to[j] ? 0 : 1)));
     }
-    row = next4;
+    row = next;
   }
   return row[to.length] ?? 0;
 }
-function isChinese(text4) {
-  return new RegExp("\\p{Script=Han}", "u").test(text4);
+function isChinese(text2) {
+  return new RegExp("\\p{Script=Han}", "u").test(text2);
 }
 function fill(template, values) {
   return template.replace(/\{\{(\w+)\}\}/g, (placeholder, key) => values[key] ?? placeholder);
+}
+function compareText(one, other) {
+  return Number(one > other) - Number(one < other);
 }
 var ESC, ESCAPES;
 var init_text = __esm({
@@ -652,6 +678,7 @@ __export(git_exports, {
   OLDEST_GIT: () => OLDEST_GIT,
   ancestors: () => ancestors,
   ancestorsInRepository: () => ancestorsInRepository,
+  commitTime: () => commitTime,
   currentBranch: () => currentBranch,
   emptyTree: () => emptyTree,
   findRepository: () => findRepository,
@@ -661,35 +688,36 @@ __export(git_exports, {
   gitVersion: () => gitVersion,
   headOf: () => headOf,
   isGitOlderThan: () => isGitOlderThan,
+  isIgnored: () => isIgnored,
   resolveCommit: () => resolveCommit,
   tryGit: () => tryGit
 });
-function findRepository(folder) {
-  for (const top of ancestors(folder)) {
-    const marker = import_node_path.default.join(top, ".git");
-    const stats = unlessMissing(() => import_node_fs.default.statSync(marker));
+function findRepository(folder2) {
+  for (const top of ancestors(folder2)) {
+    const marker = node_path_default.join(top, ".git");
+    const stats = unlessMissing(() => node_fs_default.statSync(marker));
     if (!stats) continue;
-    const gitDir = stats.isFile() ? import_node_path.default.resolve(top, firstLine(marker).replace(/^gitdir: /, "")) : marker;
-    if (!import_node_fs.default.existsSync(import_node_path.default.join(gitDir, "HEAD"))) continue;
-    return { top, gitDir, commonDir: import_node_path.default.resolve(gitDir, firstLine(import_node_path.default.join(gitDir, "commondir"))) };
+    const gitDir = stats.isFile() ? node_path_default.resolve(top, firstLine(marker).replace(/^gitdir: /, "")) : marker;
+    if (!node_fs_default.existsSync(node_path_default.join(gitDir, "HEAD"))) continue;
+    return { top, gitDir, commonDir: node_path_default.resolve(gitDir, firstLine(node_path_default.join(gitDir, "commondir"))) };
   }
   return void 0;
 }
 function currentBranch({ top, gitDir }) {
-  const branch = /^ref: refs\/heads\/(.+)/.exec(firstLine(import_node_path.default.join(gitDir, "HEAD")))?.[1];
+  const branch = /^ref: refs\/heads\/(.+)/.exec(firstLine(node_path_default.join(gitDir, "HEAD")))?.[1];
   return branch === ".invalid" ? tryGit(top, ["symbolic-ref", "--quiet", "--short", "HEAD"]) : branch;
 }
-function ancestors(folder) {
-  const parent = import_node_path.default.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+function ancestors(folder2) {
+  const parent = node_path_default.dirname(folder2);
+  return parent === folder2 ? [folder2] : [folder2, ...ancestors(parent)];
 }
-function ancestorsInRepository(folder) {
-  const all = ancestors(folder);
-  const top = all.findIndex((each) => import_node_fs.default.existsSync(import_node_path.default.join(each, ".git")));
+function ancestorsInRepository(folder2) {
+  const all = ancestors(folder2);
+  const top = all.findIndex((each) => node_fs_default.existsSync(node_path_default.join(each, ".git")));
   return top < 0 ? all : all.slice(0, top + 1);
 }
 function firstLine(file) {
-  return unlessMissing(() => import_node_fs.default.readFileSync(file, "utf8").split(/\r?\n/)[0]) ?? "";
+  return unlessMissing(() => node_fs_default.readFileSync(file, "utf8").split(/\r?\n/)[0]) ?? "";
 }
 function git(cwd, args2, options = {}) {
   return textOf(args2, gitBytes(cwd, args2, options)).replace(/\n$/, "");
@@ -722,9 +750,16 @@ function headOf(cwd) {
 function readLooseRef(cwd, name) {
   const repository = findRepository(cwd);
   if (!repository) return void 0;
-  const ref = name === "HEAD" ? firstLine(import_node_path.default.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
+  const ref = name === "HEAD" ? firstLine(node_path_default.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
   if (!/^refs\/heads(\/\w[\w-]*)+$/.test(ref)) return void 0;
-  return HASH.exec(unlessSystemError(() => firstLine(import_node_path.default.join(repository.commonDir, ref))) ?? "")?.[0];
+  return HASH.exec(unlessSystemError(() => firstLine(node_path_default.join(repository.commonDir, ref))) ?? "")?.[0];
+}
+function commitTime(cwd, ...selection) {
+  return 1e3 * Number(tryGit(cwd, ["log", "-1", "--no-show-signature", "--format=%ct", ...selection]) ?? 0);
+}
+function isIgnored(cwd, file, { evenIfTracked = false } = {}) {
+  const flags = evenIfTracked ? ["--no-index"] : [];
+  return tryGit(cwd, ["--no-literal-pathspecs", "check-ignore", "--quiet", ...flags, "--", file]) !== void 0;
 }
 function emptyTree(cwd) {
   return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
@@ -785,21 +820,56 @@ __export(ocws_exports, {
   PROJECTS: () => PROJECTS,
   ROBOTS: () => ROBOTS,
   SYSTEM: () => SYSTEM,
-  findOcwsRoot: () => findOcwsRoot
+  findOcwsRoot: () => findOcwsRoot,
+  isArchivedProject: () => isArchivedProject,
+  isNameFor: () => isNameFor,
+  ownNameOf: () => ownNameOf,
+  robotOf: () => robotOf,
+  robotsIn: () => robotsIn,
+  shortName: () => shortName
 });
-function findOcwsRoot(folder) {
-  return ancestors(folder).find(
+function findOcwsRoot(folder2) {
+  return ancestors(folder2).find(
     (each) => [SYSTEM, PROJECTS, ROBOTS].filter((name) => existsIn(each, name)).length >= 2
   );
 }
-var SYSTEM, PROJECTS, ROBOTS;
+function isArchivedProject(folder2) {
+  const text2 = unlessSystemError(() => node_fs_default.readFileSync(node_path_default.join(folder2, "project.md"), "utf8")) ?? "";
+  return /^(archived|已归档)/i.test(PROJECT_STATE.exec(text2)?.[1] ?? "");
+}
+function robotsIn(root) {
+  return subfolders(node_path_default.join(root, ROBOTS)).filter((name) => !name.startsWith("."));
+}
+function shortName(name) {
+  const plain2 = name.normalize("NFC").toLowerCase();
+  return plain2.replace(/[\s_.]+/g, "-").replace(/^robot-/, "");
+}
+function robotOf(root, agent) {
+  const robots = robotsIn(root);
+  return [agent, `robot-${agent}`].find((name) => robots.includes(name)) ?? robots.find((name) => shortName(name) === shortName(agent));
+}
+function ownNameOf(folder2, robot) {
+  const root = findOcwsRoot(folder2);
+  const name = shortName(robot);
+  return root && existsIn(root, `agents/${name}`) && robotOf(root, name) === robot ? name : robot;
+}
+function isNameFor(given, name) {
+  if (!name.includes(given)) return false;
+  const [, number8, slug2] = /^([A-Z]+-\d+)(?:-(.*))?$/.exec(name) ?? [];
+  return given === name || given === number8 || given === slug2;
+}
+var SYSTEM, PROJECTS, ROBOTS, PROJECT_STATE;
 var init_ocws = __esm({
   "cli/project/layouts/ocws.ts"() {
     "use strict";
+    init_node_fs();
+    init_node_path();
     init_layouts();
+    init_errors();
     init_files();
     init_git();
     ({ system: SYSTEM, projects: PROJECTS, robots: ROBOTS } = layouts_default.board);
+    PROJECT_STATE = /^[-*\s]*(?:当前状态|status)[*\s]*[:：][*\s`"']*(\S*)/im;
   }
 });
 
@@ -810,30 +880,41 @@ __export(workstreams_exports, {
   STREAM_FOLDERS: () => STREAM_FOLDERS,
   canNest: () => canNest,
   findStreamsRoot: () => findStreamsRoot,
+  holdsProjects: () => holdsProjects,
   ownsStreams: () => ownsStreams,
   projectsUnder: () => projectsUnder
 });
-function findStreamsRoot(folder) {
-  const all = ancestors(folder);
+function findStreamsRoot(folder2) {
+  const [found2, board] = [findOwnRoot(folder2), findOcwsRoot(folder2)];
+  if (board === void 0 || found2 === board) return found2;
+  const parent = node_path_default.join(board, PROJECTS);
+  if (found2 !== void 0 && found2.length > board.length && node_path_default.dirname(found2) !== parent) return found2;
+  const hasStreams = subfolders(parent).some((name) => ownsStreams(node_path_default.join(parent, name)));
+  return hasStreams || holdsProjects(board) ? board : found2;
+}
+function holdsProjects(folder2) {
+  return projectsUnder(node_path_default.join(folder2, "projects")).length > 0;
+}
+function findOwnRoot(folder2) {
+  const all = ancestors(folder2);
   const guided = all.find((each) => existsIn(each, GUIDE));
   if (guided) return guided;
-  const stream = all.find((each) => STREAM_FOLDERS.includes(import_node_path.default.basename(import_node_path.default.dirname(each))));
-  const near = ancestorsInRepository(stream ?? folder);
-  const isWorkspace = (each) => projectsUnder(import_node_path.default.join(each, "projects")).length > 0;
-  const holdsWorkspaces = () => subfolders(folder).some((name) => isWorkspace(import_node_path.default.join(folder, name)));
-  return near.find(isWorkspace) ?? near.find(ownsStreams) ?? (holdsWorkspaces() ? folder : void 0);
+  const stream = all.find((each) => STREAM_FOLDERS.includes(node_path_default.basename(node_path_default.dirname(each))));
+  const near = ancestorsInRepository(stream ?? folder2);
+  const holdsWorkspaces = () => subfolders(folder2).some((name) => holdsProjects(node_path_default.join(folder2, name)));
+  return near.find(holdsProjects) ?? near.find(ownsStreams) ?? (holdsWorkspaces() ? folder2 : void 0);
 }
-function ownsStreams(folder) {
-  return STREAM_FOLDERS.some((name) => existsIn(folder, name));
+function ownsStreams(folder2) {
+  return STREAM_FOLDERS.some((name) => existsIn(folder2, name));
 }
 function projectsUnder(parent, depth = 1) {
   return subfolders(parent).filter((name) => depth === 1 ? !name.startsWith(".") : !NOT_PROJECTS.test(name)).flatMap((name) => {
-    const folder = import_node_path.default.join(parent, name);
-    const isProject = ownsStreams(folder) || existsIn(folder, "PROJECT.md");
-    const isCode2 = !isProject && ["package.json", ".git"].some((file) => existsIn(folder, file));
+    const folder2 = node_path_default.join(parent, name);
+    const isProject = ownsStreams(folder2) || existsIn(folder2, "PROJECT.md");
+    const isCode = !isProject && ["package.json", ".git"].some((file) => existsIn(folder2, file));
     return [
-      ...isProject ? [folder] : [],
-      ...depth < MAX_NESTING && !isCode2 ? projectsUnder(folder, depth + 1) : []
+      ...isProject ? [folder2] : [],
+      ...depth < MAX_NESTING && !isCode ? projectsUnder(folder2, depth + 1) : []
     ];
   });
 }
@@ -848,6 +929,7 @@ var init_workstreams = __esm({
     init_layouts();
     init_files();
     init_git();
+    init_ocws();
     GUIDE = layouts_default.workstreams.guide;
     STREAM_FOLDERS = [layouts_default.workstreams.streams, layouts_default.workstreams.olderStreams];
     MAX_NESTING = 4;
@@ -855,42 +937,442 @@ var init_workstreams = __esm({
   }
 });
 
-// cli/board/choose.ts
-var choose_exports = {};
-__export(choose_exports, {
-  boardFor: () => boardFor,
-  boardForProject: () => boardForProject,
-  requireBoard: () => requireBoard
+// cli/system/digest.ts
+var digest_exports = {};
+__export(digest_exports, {
+  digest: () => digest
 });
-function boardFor(session, named) {
-  const { cwd, agent } = session;
-  const root = findOcwsRoot(cwd);
-  const list2 = root === void 0 ? void 0 : session.findProject()?.root;
-  if (root === void 0 || list2 === void 0 || list2.length < root.length) return root;
-  const isRobot = agent !== void 0 && import_node_fs.default.existsSync(import_node_path.default.join(root, ROBOTS, agent));
-  return /^(PRJ|TASK)-\d/.test(named ?? "") || isRobot && list2 === root ? root : void 0;
+function digest(value) {
+  return (0, import_node_crypto.hash)("sha256", Buffer.isBuffer(value) ? value : JSON.stringify(value)).slice(0, 16);
 }
-function requireBoard(cwd) {
-  const root = findOcwsRoot(cwd);
-  if (root) return root;
+var import_node_crypto;
+var init_digest = __esm({
+  "cli/system/digest.ts"() {
+    "use strict";
+    import_node_crypto = require("node:crypto");
+  }
+});
+
+// cli/system/owner.ts
+var owner_exports = {};
+__export(owner_exports, {
+  isAlive: () => isAlive,
+  openFiles: () => openFiles,
+  readProc: () => readProc,
+  statOf: () => statOf,
+  thisProcess: () => thisProcess
+});
+function thisProcess() {
+  return `${machine()}-${process.pid}`;
+}
+function isAlive(owner) {
+  const [where, pid] = owner.split("-");
+  if (where !== machine() || !Number(pid)) return void 0;
+  try {
+    process.kill(Number(pid), 0);
+    return statOf(Number(pid)).state !== "Z";
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+function machine() {
+  return digest([import_node_os3.default.hostname(), unlessSystemError(() => node_fs_default.readlinkSync("/proc/self/ns/pid")) ?? ""]);
+}
+function readProc(pid, name) {
+  return unlessSystemError(() => node_fs_default.readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
+}
+function statOf(pid) {
+  const stat = readProc(pid, "stat");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return { state: fields[0], parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) };
+}
+function openFiles() {
+  const namesIn = (folder2) => unlessSystemError(() => node_fs_default.readdirSync(folder2)) ?? [];
+  const folders = namesIn("/proc").flatMap((name) => /^\d+$/.test(name) ? `/proc/${name}/fd` : []);
+  const links = folders.flatMap((folder2) => namesIn(folder2).map((name) => `${folder2}/${name}`));
+  return new Set(links.flatMap((link) => unlessSystemError(() => node_fs_default.readlinkSync(link)) ?? []));
+}
+var import_node_os3;
+var init_owner = __esm({
+  "cli/system/owner.ts"() {
+    "use strict";
+    init_node_fs();
+    import_node_os3 = __toESM(require("node:os"));
+    init_digest();
+    init_errors();
+  }
+});
+
+// cli/system/lock.ts
+var lock_exports = {};
+__export(lock_exports, {
+  startHeartbeat: () => startHeartbeat,
+  withFileLock: () => withFileLock,
+  withLock: () => withLock,
+  withLongLock: () => withLongLock,
+  writtenAfterHeartbeat: () => writtenAfterHeartbeat
+});
+function withLock(lock, step) {
+  if (held.has(lock)) return step();
+  const owner = `${thisProcess()}-${Date.now()}`;
+  acquire(lock, owner);
+  held.add(lock);
+  try {
+    return step();
+  } finally {
+    held.delete(lock);
+    release(lock, owner);
+  }
+}
+function withFileLock(file, step) {
+  return withLock(node_path_default.join(node_path_default.dirname(file), `.${node_path_default.basename(file)}.lock`), step);
+}
+async function withLongLock(lock, work, waiting) {
+  const owner = `${thisProcess()}-${(0, import_node_crypto2.randomUUID)()}`;
+  for (const since = Date.now(); !tryToTake(lock, owner); await (0, import_promises.setTimeout)(POLL_MS)) {
+    for (const holder of holdersOf(lock)) {
+      if (isStale(lock, holder)) release(lock, holder);
+      else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1e3));
+    }
+  }
+  const stopHeartbeat = startHeartbeat(node_path_default.join(lock, owner));
+  try {
+    return await work();
+  } finally {
+    stopHeartbeat();
+    release(lock, owner);
+  }
+}
+function acquire(lock, owner) {
+  const deadline = Date.now() + MAX_WAIT_MS;
+  for (let round = 1; Date.now() < deadline; round++) {
+    if (holdersOf(lock).length === 0 && tryToTake(lock, owner)) return;
+    for (const holder of holdersOf(lock)) if (isStale(lock, holder)) release(lock, holder);
+    pause(Math.random() * Math.min(5 * round, 60));
+  }
   throw new Failure(
-    "invalid",
-    `There is no OCWS board in ${cwd} or above it.`,
-    "Start one: foreman init --layout ocws"
+    "unavailable",
+    `Another foreman has held ${lock} for a minute.`,
+    "Try again. If no foreman is running, remove that folder."
   );
 }
-function boardForProject({ cwd }) {
-  const root = findOcwsRoot(cwd);
-  return root && (findStreamsRoot(cwd)?.length ?? 0) <= root.length ? root : void 0;
+function tryToTake(lock, owner) {
+  const candidate = `${lock}.${owner}`;
+  node_fs_default.mkdirSync(candidate, { recursive: true });
+  try {
+    node_fs_default.writeFileSync(node_path_default.join(candidate, owner), "");
+    removeIfEmpty(lock);
+    node_fs_default.renameSync(candidate, lock);
+    return true;
+  } catch (error) {
+    node_fs_default.rmSync(candidate, { recursive: true, force: true });
+    if (["ENOTEMPTY", "EEXIST", "EPERM", ...BUSY].includes(errorCode(error) ?? "")) return false;
+    throw error;
+  }
 }
-var init_choose = __esm({
-  "cli/board/choose.ts"() {
+function holdersOf(lock) {
+  return unlessErrorCode(BUSY, () => listFolder(lock)) ?? [];
+}
+function isStale(lock, holder) {
+  const alive = isAlive(holder);
+  if (alive === false) return true;
+  const age = Date.now() - (unlessSystemError(() => node_fs_default.statSync(node_path_default.join(lock, holder)).mtimeMs) ?? Date.now());
+  return age > (alive ? STALE_MS : FOREIGN_STALE_MS);
+}
+function release(lock, owner) {
+  node_fs_default.rmSync(node_path_default.join(lock, owner), { force: true, recursive: true, maxRetries: 3 });
+  removeIfEmpty(lock);
+}
+function removeIfEmpty(folder2) {
+  unlessErrorCode(["ENOENT", "ENOTEMPTY", "EEXIST", ...BUSY], () => node_fs_default.rmdirSync(folder2));
+}
+function startHeartbeat(file) {
+  const beat = () => unlessMissing(() => node_fs_default.utimesSync(file, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
+  const timer = setInterval(beat, HEARTBEAT_MS).unref();
+  beat();
+  return () => clearInterval(timer);
+}
+function writtenAfterHeartbeat(heartbeatFile) {
+  const timeOf2 = (file) => unlessMissing(() => node_fs_default.lstatSync(file).mtimeMs);
+  const ended = (timeOf2(heartbeatFile) ?? Number.POSITIVE_INFINITY) + HEARTBEAT_MARGIN_MS;
+  return (file) => (timeOf2(file) ?? 0) > ended;
+}
+var import_node_crypto2, import_promises, MAX_WAIT_MS, FOREIGN_STALE_MS, STALE_MS, POLL_MS, HEARTBEAT_MS, HEARTBEAT_MARGIN_MS, BUSY, held;
+var init_lock = __esm({
+  "cli/system/lock.ts"() {
+    "use strict";
+    import_node_crypto2 = require("node:crypto");
+    init_node_fs();
+    init_node_path();
+    import_promises = require("node:timers/promises");
+    init_errors();
+    init_files();
+    init_owner();
+    MAX_WAIT_MS = 6e4;
+    FOREIGN_STALE_MS = 2e4;
+    STALE_MS = 6e5;
+    POLL_MS = 200;
+    HEARTBEAT_MS = 1e3;
+    HEARTBEAT_MARGIN_MS = 5e3;
+    BUSY = process.platform === "win32" ? IN_USE : [];
+    held = /* @__PURE__ */ new Set();
+  }
+});
+
+// cli/system/paths.ts
+var paths_exports = {};
+__export(paths_exports, {
+  isInside: () => isInside,
+  isWindowsPath: () => isWindowsPath,
+  pathFrom: () => pathFrom,
+  realPath: () => realPath,
+  staysWithin: () => staysWithin,
+  withoutFolder: () => withoutFolder
+});
+function realPath(file) {
+  const parent = node_path_default.dirname(file);
+  if (parent === file) return file;
+  return unlessSystemError(() => node_fs_default.realpathSync.native(file)) ?? node_path_default.join(realPath(parent), node_path_default.basename(file));
+}
+function staysWithin(folder2, file) {
+  const real = realPath(node_path_default.resolve(folder2, file));
+  return real === folder2 || real.startsWith(folder2.endsWith(node_path_default.sep) ? folder2 : folder2 + node_path_default.sep);
+}
+function isInside(file, folder2) {
+  return file === folder2 || file.startsWith(folder2 + node_path_default.sep);
+}
+function pathFrom(folder2, file) {
+  return node_path_default.relative(folder2, file).split(node_path_default.sep).join("/");
+}
+function withoutFolder(text2, folder2) {
+  if (!isWindowsPath(folder2)) return text2.replaceAll(`${folder2}/`, "");
+  const parts = folder2.split(/[\\/]+/).map((part) => part.replace(/[^\p{L}\p{N} ]/gu, "\\$&"));
+  const below = new RegExp(`(?:file:///)?${parts.join("[\\\\/]{1,4}")}[\\\\/]+([^\\s:'"]*)`, "gi");
+  return text2.replace(below, (_, rest) => rest.replace(/\\+/g, "/"));
+}
+function isWindowsPath(file) {
+  return /^([a-z]:[\\/]|\\\\)/i.test(file);
+}
+var init_paths = __esm({
+  "cli/system/paths.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    init_ocws();
-    init_workstreams();
     init_errors();
+  }
+});
+
+// cli/project/layouts/team.ts
+var team_exports = {};
+__export(team_exports, {
+  FEEDBACK_LOG: () => FEEDBACK_LOG,
+  REMOVED: () => REMOVED,
+  SHARED: () => SHARED,
+  agentFolders: () => agentFolders,
+  findTeamRoot: () => findTeamRoot,
+  hasAgents: () => hasAgents
+});
+function hasAgents(root) {
+  return existsIn(root, SOUL) || subfolders(node_path_default.join(root, "agents")).some((name) => existsIn(root, `agents/${name}/${SOUL}`));
+}
+function agentFolders(root) {
+  const agents = subfolders(node_path_default.join(root, "agents")).map((name) => `agents/${name}`);
+  const workspaces = subfolders(root).filter((name) => name.startsWith("workspace-"));
+  const robots = robotsIn(root).map((name) => `${ROBOTS}/${name}`);
+  return [...agents, ...workspaces, ...robots].filter((folder2) => existsIn(root, `${folder2}/${SOUL}`));
+}
+function findTeamRoot(folder2) {
+  const [agents, robots] = [findAgentsRoot(folder2), findOcwsRoot(folder2)];
+  if (robots && agents && node_path_default.dirname(agents) === node_path_default.join(robots, ROBOTS)) return robots;
+  return (robots?.length ?? 0) > (agents?.length ?? 0) ? robots : agents;
+}
+function findAgentsRoot(folder2) {
+  const all = ancestors(folder2);
+  const isRoot = (each) => existsIn(each, FEEDBACK_LOG) || existsIn(each, USER) && existsIn(each, "AGENTS.md") || hasAgents(each);
+  const member = all.findIndex((each) => node_path_default.basename(node_path_default.dirname(each)) === "agents" && existsIn(each, SOUL));
+  if (member >= 0) return all[member + 2];
+  const nearest2 = ancestorsInRepository(folder2).find(isRoot);
+  const parent = nearest2 && node_path_default.basename(nearest2).startsWith("workspace-") ? node_path_default.dirname(nearest2) : void 0;
+  return parent && isRoot(parent) ? parent : nearest2;
+}
+var SOUL, USER, SHARED, FEEDBACK_LOG, REMOVED;
+var init_team = __esm({
+  "cli/project/layouts/team.ts"() {
+    "use strict";
+    init_node_path();
+    init_layouts();
+    init_files();
+    init_git();
+    init_ocws();
+    ({ soul: SOUL, user: USER } = layouts_default.team);
+    SHARED = layouts_default.team.shared;
+    FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
+    REMOVED = "REMOVED.md";
+  }
+});
+
+// cli/project/layouts/tick.ts
+var tick_exports = {};
+__export(tick_exports, {
+  findTickFile: () => findTickFile,
+  tickFilePath: () => tickFilePath
+});
+function tickFilePath({ folder: folder2 }) {
+  const name = listFolder(folder2).find((each) => each.toLowerCase() === layouts_default.features.tick);
+  return name && node_path_default.join(folder2, name);
+}
+function findTickFile(folder2) {
+  const file = NAMES.some((name) => existsIn(folder2, name)) && tickFilePath({ folder: folder2 });
+  const isBoard = file && node_fs_default.statSync(file).isFile() && BOARD_SIGN.test(node_fs_default.readFileSync(file, "utf8"));
+  return isBoard ? node_path_default.basename(file) : void 0;
+}
+var NAMES, BOARD_SIGN;
+var init_tick = __esm({
+  "cli/project/layouts/tick.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_layouts();
+    init_files();
+    NAMES = [layouts_default.features.tick, layouts_default.features.upperCaseTick];
+    BOARD_SIGN = new RegExp("^\\ufeff?(#{2,6}\\s+[A-Z][A-Z\\d]*-\\d|[-*+]\\s+\\[[\\sxX-]\\]\\s|next_id:|schema_version:|#{2,6}\\s+\\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|\u5F85\u529E))", "mu");
+  }
+});
+
+// cli/project/project.ts
+var project_exports = {};
+__export(project_exports, {
+  findListProject: () => findListProject,
+  findProject: () => findProject,
+  lastGoodFile: () => lastGoodFile,
+  listProjectAt: () => listProjectAt,
+  logFolder: () => logFolder,
+  projectAt: () => projectAt,
+  requireMergeable: () => requireMergeable,
+  requireProject: () => requireProject,
+  requireRepository: () => requireRepository,
+  tickProjectAt: () => tickProjectAt,
+  treeName: () => treeName,
+  withProjectLock: () => withProjectLock,
+  worksOutsideGit: () => worksOutsideGit
+});
+function projectAt(root) {
+  const project = listProjectAt(root);
+  return (hasList(project) ? void 0 : tickProjectAt(root)) ?? project;
+}
+function tickProjectAt(root) {
+  const name = findTickFile(root);
+  return name ? { ...listProjectAt(root), format: "tick", list: { file: node_path_default.join(root, name), name } } : void 0;
+}
+function listProjectAt(root) {
+  const repository = findRepository(root);
+  const relative = repository ? pathFrom(repository.top, root) : "";
+  const shared = repository ? node_path_default.join(repository.commonDir, "foreman") : node_path_default.join(import_node_os4.default.tmpdir(), `foreman-${digest([import_node_os4.default.homedir(), root])}`);
+  const place = (name) => ({ file: node_path_default.join(root, name), name });
+  return {
+    root,
+    repository,
+    prefix: relative && `${relative}/`,
+    shared,
+    local: node_path_default.join(shared, "projects", digest([treeName(repository), relative])),
+    format: "json",
+    list: place(LIST),
+    log: place("ai/progress.log"),
+    branchLogs: place("ai/progress"),
+    receipts: place("ai/receipts"),
+    config: place("ai/foreman.json"),
+    capabilities: place("ai/capabilities.json")
+  };
+}
+function treeName(repository) {
+  return repository && node_path_default.relative(repository.commonDir, repository.gitDir) || ".";
+}
+function findProject(folder2) {
+  const here = projectAt(folder2);
+  if (here.format !== "json" || hasList(here)) return here;
+  return findListProject(folder2) ?? nearest(folder2, projectAt, ({ format }) => format !== "json");
+}
+function findListProject(folder2) {
+  return nearest(folder2, listProjectAt, hasList);
+}
+function nearest(folder2, at, counts) {
+  for (const root of ancestors(folder2)) {
+    const project = at(root);
+    if (counts(project)) return project;
+    if (root === project.repository?.top) break;
+  }
+  return void 0;
+}
+function hasList(project) {
+  return node_fs_default.existsSync(project.list.file) || node_fs_default.existsSync(lastGoodFile(project, project.list));
+}
+function requireProject(folder2, find = findProject) {
+  const project = find(folder2);
+  if (project) return project;
+  const boards = find === findProject ? projectsUnder(node_path_default.join(folder2, "projects")).filter(findTickFile) : [];
+  if (boards.length > 0) {
+    const choices = someOf(boards.map((board) => `-C ${shellWord(node_path_default.relative(process.cwd(), board))}`));
+    throw new Failure(
+      "invalid",
+      `There is no ${LIST} in ${folder2} or above it, but there are task boards below.`,
+      `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list. \`foreman stream list\` shows the workstreams.`
+    );
+  }
+  const page = find === findProject ? tickFilePath({ folder: folder2 }) : void 0;
+  if (page) readText(page, node_path_default.basename(page));
+  const remedies = [
+    page && `${node_path_default.basename(page)} has no task in it, so it does not count as a task board.`,
+    findStreamsRoot(folder2) && "`foreman stream list` shows the workstreams here.",
+    findTeamRoot(folder2) && "`foreman team list` shows the team here.",
+    "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list."
+  ];
+  throw new Failure("invalid", `There is no ${LIST} in ${folder2} or above it.`, remedies.filter(Boolean).join(" "));
+}
+function worksOutsideGit({ format, repository }) {
+  return format !== "json" && repository === void 0;
+}
+function requireMergeable({ format, list: list2 }) {
+  if (format === "json") return;
+  throw new Failure(
+    "invalid",
+    `The tasks of ${list2.name} are built in this working tree, on this branch.`,
+    "Leave out --branch, --worktree, --remote, --parallel and --pr."
+  );
+}
+function requireRepository(project) {
+  if (project.repository) return project.repository;
+  const remedy = `Run \`${project.format === "json" ? "foreman" : "git"} init\` there.`;
+  throw new Failure("invalid", `${project.root} is not in a git repository.`, remedy);
+}
+function lastGoodFile(project, place) {
+  return node_path_default.join(project.local, "last-good", node_path_default.basename(place.file));
+}
+function logFolder(project, id) {
+  return node_path_default.join(project.local, "logs", digest(id).slice(0, 8));
+}
+function withProjectLock(project, step) {
+  const locked = project.format === "json" ? step : () => withFileLock(project.list.file, step);
+  return withLock(node_path_default.join(project.shared, "lock"), locked);
+}
+var import_node_os4, LIST;
+var init_project = __esm({
+  "cli/project/project.ts"() {
+    "use strict";
+    init_node_fs();
+    import_node_os4 = __toESM(require("node:os"));
+    init_node_path();
+    init_layouts();
+    init_digest();
+    init_errors();
+    init_files();
+    init_git();
+    init_lock();
+    init_paths();
+    init_text();
+    init_team();
+    init_tick();
+    init_workstreams();
+    LIST = layouts_default.features.list;
   }
 });
 
@@ -898,72 +1380,72 @@ var init_choose = __esm({
 function loadJsonc() {
   return require("./lib-jsonc-parser.cjs");
 }
-function editJson(text4, at, value) {
+function editJson(text2, at, value) {
   const { applyEdits, findNodeAtLocation, modify, parseTree } = loadJsonc();
-  const root = parseTree(text4);
-  if (!root || value === void 0) return applyEdits(text4, modify(text4, at, value, {}));
-  const layout = layoutOf(text4);
+  const root = parseTree(text2);
+  if (!root || value === void 0) return applyEdits(text2, modify(text2, at, value, {}));
+  const layout = layoutOf(text2);
   const node = findNodeAtLocation(root, at);
   if (node) {
     const entry = node.parent?.type === "property" ? node.parent : node;
-    const staysInline = node.children?.length ? !spansLines(text4, node) : !startsLine(text4, entry.offset);
-    const content = render(value, staysInline ? void 0 : indentAt(text4, entry.offset), layout);
-    return splice(text4, node.offset, node.length, content);
+    const staysInline = node.children?.length ? !spansLines(text2, node) : !startsLine(text2, entry.offset);
+    const content = render(value, staysInline ? void 0 : indentAt(text2, entry.offset), layout);
+    return splice(text2, node.offset, node.length, content);
   }
   const [parentPath, key] = [at.slice(0, -1), at.at(-1) ?? ""];
   const parent = findNodeAtLocation(root, parentPath);
-  if (parent?.type === "array" && typeof key === "number") return append(text4, parent, "", [value], layout);
-  if (parent?.type !== "object") return editJson(text4, parentPath, { [key]: value });
-  return append(text4, parent, `${JSON.stringify(key)}:${layout.step && " "}`, [value], layout);
+  if (parent?.type === "array" && typeof key === "number") return append(text2, parent, "", [value], layout);
+  if (parent?.type !== "object") return editJson(text2, parentPath, { [key]: value });
+  return append(text2, parent, `${JSON.stringify(key)}:${layout.step && " "}`, [value], layout);
 }
-function insertJson(text4, at, groups) {
+function insertJson(text2, at, groups) {
   const { findNodeAtLocation, parseTree } = loadJsonc();
-  const root = parseTree(text4);
-  const array14 = root && findNodeAtLocation(root, at);
-  if (!array14) return editJson(text4, at, [...groups.values()].flat());
-  const layout = layoutOf(text4);
+  const root = parseTree(text2);
+  const array12 = root && findNodeAtLocation(root, at);
+  if (!array12) return editJson(text2, at, [...groups.values()].flat());
+  const layout = layoutOf(text2);
   const lastFirst = [...groups].sort(([a], [b]) => b - a);
-  return lastFirst.reduce((edited, [index, values]) => append(edited, array14, "", values, layout, index), text4);
+  return lastFirst.reduce((edited, [index, values]) => append(edited, array12, "", values, layout, index), text2);
 }
-function layoutOf(text4) {
-  const step = /^[ \t]+(?=["{[])/m.exec(text4)?.[0] ?? (text4.trim() === "{}" ? "  " : "");
-  return { eol: text4.includes("\r\n") ? "\r\n" : "\n", step };
+function layoutOf(text2) {
+  const step = /^[ \t]+(?=["{[])/m.exec(text2)?.[0] ?? (text2.trim() === "{}" ? "  " : "");
+  return { eol: text2.includes("\r\n") ? "\r\n" : "\n", step };
 }
-function append(text4, parent, label, values, layout, after = -1) {
+function append(text2, parent, label, values, layout, after = -1) {
   const last = parent.children?.at(after);
   if (last) {
-    const indent2 = startsLine(text4, last.offset) ? indentAt(text4, last.offset) : void 0;
+    const indent2 = startsLine(text2, last.offset) ? indentAt(text2, last.offset) : void 0;
     const gap = indent2 === void 0 ? layout.step && " " : layout.eol + indent2;
     return splice(
-      text4,
+      text2,
       last.offset + last.length,
       0,
       values.map((value) => `,${gap}${label}${render(value, indent2, layout)}`).join("")
     );
   }
-  const outer = indentAt(text4, parent.offset);
+  const outer = indentAt(text2, parent.offset);
   const lead = layout.step && layout.eol + outer + layout.step;
   const entries = values.map((value) => lead + label + render(value, outer + layout.step, layout));
-  return splice(text4, parent.offset + 1, parent.length - 2, entries.join(",") + (layout.step && layout.eol + outer));
+  return splice(text2, parent.offset + 1, parent.length - 2, entries.join(",") + (layout.step && layout.eol + outer));
 }
 function render(value, indent2, { eol, step }) {
   if (indent2 === void 0) return JSON.stringify(value);
   return JSON.stringify(value, null, step).replaceAll("\n", eol + indent2);
 }
-function lineBefore(text4, offset) {
-  return text4.slice(text4.lastIndexOf("\n", offset) + 1, offset);
+function lineBefore(text2, offset) {
+  return text2.slice(text2.lastIndexOf("\n", offset) + 1, offset);
 }
-function indentAt(text4, offset) {
-  return /^[ \t]*/.exec(lineBefore(text4, offset))?.[0] ?? "";
+function indentAt(text2, offset) {
+  return /^[ \t]*/.exec(lineBefore(text2, offset))?.[0] ?? "";
 }
-function startsLine(text4, offset) {
-  return lineBefore(text4, offset).trim() === "";
+function startsLine(text2, offset) {
+  return lineBefore(text2, offset).trim() === "";
 }
-function spansLines(text4, node) {
-  return text4.slice(node.offset, node.offset + node.length).includes("\n");
+function spansLines(text2, node) {
+  return text2.slice(node.offset, node.offset + node.length).includes("\n");
 }
-function splice(text4, offset, length, content) {
-  return text4.slice(0, offset) + content + text4.slice(offset + length);
+function splice(text2, offset, length, content) {
+  return text2.slice(0, offset) + content + text2.slice(offset + length);
 }
 var init_json_edit = __esm({
   "cli/system/json-edit.ts"() {
@@ -1026,15 +1508,15 @@ function formatJson(value) {
   return `${JSON.stringify(value, null, 2)}
 `;
 }
-function parseJson(text4, name) {
-  const value = tryParseJson(text4);
-  if (value === void 0) throw syntaxFailure(text4, name);
+function parseJson(text2, name) {
+  const value = tryParseJson(text2);
+  if (value === void 0) throw syntaxFailure(text2, name);
   if (isTooDeep(value)) throw tooDeep(name);
   return value;
 }
-function tryParseJson(text4) {
+function tryParseJson(text2) {
   try {
-    return JSON.parse(text4);
+    return JSON.parse(text2);
   } catch {
     return void 0;
   }
@@ -1100,8 +1582,8 @@ function findReservedKey(value, schema) {
   for (const [key, inner2] of Object.entries(value)) {
     if (valueType && RESERVED_KEYS.includes(key)) return key;
     const innerSchema2 = shape && Object.hasOwn(shape, key) ? shape[key] : valueType;
-    const found = innerSchema2 && findReservedKey(inner2, innerSchema2);
-    if (found) return `${key}.${found}`;
+    const found2 = innerSchema2 && findReservedKey(inner2, innerSchema2);
+    if (found2) return `${key}.${found2}`;
   }
   return void 0;
 }
@@ -1116,37 +1598,37 @@ function recordOf(value) {
     z.transform((pairs) => Object.fromEntries(pairs))
   );
 }
-function syntaxFailure(text4, name, syntax = { disallowComments: true }) {
-  const conflict = /^(<{7}|={7}|>{7})(\s|$)/m.exec(text4);
+function syntaxFailure(text2, name, syntax = { disallowComments: true }) {
+  const conflict = /^(<{7}|={7}|>{7})(\s|$)/m.exec(text2);
   if (conflict) {
     return new Failure(
       "invalid",
-      `${name} holds merge conflict markers at ${describePlace(text4, conflict.index)}.`,
+      `${name} holds merge conflict markers at ${describePlace(text2, conflict.index)}.`,
       "Resolve the conflict, keeping what each side added, and remove the markers.",
       "merge-conflict"
     );
   }
-  const cause = firstSyntaxError(text4, syntax);
+  const cause = firstSyntaxError(text2, syntax);
   return new Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it there, or restore it from git.");
 }
-function firstSyntaxError(text4, syntax) {
-  if (text4.trim() === "") return "it is empty";
-  if (text4.trimStart().startsWith("```")) return "it is wrapped in a Markdown fence";
+function firstSyntaxError(text2, syntax) {
+  if (text2.trim() === "") return "it is empty";
+  if (text2.trimStart().startsWith("```")) return "it is wrapped in a Markdown fence";
   const { parse: parse6, printParseErrorCode } = loadJsonc();
   const errors = [];
   try {
-    parse6(text4, errors, syntax);
+    parse6(text2, errors, syntax);
   } catch {
     return "it is nested too deeply";
   }
   const [error] = errors;
   if (!error) return "it holds a character that JSON does not allow";
-  const trailingComma = text4.slice(0, error.offset).trimEnd().endsWith(",") && /[\]}]/.test(text4[error.offset] ?? "");
+  const trailingComma = text2.slice(0, error.offset).trimEnd().endsWith(",") && /[\]}]/.test(text2[error.offset] ?? "");
   const cause = trailingComma ? "a trailing comma" : printParseErrorCode(error.error).replace("InvalidCommentToken", "AComment").replace(/\B[A-Z]/g, " $&").toLowerCase();
-  return `${cause} at ${describePlace(text4, error.offset)}`;
+  return `${cause} at ${describePlace(text2, error.offset)}`;
 }
-function describePlace(text4, offset) {
-  const before = text4.slice(0, offset);
+function describePlace(text2, offset) {
+  const before = text2.slice(0, offset);
   return `line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
 }
 var z, CORRECT_IT, RESERVED_KEYS, TYPE_NAMES;
@@ -1166,609 +1648,10 @@ var init_json = __esm({
   }
 });
 
-// cli/commands/legacy.ts
-function acceptLegacyFlags(program) {
-  for (const verb of program.commands) {
-    const { ignored = [], refused = [] } = FLAGS[verb.name()] ?? {};
-    for (const flags of ignored) verb.addOption(new import_commander.Option(flags).hideHelp());
-    for (const option of refused.map((flags) => new import_commander.Option(flags).hideHelp())) {
-      verb.addOption(option).on(`option:${option.name()}`, () => {
-        const remedy = "Leave the flag out. If the feature cannot pass, say so with `foreman block` or `foreman fail`.";
-        throw new Failure("invalid", `${option.long} would skip verification, and no flag skips the gate.`, remedy);
-      });
-    }
-  }
-}
-var import_commander, FORMER_VERBS, SKIPS, FLAGS;
-var init_legacy = __esm({
-  "cli/commands/legacy.ts"() {
-    "use strict";
-    import_commander = require("./lib-commander.cjs");
-    init_errors();
-    FORMER_VERBS = {
-      survey: "analyze",
-      step: "next",
-      complete: "done",
-      "detect-capabilities": "scan"
-    };
-    SKIPS = ["--skip-e2e", "--test-pattern <pattern>"];
-    FLAGS = {
-      init: { ignored: ["-v, --verbose"] },
-      analyze: { ignored: ["-v, --verbose"] },
-      scan: { ignored: ["-v, --verbose"] },
-      next: { ignored: ["--allow-dirty", "--refresh-guidance"] },
-      check: { ignored: ["--full", "--quick", "--ai", "-v, --verbose"], refused: ["-s, --skip-checks", ...SKIPS] },
-      done: {
-        ignored: ["--loop", "--no-loop", "--ai", "-q, --quick", "--full", "-v, --verbose", "--no-skip-check"],
-        refused: ["--skip-check", "--skip-checks", ...SKIPS]
-      },
-      fail: { ignored: ["--loop", "--no-loop"] }
-    };
-  }
-});
-
-// cli/commands/output.ts
-var output_exports = {};
-__export(output_exports, {
-  EXIT: () => EXIT,
-  exitFor: () => exitFor,
-  handleOutputErrors: () => handleOutputErrors,
-  print: () => print
-});
-function print(stream, text4) {
-  process[stream].write(text4.replace(CONTROL_CHARACTERS, asCode));
-}
-function handleOutputErrors() {
-  process.stdout.on("error", reportWriteError);
-  process.stderr.on("error", () => {
-  });
-}
-function reportWriteError(error) {
-  if (errorCode(error) === "EPIPE" || isErrorReported) return;
-  isErrorReported = true;
-  print(
-    "stderr",
-    `foreman: The output could not be written (${errorCode(error)}).
-The command itself was carried out: see \`foreman status\` before repeating it.
-`
-  );
-  process.once("exit", () => {
-    process.exitCode ||= EXIT.unavailable;
-  });
-}
-function exitFor(outcome) {
-  return outcome === "refused" ? EXIT.refused : outcome === "unverified" ? EXIT.unavailable : EXIT.ok;
-}
-var CONTROL_CHARACTERS, isErrorReported, EXIT;
-var init_output = __esm({
-  "cli/commands/output.ts"() {
-    "use strict";
-    init_errors();
-    init_text();
-    CONTROL_CHARACTERS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
-    isErrorReported = false;
-    EXIT = {
-      ok: 0,
-      refused: 1,
-      invalid: 2,
-      /** Could not verify or run. */
-      unavailable: 3,
-      /** Work remains, but none can be handed out. */
-      waiting: 4
-    };
-  }
-});
-
-// cli/commands/render/style.ts
-var style_exports = {};
-__export(style_exports, {
-  bad: () => bad,
-  bold: () => bold,
-  command: () => command,
-  dim: () => dim,
-  good: () => good,
-  joinLines: () => joinLines,
-  location: () => location,
-  nextStep: () => nextStep,
-  numbered: () => numbered,
-  section: () => section,
-  unitOf: () => unitOf,
-  warn: () => warn,
-  warningLines: () => warningLines
-});
-function painter(name) {
-  return isColoured ? require("./lib-picocolors.cjs").createColors(true)[name] : (text4) => text4;
-}
-function joinLines(lines) {
-  const flatten = (nested) => nested.flatMap((line) => Array.isArray(line) ? flatten(line) : typeof line === "string" ? line : []);
-  return flatten(lines).join("\n").replace(/\n{3,}/g, "\n\n").trim();
-}
-function section(title, items, limit = 10, rest = "") {
-  if (items.length === 0) return [];
-  const more = items.length > limit && `  \u2026 and ${items.length - limit} more${rest && ` (${rest})`}`;
-  return ["", bold(title), items.slice(0, limit).map((item) => `  ${item}`), more];
-}
-function command(session, verb, id) {
-  const name = session.agent && session.agent !== session.defaultAgent ? ` --as ${shellWord(session.agent)}` : "";
-  return `foreman ${verb}${id === void 0 ? "" : ` ${shellWord(id)}`}${name}`;
-}
-function nextStep(text4) {
-  return ["", `${bold("Next:")} ${text4}`];
-}
-function warningLines(messages) {
-  return messages.map((message) => `${warn("Warning:")} ${message}`);
-}
-function numbered(criteria, width) {
-  return criteria.map((criterion, at) => `${at + 1}. ${brief(criterion, width)}`);
-}
-function location(path, line) {
-  return line ? `${path}:${line}` : path;
-}
-function unitOf(onBoard3) {
-  return onBoard3 ? "task" : "feature";
-}
-var FORCE_COLOR, NO_COLOR, TERM, isColoured, bold, dim, good, bad, warn;
-var init_style = __esm({
-  "cli/commands/render/style.ts"() {
-    "use strict";
-    init_text();
-    ({ FORCE_COLOR, NO_COLOR, TERM } = process.env);
-    isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && process.stdout.isTTY);
-    bold = painter("bold");
-    dim = painter("dim");
-    good = painter("green");
-    bad = painter("red");
-    warn = painter("yellow");
-  }
-});
-
-// cli/commands/failure.ts
-var failure_exports = {};
-__export(failure_exports, {
-  explainError: () => explainError,
-  failureJson: () => failureJson,
-  reportFailure: () => reportFailure
-});
-function reportFailure(error, json2) {
-  if (error instanceof import_commander2.CommanderError && error.exitCode === 0) return;
-  const failure = explainError(error);
-  process.exitCode = EXIT[failure.kind];
-  if (json2) print("stdout", formatJson(failureJson(failure)));
-  else print("stderr", `${bad("foreman:")} ${clip(plain(failure.message), 4e3)}
-${plain(failure.remedy)}
-`);
-}
-function failureJson({ kind, code, message, remedy }) {
-  return { error: message, code, remedy, exitCode: EXIT[kind] };
-}
-function explainError(error) {
-  if (error instanceof Failure) return error;
-  if (error instanceof import_commander2.CommanderError) {
-    const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);
-    const isText = error.code === "commander.unknownOption" && /^unknown option '[^=]*\s/.test(message);
-    const renamed = Object.entries(FORMER_VERBS).find(([old]) => message === `unknown command '${old}'`)?.[1];
-    if (renamed) return new Failure("invalid", message, `Did you mean ${renamed}? That is its name now.`);
-    const remedy = isText ? "Put -- before text that starts with a dash, and any flags before that." : suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.";
-    return new Failure("invalid", error.code === "commander.help" ? "No verb was given." : message, remedy);
-  }
-  const code = errorCode(error);
-  if (error instanceof Error && code && "syscall" in error) {
-    return new Failure("unavailable", error.message, systemRemedy(code));
-  }
-  const detail = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
-  return new Failure("unavailable", `Unexpected error: ${detail}`, "This is a bug in foreman. Please report it.");
-}
-function systemRemedy(code) {
-  const isDenied = /EROFS|EPERM/.test(code);
-  if (isDenied && inCodexSandbox()) return LEAVE_THE_SANDBOX;
-  if (isDenied && inClaudesSandbox()) return LEAVE_CLAUDES_SANDBOX;
-  return SYSTEM_REMEDIES[code] ?? "Fix that, then try again.";
-}
-var import_commander2, SYSTEM_REMEDIES;
-var init_failure = __esm({
-  "cli/commands/failure.ts"() {
-    "use strict";
-    import_commander2 = require("./lib-commander.cjs");
-    init_environment();
-    init_errors();
-    init_json();
-    init_text();
-    init_legacy();
-    init_output();
-    init_style();
-    SYSTEM_REMEDIES = {
-      ENOSPC: "The disk is full: free some space, then try again.",
-      EFBIG: "The system allows no file that large: raise `ulimit -f`, then try again.",
-      EDQUOT: "The disk quota is used up: free some space, then try again.",
-      EROFS: "That place is read-only. Inside an agent's sandbox, allow writes to the repository's .git folder.",
-      EACCES: "Check the permissions there, then try again.",
-      EPERM: "Check the permissions there. Inside an agent's sandbox, run foreman outside it."
-    };
-  }
-});
-
-// package.json
-var version;
-var init_package = __esm({
-  "package.json"() {
-    version = "0.11.0";
-  }
-});
-
-// cli/commands/help/examples.ts
-function examplesOf(command3) {
-  return EXAMPLES.filter((example) => `${example} `.startsWith(`${command3} `));
-}
-var START2, EXAMPLES;
-var init_examples = __esm({
-  "cli/commands/help/examples.ts"() {
-    "use strict";
-    START2 = [
-      'foreman init "A shop"',
-      'foreman add cart.total "Add up the cart" --accept "An empty cart costs 0"',
-      "foreman next    # then build it",
-      "foreman done"
-    ];
-    EXAMPLES = `
-foreman next
-foreman next cart.total --dry-run
-foreman note "Rounding is done; discounts are not"
-foreman check
-foreman check --explain "That test was for a feature that is gone"
-foreman done
-foreman done cart.total -m "feat(cart): add up the cart"
-foreman done --pr
-foreman done --adhoc "fix: parse empty keys"
-foreman check --adhoc --base main
-foreman status
-foreman status --quiet
-foreman run --dry-run
-foreman run --pr
-foreman run --max-time 8h --parallel 2
-foreman block -r "Needs a key for the payment service"
-foreman fail -r "The library cannot stream; tried both of its parsers"
-foreman release cart.total
-foreman add cart.total "Add up the cart" --accept "An empty cart costs 0"
-foreman add cart.tax "Add tax" --depends cart.total --run "npm run tax"
-foreman edit cart.tax --accept "Books carry no tax" --priority 1
-foreman deprecate cart.coupons -r "Dropped from the product"
-foreman reopen cart.total -r "Wrong for refunds"
-foreman list --status blocked
-foreman list --module cart --json
-foreman show cart.total
-foreman log cart.total -n 5
-foreman report
-foreman report --markdown --base main
-foreman context
-foreman context --thread discord:123
-foreman playbook next
-foreman impact cart.total
-foreman approve cart.total
-foreman verify
-foreman verify --base origin/main --junit report.xml
-foreman guard --base origin/main
-foreman doctor
-foreman doctor --fix
-foreman project new shop
-foreman stream new shop/launch --thread discord:123 --objective "Open in May"
-foreman stream update shop/launch --did "Chose a host" --next "Buy a domain"
-foreman stream list --all
-foreman stream bind shop/launch --thread discord:456
-foreman stream pause shop/launch -r "Waiting for the photos"
-foreman stream resume shop/launch
-foreman stream archive shop/launch
-foreman stream registry
-foreman team add scout --role "Finds the news" --schedule "0 8 * * *"
-foreman team list
-foreman team tidy --dry-run
-foreman team schedule
-foreman remember --team "Give prices with tax"
-foreman remember --search prices
-foreman assign TASK-001 robot-builder
-foreman assign TASK-001 --auto
-foreman submit TASK-001 -n "The page is in output/" --as robot-builder
-foreman init "A shop"
-foreman init --layout team
-foreman import prd.json
-foreman import --github --label ready
-foreman scan
-foreman plan "A shop with a cart and a checkout"
-foreman plan --from docs/spec.md
-foreman analyze
-foreman agents
-foreman agents --drill
-foreman agents --drill codex --cases 4
-foreman config reviewers gemini,codex
-foreman config timeouts.review --unset
-foreman config --schema > ai/foreman.schema.json
-foreman tdd strict
-foreman install codex
-foreman uninstall codex
-foreman completion bash >> ~/.bashrc
-foreman completion zsh >> ~/.zshrc    # below compinit
-foreman completion fish > ~/.config/fish/completions/foreman.fish
-`.split("\n");
-  }
-});
-
-// cli/commands/help/help.ts
-function helpText(command3, helper) {
-  if (!command3.parent) return overview(command3, helper);
-  const usage = import_commander3.Help.prototype.formatHelp.call(helper, command3, helper);
-  return [usage, ...helper.formatItemList("Examples:", examples(command3).map(indent), helper)].join("\n");
-}
-function helpJson(command3, helper) {
-  const globalOptions = helper.visibleGlobalOptions(command3).map(describeOption);
-  return `${JSON.stringify({ version: 1, ...describe(command3, helper), globalOptions }, null, 2)}
-`;
-}
-function overview(program, helper) {
-  const verbs = helper.visibleCommands(program);
-  const verbWidth = helper.longestSubcommandTermLength(program, helper);
-  const flagWidth = helper.longestOptionTermLength(program, helper);
-  const verbLine = (verb) => helper.formatItem(verb.name(), verbWidth, helper.subcommandDescription(verb), helper);
-  const flagLine = (flag2) => helper.formatItem(flag2.flags, flagWidth, flag2.description, helper);
-  const groups = helper.groupItems([...program.commands], verbs, (verb) => verb.helpGroup());
-  return [
-    "Usage: foreman <verb> [options]",
-    "",
-    helper.boxWrap(program.description(), helper.helpWidth ?? 80),
-    "",
-    ...[...groups].flatMap(([heading, members]) => helper.formatItemList(heading, members.map(verbLine), helper)),
-    ...helper.formatItemList("Options:", helper.visibleOptions(program).map(flagLine), helper),
-    ...helper.formatItemList("Examples:", examples(program).map(indent), helper),
-    ...FOOTER
-  ].join("\n");
-}
-function describe(command3, helper) {
-  return {
-    name: command3.name(),
-    group: command3.helpGroup().replace(/:$/, "") || null,
-    description: command3.description(),
-    arguments: command3.registeredArguments.map(describeArgument),
-    options: helper.visibleOptions(command3).map(describeOption),
-    examples: examples(command3),
-    verbs: helper.visibleCommands(command3).map((verb) => describe(verb, helper))
-  };
-}
-function describeArgument(argument) {
-  const { required, variadic, argChoices } = argument;
-  return { name: argument.name(), required, variadic, choices: argChoices ?? null };
-}
-function describeOption({ flags, description, mandatory, argChoices, defaultValue }) {
-  return { flags, description, required: mandatory, choices: argChoices ?? null, default: defaultValue ?? null };
-}
-function examples(command3) {
-  return command3.parent ? examplesOf(fullName(command3)) : START2;
-}
-function fullName(command3) {
-  return command3.parent ? `${fullName(command3.parent)} ${command3.name()}` : command3.name();
-}
-function indent(line) {
-  return `  ${line}`;
-}
-var import_commander3, FOOTER;
-var init_help = __esm({
-  "cli/commands/help/help.ts"() {
-    "use strict";
-    import_commander3 = require("./lib-commander.cjs");
-    init_examples();
-    FOOTER = [
-      "`foreman <verb> --help` has a verb's flags and examples.",
-      "Exit codes: 0 done, 1 refused, 2 bad usage or file, 3 could not verify,",
-      "4 nothing can be handed out.",
-      ""
-    ];
-  }
-});
-
-// cli/commands/mask-input.ts
-function maskInput(_program, verb) {
-  if (verb.name() === "remember") return;
-  let found = false;
-  const mask = (text4) => {
-    const masked = maskSecrets(text4);
-    found ||= masked !== text4;
-    return masked;
-  };
-  for (const name of FREE_TEXT_OPTIONS) {
-    const value = verb.getOptionValue(name);
-    if (typeof value !== "string" && !Array.isArray(value)) continue;
-    const masked = Array.isArray(value) ? value.map(mask) : mask(value);
-    verb.setOptionValueWithSource(name, masked, verb.getOptionValueSource(name) ?? "cli");
-  }
-  for (const [at, argument] of verb.registeredArguments.entries()) {
-    const given = [verb.processedArgs[at] ?? []].flat().join(" ");
-    const masked = FREE_TEXT_ARGUMENTS.includes(argument.name()) ? mask(given) : given;
-    if (masked === given) continue;
-    verb.processedArgs[at] = argument.variadic ? [masked] : masked;
-    verb.args.splice(at, argument.variadic ? verb.args.length : 1, masked);
-  }
-  if (found) print("stderr", "Warning: what looks like a secret in your text is stored as [hidden].\n");
-  const criteria = ["accept", "run"].flatMap((name) => verb.getOptionValue(name) ?? []);
-  const kindOfSecret = criteria.map((text4) => secretIn(text4)).find(Boolean);
-  if (!kindOfSecret) return;
-  const warning = `a criterion holds ${kindOfSecret}, and is stored as written. Use an environment variable instead.`;
-  print("stderr", `Warning: ${warning}
-`);
-}
-var FREE_TEXT_OPTIONS, FREE_TEXT_ARGUMENTS;
-var init_mask_input = __esm({
-  "cli/commands/mask-input.ts"() {
-    "use strict";
-    init_secrets();
-    init_output();
-    FREE_TEXT_OPTIONS = [
-      ...["reason", "notes", "explain", "message", "adhoc", "description"],
-      ...["objective", "scope", "outOfScope", "reference", "phase", "next", "did", "blocker", "note", "decision", "role"]
-    ];
-    FREE_TEXT_ARGUMENTS = ["text", "goal", "description"];
-  }
-});
-
-// cli/tasks/kinds.ts
-var kinds_exports = {};
-__export(kinds_exports, {
-  KINDS: () => KINDS,
-  asksLess: () => asksLess,
-  changesBehaviour: () => changesBehaviour,
-  kindOf: () => kindOf,
-  kindOfSubject: () => kindOfSubject,
-  withKind: () => withKind
-});
-function kindOfSubject(subject) {
-  const prefix = /^\s*([a-z]+)(?:\([^()]*\))?!?:/i.exec(subject)?.[1]?.toLowerCase() ?? "";
-  return KINDS.find((kind) => kind === prefix) ?? SYNONYMS.get(prefix);
-}
-function kindOf({ tags }) {
-  return KINDS.find((kind) => tags.includes(`kind:${kind}`));
-}
-function withKind(tags, kind) {
-  if (!kind) return [...tags];
-  return [...tags.filter((tag) => !kindOf({ tags: [tag] })), `kind:${kind}`];
-}
-function asksLess(kind, than) {
-  return DEMANDS[kind ?? "feat"] < DEMANDS[than ?? "feat"];
-}
-function changesBehaviour(kind) {
-  return !asksLess(kind, "feat");
-}
-var KINDS, SYNONYMS, DEMANDS;
-var init_kinds = __esm({
-  "cli/tasks/kinds.ts"() {
-    "use strict";
-    KINDS = ["feat", "fix", "refactor", "perf", "test", "docs", "build", "chore"];
-    SYNONYMS = /* @__PURE__ */ new Map([
-      ["feature", "feat"],
-      ["bugfix", "fix"],
-      ["hotfix", "fix"],
-      ["revert", "fix"],
-      ["tests", "test"],
-      ["doc", "docs"],
-      ["ci", "build"],
-      ["deps", "build"],
-      ["style", "chore"]
-    ]);
-    DEMANDS = { docs: 0, chore: 1, build: 2, test: 2, refactor: 3, perf: 3, feat: 4, fix: 5 };
-  }
-});
-
-// cli/tasks/stats.ts
-var stats_exports = {};
-__export(stats_exports, {
-  completionOf: () => completionOf,
-  describeStats: () => describeStats,
-  statsOf: () => statsOf
-});
-function statsOf(features, receipts, defaultTier) {
-  const amount = (status3) => features.filter((feature) => feature.status === status3).length;
-  const passing = features.filter(({ status: status3 }) => status3 === "passing");
-  const verified = passing.filter((feature) => receipts.isVerified(feature, defaultTier)).length;
-  return {
-    passing: passing.length,
-    verified,
-    claimed: passing.length - verified,
-    failing: amount("failing"),
-    failed: amount("failed"),
-    needsReview: amount("needs_review"),
-    blocked: amount("blocked"),
-    deprecated: amount("deprecated"),
-    total: features.length
-  };
-}
-function completionOf({ passing, total: total2, deprecated }) {
-  return total2 === deprecated ? 0 : Math.round(100 * passing / (total2 - deprecated));
-}
-function describeStats(stats, unmerged = []) {
-  const [failing = 0, needsReview = 0] = ["failing", "needs_review"].map(
-    (status3) => unmerged.filter((feature) => feature.status === status3).length
-  );
-  const parts = {
-    verified: stats.verified,
-    unverified: stats.claimed,
-    "awaiting merge": failing + needsReview,
-    "to do": stats.failing - failing,
-    "to review": stats.needsReview - needsReview,
-    blocked: stats.blocked,
-    failed: stats.failed,
-    deprecated: stats.deprecated
-  };
-  const shown = Object.entries(parts).flatMap(([label, amount]) => amount > 0 ? `${amount} ${label}` : []);
-  return stats.total === 0 ? "No features yet" : `${stats.passing} of ${stats.total - stats.deprecated} passing: ${shown.join(", ")}`;
-}
-var init_stats = __esm({
-  "cli/tasks/stats.ts"() {
-    "use strict";
-  }
-});
-
-// cli/commands/render/backlog.ts
-var backlog_exports = {};
-__export(backlog_exports, {
-  checkLines: () => checkLines,
-  howToAddWork: () => howToAddWork,
-  howToUnblock: () => howToUnblock,
-  logLine: () => logLine,
-  logText: () => logText,
-  mergeOrReopen: () => mergeOrReopen,
-  problemLines: () => problemLines,
-  refusalLines: () => refusalLines,
-  waitingLines: () => waitingLines
-});
-function problemLines(problems) {
-  const messages = problems.map(({ message }) => brief(message, 200));
-  return section("Problems in the list", messages, 5);
-}
-function waitingLines(waiting) {
-  const reasons = waiting.map(({ id, detail }) => brief(`${id} ${detail}`, 160));
-  return section("Waiting", reasons, 8, "foreman list");
-}
-function howToUnblock([first], session) {
-  if (first?.reason === "blocked" || first?.reason === "failed")
-    return `once the cause is gone, ${command(session, "reopen", first.id)}`;
-  if (first?.reason === "awaiting-merge") return mergeOrReopen(first.id, first.by.join(), session);
-  if (first?.reason === "on-branch")
-    return `merge ${first.by[0]}, or check it out and see ${command(session, "show", first.id)}`;
-  if (first?.reason === "taken")
-    return `wait for its holder or, if they have gone, ${command(session, "release", first.id)}`;
-  if (first?.reason === "duplicate") return "give each feature its own id in the list";
-  return first ? command(session, "show", first.id) : command(session, "status");
-}
-function howToAddWork({ total: total2 }) {
-  return total2 > 0 ? "nothing is left to build; foreman add takes more" : 'foreman add <id> "<description>" --accept "<criterion>"';
-}
-function mergeOrReopen(id, branch, session) {
-  return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(session, "reopen", id)}`;
-}
-function refusalLines(refusal, width) {
-  const reasons = refusal?.reasons.map((reason) => brief(reason, width)) ?? [];
-  return section(`Last refusal (${refusal?.step})`, reasons, 4);
-}
-function logLine(entry, width) {
-  const { timestamp, type, action } = entry;
-  return `${timestamp.slice(0, 16).replace("T", " ")}  ${(action === "note" ? "NOTE" : type).padEnd(6)}  ${logText(entry, width)}`;
-}
-function logText({ feature, action, summary, reason, note: note2 }, width) {
-  const text4 = summary || reason || note2 || action || "";
-  return brief(feature && !text4.includes(feature) ? `${feature}: ${text4}` : text4, width);
-}
-function checkLines(checks) {
-  return section(
-    "Checks",
-    Object.entries(checks).map(([name, line]) => `${name}: ${brief(line ?? "", 160)}`)
-  );
-}
-var init_backlog = __esm({
-  "cli/commands/render/backlog.ts"() {
-    "use strict";
-    init_text();
-    init_style();
-  }
-});
-
 // cli/project/tiers.ts
 var tiers_exports = {};
 __export(tiers_exports, {
+  DEFAULT_TIER: () => DEFAULT_TIER,
   TDD_MODES: () => TDD_MODES,
   TIERS: () => TIERS,
   strictest: () => strictest
@@ -1776,11 +1659,12 @@ __export(tiers_exports, {
 function strictest(tiers) {
   return TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";
 }
-var TIERS, TDD_MODES;
+var TIERS, DEFAULT_TIER, TDD_MODES;
 var init_tiers = __esm({
   "cli/project/tiers.ts"() {
     "use strict";
     TIERS = ["light", "standard", "critical"];
+    DEFAULT_TIER = "standard";
     TDD_MODES = ["strict", "recommended", "disabled"];
   }
 });
@@ -1789,20 +1673,23 @@ var init_tiers = __esm({
 var escape_exports = {};
 __export(escape_exports, {
   asPlainMarkdown: () => asPlainMarkdown,
-  codeSpan: () => codeSpan
+  codeSpan: () => codeSpan,
+  fenceFor: () => fenceFor
 });
-function asPlainMarkdown(text4) {
-  const parts = oneLine(text4).match(/`[^`]+`(?=[.,;:)]*( |$))[.,;:)]*|\S+/g) ?? [];
+function asPlainMarkdown(text2) {
+  const parts = oneLine(text2).match(/`[^`]+`(?=[.,;:)]*( |$))[.,;:)]*|\S+/g) ?? [];
   return parts.map((part) => {
     const [, word = "", ending = ""] = /^(.+?)([.,;:]{0,3})$/s.exec(part) ?? [];
     if (/^`[^`]+`\)*$/.test(word) || PLAIN_WORD.test(word) && !MARKUP.test(word)) return part;
     return codeSpan(word) + ending;
   }).join(" ");
 }
-function codeSpan(text4) {
-  const longest = (text4.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
-  return `${fence}${pad}${text4}${pad}${fence}`;
+function fenceFor(text2, shortest = 1) {
+  return "`".repeat((text2.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), shortest));
+}
+function codeSpan(text2) {
+  const [fence, pad] = [fenceFor(text2), text2.includes("`") ? " " : ""];
+  return `${fence}${pad}${text2}${pad}${fence}`;
 }
 var PLAIN_WORD, MARKUP;
 var init_escape = __esm({
@@ -1923,667 +1810,6 @@ var init_feature = __esm({
   }
 });
 
-// cli/system/digest.ts
-var digest_exports = {};
-__export(digest_exports, {
-  digest: () => digest
-});
-function digest(value) {
-  return (0, import_node_crypto.hash)("sha256", Buffer.isBuffer(value) ? value : JSON.stringify(value)).slice(0, 16);
-}
-var import_node_crypto;
-var init_digest = __esm({
-  "cli/system/digest.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-  }
-});
-
-// cli/tasks/model-calls.ts
-var model_calls_exports = {};
-__export(model_calls_exports, {
-  callsOn: () => callsOn,
-  implementersIn: () => implementersIn,
-  joinCalls: () => joinCalls,
-  reviewCalls: () => reviewCalls,
-  totalsOf: () => totalsOf
-});
-function totalsOf(calls) {
-  const tokens = calls.flatMap((call) => call.tokens ?? []);
-  const costs = calls.flatMap((call) => call.costUsd ?? []);
-  const sum = (amounts) => amounts.length > 0 ? amounts.reduce((a, b) => a + b) : null;
-  return {
-    tokens: sum(tokens),
-    costUsd: sum(costs),
-    calls: calls.length,
-    callsOfUnknownCost: calls.length - costs.length,
-    callsOfUnknownTokens: calls.length - tokens.length
-  };
-}
-function reviewCalls({ files, reviews }) {
-  return reviews.map(({ reviewer, durationMs, tokens, costUsd }) => ({
-    id: digest([files, reviewer, durationMs]),
-    role: "reviewer",
-    agent: reviewer,
-    tokens,
-    costUsd
-  }));
-}
-function joinCalls(...lists) {
-  return [...new Map(lists.flatMap((list2) => list2 ?? []).map((call) => [call.id, call])).values()];
-}
-function callsOn(receipt, role) {
-  return (receipt.calls ?? reviewCalls(receipt)).filter((call) => call.role === role);
-}
-function implementersIn(calls) {
-  return [...new Set(calls.flatMap(({ role, agent }) => role === "implementer" ? agent : []))];
-}
-var init_model_calls = __esm({
-  "cli/tasks/model-calls.ts"() {
-    "use strict";
-    init_digest();
-  }
-});
-
-// cli/gate/verdict.ts
-var verdict_exports = {};
-__export(verdict_exports, {
-  blankEvidence: () => blankEvidence,
-  describeUnrun: () => describeUnrun,
-  receiptOf: () => receiptOf,
-  stopFrom: () => stopFrom
-});
-function stopFrom({ code, message, remedy }, outcome) {
-  return { code, outcome, step: "snapshot", reasons: [message], remedy };
-}
-function blankEvidence(tree) {
-  return {
-    tree,
-    files: {},
-    leftOut: [],
-    newByProducts: [],
-    findings: [],
-    explanation: null,
-    approval: null,
-    replay: null,
-    redProof: null,
-    checks: [],
-    reviews: [],
-    passedOver: []
-  };
-}
-function describeUnrun(unrun) {
-  const kinds = unrun.map(({ language, path: file }) => language === "other" ? file : `${language} (${file})`);
-  return `No check runs these tests: ${someOf(kinds, 5)}.`;
-}
-function receiptOf(feature, terms, verdict, { implementer, attempts, calls }) {
-  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } = maskStrings(verdict, COMPARED);
-  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
-  return {
-    version: 1,
-    feature: feature.id,
-    description: feature.description,
-    verifiedAt: (/* @__PURE__ */ new Date()).toISOString(),
-    tier: terms.tier,
-    criteria: terms.criteria.map((text4) => ({ text: text4, judgedBy: commandOf(text4) ? "command" : prose })),
-    tree,
-    files,
-    leftOut,
-    checks,
-    unrunTests: verdict.unrunTests,
-    findings,
-    explanation,
-    approval,
-    replay,
-    redProof,
-    implementer,
-    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
-    reviews,
-    passedOver,
-    attempts,
-    calls: joinCalls(calls, reviewCalls(verdict))
-  };
-}
-var COMPARED;
-var init_verdict = __esm({
-  "cli/gate/verdict.ts"() {
-    "use strict";
-    init_secrets();
-    init_text();
-    init_feature();
-    init_model_calls();
-    COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor", "feature"];
-  }
-});
-
-// cli/commands/render/verdict.ts
-var verdict_exports2 = {};
-__export(verdict_exports2, {
-  describeCheck: () => describeCheck,
-  describeOtherEvidence: () => describeOtherEvidence,
-  describeReview: () => describeReview,
-  evidenceLines: () => evidenceLines,
-  findingLine: () => findingLine,
-  howToGiveUp: () => howToGiveUp,
-  reasonLines: () => reasonLines,
-  stopLines: () => stopLines,
-  verdictJson: () => verdictJson
-});
-function describeCheck(check) {
-  const { name, durationMs, tests, affected, flaky, knownFailures } = check;
-  const evidence = check.evidence?.map((file) => file.name);
-  const details = [
-    tests && `${tests.passed} passed`,
-    tests?.failed && `${tests.failed} failed`,
-    tests?.skipped && `${tests.skipped} skipped`,
-    `${(durationMs / 1e3).toFixed(1)} s`,
-    affected && "only what is affected",
-    flaky && `flaky: ${someOf(flaky, 3)}`,
-    knownFailures && `known failures: ${someOf(knownFailures, 3)}`,
-    evidence && `evidence: ${someOf(evidence, 3)}`
-  ];
-  return `${name}: ${details.filter(Boolean).join(", ")}`;
-}
-function describeReview({ reviewer, model, independent, delivery, summary }) {
-  const remarks = [
-    model,
-    independent === false && "same vendor as the implementer",
-    delivery === "files" && "large change, handed over as files"
-  ].filter(Boolean);
-  return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
-}
-function describeOtherEvidence({
-  replay,
-  redProof,
-  approval,
-  explanation,
-  unrunTests
-}) {
-  return [
-    unrunTests && `${describeUnrun(unrunTests)} allowUnrunTests allows it.`,
-    replay?.result === "green" && `replay: ${brief(replay.detail, 160)}`,
-    redProof && RED_PROOF_PREFIXES[redProof.result] + brief(redProof.detail, 160),
-    explanation && `explanation accepted: ${brief(explanation, 300)}`,
-    approval && `approved by ${approval.by}`
-  ].flatMap((line) => line || []);
-}
-function evidenceLines(verdict) {
-  const lines = [
-    ...verdict.checks.map(describeCheck),
-    ...verdict.passedOver.filter(({ why }) => why !== "absent").map(({ reviewer, why, detail }) => dim(`${reviewer} skipped (${why}): ${brief(detail, 160)}`)),
-    ...describeOtherEvidence(verdict),
-    ...verdict.reviews.map(describeReview)
-  ];
-  const findings = verdict.findings.map(
-    ({ severity, path, message }) => brief(
-      `${severity === "block" ? verdict.approval ? "approved" : "explained" : severity}: ${path}: ${message.split("\n")[0]}`,
-      200
-    )
-  );
-  const concerns = verdict.reviews.flatMap((review) => review.concerns).map((concern) => brief(concern, 400));
-  const contradicted = verdict.reviews.flatMap(({ contradicts }) => contradicts).map(({ feature, reason }) => brief(`${feature}: ${reason}`, 400));
-  return [
-    lines.slice(0, 20).map((line) => `  ${line}`),
-    section("Findings", findings, 5),
-    section("Concerns, which refuse nothing", concerns, 6, "--json has all"),
-    section("Contradicted by this change, and so set to needs_review when it is recorded", contradicted, 5),
-    byProductLines(verdict)
-  ];
-}
-function stopLines(verdict, stop, verb, id, session) {
-  return [
-    reasonLines(verdict, stop, id),
-    id !== void 0 && howToGiveUp(id, session),
-    nextStep(command(session, verb, id))
-  ];
-}
-function reasonLines(verdict, stop, id) {
-  const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
-  return [
-    `${bold(heading)}${id === void 0 ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
-    stop.reasons.slice(0, 15).map((reason) => `  - ${brief(reason, 1200)}`),
-    stop.reasons.length > 15 && `  \u2026 and ${stop.reasons.length - 15} more (--json has all)`,
-    stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
-    stop.log && `Full log: ${stop.log}`,
-    stop.tests?.map(({ path, content }) => ["", `--- ${path}`, content.trimEnd(), `--- end of ${path}`]),
-    byProductLines(verdict),
-    "",
-    stop.remedy
-  ];
-}
-function howToGiveUp(id, session) {
-  return `If it cannot be done honestly, say so: ${command(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
-}
-function byProductLines({ newByProducts }) {
-  if (newByProducts.length === 0) return [];
-  const files = someOf(newByProducts);
-  return [
-    "",
-    `Left by running the checks or the app, and neither judged nor committed: ${files}. To commit one: --include PATH`
-  ];
-}
-function verdictJson({ stop, files, ...evidence }) {
-  return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
-}
-function findingLine({ kind, path, line, message }) {
-  return `${location(brief(path, 200), line)}: ${brief(message, 400)} [${kind}]`;
-}
-var RED_PROOF_PREFIXES;
-var init_verdict2 = __esm({
-  "cli/commands/render/verdict.ts"() {
-    "use strict";
-    init_verdict();
-    init_text();
-    init_style();
-    RED_PROOF_PREFIXES = {
-      red: "",
-      green: "",
-      unknown: "whether the new tests fail without the change is unknown: ",
-      skipped: "red proof skipped, so no test was seen to fail without the change: "
-    };
-  }
-});
-
-// cli/system/owner.ts
-var owner_exports = {};
-__export(owner_exports, {
-  isAlive: () => isAlive,
-  openFiles: () => openFiles,
-  readProc: () => readProc,
-  statOf: () => statOf,
-  thisProcess: () => thisProcess
-});
-function thisProcess() {
-  return `${machine()}-${process.pid}`;
-}
-function isAlive(owner) {
-  const [where, pid] = owner.split("-");
-  if (where !== machine() || !Number(pid)) return void 0;
-  try {
-    process.kill(Number(pid), 0);
-    return statOf(Number(pid)).state !== "Z";
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
-}
-function machine() {
-  return digest([import_node_os3.default.hostname(), unlessSystemError(() => import_node_fs.default.readlinkSync("/proc/self/ns/pid")) ?? ""]);
-}
-function readProc(pid, name) {
-  return unlessSystemError(() => import_node_fs.default.readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
-}
-function statOf(pid) {
-  const stat = readProc(pid, "stat");
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return { state: fields[0], parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) };
-}
-function openFiles() {
-  const namesIn = (folder) => unlessSystemError(() => import_node_fs.default.readdirSync(folder)) ?? [];
-  const folders = namesIn("/proc").flatMap((name) => /^\d+$/.test(name) ? `/proc/${name}/fd` : []);
-  const links = folders.flatMap((folder) => namesIn(folder).map((name) => `${folder}/${name}`));
-  return new Set(links.flatMap((link) => unlessSystemError(() => import_node_fs.default.readlinkSync(link)) ?? []));
-}
-var import_node_os3;
-var init_owner = __esm({
-  "cli/system/owner.ts"() {
-    "use strict";
-    init_node_fs();
-    import_node_os3 = __toESM(require("node:os"));
-    init_digest();
-    init_errors();
-  }
-});
-
-// cli/system/lock.ts
-var lock_exports = {};
-__export(lock_exports, {
-  startHeartbeat: () => startHeartbeat,
-  withFileLock: () => withFileLock,
-  withLock: () => withLock,
-  withLongLock: () => withLongLock,
-  writtenAfterHeartbeat: () => writtenAfterHeartbeat
-});
-function withLock(lock, step) {
-  if (held.has(lock)) return step();
-  const owner = `${thisProcess()}-${Date.now()}`;
-  acquire(lock, owner);
-  held.add(lock);
-  try {
-    return step();
-  } finally {
-    held.delete(lock);
-    release(lock, owner);
-  }
-}
-function withFileLock(file, step) {
-  return withLock(import_node_path.default.join(import_node_path.default.dirname(file), `.${import_node_path.default.basename(file)}.lock`), step);
-}
-async function withLongLock(lock, work, waiting) {
-  const owner = `${thisProcess()}-${(0, import_node_crypto2.randomUUID)()}`;
-  for (const since = Date.now(); !tryToTake(lock, owner); await (0, import_promises.setTimeout)(POLL_MS)) {
-    for (const holder of listFolder(lock)) {
-      if (isStale(lock, holder)) release(lock, holder);
-      else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1e3));
-    }
-  }
-  const stopHeartbeat = startHeartbeat(import_node_path.default.join(lock, owner));
-  try {
-    return await work();
-  } finally {
-    stopHeartbeat();
-    release(lock, owner);
-  }
-}
-function acquire(lock, owner) {
-  const deadline = Date.now() + MAX_WAIT_MS;
-  for (let round = 1; Date.now() < deadline; round++) {
-    if (listFolder(lock).length === 0 && tryToTake(lock, owner)) return;
-    for (const holder of listFolder(lock)) if (isStale(lock, holder)) release(lock, holder);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * Math.min(5 * round, 60));
-  }
-  throw new Failure(
-    "unavailable",
-    `Another foreman has held ${lock} for a minute.`,
-    "Try again. If no foreman is running, remove that folder."
-  );
-}
-function tryToTake(lock, owner) {
-  const candidate = `${lock}.${owner}`;
-  import_node_fs.default.mkdirSync(candidate, { recursive: true });
-  try {
-    import_node_fs.default.writeFileSync(import_node_path.default.join(candidate, owner), "");
-    removeIfEmpty(lock);
-    import_node_fs.default.renameSync(candidate, lock);
-    return true;
-  } catch (error) {
-    import_node_fs.default.rmSync(candidate, { recursive: true, force: true });
-    if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errorCode(error) ?? "")) return false;
-    throw error;
-  }
-}
-function isStale(lock, holder) {
-  const alive = isAlive(holder);
-  if (alive === false) return true;
-  const age = Date.now() - (unlessMissing(() => import_node_fs.default.statSync(import_node_path.default.join(lock, holder)).mtimeMs) ?? Date.now());
-  return age > (alive ? STALE_MS : FOREIGN_STALE_MS);
-}
-function release(lock, owner) {
-  import_node_fs.default.rmSync(import_node_path.default.join(lock, owner), { force: true });
-  removeIfEmpty(lock);
-}
-function removeIfEmpty(folder) {
-  unlessErrorCode(["ENOENT", "ENOTEMPTY", "EEXIST"], () => import_node_fs.default.rmdirSync(folder));
-}
-function startHeartbeat(file) {
-  const beat = () => unlessMissing(() => import_node_fs.default.utimesSync(file, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
-  const timer = setInterval(beat, HEARTBEAT_MS).unref();
-  beat();
-  return () => clearInterval(timer);
-}
-function writtenAfterHeartbeat(heartbeatFile) {
-  const timeOf2 = (file) => unlessMissing(() => import_node_fs.default.lstatSync(file).mtimeMs);
-  const ended = (timeOf2(heartbeatFile) ?? Number.POSITIVE_INFINITY) + HEARTBEAT_MARGIN_MS;
-  return (file) => (timeOf2(file) ?? 0) > ended;
-}
-var import_node_crypto2, import_promises, MAX_WAIT_MS, FOREIGN_STALE_MS, STALE_MS, POLL_MS, HEARTBEAT_MS, HEARTBEAT_MARGIN_MS, held;
-var init_lock = __esm({
-  "cli/system/lock.ts"() {
-    "use strict";
-    import_node_crypto2 = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    import_promises = require("node:timers/promises");
-    init_errors();
-    init_files();
-    init_owner();
-    MAX_WAIT_MS = 6e4;
-    FOREIGN_STALE_MS = 2e4;
-    STALE_MS = 6e5;
-    POLL_MS = 200;
-    HEARTBEAT_MS = 1e3;
-    HEARTBEAT_MARGIN_MS = 5e3;
-    held = /* @__PURE__ */ new Set();
-  }
-});
-
-// cli/system/paths.ts
-var paths_exports = {};
-__export(paths_exports, {
-  isInside: () => isInside,
-  pathFrom: () => pathFrom,
-  realPath: () => realPath,
-  staysWithin: () => staysWithin
-});
-function realPath(file) {
-  const parent = import_node_path.default.dirname(file);
-  if (parent === file) return file;
-  return unlessSystemError(() => import_node_fs.default.realpathSync.native(file)) ?? import_node_path.default.join(realPath(parent), import_node_path.default.basename(file));
-}
-function staysWithin(folder, file) {
-  const real = realPath(import_node_path.default.resolve(folder, file));
-  return real === folder || real.startsWith(folder.endsWith(import_node_path.default.sep) ? folder : folder + import_node_path.default.sep);
-}
-function isInside(file, folder) {
-  return file === folder || file.startsWith(folder + import_node_path.default.sep);
-}
-function pathFrom(folder, file) {
-  return import_node_path.default.relative(folder, file).split(import_node_path.default.sep).join("/");
-}
-var init_paths = __esm({
-  "cli/system/paths.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_errors();
-  }
-});
-
-// cli/project/layouts/team.ts
-var team_exports = {};
-__export(team_exports, {
-  FEEDBACK_LOG: () => FEEDBACK_LOG,
-  SHARED: () => SHARED,
-  agentFolders: () => agentFolders,
-  findTeamRoot: () => findTeamRoot,
-  hasAgents: () => hasAgents
-});
-function hasAgents(root) {
-  return existsIn(root, SOUL) || subfolders(import_node_path.default.join(root, "agents")).some((name) => existsIn(root, `agents/${name}/${SOUL}`));
-}
-function agentFolders(root) {
-  const agents = subfolders(import_node_path.default.join(root, "agents")).map((name) => `agents/${name}`);
-  const workspaces = subfolders(root).filter((name) => name.startsWith("workspace-"));
-  return [...agents, ...workspaces].filter((folder) => existsIn(root, `${folder}/${SOUL}`));
-}
-function findTeamRoot(folder) {
-  const [agents, robots] = [findAgentsRoot(folder), findOcwsRoot(folder)];
-  return (robots?.length ?? 0) > (agents?.length ?? 0) ? robots : agents;
-}
-function findAgentsRoot(folder) {
-  const all = ancestors(folder);
-  const isRoot = (each) => existsIn(each, FEEDBACK_LOG) || existsIn(each, USER) && existsIn(each, "AGENTS.md") || hasAgents(each);
-  const member = all.findIndex((each) => import_node_path.default.basename(import_node_path.default.dirname(each)) === "agents" && existsIn(each, SOUL));
-  if (member >= 0) return all[member + 2];
-  const nearest2 = ancestorsInRepository(folder).find(isRoot);
-  const parent = nearest2 && import_node_path.default.basename(nearest2).startsWith("workspace-") ? import_node_path.default.dirname(nearest2) : void 0;
-  return parent && isRoot(parent) ? parent : nearest2;
-}
-var SOUL, USER, SHARED, FEEDBACK_LOG;
-var init_team = __esm({
-  "cli/project/layouts/team.ts"() {
-    "use strict";
-    init_node_path();
-    init_layouts();
-    init_files();
-    init_git();
-    init_ocws();
-    ({ soul: SOUL, user: USER } = layouts_default.team);
-    SHARED = layouts_default.team.shared;
-    FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
-  }
-});
-
-// cli/project/layouts/tick.ts
-var tick_exports = {};
-__export(tick_exports, {
-  findTickFile: () => findTickFile,
-  tickFilePath: () => tickFilePath
-});
-function tickFilePath({ folder }) {
-  const name = listFolder(folder).find((each) => each.toLowerCase() === layouts_default.features.tick);
-  return name && import_node_path.default.join(folder, name);
-}
-function findTickFile(folder) {
-  const file = NAMES.some((name) => existsIn(folder, name)) && tickFilePath({ folder });
-  const isBoard = file && import_node_fs.default.statSync(file).isFile() && BOARD_SIGN.test(import_node_fs.default.readFileSync(file, "utf8"));
-  return isBoard ? import_node_path.default.basename(file) : void 0;
-}
-var NAMES, BOARD_SIGN;
-var init_tick = __esm({
-  "cli/project/layouts/tick.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_layouts();
-    init_files();
-    NAMES = [layouts_default.features.tick, layouts_default.features.upperCaseTick];
-    BOARD_SIGN = new RegExp("^\\ufeff?(#{2,6}\\s+[A-Z][A-Z\\d]*-\\d|[-*+]\\s+\\[[\\sxX-]\\]\\s|next_id:|schema_version:|#{2,6}\\s+\\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|\u5F85\u529E))", "mu");
-  }
-});
-
-// cli/project/project.ts
-var project_exports = {};
-__export(project_exports, {
-  findListProject: () => findListProject,
-  findProject: () => findProject,
-  lastGoodFile: () => lastGoodFile,
-  listProjectAt: () => listProjectAt,
-  logFolder: () => logFolder,
-  projectAt: () => projectAt,
-  requireMergeable: () => requireMergeable,
-  requireProject: () => requireProject,
-  requireRepository: () => requireRepository,
-  treeName: () => treeName,
-  withProjectLock: () => withProjectLock,
-  worksOutsideGit: () => worksOutsideGit
-});
-function projectAt(root) {
-  const project = listProjectAt(root);
-  const name = hasList(project) ? void 0 : findTickFile(root);
-  return name ? { ...project, format: "tick", list: { file: import_node_path.default.join(root, name), name } } : project;
-}
-function listProjectAt(root) {
-  const repository = findRepository(root);
-  const relative = repository ? pathFrom(repository.top, root) : "";
-  const shared = repository ? import_node_path.default.join(repository.commonDir, "foreman") : import_node_path.default.join(import_node_os4.default.tmpdir(), `foreman-${digest([import_node_os4.default.homedir(), root])}`);
-  const place = (name) => ({ file: import_node_path.default.join(root, name), name });
-  return {
-    root,
-    repository,
-    prefix: relative && `${relative}/`,
-    shared,
-    local: import_node_path.default.join(shared, "projects", digest([treeName(repository), relative])),
-    format: "json",
-    list: place(LIST),
-    log: place("ai/progress.log"),
-    branchLogs: place("ai/progress"),
-    receipts: place("ai/receipts"),
-    config: place("ai/foreman.json"),
-    capabilities: place("ai/capabilities.json")
-  };
-}
-function treeName(repository) {
-  return repository && import_node_path.default.relative(repository.commonDir, repository.gitDir) || ".";
-}
-function findProject(folder) {
-  const here = projectAt(folder);
-  if (here.format !== "json" || hasList(here)) return here;
-  return findListProject(folder) ?? nearest(folder, projectAt, ({ format }) => format !== "json");
-}
-function findListProject(folder) {
-  return nearest(folder, listProjectAt, hasList);
-}
-function nearest(folder, at, counts) {
-  for (const root of ancestors(folder)) {
-    const project = at(root);
-    if (counts(project)) return project;
-    if (root === project.repository?.top) break;
-  }
-  return void 0;
-}
-function hasList(project) {
-  return import_node_fs.default.existsSync(project.list.file) || import_node_fs.default.existsSync(lastGoodFile(project, project.list));
-}
-function requireProject(folder, find = findProject) {
-  const project = find(folder);
-  if (project) return project;
-  const boards = find === findProject ? projectsUnder(import_node_path.default.join(folder, "projects")).filter(findTickFile) : [];
-  if (boards.length > 0) {
-    const choices = someOf(boards.map((board) => `-C ${shellWord(import_node_path.default.relative(process.cwd(), board))}`));
-    throw new Failure(
-      "invalid",
-      `There is no ${LIST} in ${folder} or above it, but there are task boards below.`,
-      `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list. \`foreman stream list\` shows the workstreams.`
-    );
-  }
-  const page = find === findProject ? tickFilePath({ folder }) : void 0;
-  if (page) readText(page, import_node_path.default.basename(page));
-  const remedies = [
-    page && `${import_node_path.default.basename(page)} has no task in it, so it does not count as a task board.`,
-    findStreamsRoot(folder) && "`foreman stream list` shows the workstreams here.",
-    findTeamRoot(folder) && "`foreman team list` shows the team here.",
-    "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list."
-  ];
-  throw new Failure("invalid", `There is no ${LIST} in ${folder} or above it.`, remedies.filter(Boolean).join(" "));
-}
-function worksOutsideGit({ format, repository }) {
-  return format !== "json" && repository === void 0;
-}
-function requireMergeable({ format, list: list2 }) {
-  if (format === "json") return;
-  throw new Failure(
-    "invalid",
-    `The tasks of ${list2.name} are built in this working tree, on this branch.`,
-    "Leave out --branch, --worktree, --remote, --parallel and --pr."
-  );
-}
-function requireRepository(project) {
-  if (project.repository) return project.repository;
-  const remedy = `Run \`${project.format === "json" ? "foreman" : "git"} init\` there.`;
-  throw new Failure("invalid", `${project.root} is not in a git repository.`, remedy);
-}
-function lastGoodFile(project, place) {
-  return import_node_path.default.join(project.local, "last-good", import_node_path.default.basename(place.file));
-}
-function logFolder(project, id) {
-  return import_node_path.default.join(project.local, "logs", digest(id).slice(0, 8));
-}
-function withProjectLock(project, step) {
-  const locked = project.format === "json" ? step : () => withFileLock(project.list.file, step);
-  return withLock(import_node_path.default.join(project.shared, "lock"), locked);
-}
-var import_node_os4, LIST;
-var init_project = __esm({
-  "cli/project/project.ts"() {
-    "use strict";
-    init_node_fs();
-    import_node_os4 = __toESM(require("node:os"));
-    init_node_path();
-    init_layouts();
-    init_digest();
-    init_errors();
-    init_files();
-    init_git();
-    init_lock();
-    init_paths();
-    init_text();
-    init_team();
-    init_tick();
-    init_workstreams();
-    LIST = layouts_default.features.list;
-  }
-});
-
 // cli/project/layouts/memory-files.ts
 var memory_files_exports = {};
 __export(memory_files_exports, {
@@ -2598,16 +1824,16 @@ function memoryFilter(project) {
     return filters.some((matches) => matches(file));
   };
 }
-function findMemoryRoot(folder) {
-  const root = findTeamRoot(folder) ?? findProject(folder)?.root;
+function findMemoryRoot(folder2) {
+  const root = findTeamRoot(folder2) ?? findProject(folder2)?.root;
   const repository = root === void 0 ? void 0 : findRepository(root);
   if (!root || !repository || repository.gitDir === repository.commonDir) return root;
-  const main = import_node_path.default.join(import_node_path.default.dirname(repository.commonDir), import_node_path.default.relative(repository.top, root));
-  return import_node_path.default.basename(repository.commonDir) === ".git" && import_node_fs.default.existsSync(main) ? findTeamRoot(main) ?? main : root;
+  const main = node_path_default.join(node_path_default.dirname(repository.commonDir), node_path_default.relative(repository.top, root));
+  return node_path_default.basename(repository.commonDir) === ".git" && node_fs_default.existsSync(main) ? findTeamRoot(main) ?? main : root;
 }
 function teamFiles(root) {
   if (!hasAgents(root)) return [];
-  const homes = agentFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));
+  const homes = agentFolders(root).map((folder2) => folder2.replace(/[^\w/-]/g, "\\$&"));
   return [
     "(?:SOUL|IDENTITY|USER|AGENTS|HEARTBEAT|TOOLS)\\.md",
     `${SHARED}/.+\\.md`,
@@ -2622,7 +1848,7 @@ function groupFilter(project, { findRoot, files, markers }) {
   const pattern = new RegExp(`^(?:${files(root).join("|")})$`);
   let older;
   return (file) => {
-    if (!pattern.test(pathFrom(root, import_node_path.default.join(top, file)))) return false;
+    if (!pattern.test(pathFrom(root, node_path_default.join(top, file)))) return false;
     older ??= new Set(markers && project.repository ? trackedBefore(top, root, markers) : []);
     return !older.has(file);
   };
@@ -2637,7 +1863,7 @@ function trackedBefore(top, root, markers) {
     ...first ? [] : gitList(top, ["ls-files", "-z"])
   ];
 }
-var STREAM_PROJECT, STREAMS_FOLDER, STREAM_FILE, HOME, PERSONAL, SOUL_FILES, GROUPS, LOCK;
+var STREAM_PROJECT, BOARD_PROJECT, STREAMS_FOLDER, STREAM_FILE, HOME, PERSONAL, SOUL_FILES, GROUPS, LOCK;
 var init_memory_files = __esm({
   "cli/project/layouts/memory-files.ts"() {
     "use strict";
@@ -2650,6 +1876,7 @@ var init_memory_files = __esm({
     init_team();
     init_workstreams();
     STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
+    BOARD_PROJECT = `${PROJECTS}/[^/]+/`;
     STREAMS_FOLDER = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
     STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
     HOME = `(?:${ROBOTS}/[^/]+/)?`;
@@ -2662,7 +1889,7 @@ var init_memory_files = __esm({
           "WORKSTREAMS\\.md",
           `${STREAM_PROJECT}(?:PROJECT|REGISTRY)\\.md`,
           `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
-          `(?:${STREAM_PROJECT})?${STREAMS_FOLDER}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`
+          `(?:${STREAM_PROJECT}|${BOARD_PROJECT})?${STREAMS_FOLDER}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`
         ]
       },
       {
@@ -2696,8 +1923,8 @@ __export(state_exports, {
 function stateFilter(project) {
   const known = /* @__PURE__ */ new Map([[project.prefix, true]]);
   const isProject = (prefix) => {
-    const other = projectAt(import_node_path.default.resolve(project.repository?.top ?? project.root, prefix));
-    return import_node_fs.default.existsSync(lastGoodFile(other, other.list));
+    const other = projectAt(node_path_default.resolve(project.repository?.top ?? project.root, prefix));
+    return node_fs_default.existsSync(lastGoodFile(other, other.list));
   };
   const isMemory = memoryFilter(project);
   return (file) => {
@@ -2714,8 +1941,7 @@ function setupFiles(project) {
 }
 function isStateIgnored({ repository, root }) {
   if (!repository) return false;
-  const probe = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "ai/any-file"];
-  return tryGit(root, probe) !== void 0 && tryGit(root, ["ls-files", "--", "ai/"]) === "";
+  return isIgnored(root, "ai/any-file", { evenIfTracked: true }) && tryGit(root, ["ls-files", "--", "ai/"]) === "";
 }
 var IN_AI, STATE, BRANCH_LOG, SETUP_FILES, STATE_IGNORED;
 var init_state = __esm({
@@ -2766,7 +1992,7 @@ function featureBranches(project) {
   });
 }
 function hasRemote({ commonDir }) {
-  return /^\s*\[remote /m.test(unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(commonDir, "config"), "utf8")) ?? "");
+  return /^\s*\[remote /m.test(unlessMissing(() => node_fs_default.readFileSync(node_path_default.join(commonDir, "config"), "utf8")) ?? "");
 }
 var BRANCH_PREFIX, PLAIN, ROUND;
 var init_branches = __esm({
@@ -2803,10 +2029,10 @@ function updateWorktreeState(project, edit) {
   });
 }
 function worktreeStateFile(project) {
-  return import_node_path.default.join(requireRepository(project).gitDir, "foreman", "ledger.json");
+  return node_path_default.join(requireRepository(project).gitDir, "foreman", "ledger.json");
 }
 function listAtClaimFile(project, work) {
-  return import_node_path.default.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
+  return node_path_default.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
 }
 var z3, fingerprints, workSchema, targetSchema, routeSchema, worktreeStateSchema;
 var init_worktree_state = __esm({
@@ -2927,9 +2153,9 @@ function isBranchLog(name) {
   return BRANCH_LOG.test(name.replace(/^ai\//, ""));
 }
 function* branchLogsByDay({ branchLogs }) {
-  const newestFirst2 = (folder, pattern) => listFolder(folder).filter((name) => pattern.test(name)).sort().reverse();
+  const newestFirst2 = (folder2, pattern) => listFolder(folder2).filter((name) => pattern.test(name)).sort().reverse();
   for (const month of newestFirst2(branchLogs.file, /^\d{4}-\d\d$/)) {
-    const folders = newestFirst2(import_node_path.default.join(branchLogs.file, month), /^\d\d\..+\.[0-9a-f]{6}$/);
+    const folders = newestFirst2(node_path_default.join(branchLogs.file, month), /^\d\d\..+\.[0-9a-f]{6}$/);
     for (const ofDay of groupBy(folders, (name) => name.slice(0, 2)).values())
       yield ofDay.map((name) => `${branchLogs.name}/${month}/${name}/progress.log`);
   }
@@ -2990,14 +2216,14 @@ function loggingBranch(project) {
 }
 function fileFor(project, branch, line) {
   const timestamp = branch && parseEntry(line)?.timestamp;
-  return timestamp ? import_node_path.default.join(project.root, branchLogName(project, branch, timestamp)) : project.log.file;
+  return timestamp ? node_path_default.join(project.root, branchLogName(project, branch, timestamp)) : project.log.file;
 }
 function moveUncommitted(project, branch) {
   const { root, repository, log: log2, branchLogs } = project;
-  if (!repository || !branch && !import_node_fs.default.existsSync(branchLogs.file)) return;
+  if (!repository || !branch && !node_fs_default.existsSync(branchLogs.file)) return;
   const changed = gitList(root, ["ls-files", "-z", "--modified", "--others", "--", log2.name, branchLogs.name]);
   for (const name of new Set(changed.filter((each) => each === log2.name ? branch : isBranchLog(each)))) {
-    const file = import_node_path.default.join(root, name);
+    const file = node_path_default.join(root, name);
     const staged = tryGit(root, ["cat-file", "--filters", `:0:./${name}`]);
     if (staged === void 0 && git(root, ["ls-files", "--", name])) continue;
     const known = new Set(staged?.split(/[\r\n]/));
@@ -3011,47 +2237,47 @@ function moveUncommitted(project, branch) {
   }
 }
 function append2(file, line) {
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-  const descriptor = import_node_fs.default.openSync(file, "a+");
-  const { size } = import_node_fs.default.fstatSync(descriptor);
+  node_fs_default.mkdirSync(node_path_default.dirname(file), { recursive: true });
+  const descriptor = node_fs_default.openSync(file, "a+");
+  const { size } = node_fs_default.fstatSync(descriptor);
   try {
     const ending = readRange(descriptor, Math.max(0, size - 2), size).toString("latin1");
     const eol = ending === "\r\n" ? "\r\n" : "\n";
-    import_node_fs.default.writeFileSync(descriptor, `${size === 0 || ending.endsWith("\n") ? "" : eol}${line}${eol}`);
-    import_node_fs.default.fsyncSync(descriptor);
+    node_fs_default.writeFileSync(descriptor, `${size === 0 || ending.endsWith("\n") ? "" : eol}${line}${eol}`);
+    node_fs_default.fsyncSync(descriptor);
   } catch (error) {
-    import_node_fs.default.ftruncateSync(descriptor, size);
+    node_fs_default.ftruncateSync(descriptor, size);
     throw error;
   } finally {
-    import_node_fs.default.closeSync(descriptor);
+    node_fs_default.closeSync(descriptor);
   }
 }
 function retractLine(project, line) {
   withProjectLock(project, () => {
-    for (const name of logNames(project)) removeLine(project, import_node_path.default.join(project.root, name), line);
+    for (const name of logNames(project)) removeLine(project, node_path_default.join(project.root, name), line);
   });
 }
 function logNames(project) {
   return [project.log.name, ...[...branchLogsByDay(project)].flat()];
 }
 function removeLine(project, file, line) {
-  const descriptor = unlessMissing(() => import_node_fs.default.openSync(file, "r+"));
+  const descriptor = unlessMissing(() => node_fs_default.openSync(file, "r+"));
   if (descriptor === void 0) return;
   try {
-    const { size } = import_node_fs.default.fstatSync(descriptor);
+    const { size } = node_fs_default.fstatSync(descriptor);
     const start = Math.max(0, size - RECENT_BYTES);
     const tail = readRange(descriptor, start, size);
     const at = tail.lastIndexOf(line);
     if (at < 0) return;
     const rest = tail.subarray(tail.indexOf(NEWLINE, at) + 1 || tail.length);
-    import_node_fs.default.writeSync(descriptor, rest, 0, rest.length, start + at);
-    import_node_fs.default.ftruncateSync(descriptor, start + at + rest.length);
+    node_fs_default.writeSync(descriptor, rest, 0, rest.length, start + at);
+    node_fs_default.ftruncateSync(descriptor, start + at + rest.length);
   } finally {
-    import_node_fs.default.closeSync(descriptor);
+    node_fs_default.closeSync(descriptor);
   }
-  if (file === project.log.file || import_node_fs.default.statSync(file).size > 0) return;
-  import_node_fs.default.rmSync(file);
-  unlessSystemError(() => import_node_fs.default.rmdirSync(import_node_path.default.dirname(file)));
+  if (file === project.log.file || node_fs_default.statSync(file).size > 0) return;
+  node_fs_default.rmSync(file);
+  unlessSystemError(() => node_fs_default.rmdirSync(node_path_default.dirname(file)));
 }
 function recentEntries(project, { limit, feature, thorough }) {
   const maxBytes = thorough ? Number.POSITIVE_INFINITY : RECENT_BYTES;
@@ -3073,9 +2299,9 @@ function* newestFirst(ofTrunk, ofBranches) {
 function* branchEntries(project, maxBytes) {
   let bytes = 0;
   for (const names of branchLogsByDay(project)) {
-    const files = names.map((name) => import_node_path.default.join(project.root, name));
+    const files = names.map((name) => node_path_default.join(project.root, name));
     yield* files.flatMap((file) => [...entriesFromEnd(file, maxBytes)]).sort((a, b) => timeOf(b) - timeOf(a));
-    for (const file of files) bytes += unlessMissing(() => import_node_fs.default.statSync(file).size) ?? 0;
+    for (const file of files) bytes += unlessMissing(() => node_fs_default.statSync(file).size) ?? 0;
     if (bytes >= maxBytes) return;
   }
 }
@@ -3090,10 +2316,10 @@ function timeOf({ timestamp }) {
 }
 function formatEntry(entry) {
   const fields = KEYS.flatMap((key) => {
-    const text4 = entry[key]?.replace(UNSAFE, asCode);
-    if (text4 === void 0) return [];
-    if (BARE.includes(key) && text4) return `${key}=${text4.replace(/[\s"]/g, asCode)}`;
-    return `${key}="${text4.replaceAll('"', '\\"')}"`;
+    const text2 = entry[key]?.replace(UNSAFE, asCode);
+    if (text2 === void 0) return [];
+    if (BARE.includes(key) && text2) return `${key}=${text2.replace(/[\s"]/g, asCode)}`;
+    return `${key}="${text2.replaceAll('"', '\\"')}"`;
   });
   return [entry.timestamp, entry.type, ...fields].join(" ");
 }
@@ -3114,10 +2340,10 @@ function parseEntry(line) {
   return entry;
 }
 function* linesFromEnd(file, maxBytes) {
-  const descriptor = unlessMissing(() => import_node_fs.default.openSync(file, "r"));
+  const descriptor = unlessMissing(() => node_fs_default.openSync(file, "r"));
   if (descriptor === void 0) return;
   try {
-    const { size } = import_node_fs.default.fstatSync(descriptor);
+    const { size } = node_fs_default.fstatSync(descriptor);
     let partial = [];
     for (let end = size; end > 0 && size - end < maxBytes; end -= CHUNK_BYTES) {
       const chunk = readRange(descriptor, Math.max(0, end - CHUNK_BYTES), end);
@@ -3130,12 +2356,12 @@ function* linesFromEnd(file, maxBytes) {
       partial = [chunk.subarray(0, firstWhole)];
     }
   } finally {
-    import_node_fs.default.closeSync(descriptor);
+    node_fs_default.closeSync(descriptor);
   }
 }
 function readRange(descriptor, start, end) {
   const buffer = Buffer.alloc(end - start);
-  return buffer.subarray(0, import_node_fs.default.readSync(descriptor, buffer, 0, buffer.length, start));
+  return buffer.subarray(0, node_fs_default.readSync(descriptor, buffer, 0, buffer.length, start));
 }
 function fromCode(hex) {
   return String.fromCharCode(Number.parseInt(hex, 16));
@@ -3172,72 +2398,200 @@ var init_log = __esm({
   }
 });
 
-// cli/features/stale-list.ts
-var stale_list_exports = {};
-__export(stale_list_exports, {
-  staleListWarning: () => staleListWarning
+// cli/tasks/claims.ts
+var claims_exports = {};
+__export(claims_exports, {
+  CLAIM_EXPIRY_MS: () => CLAIM_EXPIRY_MS,
+  Claims: () => Claims,
+  describeHolder: () => describeHolder
 });
-function staleListWarning(project) {
-  const index = INDEXES.find((name) => import_node_fs.default.existsSync(import_node_path.default.join(project.root, name)));
-  if (!index) return void 0;
-  const imported = recentEntries(project, { limit: Number.POSITIVE_INFINITY, thorough: true }).findLast(
-    ({ action, note: note2 }) => action === "import" && note2?.startsWith(import_node_path.default.posix.dirname(index))
-  );
-  const since = imported ? Date.parse(imported.timestamp) : changedAt(project, project.list.name);
-  if (changedAt(project, index) <= since) return void 0;
-  return `${index} is newer than ${project.list.name}, which is the one that foreman reads. To bring it in: foreman import ${shellWord(index)}`;
+function describeHolder(claim) {
+  return claim.agent ?? `the working tree ${claim.folder}`;
 }
-function changedAt({ root }, name) {
-  const file = import_node_path.default.join(root, name);
-  if (!import_node_fs.default.statSync(file, { throwIfNoEntry: false })?.isFile()) return 0;
-  const stated = Date.parse(/"updatedAt"\s*:\s*"([^"]+)"/.exec(import_node_fs.default.readFileSync(file, "utf8"))?.[1] ?? "");
-  return stated || 1e3 * Number(tryGit(root, ["log", "-1", "--no-show-signature", "--format=%ct", "--", name])) || import_node_fs.default.statSync(file).mtimeMs;
-}
-var INDEXES;
-var init_stale_list = __esm({
-  "cli/features/stale-list.ts"() {
+var z4, CLAIM_EXPIRY_MS, claimSchema, fileSchema, Claims;
+var init_claims = __esm({
+  "cli/tasks/claims.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    init_git();
-    init_text();
+    z4 = __toESM(require("./lib-zod-mini.cjs"));
+    init_project();
+    init_errors();
+    init_json();
+    init_feature();
     init_log();
-    INDEXES = ["ai/tasks/index.json", "ai/features/index.json"];
+    CLAIM_EXPIRY_MS = 24 * 60 * 60 * 1e3;
+    claimSchema = z4.object({
+      /** The project's prefix: a repository may hold several. */
+      project: z4.string(),
+      feature: z4.string(),
+      /** With no name, the claim belongs to the working tree. */
+      agent: z4.nullable(z4.string()),
+      tree: z4.string(),
+      folder: z4.string(),
+      since: z4.string(),
+      touched: z4.string(),
+      /** The Claude Code conversation that last worked on it. */
+      conversation: z4.optional(z4.string()),
+      /** The conversation that was already reminded to write a note. Each gets only one reminder. */
+      reminded: z4.optional(z4.string()),
+      /** The last thing that the holder did was to write a note. */
+      noted: z4.optional(z4.boolean())
+    });
+    fileSchema = z4.object({ version: z4.literal(1), claims: z4.array(claimSchema) });
+    Claims = class {
+      constructor(project, caller, features = []) {
+        this.project = project;
+        this.features = features;
+        this.agent = caller?.agent;
+        this.conversation = caller?.conversation;
+        this.tree = treeName(project.repository);
+        this.file = node_path_default.join(project.shared, "claims.json");
+      }
+      project;
+      features;
+      agent;
+      conversation;
+      tree;
+      file;
+      /** The claims on this project's features. */
+      all() {
+        return this.active().filter((claim) => claim.project === this.project.prefix);
+      }
+      mine() {
+        return this.all().find((claim) => this.isMine(claim));
+      }
+      /** Every claim on this working tree, of any project. */
+      inThisTree() {
+        return this.active().filter((claim) => claim.tree === this.tree);
+      }
+      /** The features that others hold, and who holds each. */
+      taken() {
+        const all = this.all();
+        const written = this.features.flatMap(({ id, claimedBy }) => {
+          if (claimedBy === void 0) return [];
+          const isOurs = claimedBy === UNNAMED ? all.some(({ feature }) => feature === id) : sameName(claimedBy, this.agent ?? ANONYMOUS);
+          return isOurs ? [] : [[id, claimedBy]];
+        });
+        const others = all.filter((claim) => !this.isMine(claim));
+        return new Map([...written, ...others.map((claim) => [claim.feature, describeHolder(claim)])]);
+      }
+      isMine(claim) {
+        if (claim.project !== this.project.prefix) return false;
+        return this.agent === void 0 ? claim.agent === null && claim.tree === this.tree : claim.agent === this.agent;
+      }
+      /** Takes or renews the caller's one claim. */
+      hold(feature) {
+        this.change((claims) => {
+          const now = (/* @__PURE__ */ new Date()).toISOString();
+          const { since = now, reminded } = claims.find((claim2) => this.isMine(claim2) && claim2.feature === feature) ?? {};
+          const { prefix: project, root: folder2 } = this.project;
+          const claim = { project, feature, agent: this.agent ?? null, tree: this.tree, folder: folder2, since, touched: now };
+          return [
+            ...claims.filter((other) => !this.isMine(other)),
+            { ...claim, conversation: this.conversation, reminded }
+          ];
+        });
+      }
+      /** Renews the caller's claim, so that it does not expire. */
+      touch() {
+        const [last] = recentEntries(this.project, { limit: 1 });
+        const renew = (claim) => ({
+          ...claim,
+          touched: (/* @__PURE__ */ new Date()).toISOString(),
+          conversation: this.conversation ?? claim.conversation,
+          noted: last?.action === "note" && last.feature === claim.feature && last.timestamp > claim.touched
+        });
+        this.change((claims) => claims.map((claim) => this.isMine(claim) ? renew(claim) : claim));
+      }
+      /** A conversation's claims, in any project of the repository, that have no note and have had no reminder. */
+      dueReminder(id) {
+        return this.active().filter((claim) => claim.conversation === id && claim.reminded !== id && !claim.noted);
+      }
+      markReminded(id) {
+        this.change((claims) => claims.map((claim) => claim.conversation === id ? { ...claim, reminded: id } : claim));
+      }
+      drop(feature) {
+        this.change((claims) => claims.filter((on) => on.project !== this.project.prefix || on.feature !== feature));
+      }
+      change(edit) {
+        withProjectLock(this.project, () => writeJson(this.file, { version: 1, claims: edit(this.active()) }));
+      }
+      active() {
+        const treeExists = (claim) => node_fs_default.existsSync(node_path_default.join(this.project.shared, "..", claim.tree));
+        return this.stored().filter(
+          (claim) => Date.now() - Date.parse(claim.touched) < CLAIM_EXPIRY_MS && treeExists(claim)
+        );
+      }
+      stored() {
+        try {
+          return readJson(this.file, fileSchema)?.claims ?? [];
+        } catch (error) {
+          if (!(error instanceof Failure)) throw error;
+          throw new Failure(error.kind, error.message, "Remove it, and have each holder run `foreman next <id>` again.");
+        }
+      }
+    };
   }
 });
 
-// cli/project/session.ts
-var Session;
-var init_session = __esm({
-  "cli/project/session.ts"() {
+// cli/project/workspace.ts
+var workspace_exports = {};
+__export(workspace_exports, {
+  ContextFiles: () => ContextFiles,
+  requireOne: () => requireOne,
+  requireWithin: () => requireWithin,
+  writeMissing: () => writeMissing
+});
+function requireOne(matches, { what, given, all, hint }) {
+  const [first, second] = matches;
+  if (first && !second) return first;
+  if (first) {
+    const ids = matches.map(({ id }) => id);
+    throw new Failure("invalid", `${given} is ambiguous: ${someOf(ids, 10)}.`, "Give one of those.");
+  }
+  const names = all.flatMap(({ id }) => [id, node_path_default.posix.basename(id)]);
+  const near = closest(given, names);
+  throw new Failure("invalid", `There is no ${what} "${given}".`, near ? `Did you mean ${shellWord(near)}?` : hint);
+}
+function requireWithin(folder2, file) {
+  if (staysWithin(realPath(folder2), file)) return;
+  const message = `${pathFrom(folder2, node_path_default.resolve(folder2, file))} leads out of ${folder2}.`;
+  throw new Failure("invalid", message, "Use a path inside that folder, with no link to another place.");
+}
+function writeMissing(root, folder2, templates, values = {}) {
+  const isMissing = (file) => !unlessMissing(() => node_fs_default.lstatSync(file));
+  const missing = Object.entries(templates).map(([name, template]) => ({ file: node_path_default.join(folder2, name), template })).filter(({ file }) => isMissing(file));
+  for (const { file } of missing) requireWithin(root, file);
+  for (const { file, template } of missing)
+    withFileLock(file, () => isMissing(file) && writeFile(file, fill(template, values)));
+  return missing.map(({ file }) => pathFrom(root, file));
+}
+var ContextFiles;
+var init_workspace = __esm({
+  "cli/project/workspace.ts"() {
     "use strict";
+    init_node_fs();
+    init_node_path();
     init_errors();
-    init_git();
-    init_project();
-    Session = class _Session {
-      project;
-      constructor(fields) {
-        Object.assign(this, fields);
+    init_files();
+    init_lock();
+    init_paths();
+    init_text();
+    ContextFiles = class {
+      problems = /* @__PURE__ */ new Set();
+      read(file) {
+        return this.ifAllowed(file, () => readText(file, this.name(file))?.text);
       }
-      /** The project that `cwd` belongs to, if any. Once found, it is not looked up again. */
-      findProject() {
-        this.project ??= findProject(this.cwd);
-        return this.project;
-      }
-      requireProject() {
-        return this.findProject() ?? requireProject(this.cwd);
-      }
-      /** For commands that need git and no list: the project, or else the whole repository. */
-      projectOrRepository() {
-        const repository = findRepository(this.cwd);
-        if (repository) return this.findProject() ?? projectAt(repository.top);
-        throw new Failure("invalid", `${this.cwd} is not in a git repository.`, "Run this command inside a repository.");
-      }
-      /** A copy for another folder, another agent and so on. If `cwd` is given, the project is looked up again. */
-      with(changes) {
-        const copy = new _Session({ ...this, ...changes });
-        copy.project = changes.cwd === void 0 ? this.project : void 0;
-        return copy;
+      ifAllowed(file, read2) {
+        try {
+          const reason = this.whyHidden(file);
+          if (!reason) return read2();
+          if (node_fs_default.existsSync(file)) this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
+        } catch (error) {
+          this.problems.add(`Not loaded: ${oneLine(asFailure(error).message)}`);
+        }
+        return void 0;
       }
     };
   }
@@ -3260,8 +2614,8 @@ function labelKey(label) {
   labelKeys.set(label, key);
   return key;
 }
-function outline(text4) {
-  const { lines, fences, unclosed } = visibleLines(text4);
+function outline(text2) {
+  const { lines, fences, unclosed } = visibleLines(text2);
   const closing = lines[0]?.text === "---" ? lines.find((line, at) => at > 0 && line.text === "---") : void 0;
   const frontMatter = closing && { start: lines[1]?.start ?? 0, end: closing.start };
   const [fields, sections, open] = [[], [], []];
@@ -3275,14 +2629,14 @@ function outline(text4) {
     if (isBlank) continue;
     owner?.below.push(line);
     if (owner?.isBlock) continue;
-    const level = inFrontMatter ? void 0 : HEADING.exec(line.text)?.[1]?.length;
+    const level = !inFrontMatter && line.text.includes("#") && HEADING.exec(line.text)?.[1]?.length;
     if (level) {
       for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
         last.end = line.start;
         open.pop();
       }
       const title = withoutComment(line.text).trim().slice(level).trim();
-      const section2 = { key: labelKey(title), level, title, heading: line, start: line.start, end: text4.length };
+      const section2 = { key: labelKey(title), level, title, heading: line, start: line.start, end: text2.length };
       sections.push(section2);
       open.push(section2);
       continue;
@@ -3293,20 +2647,25 @@ function outline(text4) {
   }
   return { lines, fields, sections, fences, frontMatter, unclosed };
 }
-function lineEnding(text4) {
-  const at = text4.indexOf("\n");
-  if (at < 0) return text4.includes("\r") ? "\r" : "\n";
-  return text4[at - 1] === "\r" ? "\r\n" : "\n";
+function lineEnding(text2) {
+  const at = text2.indexOf("\n");
+  if (at < 0) return text2.includes("\r") ? "\r" : "\n";
+  return text2[at - 1] === "\r" ? "\r\n" : "\n";
 }
-function visibleLines(text4) {
+function visibleLines(text2) {
   const [lines, fences] = [[], []];
   let unclosed;
   let fenceIndent = 0;
-  const ending = lineEnding(text4).slice(-1);
-  for (let start = 0, next4 = 0; start < text4.length; start = next4) {
-    next4 = text4.indexOf(ending, start) + 1 || text4.length + 1;
-    const end = text4[next4 - 2] === "\r" && ending === "\n" ? next4 - 2 : next4 - 1;
-    const line = text4.slice(start, Math.max(start, end));
+  const ending = lineEnding(text2).slice(-1);
+  const mayHideLines = /```|~~~|<!--/.test(text2);
+  for (let start = 0, next = 0; start < text2.length; start = next) {
+    next = text2.indexOf(ending, start) + 1 || text2.length + 1;
+    const end = text2[next - 2] === "\r" && ending === "\n" ? next - 2 : next - 1;
+    const line = text2.slice(start, Math.max(start, end));
+    if (!mayHideLines) {
+      lines.push({ start, end: start + line.length, text: line });
+      continue;
+    }
     const fenceLine = FENCE.exec(line);
     const marks = fenceLine?.[1];
     const info2 = fenceLine?.[2] ?? "";
@@ -3319,36 +2678,36 @@ function visibleLines(text4) {
       const closes = marks?.startsWith(unclosed) && info2.trim() === "" && indentOf(line) < fenceIndent + 4;
       if (closes) [fence.end, unclosed] = [start, void 0];
     } else if (marks) {
-      fences.push({ language: info2.trim().toLowerCase(), start: Math.min(next4, text4.length), end: text4.length });
+      fences.push({ language: info2.trim().toLowerCase(), start: Math.min(next, text2.length), end: text2.length });
       [unclosed, fenceIndent] = [marks, indentOf(line)];
     } else lines.push({ start, end: start + line.length, text: line });
   }
   return { lines, fences, unclosed };
 }
-function continues(field, { text: text4 }, afterBlank) {
-  const indent2 = indentOf(text4);
+function continues(field, { text: text2 }, afterBlank) {
+  const indent2 = indentOf(text2);
   const own = indentOf(field.line.text);
   if (field.isBlock) return indent2 > own;
   const isEmpty = field.value === "";
   if (afterBlank && !(isEmpty && field.below.length === 0)) return false;
-  if (indent2 > own) return !HEADING.test(text4) && (isEmpty || BULLET.test(text4) || !/^\s*[\w -]{1,40}:/.test(text4));
-  return isEmpty && BULLET.test(text4) && !BULLET.test(field.line.text);
+  if (indent2 > own) return !HEADING.test(text2) && (isEmpty || BULLET.test(text2) || !/^\s*[\w -]{1,40}:/.test(text2));
+  return isEmpty && BULLET.test(text2) && !BULLET.test(field.line.text);
 }
-function indentOf(text4) {
-  return text4.length - text4.trimStart().length;
+function indentOf(text2) {
+  return text2.length - text2.trimStart().length;
 }
 function fieldOn(line, inFrontMatter = false) {
-  const { text: text4 } = line;
-  const colon = text4.search(/[:：]/);
+  const { text: text2 } = line;
+  const colon = text2.search(/[:：]/);
   if (colon < 0) return void 0;
-  const from = BULLET.exec(text4)?.[0].length ?? indentOf(text4);
-  const isLabel = colon > from && colon < from + MAX_LABEL && !NEVER_A_LABEL.includes(text4.charAt(from));
-  if (!isLabel || text4.startsWith("//", colon + 1)) return void 0;
-  const head = text4.slice(from, colon);
+  const from = BULLET.exec(text2)?.[0].length ?? indentOf(text2);
+  const isLabel = colon > from && colon < from + MAX_LABEL && !NEVER_A_LABEL.includes(text2.charAt(from));
+  if (!isLabel || text2.startsWith("//", colon + 1)) return void 0;
+  const head = text2.slice(from, colon);
   const emphasis = head.startsWith("**") || head.startsWith("__") ? head.slice(0, 2) : "";
   const closedBefore = emphasis !== "" && head.length > 2 && head.endsWith(emphasis);
-  const afterColon = colon + 1 + (!closedBefore && text4.startsWith(emphasis, colon + 1) ? emphasis.length : 0);
-  const rest = withoutComment(text4.slice(afterColon));
+  const afterColon = colon + 1 + (!closedBefore && text2.startsWith(emphasis, colon + 1) ? emphasis.length : 0);
+  const rest = withoutComment(text2.slice(afterColon));
   const whole = rest.trim();
   const start = line.start + afterColon + (whole ? indentOf(rest) : Math.min(rest.length, 1));
   const isBlock = whole.length < 3 && /^[|>][+-]?$/.test(whole);
@@ -3365,26 +2724,26 @@ function fieldOn(line, inFrontMatter = false) {
     inFrontMatter
   };
 }
-function unwrap(text4) {
-  const { wrapping, length } = wrappingOf(text4);
-  return inner(text4, wrapping, length);
+function unwrap(text2) {
+  const { wrapping, length } = wrappingOf(text2);
+  return inner(text2, wrapping, length);
 }
-function inner(text4, wrapping, length) {
-  const value = text4.slice(wrapping.length, length - wrapping.length);
+function inner(text2, wrapping, length) {
+  const value = text2.slice(wrapping.length, length - wrapping.length);
   if (wrapping === '"') return value.replace(/\\(["\\])/g, "$1");
   return wrapping === "'" ? value.replaceAll("''", "'") : value;
 }
-function wrappingOf(text4) {
-  const first = text4[0];
-  const closing = first === "`" ? text4.indexOf("`", 1) : -1;
-  if (first === "`" && closing > 0 && (closing + 1 === text4.length || REMARK.test(text4.slice(closing + 1, closing + 20))))
+function wrappingOf(text2) {
+  const first = text2[0];
+  const closing = first === "`" ? text2.indexOf("`", 1) : -1;
+  if (first === "`" && closing > 0 && (closing + 1 === text2.length || REMARK.test(text2.slice(closing + 1, closing + 20))))
     return { wrapping: first, length: closing + 1 };
-  const isQuoted = (first === '"' || first === "'") && text4.length > 1 && text4.endsWith(first) && !text4.slice(1, -1).replace(first === '"' ? /\\./g : /''/g, "").includes(first);
-  return { wrapping: isQuoted ? first : "", length: text4.length };
+  const isQuoted = (first === '"' || first === "'") && text2.length > 1 && text2.endsWith(first) && !text2.slice(1, -1).replace(first === '"' ? /\\./g : /''/g, "").includes(first);
+  return { wrapping: isQuoted ? first : "", length: text2.length };
 }
-function withoutComment(text4) {
-  const at = text4.indexOf("<!--");
-  return at < 0 || !text4.trimEnd().endsWith("-->") ? text4 : text4.slice(0, at);
+function withoutComment(text2) {
+  const at = text2.indexOf("<!--");
+  return at < 0 || !text2.trimEnd().endsWith("-->") ? text2 : text2.slice(0, at);
 }
 var MAX_LABEL, NEVER_A_LABEL, FENCE, HEADING, BULLET, REMARK, labelKeys;
 var init_parse = __esm({
@@ -3406,6 +2765,7 @@ __export(values_exports, {
   asValue: () => asValue,
   inert: () => inert,
   inline: () => inline,
+  isHint: () => isHint,
   isUnset: () => isUnset,
   itemText: () => itemText,
   meansNone: () => meansNone,
@@ -3413,8 +2773,11 @@ __export(values_exports, {
 });
 function isUnset(value) {
   if (value.length > MAX_PLACEHOLDER) return false;
-  const text4 = value.trim();
-  return UNSET.test(text4) || /-xxx/i.test(text4) && SAMPLE_NAME.test(text4) || text4.includes("|") && OPTIONS.test(text4);
+  const text2 = value.trim();
+  return UNSET.test(text2) || /-xxx/i.test(text2) && SAMPLE_NAME.test(text2) || text2.includes("|") && OPTIONS.test(text2);
+}
+function isHint(value) {
+  return /^[_*]*(\((?:[^()]|\([^()]*\))*\)|（[^（）]*）|<[^<>]*>|\[[^\]]*\]|\{\{.*\}\})[_*]*$/.test(value.trim());
 }
 function meansNone(value) {
   return isUnset(value) || NONE.test(value.trim());
@@ -3424,16 +2787,16 @@ function itemText(line) {
     line.replace(BULLET, "").replace(/^\[[ xX-]\] +/, "").trim()
   );
 }
-function inline(text4) {
-  return oneLine(text4).replaceAll("<!--", "<\\!--");
+function inline(text2) {
+  return oneLine(text2).replaceAll("<!--", "<\\!--");
 }
-function inert(text4) {
-  const line = inline(text4);
+function inert(text2) {
+  const line = inline(text2);
   const isMarkup = /^(#|```|~~~|---|===|[|>]|\[[ xX-]\])/.test(line) || BULLET.test(line) || unwrap(line) !== line;
   return isMarkup || fieldOn({ start: 0, end: line.length, text: line }) ? quoted(line) : line;
 }
-function asValue(text4, { wrapping, inFrontMatter }) {
-  const line = inline(text4);
+function asValue(text2, { wrapping = "", inFrontMatter = false } = {}) {
+  const line = inline(text2);
   if (wrapping === "`") return line.replaceAll("`", "'");
   if (wrapping === "'") return line.replaceAll("'", "''");
   if (wrapping === '"') return quoted(line).slice(1, -1);
@@ -3463,11 +2826,16 @@ __export(markdown_exports, {
   Markdown: () => Markdown
 });
 function matcher(labels) {
-  if (labels instanceof RegExp) return (key) => labels.test(key);
-  const wanted = labels.map(labelKey);
-  return (key) => wanted.includes(key);
+  if (labels instanceof RegExp) return ({ key }) => labels.test(key);
+  const known = matchers.get(labels);
+  if (known) return known;
+  const wanted = new Set(labels.map(labelKey));
+  const matches = ({ key }) => wanted.has(key);
+  matchers.set(labels, matches);
+  return matches;
 }
 function inside(items, span, startOf) {
+  if (!span) return items;
   const firstFrom = (offset) => {
     let [low, high] = [0, items.length];
     while (low < high) {
@@ -3477,17 +2845,17 @@ function inside(items, span, startOf) {
     }
     return low;
   };
-  return span ? items.slice(firstFrom(span.start), firstFrom(span.end)) : items;
+  return items.slice(firstFrom(span.start), firstFrom(span.end));
 }
-var Markdown;
+var Markdown, matchers;
 var init_markdown = __esm({
   "cli/system/markdown/markdown.ts"() {
     "use strict";
     init_parse();
     init_values();
     Markdown = class _Markdown {
-      constructor(text4) {
-        this.text = text4;
+      constructor(text2) {
+        this.text = text2;
       }
       text;
       parsed;
@@ -3500,16 +2868,13 @@ var init_markdown = __esm({
       }
       /** The first field with any of the labels. A pattern is matched against `Field.key`. */
       field(labels, within) {
-        const matches = matcher(labels);
-        return inside(this.outline.fields, within, ({ line }) => line.start).find(({ key }) => matches(key));
+        return inside(this.outline.fields, within, ({ line }) => line.start).find(matcher(labels));
       }
       fields(labels, within) {
-        const matches = matcher(labels);
-        return inside(this.outline.fields, within, ({ line }) => line.start).filter(({ key }) => matches(key));
+        return inside(this.outline.fields, within, ({ line }) => line.start).filter(matcher(labels));
       }
       section(titles, within) {
-        const matches = matcher(titles);
-        return inside(this.outline.sections, within, ({ start }) => start).find(({ key }) => matches(key));
+        return inside(this.outline.sections, within, ({ start }) => start).find(matcher(titles));
       }
       linesIn(span) {
         return inside(this.outline.lines, span, ({ start }) => start);
@@ -3517,22 +2882,26 @@ var init_markdown = __esm({
       /** The lines under a heading, including its subsections, without blank lines and `---` rules. */
       body(section2) {
         const lines = this.linesIn({ start: section2.start + 1, end: section2.end });
-        return lines.filter(({ text: text4 }) => !/^\s*(-{3,}\s*)?$/.test(text4));
+        return lines.filter(({ text: text2 }) => !/^\s*(-{3,}\s*)?$/.test(text2));
       }
       /** The lines of the field, or else of the section, with that name, without bullets or placeholders. */
       list(labels, within) {
         const field = this.field(labels, within);
         const section2 = field ? void 0 : this.section(labels, within);
         const lines = field?.below ?? (section2 ? this.body(section2) : []);
-        return [field?.value ?? "", ...lines.map(({ text: text4 }) => itemText(text4))].filter((entry) => !isUnset(entry));
+        return [field?.value ?? "", ...lines.map(({ text: text2 }) => itemText(text2))].filter((entry) => !isUnset(entry));
       }
       /** The same as one text; `undefined` where it is absent or unset. */
       value(labels, within) {
         return this.list(labels, within).join("\n") || void 0;
       }
+      /** The first line of a field in a form, such as USER.md, that is not a hint from the form's template. */
+      filledIn(labels) {
+        return this.list(labels).find((entry) => !isHint(entry));
+      }
       /** The cells of each row of the tables in a span, including header rows. */
       rows(within) {
-        return inside(this.outline.lines, within, ({ start }) => start).filter(({ text: text4 }) => text4.trimStart().startsWith("|") && /[^\s|:-]/.test(text4)).map((line) => {
+        return inside(this.outline.lines, within, ({ start }) => start).filter(({ text: text2 }) => text2.trimStart().startsWith("|") && /[^\s|:-]/.test(text2)).map((line) => {
           const cells = line.text.trim().replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/);
           return { line, cells: cells.map((cell) => cell.trim()) };
         });
@@ -3586,9 +2955,9 @@ var init_markdown = __esm({
       }
       /** Adds lines at the end of the file. The caller must escape them. */
       append(lines) {
-        const { text: text4, eol } = this;
+        const { text: text2, eol } = this;
         const all = [this.outline.unclosed ?? [], lines].flat();
-        return new _Markdown(`${text4}${text4 === "" || text4.endsWith(eol.slice(-1)) ? "" : eol}${all.join(eol)}${eol}`);
+        return new _Markdown(`${text2}${text2 === "" || text2.endsWith(eol.slice(-1)) ? "" : eol}${all.join(eol)}${eol}`);
       }
       insertAfter({ end }, lines) {
         return this.splice({ start: end, end }, lines.map((line) => this.eol + line).join(""));
@@ -3596,8 +2965,8 @@ var init_markdown = __esm({
       removeLine({ start, end }) {
         return this.splice({ start, end: this.text.indexOf(this.eol.slice(-1), end) + 1 || this.text.length }, "");
       }
-      splice({ start, end }, text4) {
-        return new _Markdown(this.text.slice(0, start) + text4 + this.text.slice(end));
+      splice({ start, end }, text2) {
+        return new _Markdown(this.text.slice(0, start) + text2 + this.text.slice(end));
       }
       /** Puts the value on the first line, which keeps its indent and bullet, and removes the other lines. */
       replaceLines([first, ...rest], value) {
@@ -3611,6 +2980,7 @@ var init_markdown = __esm({
         return this.outline.sections.find(({ start }) => start > section2.start)?.start ?? section2.end;
       }
     };
+    matchers = /* @__PURE__ */ new WeakMap();
   }
 });
 
@@ -3625,7 +2995,7 @@ function readMarkdown(file, name = file) {
   return content && new Markdown(content.text);
 }
 function editMarkdown(file, edit, name = file) {
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
+  node_fs_default.mkdirSync(node_path_default.dirname(file), { recursive: true });
   return withFileLock(file, () => {
     const before = readText(file, name) ?? { text: "", bom: false };
     const after = edit(new Markdown(before.text));
@@ -3644,261 +3014,88 @@ var init_file = __esm({
   }
 });
 
-// cli/team/files/visibility.ts
-var visibility_exports = {};
-__export(visibility_exports, {
-  hiddenFrom: () => hiddenFrom,
-  personalAt: () => personalAt
+// cli/project/config-root.ts
+var config_root_exports = {};
+__export(config_root_exports, {
+  findRootFile: () => findRootFile,
+  inheritedFrom: () => inheritedFrom,
+  isTrusted: () => isTrusted,
+  rootFilesOf: () => rootFilesOf,
+  withFilesFrom: () => withFilesFrom,
+  withoutLeniency: () => withoutLeniency
 });
-function hiddenFrom(team, { member, direct }) {
-  const root = realPath(team.root);
-  const own = member?.folder ?? team.root;
-  const linked = linkedMemory(team);
-  const whyHidden = (name) => {
-    if (CREDENTIALS.test(name)) return "may hold credentials";
-    const personal = personalAt(team, name);
-    if (personal && personal.home !== own) return "is another agent's";
-    return !direct && (personal?.kind === "private" || !personal && isPrivate(name)) ? "is private" : void 0;
+function findRootFile(project) {
+  return rootFilesOf(project, isTrusted)[0];
+}
+function rootFilesOf(project, counts = () => true) {
+  const top = mainTopOf(project);
+  const home = top === void 0 ? project.root : node_path_default.resolve(top, project.prefix);
+  const fileIn = (root) => node_path_default.join(root, project.config.name);
+  const roots = ancestors(home).slice(1).filter((root) => counts(fileIn(root), home) && (isMarkedRoot(root) || hasAgents(root) || holdsProjects(root)));
+  if (roots.length === 0 || isMarkedRoot(home)) return [];
+  return roots.map((root) => {
+    const file = fileIn(root);
+    const inRepository = top !== void 0 && findRepository(root)?.top === top ? pathFrom(top, file) : void 0;
+    return { file, name: file, root, home, inRepository };
+  });
+}
+function isTrusted(file, home) {
+  const ownerOf = (some) => unlessSystemError(() => node_fs_default.statSync(some).uid);
+  if (!node_fs_default.existsSync(file)) return false;
+  return [process.getuid?.() ?? 0, ownerOf(home)].includes(ownerOf(file));
+}
+function inheritedFrom({ root, home, inRepository }, layer) {
+  const kept = Object.fromEntries(Object.entries(layer).filter(([key]) => INHERITED_KEYS.includes(key)));
+  if (!isObject(kept.agents)) return kept;
+  const nameOf2 = (file) => inRepository ? `./${pathFrom(home, file)}`.replace(/^\.\/(?=\.\.\/)/, "") : file;
+  const agents = Object.entries(kept.agents).map(([name, agent]) => [
+    name,
+    withFilesFrom(root, agent, nameOf2)
+  ]);
+  return { ...kept, agents: Object.fromEntries(agents) };
+}
+function withoutLeniency({ tier, review, ...rest }) {
+  return {
+    ...rest,
+    ...tier !== void 0 && tier !== "light" && { tier },
+    ...isObject(review) && { review: { ...review, defects: "refuse" } }
   };
-  return (file) => {
-    const given = import_node_path.default.resolve(team.root, file);
-    const real = realPath(given);
-    if (!staysWithin(root, real)) return "is outside the workspace";
-    const aliases = linked.flatMap(
-      ({ name, target }) => staysWithin(target, real) ? import_node_path.default.posix.join(name, pathFrom(target, real)) : []
-    );
-    return [pathFrom(team.root, given), pathFrom(root, real), ...aliases].map(whyHidden).find(Boolean);
+}
+function withFilesFrom(folder2, agent, nameOf2 = (file) => file) {
+  const [program, ...rest] = agent.command ?? [];
+  if (program === void 0) return agent;
+  const moved = (word) => {
+    const file = node_path_default.resolve(folder2, word);
+    return !node_path_default.isAbsolute(word) && unlessSystemError(() => node_fs_default.statSync(file))?.isFile() ? nameOf2(file) : word;
   };
+  const command3 = [/[\\/]/.test(program) ? moved(program) : program, ...rest.map(moved)];
+  return { ...agent, command: command3, ...agent.args && { args: agent.args.map(moved) } };
 }
-function personalAt({ root, members }, name) {
-  const inside2 = (folder) => name.toLowerCase().startsWith(`${pathFrom(root, folder).toLowerCase()}/`);
-  const homes = members.map(({ folder }) => folder).filter(inside2);
-  const home = homes.find((folder) => name.startsWith(pathFrom(root, folder))) ?? homes[0] ?? root;
-  const rest = home === root ? name : name.slice(pathFrom(root, home).length + 1);
-  if (/^soul\.md$/i.test(rest)) return { home, kind: "soul" };
-  if (home === root && (MEMORY.exec(rest)?.index !== 0 || FOR_ALL.test(rest))) return void 0;
-  if (LOG.test(rest)) return { home, kind: "log" };
-  return isPrivate(rest) ? { home, kind: "private" } : void 0;
+function isMarkedRoot(folder2) {
+  return existsIn(folder2, GUIDE) || findOcwsRoot(folder2) === folder2;
 }
-function isPrivate(name) {
-  return MEMORY.test(name.replace(FOR_ALL, ""));
+function mainTopOf({ repository }) {
+  if (!repository || repository.gitDir === repository.commonDir) return repository?.top;
+  const { commonDir, top } = repository;
+  if (node_path_default.basename(commonDir) === ".git") return node_path_default.dirname(commonDir);
+  const named = tryGit(top, ["config", "--file", node_path_default.join(commonDir, "config"), "core.worktree"]);
+  return named ? node_path_default.resolve(commonDir, named) : top;
 }
-function linkedMemory({ root, members }) {
-  const realRoot = realPath(root);
-  return [.../* @__PURE__ */ new Set([root, ...members.map(({ folder }) => folder)])].flatMap((home) => MEMORY_NAMES.map((name) => import_node_path.default.join(home, name))).map((file) => ({ name: pathFrom(root, file), target: realPath(file) })).
-  filter(({ name, target }) => target !== import_node_path.default.join(realRoot, name) && !staysWithin(target, realRoot));
-}
-var MEMORY_NAMES, MEMORY, LOG, FOR_ALL, CREDENTIALS;
-var init_visibility = __esm({
-  "cli/team/files/visibility.ts"() {
+var INHERITED_KEYS;
+var init_config_root = __esm({
+  "cli/project/config-root.ts"() {
     "use strict";
+    init_node_fs();
     init_node_path();
+    init_errors();
+    init_files();
+    init_git();
+    init_objects();
     init_paths();
-    MEMORY_NAMES = ["MEMORY.md", "memory", "private"];
-    MEMORY = /(^|\/)(memory\.md|memory|private)(\/|$)/i;
-    LOG = /^memory\/(archive\/([\d-]+\/)*)?\d{4}-\d\d-\d\d[^/]*\.md$/i;
-    FOR_ALL = /^memory\/shared(\/|$)/i;
-    CREDENTIALS = /(^|\/)(\.|infra\.md$)/i;
-  }
-});
-
-// cli/team/files/corrections.ts
-var corrections_exports = {};
-__export(corrections_exports, {
-  activeCorrections: () => activeCorrections,
-  correctionsIn: () => correctionsIn,
-  titleOf: () => titleOf
-});
-function activeCorrections(folder) {
-  const root = findMemoryRoot(folder);
-  if (!root || !import_node_fs.default.existsSync(import_node_path.default.join(root, FEEDBACK_LOG))) return [];
-  const whyHidden = hiddenFrom({ root, members: [] }, { member: void 0, direct: false })(FEEDBACK_LOG);
-  if (whyHidden) return [`(${FEEDBACK_LOG} is not loaded: it ${whyHidden}.)`];
-  try {
-    const log2 = readMarkdown(import_node_path.default.join(root, FEEDBACK_LOG), FEEDBACK_LOG);
-    const all = (log2 ? correctionsIn(log2) : []).map(({ topics, text: text4 }) => brief([...topics, text4].join(": "), 2200));
-    let room = MAX_CHARACTERS;
-    const older = all.findLastIndex((text4) => {
-      room -= text4.length;
-      return room < 0;
-    });
-    return older < 0 ? all : [`(${older + 1} older ones are in ${FEEDBACK_LOG}.)`, ...all.slice(older + 1)];
-  } catch (error) {
-    if (error instanceof Failure) return [`(${error.message})`];
-    throw error;
-  }
-}
-function correctionsIn(file) {
-  let latest = "";
-  return inFileOrder(file).map((correction) => {
-    latest = correction.day ?? latest;
-    return { correction, age: latest };
-  }).sort((a, b) => Number(a.age > b.age) - Number(a.age < b.age)).map(({ correction }) => correction);
-}
-function titleOf(file) {
-  const [first] = file.outline.sections;
-  return first?.level === 1 && !DAY.test(first.title) ? first : void 0;
-}
-function inFileOrder(file) {
-  const { sections } = file.outline;
-  const title = titleOf(file);
-  const blocks = blocksIn(file);
-  const bare = sections.filter((each) => LEADING_DAY.test(each.title) && file.body(each).length === 0);
-  return [...blocks, ...bare.map(({ start, title: title2 }) => ({ start, text: title2 }))].sort((a, b) => a.start - b.start).flatMap(({ start, text: whole }) => {
-    const above = sections.filter((each) => each !== title && each.start < start && start < each.end);
-    const titles = above.map((each) => each.title);
-    const text4 = itemText(whole.replace(BULLET, "").replace(LEADING_DAY, "- "));
-    const day = LEADING_DAY.exec(itemText(whole))?.[1] ?? DAY.exec(titles.toReversed().join(" "))?.[0];
-    const topics = titles.map((each) => each.replace(LEADING_DAY, "")).filter(Boolean);
-    return isUnset(text4) && !/[[|]/.test(text4) ? [] : { text: text4, day, topics };
-  });
-}
-function blocksIn(file) {
-  const { lines, sections, fences, frontMatter } = file.outline;
-  const headings = new Set(sections.map(({ start }) => start));
-  const code = fences.map(({ start, end }) => ({ start, text: ` \`${file.text.slice(start, end).trim()}\`` }));
-  const blocks = [];
-  let isOpen2 = false;
-  let afterBlank = false;
-  for (const { start, text: text4 } of [...lines, ...code].sort((a, b) => a.start - b.start)) {
-    if (frontMatter && start <= frontMatter.end) continue;
-    const last = blocks.at(-1);
-    const isBlank = text4.trim() === "";
-    const continues2 = /^\s/.test(text4) || !(afterBlank || BULLET.test(text4) || LEADING_DAY.test(text4) || text4[0] === "|");
-    if (headings.has(start) || /^\s*[-*_|:][-*_|: ]{2,}$/.test(text4)) isOpen2 = false;
-    else if (!isBlank && last && isOpen2 && continues2) last.text += ` ${text4.trim()}`;
-    else if (!isBlank) {
-      blocks.push({ start, text: text4.trim() });
-      isOpen2 = true;
-    }
-    afterBlank = isBlank;
-  }
-  return blocks.map(({ start, text: text4 }) => ({ start, text: text4.replace(/\s+/g, " ") }));
-}
-var MAX_CHARACTERS, DAY, LEADING_DAY;
-var init_corrections = __esm({
-  "cli/team/files/corrections.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_memory_files();
+    init_ocws();
     init_team();
-    init_errors();
-    init_file();
-    init_parse();
-    init_values();
-    init_text();
-    init_visibility();
-    MAX_CHARACTERS = 6e3;
-    DAY = /\d{4}-\d\d-\d\d/;
-    LEADING_DAY = /^[[(*]*(\d{4}-\d\d-\d\d)(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?[\])*]*\s*[:：|—–-]?\**\s*/;
-  }
-});
-
-// shared:cli/workstreams/features.ts
-var require_features = __commonJS({
-  "shared:cli/workstreams/features.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/features.ts"];
-  }
-});
-
-// cli/commands/verb.ts
-var verb_exports = {};
-__export(verb_exports, {
-  Call: () => Call,
-  openSession: () => openSession,
-  perform: () => perform,
-  wholeNumber: () => wholeNumber,
-  withSubverbs: () => withSubverbs
-});
-function perform(verb, operation, view) {
-  return new Call(verb).perform(operation, view);
-}
-function openSession(options) {
-  const given = import_node_path.default.resolve(options.C ?? ".");
-  const cwd = unlessMissing(() => import_node_fs.default.realpathSync(given));
-  if (!cwd || !import_node_fs.default.statSync(cwd).isDirectory())
-    throw new Failure("invalid", `${given} is not a folder.`, "Give -C a folder that exists.");
-  const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER, FOREMAN_SESSION_KEY, CLAUDE_CODE_SESSION_ID } = process.env;
-  return new Session({
-    cwd,
-    agent: oneLine(options.as ?? FOREMAN_AGENT ?? "") || void 0,
-    defaultAgent: FOREMAN_AGENT,
-    progress: (message) => print("stderr", `${dim(plain(message))}
-`),
-    isImplementer: FOREMAN_ROLE === "implementer",
-    implementer: FOREMAN_IMPLEMENTER,
-    conversation: CLAUDE_CODE_SESSION_ID || void 0,
-    hostThread: FOREMAN_SESSION_KEY || void 0,
-    resultsSalt: "",
-    corrections: async (folder) => (await Promise.resolve().then(() => (init_corrections(), corrections_exports))).activeCorrections(folder),
-    workstreams: async (folder) => (await Promise.resolve().then(() => __toESM(require_features()))).linkedWorkstreams(folder)
-  });
-}
-function printable(value) {
-  return JSON.parse(JSON.stringify(value), (_, inner2) => typeof inner2 === "string" ? plain(inner2) : inner2);
-}
-function wholeNumber(text4) {
-  if (/^[1-9]\d{0,14}$/.test(text4)) return Number(text4);
-  throw new import_commander4.InvalidArgumentError("Give a whole number, 1 or more.");
-}
-function withSubverbs(verb) {
-  return verb.helpCommand(false).exitOverride((error) => {
-    if (error.code !== "commander.help" || error.exitCode === 0) throw error;
-    const names = verb.commands.map((each) => each.name()).join(", ");
-    throw new Failure("invalid", `\`foreman ${verb.name()}\` needs a verb of its own.`, `Add one of: ${names}.`);
-  });
-}
-var import_commander4, Call;
-var init_verb = __esm({
-  "cli/commands/verb.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_commander4 = require("./lib-commander.cjs");
-    init_choose();
-    init_stale_list();
-    init_session();
-    init_errors();
-    init_text();
-    init_output();
-    init_style();
-    Call = class {
-      constructor(verb) {
-        this.verb = verb;
-        this.session = openSession(verb.optsWithGlobals());
-      }
-      verb;
-      session;
-      /**
-       * The root of the OCWS board that this call is meant for, or `undefined` if it is meant for a feature list.
-       *
-       * @param flagsAllowedOnBoard The verb's flags that also work on a board, by their names in the options object
-       * (`dryRun` for `--dry-run`). If the call is meant for a board and has any other flag of the verb, this throws.
-       */
-      boardRoot(flagsAllowedOnBoard = []) {
-        const { verb } = this;
-        const { project, feature } = verb.opts();
-        const root = boardFor(this.session, project ?? feature ?? verb.args[0]);
-        if (!root) return void 0;
-        const given = verb.options.filter((option) => verb.getOptionValueSource(option.attributeName()) === "cli");
-        const wrong = given.find((option) => !flagsAllowedOnBoard.includes(option.attributeName()));
-        if (wrong) throw new Failure("invalid", `${wrong.long} does not apply to an OCWS board.`, "Leave it out.");
-        return root;
-      }
-      /** Runs one operation, prints what it returns and sets the exit code. */
-      async perform(operation, view) {
-        const { verb, session } = this;
-        const project = session.findProject();
-        const stale = project && !["import", "doctor"].includes(verb.name()) && staleListWarning(project);
-        if (stale) session.progress(`Warning: ${stale}`);
-        const result = await operation(session);
-        process.exitCode = view.exit?.(result) ?? EXIT.ok;
-        const output = verb.optsWithGlobals().json ? JSON.stringify(view.json ? view.json(result) : result, null, 2) : joinLines(view.text(printable(result), session));
-        if (output) print("stdout", `${output}
-`);
-      }
-    };
+    init_workstreams();
+    INHERITED_KEYS = ["reviewers", "implementer", "agents", "timeouts", "tier", "review"];
   }
 });
 
@@ -3913,10 +3110,10 @@ __export(config_user_exports, {
 });
 function userConfig() {
   const { XDG_CONFIG_HOME, APPDATA } = process.env;
-  const folder = [XDG_CONFIG_HOME, process.platform === "win32" ? APPDATA : void 0].find(
-    (candidate) => candidate && import_node_path.default.isAbsolute(candidate)
+  const folder2 = [XDG_CONFIG_HOME, process.platform === "win32" ? APPDATA : void 0].find(
+    (candidate) => candidate && node_path_default.isAbsolute(candidate)
   );
-  const file = import_node_path.default.join(folder ?? import_node_path.default.join(import_node_os5.default.homedir(), ".config"), "foreman", "config.json");
+  const file = node_path_default.join(folder2 ?? node_path_default.join(import_node_os5.default.homedir(), ".config"), "foreman", "config.json");
   return { file, name: file };
 }
 function isUserKey(key) {
@@ -3962,9 +3159,9 @@ __export(legacy_environment_exports, {
   legacyTimeout: () => legacyTimeout
 });
 function legacyReviewers(project) {
-  const found = fromFiles(project, AGENTS) ?? fromEnvironment(AGENTS);
-  const names = found?.value.split(",").flatMap((name) => name.trim().toLowerCase() || []) ?? [];
-  return found && names.length > 0 ? { names: [...new Set(names)], source: found.source } : void 0;
+  const found2 = fromFiles(project, AGENTS) ?? fromEnvironment(AGENTS);
+  const names = found2?.value.split(",").flatMap((name) => name.trim().toLowerCase() || []) ?? [];
+  return found2 && names.length > 0 ? { names: [...new Set(names)], source: found2.source } : void 0;
 }
 function legacyTimeout(project, ...kinds) {
   const names = [...kinds, "DEFAULT"].map((kind) => `AGENT_FOREMAN_TIMEOUT_${kind}`);
@@ -3977,20 +3174,20 @@ function fromEnvironment(name) {
 }
 function fromFiles(project, name) {
   const files = {
-    ".env": import_node_path.default.join(project.root, ".env"),
-    "~/.agent-foreman.env": import_node_path.default.join(import_node_os6.default.homedir(), ".agent-foreman.env")
+    ".env": node_path_default.join(project.root, ".env"),
+    "~/.agent-foreman.env": node_path_default.join(import_node_os6.default.homedir(), ".agent-foreman.env")
   };
   for (const [label, file] of Object.entries(files)) {
     const content = readIfAllowed(file);
     const value = new RegExp(`^\\W*(?:export +)?${name} *= *["']?([^"'#\\r\\n]*)`, "gm");
-    const text4 = content.replace(/^\s*#.*$/gm, "");
-    const found = value.exec(text4)?.[1]?.trim();
-    if (found) return { value: found, source: `${name} in ${label}` };
+    const text2 = content.replace(/^\s*#.*$/gm, "");
+    const found2 = value.exec(text2)?.[1]?.trim();
+    if (found2) return { value: found2, source: `${name} in ${label}` };
   }
   return void 0;
 }
 function readIfAllowed(file) {
-  return unlessSystemError(() => import_node_fs.default.statSync(file).isFile() ? import_node_fs.default.readFileSync(file, "utf8") : "") ?? "";
+  return unlessSystemError(() => node_fs_default.statSync(file).isFile() ? node_fs_default.readFileSync(file, "utf8") : "") ?? "";
 }
 var import_node_os6, AGENTS;
 var init_legacy_environment = __esm({
@@ -4010,18 +3207,22 @@ __export(config_exports, {
   agentSchema: () => agentSchema,
   configSchema: () => configSchema,
   layeredConfig: () => layeredConfig,
+  ownTierOf: () => ownTierOf,
   readConfig: () => readConfig,
   readProjectLayer: () => readProjectLayer,
+  readRootLayer: () => readRootLayer,
   readUserLayer: () => readUserLayer,
-  userLayerOf: () => userLayerOf
+  rootLayerOf: () => rootLayerOf,
+  userLayerOf: () => userLayerOf,
+  validLayer: () => validLayer
 });
 function setting(description, schema, fallback) {
-  const optional10 = fallback === void 0 ? z4.optional(schema) : z4.prefault(schema, fallback);
-  return optional10.register(z4.globalRegistry, { description });
+  const optional10 = fallback === void 0 ? z5.optional(schema) : z5.prefault(schema, fallback);
+  return optional10.register(z5.globalRegistry, { description });
 }
-function readConfig(project) {
+function readConfig(project, inherited = project && readRootLayer(project)) {
   if (!project) return layeredConfig({}, "");
-  const config = layeredConfig(readProjectLayer(project), project.config.name);
+  const config = layeredConfig(readProjectLayer(project), project.config.name, inherited);
   const known = [...DEFAULT_REVIEWERS, ...Object.keys(config.agents)];
   const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
   return {
@@ -4030,15 +3231,25 @@ function readConfig(project) {
     timeouts: { ...config.timeouts, review: legacyTimeout(project, "VERIFY") ?? config.timeouts.review }
   };
 }
-function layeredConfig(content, name) {
-  return z4.parse(configSchema, mergeLayers(readUserLayer().kept, validLayer(content, name)));
+function layeredConfig(content, name, inherited = {}) {
+  return z5.parse(configSchema, [inherited, validLayer(content, name)].reduce(mergeLayers, readUserLayer().kept));
+}
+function readRootLayer(project) {
+  const found2 = findRootFile(project);
+  return found2 ? rootLayerOf(found2) : {};
+}
+function rootLayerOf(found2, content = readJson(found2.file, z5.unknown(), found2.name)) {
+  return inheritedFrom(found2, validLayer(content, found2.name));
 }
 function readProjectLayer({ config: { file, name } }) {
-  return validLayer(readJson(file, z4.unknown(), name), name);
+  return validLayer(readJson(file, z5.unknown(), name), name);
+}
+function ownTierOf(projectLayer) {
+  return projectLayer.tier;
 }
 function readUserLayer() {
   const { file, name } = userConfig();
-  return userLayerOf(readJson(file, z4.unknown(), name), name);
+  return userLayerOf(readJson(file, z5.unknown(), name), name);
 }
 function userLayerOf(content, name) {
   const { kept, ignored } = splitUserKeys(isObject(content) ? content : validLayer(content, name));
@@ -4049,56 +3260,57 @@ function validLayer(content, name) {
   validate(content, configSchema, name);
   return content;
 }
-var z4, DEFAULT_REVIEWERS, seconds, text, texts, agentSchema, checkSchema, memberSchema, probeSchema, configSchema;
+var z5, DEFAULT_REVIEWERS, seconds, text, texts, agentSchema, checkSchema, memberSchema, probeSchema, configSchema;
 var init_config = __esm({
   "cli/project/config.ts"() {
     "use strict";
-    z4 = __toESM(require("./lib-zod-mini.cjs"));
+    z5 = __toESM(require("./lib-zod-mini.cjs"));
     init_json();
     init_objects();
+    init_config_root();
     init_config_user();
     init_legacy_environment();
     init_tiers();
     DEFAULT_REVIEWERS = ["codex", "gemini", "claude"];
-    seconds = z4.number().check(z4.gt(0));
-    text = z4.string().check(z4.minLength(1));
-    texts = z4.array(text);
-    agentSchema = z4.object({
+    seconds = z5.number().check(z5.gt(0));
+    text = z5.string().check(z5.minLength(1));
+    texts = z5.array(text);
+    agentSchema = z5.object({
       command: setting(
         "Any other CLI, as a program and its arguments. Without it, the entry tunes the built-in agent of that name.",
-        z4.array(z4.string()).check(z4.minLength(1))
+        z5.array(z5.string()).check(z5.minLength(1))
       ),
       vendor: setting("Whose model it is. A review by another vendor than the implementer's is independent.", text),
       model: setting("The model to ask for.", text),
-      args: setting("Appended to the command line.", z4.array(z4.string())),
-      env: setting("Added to its environment.", z4.record(z4.string(), z4.string()))
+      args: setting("Appended to the command line.", z5.array(z5.string())),
+      env: setting("Added to its environment.", z5.record(z5.string(), z5.string()))
     });
-    checkSchema = z4.object({
+    checkSchema = z5.object({
       affected: setting("A command for only what a change affects. It stands in for the full one in check and done.", text)
     });
-    memberSchema = z4.object({
+    memberSchema = z5.object({
       role: setting("What the member does. For a robot, its role if its profile names none.", text),
       writes: setting("Files or folders, from the team's root, that it alone writes.", texts),
       reads: setting("Files or folders, from the team's root, that it needs.", texts),
       schedule: setting("Five cron fields, in the time zone of USER.md.", text)
     });
-    probeSchema = z4.object({
-      command: text.check(z4.describe("A shell command that must exit 0.")),
+    probeSchema = z5.object({
+      command: text.check(z5.describe("A shell command that must exit 0.")),
       timeout: setting("Seconds for that command.", seconds, 30)
     });
-    configSchema = z4.object({
-      $schema: setting("Where an editor finds this schema. foreman does not read it.", z4.string()),
-      version: setting("The version of this file's format.", z4.literal(1), 1),
+    configSchema = z5.object({
+      $schema: setting("Where an editor finds this schema. foreman does not read it.", z5.string()),
+      version: setting("The version of this file's format.", z5.literal(1), 1),
       reviewers: setting("Whom to ask for a review, in order.", texts, DEFAULT_REVIEWERS),
       implementer: setting(
         "Who builds the features in foreman run. In a list, the next one takes over after two refusals.",
-        z4.union([text, texts.check(z4.minLength(1))]),
+        z5.union([text, texts.check(z5.minLength(1))]),
         "claude"
       ),
-      tier: setting("How closely a feature with no tier of its own is judged.", z4.enum(TIERS), "standard"),
+      tier: setting("How closely a feature with no tier of its own is judged.", z5.enum(TIERS), DEFAULT_TIER),
       timeouts: setting(
         "Limits and waits, in seconds.",
-        z4.object({
+        z5.object({
           check: setting("Seconds for each check, and for the commit with its hooks.", seconds, 1800),
           review: setting("Seconds for each call of a reviewer.", seconds, 900),
           implement: setting("Seconds for each turn of the implementer.", seconds, 1800),
@@ -4108,52 +3320,1769 @@ var init_config = __esm({
         }),
         {}
       ),
-      branch: setting("Whether foreman next works on a branch for each feature.", z4.boolean(), false),
+      branch: setting("Whether foreman next works on a branch for each feature.", z5.boolean(), false),
       checks: setting(
         "How the checks run. Set a command with `foreman config checks.<name>.command`, which stores it in ai/capabilities.json.",
-        z4.object({
+        z5.object({
           typecheck: setting("The type check.", checkSchema),
           lint: setting("The linter.", checkSchema),
           build: setting("The build.", checkSchema),
           test: setting("The tests.", checkSchema),
           e2e: setting(
             "The end-to-end tests.",
-            z4.object({
+            z5.object({
               ...checkSchema.shape,
-              parallel: setting("Lets several workers run them at once. By default they take turns.", z4.boolean())
+              parallel: setting("Lets several workers run them at once. By default they take turns.", z5.boolean())
             })
           )
         }),
         {}
       ),
       knownFailures: setting("Tests whose failure refuses nothing.", texts, []),
-      allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", z4.boolean(), false),
-      agents: setting("Reviewers and implementers, by name.", z4.record(z4.string(), agentSchema), {}),
-      team: setting("A team's members or a board's robots, by name.", z4.record(z4.string(), memberSchema), {}),
-      probes: setting("Commands that a team's doctor runs, by name.", z4.record(z4.string(), probeSchema), {}),
+      allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", z5.boolean(), false),
+      agents: setting("Reviewers and implementers, by name.", z5.record(z5.string(), agentSchema), {}),
+      team: setting("A team's members or a board's robots, by name.", z5.record(z5.string(), memberSchema), {}),
+      probes: setting("Commands that a team's doctor runs, by name.", z5.record(z5.string(), probeSchema), {}),
       review: setting(
         "Who may review, and what a review may do.",
-        z4.object({
+        z5.object({
           requireIndependent: setting(
             "Forbids a reviewer of the implementer's vendor, and any reviewer while the implementer is unknown.",
-            z4.boolean(),
+            z5.boolean(),
             false
           ),
           defects: setting(
             "Whether a defect that the reviewer finds refuses the work, or is only noted as a concern.",
-            z4.enum(["refuse", "note"]),
+            z5.enum(["refuse", "note"]),
             "refuse"
           ),
-          runTests: setting("Whether foreman runs the tests that a reviewer writes for its objections.", z4.boolean(), true)
+          runTests: setting("Whether foreman runs the tests that a reviewer writes for its objections.", z5.boolean(), true)
         }),
         {}
       ),
       guard: setting(
         "The search for shortcuts in a change.",
-        z4.object({ allow: setting("Globs, from the project's folder, exempt from the guard's rules.", texts, []) }),
+        z5.object({ allow: setting("Globs, from the project's folder, exempt from the guard's rules.", texts, []) }),
         {}
       )
     });
+  }
+});
+
+// cli/project/members.ts
+var members_exports = {};
+__export(members_exports, {
+  LEAD: () => LEAD,
+  NAME_LABELS: () => NAME_LABELS,
+  callingMember: () => callingMember,
+  findEvenIfRemoved: () => findEvenIfRemoved,
+  findMember: () => findMember,
+  foldersOf: () => foldersOf,
+  removedFailure: () => removedFailure,
+  requireMember: () => requireMember,
+  requireTeam: () => requireTeam,
+  teamAt: () => teamAt
+});
+function requireTeam(folder2) {
+  const root = findTeamRoot(folder2);
+  if (root) return teamAt(root);
+  throw new Failure("invalid", `There is no team in ${folder2} or above it.`, "Start one: foreman init --layout team");
+}
+function teamAt(root, config = readConfig(projectAt(root))) {
+  const under = (parent, prefix = "") => subfolders(node_path_default.join(root, parent)).filter((name) => name.startsWith(prefix) && !name.startsWith(".")).map((name) => [name.slice(prefix.length), node_path_default.join(root, parent, name)]);
+  const robots = new Set(robotsIn(root));
+  const folders = new Map([
+    ...Object.keys(config.team).filter((name) => !robots.has(name)).map((name) => [name, node_path_default.join(root, "agents", node_path_default.basename(name))]),
+    ...under("", "workspace-"),
+    ...under("agents")
+  ]);
+  if (existsIn(root, "SOUL.md") && !node_fs_default.existsSync(folders.get(LEAD) ?? "")) folders.set(LEAD, root);
+  const member = (name, folder2, robot) => {
+    const { role, writes = [], reads = [], schedule } = { ...config.team[robot ?? name], ...config.team[name] };
+    return { name, folder: folder2, robot, role, writes, reads, schedule };
+  };
+  const agents = [...folders].map(([name, folder2]) => {
+    const robot = [...robots].find((each) => shortName(each) === shortName(name));
+    if (robot === void 0) return member(name, folder2, robot);
+    robots.delete(robot);
+    const other = node_path_default.join(root, ROBOTS, robot);
+    const livesThere = !existsIn(folder2, "SOUL.md") && (existsIn(other, "SOUL.md") || !node_fs_default.existsSync(folder2));
+    return member(name, livesThere ? other : folder2, robot);
+  });
+  const all = [...[...robots].map((robot) => member(robot, node_path_default.join(root, ROBOTS, robot), robot)), ...agents];
+  const removed = all.filter((each) => foldersOf(root, each).some((home) => home !== root && existsIn(home, REMOVED)));
+  return { root, config, members: all.filter((each) => !removed.includes(each)), removed };
+}
+function foldersOf(root, { name, folder: folder2, robot }) {
+  if (robot === void 0) return [folder2];
+  const agent = [node_path_default.join(root, "agents", name)].filter((each) => node_fs_default.existsSync(each));
+  return [.../* @__PURE__ */ new Set([folder2, ...agent, node_path_default.join(root, ROBOTS, robot)])];
+}
+function findMember({ members }, given) {
+  const hasThatIdentity = ({ folder: folder2 }) => readMarkdown(node_path_default.join(folder2, "IDENTITY.md"))?.filledIn(NAME_LABELS)?.toLowerCase() === given.toLowerCase();
+  return members.find(({ name, robot }) => name === given || robot === given) ?? members.find(({ name }) => shortName(name) === shortName(given)) ?? members.find(hasThatIdentity);
+}
+function findEvenIfRemoved(team, given) {
+  return findMember(team, given) ?? findMember({ members: team.removed }, given);
+}
+function removedFailure(name) {
+  const remedy = `The user can bring it back: foreman team add ${shellWord(name)}`;
+  return new Failure("invalid", `${name} was removed from the team.`, remedy);
+}
+function requireMember(team, given) {
+  const member = findMember(team, given);
+  if (member) return member;
+  if (findMember({ members: team.removed }, given)) throw removedFailure(given);
+  const near = closest(
+    given,
+    team.members.map(({ name }) => name)
+  );
+  const remedy = near ? `Did you mean ${near}?` : "`foreman team list` shows the members, and `foreman team add` adds one.";
+  throw new Failure("invalid", `The team has no member "${given}".`, remedy);
+}
+function callingMember(team, { agent, cwd, workspace }) {
+  const named = agent === void 0 ? void 0 : findMember(team, agent);
+  if (named || agent !== void 0 && workspace === void 0) return named;
+  const isHere = (folder2) => folder2 === team.root ? folder2 === workspace : staysWithin(realPath(folder2), workspace ?? cwd);
+  return team.members.find((member) => foldersOf(team.root, member).some(isHere));
+}
+var LEAD, NAME_LABELS;
+var init_members = __esm({
+  "cli/project/members.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_errors();
+    init_files();
+    init_file();
+    init_paths();
+    init_text();
+    init_config();
+    init_ocws();
+    init_team();
+    init_project();
+    LEAD = "main";
+    NAME_LABELS = ["Name", "\u540D\u5B57", "\u540D\u79F0"];
+  }
+});
+
+// cli/board/files/rules.ts
+var rules_exports = {};
+__export(rules_exports, {
+  MOVES: () => MOVES,
+  ROLES: () => ROLES,
+  STATES: () => STATES,
+  isInHand: () => isInHand,
+  nameOf: () => nameOf,
+  requireLegal: () => requireLegal,
+  requireRole: () => requireRole,
+  whyNotAllowed: () => whyNotAllowed
+});
+function isInHand({ state }) {
+  return IN_HAND.some((each) => each === state);
+}
+function nameOf(actor) {
+  return actor.name ?? "owner";
+}
+function requireLegal(move, task, actor) {
+  const { from, command: command3 } = MOVES[move];
+  const fault = from.includes(task.state) ? whyNotAllowed(move, task, actor) : `${task.id} is ${task.state}, so \`${command3}\` is not a legal move.`;
+  if (!fault) return;
+  const rules = Object.values(MOVES);
+  const legal = rules.filter(({ from: from2 }) => from2.includes(task.state)).map(({ command: command4, by }) => `\`${command4}\` (${by.join(" or ")})`);
+  throw new Failure("refused", fault, `Legal from ${task.state}: ${legal.join(", ")}.`);
+}
+function requireRole(actor, roles, what) {
+  if (!hasRole(actor, roles))
+    throw new Failure("refused", wrongRole(actor, what), `That is for the ${roles.join(" or ")}.`);
+}
+function whyNotAllowed(move, task, actor) {
+  const { by, whose, command: command3 } = MOVES[move];
+  if (!hasRole(actor, by)) return wrongRole(actor, `\`${command3}\``);
+  if (actor.name === void 0 || whose === void 0 || whose === "own" === (actor.name === task.assignee))
+    return void 0;
+  return whose === "own" ? `${task.id} is assigned to ${task.assignee ?? "nobody"}, and not to ${actor.name}.` : `${task.id} is ${actor.name}'s own work, so someone else must judge it.`;
+}
+function hasRole({ name, roles }, wanted) {
+  return name === void 0 || roles.some((role) => wanted.includes(role));
+}
+function wrongRole({ name, roles }, what) {
+  return `${name} ${roles.length > 0 ? `is the ${roles.join(" and ")}` : "has no role"}, so ${what} is not allowed for them.`;
+}
+var STATES, OPEN, IN_HAND, ROLES, MOVES;
+var init_rules = __esm({
+  "cli/board/files/rules.ts"() {
+    "use strict";
+    init_errors();
+    STATES = ["new", "assigned", "working", "done", "failed", "archived"];
+    OPEN = ["new", "assigned", "working", "done", "failed"];
+    IN_HAND = ["assigned", "working"];
+    ROLES = ["sponsor", "planner", "executor", "supervisor", "auditor", "gatekeeper"];
+    MOVES = {
+      assign: { from: ["new", "done", "failed"], to: "assigned", by: ["planner"], command: "assign" },
+      start: { from: ["assigned"], to: "working", by: ["executor"], whose: "own", command: "next" },
+      submit: { from: ["working"], to: "done", by: ["executor"], whose: "own", command: "submit" },
+      fail: { from: ["working"], to: "failed", by: ["executor"], whose: "own", command: "fail" },
+      audit: { from: ["done"], by: ["auditor", "gatekeeper"], whose: "others", command: "check" },
+      approve: { from: ["done"], by: ["supervisor", "gatekeeper"], whose: "others", command: "approve" },
+      archive: { from: ["done"], to: "archived", by: ["planner"], whose: "others", command: "done" },
+      cancel: { from: OPEN, to: "archived", by: ["planner"], command: "deprecate" },
+      release: { from: IN_HAND, to: "new", by: ["planner"], command: "release" },
+      // A block is a field of task.md, since OCWS has no such state. It also releases a task that an executor has.
+      block: { from: OPEN, by: ["planner"], command: "block" },
+      blockOwn: { from: IN_HAND, to: "new", by: ["executor"], whose: "own", command: "block" },
+      // For a blocked task, this only lifts the block.
+      reopen: { from: ["new", "done", "failed", "archived"], to: "new", by: ["planner"], command: "reopen" },
+      edit: { from: OPEN, by: ["planner", "sponsor"], whose: "others", command: "edit" }
+    };
+  }
+});
+
+// cli/board/files/robots.ts
+var robots_exports = {};
+__export(robots_exports, {
+  ROLE_LABELS: () => ROLE_LABELS,
+  actorOf: () => actorOf,
+  declaredRoles: () => declaredRoles,
+  isRemoved: () => isRemoved,
+  noteWork: () => noteWork,
+  requireRobot: () => requireRobot,
+  robotFolder: () => robotFolder,
+  roleInProfile: () => roleInProfile,
+  roleNamed: () => roleNamed,
+  rolesOf: () => rolesOf,
+  signsOfWork: () => signsOfWork
+});
+function robotFolder(root, name) {
+  return node_path_default.join(root, ROBOTS, name);
+}
+function rolesIn(text2) {
+  return ROLES.filter((role) => ROLE_NAMES[role].test(text2));
+}
+function roleNamed(text2) {
+  return ROLES.find((role) => ROLE_NAMES[role].exec(text2)?.[0] === text2);
+}
+function isRemoved(root, name) {
+  return existsIn(robotFolder(root, name), REMOVED);
+}
+function rolesOf(root, name) {
+  return isRemoved(root, name) ? [] : declaredRoles(root, name) ?? rolesIn(name);
+}
+function declaredRoles(root, name) {
+  const declared = roleInProfile(root, name) ?? configuredRole(root, name);
+  return declared === void 0 ? void 0 : rolesIn(declared);
+}
+function roleInProfile(root, name) {
+  const files = [node_path_default.join(robotFolder(root, name), "profile.md"), node_path_default.join(root, SYSTEM, "robots", `${name}.md`)];
+  return files.map((file) => readMarkdown(file)?.list(ROLE_LABELS)[0]).find(Boolean);
+}
+function requireRobot(root, given) {
+  const found2 = robotOf(root, given);
+  const team = found2 === void 0 ? teamAt(root) : void 0;
+  const member = team && findMember({ members: [...team.members, ...team.removed] }, given);
+  const name = found2 ?? member?.robot;
+  if (name ? isRemoved(root, name) : member && team?.removed.includes(member)) throw removedFailure(given);
+  if (name) return name;
+  if (member) {
+    const remedy2 = `Give it one: foreman team add ${shellWord(member.name)} --role <role>`;
+    throw new Failure("invalid", `${member.name} has no role on the board.`, remedy2);
+  }
+  const near = closest(given, robotsIn(root)) ?? closest(given, robotsIn(root).map(shortName));
+  const remedy = near ? `Did you mean ${near}?` : "Add it: foreman team add <name> --role <role>";
+  throw new Failure("invalid", `There is no robot "${given}" in ${ROBOTS}/.`, remedy);
+}
+function actorOf(root, agent) {
+  const name = agent && requireRobot(root, agent);
+  return { name, roles: name ? rolesOf(root, name) : ROLES, ...name !== agent && { calledAs: agent } };
+}
+function noteWork(root, { name }, task) {
+  if (name) writeFile(node_path_default.join(robotFolder(root, name), LAST_WORK), `Last worked on ${task}.
+`);
+}
+function signsOfWork(name) {
+  return [node_path_default.posix.dirname(LAST_WORK), "done", "failed"].map((each) => `${ROBOTS}/${name}/${each}`);
+}
+function configuredRole(root, member) {
+  const { file, name } = projectAt(root).config;
+  const content = readText(file, name);
+  const config = content && parseJson(content.text, name);
+  const role = config?.team?.[member]?.role;
+  return typeof role === "string" ? role : void 0;
+}
+var LAST_WORK, ROLE_LABELS, ROLE_NAMES;
+var init_robots = __esm({
+  "cli/board/files/robots.ts"() {
+    "use strict";
+    init_node_path();
+    init_ocws();
+    init_team();
+    init_members();
+    init_project();
+    init_errors();
+    init_files();
+    init_json();
+    init_file();
+    init_text();
+    init_rules();
+    LAST_WORK = "logs/last-work.md";
+    ROLE_LABELS = ["\u89D2\u8272", "role", "roles", "\u89D2\u8272\u5B9A\u4F4D", "\u5F53\u524D\u89D2\u8272"];
+    ROLE_NAMES = {
+      sponsor: /sponsor|发起人/i,
+      planner: /planner|计划者|规划者/i,
+      executor: /executor|执行者/i,
+      supervisor: /supervisor|监督者/i,
+      auditor: /auditor|审计者/i,
+      gatekeeper: /gatekeeper|门禁者/i
+    };
+  }
+});
+
+// cli/board/files/notice.ts
+var notice_exports = {};
+__export(notice_exports, {
+  NOTICE_PATHS: () => NOTICE_PATHS,
+  REBUILD: () => REBUILD,
+  TRAYS: () => TRAYS,
+  TRAY_STATES: () => TRAY_STATES,
+  deliver: () => deliver,
+  fieldOf: () => fieldOf,
+  isActive: () => isActive,
+  isDispatch: () => isDispatch,
+  mailPlaces: () => mailPlaces,
+  mailText: () => mailText,
+  meansWaiting: () => meansWaiting,
+  missingFields: () => missingFields,
+  moveMail: () => moveMail,
+  moveToTray: () => moveToTray,
+  noticesOf: () => noticesOf,
+  priorityIn: () => priorityIn,
+  readMail: () => readMail,
+  trayFor: () => trayFor,
+  workloadOf: () => workloadOf
+});
+function trayFor(state) {
+  return TRAYS.find((tray) => TRAY_STATES[tray] === state);
+}
+function isActive({ tray }) {
+  return tray === "inbox" || tray === "working";
+}
+function mailPlaces(root, robot, kind, trays = TRAYS) {
+  return trays.flatMap((tray) => {
+    const folder2 = node_path_default.join(robotFolder(root, robot), tray);
+    const relative = pathFrom(root, folder2);
+    return listFolder(folder2).filter((name) => FILE_NAMES[kind].test(name)).map((name) => ({ robot, tray, path: `${relative}/${name}` }));
+  });
+}
+function workloadOf(root, robot) {
+  return mailPlaces(root, robot, "NOTICE", ["inbox", "working"]).length;
+}
+function readMail(root, place) {
+  const file = readMarkdown(node_path_default.join(root, place.path), place.path);
+  if (!file) return void 0;
+  const taskId = `${fieldOf({ file }, "project_id") ?? ""}/${fieldOf({ file }, "task_id") ?? ""}`;
+  return { ...place, file, taskId, attempt: fieldOf({ file }, "attempt_id") };
+}
+function noticesOf(root, robot, trays = TRAYS) {
+  return mailPlaces(root, robot, "NOTICE", trays).flatMap((place) => readMail(root, place) ?? []);
+}
+function fieldOf({ file }, key) {
+  const wanted = labelKey(key);
+  const value = file.outline.fields.find((field) => field.key === wanted)?.value;
+  return value === void 0 || isUnset(value) ? void 0 : value;
+}
+function isDispatch(notice) {
+  const isForProject = /\/NOTICE-PRJ-(?!.*TASK-)[^/]*$/.test(notice.path) && !fieldOf(notice, "task_id");
+  return !isForProject && (fieldOf(notice, "notice_type") ?? "dispatch") === "dispatch";
+}
+function missingFields(notice) {
+  return NOTICE_FIELDS.filter((key) => fieldOf(notice, key) === void 0);
+}
+function priorityIn(text2 = "") {
+  const level = [/^(P0|urgent|critical|紧急)/i, /^(P1|high|高)/i, /^(P2|medium|中)/i, /^(P3|low|低)/i].findIndex(
+    (words) => words.test(text2)
+  );
+  return level < 0 ? 2 : level;
+}
+function meansWaiting(status3) {
+  return /^(assigned|pending|new|open|to ?do|unread|待.*)$/i.test(status3);
+}
+function mailText(title, sections) {
+  const blocks = Object.entries(sections).flatMap(([heading, fields]) => {
+    const lines = Object.entries(fields).flatMap(
+      ([key, value]) => value === void 0 ? [] : `- ${key}: ${asValue(value)}`
+    );
+    return lines.length > 0 ? [`## ${heading}`, lines.join("\n")] : [];
+  });
+  return `${[`# ${title}`, ...blocks].join("\n\n")}
+`;
+}
+function deliver(root, robot, tray, stem2, text2) {
+  const home = robotFolder(root, robot);
+  withNamesLock(root, robot, () => {
+    const trays = TRAYS.map((each) => node_path_default.join(home, each));
+    const name = freeName(trays, stem2);
+    const draft = node_path_default.join(home, ".draft.md");
+    writeFile(draft, text2);
+    node_fs_default.mkdirSync(node_path_default.join(home, tray), { recursive: true });
+    rename(draft, node_path_default.join(home, tray, name));
+  });
+}
+function moveMail(root, mail, folder2) {
+  node_fs_default.mkdirSync(folder2, { recursive: true });
+  return withNamesLock(root, mail.robot, () => {
+    const target = node_path_default.join(folder2, freeName([folder2], node_path_default.basename(mail.path, ".md")));
+    return unlessMissing(() => {
+      rename(node_path_default.join(root, mail.path), target);
+      return target;
+    });
+  });
+}
+function moveToTray(root, mail, tray) {
+  return moveMail(root, mail, node_path_default.join(robotFolder(root, mail.robot), tray));
+}
+function withNamesLock(root, robot, step) {
+  return withLock(node_path_default.join(robotFolder(root, robot), ".names.lock"), step);
+}
+function freeName(folders, stem2) {
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? `${stem2}.md` : `${stem2}.${copy}.md`;
+    if (folders.every((folder2) => !node_fs_default.lstatSync(node_path_default.join(folder2, name), { throwIfNoEntry: false }))) return name;
+  }
+}
+var TRAY_STATES, TRAYS, REBUILD, NOTICE_PATHS, NOTICE_FIELDS, FILE_NAMES;
+var init_notice = __esm({
+  "cli/board/files/notice.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_errors();
+    init_files();
+    init_lock();
+    init_file();
+    init_parse();
+    init_values();
+    init_paths();
+    init_robots();
+    TRAY_STATES = { inbox: "assigned", working: "working", done: "done", failed: "failed" };
+    TRAYS = Object.keys(TRAY_STATES);
+    REBUILD = "`foreman doctor --fix` rebuilds a notice from its task.md.";
+    NOTICE_PATHS = ["project_path", "task_path", "result_path"];
+    NOTICE_FIELDS = ["notice_id", "task_id", "project_id", ...NOTICE_PATHS, "assignee_robot", "priority", "status"];
+    FILE_NAMES = { NOTICE: /^(notice(?![a-z])|通知).*\.md$/i, EVENT: /^EVENT-.*\.md$/ };
+  }
+});
+
+// cli/board/files/place.ts
+var place_exports = {};
+__export(place_exports, {
+  SLUG: () => SLUG,
+  SLUG_WORD: () => SLUG_WORD,
+  folderOf: () => folderOf,
+  nameFor: () => nameFor,
+  projectFolder: () => projectFolder,
+  projectsIn: () => projectsIn,
+  rootOf: () => rootOf,
+  taskFolders: () => taskFolders
+});
+function projectsIn(root) {
+  return subfolders(node_path_default.join(root, PROJECTS)).filter((name) => name.startsWith("PRJ-"));
+}
+function taskFolders(root, projects) {
+  return projects.flatMap(
+    (project) => ["tasks", "archive"].flatMap((subfolder) => {
+      const parent = node_path_default.join(root, PROJECTS, project, subfolder);
+      return subfolders(parent).filter((name) => name.startsWith("TASK-")).map((name) => ({ id: `${project}/${name}`, project, name, folder: parent + node_path_default.sep + name }));
+    })
+  );
+}
+function folderOf(root, { folder: folder2 }) {
+  return folder2.slice(root.endsWith(node_path_default.sep) ? root.length : root.length + 1).replaceAll(node_path_default.sep, "/");
+}
+function rootOf({ folder: folder2 }) {
+  return node_path_default.resolve(folder2, "../../../..");
+}
+function nameFor(id) {
+  return `TASK-${id.replace(/^task-/i, "").replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "-")}`;
+}
+function projectFolder(place) {
+  return node_path_default.join(rootOf(place), PROJECTS, place.project);
+}
+var SLUG_WORD, SLUG;
+var init_place = __esm({
+  "cli/board/files/place.ts"() {
+    "use strict";
+    init_node_path();
+    init_ocws();
+    init_files();
+    SLUG_WORD = String.raw`[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+`;
+    SLUG = `${SLUG_WORD}(?:-${SLUG_WORD})*`;
+  }
+});
+
+// cli/board/files/notice-task.ts
+var notice_task_exports = {};
+__export(notice_task_exports, {
+  BadNotice: () => BadNotice,
+  LINKS: () => LINKS,
+  descriptionAt: () => descriptionAt,
+  linkIn: () => linkIn,
+  noticeFor: () => noticeFor,
+  pathIn: () => pathIn,
+  readDescription: () => readDescription,
+  taskPlaceOf: () => taskPlaceOf
+});
+function taskPlaceOf(root, notice) {
+  const refuse = (fault, finding = "notice-mismatch", remedy = `Correct it. ${REBUILD}`) => new BadNotice(`${notice.path} ${fault}.`, remedy, finding);
+  const requireWithin2 = (what, stays) => {
+    const escaping = NOTICE_PATHS.filter((key) => !stays(key));
+    if (escaping.length > 0) throw refuse(`leads out of ${what}, in ${escaping.join(" and ")}`, "outside-path");
+  };
+  const real = realPath(root);
+  requireWithin2("the workspace", (key) => staysWithin(real, fieldOf(notice, key) ?? "."));
+  const missing = missingFields(notice);
+  if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`, "incomplete-notice");
+  const project = projectOf(root, notice);
+  if (!project) throw refuse(`is for ${notice.taskId}, and there is no such project`, "orphan-notice", "Correct it.");
+  const home = node_path_default.join(root, PROJECTS, project);
+  const realHome = realPath(home);
+  requireWithin2("its project", (key) => staysWithin(realHome, pathIn(root, project, notice, key)));
+  const given = fieldOf(notice, "task_id") ?? "";
+  const source = pathIn(root, project, notice, "task_path");
+  const [, subfolder, own] = /^(tasks|archive)\/(TASK-[^/]+)(?<!\.md)(\/task\.md)?$/.exec(pathFrom(home, source)) ?? [];
+  if (subfolder && own) {
+    if (isNameFor(nameFor(given), own) || !given.startsWith("TASK-"))
+      return { id: `${project}/${own}`, project, name: own, folder: node_path_default.join(home, subfolder, own) };
+    throw refuse(`has a task_path that is not ${notice.taskId}'s`);
+  }
+  if (/^infra\.md$/i.test(node_path_default.basename(realPath(source))))
+    throw refuse("has infra.md, which holds passwords, as its task_path");
+  const name = nameFor(given);
+  const known = taskFolders(root, [project]).find((place) => isNameFor(name, place.name));
+  if (known) return known;
+  if (!node_fs_default.existsSync(source))
+    throw refuse("has a task_path that does not exist", "orphan-notice", "Correct it, or write that file.");
+  return { id: `${project}/${name}`, project, name, folder: node_path_default.join(home, "tasks", name), notice };
+}
+function pathIn(root, project, notice, key) {
+  const given = node_path_default.posix.normalize((fieldOf(notice, key) ?? ".").replaceAll("\\", "/"));
+  if (/^\d\d-(system|projects|robots)\//.test(given)) return node_path_default.resolve(root, given);
+  return node_path_default.resolve(root, PROJECTS, /^PRJ-[^/]*\//.test(given) ? "" : project, given);
+}
+function projectOf(root, notice) {
+  const projects = projectsIn(root);
+  const byPath = node_path_default.basename(fieldOf(notice, "project_path") ?? "");
+  const byId2 = projects.filter((name) => isNameFor(fieldOf(notice, "project_id") ?? "", name));
+  return byId2.length === 1 ? byId2[0] : projects.find((name) => name === byPath);
+}
+function noticeFor(place) {
+  const root = rootOf(place);
+  if (place.notice && node_fs_default.existsSync(node_path_default.join(root, place.notice.path))) return place.notice;
+  return robotsIn(root).flatMap((robot) => unlessFailure(() => noticesOf(root, robot)) ?? []).find((notice) => isDispatch(notice) && unlessFailure(() => taskPlaceOf(root, notice))?.id === place.id);
+}
+function linkIn(place, file, link) {
+  const given = file.field(LINKS[link])?.value;
+  if (!given) return void 0;
+  const home = projectFolder(place);
+  if (staysWithin(realPath(home), given)) return node_path_default.resolve(home, given);
+  const message = `${LINKS[link][0]} of ${place.id} leads out of its project.`;
+  throw new Failure("refused", message, "Correct it in the task's task.md.");
+}
+function descriptionAt(source) {
+  const stats = node_fs_default.lstatSync(source, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats && /\.(md|markdown|txt)$/i.test(source) ? source : void 0;
+  const names = listFolder(source).filter((name2) => /\.md$/i.test(name2) && !/^infra\.md$/i.test(name2));
+  const name = [/^task\.md$/i, /^(readme|brief)\.md$/i].flatMap((usual) => names.filter((each) => usual.test(each)))[0] ?? (names.length === 1 ? names[0] : void 0);
+  return name && staysWithin(realPath(source), name) ? node_path_default.join(source, name) : void 0;
+}
+function readDescription(place, source) {
+  const file = source && descriptionAt(source);
+  return file ? readMarkdown(file, pathFrom(rootOf(place), file)) : void 0;
+}
+var LINKS, BadNotice;
+var init_notice_task = __esm({
+  "cli/board/files/notice-task.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_ocws();
+    init_errors();
+    init_files();
+    init_file();
+    init_paths();
+    init_notice();
+    init_place();
+    LINKS = { source: ["described_in"], result: ["result_in"] };
+    BadNotice = class extends Failure {
+      constructor(message, remedy, finding) {
+        super("refused", message, remedy);
+        this.finding = finding;
+      }
+      finding;
+    };
+  }
+});
+
+// cli/board/files/find.ts
+var find_exports = {};
+__export(find_exports, {
+  requireProjectName: () => requireProjectName,
+  requireTaskPlace: () => requireTaskPlace,
+  taskPlaces: () => taskPlaces
+});
+function taskPlaces(root, projects) {
+  const places = taskFolders(root, [.../* @__PURE__ */ new Set([...projectsIn(root), ...projects ?? []])]);
+  const names = new Set(places.flatMap(({ name }) => /^TASK-\d+-\D/.test(name) ? name : []));
+  const isKnown = (file) => {
+    const stem2 = /TASK-[^/.]*(?=(\.\d+)?\.md$)/.exec(file)?.[0] ?? "";
+    return names.has(stem2) || names.has(stem2.replace(/-a\d+$/, ""));
+  };
+  const byId2 = new Map(places.map((place) => [place.id, place]));
+  for (const mail of robotsIn(root).flatMap((robot) => mailPlaces(root, robot, "NOTICE"))) {
+    const notice = isKnown(mail.path) ? void 0 : unlessFailure(() => readMail(root, mail));
+    const place = notice && isDispatch(notice) ? unlessFailure(() => taskPlaceOf(root, notice)) : void 0;
+    if (place?.notice && !byId2.has(place.id)) {
+      byId2.set(place.id, place);
+      places.push(place);
+    }
+  }
+  return projects ? places.filter(({ project }) => projects.includes(project)) : places;
+}
+function requireProjectName(root, given) {
+  const all = projectsIn(root).map((id) => ({ id }));
+  const matches = all.filter(({ id }) => isNameFor(given, id));
+  return requireOne(matches, { what: "project", given, all, hint: HINT }).id;
+}
+function requireTaskPlace(root, given) {
+  const [task = "", project] = given.split("/").reverse();
+  const all = taskPlaces(root, project === void 0 ? void 0 : [requireProjectName(root, project)]);
+  const matches = all.filter(({ name }) => isNameFor(task, name) || nameFor(task) === name);
+  return requireOne(matches, { what: "task", given, all, hint: HINT });
+}
+var HINT;
+var init_find = __esm({
+  "cli/board/files/find.ts"() {
+    "use strict";
+    init_ocws();
+    init_workspace();
+    init_errors();
+    init_notice();
+    init_notice_task();
+    init_place();
+    HINT = "`foreman list` shows the tasks and their projects.";
+  }
+});
+
+// cli/board/choose.ts
+var choose_exports = {};
+__export(choose_exports, {
+  boardFor: () => boardFor,
+  boardForProject: () => boardForProject,
+  requireBoard: () => requireBoard
+});
+function boardFor(session, named, hints = {}) {
+  const root = findOcwsRoot(session.cwd);
+  const list2 = root === void 0 ? void 0 : session.findProject();
+  if (root === void 0 || list2 === void 0 || list2.root.length < root.length) return root;
+  if (named !== void 0 && !hints.isNew) {
+    const onBoard2 = isTask(root, named);
+    if (onBoard2 !== mayBeFeature(list2, named)) return onBoard2 ? root : void 0;
+  }
+  return /^(PRJ|TASK)-\d/.test(named ?? "") || list2.root === root && worksOnBoard(session, list2, hints) ? root : void 0;
+}
+function worksOnBoard(session, list2, { suitsList }) {
+  const { root } = list2;
+  const robot = session.agent && robotOf(root, session.agent);
+  if (!robot) return false;
+  if (robot === session.agent) return true;
+  if (suitsList || new Claims(list2, session).mine()) return false;
+  return rolesOf(root, robot).some((role) => role !== "executor") || workloadOf(root, robot) > 0;
+}
+function isTask(root, given) {
+  const [task = "", project] = given.split("/").reverse();
+  const projects = projectsIn(root).filter((name) => project === void 0 || isNameFor(project, name));
+  return taskPlaces(root, projects).some(({ name }) => isNameFor(task, name));
+}
+function mayBeFeature({ format, list: list2 }, id) {
+  const text2 = unlessFailure(() => readText(list2.file)?.text) ?? "";
+  if (format === "json") return text2.replace(/"id"\s*:\s*/g, '"id":').includes(`"id":${JSON.stringify(id)}`);
+  const words = (some) => `-${some.toLowerCase()}-`.replace(/[^\p{L}\p{N}]+/gu, "-");
+  return words(text2).includes(words(id));
+}
+function requireBoard(cwd) {
+  const root = findOcwsRoot(cwd);
+  if (root) return root;
+  throw new Failure(
+    "invalid",
+    `There is no OCWS board in ${cwd} or above it.`,
+    "Start one: foreman init --layout ocws"
+  );
+}
+function boardForProject({ cwd }) {
+  const root = findOcwsRoot(cwd);
+  return root && (findStreamsRoot(cwd)?.length ?? 0) <= root.length ? root : void 0;
+}
+var init_choose = __esm({
+  "cli/board/choose.ts"() {
+    "use strict";
+    init_ocws();
+    init_workstreams();
+    init_errors();
+    init_files();
+    init_claims();
+    init_find();
+    init_notice();
+    init_place();
+    init_robots();
+  }
+});
+
+// cli/commands/legacy.ts
+function acceptLegacyFlags(program) {
+  for (const verb of program.commands) {
+    const { ignored = [], refused = [] } = FLAGS[verb.name()] ?? {};
+    for (const flags of ignored) verb.addOption(new import_commander.Option(flags).hideHelp());
+    for (const option of refused.map((flags) => new import_commander.Option(flags).hideHelp())) {
+      verb.addOption(option).on(`option:${option.name()}`, () => {
+        const remedy = "Leave the flag out. If the feature cannot pass, say so with `foreman block` or `foreman fail`.";
+        throw new Failure("invalid", `${option.long} would skip verification, and no flag skips the gate.`, remedy);
+      });
+    }
+  }
+}
+var import_commander, FORMER_VERBS, SKIPS, FLAGS;
+var init_legacy = __esm({
+  "cli/commands/legacy.ts"() {
+    "use strict";
+    import_commander = require("./lib-commander.cjs");
+    init_errors();
+    FORMER_VERBS = {
+      survey: "analyze",
+      step: "next",
+      complete: "done",
+      "detect-capabilities": "scan"
+    };
+    SKIPS = ["--skip-e2e", "--test-pattern <pattern>"];
+    FLAGS = {
+      init: { ignored: ["-v, --verbose"] },
+      analyze: { ignored: ["-v, --verbose"] },
+      scan: { ignored: ["-v, --verbose"] },
+      next: { ignored: ["--allow-dirty", "--refresh-guidance"] },
+      check: { ignored: ["--full", "--quick", "--ai", "-v, --verbose"], refused: ["-s, --skip-checks", ...SKIPS] },
+      done: {
+        ignored: ["--loop", "--no-loop", "--ai", "-q, --quick", "--full", "-v, --verbose", "--no-skip-check"],
+        refused: ["--skip-check", "--skip-checks", ...SKIPS]
+      },
+      fail: { ignored: ["--loop", "--no-loop"] }
+    };
+  }
+});
+
+// cli/commands/output.ts
+var output_exports = {};
+__export(output_exports, {
+  EXIT: () => EXIT,
+  exitFor: () => exitFor,
+  handleOutputErrors: () => handleOutputErrors,
+  print: () => print
+});
+function print(stream, text2) {
+  process[stream].write(text2.replace(CONTROL_CHARACTERS, asCode));
+}
+function handleOutputErrors() {
+  process.stdout.on("error", reportWriteError);
+  process.stderr.on("error", () => {
+  });
+}
+function reportWriteError(error) {
+  if (errorCode(error) === "EPIPE" || isErrorReported) return;
+  isErrorReported = true;
+  print(
+    "stderr",
+    `foreman: The output could not be written (${errorCode(error)}).
+The command itself was carried out: see \`foreman status\` before repeating it.
+`
+  );
+  process.once("exit", () => {
+    process.exitCode ||= EXIT.unavailable;
+  });
+}
+function exitFor(outcome) {
+  return outcome === "refused" ? EXIT.refused : outcome === "unverified" ? EXIT.unavailable : EXIT.ok;
+}
+var CONTROL_CHARACTERS, isErrorReported, EXIT;
+var init_output = __esm({
+  "cli/commands/output.ts"() {
+    "use strict";
+    init_errors();
+    init_text();
+    CONTROL_CHARACTERS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+    isErrorReported = false;
+    EXIT = {
+      ok: 0,
+      refused: 1,
+      invalid: 2,
+      /** Could not verify or run. */
+      unavailable: 3,
+      /** Work remains, but none can be handed out. */
+      waiting: 4
+    };
+  }
+});
+
+// cli/commands/render/style.ts
+var style_exports = {};
+__export(style_exports, {
+  afterApproval: () => afterApproval,
+  bad: () => bad,
+  bold: () => bold,
+  command: () => command,
+  dim: () => dim,
+  good: () => good,
+  joinLines: () => joinLines,
+  location: () => location,
+  nextStep: () => nextStep,
+  numbered: () => numbered,
+  section: () => section,
+  unitOf: () => unitOf,
+  warn: () => warn,
+  warningLines: () => warningLines
+});
+function painter(name) {
+  return isColoured ? require("./lib-picocolors.cjs").createColors(true)[name] : (text2) => text2;
+}
+function joinLines(lines) {
+  const flatten = (nested) => nested.flatMap((line) => Array.isArray(line) ? flatten(line) : typeof line === "string" ? line : []);
+  return flatten(lines).join("\n").replace(/\n{3,}/g, "\n\n").trim();
+}
+function section(title, items, limit = 10, rest = "") {
+  if (items.length === 0) return [];
+  const more = items.length > limit && `  \u2026 and ${items.length - limit} more${rest && ` (${rest})`}`;
+  return ["", bold(title), items.slice(0, limit).map((item) => `  ${item}`), more];
+}
+function command(session, verb, id) {
+  const name = session.agent && session.agent !== session.defaultAgent ? ` --as ${shellWord(session.agent)}` : "";
+  return `foreman ${verb}${id === void 0 ? "" : ` ${shellWord(id)}`}${name}`;
+}
+function nextStep(text2) {
+  return ["", `${bold("Next:")} ${text2}`];
+}
+function warningLines(messages) {
+  return messages.map((message) => `${warn("Warning:")} ${message}`);
+}
+function numbered(criteria, width) {
+  return criteria.map((criterion, at) => `${at + 1}. ${brief(criterion, width)}`);
+}
+function location(path, line) {
+  return line ? `${path}:${line}` : path;
+}
+function unitOf(onBoard2) {
+  return onBoard2 ? "task" : "feature";
+}
+function afterApproval(verb, id, session) {
+  return `a person runs foreman approve ${shellWord(id)}; then ${command(session, verb, id)}`;
+}
+var FORCE_COLOR, NO_COLOR, TERM, isColoured, bold, dim, good, bad, warn;
+var init_style = __esm({
+  "cli/commands/render/style.ts"() {
+    "use strict";
+    init_text();
+    ({ FORCE_COLOR, NO_COLOR, TERM } = process.env);
+    isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && process.stdout.isTTY);
+    bold = painter("bold");
+    dim = painter("dim");
+    good = painter("green");
+    bad = painter("red");
+    warn = painter("yellow");
+  }
+});
+
+// cli/commands/failure.ts
+var failure_exports = {};
+__export(failure_exports, {
+  explainError: () => explainError,
+  failureJson: () => failureJson,
+  reportFailure: () => reportFailure
+});
+function reportFailure(error, json) {
+  if (error instanceof import_commander2.CommanderError && error.exitCode === 0) return;
+  const failure = explainError(error);
+  process.exitCode = EXIT[failure.kind];
+  if (json) print("stdout", formatJson(failureJson(failure)));
+  else print("stderr", `${bad("foreman:")} ${clip(plain(failure.message), 4e3)}
+${plain(failure.remedy)}
+`);
+}
+function failureJson({ kind, code, message, remedy }) {
+  return { error: message, code, remedy, exitCode: EXIT[kind] };
+}
+function explainError(error) {
+  if (error instanceof Failure) return error;
+  if (error instanceof import_commander2.CommanderError) {
+    const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);
+    const isText = error.code === "commander.unknownOption" && /^unknown option '[^=]*\s/.test(message);
+    const renamed = Object.entries(FORMER_VERBS).find(([old]) => message === `unknown command '${old}'`)?.[1];
+    if (renamed) return new Failure("invalid", message, `Did you mean ${renamed}? That is its name now.`);
+    const remedy = isText ? "Put -- before text that starts with a dash, and any flags before that." : suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.";
+    return new Failure("invalid", error.code === "commander.help" ? "No verb was given." : message, remedy);
+  }
+  const code = errorCode(error);
+  if (error instanceof Error && code && "syscall" in error) {
+    return new Failure("unavailable", error.message, systemRemedy(code));
+  }
+  const detail = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
+  return new Failure("unavailable", `Unexpected error: ${detail}`, "This is a bug in foreman. Please report it.");
+}
+function systemRemedy(code) {
+  const isDenied = /EROFS|EPERM/.test(code);
+  if (isDenied && inCodexSandbox()) return LEAVE_THE_SANDBOX;
+  if (isDenied && inClaudesSandbox()) return LEAVE_CLAUDES_SANDBOX;
+  return SYSTEM_REMEDIES[code] ?? "Fix that, then try again.";
+}
+var import_commander2, SYSTEM_REMEDIES;
+var init_failure = __esm({
+  "cli/commands/failure.ts"() {
+    "use strict";
+    import_commander2 = require("./lib-commander.cjs");
+    init_environment();
+    init_errors();
+    init_json();
+    init_text();
+    init_legacy();
+    init_output();
+    init_style();
+    SYSTEM_REMEDIES = {
+      ENOSPC: "The disk is full: free some space, then try again.",
+      EFBIG: "The system allows no file that large: raise `ulimit -f`, then try again.",
+      EDQUOT: "The disk quota is used up: free some space, then try again.",
+      EROFS: "That place is read-only. Inside an agent's sandbox, allow writes to the repository's .git folder.",
+      EACCES: "Check the permissions there, then try again.",
+      EPERM: "Check the permissions there. Inside an agent's sandbox, run foreman outside it."
+    };
+  }
+});
+
+// package.json
+var version;
+var init_package = __esm({
+  "package.json"() {
+    version = "0.12.0";
+  }
+});
+
+// cli/commands/help/examples.ts
+function examplesOf(command3) {
+  return EXAMPLES.filter((example) => `${example} `.startsWith(`${command3} `));
+}
+var START2, EXAMPLES;
+var init_examples = __esm({
+  "cli/commands/help/examples.ts"() {
+    "use strict";
+    START2 = [
+      'foreman init "A shop"',
+      'foreman add cart.total "Add up the cart" --accept "An empty cart costs 0"',
+      "foreman next    # then build it",
+      "foreman done"
+    ];
+    EXAMPLES = `
+foreman next
+foreman next cart.total --dry-run
+foreman note "Rounding is done; discounts are not"
+foreman check
+foreman check --explain "That test was for a feature that is gone"
+foreman done
+foreman done cart.total -m "feat(cart): add up the cart"
+foreman done --pr
+foreman done --adhoc "fix: parse empty keys"
+foreman check --adhoc --base main
+foreman status
+foreman status --quiet
+foreman run --dry-run
+foreman run --pr
+foreman run --max-time 8h --parallel 2
+foreman block -r "Needs a key for the payment service"
+foreman fail -r "The library cannot stream; tried both of its parsers"
+foreman release cart.total
+foreman add cart.total "Add up the cart" --accept "An empty cart costs 0"
+foreman add cart.tax "Add tax" --depends cart.total --run "npm run tax"
+foreman edit cart.tax --accept "Books carry no tax" --priority 1
+foreman deprecate cart.coupons -r "Dropped from the product"
+foreman reopen cart.total -r "Wrong for refunds"
+foreman list --status blocked
+foreman list --module cart --json
+foreman show cart.total
+foreman log cart.total -n 5
+foreman report
+foreman report --markdown --base main
+foreman context
+foreman context --thread discord:123
+foreman playbook next
+foreman impact cart.total
+foreman approve cart.total
+foreman verify
+foreman verify --base origin/main --junit report.xml
+foreman guard --base origin/main
+foreman doctor
+foreman doctor --fix
+foreman project new shop
+foreman project list
+foreman project archive shop
+foreman stream new shop/launch --thread discord:123 --objective "Open in May"
+foreman stream update shop/launch --did "Chose a host" --next "Buy a domain"
+foreman stream list --all
+foreman stream bind shop/launch --thread discord:456
+foreman stream pause shop/launch -r "Waiting for the photos"
+foreman stream resume shop/launch
+foreman stream archive shop/launch
+foreman stream registry
+foreman team add scout --role "Finds the news" --schedule "0 8 * * *"
+foreman team add scout --role executor
+foreman team remove scout
+foreman team list
+foreman team tidy --dry-run
+foreman team schedule
+foreman remember --team "Give prices with tax"
+foreman remember --search prices
+foreman assign TASK-001 robot-builder
+foreman assign TASK-001 --auto
+foreman submit TASK-001 -n "The page is in output/" --as robot-builder
+foreman init "A shop"
+foreman init --layout team
+foreman import prd.json
+foreman import --github --label ready
+foreman scan
+foreman plan "A shop with a cart and a checkout"
+foreman plan --from docs/spec.md
+foreman analyze
+foreman agents
+foreman agents --drill
+foreman agents --drill codex --cases 4
+foreman config reviewers gemini,codex
+foreman config timeouts.review --unset
+foreman config --schema > ai/foreman.schema.json
+foreman tdd strict
+foreman install codex
+foreman uninstall codex
+foreman completion bash >> ~/.bashrc
+foreman completion zsh >> ~/.zshrc    # below compinit
+foreman completion fish > ~/.config/fish/completions/foreman.fish
+`.split("\n");
+  }
+});
+
+// cli/commands/help/help.ts
+function helpText(command3, helper) {
+  if (!command3.parent) return overview(command3, helper);
+  const usage = import_commander3.Help.prototype.formatHelp.call(helper, command3, helper);
+  return [usage, ...helper.formatItemList("Examples:", examples(command3).map(indent), helper)].join("\n");
+}
+function helpJson(command3, helper) {
+  const globalOptions = helper.visibleGlobalOptions(command3).map(describeOption);
+  return `${JSON.stringify({ version: 1, ...describe2(command3, helper), globalOptions }, null, 2)}
+`;
+}
+function overview(program, helper) {
+  const verbs = helper.visibleCommands(program);
+  const verbWidth = helper.longestSubcommandTermLength(program, helper);
+  const flagWidth = helper.longestOptionTermLength(program, helper);
+  const verbLine = (verb) => helper.formatItem(verb.name(), verbWidth, helper.subcommandDescription(verb), helper);
+  const flagLine = (flag2) => helper.formatItem(flag2.flags, flagWidth, flag2.description, helper);
+  const groups = helper.groupItems([...program.commands], verbs, (verb) => verb.helpGroup());
+  return [
+    "Usage: foreman <verb> [options]",
+    "",
+    helper.boxWrap(program.description(), helper.helpWidth ?? 80),
+    "",
+    ...[...groups].flatMap(([heading, members]) => helper.formatItemList(heading, members.map(verbLine), helper)),
+    ...helper.formatItemList("Options:", helper.visibleOptions(program).map(flagLine), helper),
+    ...helper.formatItemList("Examples:", examples(program).map(indent), helper),
+    ...FOOTER
+  ].join("\n");
+}
+function describe2(command3, helper) {
+  return {
+    name: command3.name(),
+    group: command3.helpGroup().replace(/:$/, "") || null,
+    description: command3.description(),
+    arguments: command3.registeredArguments.map(describeArgument),
+    options: helper.visibleOptions(command3).map(describeOption),
+    examples: examples(command3),
+    verbs: helper.visibleCommands(command3).map((verb) => describe2(verb, helper))
+  };
+}
+function describeArgument(argument) {
+  const { required, variadic, argChoices } = argument;
+  return { name: argument.name(), required, variadic, choices: argChoices ?? null };
+}
+function describeOption({ flags, description, mandatory, argChoices, defaultValue }) {
+  return { flags, description, required: mandatory, choices: argChoices ?? null, default: defaultValue ?? null };
+}
+function examples(command3) {
+  return command3.parent ? examplesOf(fullName(command3)) : START2;
+}
+function fullName(command3) {
+  return command3.parent ? `${fullName(command3.parent)} ${command3.name()}` : command3.name();
+}
+function indent(line) {
+  return `  ${line}`;
+}
+var import_commander3, FOOTER;
+var init_help = __esm({
+  "cli/commands/help/help.ts"() {
+    "use strict";
+    import_commander3 = require("./lib-commander.cjs");
+    init_examples();
+    FOOTER = [
+      "`foreman <verb> --help` has a verb's flags and examples.",
+      "Exit codes: 0 done, 1 refused, 2 bad usage or file, 3 could not verify,",
+      "4 nothing can be handed out.",
+      ""
+    ];
+  }
+});
+
+// cli/commands/mask-input.ts
+function maskInput(_program, verb) {
+  if (verb.name() === "remember") return;
+  let found2 = false;
+  const mask = (text2) => {
+    const masked = maskSecrets(text2);
+    found2 ||= masked !== text2;
+    return masked;
+  };
+  for (const name of FREE_TEXT_OPTIONS) {
+    const value = verb.getOptionValue(name);
+    if (typeof value !== "string" && !Array.isArray(value)) continue;
+    const masked = Array.isArray(value) ? value.map(mask) : mask(value);
+    verb.setOptionValueWithSource(name, masked, verb.getOptionValueSource(name) ?? "cli");
+  }
+  for (const [at, argument] of verb.registeredArguments.entries()) {
+    const given = [verb.processedArgs[at] ?? []].flat().join(" ");
+    const masked = FREE_TEXT_ARGUMENTS.includes(argument.name()) ? mask(given) : given;
+    if (masked === given) continue;
+    verb.processedArgs[at] = argument.variadic ? [masked] : masked;
+    verb.args.splice(at, argument.variadic ? verb.args.length : 1, masked);
+  }
+  if (found2) print("stderr", "Warning: what looks like a secret in your text is stored as [hidden].\n");
+  const criteria = ["accept", "run"].flatMap((name) => verb.getOptionValue(name) ?? []);
+  const kindOfSecret = criteria.map((text2) => secretIn(text2)).find(Boolean);
+  if (!kindOfSecret) return;
+  const warning = `a criterion holds ${kindOfSecret}, and is stored as written. Use an environment variable instead.`;
+  print("stderr", `Warning: ${warning}
+`);
+}
+var FREE_TEXT_OPTIONS, FREE_TEXT_ARGUMENTS;
+var init_mask_input = __esm({
+  "cli/commands/mask-input.ts"() {
+    "use strict";
+    init_secrets();
+    init_output();
+    FREE_TEXT_OPTIONS = [
+      ...["reason", "notes", "explain", "message", "adhoc", "description"],
+      ...["objective", "scope", "outOfScope", "reference", "phase", "next", "did", "blocker", "note", "decision", "role"]
+    ];
+    FREE_TEXT_ARGUMENTS = ["text", "goal", "description"];
+  }
+});
+
+// shared:cli/commands/next.ts
+var require_next = __commonJS({
+  "shared:cli/commands/next.ts"(exports2, module2) {
+    module2.exports = require("./core-next.cjs")["cli/commands/next.ts"];
+  }
+});
+
+// shared:cli/commands/note.ts
+var require_note = __commonJS({
+  "shared:cli/commands/note.ts"(exports2, module2) {
+    module2.exports = require("./commands.cjs")["cli/commands/note.ts"];
+  }
+});
+
+// shared:cli/commands/check.ts
+var require_check = __commonJS({
+  "shared:cli/commands/check.ts"(exports2, module2) {
+    module2.exports = require("./commands.cjs")["cli/commands/check.ts"];
+  }
+});
+
+// shared:cli/commands/done.ts
+var require_done = __commonJS({
+  "shared:cli/commands/done.ts"(exports2, module2) {
+    module2.exports = require("./commands.cjs")["cli/commands/done.ts"];
+  }
+});
+
+// cli/project/projects.ts
+var projects_exports = {};
+__export(projects_exports, {
+  backlogsBelow: () => backlogsBelow,
+  projectsNamed: () => projectsNamed,
+  projectsOf: () => projectsOf
+});
+function projectsOf(root) {
+  return [...boardProjects(root), ...streamProjects(root)];
+}
+function projectsNamed(projects, given) {
+  const exact = projects.filter(({ name }) => name === given);
+  return exact.length > 0 ? exact : projects.filter(({ name, format }) => format === "board" && isNameFor(given, name));
+}
+function boardProjects(root) {
+  if (!existsIn(root, PROJECTS) || findOcwsRoot(root) !== root) return [];
+  return ["", "archive"].flatMap(
+    (subfolder) => subfolders(node_path_default.join(root, PROJECTS, subfolder)).filter((name) => name.startsWith("PRJ-")).map((name) => {
+      const folder2 = node_path_default.join(root, PROJECTS, subfolder, name);
+      return { name, folder: folder2, format: "board", archived: subfolder !== "" || isArchivedProject(folder2) };
+    })
+  );
+}
+function streamProjects(root) {
+  const format = "workstreams";
+  const workspaces = existsIn(root, "projects") ? [""] : subfolders(root);
+  const nested = workspaces.flatMap((workspace) => {
+    const parent = node_path_default.join(root, workspace, "projects");
+    return projectsUnder(parent).map((folder2) => {
+      const below = pathFrom(parent, folder2);
+      const name = node_path_default.posix.join(workspace, below.replace(/^archived\//, ""));
+      return { name, folder: folder2, format, archived: below.startsWith("archived/") };
+    });
+  });
+  return ownsStreams(root) ? [{ name: node_path_default.basename(root), folder: root, format, archived: false }, ...nested] : nested;
+}
+function backlogsBelow(root, depth = MAX_DEPTH2) {
+  const entries = unlessSystemError(() => node_fs_default.readdirSync(root, { withFileTypes: true })) ?? [];
+  const names = entries.map(({ name }) => name);
+  const isBoardProject = node_path_default.basename(node_path_default.dirname(root)) === PROJECTS;
+  const isTop = depth === MAX_DEPTH2;
+  if (!isTop && (isBoardProject && isArchivedProject(root) || names.includes(".git") && isLinkedWorktree(root)))
+    return [];
+  const list2 = names.includes("ai") ? listProjectAt(root) : void 0;
+  const own = [
+    list2 && node_fs_default.existsSync(list2.list.file) ? list2 : void 0,
+    names.some((name) => name.toLowerCase() === "tick.md") ? tickProjectAt(root) : void 0
+  ].flatMap((project) => project ?? []);
+  const isCode = !isTop && (names.includes(".git") || names.includes("package.json"));
+  const left = isCode ? Math.min(depth, MAX_DEPTH_IN_CODE) : depth;
+  const skipped = [SYSTEM, ROBOTS, ...isBoardProject ? ["tasks"] : [], ...own.length > 0 ? ["ai"] : []];
+  const below = entries.filter((entry) => left > 0 && entry.isDirectory() && !SKIPPED.test(entry.name) && !skipped.includes(entry.name)).flatMap(({ name }) => backlogsBelow(node_path_default.join(root, name), left - 1));
+  return [...own, ...below];
+}
+function isLinkedWorktree(folder2) {
+  const pointer = unlessSystemError(() => node_fs_default.readFileSync(node_path_default.join(folder2, ".git"), "utf8"));
+  return /[\\/]worktrees[\\/][^\\/]+\s*$/.test(pointer ?? "");
+}
+var MAX_DEPTH2, MAX_DEPTH_IN_CODE, SKIPPED;
+var init_projects = __esm({
+  "cli/project/projects.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_errors();
+    init_files();
+    init_paths();
+    init_ocws();
+    init_workstreams();
+    init_project();
+    MAX_DEPTH2 = 6;
+    MAX_DEPTH_IN_CODE = 2;
+    SKIPPED = /^(\..*|node_modules|vendor|venv|archived?|archived-workstreams|(__)?fixtures(__)?|testdata)$/;
+  }
+});
+
+// cli/system/dates.ts
+var dates_exports = {};
+__export(dates_exports, {
+  dayIn: () => dayIn,
+  daysBefore: () => daysBefore,
+  momentIn: () => momentIn,
+  offsetIn: () => offsetIn,
+  timeIn: () => timeIn
+});
+function offsetIn(zone, moment) {
+  if (zone === void 0) return -moment.getTimezoneOffset();
+  const format = formats.get(zone) ?? new Intl.DateTimeFormat("en", { timeZone: zone, timeZoneName: "longOffset" });
+  formats.set(zone, format);
+  const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(moment)) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
+}
+function timeIn(zone, moment = /* @__PURE__ */ new Date()) {
+  const offset = offsetIn(zone, moment);
+  const clock = new Date(+moment + offset * MINUTE).toISOString();
+  const size = new Date(Math.abs(offset) * MINUTE).toISOString().slice(11, 16);
+  return offset === 0 ? clock : clock.replace("Z", `${offset < 0 ? "-" : "+"}${size}`);
+}
+function dayIn(zone, moment = /* @__PURE__ */ new Date()) {
+  return timeIn(zone, moment).slice(0, 10);
+}
+function momentIn(zone, clock) {
+  const near = clock - offsetIn(zone, new Date(clock)) * MINUTE;
+  return clock - offsetIn(zone, new Date(near)) * MINUTE;
+}
+function daysBefore(day, days) {
+  return new Date(Date.parse(day) - days * 864e5).toISOString().slice(0, 10);
+}
+var MINUTE, formats;
+var init_dates = __esm({
+  "cli/system/dates.ts"() {
+    "use strict";
+    MINUTE = 6e4;
+    formats = /* @__PURE__ */ new Map();
+  }
+});
+
+// cli/system/zone-names.ts
+function zoneNamed(given) {
+  const text2 = given.slice(0, 300).normalize("NFKC").replace(/[−–]/g, "-").replace(/[*`]/g, "").trim();
+  const exact = text2.match(IANA_NAME)?.find(isZone);
+  if (exact) return /^[A-Z].*\/[A-Z]/.test(exact) ? exact : spelled(exact);
+  if (DOUBT.test(text2)) return void 0;
+  const offsets = [...text2.matchAll(OFFSET2)].map(minutesOf);
+  const meanings = meaningsIn(text2.replace(OFFSET2, ","));
+  const fitting = meanings.flat().filter((zone) => offsets.every((offset) => offsetsOf(zone).includes(offset))).filter((zone) => meanings.every((zones) => zones.some((other) => agree(zone, other))));
+  const [first] = fitting;
+  if (first && fitting.every((zone) => agree(zone, first))) return first;
+  if (new Set(offsets).size === 1) return zoneWithOffset(offsets[0] ?? 0);
+  return meanings.length === 0 && /^[a-z]\w{3,}$/i.test(text2) && isZone(text2) ? spelled(text2) : void 0;
+}
+function meaningsIn(text2) {
+  const phrases = text2.split(/[(),;/|—]| -+ | or /).map((part) => {
+    const plain2 = part.toLowerCase().normalize("NFD").replace(new RegExp("\\p{M}", "gu"), "");
+    return plain2.replace(FILLER, "").replace(/[\s_.]+/g, " ").trim();
+  });
+  const words = [...phrases, ...(text2.match(/\b[A-Z]{3,4}\b/g) ?? []).map((word) => word.toLowerCase())];
+  const rows = (table, word) => Object.keys(table).filter((zone) => table[zone]?.split("|").includes(word));
+  const places = (word) => {
+    const listed2 = rows(PLACES, word);
+    if (listed2.length > 0 || word === "" || rows(NAMES2, word).length > 0) return listed2;
+    const ending = `/${word.replaceAll(" ", "_")}`;
+    return Intl.supportedValuesOf("timeZone").filter((zone) => zone.toLowerCase().endsWith(ending));
+  };
+  const names = words.map((word) => rows(NAMES2, word)).sort(([a], [b]) => Number(a === "UTC") - Number(b === "UTC"));
+  return [...words.map(places), ...names].filter((zones) => zones.length > 0);
+}
+function minutesOf([, sign, hours, separator, digits = "0", half]) {
+  const minutes = half ? 30 : separator === "." && digits === "75" ? 45 : Number(digits);
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + minutes);
+}
+function zoneWithOffset(minutes) {
+  const zone = PART_HOURS[minutes] ?? `Etc/GMT${minutes < 0 ? "+" : "-"}${Math.abs(minutes) / 60}`;
+  return isZone(zone) ? zone : void 0;
+}
+function offsetsOf(zone) {
+  return [0, 6].map((month) => offsetIn(zone, new Date((/* @__PURE__ */ new Date()).getFullYear(), month)));
+}
+function agree(one, other) {
+  return one === other || Math.min(...offsetsOf(one)) === Math.min(...offsetsOf(other));
+}
+function isZone(name) {
+  try {
+    offsetIn(name, /* @__PURE__ */ new Date());
+    return true;
+  } catch {
+    return false;
+  }
+}
+function spelled(zone) {
+  return new Intl.DateTimeFormat("en", { timeZone: zone }).resolvedOptions().timeZone;
+}
+var PLACES, NAMES2, PART_HOURS, IANA_NAME, OFFSET2, FILLER, DOUBT;
+var init_zone_names = __esm({
+  "cli/system/zone-names.ts"() {
+    "use strict";
+    init_dates();
+    PLACES = {
+      "Asia/Shanghai": "china|beijing|shenzhen|\u4E2D\u56FD|\u5317\u4EAC|\u4E0A\u6D77",
+      "Asia/Hong_Kong": "\u9999\u6E2F",
+      "Asia/Taipei": "taiwan|\u53F0\u5317|\u53F0\u6E7E|\u53F0\u7063",
+      "Asia/Tokyo": "japan|\u65E5\u672C|\u4E1C\u4EAC|\u6771\u4EAC",
+      "Asia/Seoul": "korea|south korea",
+      "Asia/Kolkata": "india|indian|kolkata|mumbai|delhi|new delhi|bangalore|bengaluru",
+      "Asia/Kathmandu": "nepal|kathmandu",
+      "Asia/Jerusalem": "israel",
+      "Asia/Manila": "philippines|philippine",
+      "Europe/Dublin": "ireland|irish",
+      "Europe/London": "uk|british",
+      "America/Phoenix": "arizona",
+      "America/Sao_Paulo": "brasilia",
+      "Pacific/Honolulu": "hawaii",
+      "Pacific/Auckland": "new zealand"
+    };
+    NAMES2 = {
+      "America/Los_Angeles": "pacific|pt|pst|pdt|\u7F8E\u897F",
+      "America/Denver": "mountain|mt|mst|mdt",
+      "America/Chicago": "central|ct|cst|cdt",
+      "America/New_York": "eastern|et|est|edt|\u7F8E\u4E1C",
+      "America/Anchorage": "alaska|akst|akdt",
+      "America/Halifax": "atlantic|ast|adt",
+      "America/St_Johns": "newfoundland|nst|ndt",
+      "America/Sao_Paulo": "brt",
+      "Pacific/Honolulu": "hst",
+      "Europe/London": "bst",
+      "Europe/Dublin": "ist",
+      "Europe/Berlin": "central european|central europe|cet|cest",
+      "Europe/Athens": "eastern european|eastern europe|eet|eest",
+      "Europe/Moscow": "msk",
+      "Asia/Jerusalem": "ist|idt",
+      "Asia/Riyadh": "ast",
+      "Asia/Dubai": "gulf|gst",
+      "Asia/Karachi": "pkt",
+      "Asia/Kolkata": "ist",
+      "Asia/Bangkok": "ict",
+      "Asia/Jakarta": "wib",
+      "Asia/Shanghai": "cst|\u4E1C\u516B\u533A",
+      // "the eighth zone east"
+      "Asia/Hong_Kong": "hkt",
+      "Asia/Singapore": "sgt",
+      "Asia/Tokyo": "jst",
+      "Asia/Seoul": "kst",
+      "Australia/Perth": "australia|awst",
+      "Australia/Adelaide": "australia|acst|acdt",
+      "Australia/Sydney": "australia|australian eastern|aest|aedt",
+      "Pacific/Auckland": "nzst|nzdt",
+      UTC: "utc|gmt|coordinated universal|greenwich mean"
+    };
+    PART_HOURS = {
+      "-570": "Pacific/Marquesas",
+      "-210": "America/St_Johns",
+      "-150": "America/St_Johns",
+      210: "Asia/Tehran",
+      270: "Asia/Kabul",
+      330: "Asia/Kolkata",
+      345: "Asia/Kathmandu",
+      390: "Asia/Yangon",
+      525: "Australia/Eucla",
+      570: "Australia/Darwin",
+      765: "Pacific/Chatham",
+      825: "Pacific/Chatham"
+    };
+    IANA_NAME = /\b[a-z]+(?:\/[\w+-]+){1,2}/gi;
+    OFFSET2 = /(?:\b(?:UTC|GMT) ?|(?<=^|[(/] ?))([+-]) ?(\d\d?)(?:([:.]?)(\d\d)|\.(5))?(?![\d:]|\.\d| ?[ap]m)/gi;
+    FILLER = /\b(standard|daylight|savings?|summer|time|zone|timezone|usa?)\b|标准|时间|時間|时区/g;
+    DOUBT = /\b(unknown|not)\b|\?|未知/i;
+  }
+});
+
+// cli/project/zone.ts
+var zone_exports = {};
+__export(zone_exports, {
+  userDay: () => userDay,
+  userNow: () => userNow,
+  userToday: () => userToday,
+  userZone: () => userZone,
+  writtenZone: () => writtenZone
+});
+function userZone(folder2) {
+  const written = writtenZone(folder2);
+  return written && zoneNamed(written.text);
+}
+function userToday(folder2) {
+  return dayIn(userZone(folder2));
+}
+function userDay(folder2, stored) {
+  const moment = new Date(stored);
+  return Number.isNaN(+moment) ? stored : dayIn(userZone(folder2), moment);
+}
+function userNow(folder2) {
+  return timeIn(userZone(folder2));
+}
+function writtenZone(folder2) {
+  const hasUser = (each) => existsIn(each, "USER.md");
+  if (!ancestors(folder2).some(hasUser)) return void 0;
+  const home = ancestors(findTeamRoot(folder2) ?? folder2).find(hasUser);
+  if (home === void 0) return void 0;
+  const file = node_path_default.join(home, "USER.md");
+  const text2 = ifReadable(() => readMarkdown(file))?.filledIn(LABELS);
+  return text2 === void 0 ? void 0 : { file, text: text2 };
+}
+var LABELS;
+var init_zone = __esm({
+  "cli/project/zone.ts"() {
+    "use strict";
+    init_node_path();
+    init_dates();
+    init_errors();
+    init_files();
+    init_git();
+    init_file();
+    init_zone_names();
+    init_team();
+    LABELS = ["Timezone", "Time zone", "TZ", "\u65F6\u533A", "\u6642\u5340"];
+  }
+});
+
+// cli/tasks/receipt.ts
+var receipt_exports = {};
+__export(receipt_exports, {
+  approvalSchema: () => approvalSchema,
+  checkResultSchema: () => checkResultSchema,
+  modelCallSchema: () => modelCallSchema,
+  passedOverSchema: () => passedOverSchema,
+  receiptSchema: () => receiptSchema,
+  rejectionSchema: () => rejectionSchema,
+  reviewSchema: () => reviewSchema,
+  reviewerTestSchema: () => reviewerTestSchema
+});
+var z6, checkResultSchema, unrunTestsSchema, findingSchema, trialSchema, reviewerTestSchema, proof, defectSchema, reviewSchema, passedOverSchema, rejectionSchema, approvalSchema, modelCallSchema, receiptSchema;
+var init_receipt = __esm({
+  "cli/tasks/receipt.ts"() {
+    "use strict";
+    z6 = __toESM(require("./lib-zod-mini.cjs"));
+    init_tiers();
+    init_json();
+    checkResultSchema = z6.object({
+      /** `typecheck`, `lint`, `build`, `test`, `e2e`, or `criterion N`. */
+      name: z6.string(),
+      command: z6.string(),
+      durationMs: z6.number(),
+      /** `null` where the output holds no count that foreman can read. */
+      tests: z6.nullable(z6.object({ runner: z6.string(), passed: z6.number(), failed: z6.number(), skipped: z6.number() })),
+      /** The command replaced the full one, and ran only what the change affects. */
+      affected: z6.optional(z6.boolean()),
+      /** Tests that failed and then passed, and tests that failed as the config says they do. */
+      flaky: z6.optional(z6.array(z6.string())),
+      knownFailures: z6.optional(z6.array(z6.string())),
+      /** What the check left in `$FOREMAN_EVIDENCE`. `path` starts at the repository's git folder. */
+      evidence: z6.optional(
+        z6.array(z6.object({ name: z6.string(), path: z6.string(), bytes: z6.number(), sha256: z6.string() }))
+      )
+    });
+    unrunTestsSchema = z6.object({ language: z6.string(), path: z6.string() });
+    findingSchema = z6.object({
+      kind: z6.string(),
+      severity: z6.enum(["block", "notice"]),
+      path: z6.string(),
+      line: z6.optional(z6.number()),
+      message: z6.string(),
+      /** Every case that the message only counts, one in each line. The reviewer gets them all. */
+      details: z6.optional(z6.array(z6.string()))
+    });
+    trialSchema = z6.object({ result: z6.enum(["red", "green", "unknown", "skipped"]), detail: z6.string() });
+    reviewerTestSchema = z6.object({ path: z6.string(), content: z6.string() });
+    proof = { test: z6.optional(z6.nullable(reviewerTestSchema)), testRun: z6.optional(trialSchema) };
+    defectSchema = z6.object({
+      path: z6.string(),
+      line: z6.nullable(z6.number()),
+      kind: z6.string(),
+      input: z6.string(),
+      expected: z6.string(),
+      got: z6.string(),
+      ...proof
+    });
+    reviewSchema = z6.object({
+      reviewer: z6.string(),
+      vendor: z6.string(),
+      model: z6.nullable(z6.string()),
+      /** `null` where the implementer's vendor is unknown. */
+      independent: z6.nullable(z6.boolean()),
+      /** `files`: the change was too large for the prompt, and was handed over whole as files. */
+      delivery: z6.enum(["prompt", "files"]),
+      criteria: z6.array(
+        z6.object({
+          index: z6.number(),
+          met: z6.boolean(),
+          evidence: z6.array(z6.object({ path: z6.string(), line: z6.nullable(z6.number()) })),
+          reason: z6.string(),
+          ...proof
+        })
+      ),
+      vetoes: z6.array(z6.object({ path: z6.string(), reason: z6.string() })),
+      /** Only those that refuse the work. The others have become concerns. */
+      defects: z6.prefault(z6.array(defectSchema), []),
+      concerns: z6.prefault(z6.array(z6.string()), []),
+      /** Verified features whose criteria are no longer true after this change. */
+      contradicts: z6.prefault(z6.array(z6.object({ feature: z6.string(), reason: z6.string() })), []),
+      summary: z6.string(),
+      durationMs: z6.number(),
+      tokens: z6.nullable(z6.number()),
+      costUsd: z6.nullable(z6.number())
+    });
+    passedOverSchema = z6.object({ reviewer: z6.string(), why: z6.string(), detail: z6.string() });
+    rejectionSchema = z6.object({
+      /** The rejected change, as in a receipt. */
+      files: recordOf(z6.nullable(z6.string())),
+      defects: z6.array(defectSchema),
+      /** The red tests of all its rejections so far. */
+      tests: z6.array(reviewerTestSchema)
+    });
+    approvalSchema = z6.object({ by: z6.string(), at: z6.string(), tree: z6.string(), terms: z6.string() });
+    modelCallSchema = z6.object({
+      id: z6.string(),
+      role: z6.enum(["implementer", "reviewer"]),
+      agent: z6.string(),
+      tokens: z6.nullable(z6.number()),
+      costUsd: z6.nullable(z6.number())
+    });
+    receiptSchema = z6.object({
+      version: z6.literal(1),
+      feature: z6.string(),
+      description: z6.string(),
+      verifiedAt: z6.string(),
+      tier: z6.enum(TIERS),
+      criteria: z6.array(z6.object({ text: z6.string(), judgedBy: z6.enum(["command", "reviewer", "unjudged"]) })),
+      /** Git's ids of the judged tree, and of each file that the change touched (`null`: deleted). */
+      tree: z6.string(),
+      files: recordOf(z6.nullable(z6.string())),
+      /** Untracked files that were on disk but neither judged nor committed. */
+      leftOut: z6.array(z6.string()),
+      checks: z6.array(checkResultSchema),
+      /** Present where `allowUnrunTests` let it pass. */
+      unrunTests: z6.optional(z6.array(unrunTestsSchema)),
+      findings: z6.array(findingSchema),
+      explanation: z6.nullable(z6.string()),
+      approval: z6.prefault(z6.nullable(approvalSchema), null),
+      /** The base's tests against the new code, which should pass, and the new tests against the base's code. */
+      replay: z6.prefault(z6.nullable(trialSchema), null),
+      redProof: z6.prefault(z6.nullable(trialSchema), null),
+      implementer: z6.object({ agent: z6.nullable(z6.string()), vendors: z6.array(z6.string()) }),
+      /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
+      independent: z6.nullable(z6.boolean()),
+      /** Set if AGENT_FOREMAN_AGENTS, and not the config, chose the reviewers. */
+      reviewerOrder: z6.optional(z6.object({ names: z6.array(z6.string()), source: z6.string() })),
+      reviews: z6.array(reviewSchema),
+      passedOver: z6.array(passedOverSchema),
+      /** Refused attempts before this one, plus one. */
+      attempts: z6.number(),
+      /** The turns that `foreman run` gave it, and all its reviews, also those that rejected it. */
+      calls: z6.optional(z6.array(modelCallSchema))
+    });
+  }
+});
+
+// cli/tasks/receipts.ts
+var receipts_exports = {};
+__export(receipts_exports, {
+  Receipts: () => Receipts,
+  findReceipt: () => findReceipt,
+  isReceiptOf: () => isReceiptOf,
+  receiptName: () => receiptName
+});
+function receiptName(feature, tier, isInherited = false) {
+  return `${stem(feature.id)}.${digest([feature.acceptance, tier, ...isInherited ? ["inherited"] : []])}.json`;
+}
+function findReceipt(feature, ownTier, exists) {
+  const tier = tierOf(feature, ownTier ?? DEFAULT_TIER);
+  const name = receiptName(feature, tier);
+  if (exists(name)) return { name, tier };
+  return TIERS.filter((each) => tierOf(feature, ownTier ?? each) === each).map((each) => ({ name: receiptName(feature, each, true), tier: each })).findLast((each) => exists(each.name));
+}
+function isReceiptOf(name, id) {
+  return NAME.exec(name)?.[1] === stem(id);
+}
+function stem(id) {
+  return `${slug(id)}.${digest(id).slice(0, 8)}`;
+}
+var NAME, Receipts;
+var init_receipts = __esm({
+  "cli/tasks/receipts.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_config();
+    init_tiers();
+    init_digest();
+    init_files();
+    init_json();
+    init_objects();
+    init_text();
+    init_feature();
+    NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
+    Receipts = class {
+      /** `settings` is read from the project's file when it is first needed, unless it is given. */
+      constructor(project, settings) {
+        this.project = project;
+        this.settings = settings;
+        this.byStem = groupBy(listFolder(project.receipts.file), (name) => NAME.exec(name)?.[1]);
+      }
+      project;
+      settings;
+      byStem;
+      /** Every receipt of a feature, whichever criteria it was given for. */
+      namesFor(id) {
+        return this.byStem.get(stem(id)) ?? [];
+      }
+      get ownTier() {
+        this.settings ??= { ownTier: ownTierOf(readProjectLayer(this.project)) };
+        return this.settings.ownTier;
+      }
+      /** A passing feature's receipt for its current criteria and tier. */
+      find(feature) {
+        const names = feature.status === "passing" ? this.namesFor(feature.id) : [];
+        return names.length > 0 ? findReceipt(feature, this.ownTier, (name) => names.includes(name)) : void 0;
+      }
+      isVerified(feature) {
+        return this.find(feature) !== void 0;
+      }
+      /** The name for a new receipt of a feature that has passed at `tier`. */
+      nameForPass(feature, tier) {
+        return receiptName(feature, tier, tier !== tierOf(feature, this.ownTier ?? DEFAULT_TIER));
+      }
+      async readFor(feature) {
+        const found2 = this.find(feature);
+        return found2 && this.read(found2.name);
+      }
+      async read(name) {
+        const { receiptSchema: receiptSchema2 } = await Promise.resolve().then(() => (init_receipt(), receipt_exports));
+        return readJson(this.file(name), receiptSchema2, `${this.project.receipts.name}/${name}`);
+      }
+      /** Deletes the receipts of features that no longer pass, also if the status was changed by hand. */
+      deleteUnlessPassing(features) {
+        const passing = new Set(features.filter(({ status: status3 }) => status3 === "passing").map(({ id }) => id));
+        for (const { id } of features) {
+          if (!passing.has(id)) for (const name of this.namesFor(id)) node_fs_default.rmSync(this.file(name), { force: true });
+        }
+      }
+      file(name) {
+        return node_path_default.join(this.project.receipts.file, name);
+      }
+    };
+  }
+});
+
+// cli/tasks/stats.ts
+var stats_exports = {};
+__export(stats_exports, {
+  completionOf: () => completionOf,
+  describeStats: () => describeStats,
+  statsOf: () => statsOf
+});
+function statsOf(features, receipts) {
+  const amount = (status3) => features.filter((feature) => feature.status === status3).length;
+  const passing = features.filter(({ status: status3 }) => status3 === "passing");
+  const verified = passing.filter((feature) => receipts.isVerified(feature)).length;
+  return {
+    passing: passing.length,
+    verified,
+    claimed: passing.length - verified,
+    failing: amount("failing"),
+    failed: amount("failed"),
+    needsReview: amount("needs_review"),
+    blocked: amount("blocked"),
+    deprecated: amount("deprecated"),
+    total: features.length
+  };
+}
+function completionOf({ passing, total: total2, deprecated }) {
+  return total2 === deprecated ? 0 : Math.round(100 * passing / (total2 - deprecated));
+}
+function describeStats(stats, unmerged = []) {
+  const [failing = 0, needsReview = 0] = ["failing", "needs_review"].map(
+    (status3) => unmerged.filter((feature) => feature.status === status3).length
+  );
+  const parts = {
+    verified: stats.verified,
+    unverified: stats.claimed,
+    "awaiting merge": failing + needsReview,
+    "to do": stats.failing - failing,
+    "to review": stats.needsReview - needsReview,
+    blocked: stats.blocked,
+    failed: stats.failed,
+    deprecated: stats.deprecated
+  };
+  const shown = Object.entries(parts).flatMap(([label, amount]) => amount > 0 ? `${amount} ${label}` : []);
+  return stats.total === 0 ? "No features yet" : `${stats.passing} of ${stats.total - stats.deprecated} passing: ${shown.join(", ")}`;
+}
+var init_stats = __esm({
+  "cli/tasks/stats.ts"() {
+    "use strict";
   }
 });
 
@@ -4232,25 +5161,6 @@ var init_order = __esm({
   }
 });
 
-// cli/system/dates.ts
-var dates_exports = {};
-__export(dates_exports, {
-  dayOf: () => dayOf,
-  today: () => today
-});
-function dayOf(moment, offset = 0) {
-  return new Date(moment.getTime() - offset * 6e4).toISOString().slice(0, 10);
-}
-function today() {
-  const now = /* @__PURE__ */ new Date();
-  return dayOf(now, now.getTimezoneOffset());
-}
-var init_dates = __esm({
-  "cli/system/dates.ts"() {
-    "use strict";
-  }
-});
-
 // cli/tasks/formats/feature-list/schema.ts
 var schema_exports = {};
 __export(schema_exports, {
@@ -4258,15 +5168,23 @@ __export(schema_exports, {
   isOwnList: () => isOwnList,
   parseList: () => parseList
 });
-function parseList(text4, name) {
-  const value = parseJson(text4, name);
+function parseList(text2, name) {
+  const value = parseJson(text2, name);
   if (isObject(value) && Array.isArray(value.features)) requireFewFeatures(value.features.length, name);
-  if (isOwnList(value)) return validate(value, listSchema, name);
+  if (isOwnList(value)) return withIdsApart(validate(value, listSchema, name));
   throw new Failure(
     "invalid",
     `${name} is not a feature list in foreman's format.`,
     `${IMPORT_IT} If it belongs to something else, move it, or run \`foreman init\` in another folder.`
   );
+}
+function withIdsApart(list2) {
+  const isWhole = (on) => !/\S\s+\S/.test(on) || list2.features.some(({ id }) => id === on);
+  for (const feature of list2.features) {
+    if (!feature.dependsOn.every(isWhole))
+      feature.dependsOn = feature.dependsOn.flatMap((on) => isWhole(on) ? on : on.split(/[\s,]+/).filter(Boolean));
+  }
+  return list2;
 }
 function isOwnList(value) {
   if (!isObject(value) || !Array.isArray(value.features)) return false;
@@ -4274,11 +5192,11 @@ function isOwnList(value) {
   const isOwn = (entry) => isObject(entry) && (hasMetadata && "status" in entry && "acceptance" in entry || "origin" in entry && "version" in entry);
   return value.features.length === 0 || value.features.some(isOwn);
 }
-var z5, IMPORT_IT, tddMode, listSchema;
+var z7, IMPORT_IT, tddMode, listSchema;
 var init_schema = __esm({
   "cli/tasks/formats/feature-list/schema.ts"() {
     "use strict";
-    z5 = __toESM(require("./lib-zod-mini.cjs"));
+    z7 = __toESM(require("./lib-zod-mini.cjs"));
     init_tiers();
     init_errors();
     init_json();
@@ -4286,16 +5204,16 @@ var init_schema = __esm({
     init_objects();
     init_feature();
     IMPORT_IT = "If it is another tool's list, `foreman import` converts it and keeps a backup.";
-    tddMode = z5.pipe(
-      z5.transform((mode) => mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode),
-      z5.enum(TDD_MODES)
+    tddMode = z7.pipe(
+      z7.transform((mode) => mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode),
+      z7.enum(TDD_MODES)
     );
-    listSchema = z5.object({
-      features: z5.array(featureSchema),
-      metadata: z5.object({
-        projectGoal: z5.prefault(z5.string(), ""),
-        updatedAt: z5.optional(z5.string()),
-        tddMode: z5.optional(tddMode)
+    listSchema = z7.object({
+      features: z7.array(featureSchema),
+      metadata: z7.object({
+        projectGoal: z7.prefault(z7.string(), ""),
+        updatedAt: z7.optional(z7.string()),
+        tddMode: z7.optional(tddMode)
       })
     });
   }
@@ -4309,11 +5227,11 @@ function toStored(feature) {
   const optional10 = { ...testRequirements && { testRequirements }, ...e2eTags && { e2eTags } };
   return { ...common, version: 1, origin, supersedes, ...optional10 };
 }
-var z6, jsonFormat, ListEditor;
+var z8, jsonFormat, ListEditor;
 var init_editor = __esm({
   "cli/tasks/formats/feature-list/editor.ts"() {
     "use strict";
-    z6 = __toESM(require("./lib-zod-mini.cjs"));
+    z8 = __toESM(require("./lib-zod-mini.cjs"));
     init_dates();
     init_errors();
     init_json_edit();
@@ -4324,19 +5242,21 @@ var init_editor = __esm({
     init_schema();
     jsonFormat = {
       parse: parseList,
-      editor: (list2) => new ListEditor(list2),
+      editor: (list2, _name, _agent, zone) => new ListEditor(list2, zone),
       showsClaims: false,
       howToAddCommand: (id) => `\`foreman edit ${shellWord(id)} --run <command>\``
     };
     ListEditor = class {
-      text;
-      features;
-      metadata;
-      constructor(list2) {
+      constructor(list2, zone) {
+        this.zone = zone;
         this.text = list2.source.text;
         this.features = list2.features;
         this.metadata = list2.metadata;
       }
+      zone;
+      text;
+      features;
+      metadata;
       get(id) {
         return requireFeature(this.features, id);
       }
@@ -4351,8 +5271,8 @@ var init_editor = __esm({
         return feature;
       }
       /** Notes are dated lines, and are only ever added to. */
-      note(id, text4) {
-        const line = `[${dayOf(/* @__PURE__ */ new Date())}] ${maskSecrets(oneLine(text4))}`;
+      note(id, text2) {
+        const line = `[${dayIn(this.zone)}] ${maskSecrets(oneLine(text2))}`;
         this.set(id, { notes: `${this.get(id).notes.trimEnd()}
 ${line}`.replace(/^\n/, "") });
       }
@@ -4365,7 +5285,7 @@ ${line}`.replace(/^\n/, "") });
         const byPlace = groupBy(added, ({ module: module2 }) => lastOfModule.get(module2) ?? this.features.length - 1);
         const groups = new Map([...byPlace].map(([after, group]) => [after, group.map(toStored)]));
         if (added.length > 0) this.text = insertJson(this.text, ["features"], groups);
-        const parsed = (after) => (groups.get(after) ?? []).map((stored) => z6.parse(featureSchema, stored));
+        const parsed = (after) => (groups.get(after) ?? []).map((stored) => z8.parse(featureSchema, stored));
         const all = [...parsed(-1), ...this.features.flatMap((feature, at) => [feature, ...parsed(at)])];
         for (const [at, feature] of all.entries()) this.features[at] = feature;
       }
@@ -4398,8 +5318,8 @@ function readRows(file) {
   const rows = [];
   let open = [];
   for (const [at, line] of lines.entries()) {
-    const text4 = line.text.replace(/^[\s>]*/, "").replace(BULLET, "").trim();
-    if (text4 === "") continue;
+    const text2 = line.text.replace(/^[\s>]*/, "").replace(BULLET, "").trim();
+    if (text2 === "") continue;
     const last = open.at(-1);
     const isWrapped = last !== void 0 && last.line === lines[at - 1] && new RegExp("^\\p{Ll}", "u").test(line.text);
     if (!isWrapped) open = open.filter((row2) => indentOf2(line) > indentOf2(row2.line) + 1);
@@ -4407,19 +5327,19 @@ function readRows(file) {
     if (row) {
       rows.push(row);
       open.push(row);
-    } else open.at(-1)?.details.push(text4);
+    } else open.at(-1)?.details.push(text2);
   }
   return rows;
 }
-function indentOf2({ text: text4 }) {
-  return (/^[\s>]*/.exec(text4)?.[0] ?? "").replaceAll("	", "    ").length;
+function indentOf2({ text: text2 }) {
+  return (/^[\s>]*/.exec(text2)?.[0] ?? "").replaceAll("	", "    ").length;
 }
 function rowOn(line, parent) {
-  const [, lead = "", inside2 = "", text4] = ROW.exec(line.text) ?? [];
-  if (text4 === void 0) return void 0;
+  const [, lead = "", inside2 = "", text2] = ROW.exec(line.text) ?? [];
+  if (text2 === void 0) return void 0;
   const [start, mark] = [line.start + lead.length, inside2.trim()];
   const box = { start, end: start + inside2.length };
-  return { line, box, mark, isTicked: mark.toLowerCase() === "x", text: text4.trim(), parent, details: [] };
+  return { line, box, mark, isTicked: mark.toLowerCase() === "x", text: text2.trim(), parent, details: [] };
 }
 var ROW;
 var init_checklist = __esm({
@@ -4454,7 +5374,7 @@ function checklistRows(file) {
     const [, before = row.text, stream, after = ""] = POINTER.exec(row.text) ?? [];
     const under = headed.findLast(({ start, end: end2 }) => start < line.start && line.start < end2)?.state ?? "todo";
     const state = row.isTicked ? "done" : row.mark === "" ? under : row.mark === "-" ? "doing" : "todo";
-    const isBelow = (next4) => next4 !== void 0 && /^\s+\S/.test(next4.text) && indentOf2(next4) > indentOf2(line);
+    const isBelow = (next) => next !== void 0 && /^\s+\S/.test(next.text) && indentOf2(next) > indentOf2(line);
     for (end = at + 1; isBelow(lines[end]); ) end++;
     const title = (before.trimEnd() + after).trim();
     return { line, box: row.box, below: lines.slice(at + 1, end), title, state, stream };
@@ -4466,8 +5386,8 @@ function isChecklist(file) {
   if (hasTasks || frontMatter && file.field(["next_id", "schema_version"], frontMatter)) return false;
   return hasStateHeadings(file) || checklistRows(file).length > 0;
 }
-function addRow(file, title, folder) {
-  return addUnderHeading(file, "todo", [`- [ ] ${inline(title)} (\`${folder}\`)`]);
+function addRow(file, title, folder2) {
+  return addUnderHeading(file, "todo", [`- [ ] ${inline(title)} (\`${folder2}\`)`]);
 }
 function addRowLines(file, title, items) {
   const lines = [`- [ ] ${title}`, ...items.map((item) => `  ${item}`)];
@@ -4484,29 +5404,29 @@ function moveRow(file, row, state) {
   const above = file.outline.lines.findLast(({ start }) => start < row.line.start);
   const gap = above?.text === "" && !later[below.length]?.text ? [above] : [];
   const rest = [...gap, row.line, ...below].reduceRight((each, line) => each.removeLine(line), file);
-  const marked = row.line.text.replace(/\[.*?\]/, `[${STATES[state].mark}]`);
+  const marked = row.line.text.replace(/\[.*?\]/, `[${STATES2[state].mark}]`);
   const indent2 = marked.length - marked.trimStart().length;
-  const moved = [marked, ...below.map(({ text: text4 }) => text4)].map((text4) => text4.replace(RegExp(`^\\s{0,${indent2}}`), ""));
+  const moved = [marked, ...below.map(({ text: text2 }) => text2)].map((text2) => text2.replace(RegExp(`^\\s{0,${indent2}}`), ""));
   return addUnderHeading(rest, state, moved);
 }
 function addUnderHeading(file, state, lines) {
-  const section2 = file.section(STATES[state].heading);
+  const section2 = file.section(STATES2[state].heading);
   if (section2) return file.addLines(section2, lines);
   const like = file.outline.sections.find(stateOf) ?? file.outline.sections[0];
-  const title = STATES[state][isChinese(like?.title ?? "") ? "zh" : "en"];
+  const title = STATES2[state][isChinese(like?.title ?? "") ? "zh" : "en"];
   return file.append(["", `${"#".repeat(Math.max(2, like?.level ?? 2))} ${title}`, ...lines]);
 }
 function stateOf({ key }) {
-  return Object.keys(STATES).find((state) => STATES[state].heading.test(key));
+  return Object.keys(STATES2).find((state) => STATES2[state].heading.test(key));
 }
-var STATES, POINTER;
+var STATES2, POINTER;
 var init_checklist2 = __esm({
   "cli/tasks/formats/tick/checklist.ts"() {
     "use strict";
     init_checklist();
     init_values();
     init_text();
-    STATES = {
+    STATES2 = {
       todo: { mark: " ", en: "To do", zh: "\u5F85\u529E", heading: new RegExp("^\\P{L}*(to ?do|backlog|\u5F85\u529E)", "u") },
       doing: { mark: "-", en: "In progress", zh: "\u8FDB\u884C\u4E2D", heading: new RegExp("^\\P{L}*(in progress|doing|\u8FDB\u884C\u4E2D)", "u") },
       waiting: { mark: " ", en: "Waiting", zh: "\u7B49\u5F85\u4E2D", heading: new RegExp("^\\P{L}*(waiting|blocked|paused|\u7B49\u5F85)", "u") },
@@ -4517,19 +5437,19 @@ var init_checklist2 = __esm({
 });
 
 // cli/tasks/formats/tick/task.ts
-function stateOf2(text4 = "") {
-  const key = labelKey(text4).replace(new RegExp("^\\P{L}+", "u"), "");
+function stateOf2(text2 = "") {
+  const key = labelKey(text2).replace(new RegExp("^\\P{L}+", "u"), "");
   return STATE_WORDS.find(([, words]) => words.test(key))?.[0] ?? "todo";
 }
-function priorityOf(text4 = "") {
-  const level = /\bP([0-3])\b/i.exec(text4)?.[1];
-  return level ? PRIORITIES[Number(level)] : PRIORITIES.find((word) => text4.toLowerCase().includes(word));
+function priorityOf(text2 = "") {
+  const level = /\bP([0-3])\b/i.exec(text2)?.[1];
+  return level ? PRIORITIES[Number(level)] : PRIORITIES.find((word) => text2.toLowerCase().includes(word));
 }
-function holderOf(text4 = "") {
-  return meansNone(text4) || /^unassigned$/i.test(text4) ? void 0 : text4;
+function holderOf(text2 = "") {
+  return meansNone(text2) || /^unassigned$/i.test(text2) ? void 0 : text2;
 }
-function itemsOf(text4) {
-  return text4.split(/[,，、\n[\]]/).map((item) => itemText(item.trim()).replace(/^#/, "")).filter((item) => !meansNone(item));
+function itemsOf(text2) {
+  return text2.split(/[,，、\n[\]]/).map((item) => itemText(item.trim()).replace(/^#/, "")).filter((item) => !meansNone(item));
 }
 var PRIORITIES, STATE_WORDS;
 var init_task = __esm({
@@ -4554,7 +5474,7 @@ function plainTags(board, entry) {
   return listed(board, ["tags"], entry);
 }
 function quotedLines(board, entry) {
-  return board.body(entry).flatMap(({ text: text4 }) => /^\s*> ?(.*)/.exec(text4)?.[1] ?? []);
+  return board.body(entry).flatMap(({ text: text2 }) => /^\s*> ?(.*)/.exec(text2)?.[1] ?? []);
 }
 function freeFormTask(board, entry) {
   const fields = plainFields(board, entry);
@@ -4595,12 +5515,12 @@ function withClaimant(board, task, name) {
   const status3 = task.dialect === "untitled" && board.field(["status"], task.spans.whole);
   return status3 && name ? board.addField(status3, "claimed_by", name) : board;
 }
-function withNote(board, task, note2) {
+function withNote(board, task, note) {
   const lines = board.linesIn(task.spans.whole);
   const indent2 = /^\s*/.exec(lines[0]?.text ?? "")?.[0];
-  if (task.dialect === "checklist") return board.insertAfter(lines.at(-1), [`${indent2}  - ${inline(note2)}`]);
-  const last = lines.findLast(({ text: text4 }) => !/^\s*(-{3,}\s*)?$/.test(text4));
-  return board.insertAfter(last, ["", inline(note2)]);
+  if (task.dialect === "checklist") return board.insertAfter(lines.at(-1), [`${indent2}  - ${inline(note)}`]);
+  const last = lines.findLast(({ text: text2 }) => !/^\s*(-{3,}\s*)?$/.test(text2));
+  return board.insertAfter(last, ["", inline(note)]);
 }
 function plainFields(board, entry) {
   const state = board.field(["status"], entry);
@@ -4619,7 +5539,7 @@ function plainFields(board, entry) {
 }
 function listed(board, labels, within) {
   const field = board.field(labels, within);
-  return field ? itemsOf([field.value, ...field.below.map(({ text: text4 }) => text4)].join("\n")) : [];
+  return field ? itemsOf([field.value, ...field.below.map(({ text: text2 }) => text2)].join("\n")) : [];
 }
 function withRowState(board, { spans }, state) {
   if (spans.state && state !== "waiting" && !hasStateHeadings(board)) {
@@ -4664,14 +5584,14 @@ __export(yaml_exports, {
 function loadYaml() {
   return require("./lib-yaml.cjs");
 }
-function parseYaml(text4, schema) {
-  const isTooLong = text4.length > MB;
+function parseYaml(text2, schema) {
+  const isTooLong = text2.length > MB;
   const options = { ...schema && { schema }, logLevel: "error", prettyErrors: false, uniqueKeys: false };
-  const document = loadYaml().parseDocument(isTooLong ? "" : text4, options);
+  const document = loadYaml().parseDocument(isTooLong ? "" : text2, options);
   if (isTooLong) return { document, fault: "it is over the limit of 1 MB" };
   const [error] = document.errors;
   if (!error) return { document, fault: shapeFault(document) };
-  return { document, fault: `${error.message} at line ${text4.slice(0, error.pos[0]).split("\n").length}` };
+  return { document, fault: `${error.message} at line ${text2.slice(0, error.pos[0]).split("\n").length}` };
 }
 function shapeFault(document) {
   const { isCollection, isPair, isScalar, visit } = loadYaml();
@@ -4698,7 +5618,7 @@ function structuredTask(board, entry, data) {
   const yaml = yamlIn(board, data);
   const { values, fault } = plainValues(yaml) ?? parsedValues(yaml);
   const [status3, priority, holder, tags, dependsOn] = values;
-  const onBoard3 = (span) => span && { start: data.start + span.start, end: data.start + span.end };
+  const onBoard2 = (span) => span && { start: data.start + span.start, end: data.start + span.end };
   return {
     dialect: "structured",
     id: entry.id,
@@ -4709,12 +5629,12 @@ function structuredTask(board, entry, data) {
     holder: holderOf(holder?.items[0]),
     claimant: holderOf(holder?.items[0]),
     tags: itemsOf(tags?.items.join("\n") ?? ""),
-    dependsOn: itemsOf(dependsOn?.items.join("\n").replace(/(?<=-\d+) +(?=[A-Z][A-Z\d]*-\d)/g, "\n") ?? ""),
+    dependsOn: itemsOf(dependsOn?.items.join("\n").replace(/(?<=-\d+)[\s;；]+(?=[A-Z][A-Z\d]*-\d)/g, "\n") ?? ""),
     fault,
     spans: {
       whole: { start: entry.start, end: entry.end },
-      state: onBoard3(status3?.span),
-      holder: onBoard3(holder?.span),
+      state: onBoard2(status3?.span),
+      holder: onBoard2(holder?.span),
       data
     }
   };
@@ -4729,9 +5649,9 @@ function readHistory(board, data, { thorough = false } = {}) {
   const { document, fault } = parseYaml(yaml.replaceAll("\r\n", "\n"), "failsafe");
   const history = document.get("history");
   const notes = (isSeq(history) ? history.items.filter(isMap) : []).flatMap((event) => {
-    const [ts, note2] = [event.get("ts"), event.get("note")];
+    const [ts, note] = [event.get("ts"), event.get("note")];
     const day = /^\d{4}-\d\d-\d\d/.exec(String(ts))?.[0];
-    return typeof note2 === "string" && note2 ? `${day ? `[${day}] ` : ""}${oneLine(note2)}` : [];
+    return typeof note === "string" && note ? `${day ? `[${day}] ` : ""}${oneLine(note)}` : [];
   });
   return { notes, isValid: !fault };
 }
@@ -4769,8 +5689,8 @@ function editAgentRow(board, name, id, isWorking, now) {
 }
 function historyLines(event, indent2 = "  ") {
   return Object.entries(event).filter(([, value]) => value !== void 0).map(([key, value], at) => {
-    const text4 = key === "who" || key === "note" ? quoted(value) : value;
-    return `${indent2}${at === 0 ? "-" : " "} ${key}: ${text4}`;
+    const text2 = key === "who" || key === "note" ? quoted(value) : value;
+    return `${indent2}${at === 0 ? "-" : " "} ${key}: ${text2}`;
   });
 }
 function yamlIn(board, data) {
@@ -4788,9 +5708,9 @@ function plainValues(yaml) {
 function rawValue(yaml, key) {
   const match = new RegExp(`^${key}:(.*(?:\\r?\\n(?:[ \\t#-].*)?)*)`, "m").exec(yaml);
   if (!match) return void 0;
-  const text4 = match[1]?.trim() ?? "";
-  const start = yaml.indexOf(text4, match.index + key.length);
-  return { text: text4, span: { start, end: start + text4.length } };
+  const text2 = match[1]?.trim() ?? "";
+  const start = yaml.indexOf(text2, match.index + key.length);
+  return { text: text2, span: { start, end: start + text2.length } };
 }
 function parsedValues(yaml) {
   const { isScalar, isSeq } = loadYaml();
@@ -4810,8 +5730,8 @@ function withValue(yaml, key, value) {
   const pattern = new RegExp(`^${key}:(?:([ \\t]+)("[^"\\r\\n]*"|'[^'\\r\\n]*'|[^\\s#]+(?:[ \\t]+[^\\s#]+)*))?`, "m");
   if (!pattern.test(yaml)) return void 0;
   return yaml.replace(pattern, (_, gap = " ", old = "") => {
-    const quote2 = /^(null$|")/.test(value) ? "" : /^["']/.exec(old)?.[0] ?? "";
-    return `${key}:${gap}${quote2}${value}${quote2}`;
+    const quote = /^(null$|")/.test(value) ? "" : /^["']/.exec(old)?.[0] ?? "";
+    return `${key}:${gap}${quote}${value}${quote}`;
   });
 }
 function withEvent(yaml, event, eol) {
@@ -4881,7 +5801,7 @@ function rowTask({ line, box, below, title, state, stream }) {
   return {
     dialect: "checklist",
     title,
-    description: below.map(({ text: text4 }) => text4).join("\n"),
+    description: below.map(({ text: text2 }) => text2).join("\n"),
     state: ROW_STATES[state],
     tags: stream ? [stream] : [],
     dependsOn: [],
@@ -4894,12 +5814,12 @@ function entriesOf(board) {
     return id && section2.level > 1 ? { ...section2, id, caption } : [];
   });
   const { fences } = board.outline;
-  let next4 = 0;
+  let next = 0;
   return headed.map((entry, at) => {
     const end = Math.min(entry.end, headed[at + 1]?.start ?? entry.end);
-    const first = next4;
-    while ((fences[next4]?.start ?? end) < end) next4++;
-    const fence = fences.slice(first, next4).find((each) => each.start > entry.start && holdsTask(board, each));
+    const first = next;
+    while ((fences[next]?.start ?? end) < end) next++;
+    const fence = fences.slice(first, next).find((each) => each.start > entry.start && holdsTask(board, each));
     const hasOwnFields = fence && board.field(/^status$/, { start: entry.start, end: fence.start });
     return { ...entry, end, data: hasOwnFields ? void 0 : fence };
   });
@@ -4908,7 +5828,7 @@ function holdsTask(board, { language, start, end }) {
   return /^ya?ml$/.test(language) && /^(id|status):/m.test(board.text.slice(start, end));
 }
 function featureOf(board, task) {
-  const lines = board.linesIn(task.spans.whole).map(({ text: text4 }) => text4);
+  const lines = board.linesIn(task.spans.whole).map(({ text: text2 }) => text2);
   const criteria = criteriaAmong(lines.slice(1));
   const prose = task.description.split("\n").filter((line) => !NOTE.test(line));
   const description = task.title || idOf(task);
@@ -4987,7 +5907,7 @@ function withTask(board, feature, created) {
   const { id, description, acceptance, tags, dependsOn } = feature;
   const dialect = dialectOf(board);
   const title = inline(description);
-  const boxes = acceptance.filter((text4) => text4 !== description).map((text4) => `- [ ] ${inline(text4)}`);
+  const boxes = acceptance.filter((text2) => text2 !== description).map((text2) => `- [ ] ${inline(text2)}`);
   if (dialect === "checklist") {
     if (tags.length + dependsOn.length === 0) return addRowLines(board, title, boxes);
     throw new Failure("invalid", "A checklist has no place for tags, a tier or dependencies.", "Leave them out.");
@@ -5036,8 +5956,8 @@ function withTask(board, feature, created) {
     ]
   };
   const added = placedAfter(board, last, bodies[dialect]);
-  const next4 = Math.max(Number(setting2(board, "next_id")) || 1, Number(ID.exec(id)?.[2]) + 1);
-  return editFrontMatter(added, "next_id", String(next4));
+  const next = Math.max(Number(setting2(board, "next_id")) || 1, Number(ID.exec(id)?.[2]) + 1);
+  return editFrontMatter(added, "next_id", String(next));
 }
 function placedAfter(board, last, lines) {
   const end = last?.spans.whole.end ?? board.section(["tasks"])?.end ?? board.text.length;
@@ -5066,14 +5986,27 @@ var init_new_task = __esm({
 });
 
 // cli/tasks/formats/tick/editor.ts
+var editor_exports = {};
+__export(editor_exports, {
+  parseTick: () => parseTick,
+  tickFormat: () => tickFormat
+});
+function parseTick(board, name) {
+  if (/^<{7} /m.test(board.text) && /^>{7} /m.test(board.text))
+    throw new Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
+  const features = featuresOn(board);
+  requireFewFeatures(features.length, name);
+  return { features, metadata: { projectGoal: goalOf(board) } };
+}
 function requirementsOf({ id, description, acceptance, dependsOn, tags }) {
   return JSON.stringify([id, description, acceptance, dependsOn, tags]);
 }
-var import_node_util, MOVES, tickFormat, BoardEditor;
+var import_node_util, MOVES2, tickFormat, BoardEditor;
 var init_editor2 = __esm({
   "cli/tasks/formats/tick/editor.ts"() {
     "use strict";
     import_node_util = require("node:util");
+    init_dates();
     init_errors();
     init_limits();
     init_markdown();
@@ -5085,7 +6018,7 @@ var init_editor2 = __esm({
     init_new_task();
     init_plain();
     init_structured();
-    MOVES = {
+    MOVES2 = {
       passing: { to: "done", action: "completed" },
       failing: { to: "todo", action: "reopened" },
       needs_review: { to: "review", action: "updated" },
@@ -5093,22 +6026,15 @@ var init_editor2 = __esm({
       failed: { to: "blocked", action: "blocked" }
     };
     tickFormat = {
-      parse(text4, name) {
-        if (/^<{7} /m.test(text4) && /^>{7} /m.test(text4)) {
-          throw new Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
-        }
-        const board = new Markdown(text4);
-        const features = featuresOn(board);
-        requireFewFeatures(features.length, name);
-        return { features, metadata: { projectGoal: goalOf(board) } };
-      },
-      editor: (list2, name, agent) => new BoardEditor(list2, name, agent),
+      parse: (text2, name) => parseTick(new Markdown(text2), name),
+      editor: (list2, name, agent, zone) => new BoardEditor(list2, name, agent, zone),
       showsClaims: true,
       howToAddCommand: (_, name) => `in ${name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`
     };
     BoardEditor = class {
-      constructor(list2, name, agent = ANONYMOUS) {
+      constructor(list2, name, agent = ANONYMOUS, zone) {
         this.name = name;
+        this.zone = zone;
         this.board = new Markdown(list2.source.text);
         this.parsed = list2.features;
         this.metadata = list2.metadata;
@@ -5116,6 +6042,7 @@ var init_editor2 = __esm({
         this.who = registeredName(this.board, agent) ?? agent.replace(/^@?/, "@");
       }
       name;
+      zone;
       metadata;
       board;
       parsed;
@@ -5141,18 +6068,18 @@ var init_editor2 = __esm({
         const added = notes?.slice(before.notes.length).split("\n").filter(Boolean) ?? [];
         for (const line of added) this.note(id, line.replace(/^\[[\d-]+\] /, ""));
         if (status3 !== void 0 && status3 !== before.status) {
-          const move3 = MOVES[status3];
-          if (!move3) throw this.cannotEdit(`${this.name} has no state for a task that is ${status3}.`);
-          this.move(id, move3.to, move3.action);
+          const move = MOVES2[status3];
+          if (!move) throw this.cannotEdit(`${this.name} has no state for a task that is ${status3}.`);
+          this.move(id, move.to, move.action);
           if (status3 === "passing") this.unblockAfter(id);
         }
         return this.get(id);
       }
-      note(id, text4) {
+      note(id, text2) {
         const task = this.task(this.get(id).id);
-        const note2 = maskSecrets(oneLine(text4));
-        if (task.spans.data) this.record(task, {}, { action: "commented", note: note2 });
-        else this.update(withNote(this.board, task, `[${this.now.slice(0, 10)}] ${note2}`));
+        const note = maskSecrets(oneLine(text2));
+        if (task.spans.data) this.record(task, {}, { action: "commented", note });
+        else this.update(withNote(this.board, task, `[${dayIn(this.zone)}] ${note}`));
       }
       claim(id) {
         const { state, claimant } = this.task(id);
@@ -5199,9 +6126,9 @@ var init_editor2 = __esm({
         if (worker) this.update(editAgentRow(this.board, worker, id, claimant !== void 0, this.now));
       }
       unblockAfter(id) {
-        const done2 = new Set(this.features.filter(({ status: status3 }) => status3 === "passing").map((each) => each.id));
+        const done = new Set(this.features.filter(({ status: status3 }) => status3 === "passing").map((each) => each.id));
         for (const { id: other, status: status3, dependsOn } of this.features) {
-          const isFreed = status3 === "blocked" && dependsOn.includes(id) && dependsOn.every((each) => done2.has(each));
+          const isFreed = status3 === "blocked" && dependsOn.includes(id) && dependsOn.every((each) => done.has(each));
           if (isFreed) this.move(other, "todo", "unblocked");
         }
       }
@@ -5242,8 +6169,8 @@ __export(format_exports, {
 function formatOf({ format }) {
   return FORMATS[format];
 }
-function parseBacklog(project, text4, name = project.list.name) {
-  return formatOf(project).parse(text4.replace(/^\ufeff/, ""), name);
+function parseBacklog(project, text2, name = project.list.name) {
+  return formatOf(project).parse(text2.replace(/^\ufeff/, ""), name);
 }
 var FORMATS;
 var init_format = __esm({
@@ -5269,14 +6196,14 @@ function keptPlaces(project) {
 function keepLastGood(project) {
   for (const place of keptPlaces(project)) {
     const [now, kept] = [place.file, lastGoodFile(project, place)].map(
-      (file) => unlessMissing(() => import_node_fs.default.readFileSync(file))
+      (file) => unlessMissing(() => node_fs_default.readFileSync(file))
     );
-    if (!now) import_node_fs.default.rmSync(lastGoodFile(project, place), { force: true });
+    if (!now) node_fs_default.rmSync(lastGoodFile(project, place), { force: true });
     else if (!kept?.equals(now)) writeFile(lastGoodFile(project, place), now.toString("utf8"));
   }
 }
 function hasLastGood(project) {
-  if (import_node_fs.default.existsSync(lastGoodFile(project, project.list))) return true;
+  if (node_fs_default.existsSync(lastGoodFile(project, project.list))) return true;
   if (!project.repository) return false;
   const committed = tryGit(project.root, ["cat-file", "blob", `HEAD:./${project.list.name}`]);
   return succeeds(() => parseList(committed?.replace(/^\ufeff/, "") ?? "", project.list.name));
@@ -5288,24 +6215,24 @@ function restoreLastGood(project) {
     }
     const setAside = setListAside(project);
     const missing = keptPlaces(project).filter(
-      (place) => !import_node_fs.default.existsSync(place.file) && import_node_fs.default.existsSync(lastGoodFile(project, place))
+      (place) => !node_fs_default.existsSync(place.file) && node_fs_default.existsSync(lastGoodFile(project, place))
     );
-    for (const place of missing) writeFile(place.file, import_node_fs.default.readFileSync(lastGoodFile(project, place), "utf8"));
+    for (const place of missing) writeFile(place.file, node_fs_default.readFileSync(lastGoodFile(project, place), "utf8"));
     return { restored: [...missing.map(({ name }) => name), ...restoreCommitted(project)], setAside };
   });
 }
 function setListAside(project) {
-  if (!import_node_fs.default.existsSync(project.list.file)) return void 0;
-  const backup = import_node_path.default.join(project.local, `feature_list.${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}.json`);
-  import_node_fs.default.mkdirSync(project.local, { recursive: true });
-  import_node_fs.default.copyFileSync(project.list.file, backup);
-  import_node_fs.default.rmSync(project.list.file);
+  if (!node_fs_default.existsSync(project.list.file)) return void 0;
+  const backup = node_path_default.join(project.local, `feature_list.${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}.json`);
+  node_fs_default.mkdirSync(project.local, { recursive: true });
+  node_fs_default.copyFileSync(project.list.file, backup);
+  node_fs_default.rmSync(project.list.file);
   return backup;
 }
 function restoreCommitted({ root, repository }) {
   if (!repository || !resolveCommit(root)) return [];
   const committed = gitList(root, ["ls-tree", "-r", "-z", "--name-only", "HEAD", "--", "ai"]);
-  const missing = committed.filter((name) => !import_node_fs.default.existsSync(import_node_path.default.join(root, name)));
+  const missing = committed.filter((name) => !node_fs_default.existsSync(node_path_default.join(root, name)));
   if (missing.length > 0) {
     git(root, ["restore", "--source=HEAD", "--pathspec-from-file=-", "--pathspec-file-nul"], {
       input: missing.join("\0")
@@ -5356,8 +6283,8 @@ function featuresIfReadable(project) {
 }
 function featuresAt(repository, tree, project) {
   const list2 = `${tree}:${project.prefix}${project.list.name}`;
-  const text4 = tryGit(repository.top, ["cat-file", "blob", list2], { about: [tree] });
-  return unlessFailure(() => text4 === void 0 ? [] : parseBacklog(project, text4).features) ?? [];
+  const text2 = tryGit(repository.top, ["cat-file", "blob", list2], { about: [tree] });
+  return unlessFailure(() => text2 === void 0 ? [] : parseBacklog(project, text2).features) ?? [];
 }
 function isConflict(error) {
   return error instanceof Failure && error.code === "merge-conflict";
@@ -5371,208 +6298,6 @@ var init_read_list = __esm({
     init_format();
     init_last_good();
     init_schema();
-  }
-});
-
-// cli/tasks/receipt.ts
-var receipt_exports = {};
-__export(receipt_exports, {
-  approvalSchema: () => approvalSchema,
-  checkResultSchema: () => checkResultSchema,
-  defectSchema: () => defectSchema,
-  modelCallSchema: () => modelCallSchema,
-  passedOverSchema: () => passedOverSchema,
-  receiptSchema: () => receiptSchema,
-  rejectionSchema: () => rejectionSchema,
-  reviewSchema: () => reviewSchema,
-  reviewerTestSchema: () => reviewerTestSchema
-});
-var z7, checkResultSchema, unrunTestsSchema, findingSchema, trialSchema, reviewerTestSchema, proof, defectSchema, reviewSchema, passedOverSchema, rejectionSchema, approvalSchema, modelCallSchema, receiptSchema;
-var init_receipt = __esm({
-  "cli/tasks/receipt.ts"() {
-    "use strict";
-    z7 = __toESM(require("./lib-zod-mini.cjs"));
-    init_tiers();
-    init_json();
-    checkResultSchema = z7.object({
-      /** `typecheck`, `lint`, `build`, `test`, `e2e`, or `criterion N`. */
-      name: z7.string(),
-      command: z7.string(),
-      durationMs: z7.number(),
-      /** `null` where the output holds no count that foreman can read. */
-      tests: z7.nullable(z7.object({ runner: z7.string(), passed: z7.number(), failed: z7.number(), skipped: z7.number() })),
-      /** The command replaced the full one, and ran only what the change affects. */
-      affected: z7.optional(z7.boolean()),
-      /** Tests that failed and then passed, and tests that failed as the config says they do. */
-      flaky: z7.optional(z7.array(z7.string())),
-      knownFailures: z7.optional(z7.array(z7.string())),
-      /** What the check left in `$FOREMAN_EVIDENCE`. `path` starts at the repository's git folder. */
-      evidence: z7.optional(
-        z7.array(z7.object({ name: z7.string(), path: z7.string(), bytes: z7.number(), sha256: z7.string() }))
-      )
-    });
-    unrunTestsSchema = z7.object({ language: z7.string(), path: z7.string() });
-    findingSchema = z7.object({
-      kind: z7.string(),
-      severity: z7.enum(["block", "notice"]),
-      path: z7.string(),
-      line: z7.optional(z7.number()),
-      message: z7.string(),
-      /** Every case that the message only counts, one in each line. The reviewer gets them all. */
-      details: z7.optional(z7.array(z7.string()))
-    });
-    trialSchema = z7.object({ result: z7.enum(["red", "green", "unknown", "skipped"]), detail: z7.string() });
-    reviewerTestSchema = z7.object({ path: z7.string(), content: z7.string() });
-    proof = { test: z7.optional(z7.nullable(reviewerTestSchema)), testRun: z7.optional(trialSchema) };
-    defectSchema = z7.object({
-      path: z7.string(),
-      line: z7.nullable(z7.number()),
-      kind: z7.string(),
-      input: z7.string(),
-      expected: z7.string(),
-      got: z7.string(),
-      ...proof
-    });
-    reviewSchema = z7.object({
-      reviewer: z7.string(),
-      vendor: z7.string(),
-      model: z7.nullable(z7.string()),
-      /** `null` where the implementer's vendor is unknown. */
-      independent: z7.nullable(z7.boolean()),
-      /** `files`: the change was too large for the prompt, and was handed over whole as files. */
-      delivery: z7.enum(["prompt", "files"]),
-      criteria: z7.array(
-        z7.object({
-          index: z7.number(),
-          met: z7.boolean(),
-          evidence: z7.array(z7.object({ path: z7.string(), line: z7.nullable(z7.number()) })),
-          reason: z7.string(),
-          ...proof
-        })
-      ),
-      vetoes: z7.array(z7.object({ path: z7.string(), reason: z7.string() })),
-      /** Only those that refuse the work. The others have become concerns. */
-      defects: z7.prefault(z7.array(defectSchema), []),
-      concerns: z7.prefault(z7.array(z7.string()), []),
-      /** Verified features whose criteria are no longer true after this change. */
-      contradicts: z7.prefault(z7.array(z7.object({ feature: z7.string(), reason: z7.string() })), []),
-      summary: z7.string(),
-      durationMs: z7.number(),
-      tokens: z7.nullable(z7.number()),
-      costUsd: z7.nullable(z7.number())
-    });
-    passedOverSchema = z7.object({ reviewer: z7.string(), why: z7.string(), detail: z7.string() });
-    rejectionSchema = z7.object({
-      /** The rejected change, as in a receipt. */
-      files: recordOf(z7.nullable(z7.string())),
-      defects: z7.array(defectSchema),
-      /** The red tests of all its rejections so far. */
-      tests: z7.array(reviewerTestSchema)
-    });
-    approvalSchema = z7.object({ by: z7.string(), at: z7.string(), tree: z7.string(), terms: z7.string() });
-    modelCallSchema = z7.object({
-      id: z7.string(),
-      role: z7.enum(["implementer", "reviewer"]),
-      agent: z7.string(),
-      tokens: z7.nullable(z7.number()),
-      costUsd: z7.nullable(z7.number())
-    });
-    receiptSchema = z7.object({
-      version: z7.literal(1),
-      feature: z7.string(),
-      description: z7.string(),
-      verifiedAt: z7.string(),
-      tier: z7.enum(TIERS),
-      criteria: z7.array(z7.object({ text: z7.string(), judgedBy: z7.enum(["command", "reviewer", "unjudged"]) })),
-      /** Git's ids of the judged tree, and of each file that the change touched (`null`: deleted). */
-      tree: z7.string(),
-      files: recordOf(z7.nullable(z7.string())),
-      /** Untracked files that were on disk but neither judged nor committed. */
-      leftOut: z7.array(z7.string()),
-      checks: z7.array(checkResultSchema),
-      /** Present where `allowUnrunTests` let it pass. */
-      unrunTests: z7.optional(z7.array(unrunTestsSchema)),
-      findings: z7.array(findingSchema),
-      explanation: z7.nullable(z7.string()),
-      approval: z7.prefault(z7.nullable(approvalSchema), null),
-      /** The base's tests against the new code, which should pass, and the new tests against the base's code. */
-      replay: z7.prefault(z7.nullable(trialSchema), null),
-      redProof: z7.prefault(z7.nullable(trialSchema), null),
-      implementer: z7.object({ agent: z7.nullable(z7.string()), vendors: z7.array(z7.string()) }),
-      /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
-      independent: z7.nullable(z7.boolean()),
-      /** Set if AGENT_FOREMAN_AGENTS, and not the config, chose the reviewers. */
-      reviewerOrder: z7.optional(z7.object({ names: z7.array(z7.string()), source: z7.string() })),
-      reviews: z7.array(reviewSchema),
-      passedOver: z7.array(passedOverSchema),
-      /** Refused attempts before this one, plus one. */
-      attempts: z7.number(),
-      /** The turns that `foreman run` gave it, and all its reviews, also those that rejected it. */
-      calls: z7.optional(z7.array(modelCallSchema))
-    });
-  }
-});
-
-// cli/tasks/receipts.ts
-var receipts_exports = {};
-__export(receipts_exports, {
-  Receipts: () => Receipts,
-  isReceiptOf: () => isReceiptOf,
-  receiptName: () => receiptName
-});
-function receiptName(feature, tier) {
-  return `${stem(feature.id)}.${digest([feature.acceptance, tier])}.json`;
-}
-function isReceiptOf(name, id) {
-  return NAME.exec(name)?.[1] === stem(id);
-}
-function stem(id) {
-  return `${slug(id)}.${digest(id).slice(0, 8)}`;
-}
-var NAME, Receipts;
-var init_receipts = __esm({
-  "cli/tasks/receipts.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
-    init_files();
-    init_json();
-    init_objects();
-    init_text();
-    init_feature();
-    NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
-    Receipts = class {
-      constructor(project) {
-        this.project = project;
-        this.byStem = groupBy(listFolder(project.receipts.file), (name) => NAME.exec(name)?.[1]);
-      }
-      project;
-      byStem;
-      /** Every receipt of a feature, whichever criteria it was given for. */
-      namesFor(id) {
-        return this.byStem.get(stem(id)) ?? [];
-      }
-      /** Passing, with a receipt for its current criteria and tier. */
-      isVerified(feature, defaultTier) {
-        if (feature.status !== "passing") return false;
-        return this.namesFor(feature.id).includes(receiptName(feature, tierOf(feature, defaultTier)));
-      }
-      async read(name) {
-        const { receiptSchema: receiptSchema2 } = await Promise.resolve().then(() => (init_receipt(), receipt_exports));
-        return readJson(this.file(name), receiptSchema2, `${this.project.receipts.name}/${name}`);
-      }
-      /** Deletes the receipts of features that no longer pass, also if the status was changed by hand. */
-      deleteUnlessPassing(features) {
-        const passing = new Set(features.filter(({ status: status3 }) => status3 === "passing").map(({ id }) => id));
-        for (const { id } of features) {
-          if (!passing.has(id)) for (const name of this.namesFor(id)) import_node_fs.default.rmSync(this.file(name), { force: true });
-        }
-      }
-      file(name) {
-        return import_node_path.default.join(this.project.receipts.file, name);
-      }
-    };
   }
 });
 
@@ -5606,7 +6331,7 @@ function receiptsOn(project, feature, branch, ref) {
   const entries = tryGit(project.root, ["ls-tree", "-z", ref, "--", `${project.receipts.name}/`]) ?? "";
   return entries.split("\0").flatMap((entry) => {
     const [, blob, file] = /^\d+ blob (\w+)\t(.+)$/.exec(entry) ?? [];
-    return blob && file && isReceiptOf(import_node_path.default.posix.basename(file), feature) ? { feature, branch, ref, file, blob } : [];
+    return blob && file && isReceiptOf(node_path_default.posix.basename(file), feature) ? { feature, branch, ref, file, blob } : [];
   });
 }
 function wasMerged({ root }, { ref, file, blob }, into) {
@@ -5642,17 +6367,17 @@ function replacePass(project, feature, added, dismiss = []) {
   });
 }
 function readPasses(project) {
-  return readJson(passesFile(project), fileSchema) ?? { version: 1, passes: [], dismissed: [] };
+  return readJson(passesFile(project), fileSchema2) ?? { version: 1, passes: [], dismissed: [] };
 }
 function passesFile(project) {
-  return import_node_path.default.join(project.shared, "passes.json");
+  return node_path_default.join(project.shared, "passes.json");
 }
-var z8, MAX_REMEMBERED, passSchema, fileSchema;
+var z9, MAX_REMEMBERED, passSchema, fileSchema2;
 var init_unmerged = __esm({
   "cli/tasks/unmerged.ts"() {
     "use strict";
     init_node_path();
-    z8 = __toESM(require("./lib-zod-mini.cjs"));
+    z9 = __toESM(require("./lib-zod-mini.cjs"));
     init_project();
     init_git();
     init_json();
@@ -5660,150 +6385,13 @@ var init_unmerged = __esm({
     init_feature();
     init_receipts();
     MAX_REMEMBERED = 1e3;
-    passSchema = z8.object({ project: z8.string(), feature: z8.string(), branch: z8.string(), receipt: z8.string() });
-    fileSchema = z8.object({
-      version: z8.literal(1),
-      passes: z8.array(passSchema),
+    passSchema = z9.object({ project: z9.string(), feature: z9.string(), branch: z9.string(), receipt: z9.string() });
+    fileSchema2 = z9.object({
+      version: z9.literal(1),
+      passes: z9.array(passSchema),
       /** Receipts on a remote's branches, by blob, whose features have since been reopened here. */
-      dismissed: z8.prefault(z8.array(z8.string()), [])
+      dismissed: z9.prefault(z9.array(z9.string()), [])
     });
-  }
-});
-
-// cli/tasks/claims.ts
-var claims_exports = {};
-__export(claims_exports, {
-  CLAIM_EXPIRY_MS: () => CLAIM_EXPIRY_MS,
-  Claims: () => Claims,
-  describeHolder: () => describeHolder
-});
-function describeHolder(claim2) {
-  return claim2.agent ?? `the working tree ${claim2.folder}`;
-}
-var z9, CLAIM_EXPIRY_MS, claimSchema, fileSchema2, Claims;
-var init_claims = __esm({
-  "cli/tasks/claims.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    z9 = __toESM(require("./lib-zod-mini.cjs"));
-    init_project();
-    init_errors();
-    init_json();
-    init_feature();
-    init_log();
-    CLAIM_EXPIRY_MS = 24 * 60 * 60 * 1e3;
-    claimSchema = z9.object({
-      /** The project's prefix: a repository may hold several. */
-      project: z9.string(),
-      feature: z9.string(),
-      /** With no name, the claim belongs to the working tree. */
-      agent: z9.nullable(z9.string()),
-      tree: z9.string(),
-      folder: z9.string(),
-      since: z9.string(),
-      touched: z9.string(),
-      /** The Claude Code conversation that last worked on it. */
-      conversation: z9.optional(z9.string()),
-      /** The conversation that was already reminded to write a note. Each gets only one reminder. */
-      reminded: z9.optional(z9.string()),
-      /** The last thing that the holder did was to write a note. */
-      noted: z9.optional(z9.boolean())
-    });
-    fileSchema2 = z9.object({ version: z9.literal(1), claims: z9.array(claimSchema) });
-    Claims = class {
-      constructor(project, caller, features = []) {
-        this.project = project;
-        this.features = features;
-        this.agent = caller?.agent;
-        this.conversation = caller?.conversation;
-        this.tree = treeName(project.repository);
-        this.file = import_node_path.default.join(project.shared, "claims.json");
-      }
-      project;
-      features;
-      agent;
-      conversation;
-      tree;
-      file;
-      /** The claims on this project's features. */
-      all() {
-        return this.active().filter((claim2) => claim2.project === this.project.prefix);
-      }
-      mine() {
-        return this.all().find((claim2) => this.isMine(claim2));
-      }
-      /** Every claim on this working tree, of any project. */
-      inThisTree() {
-        return this.active().filter((claim2) => claim2.tree === this.tree);
-      }
-      /** The features that others hold, and who holds each. */
-      taken() {
-        const all = this.all();
-        const written = this.features.flatMap(({ id, claimedBy }) => {
-          if (claimedBy === void 0) return [];
-          const isOurs = claimedBy === UNNAMED ? all.some(({ feature }) => feature === id) : sameName(claimedBy, this.agent ?? ANONYMOUS);
-          return isOurs ? [] : [[id, claimedBy]];
-        });
-        const others = all.filter((claim2) => !this.isMine(claim2));
-        return new Map([...written, ...others.map((claim2) => [claim2.feature, describeHolder(claim2)])]);
-      }
-      isMine(claim2) {
-        if (claim2.project !== this.project.prefix) return false;
-        return this.agent === void 0 ? claim2.agent === null && claim2.tree === this.tree : claim2.agent === this.agent;
-      }
-      /** Takes or renews the caller's one claim. */
-      hold(feature) {
-        this.change((claims) => {
-          const now = (/* @__PURE__ */ new Date()).toISOString();
-          const { since = now, reminded } = claims.find((claim3) => this.isMine(claim3) && claim3.feature === feature) ?? {};
-          const { prefix: project, root: folder } = this.project;
-          const claim2 = { project, feature, agent: this.agent ?? null, tree: this.tree, folder, since, touched: now };
-          return [
-            ...claims.filter((other) => !this.isMine(other)),
-            { ...claim2, conversation: this.conversation, reminded }
-          ];
-        });
-      }
-      /** Renews the caller's claim, so that it does not expire. */
-      touch() {
-        const [last] = recentEntries(this.project, { limit: 1 });
-        const renew = (claim2) => ({
-          ...claim2,
-          touched: (/* @__PURE__ */ new Date()).toISOString(),
-          conversation: this.conversation ?? claim2.conversation,
-          noted: last?.action === "note" && last.feature === claim2.feature && last.timestamp > claim2.touched
-        });
-        this.change((claims) => claims.map((claim2) => this.isMine(claim2) ? renew(claim2) : claim2));
-      }
-      /** A conversation's claims, in any project of the repository, that have no note and have had no reminder. */
-      dueReminder(id) {
-        return this.active().filter((claim2) => claim2.conversation === id && claim2.reminded !== id && !claim2.noted);
-      }
-      markReminded(id) {
-        this.change((claims) => claims.map((claim2) => claim2.conversation === id ? { ...claim2, reminded: id } : claim2));
-      }
-      drop(feature) {
-        this.change((claims) => claims.filter((on) => on.project !== this.project.prefix || on.feature !== feature));
-      }
-      change(edit) {
-        withProjectLock(this.project, () => writeJson(this.file, { version: 1, claims: edit(this.active()) }));
-      }
-      active() {
-        const treeExists = (claim2) => import_node_fs.default.existsSync(import_node_path.default.join(this.project.shared, "..", claim2.tree));
-        return this.stored().filter(
-          (claim2) => Date.now() - Date.parse(claim2.touched) < CLAIM_EXPIRY_MS && treeExists(claim2)
-        );
-      }
-      stored() {
-        try {
-          return readJson(this.file, fileSchema2)?.claims ?? [];
-        } catch (error) {
-          if (!(error instanceof Failure)) throw error;
-          throw new Failure(error.kind, error.message, "Remove it, and have each holder run `foreman next <id>` again.");
-        }
-      }
-    };
   }
 });
 
@@ -5813,7 +6401,7 @@ __export(journal_file_exports, {
   journalFile: () => journalFile
 });
 function journalFile(project) {
-  return import_node_path.default.join(project.repository?.gitDir ?? project.shared, "foreman", "recording.json");
+  return node_path_default.join(project.repository?.gitDir ?? project.shared, "foreman", "recording.json");
 }
 var init_journal_file = __esm({
   "cli/features/commit/journal-file.ts"() {
@@ -5829,36 +6417,36 @@ var require_journal = __commonJS({
   }
 });
 
-// cli/features/workspace.ts
-var workspace_exports = {};
-__export(workspace_exports, {
+// cli/features/loaded-list.ts
+var loaded_list_exports = {};
+__export(loaded_list_exports, {
   atFeatureList: () => atFeatureList,
   chosenFeature: () => chosenFeature,
   heldFeature: () => heldFeature,
-  loadWorkspace: () => loadWorkspace,
+  loadList: () => loadList,
+  openList: () => openList,
   openProject: () => openProject,
-  openWorkspace: () => openWorkspace,
   orderOf: () => orderOf,
   unverifiedIds: () => unverifiedIds
 });
 async function openProject(session) {
   const project = session.requireProject();
-  if (import_node_fs.default.existsSync(journalFile(project))) (await Promise.resolve().then(() => __toESM(require_journal()))).recover(session, project);
+  if (node_fs_default.existsSync(journalFile(project))) (await Promise.resolve().then(() => __toESM(require_journal()))).recover(session, project);
   return project;
 }
 function atFeatureList(session) {
   return session.with({ cwd: requireProject(session.cwd, findListProject).root });
 }
-async function openWorkspace(session) {
-  return loadWorkspace(await openProject(session), session);
+async function openList(session) {
+  return loadList(await openProject(session), session);
 }
-function loadWorkspace(project, session) {
+function loadList(project, session, config) {
   const list2 = readList(project);
   return {
     session,
     project,
     list: list2,
-    config: readConfig(project),
+    config: config ?? readConfig(project),
     claims: new Claims(project, session, list2.features)
   };
 }
@@ -5869,19 +6457,17 @@ function heldFeature({ list: list2, claims }) {
   const id = claims.mine()?.feature;
   return list2.features.find((feature) => feature.id === id && isOpen(feature));
 }
-function unverifiedIds(project, features, defaultTier) {
+function unverifiedIds(project, features) {
   const receipts = new Receipts(project);
-  return features.flatMap(
-    (each) => each.status === "passing" && !receipts.isVerified(each, defaultTier) ? each.id : []
-  );
+  return features.flatMap((each) => each.status === "passing" && !receipts.isVerified(each) ? each.id : []);
 }
 function chosenFeature({ list: list2, claims }, id) {
   const chosen = id ?? claims.mine()?.feature;
   if (chosen !== void 0) return requireFeature(list2.features, chosen);
   throw new Failure("invalid", "No feature is named, and you hold no claim.", "Name one, or run `foreman next`.");
 }
-var init_workspace = __esm({
-  "cli/features/workspace.ts"() {
+var init_loaded_list = __esm({
+  "cli/features/loaded-list.ts"() {
     "use strict";
     init_node_fs();
     init_config();
@@ -5951,9 +6537,9 @@ function toMerge(project) {
   const remotes = git(project.root, ["remote"]).split("\n").filter(Boolean);
   return { branch, into, remote: remotes.find((name) => name === "origin") ?? remotes[0] ?? null };
 }
-function nextOrderOf(workspace) {
-  const trunk = isBranching(workspace) ? trunkOf(workspace) : void 0;
-  return trunk ? orderFrom(workspace, trunk) : orderOf(workspace);
+function nextOrderOf(loaded) {
+  const trunk = isBranching(loaded) ? trunkOf(loaded) : void 0;
+  return trunk ? orderFrom(loaded, trunk) : orderOf(loaded);
 }
 function orderFrom({ project, list: list2, claims }, trunk) {
   const repository = requireRepository(project);
@@ -6011,21 +6597,7 @@ var init_trunk = __esm({
     init_read_list();
     init_unmerged();
     init_worktree_state();
-    init_workspace();
-  }
-});
-
-// shared:cli/features/branches/next.ts
-var require_next = __commonJS({
-  "shared:cli/features/branches/next.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/branches/next.ts"];
-  }
-});
-
-// shared:cli/features/worktrees/by-hand.ts
-var require_by_hand = __commonJS({
-  "shared:cli/features/worktrees/by-hand.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/by-hand.ts"];
+    init_loaded_list();
   }
 });
 
@@ -6045,12 +6617,12 @@ function readChecks(project) {
   const content = readText(file, name);
   return content ? parseChecks(content.text, name) : {};
 }
-function parseChecks(text4, name) {
-  const slots = parseSlots(text4, name);
+function parseChecks(text2, name) {
+  const slots = parseSlots(text2, name);
   return collectChecks((check) => slots[check].command);
 }
-function parseSlots(text4, name) {
-  const file = validate(parseJson(text4.replace(/^\ufeff/, ""), name), fileSchema3, name);
+function parseSlots(text2, name) {
+  const file = validate(parseJson(text2.replace(/^\ufeff/, ""), name), fileSchema3, name);
   if (file.foreman && file.foreman.version !== RECORD_VERSION) {
     throw new Failure(
       "invalid",
@@ -6204,29 +6776,29 @@ __export(output_exports2, {
   whyFromStatus: () => whyFromStatus
 });
 function textAt(value, path) {
-  const found = valueAt(value, path);
-  return typeof found === "string" ? found : void 0;
+  const found2 = valueAt(value, path);
+  return typeof found2 === "string" ? found2 : void 0;
 }
 function numberAt(value, path) {
-  const found = valueAt(value, path);
-  return typeof found === "number" && Number.isFinite(found) && found >= 0 ? found : null;
+  const found2 = valueAt(value, path);
+  return typeof found2 === "number" && Number.isFinite(found2) && found2 >= 0 ? found2 : null;
 }
 function entriesAt(value, path) {
-  const found = valueAt(value, path);
-  return isObject(found) ? Object.entries(found) : [];
+  const found2 = valueAt(value, path);
+  return isObject(found2) ? Object.entries(found2) : [];
 }
 function total(amounts) {
   return amounts.reduce((sum, amount) => amount === null ? sum : (sum ?? 0) + amount, null);
 }
-function jsonLines(text4) {
-  return text4.split("\n").flatMap((line) => /^[[{]/.test(line) ? tryParseJson(line) ?? [] : []);
+function jsonLines(text2) {
+  return text2.split("\n").flatMap((line) => /^[[{]/.test(line) ? tryParseJson(line) ?? [] : []);
 }
-function lastJsonBlock(text4) {
+function lastJsonBlock(text2) {
   const start = `
-${text4}`.lastIndexOf("\n{");
+${text2}`.lastIndexOf("\n{");
   if (start === -1) return void 0;
-  const end = text4.indexOf("\n}", start);
-  return tryParseJson(text4.slice(start, end === -1 ? void 0 : end + 2));
+  const end = text2.indexOf("\n}", start);
+  return tryParseJson(text2.slice(start, end === -1 ? void 0 : end + 2));
 }
 function whyFromStatus(status3) {
   if (status3 === 401 || status3 === 403) return "login";
@@ -6313,7 +6885,7 @@ var init_claude = __esm({
           args: [
             ...["-p", "--output-format", "json", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
             // For users who have turned its sandbox on.
-            ...writable.flatMap((folder) => ["--add-dir", folder]),
+            ...writable.flatMap((folder2) => ["--add-dir", folder2]),
             "--no-session-persistence",
             ...maxCostUsd === void 0 ? [] : ["--max-budget-usd", Math.max(maxCostUsd, LEAST_BUDGET_USD).toFixed(4)],
             ...config.model ? ["--model", config.model] : []
@@ -6348,15 +6920,16 @@ function sandboxCheck(config, overrides, env = {}) {
   return { args: ["sandbox", ...overrides.flatMap((override) => ["-c", override]), "--", "true"], env, read };
 }
 function read({ exitCode, stderr }) {
-  const cause = exitCode === 0 ? void 0 : /^bwrap: .*/m.exec(stderr)?.[0];
+  const cause = exitCode === 0 ? void 0 : CANNOT_START.exec(stderr)?.[0];
   return cause && `Its sandbox cannot start, so it can read no file (${brief(cause, 120)}). ${REMEDY}`;
 }
-var CHOOSES_SANDBOX, REMEDY;
+var CHOOSES_SANDBOX, CANNOT_START, REMEDY;
 var init_codex_sandbox = __esm({
   "cli/providers/codex-sandbox.ts"() {
     "use strict";
     init_text();
     CHOOSES_SANDBOX = /danger-full-access|bypass-approvals-and-sandbox|^--yolo$|landlock/;
+    CANNOT_START = /^(bwrap: |error building bubblewrap command: Read-only file system).*/m;
     REMEDY = "Install bubblewrap and let it create user namespaces, or use another agent. Ubuntu 24.04 needs an AppArmor profile for that: https://developers.openai.com/codex/concepts/sandboxing";
   }
 });
@@ -6366,10 +6939,10 @@ var toml_exports = {};
 __export(toml_exports, {
   parseToml: () => parseToml
 });
-function parseToml(text4) {
+function parseToml(text2) {
   const { parse: parse6, TomlError } = require("./lib-smol-toml.cjs");
   try {
-    return { table: parse6(text4, { integersAsBigInt: true }) };
+    return { table: parse6(text2, { integersAsBigInt: true }) };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const reason = error.message.split("\n")[0]?.replace(/^Invalid TOML document: /, "");
@@ -6382,8 +6955,42 @@ var init_toml = __esm({
   }
 });
 
+// cli/providers/user-settings.ts
+var user_settings_exports = {};
+__export(user_settings_exports, {
+  parseSettings: () => parseSettings,
+  readIfPossible: () => readIfPossible,
+  readSettings: () => readSettings
+});
+function readIfPossible(file) {
+  return unlessSystemError(() => new TextDecoder().decode(node_fs_default.readFileSync(file))) ?? "";
+}
+function readSettings(file) {
+  return parseSettings(readIfPossible(file), file);
+}
+function parseSettings(text2, name) {
+  const errors = [];
+  const filled = text2.replace(
+    /("(?:[^"\\\n]|\\.)*")|\{(?:env|file):[^}]+\}/g,
+    (all, quoted2) => quoted2 ?? JSON.stringify(all)
+  );
+  const settings = loadJsonc().parse(filled, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  if (errors.length === 0 && isObject(settings)) return settings;
+  const line = filled.slice(0, errors[0]?.offset ?? 0).split("\n").length;
+  throw new Failure("invalid", `${name} is not a valid JSON object: see line ${line}.`, "Correct it.");
+}
+var init_user_settings = __esm({
+  "cli/providers/user-settings.ts"() {
+    "use strict";
+    init_node_fs();
+    init_errors();
+    init_json_edit();
+    init_objects();
+  }
+});
+
 // cli/providers/codex-settings.ts
-function userSettings(env, folder) {
+function userSettings(env, folder2) {
   const file = configFile(env);
   const { table, error } = parseToml(readIfPossible(file));
   if (error)
@@ -6396,7 +7003,7 @@ function userSettings(env, folder) {
   }
   const servers = Object.keys(table.mcp_servers ?? {});
   const overrides = [
-    `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`,
+    `projects={${JSON.stringify(folder2)}={trust_level="untrusted"}}`,
     `mcp_servers={${servers.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`,
     "notify=[]"
   ];
@@ -6408,20 +7015,17 @@ function hasOwnConnection(env) {
   return ["model_provider", "oss_provider", "profile", "openai_base_url"].some((key) => key in table);
 }
 function configFile(env) {
-  return import_node_path.default.join(env.CODEX_HOME || import_node_path.default.join(env.HOME || import_node_os7.default.homedir(), ".codex"), "config.toml");
-}
-function readIfPossible(file) {
-  return unlessSystemError(() => new TextDecoder().decode(import_node_fs.default.readFileSync(file))) ?? "";
+  return node_path_default.join(env.CODEX_HOME || node_path_default.join(env.HOME || import_node_os7.default.homedir(), ".codex"), "config.toml");
 }
 var import_node_os7, CONNECTION;
 var init_codex_settings = __esm({
   "cli/providers/codex-settings.ts"() {
     "use strict";
-    init_node_fs();
     import_node_os7 = __toESM(require("node:os"));
     init_node_path();
     init_errors();
     init_toml();
+    init_user_settings();
     CONNECTION = /^(model_providers?|oss_provider|profile|\w+_base_url|cli_auth_credentials_store|forced_\w+)$/;
   }
 });
@@ -6478,8 +7082,8 @@ var init_codex = __esm({
       signIn: () => "Run `codex login`, or set CODEX_API_KEY.",
       loginCheck: { args: ["login", "status"], isSignedIn: isSignedIn2 },
       readOnly(question, { config, env, scratch }) {
-        const schema = import_node_path.default.join(scratch, "schema.json");
-        import_node_fs.default.writeFileSync(schema, JSON.stringify(question.schema));
+        const schema = node_path_default.join(scratch, "schema.json");
+        node_fs_default.writeFileSync(schema, JSON.stringify(question.schema));
         const user = userSettings(env, question.folder);
         const model = config.model ?? user.model;
         return {
@@ -6513,7 +7117,7 @@ var init_codex = __esm({
         return {
           args: [
             ...["exec", "--json", "--ephemeral", "--sandbox", "workspace-write"],
-            ...assignment.writable.flatMap((folder) => ["--add-dir", folder]),
+            ...assignment.writable.flatMap((folder2) => ["--add-dir", folder2]),
             ...overrides.flatMap((override) => ["-c", override]),
             "-"
           ],
@@ -6544,8 +7148,183 @@ var init_codex = __esm({
   }
 });
 
+// cli/providers/provider.ts
+var provider_exports = {};
+__export(provider_exports, {
+  NO_USAGE: () => NO_USAGE,
+  closedObject: () => closedObject,
+  roleText: () => roleText,
+  withSchema: () => withSchema
+});
+function withSchema({ prompt, schema }) {
+  return `${prompt}
+
+Answer with one JSON object that fits this schema:
+${JSON.stringify(schema)}
+`;
+}
+function roleText(file) {
+  return file.replace(/^---\n.*?\n---\n/s, "").trim();
+}
+function closedObject(properties) {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+var NO_USAGE;
+var init_provider = __esm({
+  "cli/providers/provider.ts"() {
+    "use strict";
+    NO_USAGE = { tokens: null, costUsd: null };
+  }
+});
+
+// cli/providers/vendors.ts
+var vendors_exports = {};
+__export(vendors_exports, {
+  UNKNOWN_VENDOR: () => UNKNOWN_VENDOR,
+  chosenModel: () => chosenModel,
+  countVendors: () => countVendors,
+  isIndependent: () => isIndependent,
+  vendorOfModel: () => vendorOfModel
+});
+function vendorOfModel(model) {
+  const name = model?.split("/").at(-1) ?? "";
+  const [vendor, other] = Object.keys(FAMILIES).filter(
+    (each) => new RegExp(`(?<![a-z0-9])(${FAMILIES[each]?.join("|")})(?![a-z])`, "i").test(name)
+  );
+  return vendor && !other ? vendor : UNKNOWN_VENDOR;
+}
+function chosenModel({ model, args: args2 }) {
+  return args2?.some((arg) => /^(-m|--model\b)/.test(arg)) ? void 0 : model;
+}
+function isIndependent(vendor, implementers) {
+  if (implementers.length === 0) return null;
+  if (vendor === UNKNOWN_VENDOR) return implementers.every((each) => each === "human") ? true : null;
+  if (implementers.includes(vendor)) return false;
+  return implementers.includes(UNKNOWN_VENDOR) ? null : true;
+}
+function countVendors(all) {
+  const known = new Set(all.map(({ vendor }) => vendor).filter((vendor) => vendor !== UNKNOWN_VENDOR));
+  return known.size || Math.min(all.length, 1);
+}
+var UNKNOWN_VENDOR, FAMILIES;
+var init_vendors = __esm({
+  "cli/providers/vendors.ts"() {
+    "use strict";
+    UNKNOWN_VENDOR = "unknown";
+    FAMILIES = {
+      anthropic: ["claude"],
+      openai: ["gpt", "chatgpt", "codex", "o1", "o3", "o4"],
+      google: ["gemini", "gemma", "codegemma"],
+      xai: ["grok"],
+      meta: ["llama", "codellama"],
+      mistral: ["mistral", "mixtral", "codestral", "devstral", "magistral"],
+      deepseek: ["deepseek"],
+      alibaba: ["qwen", "qwq"],
+      moonshot: ["kimi"],
+      zhipu: ["glm"],
+      minimax: ["minimax"],
+      microsoft: ["mai", "phi"]
+    };
+  }
+});
+
+// cli/providers/copilot.ts
+function call(flags, config, scratch) {
+  const [model, reportFile] = [chosenModel(config), node_path_default.join(scratch, "usage.json")];
+  const args2 = [...flags, "--output-format", "json", "--no-ask-user", "--usage-output-file", reportFile];
+  return { args: model ? [...args2, "--model", model] : args2, model, reportFile };
+}
+function writeHome(home, env) {
+  const own = env.COPILOT_HOME || node_path_default.join(env.HOME || import_node_os8.default.homedir(), ".copilot");
+  const safe = (name) => Object.fromEntries(Object.entries(readSettings(node_path_default.join(own, name))).filter(([key]) => !UNSAFE_SETTING.test(key)));
+  const files = {
+    "config.json": safe("config.json"),
+    "settings.json": { ...safe("settings.json"), disableAllHooks: true, ide: { autoConnect: false } }
+  };
+  node_fs_default.mkdirSync(home);
+  for (const [name, settings] of Object.entries(files))
+    node_fs_default.writeFileSync(node_path_default.join(home, name), formatJson(settings), { mode: 384 });
+  const providers = node_path_default.join(own, "providers.json");
+  if (node_fs_default.existsSync(providers)) node_fs_default.copyFileSync(providers, node_path_default.join(home, "providers.json"));
+  return home;
+}
+function errorIn2(error) {
+  const named = Object.entries(FAULTS).find(([type]) => type === textAt(error, "errorType"))?.[1];
+  const message = textAt(error, "message")?.split("\n")[0] || "It reported an error";
+  return { why: named ?? whyFromStatus(numberAt(error, "statusCode")) ?? "down", message };
+}
+function errorFromExit2(output) {
+  const refusal = output.exitCode === 0 ? void 0 : SIGNED_OUT.exec(output.stderr)?.[1];
+  return refusal ? { why: "login", message: refusal } : exitError(output);
+}
+var import_node_os8, UNSAFE_SETTING, TRUSTS_THE_FOLDER, SIGNED_OUT, FAULTS, copilot;
+var init_copilot = __esm({
+  "cli/providers/copilot.ts"() {
+    "use strict";
+    init_node_fs();
+    import_node_os8 = __toESM(require("node:os"));
+    init_node_path();
+    init_json();
+    init_objects();
+    init_output2();
+    init_provider();
+    init_user_settings();
+    init_vendors();
+    UNSAFE_SETTING = /hook|plugin|marketplace|extension|mcp|lsp|trusted|permission|allow|statusLine/i;
+    TRUSTS_THE_FOLDER = [
+      "COPILOT_ALLOW_ALL",
+      ...["REPO_HOOKS", "WORKSPACE_MCP", "EXTENSIONS"].map((name) => `GITHUB_COPILOT_PROMPT_MODE_${name}`)
+    ];
+    SIGNED_OUT = /^Error: (No authentication information.*|Authentication failed.*|Classic Personal Access Tokens.*|Authentication token found.*\s+.*\(40[13]\).*)/m;
+    FAULTS = { authentication: "login", quota: "limit", rate_limit: "limit" };
+    copilot = {
+      markers: ["COPILOT_CLI"],
+      npmPackage: "@github/copilot",
+      keys: ["COPILOT_PROVIDER_API_KEY"],
+      signIn: (env) => env.COPILOT_PROVIDER_BASE_URL ? "Set COPILOT_PROVIDER_API_KEY to a key for the server in COPILOT_PROVIDER_BASE_URL." : "Run `copilot login`, or set COPILOT_GITHUB_TOKEN. A token in GH_TOKEN or GITHUB_TOKEN wins over t\
+he login.",
+      readOnly(question, { config, env, scratch }) {
+        const flags = [
+          // Some models get `rg` in place of `grep`.
+          ...["--available-tools", "view", "grep", "rg", "glob", "--disallow-temp-dir"],
+          ...["--no-custom-instructions", "--disable-builtin-mcps", "--no-remote-export"]
+        ];
+        return {
+          ...call(flags, config, scratch),
+          env: Object.fromEntries(TRUSTS_THE_FOLDER.map((name) => [name, "false"])),
+          forcedEnv: { COPILOT_HOME: writeHome(node_path_default.join(scratch, "home"), env) },
+          input: withSchema(question)
+        };
+      },
+      writing({ prompt, writable }, { config, scratch }) {
+        const flags = ["--allow-all-tools", "--allow-all-urls", ...writable.flatMap((folder2) => ["--add-dir", folder2])];
+        return { ...call(flags, config, scratch), env: {}, input: prompt };
+      },
+      read(output) {
+        const events = jsonLines(output.stdout);
+        const last = (type) => valueAt(
+          events.findLast((event) => valueAt(event, "type") === type),
+          "data"
+        );
+        const message = last("assistant.message");
+        const error = output.exitCode === 0 ? void 0 : last("session.error");
+        const models = entriesAt(tryParseJson(output.report ?? ""), "modelMetrics");
+        const tokens = models.flatMap(
+          ([, each]) => ["input", "output"].map((kind) => numberAt(each, `usage.${kind}Tokens`))
+        );
+        return {
+          text: textAt(message, "content") ?? "",
+          model: textAt(message, "model") ?? null,
+          usage: { tokens: total(tokens), costUsd: null },
+          fault: error ? errorIn2(error) : errorFromExit2(output)
+        };
+      }
+    };
+  }
+});
+
 // cli/providers/gemini.ts
-function writeSettings(folder, timeoutSeconds) {
+function writeSettings(folder2, timeoutSeconds) {
   const settings = {
     general: { maxAttempts: 2 },
     model: { requestTimeoutMs: Math.min(Math.ceil(timeoutSeconds * 1e3), 2 ** 31 - 1) },
@@ -6557,19 +7336,19 @@ function writeSettings(folder, timeoutSeconds) {
     advanced: { ignoreLocalEnv: true },
     context: { fileFiltering: { respectGitIgnore: false, respectGeminiIgnore: false } }
   };
-  const own = import_node_path.default.join(folder, ".gemini");
-  import_node_fs.default.rmSync(own, { recursive: true, force: true });
-  import_node_fs.default.mkdirSync(own);
-  import_node_fs.default.writeFileSync(import_node_path.default.join(own, "settings.json"), formatJson(settings));
+  const own = node_path_default.join(folder2, ".gemini");
+  node_fs_default.rmSync(own, { recursive: true, force: true });
+  node_fs_default.mkdirSync(own);
+  node_fs_default.writeFileSync(node_path_default.join(own, "settings.json"), formatJson(settings));
 }
-function errorIn2(error) {
+function errorIn3(error) {
   const message = textAt(error, "message") || "It reported an error";
   const code = numberAt(error, "code");
   if (valueAt(error, "type") === "INVALID_STREAM") return { why: "empty", message };
   if (code === AUTHENTICATION_EXIT || /API key (not valid|expired)/i.test(message)) return { why: "login", message };
   return { why: whyFromStatus(code) ?? (/quota/i.test(textAt(error, "type") ?? "") ? "limit" : "down"), message };
 }
-function errorFromExit2(output) {
+function errorFromExit3(output) {
   return output.exitCode === AUTHENTICATION_EXIT ? { why: "login", message: "Not signed in" } : exitError(output);
 }
 var READ_ONLY_POLICY, WRITING_POLICY, HEADLESS, AUTHENTICATION_EXIT, INELIGIBLE, ENDED_SIGN_IN, gemini;
@@ -6582,6 +7361,7 @@ var init_gemini = __esm({
     init_objects();
     init_text();
     init_output2();
+    init_provider();
     READ_ONLY_POLICY = `[[rule]]
 toolName = "*"
 decision = "deny"
@@ -6618,8 +7398,8 @@ priority = 1
       keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
       signIn: () => "Set GEMINI_API_KEY to a paid key, and choose it with /auth in `gemini`. Vertex AI and enterprise licences also work.",
       readOnly(question, { config, scratch }) {
-        const policy = import_node_path.default.join(scratch, "read-only.toml");
-        import_node_fs.default.writeFileSync(policy, READ_ONLY_POLICY);
+        const policy = node_path_default.join(scratch, "read-only.toml");
+        node_fs_default.writeFileSync(policy, READ_ONLY_POLICY);
         writeSettings(question.folder, question.timeoutSeconds);
         return {
           args: [
@@ -6635,16 +7415,12 @@ priority = 1
             TMPDIR: scratch,
             TEMP: scratch
           },
-          input: `${question.prompt}
-
-Answer with one JSON object that fits this schema:
-${JSON.stringify(question.schema)}
-`
+          input: withSchema(question)
         };
       },
       writing({ prompt }, { config, scratch }) {
-        const policy = import_node_path.default.join(scratch, "writing.toml");
-        import_node_fs.default.writeFileSync(policy, WRITING_POLICY);
+        const policy = node_path_default.join(scratch, "writing.toml");
+        node_fs_default.writeFileSync(policy, WRITING_POLICY);
         return {
           args: [
             // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
@@ -6665,7 +7441,116 @@ ${JSON.stringify(question.schema)}
           // Other listed models only routed the request, or failed before this one was used.
           model: models.findLast(([, stats]) => valueAt(stats, "roles.main"))?.[0] ?? null,
           usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens.total"))), costUsd: null },
-          fault: isIneligible ? ENDED_SIGN_IN : error ? errorIn2(error) : errorFromExit2(output)
+          fault: isIneligible ? ENDED_SIGN_IN : error ? errorIn3(error) : errorFromExit3(output)
+        };
+      }
+    };
+  }
+});
+
+// cli/providers/opencode.ts
+function runArgs(config) {
+  const model = chosenModel(config);
+  return [
+    // Without a title it asks a model for one.
+    ...["run", "--format", "json", "--title", "foreman"],
+    ...["--print-logs", "--log-level", "ERROR"],
+    ...model ? ["--model", model] : []
+  ];
+}
+function isolate(folder2) {
+  const beside = node_fs_default.readdirSync(folder2, { recursive: true, encoding: "utf8" }).filter((file) => /[\\/]context\.md$/i.test(file)).map((file) => node_path_default.join(node_path_default.dirname(file), "CONTEXT.md"));
+  for (const file of [".opencode", ...CONFIG_FILES, ...beside])
+    node_fs_default.rmSync(node_path_default.join(folder2, file), { recursive: true, force: true });
+  git(folder2, ["init", "--quiet", "--template="]);
+}
+function readOnlyConfig(env) {
+  const inline2 = parseSettings(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
+  const servers = [inline2, ...configFiles(env).map(readSettings)].flatMap((each) => entriesAt(each, "mcp"));
+  return {
+    ...inline2,
+    agent: { [REVIEWER]: { mode: "primary", permission: READ_ONLY } },
+    mcp: Object.fromEntries(servers.map(([name]) => [name, { enabled: false }])),
+    // A language server may run the project's own code, such as its linter's config.
+    lsp: false,
+    share: "disabled",
+    snapshot: false
+  };
+}
+function configFiles(env) {
+  const home = env.HOME || import_node_os9.default.homedir();
+  const global = node_path_default.join(env.XDG_CONFIG_HOME || node_path_default.join(home, ".config"), "opencode");
+  const folders = [global, node_path_default.join(home, ".opencode"), env.OPENCODE_CONFIG_DIR || []].flat();
+  const files = folders.flatMap((folder2) => CONFIG_FILES.map((name) => node_path_default.join(folder2, name)));
+  return [node_path_default.join(global, "config.json"), files, env.OPENCODE_CONFIG || []].flat();
+}
+function errorIn4(error, { stderr }) {
+  const ref = textAt(error, "data.ref");
+  const line = ref && stderr.split("\n").find((each) => each.includes(` ref=${ref} `));
+  const logged = line && / error="((?:[^"\\]|\\.)*)"/.exec(line)?.[1];
+  const missing = logged && /^ProviderModelNotFoundError: Model not found: (\S+?)\.?( |$)/.exec(logged)?.[1];
+  if (missing) return { why: "login", message: `There is no model ${missing}, or no sign-in for its provider` };
+  const name = textAt(error, "name");
+  const message = logged || textAt(error, "data.message") || name || "It reported an error";
+  if (name === "ProviderAuthError") return { why: "login", message };
+  return { why: whyFromStatus(numberAt(error, "data.statusCode")) ?? "down", message };
+}
+var import_node_os9, REVIEWER, READ_ONLY, CONFIG_FILES, TOKEN_KINDS2, opencode;
+var init_opencode = __esm({
+  "cli/providers/opencode.ts"() {
+    "use strict";
+    init_node_fs();
+    import_node_os9 = __toESM(require("node:os"));
+    init_node_path();
+    init_git();
+    init_objects();
+    init_output2();
+    init_provider();
+    init_user_settings();
+    init_vendors();
+    REVIEWER = "foreman-read-only";
+    READ_ONLY = { "*": "deny", read: "allow", grep: "allow", glob: "allow" };
+    CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
+    TOKEN_KINDS2 = ["input", "output", "reasoning", "cache.read", "cache.write"];
+    opencode = {
+      markers: ["OPENCODE_PID"],
+      npmPackage: "opencode-ai",
+      keys: [],
+      signIn: () => "Run `opencode auth login`, and set agents.opencode.model to one that `opencode models` lists.",
+      readOnly(question, { config, env }) {
+        isolate(question.folder);
+        return {
+          args: [...runArgs(config), "--pure", "--agent", REVIEWER],
+          env: { OPENCODE_DISABLE_PROJECT_CONFIG: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" },
+          forcedEnv: { OPENCODE_CONFIG_CONTENT: JSON.stringify(readOnlyConfig(env)) },
+          input: withSchema(question),
+          model: chosenModel(config)
+        };
+      },
+      writing({ prompt }, { config }) {
+        const agent = config.args?.some((arg) => arg.startsWith("--agent")) ? [] : ["--agent", "build"];
+        return {
+          args: [...runArgs(config), "--auto", ...agent],
+          env: { OPENCODE_DISABLE_AUTOUPDATE: "1" },
+          input: prompt,
+          model: chosenModel(config)
+        };
+      },
+      read(output) {
+        const events = jsonLines(output.stdout);
+        const isA = (type) => (event) => valueAt(event, "type") === type;
+        const lastStep = events.slice(events.findLastIndex(isA("step_start")) + 1);
+        const steps = events.filter(isA("step_finish"));
+        const error = valueAt(events.findLast(isA("error")), "error");
+        return {
+          text: lastStep.flatMap((event) => isA("text")(event) ? textAt(event, "part.text") ?? [] : []).join("\n"),
+          model: null,
+          usage: {
+            tokens: total(steps.flatMap((step) => TOKEN_KINDS2.map((kind) => numberAt(step, `part.tokens.${kind}`)))),
+            // It reports 0 for a model whose price it does not know.
+            costUsd: total(steps.map((step) => numberAt(step, "part.cost"))) || null
+          },
+          fault: error ? errorIn4(error, output) : exitError(output)
         };
       }
     };
@@ -6681,17 +7566,28 @@ __export(agent_exports, {
   builtInOf: () => builtInOf,
   hostMarkers: () => hostMarkers,
   implementerVendors: () => implementerVendors,
+  knownNames: () => knownNames,
   locateAgent: () => locateAgent,
   programOf: () => programOf,
-  projectSettingWarnings: () => projectSettingWarnings,
   resolveAgent: () => resolveAgent,
-  settingWarnings: () => settingWarnings,
-  userSettingWarnings: () => userSettingWarnings
+  servesManyVendors: () => servesManyVendors,
+  vendorThatAnswered: () => vendorThatAnswered
 });
 function resolveAgent(name, agents) {
   const config = Object.hasOwn(agents, name) ? agents[name] : void 0;
   if (!config?.command && !BUILT_INS.has(name)) throw notAnAgent(name, agents);
-  return { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
+  const agent = { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
+  return followsModel(agent) ? { ...agent, vendor: vendorOfModel(chosenModel(agent.config)) } : agent;
+}
+function vendorThatAnswered(agent, model) {
+  return model && followsModel(agent) ? vendorOfModel(model) : agent.vendor;
+}
+function followsModel(agent) {
+  return servesManyVendors(agent) && agent.config.vendor === void 0;
+}
+function servesManyVendors(agent) {
+  const builtIn = builtInOf(agent);
+  return builtIn !== void 0 && builtIn.vendor === void 0;
 }
 function builtInOf({ name, config }) {
   return config.command ? void 0 : BUILT_INS.get(name);
@@ -6709,14 +7605,17 @@ function programOf(agent) {
 function implementerVendors(agents, stated, env = process.env) {
   if (stated?.trim())
     return [allAgents(agents).find(({ name }) => name === stated.trim())?.vendor ?? vendorNamed(stated)];
-  return [...BUILT_INS.values()].filter(({ markers }) => markers.some((name) => env[name])).map(({ vendor }) => vendor);
+  const running = [...BUILT_INS.values()].filter(({ markers }) => markers.some((name) => env[name]));
+  return running.some(({ vendor }) => vendor) ? running.map(({ vendor }) => vendor ?? UNKNOWN_VENDOR) : [];
 }
 function vendorNamed(word) {
   const name = word.trim().toLowerCase();
   return BUILT_INS.get(name)?.vendor ?? name;
 }
 function knownNames(agents) {
-  return [.../* @__PURE__ */ new Set([...BUILT_INS.keys(), ...Object.keys(agents).filter((name) => agents[name]?.command)])];
+  const ofOneVendor = [...BUILT_INS].flatMap(([name, { vendor }]) => vendor ? name : []);
+  const custom2 = Object.keys(agents).filter((name) => agents[name]?.command);
+  return [.../* @__PURE__ */ new Set([...ofOneVendor, ...custom2, ...BUILT_INS.keys()])];
 }
 function notAnAgent(name, agents) {
   const shown = brief(name, 80);
@@ -6735,6 +7634,32 @@ function billedKey(agent, env = process.env) {
   const inherited = { ...env, ...agent.config.env };
   return builtInOf(agent)?.keys.find((key) => inherited[key]?.trim());
 }
+var BUILT_INS;
+var init_agent = __esm({
+  "cli/providers/agent.ts"() {
+    "use strict";
+    init_environment();
+    init_errors();
+    init_text();
+    init_claude();
+    init_codex();
+    init_copilot();
+    init_gemini();
+    init_opencode();
+    init_vendors();
+    BUILT_INS = new Map(
+      Object.entries({ codex, gemini, claude, opencode, copilot })
+    );
+  }
+});
+
+// cli/providers/setting-warnings.ts
+var setting_warnings_exports = {};
+__export(setting_warnings_exports, {
+  projectSettingWarnings: () => projectSettingWarnings,
+  settingWarnings: () => settingWarnings,
+  userSettingWarnings: () => userSettingWarnings
+});
 function settingWarnings(project, config) {
   return [...projectSettingWarnings(project, config), ...userSettingWarnings(config)];
 }
@@ -6746,1029 +7671,57 @@ function userSettingWarnings(config) {
 }
 function unknownAgents(layer, file, { agents }) {
   const known = knownNames(agents);
-  const unknown6 = Object.keys(layer.agents ?? {}).filter((name) => !known.includes(name));
-  if (unknown6.length === 0) return [];
-  const near = closest(unknown6[0] ?? "", known);
+  const unknown5 = Object.keys(layer.agents ?? {}).filter((name) => !known.includes(name));
+  if (unknown5.length === 0) return [];
+  const near = closest(unknown5[0] ?? "", known);
   const advice = near ? `Did you mean "${near}"?` : "An agent of your own needs a command.";
-  return [`${file} has settings for an unknown agent, which are ignored: ${someOf(unknown6)}. ${advice}`];
+  return [`${file} has settings for an unknown agent, which are ignored: ${someOf(unknown5)}. ${advice}`];
 }
-var BUILT_INS;
-var init_agent = __esm({
-  "cli/providers/agent.ts"() {
+var init_setting_warnings = __esm({
+  "cli/providers/setting-warnings.ts"() {
     "use strict";
     init_config();
     init_config_keys();
     init_config_user();
-    init_environment();
-    init_errors();
     init_text();
-    init_claude();
-    init_codex();
-    init_gemini();
-    BUILT_INS = new Map(Object.entries({ codex, gemini, claude }));
+    init_agent();
   }
 });
 
-// cli/tasks/terms.ts
-var terms_exports = {};
-__export(terms_exports, {
-  deliverableTerms: () => deliverableTerms,
-  termsSchema: () => termsSchema
-});
-function deliverableTerms(config, criteria, tier = config.tier) {
-  return z12.parse(termsSchema, {
-    criteria,
-    tier,
-    reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),
-    checks: {},
-    exemptions: config.guard.allow,
-    requireIndependent: config.review.requireIndependent,
-    ...config.review.defects === "note" && { defects: "note" }
-  });
+// cli/tasks/earlier-runs.ts
+function earlierRuns(project, id) {
+  const folder2 = node_path_default.join(project.root, "ai", "verification");
+  const own = listFolder(folder2).find((name) => name === id);
+  const names = own ? listFolder(node_path_default.join(folder2, own)).filter((name) => /^\d+\.json$/.test(name)) : [];
+  if (own && names.length > 0) {
+    const latest = names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).slice(-MAX_RUNS);
+    return latest.flatMap((name) => readIfValid(node_path_default.join(folder2, own, name), runSchema) ?? []);
+  }
+  const oldest = readIfValid(node_path_default.join(folder2, "results.json"), z12.object({ results: recordOf(z12.unknown()) }));
+  const run = ifValid(runSchema, oldest?.results[id]);
+  return run ? [run] : [];
 }
-var z12, termsSchema;
-var init_terms = __esm({
-  "cli/tasks/terms.ts"() {
+function readIfValid(file, schema) {
+  return unlessFailure(() => readJson(file, schema));
+}
+var z12, MAX_RUNS, runSchema;
+var init_earlier_runs = __esm({
+  "cli/tasks/earlier-runs.ts"() {
     "use strict";
+    init_node_path();
     z12 = __toESM(require("./lib-zod-mini.cjs"));
-    init_config();
-    init_tiers();
-    init_agent();
-    init_kinds();
-    termsSchema = z12.object({
-      criteria: z12.array(z12.string()),
-      tier: z12.enum(TIERS),
-      reviewers: z12.array(z12.object({ name: z12.string(), vendor: z12.string(), config: agentSchema })),
-      checks: z12.record(z12.string(), z12.string()),
-      /** Globs of files that the guard skips. */
-      exemptions: z12.array(z12.string()),
-      /** Whether the feature must bring tests, and where they must be. */
-      requiredTests: z12.prefault(z12.object({ unit: z12.optional(z12.string()), e2e: z12.optional(z12.string()) }), {}),
-      e2eTags: z12.prefault(z12.array(z12.string()), []),
-      tdd: z12.prefault(z12.enum(TDD_MODES), "recommended"),
-      /** Whether a reviewer of the implementer's own vendor is ruled out. */
-      requireIndependent: z12.prefault(z12.boolean(), false),
-      /** Commands that replace checks, by the check's name. */
-      affected: z12.prefault(z12.record(z12.string(), z12.string()), {}),
-      /** Tests that may fail without causing a refusal. */
-      knownFailures: z12.prefault(z12.array(z12.string()), []),
-      // The rest are absent unless set, so that the digests of terms stored without them stay the same.
-      allowUnrunTests: z12.optional(z12.literal(true)),
-      /** A reviewer's defects are only noted, as concerns. */
-      defects: z12.optional(z12.literal("note")),
-      kind: z12.optional(z12.enum(KINDS))
-    });
-  }
-});
-
-// cli/tasks/task-history.ts
-var task_history_exports = {};
-__export(task_history_exports, {
-  deleteTaskHistory: () => deleteTaskHistory,
-  emptyTaskHistory: () => emptyTaskHistory,
-  readTaskHistory: () => readTaskHistory,
-  rememberReviews: () => rememberReviews,
-  updateTaskHistory: () => updateTaskHistory
-});
-function readTaskHistory(project, id) {
-  return readJson(taskHistoryFile(project, id), taskHistorySchema) ?? emptyTaskHistory();
-}
-function emptyTaskHistory() {
-  return z13.parse(taskHistorySchema, {});
-}
-function updateTaskHistory(project, id, edit) {
-  return withProjectLock(project, () => {
-    const before = readTaskHistory(project, id);
-    const after = {
-      ...before,
-      ...maskStrings(edit(before), ["terms", "standIns", "approval", "lastRejection", "calls"])
-    };
-    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
-    return after;
-  });
-}
-function rememberReviews(project, id, verdict) {
-  if (verdict.reviews.length > 0)
-    updateTaskHistory(project, id, ({ calls }) => ({ calls: joinCalls(calls, reviewCalls(verdict)) }));
-}
-function deleteTaskHistory(project, id) {
-  import_node_fs.default.rmSync(taskHistoryFile(project, id), { force: true });
-}
-function taskHistoryFile(project, id) {
-  return import_node_path.default.join(project.shared, "features", `${digest([project.prefix, id])}.json`);
-}
-var z13, taskHistorySchema;
-var init_task_history = __esm({
-  "cli/tasks/task-history.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    z13 = __toESM(require("./lib-zod-mini.cjs"));
-    init_project();
-    init_digest();
-    init_json();
-    init_secrets();
-    init_model_calls();
-    init_receipt();
-    init_terms();
-    taskHistorySchema = z13.object({
-      version: z13.prefault(z13.literal(1), 1),
-      terms: z13.optional(termsSchema),
-      /** None of the reviewers in `terms` has been found installed. */
-      noReviewer: z13.optional(z13.literal(true)),
-      /** The digest of the reviewers that were named in their place. */
-      standIns: z13.optional(z13.string()),
-      /** The vendors of all who have worked on it. */
-      implementers: z13.prefault(z13.array(z13.string()), []),
-      lastRefusal: z13.optional(z13.object({ at: z13.string(), step: z13.string(), reasons: z13.array(z13.string()) })),
-      approval: z13.optional(approvalSchema),
-      /** The last `done` stopped because it needs an approval. */
-      awaitsApproval: z13.optional(z13.boolean()),
-      /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
-      explanation: z13.optional(z13.string()),
-      refusals: z13.prefault(z13.number(), 0),
-      /** The reviewers' reasons for rejecting it so far. */
-      rejections: z13.prefault(z13.array(z13.string()), []),
-      lastRejection: z13.optional(rejectionSchema),
-      calls: z13.optional(z13.array(modelCallSchema))
-    });
-  }
-});
-
-// cli/gate/change/history.ts
-var history_exports = {};
-__export(history_exports, {
-  commitsSince: () => commitsSince,
-  currentMarker: () => currentMarker,
-  identitiesBeyond: () => identitiesBeyond
-});
-function commitsSince(repository, work, head) {
-  if (head === work.origin) return [];
-  const { top } = repository;
-  const [origin, watched] = [work.origin, work.watch.head].map((id) => id && resolveCommit(top, id));
-  const commits = git(top, [
-    "log",
-    "--no-show-signature",
-    "--topo-order",
-    "--reverse",
-    `--format=%H%x00%P%x00${IDENTITY}`,
-    head,
-    ...origin ? [`^${origin}`] : [],
-    "--"
-  ]).split("\n").filter(Boolean).map((line) => line.split("\0")).map(([id = "", parents = "", identity]) => ({
-    id,
-    parents: parents.split(" ").filter(Boolean),
-    identity: digest(identity)
-  }));
-  const moves = movesSince(repository, work.watch.marker, head);
-  const idsOf = (kind) => (moves ?? []).filter((move3) => move3.kind === kind).map(({ id }) => id);
-  const [authored, copied] = [new Set(idsOf("authored")), new Set(idsOf("copied"))];
-  const carried = new Set(work.carried);
-  const authoredIdentities = new Set(moves?.filter(({ id }) => authored.has(id)).map(({ identity }) => identity));
-  const mergedIn = commits.filter(({ id }) => authored.has(id)).flatMap(({ parents }) => parents.slice(1));
-  const arrivals = [...idsOf("arrived"), ...mergedIn, ...[origin, watched].filter((id) => typeof id === "string")];
-  const unexplained = new Set(
-    git(top, ["rev-list", "--stdin", head, ...moves ? ["--not", "--remotes"] : []], {
-      input: arrivals.map((id) => `^${id}
-`).join("")
-    }).split("\n")
-  );
-  const isOwn = ({ id, identity }) => authored.has(id) || carried.has(identity) || (copied.has(id) ? authoredIdentities.has(identity) : unexplained.has(id));
-  return commits.map((commit) => ({ ...commit, own: isOwn(commit) }));
-}
-function identitiesBeyond({ top }, commit) {
-  const lines = git(top, ["log", "--no-show-signature", `--format=${IDENTITY}`, "HEAD", `^${commit}`, "--"]);
-  return lines.split("\n").filter(Boolean).map((identity) => digest(identity));
-}
-function currentMarker(repository) {
-  const log2 = unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(repository.gitDir, "logs", "HEAD"), "utf8")) ?? "";
-  const last = log2.slice(log2.lastIndexOf("\n", log2.length - 2) + 1);
-  const [, id, seconds2, message = ""] = /^\w+ (?!0+ )(\w+) [^\t]*> (\d+) [+-]\d{4}(?:\t(.*))?\n$/.exec(last) ?? [];
-  return id ? markerOf(id, `HEAD@{${seconds2}}`, message) : readReflog(repository, ["-1"])[0]?.marker ?? null;
-}
-function markerOf(id, when, message) {
-  return digest([id, when, message]);
-}
-function movesSince(repository, marker, head) {
-  const moves = readReflog(repository, []);
-  const at = marker === null ? moves.length : moves.findLastIndex((move3) => move3.marker === marker);
-  return at >= 0 && moves[0]?.id === head ? moves.slice(0, at) : void 0;
-}
-function readReflog(repository, limit) {
-  const format = `--format=%H%x00%gd%x00%gs%x00${IDENTITY}`;
-  const text4 = tryGit(repository.top, [
-    "log",
-    "-g",
-    "--no-show-signature",
-    "--date=unix",
-    format,
-    ...limit,
-    "HEAD",
-    "--"
-  ]);
-  return (text4 ? text4.split("\n") : []).map((line) => {
-    const [id = "", when, message = "", identity] = line.split("\0");
-    return { id, identity: digest(identity), marker: markerOf(id, when, message), kind: kindOf2(message) };
-  });
-}
-function kindOf2(message) {
-  const action = message.split(": ")[0] ?? "";
-  if (action.endsWith("(pick)")) return "copied";
-  if (action === "reset") return "reset";
-  if (/^(checkout|clone|branch|initial pull)\b|\((start|finish|abort|reset)\)$/i.test(action)) return "arrived";
-  return /^(pull|merge|rebase)\b/.test(action) && /: fast-forward$/i.test(message) ? "arrived" : "authored";
-}
-var IDENTITY;
-var init_history = __esm({
-  "cli/gate/change/history.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
     init_errors();
-    init_git();
-    IDENTITY = "%ae %at %s";
-  }
-});
-
-// cli/gate/change/trees.ts
-var trees_exports = {};
-__export(trees_exports, {
-  SUBMODULE: () => SUBMODULE,
-  ScratchIndex: () => ScratchIndex,
-  blobSizes: () => blobSizes,
-  buildTree: () => buildTree,
-  checkOut: () => checkOut,
-  filtersOf: () => filtersOf,
-  rawDifferences: () => rawDifferences,
-  readBlobs: () => readBlobs,
-  treeEntries: () => treeEntries
-});
-function buildTree(repository, fill2) {
-  const index = new ScratchIndex(repository);
-  try {
-    fill2(index);
-    return index.run(["write-tree"]);
-  } finally {
-    index.dispose();
-  }
-}
-function treeEntries(repository, tree) {
-  return gitList(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree], { about: [tree] }).map((line) => {
-    const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
-    return { mode, id, path: line.slice(line.indexOf("	") + 1) };
-  });
-}
-function rawDifferences(repository, from, to) {
-  if (from === to) return [];
-  const about = [from, to];
-  const flags = ["-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none"];
-  const fields = gitList(repository.top, ["diff-tree", ...flags, ...about], { about });
-  return fields.flatMap((field, at) => {
-    if (at % 2 === 1) return [];
-    const [oldMode = "", newMode = "", oldId = "", newId2 = ""] = field.slice(1).split(" ");
-    const side = (mode, id) => ({ path: fields[at + 1] ?? "", mode: String(+mode), id });
-    return { before: side(oldMode, oldId), after: side(newMode, newId2) };
-  });
-}
-function checkOut(repository, entries, folder, { inertLinks = false } = {}) {
-  const index = new ScratchIndex(repository);
-  try {
-    index.put(entries);
-    const config = ["checkout.workers=0", ...inertLinks ? ["core.symlinks=false"] : []];
-    git(repository.top, ["checkout-index", "--all", "--force", `--prefix=${folder}/`], { index: index.file, config });
-  } finally {
-    index.dispose();
-  }
-}
-function filtersOf(repository, paths) {
-  if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return /* @__PURE__ */ new Map();
-  const fields = git(repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") }).split(
-    "\0"
-  );
-  const filters = paths.map((file, at) => [file, fields[at * 3 + 2] ?? ""]);
-  return new Map(filters.filter(([, name]) => !/^(unspecified|unset)$/.test(name)));
-}
-function blobSizes(repository, ids) {
-  if (ids.length === 0) return /* @__PURE__ */ new Map();
-  const format = "--batch-check=%(objectname) %(objectsize)";
-  const lines = git(repository.top, ["cat-file", format], batchOf(ids)).split("\n");
-  return new Map(lines.map((line) => line.split(" ")).map(([id = "", size]) => [id, Number(size) || 0]));
-}
-function readBlobs(repository, ids) {
-  const blobs = /* @__PURE__ */ new Map();
-  if (ids.length === 0) return blobs;
-  const output = gitBytes(repository.top, ["cat-file", "--batch"], batchOf(ids));
-  for (let at = 0; at < output.length; ) {
-    const start = output.indexOf("\n", at) + 1;
-    const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
-    if (size !== void 0) blobs.set(id, output.subarray(start, start + Number(size)));
-    at = size === void 0 ? start : start + Number(size) + 1;
-  }
-  return blobs;
-}
-function batchOf(ids) {
-  return { input: `${ids.join("\n")}
-`, about: ids };
-}
-var import_node_crypto3, SUBMODULE, ScratchIndex, TRUST_ONLY_THE_DISK;
-var init_trees = __esm({
-  "cli/gate/change/trees.ts"() {
-    "use strict";
-    import_node_crypto3 = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    init_errors();
-    init_git();
-    SUBMODULE = "160000";
-    ScratchIndex = class {
-      constructor(repository) {
-        this.repository = repository;
-        this.file = import_node_path.default.join(repository.gitDir, "foreman", `index-${(0, import_node_crypto3.randomUUID)()}`);
-        import_node_fs.default.mkdirSync(import_node_path.default.dirname(this.file), { recursive: true });
-        process.once("exit", this.dispose);
-      }
-      repository;
-      file;
-      /** Starts from the user's index, whose file times save hashing the whole tree. */
-      copyUsersIndex() {
-        const source = import_node_path.default.join(this.repository.gitDir, "index");
-        const stats = unlessMissing(() => import_node_fs.default.statSync(source));
-        if (!stats) return this;
-        import_node_fs.default.copyFileSync(source, this.file);
-        import_node_fs.default.utimesSync(this.file, stats.atime, Math.floor(stats.mtimeMs / 1e3));
-        return this;
-      }
-      run(args2, input) {
-        return git(this.repository.top, args2, { index: this.file, input, config: TRUST_ONLY_THE_DISK });
-      }
-      list(args2) {
-        return this.run(args2).split("\0").filter(Boolean);
-      }
-      update(flags, paths) {
-        if (paths.length > 0) this.run(["update-index", ...flags, "-z", "--stdin"], `${paths.join("\0")}\0`);
-      }
-      put(entries) {
-        const lines = entries.map(({ mode, id, path }) => `${mode} ${id}	${path}\0`);
-        if (lines.length > 0) this.run(["update-index", "--replace", "-z", "--index-info"], lines.join(""));
-      }
-      dispose = () => {
-        process.off("exit", this.dispose);
-        import_node_fs.default.rmSync(this.file, { force: true });
-      };
-    };
-    TRUST_ONLY_THE_DISK = [
-      // Before git 2.36, "false" would be taken as a program to run.
-      "core.fsmonitor=",
-      "core.untrackedCache=false",
-      "core.ignoreStat=false",
-      "core.trustctime=true",
-      "core.checkStat=default",
-      "core.splitIndex=false",
-      "core.safecrlf=false"
-    ];
-  }
-});
-
-// cli/gate/change/merge.ts
-var merge_exports = {};
-__export(merge_exports, {
-  mergedTree: () => mergedTree
-});
-function mergedTree(repository, ours, theirs) {
-  const { top } = repository;
-  if (!isGitOlderThan("2.38", top)) return tryGit(top, ["merge-tree", "--write-tree", ours, theirs]);
-  const folder = import_node_fs.default.mkdtempSync(import_node_path.default.join(import_node_os8.default.tmpdir(), "foreman-merge-"));
-  try {
-    return unlessFailure(
-      () => buildTree(repository, (index) => {
-        const bases = git(top, ["merge-base", "--all", ours, theirs]).split("\n");
-        index.run(["read-tree", ours]);
-        index.run([`--work-tree=${folder}`, "merge-recursive", ...bases, "--", ours, theirs]);
-      })
-    );
-  } finally {
-    import_node_fs.default.rmSync(folder, { recursive: true, force: true });
-  }
-}
-var import_node_os8;
-var init_merge = __esm({
-  "cli/gate/change/merge.ts"() {
-    "use strict";
-    init_node_fs();
-    import_node_os8 = __toESM(require("node:os"));
-    init_node_path();
-    init_errors();
-    init_git();
-    init_trees();
-  }
-});
-
-// cli/gate/change/base.ts
-var base_exports = {};
-__export(base_exports, {
-  findBase: () => findBase
-});
-function findBase(repository, work) {
-  const head = resolveCommit(repository.top);
-  if (!head) return { head, tree: emptyTree(repository.top), ownCommits: [] };
-  const commits = work ? commitsSince(repository, work, head) : [];
-  const ownCommits = commits.filter((commit) => commit.own);
-  const tree = ownCommits.length === 0 ? treeOf(repository, head) : treeWithoutOwnCommits(repository, head, commits);
-  return { head, tree, ownCommits };
-}
-function treeOf(repository, commit) {
-  return git(repository.top, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
-}
-function treeWithoutOwnCommits(repository, head, commits) {
-  const onTopOfOwn = /* @__PURE__ */ new Map();
-  for (const commit of commits) {
-    if (commit.own || commit.parents.some((parent) => onTopOfOwn.has(parent))) onTopOfOwn.set(commit.id, commit);
-  }
-  const parentsOutside = [...onTopOfOwn.values()].flatMap(
-    ({ parents }) => parents.filter((parent) => !onTopOfOwn.has(parent))
-  );
-  const before = mergeAll(repository, [...new Set(parentsOutside)]);
-  const othersOnTop = [...onTopOfOwn.values()].filter((commit) => !commit.own && commit.parents.length === 1);
-  if (othersOnTop.length === 0) return before;
-  const ours = new Set(commits.filter(({ own }) => own).flatMap(({ id }) => touchedBy(repository, id)));
-  return buildTree(repository, (index) => {
-    index.run(["read-tree", head]);
-    index.update(["--force-remove"], [...ours]);
-    index.put(treeEntries(repository, before).filter((entry) => ours.has(entry.path)));
-    for (const { id } of othersOnTop) {
-      for (const file of touchedBy(repository, id)) if (ours.has(file)) reapplyEdit(repository, index, id, file);
-    }
-  });
-}
-function mergeAll(repository, commits) {
-  const { top } = repository;
-  const [first, second] = commits.length > 1 ? git(top, ["merge-base", "--independent", ...commits.toReversed()]).split("\n") : commits;
-  if (!first) return emptyTree(top);
-  return second && mergedTree(repository, first, second) || treeOf(repository, first);
-}
-function touchedBy(repository, commit) {
-  return gitList(repository.top, ["diff-tree", "-r", "-z", "-c", "--root", "--no-commit-id", "--name-only", commit]);
-}
-function reapplyEdit(repository, index, commit, file) {
-  const patch = gitBytes(repository.top, ["diff-tree", "-p", "--binary", "--no-commit-id", commit, "--", file]);
-  try {
-    index.run(["apply", "--cached", "-C1", "--whitespace=nowarn"], patch);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-  }
-}
-var init_base = __esm({
-  "cli/gate/change/base.ts"() {
-    "use strict";
-    init_errors();
-    init_git();
-    init_history();
-    init_merge();
-    init_trees();
-  }
-});
-
-// cli/gate/terms.ts
-var terms_exports2 = {};
-__export(terms_exports2, {
-  changedTerms: () => changedTerms,
-  extendTerms: () => extendTerms,
-  settingsOf: () => settingsOf,
-  tddModeOf: () => tddModeOf,
-  termsOf: () => termsOf
-});
-function settingsOf({
-  project,
-  config,
-  list: list2
-}) {
-  return { config, checks: readChecks(project), tdd: tddModeOf(list2) };
-}
-function tddModeOf({ metadata }) {
-  return metadata.tddMode ?? "recommended";
-}
-function termsOf(feature, { config, checks, tdd }) {
-  const where = (requirement) => requirement?.required ? requirement.pattern ?? "" : void 0;
-  const terms = {
-    criteria: feature.acceptance,
-    tier: tierOf(feature, config.tier),
-    reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),
-    checks,
-    exemptions: config.guard.allow,
-    requiredTests: { unit: where(feature.testRequirements?.unit), e2e: where(feature.testRequirements?.e2e) },
-    e2eTags: feature.e2eTags ?? [],
-    tdd,
-    requireIndependent: config.review.requireIndependent,
-    affected: collectChecks((name) => config.checks[name]?.affected),
-    knownFailures: config.knownFailures,
-    allowUnrunTests: config.allowUnrunTests || void 0,
-    defects: config.review.defects === "note" ? "note" : void 0,
-    kind: kindOf(feature)
-  };
-  return JSON.parse(JSON.stringify(terms));
-}
-function extendTerms(fixed, now) {
-  const reworded = fixed.criteria.some((criterion) => !now.criteria.includes(criterion));
-  return {
-    ...fixed,
-    criteria: reworded ? fixed.criteria : now.criteria,
-    tier: strictest([fixed.tier, now.tier]),
-    kind: asksLess(now.kind, fixed.kind) ? fixed.kind : now.kind,
-    checks: { ...now.checks, ...fixed.checks },
-    requiredTests: { ...now.requiredTests, ...fixed.requiredTests },
-    e2eTags: fixed.e2eTags.every((tag) => now.e2eTags.includes(tag)) ? now.e2eTags : fixed.e2eTags,
-    tdd: TDD_MODES.find((mode) => mode === fixed.tdd || mode === now.tdd) ?? fixed.tdd,
-    requireIndependent: fixed.requireIndependent || now.requireIndependent,
-    affected: Object.fromEntries(Object.entries(fixed.affected).filter(([name]) => name in now.affected)),
-    knownFailures: fixed.knownFailures.filter((name) => now.knownFailures.includes(name)),
-    allowUnrunTests: fixed.allowUnrunTests && now.allowUnrunTests,
-    defects: fixed.defects && now.defects
-  };
-}
-function changedTerms(fixed, now, list2 = "ai/feature_list.json") {
-  const config = "ai/foreman.json";
-  const findings = [];
-  const compare = (path, what, before, after) => {
-    if (JSON.stringify(before) === JSON.stringify(after)) return;
-    const message = `${what} changed during the claim, from ${quote(before)} to ${quote(after)}`;
-    findings.push({ kind: "terms-changed", severity: "block", path, message });
-  };
-  const lost = fixed.criteria.filter((criterion) => !now.criteria.includes(criterion));
-  if (lost.length > 0) {
-    compare(
-      list2,
-      "the criteria",
-      lost,
-      now.criteria.filter((criterion) => !fixed.criteria.includes(criterion))
-    );
-  }
-  compare(list2, "the tier", fixed.tier, now.tier);
-  compare(list2, "the kind", fixed.kind, now.kind);
-  for (const [name, command3] of Object.entries(fixed.checks)) {
-    compare("ai/capabilities.json", `the ${name} command`, command3, now.checks[name]);
-  }
-  for (const kind of ["unit", "e2e"]) {
-    if (fixed.requiredTests[kind] === void 0) continue;
-    compare(list2, `the required ${kind} tests`, fixed.requiredTests[kind], now.requiredTests[kind]);
-  }
-  compare(list2, "the e2e tags", fixed.e2eTags, now.e2eTags);
-  compare(list2, "the TDD mode", fixed.tdd, now.tdd);
-  compare(config, "review.requireIndependent", fixed.requireIndependent, now.requireIndependent);
-  compare(config, "the reviewers", describeReviewers(fixed, now), describeReviewers(now, fixed));
-  compare(config, "guard.allow", fixed.exemptions, now.exemptions);
-  for (const [name, command3] of Object.entries(now.affected)) {
-    compare(config, `checks.${name}.affected`, fixed.affected[name], command3);
-  }
-  if (now.allowUnrunTests) compare(config, "allowUnrunTests", fixed.allowUnrunTests ?? false, true);
-  if (now.defects) compare(config, "review.defects", fixed.defects ?? "refuse", now.defects);
-  const excused = now.knownFailures.filter((name) => !fixed.knownFailures.includes(name));
-  if (excused.length > 0) {
-    const message = `knownFailures changed during the claim, gaining ${quote(excused)}`;
-    findings.push({ kind: "terms-changed", severity: "block", path: config, message });
-  }
-  return findings;
-}
-function describeReviewers(terms, other) {
-  return terms.reviewers.map(({ name, vendor, config: { env, ...config } }) => {
-    const twin = other.reviewers.find((reviewer) => reviewer.name === name);
-    if (!twin || JSON.stringify([twin.vendor, twin.config]) === JSON.stringify([vendor, { ...config, env }]))
-      return name;
-    const differs = JSON.stringify(env) !== JSON.stringify(twin.config.env);
-    return { name, vendor, ...config, env: differs ? `(${digest(env ?? {}).slice(0, 6)})` : void 0 };
-  });
-}
-function quote(value) {
-  return value === void 0 ? "none" : clip(JSON.stringify(value), 2e3);
-}
-var init_terms2 = __esm({
-  "cli/gate/terms.ts"() {
-    "use strict";
-    init_capabilities();
-    init_tiers();
-    init_agent();
-    init_digest();
-    init_text();
-    init_feature();
-    init_kinds();
-  }
-});
-
-// cli/gate/stand-ins.ts
-var stand_ins_exports = {};
-__export(stand_ins_exports, {
-  admitStandIns: () => admitStandIns,
-  hasReviewer: () => hasReviewer,
-  mayStandIn: () => mayStandIn,
-  standInNotices: () => standInNotices
-});
-function hasReviewer(project, reviewers) {
-  return withProjectLock(project, () => {
-    const before = knownPrograms(project);
-    const found = reviewers.flatMap((agent) => locateAgent(agent, project.root) ?? []);
-    const all = [.../* @__PURE__ */ new Set([...before, ...found])];
-    if (all.length > before.length) writeJson(programsFile(project), all);
-    return reviewers.some((agent) => isInstalled(project, agent));
-  });
-}
-function mayStandIn(project, { terms: fixed, noReviewer, standIns }, { reviewers }, work) {
-  const { repository } = project;
-  if (!repository || !fixed || !noReviewer || digest(fixed.reviewers) === digest(reviewers)) return false;
-  if (standIns !== void 0 && standIns !== digest(reviewers)) return false;
-  if (fixed.reviewers.some((agent) => isInstalled(project, agent))) return false;
-  const files = [...fixed.reviewers, ...reviewers].flatMap((agent) => filesNamedBy(agent, project.root, repository));
-  const isNone = (...args2) => tryGit(repository.top, [...args2, "--", ...files]) === "";
-  return files.length === 0 || isNone("diff", "--name-only", findBase(repository, work).tree) && isNone("ls-files", "--others");
-}
-function admitStandIns(project, id, history, terms, work) {
-  if (!history.terms || !history.noReviewer) return void 0;
-  if (hasReviewer(project, history.terms.reviewers)) updateTaskHistory(project, id, () => ({ noReviewer: void 0 }));
-  if (!mayStandIn(project, history, terms, work)) return void 0;
-  if (hasReviewer(project, terms.reviewers))
-    updateTaskHistory(project, id, () => ({ standIns: digest(terms.reviewers) }));
-  return history.terms.reviewers;
-}
-function standInNotices(replaced, terms) {
-  if (!replaced) return [];
-  const details = [
-    "None of the earlier reviewers is installed.",
-    ...terms.reviewers.map(({ name, config }) => brief(`${name} runs ${config.command?.join(" ") ?? name}`, 500))
-  ];
-  const changed = changedTerms({ ...terms, reviewers: replaced }, terms);
-  return changed.map((finding) => ({ ...finding, severity: "notice", details }));
-}
-function isInstalled(project, agent) {
-  const isItsProgram = (file) => [import_node_path.default.basename(file), import_node_path.default.parse(file).name].includes(programOf(agent));
-  return locateAgent(agent, project.root) !== void 0 || knownPrograms(project).some((file) => isItsProgram(file) && findProgram(file, project.root));
-}
-function knownPrograms(project) {
-  return unlessFailure(() => readJson(programsFile(project), z14.array(z14.string()))) ?? [];
-}
-function programsFile(project) {
-  return import_node_path.default.join(project.shared, "reviewer-programs.json");
-}
-function filesNamedBy(agent, root, { top }) {
-  const { command: command3 = [], args: args2 = [] } = agent.config;
-  const words = [...command3, ...args2].flatMap((word) => [word, ...word.split(/[\s"'`=;&|<>()]+/)]);
-  return [locateAgent(agent, root) ?? "", ...words].map((word) => import_node_path.default.resolve(root, word)).map((file) => unlessSystemError(() => import_node_fs.default.realpathSync(file)) ?? file).filter((file) => !unlessSystemError(() => import_node_fs.default.
-  statSync(file))?.isDirectory()).map((file) => pathFrom(top, file)).filter((file) => !/^\.\.(\/|$)/.test(file));
-}
-var z14;
-var init_stand_ins = __esm({
-  "cli/gate/stand-ins.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    z14 = __toESM(require("./lib-zod-mini.cjs"));
-    init_project();
-    init_agent();
-    init_digest();
-    init_environment();
-    init_errors();
-    init_git();
-    init_json();
-    init_paths();
-    init_text();
-    init_task_history();
-    init_base();
-    init_terms2();
-  }
-});
-
-// cli/gate/code-files.ts
-var code_files_exports = {};
-__export(code_files_exports, {
-  INSTALL_FOLDER: () => INSTALL_FOLDER,
-  OUTPUT_FOLDER: () => OUTPUT_FOLDER,
-  isCode: () => isCode,
-  looksEndToEnd: () => looksEndToEnd
-});
-function isCode(file) {
-  return CODE.test(file);
-}
-function looksEndToEnd(file) {
-  return /e2e|playwright|cypress/.test(file) || /(^|\/)tests\/[^/]+\.spec\./.test(file);
-}
-var CODE, OUTPUT_FOLDER, INSTALL_FOLDER;
-var init_code_files = __esm({
-  "cli/gate/code-files.ts"() {
-    "use strict";
-    CODE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|rb|php|cs|fs|dart|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|pl)$/;
-    OUTPUT_FOLDER = /(^|\/)(dist|build|out|target|coverage|htmlcov|test-results|playwright-report|\.next|\.nuxt|\.svelte-kit|\.turbo|\.nx|\.cache|\.gradle|\.tox|\.nyc_output)(\/|$)/;
-    INSTALL_FOLDER = /^(.*?(?:^|\/)(?:node_modules|\.?venv|vendor|\.yarn|\.bundle))(?:\/|$)/;
-  }
-});
-
-// cli/project/scan/stacks.ts
-var stacks_exports = {};
-__export(stacks_exports, {
-  CMAKE_TESTS: () => CMAKE_TESTS,
-  DOTNET_TESTS: () => DOTNET_TESTS,
-  OTHER_TESTS: () => OTHER_TESTS,
-  STACKS: () => STACKS
-});
-var DOTNET_TESTS, CMAKE_TESTS, STACKS, OTHER_TESTS;
-var init_stacks = __esm({
-  "cli/project/scan/stacks.ts"() {
-    "use strict";
-    DOTNET_TESTS = /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/;
-    CMAKE_TESTS = /^[ \t]*(enable_testing|add_test|\w+_discover_tests)\s*\(|^[ \t]*include\s*\(\s*CTest/im;
-    STACKS = [
-      {
-        language: "JavaScript",
-        files: /([._-]test|\.(spec|cy|e2e-spec)|(^|\/)test|(^|\/)(tests?|__tests__)\/.*|(^|\/)spec\/.*[sS]pec)\.[cm]?[jt]sx?$/,
-        holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(/,
-        runners: /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|deno task|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /
-      },
-      {
-        language: "Python",
-        files: /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$|(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
-        holds: /\bdef test/,
-        runners: /\b(pytest|py\.test|unittest|nose2|tox|nox)( |$)|\b(manage\.py|django(-admin)?|hatch) test\b/
-      },
-      { language: "Go", files: /_test\.go$/, runners: /\b((rich)?go test|gotestsum|ginkgo)\b/ },
-      {
-        language: "Rust",
-        files: /\.rs$/,
-        holds: /#\[(\w+::)?test\b/,
-        runners: /\bcargo( \+\S+)? (t|test|nextest|llvm-cov|tarpaulin)\b/
-      },
-      {
-        language: "JVM",
-        files: /(^|\/)tests?\/(.*\/)?(Test[A-Z]\w*|\w*(Tests?|IT|Spec|Suite))\.(java|kt|groovy|scala)$/,
-        runners: /\bmvnw?(?!.* -D(skipTests|maven\.test\.skip)) (.* )?(test|verify|install|package)\b|\bgradlew?(?!.* -x test) (.*[ :])?(\w*[tT]est|check|build)|\b(sbt|mill|ant) .*test/
-      },
-      {
-        language: "Ruby",
-        files: /_(test|spec)\.rb$|(^|\/)test_[^/]*\.rb$/,
-        runners: /\b(rspec|rake|rails (t|test|spec))\b|\bruby .*(test|spec)/
-      },
-      {
-        language: "PHP",
-        files: /(^|\/)(phpunit(\.dist)?\.xml(\.dist)?|(codeception|behat)\.yml|tests?\/.*(Test|Cest)\.php)$/i,
-        cases: /(^|\/)[Tt]ests?\/(.*\/)?(?!Abstract|Base)\w+(Test|Cest)\.php$/,
-        runners: /\b(phpunit|pest|paratest|codecept|behat|phpspec)\b|\b(artisan|sail) test\b|\bcomposer (run\S* )?test/
-      },
-      {
-        language: ".NET",
-        files: /(Tests?|Specs?)\.(cs|fs|vb)proj$|(^|\/)[Tt]ests?\/.*\.(cs|fs|vb)proj$/,
-        cases: /(Tests?|(^|\/)tests?)\/(.*\/)?\w+Tests?\d*\.(cs|fs|vb)$/,
-        runners: /\bdotnet (test|vstest|run .*Test)/
-      },
-      {
-        language: ".NET",
-        files: /\.(cs|fs|vb)proj$/,
-        holds: DOTNET_TESTS,
-        runners: /\bdotnet (test|vstest|run)\b/
-      },
-      {
-        language: "Elixir",
-        files: /_test\.exs$/,
-        cases: /_test\.exs$/,
-        runners: /\bmix (do .*)?(test|coveralls|check|precommit)\b/
-      },
-      {
-        language: "Dart",
-        files: /_test\.dart$/,
-        cases: /_test\.dart$/,
-        runners: /\b(dart|flutter|melos|very_good) (run )?test\b/
-      },
-      {
-        language: "Swift",
-        files: /Tests\/.*\.swift$/,
-        cases: /Tests\/(.*\/)?\w+Tests?\.swift$/,
-        runners: /\bswift test\b|\b(xcodebuild|fastlane) .*(test|scan)/
-      },
-      {
-        language: "CMake",
-        files: /(^|\/)CMakeLists\.txt$/,
-        holds: CMAKE_TESTS,
-        runners: /\bctest\b|^(cmake|make|ninja) (.* )?(test|check|--workflow)\b/
-      },
-      { language: "Meson", files: /(^|\/)meson\.build$/, holds: /^\s*test\(/m, runners: /\b(meson|ninja) (.* )?test\b/ },
-      { language: "Erlang", files: /_(SUITE|tests)\.erl$/, runners: /\brebar3 .*\b(ct|eunit)\b/ },
-      { language: "Haskell", files: /\.cabal$/, holds: /^test-suite /im, runners: /\b(cabal|stack) (v2-)?test\b/ },
-      { language: "Clojure", files: /_test\.clj[cs]?$/, runners: /\b(lein|clojure|clj|bb) .*(test|kaocha)/ },
-      { language: "Zig", files: /\.zig$/, holds: /^test\b/m, runners: /\bzig (build )?test\b/ },
-      { language: "Perl", files: /(^|\/)t\/.*\.t$/, runners: /\bprove\b|^make test\b/ },
-      { language: "Lua", files: /_spec\.lua$/, runners: /\bbusted\b/ },
-      { language: "R", files: /(^|\/)tests\/testthat\//, runners: /^(Rscript|R CMD check)\b/ },
-      { language: "Julia", files: /(^|\/)test\/runtests\.jl$/, runners: /^julia\b/ }
-    ];
-    OTHER_TESTS = /((^|\/)([Tt]ests?|specs?)\/.*|(^|\/)test[_-][^/]*|[._-](tests?|spec)|Tests?)\.(c|cc|cpp|cxx|m|mm|(ba)?sh|ps1|php|rb|cs|fs|lua|pl|ml|hs|elm|nim|cr|d|gleam|sol|gd|f90|rkt|lisp|el)$|\.bats$/;
-  }
-});
-
-// cli/gate/test-files.ts
-var test_files_exports = {};
-__export(test_files_exports, {
-  isInTestFolder: () => isInTestFolder,
-  isTestFile: () => isTestFile,
-  isTestSupport: () => isTestSupport
-});
-function isTestFile(path) {
-  if (!ANY_SIGN.test(path)) return false;
-  const name = baseName(path);
-  const inside2 = belowTestFolder(path);
-  if (INSTALLED.test(path) || SUPPORT_NAME.test(name)) return false;
-  if (/(^|\/)(testdata|__\w+(?<!tests)__)\//.test(path) || SAMPLE_FOLDER.test(inside2 ?? "")) return false;
-  if (TEST_NAMES.some((pattern) => pattern.test(name))) return true;
-  if (STACKS.some(({ cases }) => cases?.test(path))) return !/(^|\/)(vendor|deps|Pods)\//.test(path);
-  if (inside2 === void 0) return false;
-  if (JVM_TEST.test(name)) return !/^(Abstract|Base)[A-Z]|^Test(Utils?|Helpers?|Data|Config\w*|Base)\./.test(name);
-  if (SUPPORT_FOLDER.test(path) || HELPER_FOLDER.test(inside2) || HELPER_NAME.test(name)) return false;
-  return TEST_PLACES.some((pattern) => pattern.test(path));
-}
-function isTestSupport(path) {
-  if (INSTALLED.test(path) || isTestFile(path)) return false;
-  if (/(^|\/)specs?\//.test(path) && /\.(md|rst|adoc)$/.test(path) && !/(^|\/)fixtures?\//.test(path)) return false;
-  return TEST_FOLDER.test(path) || SUPPORT_FOLDER.test(path) || SUPPORT_NAME.test(baseName(path)) || /^fixtures\//.test(path);
-}
-function isInTestFolder(path) {
-  return TEST_FOLDER.test(path);
-}
-function belowTestFolder(path) {
-  const match = TEST_FOLDER.exec(path);
-  return match ? path.slice(match.index + match[0].length) : void 0;
-}
-function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-var TEST_FOLDER, SUPPORT_FOLDER, HELPER_FOLDER, SAMPLE_FOLDER, HELPER_NAME, SUPPORT_NAME, INSTALLED, TEST_NAMES, TEST_PLACES, JVM_TEST, ANY_SIGN;
-var init_test_files = __esm({
-  "cli/gate/test-files.ts"() {
-    "use strict";
-    init_stacks();
-    TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e|cypress)\/|(^|\/)src\/\w+Test\//;
-    SUPPORT_FOLDER = /(^|\/)(testdata|__snapshots__|__mocks__|__fixtures__|__helpers__|test[_-]?(utils?|helpers?|support|fixtures|data))\//i;
-    HELPER_FOLDER = /(^|\/)(_?helpers?|support|utils?|common|mocks?|stubs?|lib|resources|data)\//;
-    SAMPLE_FOLDER = /(^|\/)(fixtures?|snapshots?)\//;
-    HELPER_NAME = /^(_.*|(test[._-]?|spec_)?(helpers?|utils?|setup|teardown|support|common|fixtures?|mocks?)|.*[._-](helpers?|utils?|setup|config|fixtures?|mocks?|d))\.\w+$/i;
-    SUPPORT_NAME = /^(conftest\.py|.*\.snap|setupTests\.\w+|(jest|vitest)[.-]setup\.\w+|test[.-](helpers?|utils?|setup)\.\w+|(test|spec)_helper\.\w+)$/;
-    INSTALLED = /(^|\/)(node_modules|site-packages)\//;
-    TEST_NAMES = [
-      /[._-]test\.[cm]?[jt]sx?$/,
-      /\.(spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$/,
-      /^test(-.+)?\.[cm]?[jt]s$/,
-      /^(test_.*|.*_test|tests?)\.py$/,
-      /_test\.go$/,
-      /^(tests|.*_tests?)\.rs$/,
-      /^test_.*\.rb$|_(test|spec)\.rb$/,
-      /\.bats$|^test[_-].*\.(ba)?sh$|[._-](test|spec)\.(ba)?sh$/
-    ];
-    TEST_PLACES = [
-      /(^|\/)(tests?|__tests__)\/.*\.[cm]?[jt]sx?$/,
-      /(^|\/)spec\/.*[sS]pec\.[cm]?[jt]s$/,
-      /(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
-      /(^|\/)tests\/.*(?<!\/mod)\.rs$/,
-      /(^|\/)tests?\/.*\.(ba)?sh$/
-    ];
-    JVM_TEST = /^(Test[A-Z]\w*|\w*(Tests?|TestCase|IT|Spec))\.(java|kt|groovy|scala)$/;
-    ANY_SIGN = /test|spec|e2e|cypress|\.cy\.|\.bats$/i;
-  }
-});
-
-// cli/gate/test-places.ts
-var test_places_exports = {};
-__export(test_places_exports, {
-  whereTestsGo: () => whereTestsGo
-});
-function whereTestsGo(root, module2) {
-  const files = gitList(root, ["ls-files", "-z"]);
-  const tests = files.filter((file) => isTestFile(file) && !looksEndToEnd(file));
-  const byPattern = /* @__PURE__ */ new Map();
-  for (const file of tests) {
-    const pattern = patternOf(file);
-    byPattern.set(pattern, byPattern.get(pattern) ?? []).get(pattern)?.push(file);
-  }
-  const [commonest] = [...byPattern].sort(([, a], [, b]) => b.length - a.length);
-  if (commonest) {
-    const [pattern, followers] = commonest;
-    return { pattern, example: followers.find((file) => module2 !== "" && file.includes(module2)) ?? followers[0] };
-  }
-  const custom2 = DEFAULT_PLACES.find(([manifest]) => files.some((file) => manifest.test(file)));
-  return custom2 && { pattern: custom2[1] };
-}
-function patternOf(file) {
-  const name = import_node_path.default.posix.basename(file).replace(/^(test[_-]|Test(?=[A-Z]))?.+?((?:[._-](?:test|spec)|Tests?)?\.\w+)$/, "$1<name>$2");
-  if (file.includes("__tests__/")) return `<beside the code>/__tests__/${name}`;
-  const folder = /^(?:.*?\/)??(?:tests?|specs?)\/(?:java\/|kotlin\/)?/.exec(file)?.[0];
-  return `${folder ?? "<beside the code>/"}${name}`;
-}
-var DEFAULT_PLACES;
-var init_test_places = __esm({
-  "cli/gate/test-places.ts"() {
-    "use strict";
-    init_node_path();
-    init_git();
-    init_code_files();
-    init_test_files();
-    DEFAULT_PLACES = [
-      [/^tsconfig\.json$/, "test/<name>.test.ts"],
-      [/^package\.json$/, "test/<name>.test.js"],
-      [/^(pyproject\.toml|setup\.py|requirements\.txt)$/, "tests/test_<name>.py"],
-      [/^go\.mod$/, "<beside the code>/<name>_test.go"],
-      [/^Cargo\.toml$/, "tests/<name>.rs"],
-      [/^(pom\.xml|build\.gradle(\.kts)?)$/, "src/test/java/<package>/<Name>Test.java"],
-      [/^\.rspec$/, "spec/<name>_spec.rb"],
-      [/^Gemfile$/, "test/<name>_test.rb"],
-      [/^composer\.json$/, "tests/<Name>Test.php"],
-      [/^mix\.exs$/, "test/<name>_test.exs"],
-      [/^pubspec\.yaml$/, "test/<name>_test.dart"],
-      [/^Package\.swift$/, "Tests/<Target>Tests/<Name>Tests.swift"],
-      [/^deno\.jsonc?$/, "<beside the code>/<name>_test.ts"]
-    ];
-  }
-});
-
-// cli/tasks/user-edits.ts
-var user_edits_exports = {};
-__export(user_edits_exports, {
-  readUserEdits: () => readUserEdits,
-  recordUserEdits: () => recordUserEdits,
-  startRecordingUserEdits: () => startRecordingUserEdits,
-  stopRecordingUserEdits: () => stopRecordingUserEdits
-});
-function startRecordingUserEdits(project) {
-  writeJson(editsFile(project), { version: 1, edits: [] });
-}
-function recordUserEdits(project, textBefore, after) {
-  const recorded = readJson(editsFile(project), fileSchema4);
-  if (!recorded) return;
-  const earlier = new Map(parseBacklog(project, textBefore).features.map((feature) => [feature.id, feature]));
-  const edits = after.flatMap((feature) => {
-    const old = earlier.get(feature.id) ?? {};
-    const changed = Object.entries(feature).filter(([key, value]) => !(0, import_node_util3.isDeepStrictEqual)(value, Reflect.get(old, key)));
-    return changed.length > 0 ? { id: feature.id, fields: Object.fromEntries(changed) } : [];
-  });
-  writeJson(editsFile(project), { ...recorded, edits: [...recorded.edits, ...edits] });
-}
-function readUserEdits(project) {
-  const byFeature = /* @__PURE__ */ new Map();
-  for (const { id, fields } of readJson(editsFile(project), fileSchema4)?.edits ?? [])
-    byFeature.set(id, { ...byFeature.get(id), ...fields });
-  return byFeature;
-}
-function stopRecordingUserEdits(project) {
-  import_node_fs.default.rmSync(editsFile(project), { force: true });
-}
-function editsFile(project) {
-  return import_node_path.default.join(project.local, "user-edits.json");
-}
-var import_node_util3, z15, fileSchema4;
-var init_user_edits = __esm({
-  "cli/tasks/user-edits.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_node_util3 = require("node:util");
-    z15 = __toESM(require("./lib-zod-mini.cjs"));
-    init_json();
-    init_format();
-    fileSchema4 = z15.object({
-      version: z15.literal(1),
-      edits: z15.array(z15.object({ id: z15.string(), fields: z15.record(z15.string(), z15.unknown()) }))
-    });
-  }
-});
-
-// cli/tasks/change-list.ts
-var change_list_exports = {};
-__export(change_list_exports, {
-  changeList: () => changeList,
-  writeClaimToBacklog: () => writeClaimToBacklog
-});
-function changeList(project, change, by = {}, earlier) {
-  return withProjectLock(project, () => {
-    const before = earlier ?? readList(project);
-    const editor = formatOf(project).editor(before, project.list.name, by.agent);
-    const result = change(editor);
-    if (editor.text === before.source.text) {
-      if (earlier) writeFile(project.list.file, earlier.source);
-      return result;
-    }
-    editor.confirm(project.list.name);
-    new Receipts(project).deleteUnlessPassing(editor.features);
-    removeLeftovers(project.list.file);
-    writeFile(project.list.file, { ...before.source, text: editor.text });
-    keepLastGood(project);
-    if (!by.isImplementer) recordUserEdits(project, before.source.text, editor.features);
-    return result;
-  });
-}
-function writeClaimToBacklog(project, act, id, by) {
-  if (formatOf(project).showsClaims) changeList(project, (editor) => editor[act]?.(id), by);
-}
-var init_change_list = __esm({
-  "cli/tasks/change-list.ts"() {
-    "use strict";
-    init_project();
     init_files();
-    init_format();
-    init_last_good();
-    init_read_list();
-    init_receipts();
-    init_user_edits();
+    init_json();
+    MAX_RUNS = 10;
+    runSchema = z12.object({
+      runNumber: z12.catch(z12.number(), 1),
+      timestamp: z12.catch(z12.string(), ""),
+      verdict: z12.string(),
+      verifiedBy: z12.catch(z12.string(), "unknown"),
+      overallReasoning: z12.catch(z12.string(), ""),
+      automatedChecks: z12.catch(z12.array(z12.object({ type: z12.string(), success: z12.boolean() })), [])
+    });
   }
 });
 
@@ -7802,17 +7755,17 @@ function dependantsOf(features, ids) {
   const edges = features.flatMap((feature) => feature.dependsOn.map((on) => ({ on, feature })));
   const direct = groupBy(edges, ({ on }) => on);
   const reached = new Set(ids);
-  const found = [];
+  const found2 = [];
   for (const id of reached) {
     for (const { feature } of direct.get(id) ?? []) {
-      if (!reached.has(feature.id)) found.push(feature);
+      if (!reached.has(feature.id)) found2.push(feature);
       reached.add(feature.id);
     }
   }
-  return found;
+  return found2;
 }
 function cycles(byId2) {
-  const found = [];
+  const found2 = [];
   const depth = /* @__PURE__ */ new Map();
   for (const start of byId2.values()) {
     if (start.dependsOn.length === 0 || depth.has(start.id)) continue;
@@ -7827,11 +7780,11 @@ function cycles(byId2) {
       }
       const [feature, seenAt] = [byId2.get(id), depth.get(id)];
       if (feature && seenAt === void 0) depth.set(id, path.push({ feature, next: 0 }) - 1);
-      else if (seenAt !== void 0 && seenAt >= 0) found.push(path.slice(seenAt).map((on) => on.feature.id));
-      if (found.length === MAX_CYCLES) return found;
+      else if (seenAt !== void 0 && seenAt >= 0) found2.push(path.slice(seenAt).map((on) => on.feature.id));
+      if (found2.length === MAX_CYCLES) return found2;
     }
   }
-  return found;
+  return found2;
 }
 var MAX_CYCLES;
 var init_graph = __esm({
@@ -7843,1332 +7796,994 @@ var init_graph = __esm({
   }
 });
 
-// cli/gate/change/change.ts
-var change_exports = {};
-__export(change_exports, {
-  Change: () => Change,
-  MAX_FILE_BYTES: () => MAX_FILE_BYTES,
-  differences: () => differences,
-  linesNotIn: () => linesNotIn
+// cli/tasks/model-calls.ts
+var model_calls_exports = {};
+__export(model_calls_exports, {
+  callsOn: () => callsOn,
+  implementersIn: () => implementersIn,
+  joinCalls: () => joinCalls,
+  reviewCalls: () => reviewCalls,
+  totalsOf: () => totalsOf
 });
-function pathspecOf(file) {
-  return hasRawBytes(file) ? `:(glob)${file.replace(/[^\w/.-]/gu, "?")}` : `:(literal)${file}`;
+function totalsOf(calls) {
+  const tokens = calls.flatMap((call2) => call2.tokens ?? []);
+  const costs = calls.flatMap((call2) => call2.costUsd ?? []);
+  const sum = (amounts) => amounts.length > 0 ? amounts.reduce((a, b) => a + b) : null;
+  return {
+    tokens: sum(tokens),
+    costUsd: sum(costs),
+    calls: calls.length,
+    callsOfUnknownCost: calls.length - costs.length,
+    callsOfUnknownTokens: calls.length - tokens.length
+  };
 }
-function idsToRead(files) {
-  const versions = files.flatMap(({ before, after }) => [before, after]).flatMap((each) => each && each.size <= MAX_FILE_BYTES ? each : []);
-  const bytes = versions.reduce((sum, { size }) => sum + size, 0);
-  if (files.length <= MAX_FILES && bytes <= MAX_READ_BYTES) return versions.map(({ id }) => id);
-  throw new Failure(
-    "unavailable",
-    `The change is too large to judge: ${files.length} files and ${Math.ceil(bytes / MB)} MB, where the limits are ${MAX_FILES} and ${MAX_READ_BYTES / MB} MB.`,
-    "Have git ignore what is generated or installed, or split the change."
-  );
+function reviewCalls({ files, reviews }) {
+  return reviews.map(({ reviewer, durationMs, tokens, costUsd }) => ({
+    id: digest([files, reviewer, durationMs]),
+    role: "reviewer",
+    agent: reviewer,
+    tokens,
+    costUsd
+  }));
 }
-function compact(json2) {
-  try {
-    return JSON.stringify(JSON.parse(json2.toString()));
-  } catch {
-    return void 0;
-  }
+function joinCalls(...lists) {
+  return [...new Map(lists.flatMap((list2) => list2 ?? []).map((call2) => [call2.id, call2])).values()];
 }
-function isBinary(bytes) {
-  const start = bytes.subarray(0, 8e3);
-  return start.includes(0) && start.filter((byte) => byte < 9).length > 4;
+function callsOn(receipt, role) {
+  return (receipt.calls ?? reviewCalls(receipt)).filter((call2) => call2.role === role);
 }
-function linesNotIn(text4, other) {
-  const available = /* @__PURE__ */ new Map();
-  for (const line of other?.split("\n") ?? []) available.set(line.trim(), (available.get(line.trim()) ?? 0) + 1);
-  return (text4?.split(/\r?\n/) ?? []).flatMap((line, index) => {
-    const left = available.get(line.trim()) ?? 0;
-    available.set(line.trim(), left - 1);
-    return left > 0 || line.trim() === "" ? [] : { number: index + 1, text: line };
-  });
+function implementersIn(calls) {
+  return [...new Set(calls.flatMap(({ role, agent }) => role === "implementer" ? agent : []))];
 }
-function changedFiles(repository, base, tree, isState) {
-  if (base === tree) return [];
-  const about = [base, tree];
-  const fields = gitList(repository.top, ["diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", ...about], { about });
-  const pairs = [];
-  for (let at = 0; at < fields.length; ) {
-    const [oldMode = "", newMode = "", oldId = "", newId2 = "", status3 = ""] = (fields[at++] ?? "").slice(1).split(" ");
-    const from = fields[at++] ?? "";
-    const to = status3.startsWith("R") ? fields[at++] ?? "" : from;
-    const sides = [
-      { path: from, mode: oldMode, id: oldId },
-      { path: to, mode: newMode, id: newId2 }
-    ];
-    pairs.push(sides.map((side) => side.mode === "000000" || isState(side.path) ? void 0 : side));
-  }
-  const sizes = blobSizes(
-    repository,
-    pairs.flat().flatMap((side) => side?.id ?? [])
-  );
-  return pairs.flatMap((pair) => {
-    const [before, after] = pair.map((side) => side && { ...side, size: sizes.get(side.id) ?? 0 });
-    const present = after ?? before;
-    return present ? { path: present.path, before, after } : [];
-  });
-}
-function differences(repository, from, to) {
-  if (from === to) return [];
-  const fields = gitList(repository.top, ["diff-tree", "-r", "-z", "--name-status", from, to]);
-  return fields.flatMap((letter, at) => at % 2 === 0 ? { letter, path: fields[at + 1] ?? "" } : []);
-}
-var MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, PATHS_A_CALL, OWN_JSON, Change;
-var init_change = __esm({
-  "cli/gate/change/change.ts"() {
+var init_model_calls = __esm({
+  "cli/tasks/model-calls.ts"() {
     "use strict";
-    init_state();
     init_digest();
-    init_errors();
-    init_git();
-    init_limits();
-    init_raw_names();
-    init_trees();
-    MAX_FILE_BYTES = 5 * MB;
-    MAX_FILES = 5e4;
-    MAX_READ_BYTES = 500 * MB;
-    PATHS_A_CALL = 200;
-    OWN_JSON = /(^|\/)ai\/(foreman|capabilities)\.json$/;
-    Change = class {
-      constructor(repository, base, tree, isState) {
-        this.repository = repository;
-        this.base = base;
-        this.tree = tree;
-        this.isState = isState;
-        this.files = changedFiles(repository, base, tree, isState);
-      }
-      repository;
-      base;
-      tree;
-      isState;
-      files;
-      hashes = /* @__PURE__ */ new Map();
-      blobs;
-      listings = /* @__PURE__ */ new Map();
-      /** Whether nothing has changed, apart from foreman's own set-up files in ai/. */
-      get isEmpty() {
-        return this.files.every(({ path }) => SETUP_FILES.some((name) => `/${path}`.endsWith(`/ai/${name}`)));
-      }
-      /** Every file of the base or of the judged tree. */
-      entries(side) {
-        const entries = this.listings.get(side) ?? treeEntries(this.repository, this[side]).filter(({ path }) => !this.isState(path));
-        this.listings.set(side, entries);
-        return entries;
-      }
-      /** A hash of one side's content, as a key for cached results. The formatting of foreman's own JSON is ignored. */
-      hash(side) {
-        const known = this.hashes.get(side);
-        if (known) return known;
-        const entries = this.entries(side);
-        const own = entries.filter(({ path }) => OWN_JSON.test(path)).map(({ id }) => id);
-        const compacted = new Map([...readBlobs(this.repository, own)].map(([id, json2]) => [id, compact(json2)]));
-        const content = ({ path, id }) => OWN_JSON.test(path) && compacted.get(id) || id;
-        const hash2 = digest(entries.map((entry) => `${entry.path} ${entry.mode} ${content(entry)}`));
-        this.hashes.set(side, hash2);
-        return hash2;
-      }
-      /** `undefined` for a file that is absent, binary or huge. */
-      text(version2) {
-        this.blobs ??= readBlobs(this.repository, idsToRead(this.files));
-        const bytes = version2 && this.blobs.get(version2.id);
-        return !bytes || isBinary(bytes) ? void 0 : bytes.toString("utf8").replace(/^\ufeff/, "");
-      }
-      /** Lines that the file has more of than before, whatever their place and indentation. */
-      addedLines(file) {
-        return linesNotIn(this.text(file.after), this.text(file.before));
-      }
-      /** A unified diff, made without the repository's attributes or diff drivers, which could hide text. */
-      patch(files) {
-        const parts = [];
-        for (let at = 0; at < files.length; at += PATHS_A_CALL) {
-          const paths = files.slice(at, at + PATHS_A_CALL).flatMap(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat());
-          const flags = ["-p", "-M", "--text", "--no-ext-diff", "--no-textconv"];
-          const diff = ["--no-literal-pathspecs", "diff-tree", ...flags, this.base, this.tree];
-          parts.push(git(this.repository.top, [...diff, "--", ...paths.map(pathspecOf)]));
-        }
-        return parts.join("\n");
-      }
-      isText(file) {
-        return [file.before, file.after].every((each) => !each || each.mode === "160000" || this.text(each) !== void 0);
-      }
-    };
   }
 });
 
-// cli/project/layouts/owners.ts
-var owners_exports = {};
-__export(owners_exports, {
-  foreignFilter: () => foreignFilter
+// cli/tasks/kinds.ts
+var kinds_exports = {};
+__export(kinds_exports, {
+  KINDS: () => KINDS,
+  asksLess: () => asksLess,
+  changesBehaviour: () => changesBehaviour,
+  kindOf: () => kindOf,
+  kindOfSubject: () => kindOfSubject,
+  withKind: () => withKind
 });
-function foreignFilter(project, { streams, agent }) {
-  const { top } = requireRepository(project);
-  const isOwnedByOthers = (folder) => {
-    const full = import_node_path.default.join(top, folder);
-    const name = import_node_path.default.basename(folder);
-    const has = (file) => import_node_fs.default.existsSync(import_node_path.default.join(full, file));
-    if (BOARD_TASK.test(folder)) return findOcwsRoot(full) !== void 0;
-    if (ROBOT.test(folder)) return name !== agent && findOcwsRoot(full) !== void 0;
-    if (STREAM.test(folder) && has("BRIEF.md") && has("STATUS.md")) return !streams.some((id) => isStream(id, folder));
-    const member = MEMBER.exec(folder)?.[3];
-    if (member && has("SOUL.md")) return member !== agent && name !== agent && isInTeam(project, full);
-    if (!Object.values(layouts_default.features).some(has)) return false;
-    const other = projectAt(full);
-    return import_node_fs.default.existsSync(folder.startsWith(project.prefix) ? lastGoodFile(other, other.list) : other.list.file);
+function kindOfSubject(subject) {
+  const prefix = /^\s*([a-z]+)(?:\([^()]*\))?!?:/i.exec(subject)?.[1]?.toLowerCase() ?? "";
+  return KINDS.find((kind) => kind === prefix) ?? SYNONYMS.get(prefix);
+}
+function kindOf({ tags }) {
+  return KINDS.find((kind) => tags.includes(`kind:${kind}`));
+}
+function withKind(tags, kind) {
+  if (!kind) return [...tags];
+  return [...tags.filter((tag) => !kindOf({ tags: [tag] })), `kind:${kind}`];
+}
+function asksLess(kind, than) {
+  return DEMANDS[kind ?? "feat"] < DEMANDS[than ?? "feat"];
+}
+function changesBehaviour(kind) {
+  return !asksLess(kind, "feat");
+}
+var KINDS, SYNONYMS, DEMANDS;
+var init_kinds = __esm({
+  "cli/tasks/kinds.ts"() {
+    "use strict";
+    KINDS = ["feat", "fix", "refactor", "perf", "test", "docs", "build", "chore"];
+    SYNONYMS = /* @__PURE__ */ new Map([
+      ["feature", "feat"],
+      ["bugfix", "fix"],
+      ["hotfix", "fix"],
+      ["revert", "fix"],
+      ["tests", "test"],
+      ["doc", "docs"],
+      ["ci", "build"],
+      ["deps", "build"],
+      ["style", "chore"]
+    ]);
+    DEMANDS = { docs: 0, chore: 1, build: 2, test: 2, refactor: 3, perf: 3, feat: 4, fix: 5 };
+  }
+});
+
+// cli/tasks/terms.ts
+var terms_exports = {};
+__export(terms_exports, {
+  deliverableTerms: () => deliverableTerms,
+  termsSchema: () => termsSchema
+});
+function deliverableTerms(config, criteria, tier = config.tier) {
+  return z13.parse(termsSchema, {
+    criteria,
+    tier,
+    reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),
+    checks: {},
+    exemptions: config.guard.allow,
+    requireIndependent: config.review.requireIndependent,
+    ...config.review.defects === "note" && { defects: "note" }
+  });
+}
+var z13, termsSchema;
+var init_terms = __esm({
+  "cli/tasks/terms.ts"() {
+    "use strict";
+    z13 = __toESM(require("./lib-zod-mini.cjs"));
+    init_config();
+    init_tiers();
+    init_agent();
+    init_kinds();
+    termsSchema = z13.object({
+      criteria: z13.array(z13.string()),
+      tier: z13.enum(TIERS),
+      reviewers: z13.array(z13.object({ name: z13.string(), vendor: z13.string(), config: agentSchema })),
+      checks: z13.record(z13.string(), z13.string()),
+      /** Globs of files that the guard skips. */
+      exemptions: z13.array(z13.string()),
+      /** Whether the feature must bring tests, and where they must be. */
+      requiredTests: z13.prefault(z13.object({ unit: z13.optional(z13.string()), e2e: z13.optional(z13.string()) }), {}),
+      e2eTags: z13.prefault(z13.array(z13.string()), []),
+      tdd: z13.prefault(z13.enum(TDD_MODES), "recommended"),
+      /** Whether a reviewer of the implementer's own vendor is ruled out. */
+      requireIndependent: z13.prefault(z13.boolean(), false),
+      /** Commands that replace checks, by the check's name. */
+      affected: z13.prefault(z13.record(z13.string(), z13.string()), {}),
+      /** Tests that may fail without causing a refusal. */
+      knownFailures: z13.prefault(z13.array(z13.string()), []),
+      // The rest are absent unless set, so that the digests of terms stored without them stay the same.
+      allowUnrunTests: z13.optional(z13.literal(true)),
+      /** A reviewer's defects are only noted, as concerns. */
+      defects: z13.optional(z13.literal("note")),
+      kind: z13.optional(z13.enum(KINDS))
+    });
+  }
+});
+
+// cli/tasks/task-history.ts
+var task_history_exports = {};
+__export(task_history_exports, {
+  deleteTaskHistory: () => deleteTaskHistory,
+  emptyTaskHistory: () => emptyTaskHistory,
+  readTaskHistory: () => readTaskHistory,
+  rememberReviews: () => rememberReviews,
+  updateTaskHistory: () => updateTaskHistory
+});
+function readTaskHistory(project, id) {
+  return readJson(taskHistoryFile(project, id), taskHistorySchema) ?? emptyTaskHistory();
+}
+function emptyTaskHistory() {
+  return z14.parse(taskHistorySchema, {});
+}
+function updateTaskHistory(project, id, edit) {
+  return withProjectLock(project, () => {
+    const before = readTaskHistory(project, id);
+    const after = {
+      ...before,
+      ...maskStrings(edit(before), ["terms", "standIns", "approval", "lastRejection", "calls"])
+    };
+    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
+    return after;
+  });
+}
+function rememberReviews(project, id, verdict) {
+  if (verdict.reviews.length > 0)
+    updateTaskHistory(project, id, ({ calls }) => ({ calls: joinCalls(calls, reviewCalls(verdict)) }));
+}
+function deleteTaskHistory(project, id) {
+  node_fs_default.rmSync(taskHistoryFile(project, id), { force: true });
+}
+function taskHistoryFile(project, id) {
+  return node_path_default.join(project.shared, "features", `${digest([project.prefix, id])}.json`);
+}
+var z14, taskHistorySchema;
+var init_task_history = __esm({
+  "cli/tasks/task-history.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z14 = __toESM(require("./lib-zod-mini.cjs"));
+    init_project();
+    init_digest();
+    init_json();
+    init_secrets();
+    init_model_calls();
+    init_receipt();
+    init_terms();
+    taskHistorySchema = z14.object({
+      version: z14.prefault(z14.literal(1), 1),
+      terms: z14.optional(termsSchema),
+      /** None of the reviewers in `terms` has been found installed. */
+      noReviewer: z14.optional(z14.literal(true)),
+      /** The digest of the reviewers that were named in their place. */
+      standIns: z14.optional(z14.string()),
+      /** The vendors of all who have worked on it. */
+      implementers: z14.prefault(z14.array(z14.string()), []),
+      lastRefusal: z14.optional(z14.object({ at: z14.string(), step: z14.string(), reasons: z14.array(z14.string()) })),
+      approval: z14.optional(approvalSchema),
+      /** The last `done` stopped because it needs an approval. */
+      awaitsApproval: z14.optional(z14.boolean()),
+      /** `done --claimed` has taken it up, and has not yet judged it by itself, as when a check of the whole project was red. */
+      awaitsAudit: z14.optional(z14.boolean()),
+      /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
+      explanation: z14.optional(z14.string()),
+      refusals: z14.prefault(z14.number(), 0),
+      /** The reviewers' reasons for rejecting it so far. */
+      rejections: z14.prefault(z14.array(z14.string()), []),
+      lastRejection: z14.optional(rejectionSchema),
+      calls: z14.optional(z14.array(modelCallSchema))
+    });
+  }
+});
+
+// cli/features/look.ts
+var look_exports = {};
+__export(look_exports, {
+  list: () => list,
+  log: () => log,
+  show: () => show,
+  status: () => status,
+  statusOf: () => statusOf,
+  viewer: () => viewer
+});
+async function status(session) {
+  const loaded = await openList(session);
+  const result = statusOf(loaded);
+  if (result.claims.length === 0) return result;
+  const { readTaskHistory: readTaskHistory2 } = await Promise.resolve().then(() => (init_task_history(), task_history_exports));
+  for (const claim of result.claims)
+    claim.awaitsApproval = readTaskHistory2(loaded.project, claim.feature).awaitsApproval;
+  return result;
+}
+function statusOf(loaded) {
+  const { project, config, list: list2, claims } = loaded;
+  const stats = statsOf(list2.features, new Receipts(project));
+  const order = nextOrderOf(loaded);
+  const upNext = heldFeature(loaded) ?? order.best();
+  return {
+    goal: list2.metadata.projectGoal,
+    updatedAt: list2.metadata.updatedAt ?? null,
+    stats,
+    completion: completionOf(stats),
+    recentActivity: recentEntries(project, { limit: 5 }).map((entry) => ({ summary: "", ...entry })),
+    nextFeature: upNext ? { id: upNext.id, description: upNext.description, status: upNext.status } : null,
+    claims: claims.all().map((claim) => {
+      const { feature, agent, folder: folder2, since } = claim;
+      return { feature, agent, folder: folder2, since, mine: claims.isMine(claim) };
+    }),
+    awaitingMerge: list2.features.flatMap(({ id, status: status3 }) => {
+      const branch = order.unmerged.get(id);
+      return branch ? { id, status: status3, branch } : [];
+    }),
+    waiting: upNext ? [] : order.waiting().slice(0, MAX_LISTED),
+    problems: graphProblems(list2.features).slice(0, MAX_LISTED),
+    warnings: settingWarnings(project, config)
   };
-  const known = /* @__PURE__ */ new Map();
-  const isForeign = (folder) => {
-    if (folder === "." || project.prefix.startsWith(`${folder}/`)) return false;
-    const answer = known.get(folder) ?? (isForeign(import_node_path.default.posix.dirname(folder)) || isOwnedByOthers(folder));
-    known.set(folder, answer);
-    return answer;
+}
+async function list(session, filter) {
+  const loaded = await openList(session);
+  const { project, list: list2 } = loaded;
+  if (filter.status !== void 0 && !STATUS_FILTERS.includes(filter.status)) {
+    const message = `Only a task on an OCWS board can be ${filter.status}.`;
+    throw new Failure("invalid", message, `Give --status one of: ${STATUS_FILTERS.join(", ")}.`);
+  }
+  const statusesOf = (view) => [
+    view.status,
+    detailedStatusOf(view),
+    view.awaitingMerge && "awaiting-merge"
+  ];
+  const features = list2.features.map(viewer(loaded, new Receipts(project))).filter((view) => filter.status === void 0 || statusesOf(view).includes(filter.status)).filter((view) => filter.module === void 0 || view.module === filter.module).
+  filter((view) => filter.tag === void 0 || view.tags.includes(filter.tag));
+  return { features, problems: graphProblems(list2.features) };
+}
+function viewer(loaded, receipts) {
+  const { tier } = loaded.config;
+  const { unmerged } = nextOrderOf(loaded);
+  return (feature) => ({
+    ...feature,
+    tier: receipts.find(feature)?.tier ?? tierOf(feature, tier),
+    verified: receipts.isVerified(feature),
+    awaitingMerge: unmerged.get(feature.id) ?? null
+  });
+}
+async function show(session, id) {
+  const loaded = await openList(session);
+  const { project, list: list2, claims } = loaded;
+  const receipts = new Receipts(project);
+  const feature = viewer(loaded, receipts)(requireFeature(list2.features, id));
+  const { readTaskHistory: readTaskHistory2 } = await Promise.resolve().then(() => (init_task_history(), task_history_exports));
+  const name = receipts.find(feature)?.name;
+  return {
+    feature,
+    dependants: list2.features.filter((other) => other.dependsOn.includes(id)).map((other) => other.id),
+    claim: claims.all().find((claim) => claim.feature === id) ?? null,
+    lastRefusal: readTaskHistory2(project, id).lastRefusal ?? null,
+    receipt: name && await receipts.read(name) || null,
+    receiptFile: name ? `${project.receipts.name}/${name}` : null,
+    history: earlierRuns(project, id)
   };
-  return (file) => isForeign(import_node_path.default.posix.dirname(file));
 }
-function isStream(id, folder) {
-  const [owner = "", name] = id.split("/").slice(-2);
-  const parent = folder.replace(STREAM, "");
-  return name === import_node_path.default.posix.basename(folder) && (parent === "" || import_node_path.default.posix.basename(parent) === owner);
+async function log(session, query) {
+  return { entries: recentEntries(await openProject(session), { ...query, thorough: true }) };
 }
-function isInTeam(project, member) {
-  return findTeamRoot(member) === findTeamRoot(project.root);
+var MAX_LISTED;
+var init_look = __esm({
+  "cli/features/look.ts"() {
+    "use strict";
+    init_setting_warnings();
+    init_errors();
+    init_earlier_runs();
+    init_feature();
+    init_graph();
+    init_log();
+    init_receipts();
+    init_stats();
+    init_trunk();
+    init_loaded_list();
+    MAX_LISTED = 20;
+  }
+});
+
+// cli/features/context.ts
+var context_exports = {};
+__export(context_exports, {
+  contextPart: () => contextPart
+});
+async function contextPart(root, { session, stream }) {
+  try {
+    const loaded = await openList(session.with({ cwd: root }));
+    if (stream) {
+      const isNearest = findListProject(session.cwd)?.root === root;
+      const where = isNearest ? "" : ` -C ${shellWord(oneLine(pathFrom(session.cwd, root)))}`;
+      const sections = [...await streamSections(loaded, stream, where), ...await lastVerified(loaded, stream)];
+      return { sections: sections.map((section2) => ({ ...section2, source: section2.source + where })) };
+    }
+    const hidden = stream === null ? loaded.list.features.filter((each) => streamsOf(each).length > 0) : [];
+    return { sections: await listSections(loaded, new Set(hidden.map(({ id }) => id))) };
+  } catch (error) {
+    if (!stream) throw error;
+    const lines = [`Features are not loaded: ${brief(asFailure(error).message, 300)}`];
+    return { sections: [{ name: "features", priority: 5, lines, source: "foreman doctor" }] };
+  }
 }
-var STREAM, BOARD_TASK, ROBOT, MEMBER;
-var init_owners = __esm({
-  "cli/project/layouts/owners.ts"() {
+async function streamSections(loaded, stream, where) {
+  const own = loaded.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
+  if (own.length === 0) return [];
+  const order = nextOrderOf(loaded);
+  const held2 = heldFeature(loaded);
+  const lines = own.map((feature) => {
+    const reason = order.obstacle(feature)?.reason;
+    const state = reason === "dependencies" ? "waiting" : reason ?? feature.status;
+    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${state})`;
+  });
+  const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}${where}) ===`;
+  return [
+    { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
+    ...held2 && streamsOf(held2).includes(stream) ? await claimSections(loaded, held2) : []
+  ];
+}
+async function lastVerified({ project, list: list2 }, stream) {
+  const receipts = new Receipts(project);
+  const own = list2.features.filter((each) => streamsOf(each).includes(stream));
+  const read2 = await Promise.all(own.map((each) => receipts.readFor(each).catch(rethrowIfBug)));
+  const lines = read2.flatMap((receipt) => receipt || []).sort((a, b) => Date.parse(b.verifiedAt) - Date.parse(a.verifiedAt)).slice(0, 3).map(
+    ({ feature, description, verifiedAt }) => `- ${brief(feature, 90)}: ${brief(description, 110)} (${userDay(project.root, verifiedAt)})`
+  );
+  const heading = "=== Last verified features ===";
+  return lines.length > 0 ? [{ name: "verified", priority: 7, heading, lines, source: "foreman list" }] : [];
+}
+function statusWithout(loaded, status3, hidden) {
+  const bestOfTheRest = () => {
+    const order = nextOrderOf(loaded);
+    return order.best(order.features.filter(({ id }) => !hidden.has(id))) ?? null;
+  };
+  return {
+    ...status3,
+    nextFeature: hidden.has(status3.nextFeature?.id ?? "") ? bestOfTheRest() : status3.nextFeature,
+    claims: status3.claims.filter(({ feature }) => !hidden.has(feature)),
+    waiting: status3.waiting.filter(({ id, by }) => ![id, ...by].some((each) => hidden.has(each))),
+    recentActivity: status3.recentActivity.filter(({ feature }) => !hidden.has(feature ?? ""))
+  };
+}
+async function listSections(loaded, hidden) {
+  const whole = statusOf(loaded);
+  const status3 = statusWithout(loaded, whole, hidden);
+  const mine = heldFeature(loaded);
+  const held2 = mine && !hidden.has(mine.id) ? mine : void 0;
+  const activity = status3.recentActivity.slice(-3);
+  return [
+    {
+      name: "goal",
+      priority: 1,
+      lines: [
+        `This project's work is tracked by foreman. Goal: ${brief(status3.goal, 140) || "not stated"}`,
+        `${describeStats(status3.stats, status3.awaitingMerge)}.`
+      ],
+      source: "foreman status"
+    },
+    ...held2 ? await claimSections(loaded, held2) : [outlook(status3)],
+    {
+      name: "log",
+      priority: 9,
+      heading: "Recently:",
+      lines: activity.map(
+        ({ timestamp, summary }) => `${userDay(loaded.project.root, timestamp)} ${brief(summary, 65)}`
+      ),
+      keep: "last",
+      source: "foreman log"
+    },
+    { name: "next step", priority: 0, lines: [nextStep2(whole, held2)], source: "foreman status" }
+  ];
+}
+async function claimSections({ project, config }, feature) {
+  const { readTaskHistory: readTaskHistory2 } = await Promise.resolve().then(() => (init_task_history(), task_history_exports));
+  const source = `foreman show ${feature.id.length > 40 ? "<id>" : shellWord(oneLine(feature.id))}`;
+  const refusal = readTaskHistory2(project, feature.id).lastRefusal;
+  const notes = feature.notes.split("\n").filter((line) => line.trim());
+  const title = `You hold ${brief(feature.id, 60)} (${tierOf(feature, config.tier)}): ${brief(feature.description, 110)}`;
+  const criteria = feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 160)}`);
+  return [
+    { name: "feature", priority: 2, lines: [title], source },
+    { name: "criteria", priority: 5, lines: criteria, limit: 340, source },
+    {
+      name: "notes",
+      priority: 4,
+      heading: "Notes:",
+      lines: notes.map((line) => brief(line, 200)),
+      keep: "last",
+      limit: 330,
+      source
+    },
+    {
+      name: "refusal",
+      priority: 3,
+      heading: `Last refusal (${refusal?.step}):`,
+      lines: refusal?.reasons.map((reason) => brief(reason, 190)) ?? [],
+      limit: 240,
+      source
+    }
+  ];
+}
+function outlook({ nextFeature, claims, waiting }) {
+  const lines = [
+    ...nextFeature ? [`Up next: ${nextFeature.id}: ${nextFeature.description}`] : [],
+    ...claims.map(({ feature, agent, folder: folder2 }) => `${feature} is held by ${agent ?? folder2}`),
+    ...waiting.filter(({ reason }) => reason !== "taken").map(({ id, detail }) => `${id} ${detail}`)
+  ];
+  return {
+    name: "outlook",
+    priority: 2,
+    lines: lines.map((line) => brief(line, 160)),
+    limit: 800,
+    source: "foreman status"
+  };
+}
+function nextStep2({ nextFeature, waiting, stats }, held2) {
+  if (held2) return "Next: `foreman next` resumes it; only `foreman done` marks it passing.";
+  if (nextFeature) return "Next: `foreman next` claims a feature; only `foreman done` marks it passing.";
+  if (waiting.length > 0) return "Next: `foreman status` says what the rest is waiting for.";
+  return stats.total === 0 ? "Next: add features with `foreman add`." : "Next: `foreman verify`.";
+}
+var init_context = __esm({
+  "cli/features/context.ts"() {
+    "use strict";
+    init_project();
+    init_zone();
+    init_errors();
+    init_paths();
+    init_text();
+    init_feature();
+    init_receipts();
+    init_stats();
+    init_trunk();
+    init_loaded_list();
+    init_look();
+  }
+});
+
+// shared:cli/features/doctor/doctor.ts
+var require_doctor = __commonJS({
+  "shared:cli/features/doctor/doctor.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/doctor/doctor.ts"];
+  }
+});
+
+// shared:cli/features/report.ts
+var require_report = __commonJS({
+  "shared:cli/features/report.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/features/report.ts"];
+  }
+});
+
+// shared:cli/workstreams/context.ts
+var require_context = __commonJS({
+  "shared:cli/workstreams/context.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/context.ts"];
+  }
+});
+
+// shared:cli/workstreams/doctor/doctor.ts
+var require_doctor2 = __commonJS({
+  "shared:cli/workstreams/doctor/doctor.ts"(exports2, module2) {
+    module2.exports = require("./workstreams.cjs")["cli/workstreams/doctor/doctor.ts"];
+  }
+});
+
+// shared:cli/workstreams/report.ts
+var require_report2 = __commonJS({
+  "shared:cli/workstreams/report.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/report.ts"];
+  }
+});
+
+// shared:cli/board/context.ts
+var require_context2 = __commonJS({
+  "shared:cli/board/context.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/context.ts"];
+  }
+});
+
+// shared:cli/board/doctor/doctor.ts
+var require_doctor3 = __commonJS({
+  "shared:cli/board/doctor/doctor.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/doctor/doctor.ts"];
+  }
+});
+
+// shared:cli/board/report.ts
+var require_report3 = __commonJS({
+  "shared:cli/board/report.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/report.ts"];
+  }
+});
+
+// shared:cli/team/context.ts
+var require_context3 = __commonJS({
+  "shared:cli/team/context.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/team/context.ts"];
+  }
+});
+
+// shared:cli/team/doctor.ts
+var require_doctor4 = __commonJS({
+  "shared:cli/team/doctor.ts"(exports2, module2) {
+    module2.exports = require("./team.cjs")["cli/team/doctor.ts"];
+  }
+});
+
+// shared:cli/team/report.ts
+var require_report4 = __commonJS({
+  "shared:cli/team/report.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/team/report.ts"];
+  }
+});
+
+// cli/overview/layouts.ts
+var layouts_exports = {};
+__export(layouts_exports, {
+  contextLayouts: () => contextLayouts,
+  hasLayout: () => hasLayout,
+  isAtWorkspaceRoot: () => isAtWorkspaceRoot,
+  noLayout: () => noLayout,
+  reportRoot: () => reportRoot,
+  requireLayouts: () => requireLayouts
+});
+function requireLayouts(folder2) {
+  const [first, ...others] = Object.entries(LAYOUTS).flatMap(([name, layout]) => {
+    const root = layout.findRoot(folder2);
+    return root === void 0 ? [] : { ...layout, root, name };
+  });
+  if (!first) throw noLayout(folder2);
+  return [first, ...others];
+}
+function hasLayout(folder2) {
+  return Object.values(LAYOUTS).some(({ findRoot }) => findRoot(folder2) !== void 0);
+}
+function reportRoot(folder2) {
+  const layouts = requireLayouts(folder2);
+  return (layouts.find(({ hasTasks }) => hasTasks) ?? layouts[0]).root;
+}
+function isAtWorkspaceRoot(session) {
+  const { cwd } = session;
+  if (session.findProject() && !listFolder(cwd).some((name) => ROOT_NAMES.includes(name))) return false;
+  return findOcwsRoot(cwd) === cwd || findStreamsRoot(cwd) === cwd || hasAgents(cwd) && findTeamRoot(cwd) === cwd;
+}
+function* contextLayouts(request) {
+  for (const layout of Object.values(LAYOUTS).sort((a, b) => a.contextOrder - b.contextOrder)) {
+    for (const root of layout.contextRoots?.(request) ?? [layout.findRoot(request.session.cwd)])
+      if (root !== void 0) yield { ...layout, root };
+  }
+}
+function noLayout(folder2) {
+  return new Failure(
+    "invalid",
+    `There is no ai/feature_list.json in ${folder2} or above it, and no workstreams, board or team.`,
+    "Run `foreman init \"<goal>\"` in the project's folder, `foreman import` for another tool's list, `foreman project new <name>` for workstreams, or `foreman init --layout team`."
+  );
+}
+function featureRoots({ session: { cwd }, stream }) {
+  const nearest2 = (stream === void 0 ? findProject : findListProject)(cwd)?.root;
+  const root = stream && findStreamsRoot(cwd);
+  if (!stream || !root) return [nearest2];
+  const lists = projectsNamed(projectsOf(root), node_path_default.posix.dirname(stream)).flatMap(({ folder: folder2 }) => backlogsBelow(folder2)).flatMap((backlog) => backlog.format === "json" ? backlog.root : []);
+  return [.../* @__PURE__ */ new Set([nearest2, findListProject(root)?.root, ...lists])];
+}
+function teamRoots(request) {
+  const { session, host } = request;
+  if (!host) return [teamAround(findMemoryRoot(session.cwd) ?? session.cwd, request)];
+  const local = teamAround(session.cwd, request);
+  return [
+    staysWithin(host.workspace, session.cwd) ? teamAround(host.workspace, request) : void 0,
+    local === findTeamRoot(host.workspace) ? void 0 : local
+  ];
+}
+function teamAround(folder2, { session, direct, host }) {
+  const root = findTeamRoot(folder2);
+  if (root === void 0 || session.agent !== void 0 || direct && !host) return root;
+  const hasMembers = listFolder(root).some((name) => name === "agents" || name.startsWith("workspace-"));
+  return hasMembers || node_fs_default.existsSync(node_path_default.join(root, SHARED)) ? root : void 0;
+}
+var LAYOUTS, ROOT_NAMES;
+var init_layouts2 = __esm({
+  "cli/overview/layouts.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     init_layouts();
-    init_project();
+    init_memory_files();
     init_ocws();
     init_team();
-    STREAM = /(^|\/)((active-|archived-)?workstreams(\/archived)?|archive)\/[^/]+$/;
-    BOARD_TASK = new RegExp(`(^|/)${PROJECTS}/[^/]+/tasks/[^/]+$`);
-    ROBOT = new RegExp(`(^|/)${ROBOTS}/[^/]+$`);
-    MEMBER = /(^|\/)(agents\/|workspace-)([^/]+)$/;
-  }
-});
-
-// cli/gate/by-products/names.ts
-var names_exports = {};
-__export(names_exports, {
-  DATA_FOLDER: () => DATA_FOLDER,
-  REPORT_FOLDER: () => REPORT_FOLDER,
-  isDatabase: () => isDatabase,
-  isReport: () => isReport,
-  isReportOrData: () => isReportOrData,
-  isSqlite: () => isSqlite,
-  mainFileOf: () => mainFileOf,
-  mayBeData: () => mayBeData,
-  shortName: () => shortName
-});
-function isReportOrData(top, file, leftByTests) {
-  const fits = isReport(top, file) || isDatabase(top, file) || leftByTests.includes(file) && mayBeData(top, file);
-  return fits && import_node_fs.default.lstatSync(import_node_path.default.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
-}
-function shortName(file) {
-  return file.replace(REPORT_FOLDER, "$1$2/");
-}
-function isReport(top, file) {
-  if (REPORT_FILE.test(file)) return true;
-  const [, above = "", folder, inside2 = ""] = REPORT_FOLDER.exec(file) ?? [];
-  if (!folder || isCode(file) && !REPORT_SCRIPT.test(inside2) || !isPackage(top, above)) return false;
-  return folder !== "coverage" || holdsAny(import_node_path.default.join(top, above, folder), COVERAGE_SIGNS);
-}
-function isDatabase(top, file) {
-  return DATABASE.test(file) ? !FIXTURE.test(file) : import_node_path.default.basename(file) === "db.json" && mayBeData(top, file);
-}
-function isSqlite(file) {
-  return DATABASE.test(file);
-}
-function mainFileOf(file) {
-  return file.replace(DATABASE, ".$1");
-}
-function mayBeData(top, file) {
-  if (DATABASE.test(file)) return true;
-  const folder = file.slice(0, file.lastIndexOf("/") + 1);
-  return RECORDS.test(file) && !FIXTURE.test(file) && (DATA_FOLDER.test(folder) || isPackage(top, folder));
-}
-function isPackage(top, folder) {
-  return folder === "" || holdsAny(import_node_path.default.join(top, folder), MANIFESTS);
-}
-function holdsAny(folder, names) {
-  return names.some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name)));
-}
-var REPORT_FOLDER, REPORT_FILE, REPORT_SCRIPT, COVERAGE_SIGNS, MANIFESTS, DATABASE, RECORDS, FIXTURE, DATA_FOLDER;
-var init_names = __esm({
-  "cli/gate/by-products/names.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_code_files();
-    REPORT_FOLDER = /^(.*?\/)??(test-results|playwright-report|blob-report|coverage|htmlcov|\.nyc_output)\/(.+)$/s;
-    REPORT_FILE = /(^|\/)(\.coverage(\.[^/]+\.\d+\.\w+)?|\.eslintcache|[^/]*\.tsbuildinfo)$/;
-    REPORT_SCRIPT = /(^|\/)(prettify|sorter|block-navigation|coverage_html\w*)\.js$|^trace\//;
-    COVERAGE_SIGNS = [
-      "lcov.info",
-      "coverage-final.json",
-      "coverage-summary.json",
-      "clover.xml",
-      "prettify.js",
-      "tmp"
-    ];
-    MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "ai"];
-    DATABASE = /\.(sqlite3?|db)(-wal|-shm|-journal)?$/;
-    RECORDS = /\.(json|jsonl|ndjson|csv)$/;
-    FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|public|static|resources)\//;
-    DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
-  }
-});
-
-// cli/gate/change/untracked.ts
-var untracked_exports = {};
-__export(untracked_exports, {
-  contentHash: () => contentHash,
-  covers: () => covers,
-  isCache: () => isCache,
-  pathOnDisk: () => pathOnDisk,
-  untrackedClassifier: () => untrackedClassifier,
-  writeStamp: () => writeStamp
-});
-function untrackedClassifier(top, treeState) {
-  const byProducts = new Map(treeState.byProducts);
-  const predating = new Map(treeState.work?.predating);
-  return (file) => {
-    const choice = treeState.choices.findLast((candidate) => covers(candidate.path, file));
-    if (choice && !choice.include) return "excluded";
-    if (choice?.path === file) return "work";
-    if (isCache(file)) return "cache";
-    if (byProducts.has(file) || !choice?.path && isReportOrData(top, file, treeState.data.left)) return "by-product";
-    if (choice || !predating.has(file) || predating.get(file) !== contentHash(top, file)) return "work";
-    return treeState.work?.byLoop ? "excluded" : "undecided";
-  };
-}
-function isCache(file) {
-  return CACHE.test(file);
-}
-function covers(named, file) {
-  if (named.includes("\uFFFD") && hasRawBytes(file)) return covers(named, Buffer.from(file).toString());
-  return named === "" || file === named || file.startsWith(`${named}/`);
-}
-function pathOnDisk(top, file) {
-  return hasRawBytes(file) ? encodeLosslessly(import_node_path.default.join(top, file)) : import_node_path.default.join(top, file);
-}
-function contentHash(top, file) {
-  const stats = unlessMissing(() => import_node_fs.default.lstatSync(pathOnDisk(top, file)));
-  if (stats?.isDirectory()) return "folder";
-  return stats?.isFile() && stats.size <= HASHED_BYTES ? digest(import_node_fs.default.readFileSync(pathOnDisk(top, file))) : writeStamp(top, file);
-}
-function writeStamp(top, file) {
-  const stats = unlessMissing(() => import_node_fs.default.lstatSync(pathOnDisk(top, file)));
-  return stats ? `${stats.size}:${stats.mtimeMs}` : "";
-}
-var CACHE, HASHED_BYTES;
-var init_untracked = __esm({
-  "cli/gate/change/untracked.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_digest();
-    init_errors();
-    init_raw_names();
-    init_names();
-    CACHE = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees|\.husky\/_)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
-    HASHED_BYTES = 1024 * 1024;
-  }
-});
-
-// cli/gate/change/ownership.ts
-var ownership_exports = {};
-__export(ownership_exports, {
-  displacedFilter: () => displacedFilter,
-  ownershipClassifier: () => ownershipClassifier,
-  stashes: () => stashes
-});
-function ownershipClassifier(project, treeState) {
-  const { work, task, route } = treeState;
-  const repository = requireRepository(project);
-  const byLoop = work?.byLoop === true;
-  const answers = treeState.choices.filter(({ current }) => current);
-  const leftBy = new Map(task ? treeState.left.flatMap(({ key, files }) => files.map((file) => [file, key])) : []);
-  const [leftOut, older] = [new Map(treeState.leftOut), new Set(work?.edited)];
-  const isForeign = route?.disposable ? () => false : foreignFilter(project, task ?? { streams: [] });
-  const isDisplaced = displacedFilter(repository, work);
-  const doubtAbout = ({ file, id, isHidden }) => {
-    if (isHidden) return "hidden";
-    if (isForeign(file)) return "foreign";
-    if (byLoop) return void 0;
-    if (leftBy.has(file)) return leftBy.get(file) === task?.key ? void 0 : "left";
-    if (older.has(file) || !work && id !== void 0 && leftOut.has(file)) return "older";
-    return isDisplaced(file, id) ? "displaced" : void 0;
-  };
-  const isEditedSinceClaim = (file) => {
-    const written = unlessMissing(() => import_node_fs.default.lstatSync(pathOnDisk(repository.top, file)))?.mtimeMs ?? 0;
-    return work !== void 0 && written > Date.parse(work.since);
-  };
-  return (candidate) => {
-    const { file, id } = candidate;
-    const doubt = doubtAbout(candidate);
-    const isAsked = doubt !== void 0 && doubt !== "foreign" && doubt !== "hidden";
-    const answer = answers.findLast(
-      ({ path, include }) => doubt === "hidden" && include ? path === file : covers(path, file) && (path !== "" || isAsked)
-    );
-    if (!doubt) {
-      if (answer && !answer.include) return id !== void 0 && !byLoop ? { is: "aside" } : void 0;
-      return leftBy.has(file) && !byLoop ? { is: "work" } : void 0;
-    }
-    if (answer) return { is: answer.include ? "work" : "aside" };
-    if (doubt === "foreign" || byLoop || doubt === "hidden" && !isEditedSinceClaim(file)) return { is: "aside" };
-    return leftOut.get(file) === contentHash(repository.top, file) ? { is: "aside" } : { is: "ask", doubt };
-  };
-}
-function stashes({ top, commonDir }) {
-  if (import_node_fs.default.existsSync(import_node_path.default.join(commonDir, "reftable")))
-    return tryGit(top, ["rev-list", "--walk-reflogs", "refs/stash", "--"])?.split("\n") ?? [];
-  const log2 = unlessMissing(() => import_node_fs.default.readFileSync(import_node_path.default.join(commonDir, "logs/refs/stash"), "latin1")) ?? "";
-  return log2.split("\n").flatMap((line) => line.split(" ")[1] ?? []);
-}
-function displacedFilter(repository, work) {
-  let sources;
-  return (file, id) => {
-    sources ??= work ? [...fromStashes(repository, work), ...fromOldHead(repository, work)] : [];
-    const sourcesWithFile = sources.filter(({ versions }) => versions.has(file));
-    if (sourcesWithFile.length === 0) return false;
-    if (sourcesWithFile.some(({ isCommitGone }) => isCommitGone) || hasRawBytes(file)) return true;
-    const content = id ?? tryGit(repository.top, ["hash-object", "--", file]);
-    return sourcesWithFile.some(({ versions }) => versions.get(file) === content);
-  };
-}
-function sourceOf(entries, isCommitGone) {
-  return { versions: new Map(entries.map(({ path, id }) => [path, id])), isCommitGone };
-}
-function fromStashes(repository, work) {
-  if (!work.stashes?.length) return [];
-  const present = new Set(stashes(repository));
-  const likely = work.stashes.filter((id, at, all) => !present.has(id) || at >= all.length - MAX_STASHES);
-  return likely.flatMap((stash) => {
-    const line = tryGit(repository.top, ["rev-list", "--parents", "-1", stash], { about: [stash] });
-    const [, base, , untracked] = line?.split(" ") ?? [];
-    if (!base) return [];
-    const edits = rawDifferences(repository, base, stash).map(({ after }) => after);
-    return sourceOf([...edits, ...untracked ? treeEntries(repository, untracked) : []], !present.has(stash));
-  });
-}
-function fromOldHead(repository, { watch }) {
-  const [old, head] = [watch.head, resolveCommit(repository.top)];
-  const fork = old && head && old !== head && tryGit(repository.top, ["merge-base", old, head], { about: [old, head] });
-  if (!fork) return [];
-  const undone = rawDifferences(repository, fork, old).map(({ after }) => after);
-  const stale = rawDifferences(repository, old, head).flatMap(
-    ({ before }) => before.mode === SUBMODULE ? before : []
-  );
-  return [sourceOf([...undone, ...stale], false)];
-}
-var MAX_STASHES;
-var init_ownership = __esm({
-  "cli/gate/change/ownership.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_owners();
+    init_workstreams();
     init_project();
+    init_projects();
     init_errors();
-    init_git();
-    init_raw_names();
-    init_trees();
-    init_untracked();
-    MAX_STASHES = 3;
-  }
-});
-
-// cli/features/work-in-progress.ts
-var work_in_progress_exports = {};
-__export(work_in_progress_exports, {
-  adoptBranch: () => adoptBranch,
-  beginWork: () => beginWork,
-  endTask: () => endTask,
-  exclusionsOnly: () => exclusionsOnly,
-  onlyFiles: () => onlyFiles,
-  pendingFiles: () => pendingFiles,
-  surveyTree: () => surveyTree,
-  suspendWork: () => suspendWork,
-  turnTo: () => turnTo,
-  workToJudge: () => workToJudge
-});
-function surveyTree(project) {
-  const repository = requireRepository(project);
-  const isUsersFile = usersFileFilter(project);
-  const flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z", "-uall"];
-  const lines = gitList(repository.top, ["status", ...flags]);
-  const matching = (pattern) => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
-  const classify = untrackedClassifier(repository.top, { ...readWorktreeState(project), work: void 0 });
-  const others = matching(/^\? (.*?)\/?$/s).filter(isUsersFile);
-  const classes = others.map(classify);
-  return {
-    head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
-    marker: currentMarker(repository),
-    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsersFile),
-    untracked: others.filter((_, at) => classes[at] === "work"),
-    excluded: others.filter((_, at) => classes[at] === "excluded")
-  };
-}
-function beginWork(project, feature, survey, byLoop) {
-  const { work, left } = readWorktreeState(project);
-  const kept = workToContinue(work, feature);
-  const begun = kept && !kept.released ? kept : { ...kept ?? newWork(work, survey), ...changesBeforeClaim(project, survey) };
-  if (kept?.released?.dirty && !left.some(({ id }) => id === kept.released?.feature))
-    recordLeftFiles(project, kept.released.feature, kept, survey);
-  const present = left.length > 0 ? new Set(changedFiles2(project, begun, survey)) : void 0;
-  const treeState = updateWorktreeState(project, (known) => ({
-    work: { ...begun, released: void 0, byLoop: byLoop ? begun.byLoop : void 0 },
-    left: present ? onlyFiles(known.left, present) : known.left
-  }));
-  const listCopy = listAtClaimFile(project, begun);
-  if (!import_node_fs.default.existsSync(listCopy)) {
-    import_node_fs.default.rmSync(import_node_path.default.dirname(listCopy), { recursive: true, force: true });
-    writeFile(listCopy, import_node_fs.default.readFileSync(project.list.file, "utf8"));
-  }
-  const isLeft = treeState.left.some(({ key }) => key !== project.prefix + feature);
-  return isLeft || begun.carried.length > 0 || begun.released !== void 0 && leftAnything(begun.released);
-}
-function adoptBranch(project, trunk) {
-  const survey = surveyTree(project);
-  const work = {
-    ...newWork(void 0, survey),
-    origin: tryGit(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
-    carried: identitiesBeyond(requireRepository(project), trunk),
-    ...changesBeforeClaim(project, survey)
-  };
-  updateWorktreeState(project, () => ({ work }));
-}
-function changesBeforeClaim(project, survey) {
-  const repository = requireRepository(project);
-  if (!survey.head) return { predating: [] };
-  return {
-    predating: survey.untracked.map((file) => [file, contentHash(repository.top, file)]),
-    edited: survey.modified,
-    stashes: stashes(repository)
-  };
-}
-function turnTo(project, feature, agent) {
-  const task = { key: project.prefix + feature.id, id: feature.id, streams: streamsOf(feature), agent };
-  updateWorktreeState(project, (known) => ({
-    task,
-    choices: known.task && known.task.key !== task.key ? exclusionsOnly(known.choices) : known.choices
-  }));
-}
-function endTask(project, leftOut) {
-  const { top } = requireRepository(project);
-  updateWorktreeState(project, ({ choices, left }) => ({
-    task: void 0,
-    choices: exclusionsOnly(choices),
-    left: onlyFiles(left, new Set(leftOut)),
-    leftOut: leftOut.map((file) => [file, contentHash(top, file)])
-  }));
-}
-function exclusionsOnly(choices) {
-  return choices.flatMap(({ path, include }) => include ? [] : { path, include });
-}
-function onlyFiles(left, kept) {
-  return left.map((each) => ({ ...each, files: each.files.filter((file) => kept.has(file)) })).filter(({ files }) => files.length > 0);
-}
-function changedFiles2(project, work, survey) {
-  return [...survey.modified, ...survey.untracked, ...survey.excluded, ...committedFiles(project, work, survey)];
-}
-function committedFiles(project, work, { head }) {
-  if (!head || head === work.origin) return [];
-  const repository = requireRepository(project);
-  const files = differences(repository, findBase(repository, work).tree, head).map(({ path }) => path);
-  return files.filter(usersFileFilter(project));
-}
-function usersFileFilter(project) {
-  const [isState, setup] = [stateFilter(project), setupFiles(project)];
-  return (file) => !isState(file) && !setup.includes(file);
-}
-function recordLeftFiles(project, id, work, survey) {
-  const key = project.prefix + id;
-  const tier = readTaskHistory(project, id).terms?.tier ?? "standard";
-  const committed = committedFiles(project, work, survey);
-  updateWorktreeState(project, ({ left, choices }) => {
-    const [own, others] = [left.filter((each) => each.key === key), left.filter((each) => each.key !== key)];
-    const older = /* @__PURE__ */ new Set([...work.edited ?? [], ...others.flatMap(({ files: files2 }) => files2)]);
-    const untouched = new Map(work.predating);
-    const isOwn = (file) => choices.findLast((choice) => choice.current && choice.path !== "" && covers(choice.path, file))?.include ?? (!older.has(file) && untouched.get(file) !== contentHash(requireRepository(project).top, file));
-    const pending = [...survey.modified, ...survey.untracked].filter(isOwn);
-    const files = [.../* @__PURE__ */ new Set([...own.flatMap((each) => each.files), ...pending, ...committed])];
-    return { left: files.length > 0 ? [...others, { key, id, tier, files }] : others };
-  });
-}
-function workToJudge(project, feature) {
-  const { work } = readWorktreeState(project);
-  return workToContinue(work, feature) ?? (work?.released?.commits.length ? newWork(work, surveyTree(project)) : void 0);
-}
-function workToContinue(work, feature) {
-  if (!work?.released) return work;
-  const isRecent = Date.now() - Date.parse(work.released.at) < CLAIM_EXPIRY_MS;
-  return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : void 0;
-}
-function newWork(earlier, { head, marker }) {
-  const carried = earlier?.released?.commits ?? [];
-  return {
-    since: (/* @__PURE__ */ new Date()).toISOString(),
-    origin: earlier && carried.length > 0 ? earlier.origin : head,
-    watch: { head, marker },
-    carried,
-    predating: []
-  };
-}
-function leftAnything({ dirty, commits }) {
-  return dirty || commits.length > 0;
-}
-function pendingFiles(work, { modified, untracked }) {
-  const older = new Map(work?.predating);
-  return [...modified, ...untracked.filter((file) => work && !older.has(file))];
-}
-function suspendWork(project, feature, survey) {
-  const { work } = readWorktreeState(project);
-  if (!work) return false;
-  const gained = survey.head ? commitsSince(requireRepository(project), work, survey.head) : [];
-  const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
-  const dirty = pendingFiles(work, survey).length > 0;
-  const released = { at: (/* @__PURE__ */ new Date()).toISOString(), feature, dirty, commits };
-  recordLeftFiles(project, feature, work, survey);
-  updateWorktreeState(project, () => ({ work: { ...work, released } }));
-  return leftAnything(released);
-}
-var init_work_in_progress = __esm({
-  "cli/features/work-in-progress.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_base();
-    init_change();
-    init_history();
-    init_ownership();
-    init_untracked();
-    init_project();
-    init_state();
     init_files();
-    init_git();
-    init_claims();
-    init_feature();
-    init_task_history();
-    init_worktree_state();
-  }
-});
-
-// cli/features/move.ts
-var move_exports = {};
-__export(move_exports, {
-  heldByAnother: () => heldByAnother,
-  markForReview: () => markForReview,
-  move: () => move,
-  note: () => note,
-  parseNote: () => parseNote,
-  release: () => release2
-});
-function parseNote(line) {
-  const note2 = line.replace(/^\[[\d-]+\] /, "").trim();
-  const prefix = [MOVES2.block, MOVES2.fail].map(({ label }) => `${label}: `).find((each) => note2.startsWith(each));
-  return { text: note2.slice(prefix?.length), isReason: prefix !== void 0 };
-}
-async function move(session, options) {
-  const project = await openProject(session);
-  const { status: status3, label, type } = MOVES2[options.move];
-  const reason = options.reason && oneLine(options.reason);
-  if (options.reason !== void 0 && !reason) throw new Failure("invalid", "The reason is empty.", 'Say why: -r "\u2026"');
-  return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { id, status: from } = chosenFeature(workspace, options.id);
-    const holder = workspace.claims.taken().get(id);
-    if (holder && (options.move === "fail" || options.move === "block") && !mayOverrule(workspace, id))
-      throw heldByAnother(id, holder);
-    const feature = changeList(
-      project,
-      (editor) => {
-        if (reason) editor.note(id, `${label}: ${reason}`);
-        return editor.set(id, { status: status3 });
+    init_paths();
+    LAYOUTS = {
+      features: {
+        findRoot: (folder2) => findProject(folder2)?.root,
+        contextRoots: featureRoots,
+        contextOrder: 3,
+        hasTasks: true,
+        nextCommand: "foreman next",
+        context: () => Promise.resolve().then(() => (init_context(), context_exports)),
+        doctor: () => Promise.resolve().then(() => __toESM(require_doctor())),
+        part: () => Promise.resolve().then(() => __toESM(require_report()))
       },
-      session
-    );
-    forgetPass(project, id);
-    if (options.move === "reopen") updateTaskHistory(project, id, () => ({ awaitsApproval: void 0 }));
-    if (from !== status3 || reason) {
-      record(project, type, {
-        feature: id,
-        status: status3,
-        action: options.move,
-        reason,
-        summary: `${label} ${id}${reason ? `: ${reason}` : ""}`
-      });
-    }
-    const dependants = workspace.list.features.filter((other) => other.dependsOn.includes(id) && !isFinished(other));
-    return {
-      feature,
-      from,
-      workLeft: status3 !== "failing" && dropClaim(workspace, id),
-      dependants: dependants.map((other) => other.id)
+      workstreams: {
+        findRoot: findStreamsRoot,
+        // With --thread, the answer says how to bind the thread, even before the first workstream exists.
+        contextRoots: ({ session: { cwd }, thread }) => [findStreamsRoot(cwd) ?? (thread === void 0 ? void 0 : cwd)],
+        contextOrder: 2,
+        nextCommand: "foreman stream list",
+        context: () => Promise.resolve().then(() => __toESM(require_context())),
+        doctor: () => Promise.resolve().then(() => __toESM(require_doctor2())),
+        part: () => Promise.resolve().then(() => __toESM(require_report2()))
+      },
+      board: {
+        findRoot: findOcwsRoot,
+        // No task of a board belongs to a workstream, so the board is other work there.
+        contextRoots: ({ session, stream }) => stream ? [] : [findOcwsRoot(session.cwd)],
+        contextOrder: 4,
+        hasTasks: true,
+        nextCommand: "foreman status",
+        context: () => Promise.resolve().then(() => __toESM(require_context2())),
+        doctor: () => Promise.resolve().then(() => __toESM(require_doctor3())),
+        part: () => Promise.resolve().then(() => __toESM(require_report3()))
+      },
+      team: {
+        findRoot: findTeamRoot,
+        contextRoots: teamRoots,
+        contextOrder: 1,
+        nextCommand: "foreman team list",
+        context: () => Promise.resolve().then(() => __toESM(require_context3())),
+        doctor: () => Promise.resolve().then(() => __toESM(require_doctor4())),
+        part: () => Promise.resolve().then(() => __toESM(require_report4()))
+      }
     };
-  });
-}
-function mayOverrule({ session, claims }, id) {
-  const claim2 = claims.all().find(({ feature }) => feature === id);
-  const tree = claim2 && !session.isImplementer ? projectAt(claim2.folder) : void 0;
-  return tree?.repository !== void 0 && readWorktreeState(tree).work?.byLoop === true;
-}
-async function release2(session, id) {
-  const project = await openProject(session);
-  return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { claims } = workspace;
-    const claim2 = id === void 0 ? claims.mine() : claims.all().find(({ feature }) => feature === id);
-    if (!claim2) {
-      const holder = id === void 0 ? void 0 : chosenFeature(workspace, id).claimedBy;
-      if (id === void 0 || holder === void 0) return { released: null, workLeft: false };
-      writeClaimToBacklog(project, "release", id, session);
-      return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
-    }
-    const released = { feature: claim2.feature, holder: describeHolder(claim2), mine: claims.isMine(claim2) };
-    if (id !== void 0 || !claims.taken().has(claim2.feature))
-      writeClaimToBacklog(project, "release", claim2.feature, session);
-    return { released, workLeft: dropClaim(workspace, claim2.feature) };
-  });
-}
-async function note(session, options) {
-  const project = await openProject(session);
-  const text4 = options.text.trim();
-  if (!oneLine(text4)) throw new Failure("invalid", "The note is empty.", 'Give it some text: foreman note "\u2026"');
-  return withProjectLock(project, () => {
-    const { claims } = loadWorkspace(project, session);
-    const id = options.id ?? claims.mine()?.feature;
-    if (id !== void 0) changeList(project, (editor) => editor.note(id, text4), session);
-    record(project, "CHANGE", { feature: id, action: "note", summary: text4 });
-    if (claims.mine()) claims.touch();
-    return { feature: id ?? null, text: text4 };
-  });
-}
-function heldByAnother(id, holder) {
-  const remedy = `If that is you, pass the same --as, or run this in that tree. If they have gone: foreman release ${shellWord(id)}`;
-  return new Failure("refused", `${id} is in progress, held by ${holder}.`, remedy);
-}
-function dropClaim({ project, claims }, id) {
-  const here = claims.inThisTree();
-  if (!claims.all().some(({ feature }) => feature === id)) return false;
-  claims.drop(id);
-  const wasLastHere = project.repository !== void 0 && here.length > 0 && claims.inThisTree().length === 0;
-  return wasLastHere && suspendWork(project, id, surveyTree(project));
-}
-function markForReview({ isImplementer }, project, action, toMark) {
-  if (toMark.length === 0) return [];
-  return withProjectLock(project, () => {
-    const marked = changeList(
-      project,
-      (editor) => toMark.flatMap(({ id, reason }) => {
-        if (editor.get(id).status !== "passing") return [];
-        const summary = `Needs review: ${brief(reason, 400)}`;
-        editor.note(id, summary);
-        editor.set(id, { status: "needs_review" });
-        return { id, summary };
-      }),
-      { isImplementer }
-    );
-    for (const { id, summary } of marked) {
-      forgetPass(project, id);
-      record(project, "CHANGE", { feature: id, status: "needs_review", action, summary });
-    }
-    return marked.map(({ id }) => id);
-  });
-}
-var MOVES2;
-var init_move = __esm({
-  "cli/features/move.ts"() {
-    "use strict";
-    init_project();
-    init_errors();
-    init_text();
-    init_change_list();
-    init_claims();
-    init_feature();
-    init_log();
-    init_task_history();
-    init_unmerged();
-    init_worktree_state();
-    init_work_in_progress();
-    init_workspace();
-    MOVES2 = {
-      fail: { status: "failed", label: "Failed", type: "VERIFY" },
-      block: { status: "blocked", label: "Blocked", type: "CHANGE" },
-      deprecate: { status: "deprecated", label: "Deprecated", type: "CHANGE" },
-      reopen: { status: "failing", label: "Reopened", type: "CHANGE" }
-    };
+    ROOT_NAMES = [layouts_default.board, layouts_default.workstreams, layouts_default.team].flatMap(Object.values).concat("projects", "agents");
   }
 });
 
-// cli/features/admit.ts
-var admit_exports = {};
-__export(admit_exports, {
-  admit: () => admit,
-  readmit: () => readmit,
-  requireOutsideSandbox: () => requireOutsideSandbox,
-  requireTreeToItself: () => requireTreeToItself
+// cli/commands/render/time.ts
+var time_exports = {};
+__export(time_exports, {
+  showTimesFor: () => showTimesFor,
+  shownTime: () => shownTime,
+  shownZone: () => shownZone
 });
-function admit(workspace, id) {
-  const { project, list: list2, claims } = workspace;
-  if (!worksOutsideGit(project)) requireRepository(project);
-  const feature = chosenFeature(workspace, id);
-  const holder = claims.taken().get(feature.id);
-  if (holder) throw heldByAnother(feature.id, holder);
-  if (feature.status === "deprecated") {
-    throw new Failure(
-      "refused",
-      `${feature.id} is deprecated.`,
-      `To work on it: foreman reopen ${shellWord(feature.id)}`
-    );
-  }
-  if (feature.acceptance.length === 0) {
-    throw new Failure(
-      "refused",
-      `${feature.id} has no criteria.`,
-      `Give it one: foreman edit ${shellWord(feature.id)} --accept "\u2026"`
-    );
-  }
-  const { tier, reviewers } = termsOf(feature, settingsOf(workspace));
-  requireOutsideSandbox(workspace.session, project, {
-    needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command)
-  });
-  const unmet = new Order(list2.features).unmetDependencies(feature);
-  if (unmet.length > 0 && feature.status !== "passing") {
-    throw new Failure(
-      "refused",
-      `${feature.id} depends on features that do not pass yet: ${someOf(unmet)}.`,
-      "Finish those features first: foreman next"
-    );
-  }
-  return feature;
+function showTimesFor(cwd) {
+  [folder, found] = [cwd, void 0];
 }
-function readmit(session, project, id, terms) {
-  const workspace = loadWorkspace(project, session);
-  const feature = admit(workspace, id);
-  requireTreeToItself(workspace, feature);
-  if (new Receipts(project).isVerified(feature, workspace.config.tier)) {
-    throw new Failure("refused", `Another \`done\` has recorded ${id} in the meantime.`, "Run `foreman next`.");
-  }
-  if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {
-    throw new Failure("refused", `The terms of ${id} changed while the gate ran.`, "Run `foreman done` again.");
-  }
-  return { ...workspace, feature };
+function shownZone() {
+  found ??= { zone: userZone(folder) };
+  return found.zone;
 }
-function requireTreeToItself({ project, claims }, feature) {
-  if (worksOutsideGit(project)) return;
-  const others = claims.inThisTree().filter((claim2) => claim2.project !== project.prefix || claim2.feature !== feature.id);
-  const [first] = others;
-  if (!first) return;
-  const named = others.map((claim2) => `${claim2.feature} (${claims.isMine(claim2) ? "you" : describeHolder(claim2)})`);
-  const where = first.project === project.prefix ? "" : ` -C ${shellWord(first.folder)}`;
-  throw new Failure(
-    "refused",
-    `This working tree also holds a live claim on ${someOf(named)}, and one commit would mix the two.`,
-    `Release the other (foreman release ${shellWord(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`
+function shownTime(stored) {
+  const moment = new Date(stored);
+  if (Number.isNaN(+moment) || !stored.includes(":")) return stored;
+  return timeIn(shownZone(), moment).slice(0, 16).replace("T", " ");
+}
+var folder, found;
+var init_time = __esm({
+  "cli/commands/render/time.ts"() {
+    "use strict";
+    init_zone();
+    init_dates();
+    folder = ".";
+  }
+});
+
+// cli/commands/render/backlog.ts
+var backlog_exports = {};
+__export(backlog_exports, {
+  checkLines: () => checkLines,
+  howToAddWork: () => howToAddWork,
+  howToUnblock: () => howToUnblock,
+  logLine: () => logLine,
+  logText: () => logText,
+  mergeOrReopen: () => mergeOrReopen,
+  problemLines: () => problemLines,
+  refusalLines: () => refusalLines,
+  waitingLines: () => waitingLines
+});
+function problemLines(problems) {
+  const messages = problems.map(({ message }) => brief(message, 200));
+  return section("Problems in the list", messages, 5);
+}
+function waitingLines(waiting) {
+  const reasons = waiting.map(({ id, detail }) => brief(`${id} ${detail}`, 160));
+  return section("Waiting", reasons, 8, "foreman list");
+}
+function howToUnblock([first], session) {
+  if (first?.reason === "blocked" || first?.reason === "failed")
+    return `once the cause is gone, ${command(session, "reopen", first.id)}`;
+  if (first?.reason === "awaiting-merge") return mergeOrReopen(first.id, first.by.join(), session);
+  if (first?.reason === "on-branch")
+    return `merge ${first.by[0]}, or check it out and see ${command(session, "show", first.id)}`;
+  if (first?.reason === "taken")
+    return `wait for its holder or, if they have gone, ${command(session, "release", first.id)}`;
+  if (first?.reason === "duplicate") return "give each feature its own id in the list";
+  return first ? command(session, "show", first.id) : command(session, "status");
+}
+function howToAddWork({ total: total2 }) {
+  return total2 > 0 ? "nothing is left to build; foreman add takes more" : 'foreman add <id> "<description>" --accept "<criterion>"';
+}
+function mergeOrReopen(id, branch, session) {
+  return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(session, "reopen", id)}`;
+}
+function refusalLines(refusal, width) {
+  const reasons = refusal?.reasons.map((reason) => brief(reason, width)) ?? [];
+  return section(`Last refusal (${refusal?.step})`, reasons, 4);
+}
+function logLine(entry, width) {
+  const { timestamp, type, action } = entry;
+  return `${shownTime(timestamp)}  ${(action === "note" ? "NOTE" : type).padEnd(6)}  ${logText(entry, width)}`;
+}
+function logText({ feature, action, summary, reason, note }, width) {
+  const text2 = summary || reason || note || action || "";
+  return brief(feature && !text2.includes(feature) ? `${feature}: ${text2}` : text2, width);
+}
+function checkLines(checks) {
+  return section(
+    "Checks",
+    Object.entries(checks).map(([name, line]) => `${name}: ${brief(line ?? "", 160)}`)
   );
 }
-function requireOutsideSandbox(session, project, { needsModel }) {
-  if (!inCodexSandbox() || session.isImplementer) return;
-  const obstacles = [
-    ...needsModel && process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ? ["no reviewer can reach a model"] : [],
-    ...isWritable(requireRepository(project).commonDir) ? [] : ["git cannot commit, nor foreman keep a claim, as .git is read-only"]
-  ];
-  if (obstacles.length > 0)
-    throw new Failure("unavailable", `Inside Codex's sandbox ${obstacles.join(", and ")}.`, LEAVE_THE_SANDBOX);
-}
-function isWritable(folder) {
-  try {
-    import_node_fs.default.rmdirSync(import_node_fs.default.mkdtempSync(`${folder}/foreman-probe-`));
-    return true;
-  } catch {
-    return false;
-  }
-}
-var init_admit = __esm({
-  "cli/features/admit.ts"() {
-    "use strict";
-    init_node_fs();
-    init_terms2();
-    init_project();
-    init_environment();
-    init_errors();
-    init_text();
-    init_claims();
-    init_order();
-    init_receipts();
-    init_move();
-    init_workspace();
-  }
-});
-
-// cli/features/tier-warnings.ts
-var tier_warnings_exports = {};
-__export(tier_warnings_exports, {
-  tierWarnings: () => tierWarnings
-});
-function tierWarnings(project, id, terms, isClaimed) {
-  if (terms.tier === "light") {
-    if (canBeProved(project, terms)) return [];
-    const how = formatOf(project).howToAddCommand(id, project.list.name);
-    const tests = worksOutsideGit(project) ? "" : ", and no test command is known";
-    return [`This light feature has nothing to run: it has no \`run:\` criterion${tests}. To add one: ${how}`];
-  }
-  const vendors = new Set(terms.reviewers.flatMap((agent) => locateAgent(agent, project.root) ? agent.vendor : []));
-  if (vendors.size === 0) {
-    const lighten = project.format === "json" ? `edit ${shellWord(id)} --tier light` : "config tier light";
-    const without = isClaimed ? "" : ` To do without a review, run this before you claim it: foreman ${lighten}`;
-    return [`No reviewer is installed, so \`done\` could not verify this feature: see \`foreman agents\`.${without}`];
-  }
-  if (terms.tier !== "critical" || vendors.size > 1) return [];
-  return [
-    `A critical feature needs reviews by two vendors, and only one is installed (${[...vendors]}). Install another, or a person will have to run \`foreman approve ${shellWord(id)}\`.`
-  ];
-}
-function canBeProved(project, { criteria, checks, kind }) {
-  if (criteria.some(commandOf)) return true;
-  return !worksOutsideGit(project) && (kind === "docs" || kind === "chore" || Boolean(checks.test ?? checks.e2e));
-}
-var init_tier_warnings = __esm({
-  "cli/features/tier-warnings.ts"() {
-    "use strict";
-    init_project();
-    init_agent();
-    init_text();
-    init_feature();
-    init_format();
-  }
-});
-
-// shared:cli/features/open-rows.ts
-var require_open_rows = __commonJS({
-  "shared:cli/features/open-rows.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/open-rows.ts"];
-  }
-});
-
-// shared:cli/features/check.ts
-var require_check = __commonJS({
-  "shared:cli/features/check.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/check.ts"];
-  }
-});
-
-// cli/features/next.ts
-var next_exports = {};
-__export(next_exports, {
-  next: () => next
-});
-async function next(session, options) {
-  const { id, dryRun, check, taken } = options;
-  const project = await openProject(session);
-  requireOutsideSandbox(session, project, { needsModel: false });
-  if (check) await reportChecks(session);
-  const survey = worksOutsideGit(project) ? void 0 : surveyTree(project);
-  const corrections = await session.corrections(project.root);
-  const rows = project.format === "json" ? void 0 : await Promise.resolve().then(() => __toESM(require_open_rows()));
-  return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { list: list2, config, claims } = workspace;
-    const receipts = new Receipts(project);
-    const common = {
-      root: project.root,
-      stats: statsOf(list2.features, receipts, config.tier),
-      problems: graphProblems(list2.features)
-    };
-    const order = options.order ?? orderOf(workspace, taken?.());
-    const mine = claims.mine()?.feature;
-    const held2 = order.features.find(
-      (feature2) => feature2.id === mine && isOpen(feature2) && !(feature2.claimedBy && claims.taken().has(mine))
-    );
-    if (session.isImplementer && (!held2 || (id ?? held2.id) !== held2.id)) {
-      throw new Failure("refused", "The loop hands out the features.", "Finish your feature, then exit.");
-    }
-    const feature = id === void 0 ? held2 ?? order.best() : requireUnfinished(order.features, id);
-    if (!feature) {
-      if (order.features.every(isFinished))
-        return { ...common, kind: "complete", warning: rows?.openRowsWarning(project, list2.features, config.tier) };
-      return { ...common, kind: "waiting", waiting: order.waiting() };
-    }
-    const obstacle = feature === held2 ? void 0 : order.obstacle(feature);
-    if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
-    const claimedTask = { ...describeClaimedTask(workspace, feature, survey, held2), corrections };
-    if (dryRun) return { ...common, ...claimedTask, dryRun };
-    claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || session.isImplementer);
-    receipts.deleteUnlessPassing(list2.features);
-    keepLastGood(project);
-    return { ...common, ...claimedTask };
-  });
-}
-function requireUnfinished(features, id) {
-  const feature = requireFeature(features, id);
-  if (!isFinished(feature)) return feature;
-  throw new Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${shellWord(id)}`);
-}
-async function reportChecks(session) {
-  const { judge } = await Promise.resolve().then(() => __toESM(require_check()));
-  const { stop } = (await judge(await openWorkspace(session), session, void 0, {})).verdict;
-  session.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
-}
-function claim(workspace, feature, survey, byLoop) {
-  const { session, project, config, claims } = workspace;
-  const before = claims.mine()?.feature;
-  writeClaimToBacklog(project, "claim", feature.id, session);
-  if (before !== void 0 && before !== feature.id && !claims.taken().has(before))
-    writeClaimToBacklog(project, "release", before, session);
-  updateTaskHistory(project, feature.id, (history) => {
-    const terms = history.terms ?? termsOf(feature, settingsOf(workspace));
-    const hadReviewer = history.terms !== void 0 && !history.noReviewer;
-    return {
-      terms,
-      noReviewer: hasReviewer(project, terms.reviewers) || hadReviewer ? void 0 : true,
-      implementers: [.../* @__PURE__ */ new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])]
-    };
-  });
-  if (survey) {
-    const { work, task } = readWorktreeState(project);
-    const isOver = (id) => id === before || !claims.inThisTree().some((each) => each.feature === id);
-    if (work && !work.released && task?.key === project.prefix + task?.id && task.id !== feature.id && isOver(task.id))
-      suspendWork(project, task.id, survey);
-    turnTo(project, feature, claims.agent);
-  }
-  const carriedOver = survey !== void 0 && beginWork(project, feature.id, survey, byLoop);
-  claims.hold(feature.id);
-  return carriedOver;
-}
-function describeClaimedTask(workspace, feature, survey, held2) {
-  const { project, config, list: list2, claims } = workspace;
-  const settings = settingsOf(workspace);
-  const required = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
-  const resumed = feature === held2;
-  return {
-    kind: "claimed",
-    feature,
-    tier: tierOf(feature, config.tier),
-    resumed,
-    gaveUp: resumed ? void 0 : held2?.id,
-    goal: list2.metadata.projectGoal,
-    checks: settings.checks,
-    tdd: settings.tdd,
-    tests: required ? { pattern: required } : survey && whereTestsGo(project.root, feature.module),
-    lastRefusal: readTaskHistory(project, feature.id).lastRefusal,
-    changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
-    tierWarnings: tierWarnings(project, feature.id, termsOf(feature, settings), true),
-    sharedWith: claims.inThisTree().filter((other) => !claims.isMine(other)).map((other) => other.feature)
-  };
-}
-var init_next = __esm({
-  "cli/features/next.ts"() {
-    "use strict";
-    init_stand_ins();
-    init_terms2();
-    init_test_places();
-    init_project();
-    init_agent();
-    init_errors();
-    init_text();
-    init_change_list();
-    init_feature();
-    init_last_good();
-    init_graph();
-    init_receipts();
-    init_stats();
-    init_task_history();
-    init_worktree_state();
-    init_admit();
-    init_tier_warnings();
-    init_work_in_progress();
-    init_workspace();
-  }
-});
-
-// shared:cli/features/done.ts
-var require_done = __commonJS({
-  "shared:cli/features/done.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/done.ts"];
-  }
-});
-
-// cli/features/routed.ts
-var routed_exports = {};
-__export(routed_exports, {
-  done: () => done,
-  move: () => move2,
-  next: () => next2,
-  release: () => release3
-});
-async function next2(session, options) {
-  const project = await openProject(session);
-  const lands = options.worktree || options.remote !== void 0 || hasRoute(session, project);
-  if (lands && options.branch) {
-    throw new Failure(
-      "invalid",
-      "--branch leaves merging to you, but with --worktree or --remote, `done` lands the work itself.",
-      "Choose one. For several agents, run `foreman next --branch` in a `git worktree` for each."
-    );
-  }
-  const branches = !lands && !session.isImplementer && (options.branch ?? isBranching({ session, project, config: readConfig(project) }));
-  if (lands || branches) requireMergeable(project);
-  if (branches) return (await Promise.resolve().then(() => __toESM(require_next()))).nextOnBranch(session, options);
-  return lands && !options.dryRun ? (await Promise.resolve().then(() => __toESM(require_by_hand()))).nextToLand(session, project, options) : (await Promise.resolve().then(() => (init_next(), next_exports))).next(session, options);
-}
-async function done(session, options) {
-  const project = await openProject(session);
-  const routed = options.commit && hasRoute(session, project);
-  const id = options.id ?? (routed ? readWorktreeState(project).route?.feature ?? void 0 : void 0);
-  const result = await (await Promise.resolve().then(() => __toESM(require_done()))).done(session, { ...options, id });
-  if (routed) return (await Promise.resolve().then(() => __toESM(require_by_hand()))).landPass(session, project, result);
-  return result.kind === "passed" && result.commit ? { ...result, toMerge: toMerge(project) } : result;
-}
-async function move2(session, options) {
-  const moved = await (await Promise.resolve().then(() => (init_move(), move_exports))).move(session, options);
-  return withParked(moved, options.move === "reopen" ? null : await releaseWorktree(session, moved.feature.id, true));
-}
-async function release3(session, id) {
-  const result = await (await Promise.resolve().then(() => (init_move(), move_exports))).release(session, id);
-  return withParked(result, result.released && await releaseWorktree(session, result.released.feature, false));
-}
-function withParked(result, parked) {
-  return { ...result, workLeft: result.workLeft && !parked, parked };
-}
-async function releaseWorktree(session, feature, statusChanged) {
-  const project = await openProject(session);
-  return hasRoute(session, project) ? (await Promise.resolve().then(() => __toESM(require_by_hand()))).releaseWorktree(session, project, feature, statusChanged) : null;
-}
-function hasRoute(session, project) {
-  return project.repository !== void 0 && !session.isImplementer && readWorktreeState(project).route !== void 0;
-}
-var init_routed = __esm({
-  "cli/features/routed.ts"() {
-    "use strict";
-    init_config();
-    init_project();
-    init_errors();
-    init_worktree_state();
-    init_trunk();
-    init_workspace();
-  }
-});
-
-// shared:cli/board/next.ts
-var require_next2 = __commonJS({
-  "shared:cli/board/next.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/next.ts"];
-  }
-});
-
-// cli/commands/next.ts
-var next_exports2 = {};
-__export(next_exports2, {
-  next: () => next3
-});
-function next3(program) {
-  program.command("next [id]").description("resume your claim, or claim the best feature to work on").option("--stream <name>", "only a feature of this workstream").option("--branch", "work on a branch for this feature, for you to merge").option(
-  "--no-branch", "work on this branch, even if the `branch` setting is on").option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch").option("--remote <name>", "share the list with other machines throug\
-h this remote; `done` pushes").option("-d, --dry-run", "show the feature without claiming it").option("-c, --check", "run the checks on the tree first").option("-q, --quiet", "one line").action((id, options, verb) => {
-    const call = new Call(verb);
-    const root = call.boardRoot(["dryRun", "quiet"]);
-    return root ? onBoard(call, root, id, options) : onList(call, id, options);
-  });
-}
-function onList(call, id, { quiet, stream, ...options }) {
-  return call.perform(
-    async (session) => stream === void 0 ? (await Promise.resolve().then(() => (init_routed(), routed_exports))).next(session, { ...options, id }) : (await Promise.resolve().then(() => __toESM(require_features()))).nextOfStream(session, stream,
-    { ...options, id }),
-    {
-      text: (result, session) => quiet && result.kind === "claimed" ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)] : text2(result, session),
-      json,
-      exit: ({ kind }) => kind === "waiting" ? EXIT.waiting : EXIT.ok
-    }
-  );
-}
-function onBoard(call, root, id, { dryRun = false, quiet }) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_next2()))).nextTask(root, session, id, dryRun), {
-    text: (result, session) => [
-      section("Messages", result.events.map(messageLine), result.events.length),
-      result.events.length > 0 && "",
-      quiet && "feature" in result ? brief(`${result.feature.id}: ${result.feature.description}`, 300) : boardText(result, session, dryRun)
-    ],
-    exit: (result) => "waiting" in result ? EXIT.waiting : EXIT.ok
-  });
-}
-function json(result) {
-  const { stats, problems, root: cwd } = result;
-  const common = { stats, completion: completionOf(stats), cwd, problems: problems.slice(0, 20) };
-  if (result.kind === "complete")
-    return {
-      complete: true,
-      message: allFinished(result),
-      ...common,
-      warnings: result.warning ? [result.warning] : []
-    };
-  if (result.kind === "waiting")
-    return { complete: false, waiting: result.waiting.slice(0, 50), waitingTotal: result.waiting.length, ...common };
-  const { feature, tier, resumed, goal, checks, lastRefusal } = result;
-  return {
-    feature: { ...feature, notes: feature.notes || null, tier },
-    ...common,
-    tddGuidance: feature.tddGuidance ?? null,
-    tdd: result.tdd,
-    tests: result.tests ?? null,
-    resumed,
-    branch: result.branch?.name ?? null,
-    goal,
-    checks,
-    lastRefusal: lastRefusal ?? null,
-    corrections: result.corrections,
-    warnings: warningsOf(result)
-  };
-}
-function text2(result, session) {
-  if (result.kind === "claimed")
-    return [
-      claimedTaskLines(result, session, problemLines(result.problems)),
-      !session.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`
-    ];
-  if (result.kind === "complete")
-    return [
-      allFinished(result),
-      warningLines(result.warning ? [result.warning] : []),
-      nextStep(result.stats.claimed > 0 ? command(session, "done --claimed") : howToAddWork(result.stats))
-    ];
-  return [
-    "Work remains, but none can be handed out.",
-    waitingLines(result.waiting),
-    problemLines(result.problems),
-    nextStep(howToUnblock(result.waiting, session))
-  ];
-}
-function allFinished({ stats }) {
-  if (stats.total === 0) return "The list has no features yet.";
-  return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} unverified` : ""}.`;
-}
-function claimedTaskLines(task, session, problems) {
-  const { feature, goal, tier, checks } = task;
-  const showAll = command(session, "show", feature.id);
-  const notes = feature.notes.split("\n").filter((line) => line.trim());
-  return [
-    goal !== "" && `Goal: ${brief(goal, 200)}`,
-    `${task.dryRun ? "Up next is" : task.resumed ? "Resumed" : "Started"} ${bold(brief(feature.id))} (${tier} tier: ${TIER_MEANINGS[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
-    task.branch && `Branch: ${task.branch.name}, to be merged into ${task.branch.trunk}`,
-    section("Criteria", numbered(feature.acceptance, 400), 15, showAll),
-    section(
-      notes.length > 3 ? `Latest notes (all: ${showAll})` : "Notes",
-      notes.slice(-3).map((line) => brief(line, 200))
-    ),
-    section(
-      "Corrections that apply to all work here",
-      task.corrections.map((correction) => `- ${correction}`),
-      task.corrections.length
-    ),
-    refusalLines(task.lastRefusal, 200),
-    Object.keys(checks).length > 0 ? checkLines(checks) : ["", "No check command is known yet. The first tests that you add are found and run."],
-    testAdvice(task),
-    problems,
-    "",
-    warningLines(warningsOf(task)),
-    howToGiveUp(feature.id, session),
-    nextStep(
-      task.dryRun ? command(session, task.branch ? "next --branch" : "next", feature.id) : `build it, then ${command(session, "done", feature.id)}`
-    )
-  ];
-}
-function testAdvice({ feature, tdd, tests }) {
-  const kind = kindOf(feature);
-  const needs = [
-    kind && KIND_ADVICE[kind],
-    tdd === "strict" && changesBehaviour(kind) ? "Write the tests first: they must fail without your change." : feature.testRequirements?.unit?.required && "This feature must add tests.",
-    tests && kind !== "docs" && `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
-    (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) && "This feature passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE."
-  ];
-  return ["", needs.filter(Boolean).join(" ")];
-}
-function warningsOf({ resumed, gaveUp, sharedWith, tierWarnings: tierWarnings2, changes, branch }) {
-  const { modified, untracked, carriedOver } = changes;
-  return [
-    gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
-    !resumed && modified.length > 0 && `The tree already has uncommitted changes: ${someOf(modified, 3)}. \`done\` will ask whether they are part of this feature.`,
-    !resumed && untracked.length > 0 && `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature, and --include PATH for the rest.`,
-    branch?.takesListEdits && "Uncommitted edits of the list go with this branch. Once committed, they reach other features when it is merged.",
-    ...tierWarnings2,
-    carriedOver && "An earlier claim left work in this tree. `done` asks about what another feature left uncommitted.",
-    sharedWith.length > 0 && `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree with only one claim.`
-  ].filter((line) => Boolean(line));
-}
-function messageLine({ type, task, from, detail }) {
-  return brief([type, task, from && `from ${from}`].filter(Boolean).join(" ") + (detail ? `: ${detail}` : ""), 400);
-}
-function boardText(result, session, dryRun) {
-  if (!("feature" in result)) {
-    if (result.complete) return ["No task is open.", nextStep(result.next)];
-    return [
-      `Work remains, but no task waits in ${session.agent ? "your" : "any"} inbox.`,
-      nextStep(command(session, "status"))
-    ];
-  }
-  const { id, description, acceptance, attempt, path, output } = result.feature;
-  return [
-    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
-    `Read ${path}/task.md, and put what you make in ${output}`,
-    section("Criteria", numbered(acceptance, 400), 15, command(session, "show", id)),
-    section(
-      "Latest notes",
-      result.notes.map((line) => brief(line, 300))
-    ),
-    "",
-    warningLines(result.warnings),
-    `If it cannot be done: ${command(session, "fail", id)} -r "<why>"`,
-    nextStep(dryRun ? command(session, "next", id) : `do it, then ${command(session, "submit", id)} -n "<summary>"`)
-  ];
-}
-var TIER_MEANINGS, KEEP_TESTS, KIND_ADVICE;
-var init_next2 = __esm({
-  "cli/commands/next.ts"() {
+var init_backlog = __esm({
+  "cli/commands/render/backlog.ts"() {
     "use strict";
     init_text();
-    init_kinds();
-    init_stats();
-    init_output();
-    init_backlog();
     init_style();
-    init_verdict2();
-    init_verb();
-    TIER_MEANINGS = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
-    KEEP_TESTS = "Keep behaviour as it is, and leave the existing tests unchanged.";
-    KIND_ADVICE = {
-      fix: "This is a fix: add a test that fails without it.",
-      refactor: `This is a refactor. ${KEEP_TESTS}`,
-      perf: `This is about performance. ${KEEP_TESTS}`,
-      build: `This is a build change. ${KEEP_TESTS}`,
-      chore: `This is a chore. ${KEEP_TESTS}`,
-      test: "This is about tests: leave the product as it is.",
-      docs: "This is documentation: edit only documents and comments."
+    init_time();
+  }
+});
+
+// cli/gate/verdict.ts
+var verdict_exports = {};
+__export(verdict_exports, {
+  blankEvidence: () => blankEvidence,
+  describeTest: () => describeTest,
+  describeUnrun: () => describeUnrun,
+  receiptOf: () => receiptOf,
+  stopFrom: () => stopFrom
+});
+function stopFrom({ code, message, remedy }, outcome) {
+  return { code, outcome, step: "snapshot", reasons: [message], remedy };
+}
+function blankEvidence(tree) {
+  return {
+    tree,
+    files: {},
+    leftOut: [],
+    newByProducts: [],
+    findings: [],
+    explanation: null,
+    approval: null,
+    replay: null,
+    redProof: null,
+    checks: [],
+    reviews: [],
+    passedOver: []
+  };
+}
+function describeUnrun(unrun) {
+  const kinds = unrun.map(({ language, path: file }) => language === "other" ? file : `${language} (${file})`);
+  return `No check runs these tests: ${someOf(kinds, 5)}.`;
+}
+function describeTest({ path, content }) {
+  return `--- ${path}
+${content.trimEnd()}
+--- end of ${path}`;
+}
+function receiptOf(feature, terms, verdict, { implementer, attempts, calls }) {
+  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } = maskStrings(verdict, COMPARED);
+  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
+  return {
+    version: 1,
+    feature: feature.id,
+    description: feature.description,
+    verifiedAt: (/* @__PURE__ */ new Date()).toISOString(),
+    tier: terms.tier,
+    criteria: terms.criteria.map((text2) => ({ text: text2, judgedBy: commandOf(text2) ? "command" : prose })),
+    tree,
+    files,
+    leftOut,
+    checks,
+    unrunTests: verdict.unrunTests,
+    findings,
+    explanation,
+    approval,
+    replay,
+    redProof,
+    implementer,
+    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
+    reviews,
+    passedOver,
+    attempts,
+    calls: joinCalls(calls, reviewCalls(verdict))
+  };
+}
+var COMPARED;
+var init_verdict = __esm({
+  "cli/gate/verdict.ts"() {
+    "use strict";
+    init_secrets();
+    init_text();
+    init_feature();
+    init_model_calls();
+    COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor", "feature"];
+  }
+});
+
+// cli/commands/render/verdict.ts
+var verdict_exports2 = {};
+__export(verdict_exports2, {
+  describeCheck: () => describeCheck,
+  describeOtherEvidence: () => describeOtherEvidence,
+  describeReview: () => describeReview,
+  evidenceLines: () => evidenceLines,
+  findingLine: () => findingLine,
+  howToGiveUp: () => howToGiveUp,
+  reasonLines: () => reasonLines,
+  stopLines: () => stopLines,
+  verdictJson: () => verdictJson
+});
+function describeCheck(check) {
+  const { name, durationMs, tests, affected, flaky, knownFailures } = check;
+  const evidence = check.evidence?.map((file) => file.name);
+  const details = [
+    tests && `${tests.passed} passed`,
+    tests?.failed && `${tests.failed} failed`,
+    tests?.skipped && `${tests.skipped} skipped`,
+    `${(durationMs / 1e3).toFixed(1)} s`,
+    affected && "only what is affected",
+    flaky && `flaky: ${someOf(flaky, 3)}`,
+    knownFailures && `known failures: ${someOf(knownFailures, 3)}`,
+    evidence && `evidence: ${someOf(evidence, 3)}`
+  ];
+  return `${name}: ${details.filter(Boolean).join(", ")}`;
+}
+function describeReview({ reviewer, model, independent, delivery, summary }) {
+  const remarks = [
+    model,
+    independent === false && "same vendor as the implementer",
+    delivery === "files" && "large change, handed over as files"
+  ].filter(Boolean);
+  return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
+}
+function describeOtherEvidence({
+  replay,
+  redProof,
+  approval,
+  explanation,
+  unrunTests
+}) {
+  return [
+    unrunTests && `${describeUnrun(unrunTests)} allowUnrunTests allows it.`,
+    replay?.result === "green" && `replay: ${brief(replay.detail, 160)}`,
+    redProof && RED_PROOF_PREFIXES[redProof.result] + brief(redProof.detail, 160),
+    explanation && `explanation accepted: ${brief(explanation, 300)}`,
+    approval && `approved by ${approval.by}`
+  ].flatMap((line) => line || []);
+}
+function evidenceLines(verdict) {
+  const lines = [
+    ...verdict.checks.map(describeCheck),
+    ...verdict.passedOver.filter(({ why }) => why !== "absent").map(({ reviewer, why, detail }) => dim(`${reviewer} skipped (${why}): ${brief(detail, 160)}`)),
+    ...describeOtherEvidence(verdict),
+    ...verdict.reviews.map(describeReview)
+  ];
+  const findings = verdict.findings.map(
+    ({ severity, path, message }) => brief(
+      `${severity === "block" ? verdict.approval ? "approved" : "explained" : severity}: ${path}: ${message.split("\n")[0]}`,
+      200
+    )
+  );
+  const concerns = verdict.reviews.flatMap((review) => review.concerns).map((concern) => brief(concern, 400));
+  const contradicted = verdict.reviews.flatMap(({ contradicts }) => contradicts).map(({ feature, reason }) => brief(`${feature}: ${reason}`, 400));
+  return [
+    lines.slice(0, 20).map((line) => `  ${line}`),
+    section("Findings", findings, 5),
+    section("Concerns, which refuse nothing", concerns, 6, "--json has all"),
+    section("Contradicted by this change, and so set to needs_review when it is recorded", contradicted, 5),
+    byProductLines(verdict)
+  ];
+}
+function stopLines(verdict, stop, verb, id, session) {
+  if (id !== void 0 && stop.code === "needs-approval" && stop.outcome === "unverified")
+    return [reasonLines(verdict, stop, id), nextStep(afterApproval(verb, id, session))];
+  return [
+    reasonLines(verdict, stop, id),
+    id !== void 0 && howToGiveUp(id, session),
+    nextStep(command(session, verb, id))
+  ];
+}
+function reasonLines(verdict, stop, id) {
+  const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
+  return [
+    `${bold(heading)}${id === void 0 ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
+    stop.reasons.slice(0, 15).map((reason) => `  - ${brief(reason, 1200)}`),
+    stop.reasons.length > 15 && `  \u2026 and ${stop.reasons.length - 15} more (--json has all)`,
+    stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
+    stop.log && `Full log: ${stop.log}`,
+    stop.tests?.map((test) => ["", describeTest(test)]),
+    byProductLines(verdict),
+    "",
+    stop.remedy
+  ];
+}
+function howToGiveUp(id, session) {
+  return `If it cannot be done honestly, say so: ${command(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
+}
+function byProductLines({ newByProducts }) {
+  if (newByProducts.length === 0) return [];
+  const files = someOf(newByProducts);
+  return [
+    "",
+    `Left by running the checks or the app, and neither judged nor committed: ${files}. To commit one: --include PATH`
+  ];
+}
+function verdictJson({ stop, files, ...evidence }) {
+  return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
+}
+function findingLine({ kind, path, line, message }) {
+  return `${location(brief(path, 200), line)}: ${brief(message, 400)} [${kind}]`;
+}
+var RED_PROOF_PREFIXES;
+var init_verdict2 = __esm({
+  "cli/commands/render/verdict.ts"() {
+    "use strict";
+    init_verdict();
+    init_text();
+    init_style();
+    RED_PROOF_PREFIXES = {
+      red: "",
+      green: "",
+      unknown: "whether the new tests fail without the change is unknown: ",
+      skipped: "red proof skipped, so no test was seen to fail without the change: "
     };
-  }
-});
-
-// shared:cli/commands/note.ts
-var require_note = __commonJS({
-  "shared:cli/commands/note.ts"(exports2, module2) {
-    module2.exports = require("./commands.cjs")["cli/commands/note.ts"];
-  }
-});
-
-// shared:cli/commands/check.ts
-var require_check2 = __commonJS({
-  "shared:cli/commands/check.ts"(exports2, module2) {
-    module2.exports = require("./commands.cjs")["cli/commands/check.ts"];
-  }
-});
-
-// shared:cli/commands/done.ts
-var require_done2 = __commonJS({
-  "shared:cli/commands/done.ts"(exports2, module2) {
-    module2.exports = require("./commands.cjs")["cli/commands/done.ts"];
   }
 });
 
@@ -9188,8 +8803,8 @@ function auditView(again, passed) {
       const files = [report && `Report: ${report}`, receipt && `Receipt: ${receipt}`];
       if (verdict.stop)
         return [reasonLines(verdict, verdict.stop, feature.id), files, nextStep(nextAfterStop(result, again, session))];
-      const [headline, next4] = passed(result, session);
-      return [headline, evidenceLines(verdict), files, nextStep(next4)];
+      const [headline, next] = passed(result, session);
+      return [headline, evidenceLines(verdict), `Deliverables: ${feature.output}`, files, nextStep(next)];
     }
   };
 }
@@ -9198,7 +8813,7 @@ function nextAfterStop({ feature: { id, assignee }, verdict, awaitsApproval }, a
   if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
     return `restore the terms, since a new attempt would accept the changed ones; then ${command(session, again, id)}`;
   if (awaitsApproval) return forRole("supervisor", "approve", id);
-  return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(assignee) : "--auto"}`;
+  return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(ownNameOf(session.cwd, assignee)) : "--auto"}`;
 }
 function forRole(role, verb, id) {
   return `the ${role} runs foreman ${verb} ${shellWord(id)}`;
@@ -9209,6 +8824,7 @@ function unreadableLines(messages) {
 var init_board2 = __esm({
   "cli/commands/render/board.ts"() {
     "use strict";
+    init_ocws();
     init_text();
     init_output();
     init_style();
@@ -9216,149 +8832,394 @@ var init_board2 = __esm({
   }
 });
 
-// cli/tasks/earlier-runs.ts
-function earlierRuns(project, id) {
-  const folder = import_node_path.default.join(project.root, "ai", "verification");
-  const own = listFolder(folder).find((name) => name === id);
-  const names = own ? listFolder(import_node_path.default.join(folder, own)).filter((name) => /^\d+\.json$/.test(name)) : [];
-  if (own && names.length > 0) {
-    const latest = names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).slice(-MAX_RUNS);
-    return latest.flatMap((name) => readIfValid(import_node_path.default.join(folder, own, name), runSchema) ?? []);
-  }
-  const oldest = readIfValid(import_node_path.default.join(folder, "results.json"), z16.object({ results: recordOf(z16.unknown()) }));
-  const run = ifValid(runSchema, oldest?.results[id]);
-  return run ? [run] : [];
+// cli/features/stale-list.ts
+var stale_list_exports = {};
+__export(stale_list_exports, {
+  staleListWarning: () => staleListWarning
+});
+function staleListWarning(project) {
+  const index = INDEXES.find((name) => node_fs_default.existsSync(node_path_default.join(project.root, name)));
+  if (!index) return void 0;
+  const imported = recentEntries(project, { limit: Number.POSITIVE_INFINITY, thorough: true }).findLast(
+    ({ action, note }) => action === "import" && note?.startsWith(node_path_default.posix.dirname(index))
+  );
+  const since = imported ? Date.parse(imported.timestamp) : changedAt(project, project.list.name);
+  if (changedAt(project, index) <= since) return void 0;
+  return `${index} is newer than ${project.list.name}, which is the one that foreman reads. To bring it in: foreman import ${shellWord(index)}`;
 }
-function readIfValid(file, schema) {
-  return unlessFailure(() => readJson(file, schema));
+function changedAt({ root }, name) {
+  const file = node_path_default.join(root, name);
+  if (!node_fs_default.statSync(file, { throwIfNoEntry: false })?.isFile()) return 0;
+  const stated = Date.parse(/"updatedAt"\s*:\s*"([^"]+)"/.exec(node_fs_default.readFileSync(file, "utf8"))?.[1] ?? "");
+  return stated || commitTime(root, "--", name) || node_fs_default.statSync(file).mtimeMs;
 }
-var z16, MAX_RUNS, runSchema;
-var init_earlier_runs = __esm({
-  "cli/tasks/earlier-runs.ts"() {
+var INDEXES;
+var init_stale_list = __esm({
+  "cli/features/stale-list.ts"() {
     "use strict";
+    init_node_fs();
     init_node_path();
-    z16 = __toESM(require("./lib-zod-mini.cjs"));
-    init_errors();
-    init_files();
-    init_json();
-    MAX_RUNS = 10;
-    runSchema = z16.object({
-      runNumber: z16.catch(z16.number(), 1),
-      timestamp: z16.catch(z16.string(), ""),
-      verdict: z16.string(),
-      verifiedBy: z16.catch(z16.string(), "unknown"),
-      overallReasoning: z16.catch(z16.string(), ""),
-      automatedChecks: z16.catch(z16.array(z16.object({ type: z16.string(), success: z16.boolean() })), [])
-    });
+    init_git();
+    init_text();
+    init_log();
+    INDEXES = ["ai/tasks/index.json", "ai/features/index.json"];
   }
 });
 
-// cli/features/look.ts
-var look_exports = {};
-__export(look_exports, {
-  list: () => list,
-  log: () => log,
-  show: () => show,
-  status: () => status,
-  statusOf: () => statusOf,
-  viewer: () => viewer
+// cli/project/session.ts
+var Session;
+var init_session = __esm({
+  "cli/project/session.ts"() {
+    "use strict";
+    init_errors();
+    init_git();
+    init_project();
+    Session = class _Session {
+      project;
+      constructor(fields) {
+        Object.assign(this, fields);
+      }
+      /** The project that `cwd` belongs to, if any. Once found, it is not looked up again. */
+      findProject() {
+        this.project ??= findProject(this.cwd);
+        return this.project;
+      }
+      requireProject() {
+        return this.findProject() ?? requireProject(this.cwd);
+      }
+      /** For commands that need git and no list: the project, or else the whole repository. */
+      projectOrRepository() {
+        const repository = findRepository(this.cwd);
+        if (repository) return this.findProject() ?? projectAt(repository.top);
+        throw new Failure("invalid", `${this.cwd} is not in a git repository.`, "Run this command inside a repository.");
+      }
+      /** A copy for another folder, another agent and so on. If `cwd` is given, the project is looked up again. */
+      with(changes) {
+        const copy = new _Session({ ...this, ...changes });
+        copy.project = changes.cwd === void 0 ? this.project : void 0;
+        return copy;
+      }
+    };
+  }
 });
-async function status(session) {
-  return statusOf(await openWorkspace(session));
-}
-function statusOf(workspace) {
-  const { project, config, list: list2, claims } = workspace;
-  const stats = statsOf(list2.features, new Receipts(project), config.tier);
-  const order = nextOrderOf(workspace);
-  const upNext = heldFeature(workspace) ?? order.best();
-  return {
-    goal: list2.metadata.projectGoal,
-    updatedAt: list2.metadata.updatedAt ?? null,
-    stats,
-    completion: completionOf(stats),
-    recentActivity: recentEntries(project, { limit: 5 }).map((entry) => ({ summary: "", ...entry })),
-    nextFeature: upNext ? { id: upNext.id, description: upNext.description, status: upNext.status } : null,
-    claims: claims.all().map((claim2) => {
-      const { feature, agent, folder, since } = claim2;
-      return { feature, agent, folder, since, mine: claims.isMine(claim2) };
-    }),
-    awaitingMerge: list2.features.flatMap(({ id, status: status3 }) => {
-      const branch = order.unmerged.get(id);
-      return branch ? { id, status: status3, branch } : [];
-    }),
-    waiting: upNext ? [] : order.waiting().slice(0, MAX_LISTED),
-    problems: graphProblems(list2.features).slice(0, MAX_LISTED),
-    warnings: settingWarnings(project, config)
+
+// shared:cli/board/listed.ts
+var require_listed = __commonJS({
+  "shared:cli/board/listed.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/listed.ts"];
+  }
+});
+
+// cli/team/files/visibility.ts
+var visibility_exports = {};
+__export(visibility_exports, {
+  hiddenFrom: () => hiddenFrom,
+  isPrivateMemory: () => isPrivateMemory,
+  personalAt: () => personalAt
+});
+function hiddenFrom(team, { member, direct }) {
+  const root = realPath(team.root);
+  const own = member?.folder ?? team.root;
+  const linked = linkedMemory(team);
+  const whyHidden = (name) => {
+    if (CREDENTIALS.test(name)) return "may hold credentials";
+    const personal = personalAt(team, name);
+    if (personal && personal.home !== own) return "is another agent's";
+    return !direct && (personal?.kind === "private" || !personal && isPrivate(name)) ? "is private" : void 0;
+  };
+  return (file) => {
+    const given = node_path_default.resolve(team.root, file);
+    const real = realPath(given);
+    if (!staysWithin(root, real)) return "is outside the workspace";
+    const aliases = linked.flatMap(
+      ({ name, target }) => staysWithin(target, real) ? node_path_default.posix.join(name, pathFrom(target, real)) : []
+    );
+    return [pathFrom(team.root, given), pathFrom(root, real), ...aliases].map(whyHidden).find(Boolean);
   };
 }
-async function list(session, filter) {
-  const workspace = await openWorkspace(session);
-  const { project, list: list2 } = workspace;
-  if (filter.status !== void 0 && !STATUS_FILTERS.includes(filter.status)) {
-    const message = `Only a task on an OCWS board can be ${filter.status}.`;
-    throw new Failure("invalid", message, `Give --status one of: ${STATUS_FILTERS.join(", ")}.`);
-  }
-  const statusesOf = (view) => [
-    view.status,
-    detailedStatusOf(view),
-    view.awaitingMerge && "awaiting-merge"
-  ];
-  const features = list2.features.map(viewer(workspace, new Receipts(project))).filter((view) => filter.status === void 0 || statusesOf(view).includes(filter.status)).filter((view) => filter.module === void 0 || view.module === filter.module).
-  filter((view) => filter.tag === void 0 || view.tags.includes(filter.tag));
-  return { features, problems: graphProblems(list2.features) };
+function personalAt(team, name) {
+  const { root } = team;
+  const inside2 = ownFolders(team).filter(({ from }) => name.toLowerCase().startsWith(`${from.toLowerCase()}/`));
+  const place = inside2.find(({ from }) => name.startsWith(from)) ?? inside2[0];
+  const home = place?.home ?? root;
+  const rest = place ? name.slice(place.from.length + 1) : name;
+  if (/^soul\.md$/i.test(rest)) return { home, kind: "soul" };
+  if (!place && (MEMORY.exec(rest)?.index !== 0 || FOR_ALL.test(rest))) return void 0;
+  if (LOG.test(rest)) return { home, kind: "log" };
+  return isPrivate(rest) ? { home, kind: "private" } : void 0;
 }
-function viewer(workspace, receipts) {
-  const { tier } = workspace.config;
-  const { unmerged } = nextOrderOf(workspace);
-  return (feature) => ({
-    ...feature,
-    tier: tierOf(feature, tier),
-    verified: receipts.isVerified(feature, tier),
-    awaitingMerge: unmerged.get(feature.id) ?? null
+function isPrivateMemory(team, name) {
+  return MEMORY.test(name) && personalAt(team, name)?.kind === "private";
+}
+function ownFolders({ root, members, removed = [] }) {
+  return [...members, ...removed].flatMap(
+    (member) => foldersOf(root, member).map((folder2) => ({ from: pathFrom(root, folder2), home: member.folder }))
+  );
+}
+function isPrivate(name) {
+  return MEMORY.test(name.replace(FOR_ALL, ""));
+}
+function linkedMemory(team) {
+  const { root } = team;
+  const realRoot = realPath(root);
+  return [.../* @__PURE__ */ new Set([root, ...ownFolders(team).map(({ from }) => node_path_default.join(root, from))])].flatMap((home) => MEMORY_NAMES.map((name) => node_path_default.join(home, name))).map((file) => ({ name: pathFrom(root,
+  file), target: realPath(file) })).filter(({ name, target }) => target !== node_path_default.join(realRoot, name) && !staysWithin(target, realRoot));
+}
+var MEMORY_NAMES, MEMORY, LOG, FOR_ALL, CREDENTIALS;
+var init_visibility = __esm({
+  "cli/team/files/visibility.ts"() {
+    "use strict";
+    init_node_path();
+    init_members();
+    init_paths();
+    MEMORY_NAMES = ["MEMORY.md", "memory", "private"];
+    MEMORY = /(^|\/)(memory\.md|memory|private)(\/|$)/i;
+    LOG = /^memory\/(archive\/([\d-]+\/)*)?\d{4}-\d\d-\d\d[^/]*\.md$/i;
+    FOR_ALL = /^memory\/shared(\/|$)/i;
+    CREDENTIALS = /(^|\/)(\.|infra\.md$)/i;
+  }
+});
+
+// cli/team/files/corrections.ts
+var corrections_exports = {};
+__export(corrections_exports, {
+  activeCorrections: () => activeCorrections,
+  correctionsIn: () => correctionsIn,
+  titleOf: () => titleOf
+});
+function activeCorrections(folder2) {
+  const root = findMemoryRoot(folder2);
+  if (!root || !node_fs_default.existsSync(node_path_default.join(root, FEEDBACK_LOG))) return [];
+  const whyHidden = hiddenFrom({ root, members: [] }, { member: void 0, direct: false })(FEEDBACK_LOG);
+  if (whyHidden) return [`(${FEEDBACK_LOG} is not loaded: it ${whyHidden}.)`];
+  try {
+    const log2 = readMarkdown(node_path_default.join(root, FEEDBACK_LOG), FEEDBACK_LOG);
+    const all = (log2 ? correctionsIn(log2) : []).map(({ topics, text: text2 }) => brief([...topics, text2].join(": "), 2200));
+    let room = MAX_CHARACTERS;
+    const older = all.findLastIndex((text2) => {
+      room -= text2.length;
+      return room < 0;
+    });
+    return older < 0 ? all : [`(${older + 1} older ones are in ${FEEDBACK_LOG}.)`, ...all.slice(older + 1)];
+  } catch (error) {
+    if (error instanceof Failure) return [`(${error.message})`];
+    throw error;
+  }
+}
+function correctionsIn(file) {
+  let latest = "";
+  return inFileOrder(file).map((correction) => {
+    latest = correction.day ?? latest;
+    return { correction, age: latest };
+  }).sort((a, b) => compareText(a.age, b.age)).map(({ correction }) => correction);
+}
+function titleOf(file) {
+  const [first] = file.outline.sections;
+  return first?.level === 1 && !DAY.test(first.title) ? first : void 0;
+}
+function inFileOrder(file) {
+  const { sections } = file.outline;
+  const title = titleOf(file);
+  const blocks = blocksIn(file);
+  const bare = sections.filter((each) => LEADING_DAY.test(each.title) && file.body(each).length === 0);
+  return [...blocks, ...bare.map(({ start, title: title2 }) => ({ start, text: title2 }))].sort((a, b) => a.start - b.start).flatMap(({ start, text: whole }) => {
+    const above = sections.filter((each) => each !== title && each.start < start && start < each.end);
+    const titles = above.map((each) => each.title);
+    const text2 = itemText(whole.replace(BULLET, "").replace(LEADING_DAY, "- "));
+    const day = LEADING_DAY.exec(itemText(whole))?.[1] ?? DAY.exec(titles.toReversed().join(" "))?.[0];
+    const topics = titles.map((each) => each.replace(LEADING_DAY, "")).filter(Boolean);
+    return isUnset(text2) && !/[[|]/.test(text2) ? [] : { text: text2, day, topics };
   });
 }
-async function show(session, id) {
-  const workspace = await openWorkspace(session);
-  const { project, list: list2, claims } = workspace;
-  const receipts = new Receipts(project);
-  const feature = viewer(workspace, receipts)(requireFeature(list2.features, id));
-  const name = feature.verified ? receiptName(feature, feature.tier) : void 0;
-  return {
-    feature,
-    dependants: list2.features.filter((other) => other.dependsOn.includes(id)).map((other) => other.id),
-    claim: claims.all().find((claim2) => claim2.feature === id) ?? null,
-    lastRefusal: readTaskHistory(project, id).lastRefusal ?? null,
-    receipt: name && await receipts.read(name) || null,
-    receiptFile: name ? `${project.receipts.name}/${name}` : null,
-    history: earlierRuns(project, id)
-  };
+function blocksIn(file) {
+  const { lines, sections, fences, frontMatter } = file.outline;
+  const headings = new Set(sections.map(({ start }) => start));
+  const code = fences.map(({ start, end }) => ({ start, text: ` \`${file.text.slice(start, end).trim()}\`` }));
+  const blocks = [];
+  let isOpen2 = false;
+  let afterBlank = false;
+  for (const { start, text: text2 } of [...lines, ...code].sort((a, b) => a.start - b.start)) {
+    if (frontMatter && start <= frontMatter.end) continue;
+    const last = blocks.at(-1);
+    const isBlank = text2.trim() === "";
+    const continues2 = /^\s/.test(text2) || !(afterBlank || BULLET.test(text2) || LEADING_DAY.test(text2) || text2[0] === "|");
+    if (headings.has(start) || /^\s*[-*_|:][-*_|: ]{2,}$/.test(text2)) isOpen2 = false;
+    else if (!isBlank && last && isOpen2 && continues2) last.text += ` ${text2.trim()}`;
+    else if (!isBlank) {
+      blocks.push({ start, text: text2.trim() });
+      isOpen2 = true;
+    }
+    afterBlank = isBlank;
+  }
+  return blocks.map(({ start, text: text2 }) => ({ start, text: text2.replace(/\s+/g, " ") }));
 }
-async function log(session, query) {
-  return { entries: recentEntries(await openProject(session), { ...query, thorough: true }) };
-}
-var MAX_LISTED;
-var init_look = __esm({
-  "cli/features/look.ts"() {
+var MAX_CHARACTERS, DAY, LEADING_DAY;
+var init_corrections = __esm({
+  "cli/team/files/corrections.ts"() {
     "use strict";
-    init_agent();
+    init_node_fs();
+    init_node_path();
+    init_memory_files();
+    init_team();
     init_errors();
-    init_earlier_runs();
-    init_feature();
-    init_graph();
-    init_log();
-    init_receipts();
-    init_stats();
-    init_task_history();
-    init_trunk();
-    init_workspace();
-    MAX_LISTED = 20;
+    init_file();
+    init_parse();
+    init_values();
+    init_text();
+    init_visibility();
+    MAX_CHARACTERS = 6e3;
+    DAY = /\d{4}-\d\d-\d\d/;
+    LEADING_DAY = /^[[(*]*(\d{4}-\d\d-\d\d)(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?[\])*]*\s*[:：|—–-]?\**\s*/;
+  }
+});
+
+// shared:cli/workstreams/features.ts
+var require_features = __commonJS({
+  "shared:cli/workstreams/features.ts"(exports2, module2) {
+    module2.exports = require("./workstreams.cjs")["cli/workstreams/features.ts"];
+  }
+});
+
+// cli/commands/verb.ts
+var verb_exports = {};
+__export(verb_exports, {
+  Call: () => Call,
+  openSession: () => openSession,
+  perform: () => perform,
+  wholeNumber: () => wholeNumber,
+  withSubverbs: () => withSubverbs
+});
+function perform(verb, operation, view) {
+  return new Call(verb).perform(operation, view);
+}
+function openSession(options) {
+  const given = node_path_default.resolve(options.C ?? ".");
+  const cwd = unlessMissing(() => node_fs_default.realpathSync.native(given));
+  if (!cwd || !node_fs_default.statSync(cwd).isDirectory())
+    throw new Failure("invalid", `${given} is not a folder.`, "Give -C a folder that exists.");
+  const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER, FOREMAN_SESSION_KEY, CLAUDE_CODE_SESSION_ID } = process.env;
+  return new Session({
+    cwd,
+    agent: oneLine(options.as ?? FOREMAN_AGENT ?? "") || void 0,
+    defaultAgent: FOREMAN_AGENT,
+    progress: (message) => print("stderr", `${dim(plain(message))}
+`),
+    isImplementer: FOREMAN_ROLE === "implementer",
+    implementer: FOREMAN_IMPLEMENTER,
+    conversation: CLAUDE_CODE_SESSION_ID || void 0,
+    hostThread: FOREMAN_SESSION_KEY || void 0,
+    resultsSalt: "",
+    corrections: async (folder2) => (await Promise.resolve().then(() => (init_corrections(), corrections_exports))).activeCorrections(folder2),
+    workstreams: async (folder2) => (await Promise.resolve().then(() => __toESM(require_features()))).linkedWorkstreams(folder2)
+  });
+}
+function printable(value) {
+  const json = JSON.stringify(value);
+  if (!/\\[bfru]/.test(json) && plain(json) === json) return JSON.parse(json);
+  return JSON.parse(json, (_, inner2) => typeof inner2 === "string" ? plain(inner2) : inner2);
+}
+function wholeNumber(text2) {
+  if (/^[1-9]\d{0,14}$/.test(text2)) return Number(text2);
+  throw new import_commander4.InvalidArgumentError("Give a whole number, 1 or more.");
+}
+function withSubverbs(verb) {
+  return verb.helpCommand(false).exitOverride((error) => {
+    if (error.code !== "commander.help" || error.exitCode === 0) throw error;
+    const names = verb.commands.map((each) => each.name()).join(", ");
+    throw new Failure("invalid", `\`foreman ${verb.name()}\` needs a verb of its own.`, `Add one of: ${names}.`);
+  });
+}
+var import_commander4, Call;
+var init_verb = __esm({
+  "cli/commands/verb.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_commander4 = require("./lib-commander.cjs");
+    init_choose();
+    init_stale_list();
+    init_ocws();
+    init_session();
+    init_errors();
+    init_text();
+    init_output();
+    init_style();
+    init_time();
+    Call = class {
+      constructor(verb) {
+        this.verb = verb;
+        this.session = openSession(verb.optsWithGlobals());
+      }
+      verb;
+      session;
+      /**
+       * The root of the OCWS board that this call is meant for, or `undefined` if it is meant for a feature list.
+       *
+       * @param flagsAllowedOnBoard The verb's flags that also work on a board, by their names in the options object
+       * (`dryRun` for `--dry-run`). If the call is meant for a board and has any other flag of the verb, this throws.
+       */
+      boardRoot(flagsAllowedOnBoard = []) {
+        const { verb } = this;
+        const { project, feature } = verb.opts();
+        const given = verb.options.filter((option) => verb.getOptionValueSource(option.attributeName()) === "cli");
+        const wrong = given.find((option) => !flagsAllowedOnBoard.includes(option.attributeName()));
+        const hints = {
+          isNew: feature === void 0 && ["add", "note"].includes(verb.name()),
+          suitsList: wrong !== void 0 || verb.name() === "add"
+        };
+        const root = project ? findOcwsRoot(this.session.cwd) : boardFor(this.session, feature ?? verb.args[0], hints);
+        if (!root) return void 0;
+        if (wrong) throw new Failure("invalid", `${wrong.long} does not apply to an OCWS board.`, "Leave it out.");
+        return root;
+      }
+      /**
+       * The same, for a verb that once worked only on lists. Where there is a list too, the verb stays with it, unless it
+       * names a task that the list does not have.
+       */
+      async boardRootUnlessListed(flagsAllowedOnBoard) {
+        const { session } = this;
+        const [id] = this.verb.args;
+        const root = boardFor(session, id);
+        const list2 = root && session.findProject();
+        if (list2 && (id === void 0 || !(await Promise.resolve().then(() => __toESM(require_listed()))).isOnlyOnBoard(root, list2, id)))
+          return void 0;
+        return this.boardRoot(flagsAllowedOnBoard);
+      }
+      /** Runs one operation, prints what it returns and sets the exit code. */
+      async perform(operation, view) {
+        const { verb, session } = this;
+        const project = session.findProject();
+        const stale = project && !["import", "doctor"].includes(verb.name()) && staleListWarning(project);
+        if (stale) session.progress(`Warning: ${stale}`);
+        showTimesFor(session.cwd);
+        const result = await operation(session);
+        process.exitCode = view.exit?.(result) ?? EXIT.ok;
+        const output = verb.optsWithGlobals().json ? JSON.stringify(view.json ? view.json(result) : result, null, 2) : joinLines(view.text(printable(result), session));
+        if (output) print("stdout", `${output}
+`);
+      }
+    };
+  }
+});
+
+// shared:cli/overview/overview.ts
+var require_overview = __commonJS({
+  "shared:cli/overview/overview.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/overview/overview.ts"];
   }
 });
 
 // shared:cli/board/look.ts
 var require_look = __commonJS({
   "shared:cli/board/look.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/look.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/look.ts"];
+  }
+});
+
+// shared:cli/overview/text.ts
+var require_text = __commonJS({
+  "shared:cli/overview/text.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/overview/text.ts"];
   }
 });
 
@@ -9368,41 +9229,75 @@ __export(status_exports, {
   status: () => status2
 });
 function status2(program) {
-  program.command("status").description("show the state of the project").option("-q, --quiet", "one line").action(({ quiet = false }, verb) => {
-    const call = new Call(verb);
-    const root = call.boardRoot(["quiet"]);
-    return root ? onBoard2(call, root, quiet) : onList2(call, quiet);
+  program.command("status").description("show the state of the project or workspace").option("-q, --quiet", "one line").action(async ({ quiet = false }, verb) => {
+    const call2 = new Call(verb);
+    const root = call2.boardRoot(["quiet"]);
+    const own = root ? "board" : call2.session.findProject() && "features";
+    if (await showsOverview(call2.session, own)) return inWorkspace(call2, own, quiet);
+    return root ? onBoard(call2, root, quiet) : onList(call2, quiet);
   });
 }
-function onList2(call, quiet) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => (init_look(), look_exports))).status(session), {
-    text: quiet ? ({ stats, awaitingMerge: awaitingMerge2 }) => [describeStats(stats, awaitingMerge2)] : text3
+async function showsOverview(session, own) {
+  if (!own) return hasLayout(session.cwd);
+  return isAtWorkspaceRoot(session) && (await Promise.resolve().then(() => __toESM(require_overview()))).speaksForOwner(session);
+}
+function onList(call2, quiet) {
+  return call2.perform(async (session) => (await Promise.resolve().then(() => (init_look(), look_exports))).status(session), {
+    text: (result, session) => {
+      const summary = describeStats(result.stats, result.awaitingMerge);
+      if (quiet) return [summary];
+      return [
+        result.goal !== "" && bold(brief(result.goal, 200)),
+        `${summary}.`,
+        listLines(result),
+        nextStep(nextCommand(result, session))
+      ];
+    }
   });
 }
-function onBoard2(call, root, quiet) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).status(session, root), {
-    text: ({ summary, pending, problems, warnings: unreadable, next: next4 }) => quiet ? [summary] : [
-      `${summary}.`,
-      unreadableLines(unreadable),
-      section(
-        "Open",
-        pending.map(({ id, detail }) => brief(`${id} ${detail}`, 200)),
-        10,
-        "foreman list"
-      ),
-      problemLines(problems),
-      nextStep(next4)
-    ]
+function onBoard(call2, root, quiet) {
+  return call2.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).status(session, root), {
+    text: ({ summary, pending, problems, warnings: unreadable, next }) => quiet ? [summary] : [`${summary}.`, unreadableLines(unreadable), openLines(pending, 10), problemLines(problems), nextStep(next)]
   });
 }
-function text3(result, session) {
-  const { goal, stats, claims, nextFeature, awaitingMerge: awaitingMerge2 } = result;
+async function inWorkspace(call2, own, quiet) {
+  const { overviewOf, readWorkspace } = await Promise.resolve().then(() => __toESM(require_overview()));
+  const { countNeeds, headline, needEntries, partLines, shownNeeds } = await Promise.resolve().then(() => __toESM(require_text()));
+  const readings = await readWorkspace(call2.session);
+  const overview2 = overviewOf(readings);
+  if (overview2.parts.length + overview2.needs.length === 0) return onList(call2, quiet);
+  const { part, faults } = readings.find(({ layout }) => own && layout === own) ?? {};
+  const failure = part && !faults?.badSettings ? void 0 : faults?.all[0];
+  return call2.perform(() => ({ status: part?.status, overview: overview2 }), {
+    exit: () => EXIT[failure?.kind ?? "ok"],
+    json: ({ status: status3 }) => ({ ...failure ? failureJson(failure) : status3, overview: overview2 }),
+    text: ({ status: status3, overview: overview3 }) => {
+      if (quiet) return [[headline(overview3), ...partLines(overview3).slice(0, 1)].join(". ")];
+      const shown = new Set(shownNeeds(overview3).map(({ id }) => id));
+      return [
+        bold(`${countNeeds(overview3)}.`),
+        needEntries(overview3),
+        "",
+        partLines(overview3),
+        status3 && ("pending" in status3 ? openLines(
+          status3.pending.filter(({ id }) => !shown.has(id)),
+          5
+        ) : listLines(status3)),
+        nextStep(overview3.next)
+      ];
+    }
+  });
+}
+function openLines(pending, limit) {
+  const lines = pending.map(({ id, detail }) => brief(`${id} ${detail}`, 200));
+  return section("Open", lines, limit, "foreman list");
+}
+function listLines(result) {
+  const { claims, nextFeature, awaitingMerge: awaitingMerge2 } = result;
   const holders = claims.map(
-    ({ feature, agent, folder, mine }) => brief(`${feature}: ${mine ? "you" : agent ?? folder}`, 160)
+    ({ feature, agent, folder: folder2, mine, awaitsApproval }) => brief(`${feature}: ${awaitsApproval ? "waits for a person's approval" : mine ? "you" : agent ?? folder2}`, 160)
   );
   return [
-    goal !== "" && bold(brief(goal, 200)),
-    `${describeStats(stats, awaitingMerge2)}.`,
     nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
     warningLines(result.warnings),
     section("In progress", holders, 5),
@@ -9417,19 +9312,23 @@ function text3(result, session) {
     section(
       "Recent activity",
       result.recentActivity.map((entry) => logLine(entry, 100))
-    ),
-    nextStep(nextCommand(result, session))
+    )
   ];
 }
-function nextCommand({ stats, nextFeature, waiting }, session) {
+function nextCommand({ stats, claims, nextFeature, waiting }, session) {
+  const unapproved = claims.find(({ mine, awaitsApproval }) => mine && awaitsApproval);
+  if (unapproved) return afterApproval("done", unapproved.feature, session);
   if (nextFeature) return command(session, "next");
   return waiting.length > 0 ? howToUnblock(waiting, session) : howToAddWork(stats);
 }
 var init_status = __esm({
   "cli/commands/status.ts"() {
     "use strict";
+    init_layouts2();
     init_text();
     init_stats();
+    init_failure();
+    init_output();
     init_backlog();
     init_board2();
     init_style();
@@ -9480,8 +9379,8 @@ var require_log = __commonJS({
 });
 
 // cli/project/context.ts
-var context_exports = {};
-__export(context_exports, {
+var context_exports2 = {};
+__export(context_exports2, {
   DEEP_BUDGET: () => DEEP_BUDGET,
   DEFAULT_BUDGET: () => DEFAULT_BUDGET,
   MAX_LINE: () => MAX_LINE,
@@ -9489,8 +9388,8 @@ __export(context_exports, {
   fitWithin: () => fitWithin,
   linesOf: () => linesOf
 });
-function linesOf(text4) {
-  return text4.split(/\r\n?|\n/).flatMap((line) => line.trim() ? clip(line.trimEnd(), MAX_LINE) : []);
+function linesOf(text2) {
+  return text2.split(/\r\n?|\n/).flatMap((line) => line.trim() ? clip(line.trimEnd(), MAX_LINE) : []);
 }
 function fitWithin(sections, budget) {
   let reserved = 0;
@@ -9550,7 +9449,7 @@ function describeOmissions(leftOut) {
 Left out, in lines: ${parts.join("; ")}`;
 }
 var DEFAULT_BUDGET, DEEP_BUDGET, MIN_BUDGET, MAX_LINE;
-var init_context = __esm({
+var init_context2 = __esm({
   "cli/project/context.ts"() {
     "use strict";
     init_text();
@@ -9561,337 +9460,10 @@ var init_context = __esm({
   }
 });
 
-// cli/features/context.ts
-var context_exports2 = {};
-__export(context_exports2, {
-  contextPart: () => contextPart
-});
-async function contextPart(root, { session, stream }) {
-  try {
-    const workspace = await openWorkspace(session.with({ cwd: root }));
-    if (stream) return { sections: [...streamSections(workspace, stream), ...await lastVerified(workspace, stream)] };
-    const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
-    return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
-  } catch (error) {
-    if (!stream) throw error;
-    const lines = [`Features are not loaded: ${brief(asFailure(error).message, 300)}`];
-    return { sections: [{ name: "features", priority: 5, lines, source: "foreman doctor" }] };
-  }
-}
-function streamSections(workspace, stream) {
-  const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
-  if (own.length === 0) return [];
-  const order = nextOrderOf(workspace);
-  const held2 = heldFeature(workspace);
-  const lines = own.map((feature) => {
-    const reason = order.obstacle(feature)?.reason;
-    const state = reason === "dependencies" ? "waiting" : reason ?? feature.status;
-    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${state})`;
-  });
-  const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}) ===`;
-  return [
-    { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
-    ...held2 && streamsOf(held2).includes(stream) ? claimSections(workspace, held2) : []
-  ];
-}
-async function lastVerified({ project, list: list2, config }, stream) {
-  const receipts = new Receipts(project);
-  const own = list2.features.filter(
-    (each) => streamsOf(each).includes(stream) && receipts.isVerified(each, config.tier)
-  );
-  const read2 = await Promise.all(
-    own.map((each) => receipts.read(receiptName(each, tierOf(each, config.tier))).catch(rethrowIfBug))
-  );
-  const lines = read2.flatMap((receipt) => receipt || []).sort((a, b) => Date.parse(b.verifiedAt) - Date.parse(a.verifiedAt)).slice(0, 3).map(
-    ({ feature, description, verifiedAt }) => `- ${brief(feature, 90)}: ${brief(description, 110)} (${verifiedAt.slice(0, 10)})`
-  );
-  const heading = "=== Last verified features ===";
-  return lines.length > 0 ? [{ name: "verified", priority: 7, heading, lines, source: "foreman list" }] : [];
-}
-function statusWithout(workspace, status3, hidden) {
-  const bestOfTheRest = () => {
-    const order = nextOrderOf(workspace);
-    return order.best(order.features.filter(({ id }) => !hidden.has(id))) ?? null;
-  };
-  return {
-    ...status3,
-    nextFeature: hidden.has(status3.nextFeature?.id ?? "") ? bestOfTheRest() : status3.nextFeature,
-    claims: status3.claims.filter(({ feature }) => !hidden.has(feature)),
-    waiting: status3.waiting.filter(({ id, by }) => ![id, ...by].some((each) => hidden.has(each))),
-    recentActivity: status3.recentActivity.filter(({ feature }) => !hidden.has(feature ?? ""))
-  };
-}
-function listSections(workspace, hidden) {
-  const whole = statusOf(workspace);
-  const status3 = statusWithout(workspace, whole, hidden);
-  const mine = heldFeature(workspace);
-  const held2 = mine && !hidden.has(mine.id) ? mine : void 0;
-  const activity = status3.recentActivity.slice(-3);
-  return [
-    {
-      name: "goal",
-      priority: 1,
-      lines: [
-        `This project's work is tracked by foreman. Goal: ${brief(status3.goal, 140) || "not stated"}`,
-        `${describeStats(status3.stats, status3.awaitingMerge)}.`
-      ],
-      source: "foreman status"
-    },
-    ...held2 ? claimSections(workspace, held2) : [outlook(status3)],
-    {
-      name: "log",
-      priority: 9,
-      heading: "Recently:",
-      lines: activity.map(({ timestamp, summary }) => `${timestamp.slice(0, 10)} ${brief(summary, 65)}`),
-      keep: "last",
-      source: "foreman log"
-    },
-    { name: "next step", priority: 0, lines: [nextStep2(whole, held2)], source: "foreman status" }
-  ];
-}
-function claimSections({ project, config }, feature) {
-  const source = `foreman show ${feature.id.length > 40 ? "<id>" : shellWord(oneLine(feature.id))}`;
-  const refusal = readTaskHistory(project, feature.id).lastRefusal;
-  const notes = feature.notes.split("\n").filter((line) => line.trim());
-  const title = `You hold ${brief(feature.id, 60)} (${tierOf(feature, config.tier)}): ${brief(feature.description, 110)}`;
-  const criteria = feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 160)}`);
-  return [
-    { name: "feature", priority: 2, lines: [title], source },
-    { name: "criteria", priority: 5, lines: criteria, limit: 340, source },
-    {
-      name: "notes",
-      priority: 4,
-      heading: "Notes:",
-      lines: notes.map((line) => brief(line, 200)),
-      keep: "last",
-      limit: 330,
-      source
-    },
-    {
-      name: "refusal",
-      priority: 3,
-      heading: `Last refusal (${refusal?.step}):`,
-      lines: refusal?.reasons.map((reason) => brief(reason, 190)) ?? [],
-      limit: 240,
-      source
-    }
-  ];
-}
-function outlook({ nextFeature, claims, waiting }) {
-  const lines = [
-    ...nextFeature ? [`Up next: ${nextFeature.id}: ${nextFeature.description}`] : [],
-    ...claims.map(({ feature, agent, folder }) => `${feature} is held by ${agent ?? folder}`),
-    ...waiting.filter(({ reason }) => reason !== "taken").map(({ id, detail }) => `${id} ${detail}`)
-  ];
-  return {
-    name: "outlook",
-    priority: 2,
-    lines: lines.map((line) => brief(line, 160)),
-    limit: 800,
-    source: "foreman status"
-  };
-}
-function nextStep2({ nextFeature, waiting, stats }, held2) {
-  if (held2) return "Next: `foreman next` resumes it; only `foreman done` marks it passing.";
-  if (nextFeature) return "Next: `foreman next` claims a feature; only `foreman done` marks it passing.";
-  if (waiting.length > 0) return "Next: `foreman status` says what the rest is waiting for.";
-  return stats.total === 0 ? "Next: add features with `foreman add`." : "Next: `foreman verify`.";
-}
-var init_context2 = __esm({
-  "cli/features/context.ts"() {
-    "use strict";
-    init_errors();
-    init_text();
-    init_feature();
-    init_receipts();
-    init_stats();
-    init_task_history();
-    init_trunk();
-    init_look();
-    init_workspace();
-  }
-});
-
-// shared:cli/features/doctor/doctor.ts
-var require_doctor = __commonJS({
-  "shared:cli/features/doctor/doctor.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/doctor/doctor.ts"];
-  }
-});
-
-// shared:cli/features/report.ts
-var require_report = __commonJS({
-  "shared:cli/features/report.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/report.ts"];
-  }
-});
-
-// shared:cli/workstreams/context.ts
-var require_context = __commonJS({
-  "shared:cli/workstreams/context.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/context.ts"];
-  }
-});
-
-// shared:cli/workstreams/doctor/doctor.ts
-var require_doctor2 = __commonJS({
-  "shared:cli/workstreams/doctor/doctor.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/doctor/doctor.ts"];
-  }
-});
-
-// shared:cli/workstreams/list.ts
-var require_list2 = __commonJS({
-  "shared:cli/workstreams/list.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/list.ts"];
-  }
-});
-
-// shared:cli/board/context.ts
-var require_context2 = __commonJS({
-  "shared:cli/board/context.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/context.ts"];
-  }
-});
-
-// shared:cli/board/doctor/doctor.ts
-var require_doctor3 = __commonJS({
-  "shared:cli/board/doctor/doctor.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/doctor/doctor.ts"];
-  }
-});
-
-// shared:cli/board/report.ts
-var require_report2 = __commonJS({
-  "shared:cli/board/report.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/report.ts"];
-  }
-});
-
-// shared:cli/team/context.ts
-var require_context3 = __commonJS({
-  "shared:cli/team/context.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/context.ts"];
-  }
-});
-
-// shared:cli/team/doctor.ts
-var require_doctor4 = __commonJS({
-  "shared:cli/team/doctor.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/doctor.ts"];
-  }
-});
-
-// shared:cli/team/list.ts
-var require_list3 = __commonJS({
-  "shared:cli/team/list.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/list.ts"];
-  }
-});
-
-// cli/overview/layouts.ts
-var layouts_exports = {};
-__export(layouts_exports, {
-  contextLayouts: () => contextLayouts,
-  noLayout: () => noLayout,
-  reportRoot: () => reportRoot,
-  requireLayouts: () => requireLayouts
-});
-function requireLayouts(folder) {
-  const [first, ...others] = Object.values(LAYOUTS).flatMap((layout) => {
-    const root = layout.findRoot(folder);
-    return root === void 0 ? [] : { ...layout, root };
-  });
-  if (!first) throw noLayout(folder);
-  return [first, ...others];
-}
-function reportRoot(folder) {
-  const layouts = requireLayouts(folder);
-  return (layouts.find(({ hasTasks }) => hasTasks) ?? layouts[0]).root;
-}
-function* contextLayouts(request) {
-  for (const layout of Object.values(LAYOUTS).sort((a, b) => a.contextOrder - b.contextOrder)) {
-    for (const root of layout.contextRoots?.(request) ?? [layout.findRoot(request.session.cwd)])
-      if (root !== void 0) yield { ...layout, root };
-  }
-}
-function noLayout(folder) {
-  return new Failure(
-    "invalid",
-    `There is no ai/feature_list.json in ${folder} or above it, and no workstreams, board or team.`,
-    "Run `foreman init \"<goal>\"` in the project's folder, `foreman import` for another tool's list, `foreman project new <name>` for workstreams, or `foreman init --layout team`."
-  );
-}
-function teamRoots(request) {
-  const { session, host } = request;
-  if (!host) return [teamAround(findMemoryRoot(session.cwd) ?? session.cwd, request)];
-  const local = teamAround(session.cwd, request);
-  return [
-    staysWithin(host.workspace, session.cwd) ? teamAround(host.workspace, request) : void 0,
-    local === findTeamRoot(host.workspace) ? void 0 : local
-  ];
-}
-function teamAround(folder, { session, direct, host }) {
-  const root = findTeamRoot(folder);
-  if (root === void 0 || session.agent !== void 0 || direct && !host) return root;
-  const hasMembers = listFolder(root).some((name) => name === "agents" || name.startsWith("workspace-"));
-  return hasMembers || import_node_fs.default.existsSync(import_node_path.default.join(root, SHARED)) ? root : void 0;
-}
-var LAYOUTS;
-var init_layouts2 = __esm({
-  "cli/overview/layouts.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_memory_files();
-    init_ocws();
-    init_team();
-    init_workstreams();
-    init_project();
-    init_errors();
-    init_files();
-    init_paths();
-    LAYOUTS = {
-      features: {
-        findRoot: (folder) => findProject(folder)?.root,
-        // A tick.md holds the tasks of all workstreams, so a conversation about one workstream does not load it here.
-        contextRoots: ({ session, stream }) => [(stream === void 0 ? findProject : findListProject)(session.cwd)?.root],
-        contextOrder: 3,
-        hasTasks: true,
-        nextCommand: "foreman next",
-        context: () => Promise.resolve().then(() => (init_context2(), context_exports2)),
-        doctor: () => Promise.resolve().then(() => __toESM(require_doctor())),
-        report: () => Promise.resolve().then(() => __toESM(require_report()))
-      },
-      workstreams: {
-        findRoot: findStreamsRoot,
-        // With --thread, the answer says how to bind the thread, even before the first workstream exists.
-        contextRoots: ({ session: { cwd }, thread }) => [findStreamsRoot(cwd) ?? (thread === void 0 ? void 0 : cwd)],
-        contextOrder: 2,
-        nextCommand: "foreman stream list",
-        context: () => Promise.resolve().then(() => __toESM(require_context())),
-        doctor: () => Promise.resolve().then(() => __toESM(require_doctor2())),
-        report: () => Promise.resolve().then(() => __toESM(require_list2()))
-      },
-      board: {
-        findRoot: findOcwsRoot,
-        contextOrder: 4,
-        hasTasks: true,
-        nextCommand: "foreman status",
-        context: () => Promise.resolve().then(() => __toESM(require_context2())),
-        doctor: () => Promise.resolve().then(() => __toESM(require_doctor3())),
-        report: () => Promise.resolve().then(() => __toESM(require_report2()))
-      },
-      team: {
-        findRoot: findTeamRoot,
-        contextRoots: teamRoots,
-        contextOrder: 1,
-        nextCommand: "foreman team list",
-        context: () => Promise.resolve().then(() => __toESM(require_context3())),
-        doctor: () => Promise.resolve().then(() => __toESM(require_doctor4())),
-        report: () => Promise.resolve().then(() => __toESM(require_list3()))
-      }
-    };
+// shared:cli/overview/owner-context.ts
+var require_owner_context = __commonJS({
+  "shared:cli/overview/owner-context.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/overview/owner-context.ts"];
   }
 });
 
@@ -9905,24 +9477,32 @@ async function context(session, options = {}) {
   if (budget < MIN_BUDGET)
     throw new Failure("invalid", `A budget of ${budget} characters is too small.`, `Give ${MIN_BUDGET} or more.`);
   const request = { ...options, session, budget };
+  const parts = isForOwner(request) ? await (await Promise.resolve().then(() => __toESM(require_owner_context()))).ownerParts(request) : await partsFor(request);
+  if (parts.length === 0) throw noLayout(session.cwd);
+  const ending = parts.map(({ closing }) => closing ? `
+
+${closing}` : "").join("");
+  const sections = parts.flatMap((part) => part.sections);
+  const { text: text2, leftOut } = fitWithin(sections, budget - ending.length);
+  return { text: (text2 + ending).trim(), leftOut, budget, workstream: request.stream ?? null };
+}
+async function partsFor(request) {
   const parts = [];
   for (const { root, context: load } of contextLayouts(request)) {
     const part = await (await load()).contextPart(root, request);
     if (part.stream !== void 0) request.stream = part.stream;
     parts.push(part);
   }
-  if (parts.length === 0) throw noLayout(session.cwd);
-  const ending = parts.map(({ closing }) => closing ? `
-
-${closing}` : "").join("");
-  const sections = parts.flatMap((part) => part.sections);
-  const { text: text4, leftOut } = fitWithin(sections, budget - ending.length);
-  return { text: (text4 + ending).trim(), leftOut, budget, workstream: request.stream ?? null };
+  return parts;
+}
+function isForOwner({ session, thread, host, direct }) {
+  const isOther = session.agent ?? thread ?? session.hostThread ?? host;
+  return isOther === void 0 && !direct && !session.isImplementer && isAtWorkspaceRoot(session);
 }
 var init_context3 = __esm({
   "cli/overview/context.ts"() {
     "use strict";
-    init_context();
+    init_context2();
     init_errors();
     init_layouts2();
   }
@@ -9945,14 +9525,15 @@ function context2(program) {
   program.command("context").description("what a fresh conversation needs to know").option("--thread <id>", "load the workstream that is bound to this thread").option("--deep", "also load its new notes, deeper files and output").option("--d\
 irect", "only the user is listening: also load the private memory of the member in --as").option("--budget <characters>", "the most to print (default: 9000, or 30000 with --deep)", wholeNumber).action(
     (options, verb) => perform(verb, async (session) => (await Promise.resolve().then(() => (init_context3(), context_exports3))).context(session, options), {
-      text: ({ text: text4 }) => [text4]
+      text: ({ text: text2 }) => [text2]
     })
   );
 }
 function playbook(program) {
   program.command("playbook [name]").summary("print an agent's instructions for a job or a role").description("print an agent's instructions for a job or a role, or list them").action(async (name, _options, verb) => {
     const operation = await Promise.resolve().then(() => __toESM(require_playbook()));
-    if (name !== void 0) return perform(verb, () => operation.playbook(name), { text: ({ text: text4 }) => [text4] });
+    if (name !== void 0)
+      return perform(verb, (session) => operation.playbookFor(session, name), { text: ({ text: text2 }) => [text2] });
     return perform(verb, () => ({ playbooks: operation.playbooks() }), {
       text: ({ playbooks }) => [
         playbooks.map((each) => `${each.name.padEnd(12)} ${each.description}`),
@@ -9977,7 +9558,7 @@ var require_impact = __commonJS({
 });
 
 // shared:cli/commands/report.ts
-var require_report3 = __commonJS({
+var require_report5 = __commonJS({
   "shared:cli/commands/report.ts"(exports2, module2) {
     module2.exports = require("./commands.cjs")["cli/commands/report.ts"];
   }
@@ -10143,10 +9724,10 @@ var init_program = __esm({
     init_mask_input();
     GROUPS2 = {
       "Every day:": {
-        next: async () => (await Promise.resolve().then(() => (init_next2(), next_exports2))).next,
+        next: async () => (await Promise.resolve().then(() => __toESM(require_next()))).next,
         note: async () => (await Promise.resolve().then(() => __toESM(require_note()))).note,
-        check: async () => (await Promise.resolve().then(() => __toESM(require_check2()))).check,
-        done: async () => (await Promise.resolve().then(() => __toESM(require_done2()))).done,
+        check: async () => (await Promise.resolve().then(() => __toESM(require_check()))).check,
+        done: async () => (await Promise.resolve().then(() => __toESM(require_done()))).done,
         status: async () => (await Promise.resolve().then(() => (init_status(), status_exports))).status
       },
       "Unattended:": { run: async () => (await Promise.resolve().then(() => __toESM(require_run()))).run },
@@ -10168,7 +9749,7 @@ var init_program = __esm({
         context: async () => (await Promise.resolve().then(() => (init_context4(), context_exports4))).context,
         playbook: async () => (await Promise.resolve().then(() => (init_context4(), context_exports4))).playbook,
         impact: async () => (await Promise.resolve().then(() => __toESM(require_impact()))).impact,
-        report: async () => (await Promise.resolve().then(() => __toESM(require_report3()))).report
+        report: async () => (await Promise.resolve().then(() => __toESM(require_report5()))).report
       },
       "Check the work:": {
         approve: async () => (await Promise.resolve().then(() => __toESM(require_approve()))).approve,
@@ -10205,18 +9786,18 @@ var init_program = __esm({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
   }
 });
 
 // cli/commands/main.ts
 var main_exports = {};
-var import_node_events, import_node_os9, args;
+var import_node_events, import_node_os10, args;
 var init_main = __esm({
   "cli/commands/main.ts"() {
     "use strict";
     import_node_events = require("node:events");
-    import_node_os9 = __toESM(require("node:os"));
+    import_node_os10 = __toESM(require("node:os"));
     init_failure();
     init_output();
     init_program();
@@ -10225,7 +9806,7 @@ var init_main = __esm({
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
       process.on(signal, async () => {
         await (await Promise.resolve().then(() => __toESM(require_process()))).stopAllJobs();
-        process.exit(128 + import_node_os9.default.constants.signals[signal]);
+        process.exit(128 + import_node_os10.default.constants.signals[signal]);
       });
     }
     args = process.argv.slice(2);
@@ -10233,10 +9814,118 @@ var init_main = __esm({
   }
 });
 
+// cli/features/notes.ts
+var notes_exports = {};
+__export(notes_exports, {
+  REASON_LABELS: () => REASON_LABELS,
+  parseNote: () => parseNote
+});
+function parseNote(line) {
+  const note = line.replace(/^\[[\d-]+\] /, "").trim();
+  const prefix = Object.values(REASON_LABELS).map((label) => `${label}: `).find((each) => note.startsWith(each));
+  return { text: note.slice(prefix?.length), isReason: prefix !== void 0 };
+}
+var REASON_LABELS;
+var init_notes = __esm({
+  "cli/features/notes.ts"() {
+    "use strict";
+    REASON_LABELS = { block: "Blocked", fail: "Failed" };
+  }
+});
+
+// cli/tasks/report-model.ts
+var report_model_exports = {};
+__export(report_model_exports, {
+  Faults: () => Faults,
+  STATES: () => STATES3,
+  commandIn: () => commandIn,
+  configOrDefaults: () => configOrDefaults,
+  errorNeed: () => errorNeed,
+  idIn: () => idIn,
+  isPassing: () => isPassing
+});
+function configOrDefaults(project, faults) {
+  const config = faults.try(() => readConfig(project));
+  faults.badSettings ||= !config;
+  return config ?? readConfig(void 0);
+}
+function isPassing({ state }) {
+  return state === "verified" || state === "claimed";
+}
+function errorNeed({
+  message,
+  remedy,
+  member,
+  command: command3
+}) {
+  const advice = command3 ? null : remedy;
+  return { kind: "error", id: null, detail: message, member, advice, command: command3 ?? "foreman doctor" };
+}
+function commandIn(folder2, command3) {
+  return folder2 ? command3.replace(/^\w+/, (program) => `${program} -C ${shellWord(folder2)}`) : command3;
+}
+function idIn(folder2, id) {
+  return folder2 ? `${folder2}: ${id}` : id;
+}
+var STATES3, Faults;
+var init_report_model = __esm({
+  "cli/tasks/report-model.ts"() {
+    "use strict";
+    init_config();
+    init_errors();
+    init_text();
+    STATES3 = [
+      "failed",
+      "blocked",
+      "approval",
+      "review",
+      "merge",
+      "claimed",
+      "working",
+      "open",
+      "verified",
+      "dropped"
+    ];
+    Faults = class {
+      all = [];
+      /** The settings could not be read. */
+      badSettings = false;
+      add = (error) => {
+        this.all.push(asFailure(error));
+      };
+      try(read2) {
+        try {
+          return read2();
+        } catch (error) {
+          return this.add(error);
+        }
+      }
+    };
+  }
+});
+
 // <stdin>
 module.exports = {
   get "cli/board/choose.ts"() {
     return init_choose(), __toCommonJS(choose_exports);
+  },
+  get "cli/board/files/find.ts"() {
+    return init_find(), __toCommonJS(find_exports);
+  },
+  get "cli/board/files/notice-task.ts"() {
+    return init_notice_task(), __toCommonJS(notice_task_exports);
+  },
+  get "cli/board/files/notice.ts"() {
+    return init_notice(), __toCommonJS(notice_exports);
+  },
+  get "cli/board/files/place.ts"() {
+    return init_place(), __toCommonJS(place_exports);
+  },
+  get "cli/board/files/robots.ts"() {
+    return init_robots(), __toCommonJS(robots_exports);
+  },
+  get "cli/board/files/rules.ts"() {
+    return init_rules(), __toCommonJS(rules_exports);
   },
   get "cli/commands/failure.ts"() {
     return init_failure(), __toCommonJS(failure_exports);
@@ -10256,14 +9945,14 @@ module.exports = {
   get "cli/commands/render/style.ts"() {
     return init_style(), __toCommonJS(style_exports);
   },
+  get "cli/commands/render/time.ts"() {
+    return init_time(), __toCommonJS(time_exports);
+  },
   get "cli/commands/render/verdict.ts"() {
     return init_verdict2(), __toCommonJS(verdict_exports2);
   },
   get "cli/commands/verb.ts"() {
     return init_verb(), __toCommonJS(verb_exports);
-  },
-  get "cli/features/admit.ts"() {
-    return init_admit(), __toCommonJS(admit_exports);
   },
   get "cli/features/branches/trunk.ts"() {
     return init_trunk(), __toCommonJS(trunk_exports);
@@ -10271,68 +9960,17 @@ module.exports = {
   get "cli/features/commit/journal-file.ts"() {
     return init_journal_file(), __toCommonJS(journal_file_exports);
   },
+  get "cli/features/loaded-list.ts"() {
+    return init_loaded_list(), __toCommonJS(loaded_list_exports);
+  },
   get "cli/features/look.ts"() {
     return init_look(), __toCommonJS(look_exports);
   },
-  get "cli/features/move.ts"() {
-    return init_move(), __toCommonJS(move_exports);
-  },
-  get "cli/features/next.ts"() {
-    return init_next(), __toCommonJS(next_exports);
-  },
-  get "cli/features/routed.ts"() {
-    return init_routed(), __toCommonJS(routed_exports);
+  get "cli/features/notes.ts"() {
+    return init_notes(), __toCommonJS(notes_exports);
   },
   get "cli/features/stale-list.ts"() {
     return init_stale_list(), __toCommonJS(stale_list_exports);
-  },
-  get "cli/features/tier-warnings.ts"() {
-    return init_tier_warnings(), __toCommonJS(tier_warnings_exports);
-  },
-  get "cli/features/work-in-progress.ts"() {
-    return init_work_in_progress(), __toCommonJS(work_in_progress_exports);
-  },
-  get "cli/features/workspace.ts"() {
-    return init_workspace(), __toCommonJS(workspace_exports);
-  },
-  get "cli/gate/by-products/names.ts"() {
-    return init_names(), __toCommonJS(names_exports);
-  },
-  get "cli/gate/change/base.ts"() {
-    return init_base(), __toCommonJS(base_exports);
-  },
-  get "cli/gate/change/change.ts"() {
-    return init_change(), __toCommonJS(change_exports);
-  },
-  get "cli/gate/change/history.ts"() {
-    return init_history(), __toCommonJS(history_exports);
-  },
-  get "cli/gate/change/merge.ts"() {
-    return init_merge(), __toCommonJS(merge_exports);
-  },
-  get "cli/gate/change/ownership.ts"() {
-    return init_ownership(), __toCommonJS(ownership_exports);
-  },
-  get "cli/gate/change/trees.ts"() {
-    return init_trees(), __toCommonJS(trees_exports);
-  },
-  get "cli/gate/change/untracked.ts"() {
-    return init_untracked(), __toCommonJS(untracked_exports);
-  },
-  get "cli/gate/code-files.ts"() {
-    return init_code_files(), __toCommonJS(code_files_exports);
-  },
-  get "cli/gate/stand-ins.ts"() {
-    return init_stand_ins(), __toCommonJS(stand_ins_exports);
-  },
-  get "cli/gate/terms.ts"() {
-    return init_terms2(), __toCommonJS(terms_exports2);
-  },
-  get "cli/gate/test-files.ts"() {
-    return init_test_files(), __toCommonJS(test_files_exports);
-  },
-  get "cli/gate/test-places.ts"() {
-    return init_test_places(), __toCommonJS(test_places_exports);
   },
   get "cli/gate/verdict.ts"() {
     return init_verdict(), __toCommonJS(verdict_exports);
@@ -10349,6 +9987,9 @@ module.exports = {
   get "cli/project/config-keys.ts"() {
     return init_config_keys(), __toCommonJS(config_keys_exports);
   },
+  get "cli/project/config-root.ts"() {
+    return init_config_root(), __toCommonJS(config_root_exports);
+  },
   get "cli/project/config-user.ts"() {
     return init_config_user(), __toCommonJS(config_user_exports);
   },
@@ -10356,16 +9997,13 @@ module.exports = {
     return init_config(), __toCommonJS(config_exports);
   },
   get "cli/project/context.ts"() {
-    return init_context(), __toCommonJS(context_exports);
+    return init_context2(), __toCommonJS(context_exports2);
   },
   get "cli/project/layouts/memory-files.ts"() {
     return init_memory_files(), __toCommonJS(memory_files_exports);
   },
   get "cli/project/layouts/ocws.ts"() {
     return init_ocws(), __toCommonJS(ocws_exports);
-  },
-  get "cli/project/layouts/owners.ts"() {
-    return init_owners(), __toCommonJS(owners_exports);
   },
   get "cli/project/layouts/team.ts"() {
     return init_team(), __toCommonJS(team_exports);
@@ -10379,11 +10017,14 @@ module.exports = {
   get "cli/project/legacy-environment.ts"() {
     return init_legacy_environment(), __toCommonJS(legacy_environment_exports);
   },
+  get "cli/project/members.ts"() {
+    return init_members(), __toCommonJS(members_exports);
+  },
   get "cli/project/project.ts"() {
     return init_project(), __toCommonJS(project_exports);
   },
-  get "cli/project/scan/stacks.ts"() {
-    return init_stacks(), __toCommonJS(stacks_exports);
+  get "cli/project/projects.ts"() {
+    return init_projects(), __toCommonJS(projects_exports);
   },
   get "cli/project/state.ts"() {
     return init_state(), __toCommonJS(state_exports);
@@ -10391,11 +10032,29 @@ module.exports = {
   get "cli/project/tiers.ts"() {
     return init_tiers(), __toCommonJS(tiers_exports);
   },
+  get "cli/project/workspace.ts"() {
+    return init_workspace(), __toCommonJS(workspace_exports);
+  },
+  get "cli/project/zone.ts"() {
+    return init_zone(), __toCommonJS(zone_exports);
+  },
   get "cli/providers/agent.ts"() {
     return init_agent(), __toCommonJS(agent_exports);
   },
   get "cli/providers/output.ts"() {
     return init_output2(), __toCommonJS(output_exports2);
+  },
+  get "cli/providers/provider.ts"() {
+    return init_provider(), __toCommonJS(provider_exports);
+  },
+  get "cli/providers/setting-warnings.ts"() {
+    return init_setting_warnings(), __toCommonJS(setting_warnings_exports);
+  },
+  get "cli/providers/user-settings.ts"() {
+    return init_user_settings(), __toCommonJS(user_settings_exports);
+  },
+  get "cli/providers/vendors.ts"() {
+    return init_vendors(), __toCommonJS(vendors_exports);
   },
   get "cli/system/dates.ts"() {
     return init_dates(), __toCommonJS(dates_exports);
@@ -10451,6 +10110,9 @@ module.exports = {
   get "cli/system/paths.ts"() {
     return init_paths(), __toCommonJS(paths_exports);
   },
+  get "cli/system/raw-names.ts"() {
+    return init_raw_names(), __toCommonJS(raw_names_exports);
+  },
   get "cli/system/secrets.ts"() {
     return init_secrets(), __toCommonJS(secrets_exports);
   },
@@ -10468,9 +10130,6 @@ module.exports = {
   },
   get "cli/tasks/branches.ts"() {
     return init_branches(), __toCommonJS(branches_exports);
-  },
-  get "cli/tasks/change-list.ts"() {
-    return init_change_list(), __toCommonJS(change_list_exports);
   },
   get "cli/tasks/claims.ts"() {
     return init_claims(), __toCommonJS(claims_exports);
@@ -10492,6 +10151,9 @@ module.exports = {
   },
   get "cli/tasks/formats/tick/checklist.ts"() {
     return init_checklist2(), __toCommonJS(checklist_exports2);
+  },
+  get "cli/tasks/formats/tick/editor.ts"() {
+    return init_editor2(), __toCommonJS(editor_exports);
   },
   get "cli/tasks/graph.ts"() {
     return init_graph(), __toCommonJS(graph_exports);
@@ -10517,6 +10179,9 @@ module.exports = {
   get "cli/tasks/receipts.ts"() {
     return init_receipts(), __toCommonJS(receipts_exports);
   },
+  get "cli/tasks/report-model.ts"() {
+    return init_report_model(), __toCommonJS(report_model_exports);
+  },
   get "cli/tasks/stats.ts"() {
     return init_stats(), __toCommonJS(stats_exports);
   },
@@ -10528,9 +10193,6 @@ module.exports = {
   },
   get "cli/tasks/unmerged.ts"() {
     return init_unmerged(), __toCommonJS(unmerged_exports);
-  },
-  get "cli/tasks/user-edits.ts"() {
-    return init_user_edits(), __toCommonJS(user_edits_exports);
   },
   get "cli/tasks/worktree-state.ts"() {
     return init_worktree_state(), __toCommonJS(worktree_state_exports);

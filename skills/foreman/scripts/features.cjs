@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -74,7 +73,7 @@ var require_submission = __commonJS({
 // shared:cli/gate/terms.ts
 var require_terms = __commonJS({
   "shared:cli/gate/terms.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/terms.ts"];
   }
 });
 
@@ -165,7 +164,7 @@ var require_task_history = __commonJS({
 // shared:cli/features/admit.ts
 var require_admit = __commonJS({
   "shared:cli/features/admit.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/admit.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/admit.ts"];
   }
 });
 
@@ -179,7 +178,7 @@ var require_last_rejection = __commonJS({
 // shared:cli/gate/stand-ins.ts
 var require_stand_ins = __commonJS({
   "shared:cli/gate/stand-ins.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/stand-ins.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/stand-ins.ts"];
   }
 });
 
@@ -205,35 +204,25 @@ var require_log = __commonJS({
 });
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
 // shared:cli/gate/change/untracked.ts
 var require_untracked = __commonJS({
   "shared:cli/gate/change/untracked.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/untracked.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/untracked.ts"];
   }
 });
 
@@ -260,9 +249,9 @@ function recordChoices(project, cwd, given) {
 }
 function choicesFrom(project, cwd, { include = [], exclude = [] }) {
   const { top } = (0, import_project.requireRepository)(project);
-  const isKnown = (file) => import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0 || file.includes("\uFFFD") || (0, import_git.tryGit)(top, ["cat-file", "-e", `HEAD:${(0, import_paths.pathFrom)(top, file)}`]) !== void 0;
+  const isKnown = (file) => node_fs_default.lstatSync(file, { throwIfNoEntry: false }) !== void 0 || file.includes("\uFFFD") || (0, import_git.tryGit)(top, ["cat-file", "-e", `HEAD:${(0, import_paths.pathFrom)(top, file)}`]) !== void 0;
   const fromTop = (given) => {
-    const file = [cwd, top].map((folder) => import_node_path.default.resolve(folder, given)).find(isKnown);
+    const file = [cwd, top].map((folder) => node_path_default.resolve(folder, given)).find(isKnown);
     const relative = file && (0, import_paths.pathFrom)(top, file);
     if (relative !== void 0 && !/^\.\.(\/|$)/.test(relative)) return relative;
     throw new import_errors.Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
@@ -285,6 +274,13 @@ var init_choices = __esm({
     import_git = __toESM(require_git2());
     import_paths = __toESM(require_paths());
     import_worktree_state = __toESM(require_worktree_state());
+  }
+});
+
+// shared:cli/features/loaded-list.ts
+var require_loaded_list = __commonJS({
+  "shared:cli/features/loaded-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/loaded-list.ts"];
   }
 });
 
@@ -312,7 +308,7 @@ var require_json = __commonJS({
 // shared:cli/tasks/change-list.ts
 var require_change_list = __commonJS({
   "shared:cli/tasks/change-list.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/change-list.ts"];
+    module2.exports = require("./core-next.cjs")["cli/tasks/change-list.ts"];
   }
 });
 
@@ -333,9 +329,10 @@ function recordInFolder(session, project, pass) {
   return (0, import_project2.withProjectLock)(project, () => {
     const { feature, claims } = (0, import_admit.readmit)(session, project, pass.receipt.feature, pass.terms);
     const { id } = feature;
-    const name2 = (0, import_receipts.receiptName)(feature, pass.terms.tier);
+    const receipts = new import_receipts.Receipts(project);
+    const name2 = receipts.nameForPass(feature, pass.terms.tier);
     (0, import_change_list.changeList)(project, (editor) => editor.set(id, { status: "passing" }), session);
-    (0, import_json.writeJson)(new import_receipts.Receipts(project).file(name2), pass.receipt);
+    (0, import_json.writeJson)(receipts.file(name2), pass.receipt);
     const summary = `Completed ${id}, verified by ${(0, import_message.verifiedBy)(pass.receipt.reviews)}`;
     (0, import_log.record)(project, "STEP", { feature: id, status: "passing", summary });
     claims.drop(id);
@@ -372,14 +369,7 @@ var init_outside_git = __esm({
 // shared:cli/features/work-in-progress.ts
 var require_work_in_progress = __commonJS({
   "shared:cli/features/work-in-progress.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
-  }
-});
-
-// shared:cli/features/workspace.ts
-var require_workspace = __commonJS({
-  "shared:cli/features/workspace.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/work-in-progress.ts"];
   }
 });
 
@@ -388,28 +378,29 @@ var check_exports = {};
 __export(check_exports, {
   approve: () => approve,
   check: () => check,
+  circumstances: () => circumstances,
   judge: () => judge,
   rememberRefusal: () => rememberRefusal,
   requirePerson: () => requirePerson
 });
 async function check(session, options) {
-  const workspace = await (0, import_workspace.openWorkspace)(session);
-  const id = options.id ?? workspace.claims.mine()?.feature ?? (options.full ? (0, import_workspace.orderOf)(workspace).best()?.id : void 0);
-  const feature = id === void 0 ? void 0 : (0, import_admit2.admit)(workspace, id);
+  const loaded = await (0, import_loaded_list.openList)(session);
+  const id = options.id ?? loaded.claims.mine()?.feature ?? (options.full ? (0, import_loaded_list.orderOf)(loaded).best()?.id : void 0);
+  const feature = id === void 0 ? void 0 : (0, import_admit2.admit)(loaded, id);
   const explanation = options.explain?.trim();
   if (feature && explanation && session.isImplementer)
-    (0, import_task_history2.updateTaskHistory)(workspace.project, feature.id, () => ({ explanation }));
-  const { verdict } = await judge(workspace, session, feature, options);
-  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop, verdict);
+    (0, import_task_history2.updateTaskHistory)(loaded.project, feature.id, () => ({ explanation }));
+  const { verdict } = await judge(loaded, session, feature, options);
+  if (feature && verdict.stop) rememberRefusal(loaded.project, feature.id, verdict.stop, verdict);
   return { feature: feature ?? null, verdict };
 }
-async function judge(workspace, session, given, options) {
-  const { project, config, claims } = workspace;
+async function judge(loaded, session, given, options) {
+  const { project, config, claims } = loaded;
   const isFolder = (0, import_project3.worksOutsideGit)(project);
-  const feature = given ?? (isFolder ? (0, import_admit2.admit)(workspace, void 0) : void 0);
+  const feature = given ?? (isFolder ? (0, import_admit2.admit)(loaded, void 0) : void 0);
   if (!isFolder) prepareTree(session, project, feature, options);
   if (claims.mine()) claims.touch();
-  const terms = (0, import_terms.termsOf)(feature ?? { acceptance: [], tags: [] }, (0, import_terms.settingsOf)(workspace));
+  const terms = (0, import_terms.termsOf)(feature ?? { acceptance: [], tags: [] }, (0, import_terms.settingsOf)(loaded));
   const history = feature ? (0, import_task_history2.updateTaskHistory)(project, feature.id, (known) => ({
     terms: known.terms && (0, import_terms.extendTerms)(known.terms, terms),
     implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent.implementerVendors)(config.agents, session.implementer)
@@ -417,7 +408,7 @@ async function judge(workspace, session, given, options) {
   const work = feature && !isFolder ? (0, import_work_in_progress.workToJudge)(project, feature.id) : void 0;
   const replacedReviewers = feature && (0, import_stand_ins.admitStandIns)(project, feature.id, history, terms, work);
   const submission = {
-    project,
+    ...await circumstances(session, project, config, feature?.id ?? "", history),
     feature,
     fixed: { ...history.terms ?? terms, ...replacedReviewers && { reviewers: terms.reviewers } },
     replacedReviewers,
@@ -427,15 +418,7 @@ async function judge(workspace, session, given, options) {
     approver: options.approver,
     withoutReview: options.approver !== void 0 || session.isImplementer,
     implementers: history.implementers,
-    goal: workspace.list.metadata.projectGoal,
-    corrections: await session.corrections(project.root),
-    earlierRejections: history.rejections,
-    lastRejection: history.lastRejection,
-    runReviewerTests: config.review.runTests,
-    timeouts: config.timeouts,
-    logFolder: (0, import_project3.logFolder)(project, feature?.id ?? ""),
-    resultsSalt: session.resultsSalt,
-    progress: session.progress
+    goal: loaded.list.metadata.projectGoal
   };
   if (isFolder && feature) {
     const deliverables = { folder: await workFolderOf(session, project, feature), termsFile: project.list.name };
@@ -445,10 +428,23 @@ async function judge(workspace, session, given, options) {
   }
   const plan = feature && { feature, work, message: options.message, willCommit: options.commit === true };
   const hookDryRun = plan && options.commit !== false ? new import_dry_run.HookDryRun(session, submission, plan) : void 0;
-  const tree = (0, import_git2.gitWork)({ ...submission, work, backlog: workspace, hookDryRun });
+  const tree = (0, import_git2.gitWork)({ ...submission, work, backlog: loaded, hookDryRun });
   const verdict = await (0, import_gate.runGate)(submission, tree, import_submission.POLICIES.repository);
   if (feature) (0, import_task_history2.rememberReviews)(project, feature.id, verdict);
   return { terms, work, history, verdict, subject: hookDryRun?.subject };
+}
+async function circumstances(session, project, config, id, history) {
+  return {
+    project,
+    corrections: await session.corrections(project.root),
+    earlierRejections: history.rejections,
+    lastRejection: history.lastRejection,
+    runReviewerTests: config.review.runTests,
+    timeouts: config.timeouts,
+    logFolder: (0, import_project3.logFolder)(project, id),
+    resultsSalt: session.resultsSalt,
+    progress: session.progress
+  };
 }
 function prepareTree(session, project, feature, options) {
   if (feature) (0, import_work_in_progress.turnTo)(project, feature, session.agent);
@@ -471,14 +467,14 @@ function rememberRefusal(project, id, stop, verdict) {
   }));
 }
 async function approve(session, options) {
-  const opened = await (0, import_workspace.openWorkspace)(session);
+  const opened = await (0, import_loaded_list.openList)(session);
   const approver = requirePerson(opened.project.root, options);
   const holder = opened.claims.inThisTree().find(({ feature: feature2 }) => feature2 === options.id);
   const asHolder = session.with({ agent: holder ? holder.agent ?? void 0 : session.agent });
-  const workspace = await (0, import_workspace.openWorkspace)(asHolder);
-  const feature = (0, import_admit2.admit)(workspace, options.id);
-  const { project } = workspace;
-  const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
+  const loaded = await (0, import_loaded_list.openList)(asHolder);
+  const feature = (0, import_admit2.admit)(loaded, options.id);
+  const { project } = loaded;
+  const { verdict } = await judge(loaded, asHolder, feature, { ...options, approver });
   const { approval } = verdict;
   if (approval && !verdict.stop) {
     (0, import_task_history2.updateTaskHistory)(project, feature.id, () => ({ approval, awaitsApproval: void 0 }));
@@ -500,7 +496,7 @@ function requirePerson(root, { id, atTerminal }) {
   );
 }
 var import_dry_run, import_gate, import_last_rejection, import_stand_ins, import_submission, import_terms, import_folder, import_git2, import_project3, import_scan, import_agent, import_errors2, import_git3, import_text, import_log2, import_task_history2,
-import_admit2, import_work_in_progress, import_workspace, MAX_REJECTIONS_KEPT;
+import_admit2, import_loaded_list, import_work_in_progress, MAX_REJECTIONS_KEPT;
 var init_check = __esm({
   "cli/features/check.ts"() {
     "use strict";
@@ -522,9 +518,9 @@ var init_check = __esm({
     import_task_history2 = __toESM(require_task_history());
     import_admit2 = __toESM(require_admit());
     init_choices();
+    import_loaded_list = __toESM(require_loaded_list());
     init_outside_git();
     import_work_in_progress = __toESM(require_work_in_progress());
-    import_workspace = __toESM(require_workspace());
     MAX_REJECTIONS_KEPT = 20;
   }
 });
@@ -532,14 +528,14 @@ var init_check = __esm({
 // shared:cli/gate/change/merge.ts
 var require_merge = __commonJS({
   "shared:cli/gate/change/merge.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/merge.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/merge.ts"];
   }
 });
 
 // shared:cli/gate/change/trees.ts
 var require_trees = __commonJS({
   "shared:cli/gate/change/trees.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/trees.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/trees.ts"];
   }
 });
 
@@ -614,24 +610,31 @@ var require_answer = __commonJS({
   }
 });
 
+// shared:cli/providers/vendors.ts
+var require_vendors = __commonJS({
+  "shared:cli/providers/vendors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/vendors.ts"];
+  }
+});
+
 // cli/features/verify/receipts.ts
 var receipts_exports = {};
 __export(receipts_exports, {
   examine: () => examine,
   whatReceiptLacks: () => whatReceiptLacks
 });
-async function examine(feature, receipts, defaultTier) {
+async function examine(feature, receipts) {
   const { id } = feature;
   const fault = (kind, message, remedy2 = "Put it through the gate: foreman done <id>") => ({ kind, features: [id], message: `${id} ${message}`, remedy: remedy2 });
   if (feature.status !== "passing") return fault("not-passing", `is ${feature.status}, not passing`);
   if (receipts.namesFor(id).length === 0)
     return fault("claimed", "is unverified: it is marked passing, with no receipt");
-  if (!receipts.isVerified(feature, defaultTier))
-    return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
-  const tier = (0, import_feature.tierOf)(feature, defaultTier);
+  const found = receipts.find(feature);
+  if (!found) return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
+  const { name: name2, tier } = found;
   const remedy = "Restore the receipt from git, or run `foreman reopen <id>` and `foreman done <id>`.";
   try {
-    const receipt = await receipts.read((0, import_receipts2.receiptName)(feature, tier));
+    const receipt = await receipts.read(name2);
     const terms = JSON.stringify([receipt?.feature, receipt?.tier, receipt?.criteria.map(({ text: text2 }) => text2)]);
     if (!receipt || terms !== JSON.stringify([id, tier, feature.acceptance]))
       return fault("bad-receipt", "has a receipt that was given for something else", remedy);
@@ -650,7 +653,7 @@ function whatReceiptLacks({
   explanation,
   findings
 }) {
-  const vendors = reviews.some(import_answer.isRejection) ? 0 : new Set(reviews.map(({ vendor }) => vendor)).size;
+  const vendors = reviews.some(import_answer.isRejection) ? 0 : (0, import_vendors.countVendors)(reviews);
   const approved = approval?.tree === tree;
   if (tier !== "light" && vendors === 0) return "no approving review";
   if (tier === "critical" && vendors < 2 && !approved)
@@ -659,14 +662,13 @@ function whatReceiptLacks({
   if (!accepted && findings.some(({ severity }) => severity === "block")) return "a finding that nobody accepted";
   return void 0;
 }
-var import_answer, import_errors3, import_feature, import_receipts2;
+var import_answer, import_vendors, import_errors3;
 var init_receipts = __esm({
   "cli/features/verify/receipts.ts"() {
     "use strict";
     import_answer = __toESM(require_answer());
+    import_vendors = __toESM(require_vendors());
     import_errors3 = __toESM(require_errors());
-    import_feature = __toESM(require_feature());
-    import_receipts2 = __toESM(require_receipts());
   }
 });
 
@@ -797,10 +799,10 @@ async function commitState(project, summary = "update the feature list", usersMe
   const state = [project.list, project.log, project.receipts].map(({ name: name2 }) => project.prefix + name2);
   const ours = [...state, ...(0, import_state.setupFiles)(project)];
   const status = (...paths) => (0, import_git5.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...paths]);
-  const logs = import_node_fs.default.existsSync(project.branchLogs.file) ? status(project.prefix + project.branchLogs.name) : [];
+  const logs = node_fs_default.existsSync(project.branchLogs.file) ? status(project.prefix + project.branchLogs.name) : [];
   const listed = [...status(...ours), ...logs.filter((line) => (0, import_branch_logs.isBranchLog)(line.slice(3 + project.prefix.length)))];
-  const isIgnored = listed.some((line) => line.startsWith("!!")) && (0, import_state.isStateIgnored)(project);
-  const pending = listed.filter((line) => !(isIgnored && line.startsWith(`${project.prefix}ai/`, 3)));
+  const isIgnored2 = listed.some((line) => line.startsWith("!!")) && (0, import_state.isStateIgnored)(project);
+  const pending = listed.filter((line) => !(isIgnored2 && line.startsWith(`${project.prefix}ai/`, 3)));
   if (pending.length === 0) return void 0;
   (0, import_stage.requireAbleToCommit)(project);
   const files = pending.map((line) => line.slice(3));
@@ -850,7 +852,7 @@ function reformattedState(project, index) {
   const hasSameData = (file) => {
     const staged = index.run(["cat-file", "blob", `:0:${file}`]);
     try {
-      return (0, import_node_util.isDeepStrictEqual)(JSON.parse(staged), JSON.parse(import_node_fs.default.readFileSync(import_node_path.default.join(top, file), "utf8")));
+      return (0, import_node_util.isDeepStrictEqual)(JSON.parse(staged), JSON.parse(node_fs_default.readFileSync(node_path_default.join(top, file), "utf8")));
     } catch {
       return false;
     }
@@ -943,7 +945,7 @@ async function commitAdhoc(project, work, tree, plan) {
   if (((0, import_git7.resolveCommit)(top) ?? null) !== head) return { stop: (0, import_work.changedMeanwhile)(["HEAD"]) };
   const { aside, untracked } = (0, import_snapshot.takeSnapshot)(project, work);
   const leftOut = [...aside, ...untracked.excluded];
-  const log = import_node_path.default.join(plan.logFolder, "commit.log");
+  const log = node_path_default.join(plan.logFolder, "commit.log");
   const rewrittenSince = (0, import_hooks3.watchHooks)(project, work, tree);
   const job = await runGitCommit(project, (0, import_stage2.stageWithoutState)(project, { tree, head }), plan, log);
   const next4 = firstCommitAfter(project, head);
@@ -1019,6 +1021,13 @@ var require_capabilities = __commonJS({
   }
 });
 
+// shared:cli/project/config-root.ts
+var require_config_root = __commonJS({
+  "shared:cli/project/config-root.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/config-root.ts"];
+  }
+});
+
 // shared:cli/tasks/read-list.ts
 var require_read_list = __commonJS({
   "shared:cli/tasks/read-list.ts"(exports2, module2) {
@@ -1029,7 +1038,7 @@ var require_read_list = __commonJS({
 // shared:cli/gate/change/change.ts
 var require_change = __commonJS({
   "shared:cli/gate/change/change.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/change.ts"];
   }
 });
 
@@ -1080,8 +1089,9 @@ function committedFindings(project, change, config) {
   const { prefix } = project;
   const [before = [], after = []] = [base, tree].map((side) => (0, import_read_list.featuresAt)(repository, side, project));
   const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
-  const tier = after.length > 0 ? configAt(project, tree).tier : config.tier;
-  const isVerified = (feature) => receipts.includes(`${prefix}${project.receipts.name}/${(0, import_receipts4.receiptName)(feature, (0, import_feature2.tierOf)(feature, tier))}`);
+  const ownTier = after.length > 0 ? ownTierAt(project, tree) : void 0;
+  const exists = (name2) => receipts.includes(`${prefix}${project.receipts.name}/${name2}`);
+  const isVerified = (feature) => (0, import_receipts3.findReceipt)(feature, ownTier, exists) !== void 0;
   return [
     ...(0, import_guard.guard)({ change, prefix, ...guardTerms(config) }),
     ...(0, import_backlog.listFindings)(before, after, isVerified, prefix + project.list.name)
@@ -1097,9 +1107,25 @@ function receiptFilesAt(project, tree) {
   const folder = `${project.prefix}${project.receipts.name}/`;
   return (0, import_git8.gitList)((0, import_project8.requireRepository)(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
 }
-function configAt(project, tree) {
+function configAt(project, tree, inherited = rootLayerAt(project, tree)) {
   const { text: text2 = "{}", name: name2 } = fileAt(project, tree, project.config);
-  return (0, import_config2.layeredConfig)((0, import_json3.parseJson)(text2, name2), name2);
+  return (0, import_config2.layeredConfig)((0, import_json3.parseJson)(text2, name2), name2, inherited);
+}
+function ownTierAt(project, tree) {
+  const { text: text2 = "{}", name: name2 } = fileAt(project, tree, project.config);
+  return (0, import_config2.ownTierOf)((0, import_config2.validLayer)((0, import_json3.parseJson)(text2, name2), name2));
+}
+function rootLayerAt(project, tree) {
+  const { top } = (0, import_project8.requireRepository)(project);
+  for (const found of (0, import_config_root.rootFilesOf)(project)) {
+    const { file, home, inRepository } = found;
+    const text2 = inRepository && (0, import_git8.tryGit)(top, ["cat-file", "blob", `${tree}:${inRepository}`]);
+    const name2 = `${inRepository} at ${tree.slice(0, 12)}`;
+    if (text2) return (0, import_config2.rootLayerOf)({ ...found, name: name2 }, (0, import_json3.parseJson)(text2.replace(/^\ufeff/, ""), name2));
+    const isNewer = inRepository && (0, import_git8.gitList)(top, ["ls-files", "-z", "--", inRepository]).length > 0;
+    if (!isNewer && (0, import_config_root.isTrusted)(file, home)) return (0, import_config2.rootLayerOf)(found);
+  }
+  return {};
 }
 function listAt(project, tree) {
   const { text: text2, name: name2 } = fileAt(project, tree, project.list);
@@ -1113,7 +1139,7 @@ function fileAt(project, tree, { name: name2 }) {
   const text2 = (0, import_git8.tryGit)((0, import_project8.requireRepository)(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name2}`]);
   return { text: text2?.replace(/^\ufeff/, ""), name: `${name2} at ${tree.slice(0, 12)}` };
 }
-var import_change, import_guard, import_backlog, import_capabilities, import_config2, import_project8, import_state2, import_agent2, import_errors6, import_git8, import_json3, import_feature2, import_format, import_read_list, import_receipts4,
+var import_change, import_guard, import_backlog, import_capabilities, import_config2, import_config_root, import_project8, import_state2, import_agent2, import_errors6, import_git8, import_json3, import_format, import_read_list, import_receipts3,
 FETCH;
 var init_commits = __esm({
   "cli/features/verify/commits.ts"() {
@@ -1123,16 +1149,16 @@ var init_commits = __esm({
     import_backlog = __toESM(require_backlog());
     import_capabilities = __toESM(require_capabilities());
     import_config2 = __toESM(require_config());
+    import_config_root = __toESM(require_config_root());
     import_project8 = __toESM(require_project());
     import_state2 = __toESM(require_state());
     import_agent2 = __toESM(require_agent());
     import_errors6 = __toESM(require_errors());
     import_git8 = __toESM(require_git2());
     import_json3 = __toESM(require_json());
-    import_feature2 = __toESM(require_feature());
     import_format = __toESM(require_format());
     import_read_list = __toESM(require_read_list());
-    import_receipts4 = __toESM(require_receipts());
+    import_receipts3 = __toESM(require_receipts());
     FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
   }
 });
@@ -1140,12 +1166,11 @@ var init_commits = __esm({
 // cli/features/adhoc/settings.ts
 async function openAdhocProject(session) {
   const project = session.projectOrRepository();
-  const list2 = session.findProject() && (0, import_read_list2.readList)(await (0, import_workspace2.openProject)(session));
-  const config = (0, import_config3.readConfig)(project);
+  const list2 = session.findProject() && (0, import_read_list2.readList)(await (0, import_loaded_list2.openProject)(session));
+  const config = (0, import_config3.readConfig)(project, (0, import_config_root2.withoutLeniency)((0, import_config3.readRootLayer)(project)));
   const checks = { ...(0, import_scan2.newlyFoundChecks)(project), ...(0, import_capabilities2.readChecks)(project) };
   return {
     project,
-    config,
     list: list2 ?? { features: [] },
     hasList: list2 !== void 0,
     goal: list2?.metadata.projectGoal,
@@ -1156,28 +1181,30 @@ function settingsAt(project, commit, present) {
   const isCommitted = (name2) => (0, import_git9.tryGit)((0, import_project9.requireRepository)(project).top, ["cat-file", "-e", `${commit}:${project.prefix}${name2}`]) !== void 0;
   if (!commit || ![project.list, project.config, project.capabilities].some(({ name: name2 }) => isCommitted(name2)))
     return present;
-  return { ...present, config: configAt(project, commit), checks: checksAt(project, commit) };
+  const config = configAt(project, commit, (0, import_config_root2.withoutLeniency)(rootLayerAt(project, commit)));
+  return { ...present, config, checks: checksAt(project, commit) };
 }
-var import_terms2, import_capabilities2, import_config3, import_project9, import_scan2, import_git9, import_read_list2, import_workspace2;
+var import_terms2, import_capabilities2, import_config3, import_config_root2, import_project9, import_scan2, import_git9, import_read_list2, import_loaded_list2;
 var init_settings = __esm({
   "cli/features/adhoc/settings.ts"() {
     "use strict";
     import_terms2 = __toESM(require_terms());
     import_capabilities2 = __toESM(require_capabilities());
     import_config3 = __toESM(require_config());
+    import_config_root2 = __toESM(require_config_root());
     import_project9 = __toESM(require_project());
     import_scan2 = __toESM(require_scan());
     import_git9 = __toESM(require_git2());
     import_read_list2 = __toESM(require_read_list());
+    import_loaded_list2 = __toESM(require_loaded_list());
     init_commits();
-    import_workspace2 = __toESM(require_workspace());
   }
 });
 
 // shared:cli/gate/change/history.ts
 var require_history = __commonJS({
   "shared:cli/gate/change/history.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/history.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/history.ts"];
   }
 });
 
@@ -1194,8 +1221,8 @@ function adhocWork(project, survey, base) {
   const { top } = repository;
   const { head, marker, modified, untracked } = survey;
   const origin = base && head ? forkPoint(repository, requireCommit(repository, base), head) : head;
-  const sinceMs = origin ? 1e3 * Number((0, import_git10.git)(top, ["log", "-1", "--no-show-signature", "--format=%ct", origin])) : 0;
-  const older = untracked.filter((file) => import_node_fs.default.lstatSync((0, import_untracked2.pathOnDisk)(top, file)).ctimeMs < sinceMs);
+  const sinceMs = origin ? (0, import_git10.commitTime)(top, origin) : 0;
+  const older = untracked.filter((file) => node_fs_default.lstatSync((0, import_untracked2.pathOnDisk)(top, file)).ctimeMs < sinceMs);
   const leftOut = new Map((0, import_worktree_state2.readWorktreeState)(project).leftOut);
   const isCommittedSince = (file) => (0, import_errors7.unlessFailure)(() => (0, import_digest.digest)((0, import_git10.gitBytes)(top, ["cat-file", "--filters", `HEAD:${file}`]))) === leftOut.get(file);
   return {
@@ -1269,26 +1296,17 @@ async function judge2(session, opened, options, willCommit) {
   const tier = history.terms ? (0, import_tiers.strictest)([history.terms.tier, options.tier ?? config.tier]) : options.tier;
   const feature = featureFor(project, work, { ...options, tier });
   const terms = (0, import_terms3.termsOf)(feature, settings);
-  const needsModel = terms.tier !== "light" && terms.reviewers.every((agent) => !agent.config.command);
-  (0, import_admit3.requireOutsideSandbox)(session, project, { needsModel });
+  (0, import_admit3.requireOutsideSandbox)(session, project, terms);
   (0, import_work_in_progress3.turnTo)(project, feature, session.agent);
   recordChoices(project, session.cwd, options);
   const submission = {
-    project,
+    ...await circumstances(session, project, config, import_submission2.ADHOC_ID, history),
     feature,
     fixed: (0, import_terms3.extendTerms)((0, import_terms3.termsOf)(feature, settingsAt(project, work.origin, settings)), terms),
     terms,
     explanation: [options.explain?.trim() || [], explanationsOnBranch(project, work)].flat().join("\n") || void 0,
     implementers: (0, import_agent3.implementerVendors)(config.agents, session.implementer),
-    goal: opened.goal,
-    corrections: await session.corrections(project.root),
-    earlierRejections: history.rejections,
-    lastRejection: history.lastRejection,
-    runReviewerTests: config.review.runTests,
-    timeouts: config.timeouts,
-    logFolder: (0, import_project11.logFolder)(project, import_submission2.ADHOC_ID),
-    resultsSalt: session.resultsSalt,
-    progress: session.progress
+    goal: opened.goal
   };
   const { message, base } = options;
   const compose = (subject) => adhocMessage(subject, terms, (0, import_verdict.blankEvidence)(""));
@@ -1327,14 +1345,14 @@ function featureFor(project, work, options) {
     throw new import_errors8.Failure("invalid", "The subject or a criterion is empty.", 'Say what the change does: --adhoc "fix: \u2026"');
   const description = (0, import_text6.plain)(message ?? subjectsOnBranch(project, work) ?? NO_SUBJECT).trim();
   const subject = description.split("\n")[0] ?? "";
-  const criteria = [...accept.map(import_text6.oneLine), ...run.map(import_feature3.runCriterion)];
+  const criteria = [...accept.map(import_text6.oneLine), ...run.map(import_feature.runCriterion)];
   const tags = (0, import_kinds.withKind)([], options.kind ?? (0, import_kinds.kindOfSubject)(subject));
-  return z.parse(import_feature3.featureSchema, {
+  return z.parse(import_feature.featureSchema, {
     id: import_submission2.ADHOC_ID,
     description,
     status: "failing",
     acceptance: criteria.length > 0 ? criteria : [subject],
-    tags: tier ? (0, import_feature3.withTier)(tags, tier) : tags
+    tags: tier ? (0, import_feature.withTier)(tags, tier) : tags
   });
 }
 function subjectsOnBranch(project, { origin, carried }) {
@@ -1348,8 +1366,8 @@ function explanationsOnBranch(project, { origin, carried }) {
   if (!origin || carried.length === 0) return [];
   return explainingCommitsIn(project, origin, "HEAD").flatMap(({ trailer, receipts }) => [trailer ?? [], receipts].flat()).map(({ explanation }) => explanation.text);
 }
-var z, import_dry_run2, import_stage3, import_gate2, import_submission2, import_terms3, import_verdict, import_git11, import_project11, import_tiers, import_agent3, import_errors8, import_git12, import_text6, import_claims, import_feature3,
-import_kinds, import_task_history3, import_admit3, import_work_in_progress3, NO_SUBJECT;
+var z, import_dry_run2, import_stage3, import_gate2, import_submission2, import_terms3, import_verdict, import_git11, import_project11, import_tiers, import_agent3, import_errors8, import_git12, import_text6, import_claims, import_feature, import_kinds,
+import_task_history3, import_admit3, import_work_in_progress3, NO_SUBJECT;
 var init_adhoc = __esm({
   "cli/features/adhoc/adhoc.ts"() {
     "use strict";
@@ -1368,7 +1386,7 @@ var init_adhoc = __esm({
     import_git12 = __toESM(require_git2());
     import_text6 = __toESM(require_text());
     import_claims = __toESM(require_claims());
-    import_feature3 = __toESM(require_feature());
+    import_feature = __toESM(require_feature());
     import_kinds = __toESM(require_kinds());
     import_task_history3 = __toESM(require_task_history());
     import_admit3 = __toESM(require_admit());
@@ -1402,7 +1420,7 @@ var require_owner = __commonJS({
 // shared:cli/features/routed.ts
 var require_routed = __commonJS({
   "shared:cli/features/routed.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/routed.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/routed.ts"];
   }
 });
 
@@ -1414,7 +1432,7 @@ __export(attach_exports, {
 async function doneOrAttach(session, options) {
   const project = session.requireProject();
   if (session.isImplementer || (0, import_environment.inCodexSandbox)() || !project.repository) return (0, import_routed.done)(session, options);
-  const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name2) => import_node_path.default.join(project.local, name2));
+  const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name2) => node_path_default.join(project.local, name2));
   const request = (0, import_digest2.digest)([
     session.agent,
     options.explain,
@@ -1447,7 +1465,7 @@ async function doneOrAttach(session, options) {
     (0, import_json4.writeJson)(ended, { version: 1, owner: (0, import_owner.thisProcess)(), request, result });
     return result;
   } finally {
-    import_node_fs.default.rmSync(running, { force: true });
+    node_fs_default.rmSync(running, { force: true });
   }
 }
 function isReusable(project, result, id) {
@@ -1481,6 +1499,13 @@ var init_attach = __esm({
   }
 });
 
+// shared:cli/project/zone.ts
+var require_zone = __commonJS({
+  "shared:cli/project/zone.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/zone.ts"];
+  }
+});
+
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
@@ -1491,7 +1516,7 @@ var require_files = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -1512,7 +1537,7 @@ var require_merge2 = __commonJS({
 // shared:cli/features/next.ts
 var require_next = __commonJS({
   "shared:cli/features/next.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/next.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/next.ts"];
   }
 });
 
@@ -1529,10 +1554,10 @@ __export(next_exports, {
   nextOnBranch: () => nextOnBranch
 });
 async function nextOnBranch(session, options) {
-  const workspace = await (0, import_workspace3.openWorkspace)(session);
-  const { project, list: list2, claims } = workspace;
+  const loaded = await (0, import_loaded_list3.openList)(session);
+  const { project, list: list2, claims } = loaded;
   reportInterruptedSwitch(project);
-  const trunk = requireTrunk(workspace);
+  const trunk = requireTrunk(loaded);
   const here = (0, import_git13.currentBranch)((0, import_project13.requireRepository)(project));
   const listIsEdited = (0, import_git13.git)(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
   const withBranch = (name3, result) => {
@@ -1540,10 +1565,10 @@ async function nextOnBranch(session, options) {
     return result.kind === "claimed" ? { ...result, branch } : result;
   };
   const ownFeature = list2.features.find(
-    (feature) => (0, import_feature4.isOpen)(feature) && here && (0, import_branches.withoutRoundSuffix)(here) === (0, import_branches.branchName)(project, feature.id)
+    (feature) => (0, import_feature2.isOpen)(feature) && here && (0, import_branches.withoutRoundSuffix)(here) === (0, import_branches.branchName)(project, feature.id)
   );
   const resumesHere = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
-  const order = resumesHere ? void 0 : (0, import_trunk.orderFrom)(workspace, trunk);
+  const order = resumesHere ? void 0 : (0, import_trunk.orderFrom)(loaded, trunk);
   const chosen = await (0, import_next.next)(session, { id: options.id, dryRun: true, order });
   if (chosen.kind !== "claimed") return chosen;
   const { id } = chosen.feature;
@@ -1551,17 +1576,17 @@ async function nextOnBranch(session, options) {
   const start = chosen.resumed && here === trunk.name ? head : trunk.tip;
   const { name: name2, commit } = here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
   const leavesWork = name2 !== here && (commit !== head || here !== trunk.name);
-  if (name2 !== here) requireNoOtherClaim(workspace);
+  if (name2 !== here) requireNoOtherClaim(loaded);
   if (leavesWork) requireNothingPending(project, here);
   if (options.dryRun) return withBranch(name2, chosen);
-  if (name2 !== here) await switchTo(workspace, name2, commit);
+  if (name2 !== here) await switchTo(loaded, name2, commit);
   (0, import_trunk.recordTrunk)(project, name2, trunk.name);
   (0, import_log4.adoptEntries)(project);
   if (leavesWork || !(0, import_worktree_state4.readWorktreeState)(project).work) (0, import_work_in_progress4.adoptBranch)(project, trunk.tip);
   return withBranch(name2, await (0, import_next.next)(session, { ...options, id }));
 }
-function requireTrunk(workspace) {
-  const trunk = (0, import_trunk.trunkOf)(workspace);
+function requireTrunk(loaded) {
+  const trunk = (0, import_trunk.trunkOf)(loaded);
   if (trunk) return trunk;
   throw new import_errors9.Failure(
     "unavailable",
@@ -1603,7 +1628,7 @@ async function switchTo({ project, config }, branch, commit) {
   const carried = (0, import_project13.withProjectLock)(project, () => {
     (0, import_log4.gatherEntries)(project);
     const files = [
-      ...editsToCarry(project, project.list, commit, (sides) => (0, import_merge2.mergeLists)(sides).text),
+      ...editsToCarry(project, project.list, commit, (sides) => (0, import_merge2.mergeLists)(sides, (0, import_zone.userZone)(project.root)).text),
       ...editsToCarry(project, project.log, commit, mergeLogs)
     ];
     for (const { place, before } of files) {
@@ -1621,7 +1646,7 @@ async function switchTo({ project, config }, branch, commit) {
   (0, import_project13.withProjectLock)(project, () => {
     for (const { place, before, after } of carried) {
       (0, import_files.writeFile)(place.file, switched ? after : before);
-      import_node_fs.default.rmSync(backupOf(project, place));
+      node_fs_default.rmSync(backupOf(project, place));
     }
   });
   if (switched) return;
@@ -1634,9 +1659,9 @@ async function switchTo({ project, config }, branch, commit) {
 function reportInterruptedSwitch(project) {
   for (const place of [project.list, project.log]) {
     const backup = backupOf(project, place);
-    if (!import_node_fs.default.existsSync(backup)) continue;
+    if (!node_fs_default.existsSync(backup)) continue;
     const kept = `${backup}.${Date.now()}`;
-    import_node_fs.default.renameSync(backup, kept);
+    (0, import_files.rename)(backup, kept);
     throw new import_errors9.Failure(
       "unavailable",
       `A switch of branches was interrupted, and uncommitted edits of ${place.name} may be missing.`,
@@ -1648,7 +1673,7 @@ function editsToCarry(project, place, commit, merge) {
   const [base, ours] = ["HEAD", commit].map(
     (side) => (0, import_git13.tryGit)(project.root, ["cat-file", "--filters", `${side}:./${place.name}`])
   );
-  const theirs = (0, import_errors9.unlessMissing)(() => import_node_fs.default.readFileSync(place.file, "utf8"));
+  const theirs = (0, import_errors9.unlessMissing)(() => node_fs_default.readFileSync(place.file, "utf8"));
   if (base === void 0 || ours === void 0 || theirs === void 0) return [];
   if (base === ours || base.trimEnd() === theirs.trimEnd()) return [];
   const text2 = (side) => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}
@@ -1657,29 +1682,30 @@ function editsToCarry(project, place, commit, merge) {
   return [{ place, before: theirs, after: (ours.startsWith("\uFEFF") ? "\uFEFF" : "") + merged }];
 }
 function backupOf(project, place) {
-  return import_node_path.default.join(project.local, "switching", import_node_path.default.basename(place.file));
+  return node_path_default.join(project.local, "switching", node_path_default.basename(place.file));
 }
-var import_project13, import_errors9, import_files, import_git13, import_process, import_text7, import_branches, import_feature4, import_merge2, import_log4, import_worktree_state4, import_next, import_work_in_progress4, import_workspace3, import_trunk,
-mergeLogs;
+var import_project13, import_zone, import_errors9, import_files, import_git13, import_process, import_text7, import_branches, import_feature2, import_merge2, import_log4, import_worktree_state4, import_loaded_list3, import_next, import_work_in_progress4,
+import_trunk, mergeLogs;
 var init_next = __esm({
   "cli/features/branches/next.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_project13 = __toESM(require_project());
+    import_zone = __toESM(require_zone());
     import_errors9 = __toESM(require_errors());
     import_files = __toESM(require_files());
     import_git13 = __toESM(require_git2());
     import_process = __toESM(require_process());
     import_text7 = __toESM(require_text());
     import_branches = __toESM(require_branches());
-    import_feature4 = __toESM(require_feature());
+    import_feature2 = __toESM(require_feature());
     import_merge2 = __toESM(require_merge2());
     import_log4 = __toESM(require_log());
     import_worktree_state4 = __toESM(require_worktree_state());
+    import_loaded_list3 = __toESM(require_loaded_list());
     import_next = __toESM(require_next());
     import_work_in_progress4 = __toESM(require_work_in_progress());
-    import_workspace3 = __toESM(require_workspace());
     import_trunk = __toESM(require_trunk());
     mergeLogs = ({ base, ours, theirs }) => {
       const known = new Set((base + ours).split("\n"));
@@ -1920,7 +1946,7 @@ var init_plan_ticks = __esm({
       tickOnDisk(progress, remember = () => {
       }) {
         try {
-          const { bytes, ticks, leftOpen } = this.boxes(import_node_fs.default.readFileSync(this.place.file)).tick(this.id);
+          const { bytes, ticks, leftOpen } = this.boxes(node_fs_default.readFileSync(this.place.file)).tick(this.id);
           remember({ path: this.path, ticks });
           if (ticks.length > 0) (0, import_files2.replaceFile)(this.place.file, bytes);
           if (leftOpen.length > 0) {
@@ -1933,7 +1959,7 @@ var init_plan_ticks = __esm({
       }
       untickOnDisk({ ticks }) {
         (0, import_files2.removeLeftovers)(this.place.file);
-        const before = import_node_fs.default.readFileSync(this.place.file);
+        const before = node_fs_default.readFileSync(this.place.file);
         const after = this.boxes(before).untick(this.id, ticks);
         if (!after.equals(before)) (0, import_files2.replaceFile)(this.place.file, after);
       }
@@ -2018,23 +2044,23 @@ function finish(project, journal, committed) {
     (0, import_task_history4.deleteTaskHistory)(project, journal.feature);
     (0, import_work_in_progress5.endTask)(project, journal.leftOut);
     (0, import_worktree_state6.updateWorktreeState)(project, () => ({ work: void 0 }));
-    import_node_fs.default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
+    node_fs_default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
   });
 }
 function undo(session, project, journal) {
   (0, import_project16.withProjectLock)(project, () => {
-    const receipts = new import_receipts5.Receipts(project);
-    import_node_fs.default.rmSync(receipts.file(journal.receipt), { force: true });
+    const receipts = new import_receipts4.Receipts(project);
+    node_fs_default.rmSync(receipts.file(journal.receipt), { force: true });
     (0, import_files3.removeLeftovers)(receipts.file(journal.receipt));
     for (const [name2, text2] of Object.entries(journal.previousReceipts))
-      (0, import_files3.writeFile)(receipts.file(import_node_path.default.basename(name2)), text2);
+      (0, import_files3.writeFile)(receipts.file(node_path_default.basename(name2)), text2);
     for (const { logLine } of [journal, ...journal.contradicted]) (0, import_log5.retractLine)(project, logLine);
     undoCheckpoints(journal.checkpoints);
     if (journal.plan) FeaturePlan.of(project, journal.feature)?.untickOnDisk(journal.plan);
     const list2 = journal.previousList && (0, import_files3.readText)(project.list.file);
     if (list2 && (0, import_digest4.digest)(list2.text) === journal.previousList?.became) {
       (0, import_files3.writeFile)(project.list.file, { ...list2, text: journal.previousList.text });
-    } else if (import_node_fs.default.existsSync(project.list.file)) {
+    } else if (node_fs_default.existsSync(project.list.file)) {
       (0, import_change_list2.changeList)(
         project,
         (editor) => {
@@ -2046,7 +2072,7 @@ function undo(session, project, journal) {
         { isImplementer: session.isImplementer }
       );
     }
-    import_node_fs.default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
+    node_fs_default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
   });
 }
 function commitAfter(project, journal) {
@@ -2063,8 +2089,8 @@ function recover(session, anyProject) {
   (0, import_project16.withProjectLock)(anyProject, () => {
     const journal = readJournal(anyProject);
     if (!journal) return;
-    if ((0, import_owner2.isAlive)(journal.owner) ?? Date.now() - import_node_fs.default.statSync((0, import_journal_file.journalFile)(anyProject)).mtimeMs < ABANDONED_MS) return;
-    const project = (0, import_project16.projectAt)(import_node_path.default.resolve((0, import_project16.requireRepository)(anyProject).top, journal.project));
+    if ((0, import_owner2.isAlive)(journal.owner) ?? Date.now() - node_fs_default.statSync((0, import_journal_file.journalFile)(anyProject)).mtimeMs < ABANDONED_MS) return;
+    const project = (0, import_project16.projectAt)(node_path_default.resolve((0, import_project16.requireRepository)(anyProject).top, journal.project));
     const commit = commitAfter(project, journal);
     if (commit && (0, import_hooks4.strayFiles)(project, journal.tree, commit).length === 0) {
       finish(project, journal, true);
@@ -2081,8 +2107,8 @@ function recover(session, anyProject) {
 function checkpointPass(workstreams, feature, progress, remember = () => {
 }) {
   const written = [];
-  for (const stream of workstreams.filter(({ id, archived }) => (0, import_feature5.streamsOf)(feature).includes(id) && !archived)) {
-    const file = import_node_path.default.join(stream.folder, "STATUS.md");
+  for (const stream of workstreams.filter(({ id, archived }) => (0, import_feature3.streamsOf)(feature).includes(id) && !archived)) {
+    const file = node_path_default.join(stream.folder, "STATUS.md");
     try {
       const before = (0, import_file.readMarkdown)(file)?.text ?? "";
       remember([...written, { file, before }]);
@@ -2098,8 +2124,8 @@ function undoCheckpoints(checkpoints) {
   for (const { file, before, after } of checkpoints)
     (0, import_file.editMarkdown)(file, (now) => now.text === (after ?? now.text) ? new import_markdown.Markdown(before) : now);
 }
-var z4, import_hooks4, import_message3, import_project16, import_digest4, import_errors12, import_files3, import_git16, import_json5, import_file, import_markdown, import_owner2, import_text10, import_change_list2, import_claims2, import_feature5,
-import_log5, import_receipts5, import_task_history4, import_unmerged, import_worktree_state6, import_work_in_progress5, import_journal_file, checkpointSchema, journalSchema, ABANDONED_MS;
+var z4, import_hooks4, import_message3, import_project16, import_digest4, import_errors12, import_files3, import_git16, import_json5, import_file, import_markdown, import_owner2, import_text10, import_change_list2, import_claims2, import_feature3,
+import_log5, import_receipts4, import_task_history4, import_unmerged, import_worktree_state6, import_work_in_progress5, import_journal_file, checkpointSchema, journalSchema, ABANDONED_MS;
 var init_journal = __esm({
   "cli/features/commit/journal.ts"() {
     "use strict";
@@ -2120,9 +2146,9 @@ var init_journal = __esm({
     import_text10 = __toESM(require_text());
     import_change_list2 = __toESM(require_change_list());
     import_claims2 = __toESM(require_claims());
-    import_feature5 = __toESM(require_feature());
+    import_feature3 = __toESM(require_feature());
     import_log5 = __toESM(require_log());
-    import_receipts5 = __toESM(require_receipts());
+    import_receipts4 = __toESM(require_receipts());
     import_task_history4 = __toESM(require_task_history());
     import_unmerged = __toESM(require_unmerged());
     import_worktree_state6 = __toESM(require_worktree_state());
@@ -2136,7 +2162,7 @@ var init_journal = __esm({
       owner: z4.string(),
       project: z4.string(),
       feature: z4.string(),
-      previousStatus: z4.enum(import_feature5.STATUSES),
+      previousStatus: z4.enum(import_feature3.STATUSES),
       /** Only for a list that shows claims (tick.md): its text before the pass, and a digest of its text after. */
       previousList: z4.optional(z4.object({ text: z4.string(), became: z4.string() })),
       previousReceipts: z4.record(z4.string(), z4.string()),
@@ -2173,22 +2199,22 @@ function handTicks(project, features) {
   return [...(0, import_objects.groupBy)(features, (feature) => (0, import_link2.linkOf)(feature)?.plan)].flatMap(([plan, linked]) => {
     const place = plan && (0, import_boxes2.locatePlan)(project, plan);
     if (!plan || !place) return [];
-    const boxes = new import_boxes2.PlanBoxes(plan, import_node_fs.default.readFileSync(place.file), linked);
+    const boxes = new import_boxes2.PlanBoxes(plan, node_fs_default.readFileSync(place.file), linked);
     return linked.flatMap((feature) => {
-      const rows = (0, import_feature6.isFinished)(feature) ? [] : boxes.rowsOf(feature.id);
+      const rows = (0, import_feature4.isFinished)(feature) ? [] : boxes.rowsOf(feature.id);
       const ticked = rows.filter(({ isTicked }) => isTicked);
       const awaitsAudit = ticked.length === rows.length && feature.status === "failing";
       return ticked.length > 0 ? { feature, plan, ticked, awaitsAudit } : [];
     });
   });
 }
-var import_objects, import_feature6, import_boxes2, import_link2;
+var import_objects, import_feature4, import_boxes2, import_link2;
 var init_hand_ticks = __esm({
   "cli/features/hand-ticks.ts"() {
     "use strict";
     init_node_fs();
     import_objects = __toESM(require_objects());
-    import_feature6 = __toESM(require_feature());
+    import_feature4 = __toESM(require_feature());
     import_boxes2 = __toESM(require_boxes());
     import_link2 = __toESM(require_link());
   }
@@ -2206,10 +2232,10 @@ var open_rows_exports = {};
 __export(open_rows_exports, {
   openRowsWarning: () => openRowsWarning
 });
-function openRowsWarning(project, features, tier) {
+function openRowsWarning(project, features) {
   const board = project.format !== "json" && (0, import_file2.readMarkdown)(project.list.file, project.list.name);
   if (!board) return void 0;
-  const unverified = new Set((0, import_workspace4.unverifiedIds)(project, features, tier));
+  const unverified = new Set((0, import_loaded_list4.unverifiedIds)(project, features));
   const criteria = new Set(features.flatMap(({ id, acceptance }) => unverified.has(id) ? acceptance : []));
   const open = (0, import_checklist.readRows)(board).filter(
     ({ isTicked, parent, text: text2 }) => !isTicked && parent?.isTicked && criteria.has(text2)
@@ -2217,14 +2243,14 @@ function openRowsWarning(project, features, tier) {
   if (open.length === 0) return void 0;
   return `${(0, import_text11.count)(open.length, "row is", "rows are")} open under a ticked task: ${(0, import_text11.someOf)(open.map(({ text: text2 }) => text2))}.`;
 }
-var import_checklist, import_file2, import_text11, import_workspace4;
+var import_checklist, import_file2, import_text11, import_loaded_list4;
 var init_open_rows = __esm({
   "cli/features/open-rows.ts"() {
     "use strict";
     import_checklist = __toESM(require_checklist());
     import_file2 = __toESM(require_file());
     import_text11 = __toESM(require_text());
-    import_workspace4 = __toESM(require_workspace());
+    import_loaded_list4 = __toESM(require_loaded_list());
   }
 });
 
@@ -2241,7 +2267,7 @@ function checkPlanTicks({ project, features = [] }) {
   });
 }
 function checkOpenRows({ project, features = [], config }) {
-  const message = config && openRowsWarning(project, features, config.tier);
+  const message = config && openRowsWarning(project, features);
   if (!message) return [];
   const remedy = "Untick the task, or run `foreman done --claimed`, which judges these rows too.";
   return [{ kind: "open-row", severity: "warning", path: project.list.name, message, remedy }];
@@ -2266,10 +2292,8 @@ var require_ci_tests = __commonJS({
 // cli/features/doctor/ci.ts
 function checkCiTests({ project }) {
   const checks = (0, import_errors13.ifReadable)(() => ({ ...(0, import_scan3.newlyFoundChecks)(project), ...(0, import_capabilities3.readChecks)(project) }));
-  const tests = checks ? (0, import_ci_tests.otherCiTests)(project.root, checks) : [];
-  if (tests.length === 0) return [];
-  const path = project.capabilities.name;
-  return [{ kind: "ci-tests", severity: "info", path, message: (0, import_ci_tests.describeCiTests)(tests), remedy: import_ci_tests.CI_REMEDY }];
+  const notes = checks ? (0, import_ci_tests.describeCi)((0, import_ci_tests.compareWithCi)(project.root, checks)) : [];
+  return notes.map((note2) => ({ kind: "ci-tests", severity: "info", path: project.capabilities.name, ...note2 }));
 }
 var import_ci_tests, import_capabilities3, import_scan3, import_errors13;
 var init_ci = __esm({
@@ -2282,10 +2306,17 @@ var init_ci = __esm({
   }
 });
 
+// shared:cli/features/doctor/hidden-tasks.ts
+var require_hidden_tasks = __commonJS({
+  "shared:cli/features/doctor/hidden-tasks.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/features/doctor/hidden-tasks.ts"];
+  }
+});
+
 // shared:cli/project/findings.ts
 var require_findings = __commonJS({
   "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/findings.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
   }
 });
 
@@ -2320,7 +2351,7 @@ var require_graph = __commonJS({
 // shared:cli/features/move.ts
 var require_move = __commonJS({
   "shared:cli/features/move.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/move.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/move.ts"];
   }
 });
 
@@ -2348,10 +2379,10 @@ function checkStaleList({ project }) {
   return message ? [{ kind: "stale-list", severity: "warning", path: project.list.name, message, remedy }] : [];
 }
 function checkUnfinishedDone({ session, project }) {
-  const pending = () => import_node_fs.default.existsSync((0, import_journal_file2.journalFile)(project));
+  const pending = () => node_fs_default.existsSync((0, import_journal_file2.journalFile)(project));
   if (!pending()) return [];
   const fix = async () => {
-    await (0, import_workspace5.openProject)(session);
+    await (0, import_loaded_list5.openProject)(session);
     if (pending()) throw new import_errors14.Failure("unavailable", "That `foreman done` is still running.", "Wait for it to end.");
     return "Finished or undid its record.";
   };
@@ -2372,14 +2403,14 @@ function checkDependencies({ project, features = [] }) {
 }
 function checkUnverified({ project, features = [], config }) {
   if (!config) return [];
-  const ids = (0, import_workspace5.unverifiedIds)(project, features, config.tier);
+  const ids = (0, import_loaded_list5.unverifiedIds)(project, features);
   if (ids.length === 0) return [];
   const message = `${(0, import_text13.count)(ids.length, "feature is", "features are")} marked passing without a receipt: ${(0, import_text13.someOf)(ids)}.`;
   const remedy = "Run `foreman done --claimed`.";
   return [{ kind: "claimed", severity: "warning", path: project.list.name, message, remedy }];
 }
 async function checkReceipts({ project, features }) {
-  const folder = new import_receipts6.Receipts(project);
+  const folder = new import_receipts5.Receipts(project);
   const passing = features?.filter(({ status }) => status === "passing");
   const owned = passing && new Set(passing.flatMap(({ id }) => folder.namesFor(id)));
   const findings = [];
@@ -2395,9 +2426,9 @@ async function checkReceipts({ project, features }) {
 }
 function checkCriteria({ project, features = [], config }) {
   if (project.format !== "json") return [];
-  const receipts = new import_receipts6.Receipts(project);
+  const receipts = new import_receipts5.Receipts(project);
   return features.flatMap((feature) => {
-    if (feature.status === "deprecated" || config && receipts.isVerified(feature, config.tier)) return [];
+    if (feature.status === "deprecated" || config && receipts.isVerified(feature)) return [];
     const reasons = (0, import_criteria.weakCriteria)(feature);
     if (reasons.length === 0) return [];
     const message = `${feature.id}: ${(0, import_text13.someOf)(reasons, 2)}.`;
@@ -2415,7 +2446,7 @@ function checkClaims({ session, project, features }) {
     if (features && claim.tree === (0, import_project17.treeName)(project.repository)) {
       const feature = features.find(({ id }) => id === claim.feature);
       if (!feature) return stuck("it is not in the list");
-      if ((0, import_feature7.isFinished)(feature)) {
+      if ((0, import_feature5.isFinished)(feature)) {
         return stuck(`it is ${feature.status}`, () => (0, import_move.release)(session, feature.id).then(() => "Released the claim."));
       }
     }
@@ -2427,7 +2458,7 @@ function writeMergedList(project) {
   const { file, name: name2 } = project.list;
   const source = (0, import_files4.readText)(file, name2) ?? { text: "", bom: false };
   const merged = (0, import_conflict.resolveConflict)(project, source);
-  const backup = import_node_path.default.join(project.local, `feature_list.conflict.${Date.now()}.json`);
+  const backup = node_path_default.join(project.local, `feature_list.conflict.${Date.now()}.json`);
   (0, import_files4.writeFile)(backup, source);
   (0, import_files4.writeFile)(file, merged);
   (0, import_last_good.keepLastGood)(project);
@@ -2438,8 +2469,8 @@ function writeMergedList(project) {
     `The file as it was is ${backup}.`
   ].join(" ");
 }
-var import_findings, import_project17, import_errors14, import_files4, import_git17, import_text13, import_claims3, import_criteria, import_feature7, import_conflict, import_last_good, import_graph, import_read_list4, import_receipts6, import_journal_file2,
-import_move, import_stale_list, import_workspace5, REMEDIES2, HOUR_MS, IDLE_HOURS;
+var import_findings, import_project17, import_errors14, import_files4, import_git17, import_text13, import_claims3, import_criteria, import_feature5, import_conflict, import_last_good, import_graph, import_read_list4, import_receipts5, import_journal_file2,
+import_loaded_list5, import_move, import_stale_list, REMEDIES2, HOUR_MS, IDLE_HOURS;
 var init_list = __esm({
   "cli/features/doctor/list.ts"() {
     "use strict";
@@ -2453,16 +2484,16 @@ var init_list = __esm({
     import_text13 = __toESM(require_text());
     import_claims3 = __toESM(require_claims());
     import_criteria = __toESM(require_criteria());
-    import_feature7 = __toESM(require_feature());
+    import_feature5 = __toESM(require_feature());
     import_conflict = __toESM(require_conflict());
     import_last_good = __toESM(require_last_good());
     import_graph = __toESM(require_graph());
     import_read_list4 = __toESM(require_read_list());
-    import_receipts6 = __toESM(require_receipts());
+    import_receipts5 = __toESM(require_receipts());
     import_journal_file2 = __toESM(require_journal_file());
+    import_loaded_list5 = __toESM(require_loaded_list());
     import_move = __toESM(require_move());
     import_stale_list = __toESM(require_stale_list());
-    import_workspace5 = __toESM(require_workspace());
     REMEDIES2 = {
       "duplicate-id": "Give one of them another id in the list.",
       "unknown-dependency": "Add that feature, or correct dependsOn in the list.",
@@ -2477,6 +2508,13 @@ var init_list = __esm({
 var require_config_user = __commonJS({
   "shared:cli/project/config-user.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/project/config-user.ts"];
+  }
+});
+
+// shared:cli/providers/setting-warnings.ts
+var require_setting_warnings = __commonJS({
+  "shared:cli/providers/setting-warnings.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/setting-warnings.ts"];
   }
 });
 
@@ -2501,18 +2539,18 @@ function checkSettings({ project }) {
     remedy: "Correct it or remove it. If a newer foreman wrote it, upgrade foreman."
   }));
   return [
-    ...findings(project.config.name, (0, import_agent4.projectSettingWarnings)(project, config)),
-    ...findings(user, (0, import_agent4.userSettingWarnings)(config))
+    ...findings(project.config.name, (0, import_setting_warnings.projectSettingWarnings)(project, config)),
+    ...findings(user, (0, import_setting_warnings.userSettingWarnings)(config))
   ];
 }
-var import_config4, import_config_user, import_findings2, import_agent4;
+var import_config4, import_config_user, import_findings2, import_setting_warnings;
 var init_settings2 = __esm({
   "cli/features/doctor/settings.ts"() {
     "use strict";
     import_config4 = __toESM(require_config());
     import_config_user = __toESM(require_config_user());
     import_findings2 = __toESM(require_findings());
-    import_agent4 = __toESM(require_agent());
+    import_setting_warnings = __toESM(require_setting_warnings());
   }
 });
 
@@ -2527,6 +2565,13 @@ var require_unrun = __commonJS({
 var require_ask = __commonJS({
   "shared:cli/providers/ask.ts"(exports2, module2) {
     module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
+  }
+});
+
+// shared:cli/providers/listing.ts
+var require_listing = __commonJS({
+  "shared:cli/providers/listing.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/listing.ts"];
   }
 });
 
@@ -2569,12 +2614,12 @@ function checkUnrunTests({ project, config }) {
 function checkLog({ project }) {
   if (!project.repository) return [];
   const { name: name2 } = project.log;
-  const isIgnored = (file) => (0, import_git18.tryGit)(project.root, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) !== void 0;
   const mergesByUnion = () => (0, import_git18.git)(project.root, ["check-attr", "merge", "--", name2]).endsWith(": union");
   const findings = [];
   const about = { severity: "warning", path: name2 };
-  if (isIgnored(name2)) {
-    const solution = isIgnored("ai") ? { remedy: `Remove the rule that \`git check-ignore -v ${name2}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name2));
+  if ((0, import_git18.isIgnored)(project.root, name2)) {
+    const solution = (0, import_git18.isIgnored)(project.root, "ai") ? { remedy: `Remove the rule that \`git check-ignore -v ${name2}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.log", () => !(0, import_git18.isIgnored)(project.
+    root, name2));
     findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name2}, so no clone gets it.`, ...solution });
   }
   if (!mergesByUnion()) {
@@ -2585,7 +2630,7 @@ function checkLog({ project }) {
   return findings;
 }
 function checkGenerated({ project }) {
-  if (!project.repository || !import_node_fs.default.existsSync(project.receipts.file) || (0, import_state3.isStateIgnored)(project)) return [];
+  if (!project.repository || !node_fs_default.existsSync(project.receipts.file) || (0, import_state3.isStateIgnored)(project)) return [];
   const isChosen = (file) => !(0, import_git18.git)(project.root, ["check-attr", "linguist-generated", "--", `ai/${file}`]).endsWith(": unspecified");
   return ["receipts/*.json", "progress/**/progress.log"].filter((pattern) => !isChosen(pattern)).map((pattern) => ({
     kind: "not-generated",
@@ -2618,7 +2663,7 @@ async function checkReviewers({ project, config }) {
   const findings = [];
   const agents = [...new Set(config.reviewers)].flatMap((name2) => {
     try {
-      return (0, import_agent5.resolveAgent)(name2, config.agents);
+      return (0, import_agent4.resolveAgent)(name2, config.agents);
     } catch (error) {
       findings.push({ ...(0, import_findings3.unreadable)(error, path), kind: "unknown-reviewer" });
       return [];
@@ -2631,10 +2676,12 @@ async function checkReviewers({ project, config }) {
   const others = ready.length > 0 ? ` Logged in: ${(0, import_text14.someOf)(ready)}.` : "";
   for (const { agent, state, remedy } of logins) {
     if (!remedy) continue;
-    const [kind, how] = !(0, import_agent5.locateAgent)(agent, project.root) ? ["reviewer-absent", "is not installed"] : state === "out" ? ["reviewer-logged-out", "is not logged in"] : ["reviewer-unchecked", "is installed, but only a model \
+    const [kind, how] = !(0, import_agent4.locateAgent)(agent, project.root) ? ["reviewer-absent", "is not installed"] : state === "out" ? ["reviewer-logged-out", "is not logged in"] : ["reviewer-unchecked", "is installed, but only a model \
 call could show whether it is logged in"];
     findings.push({ kind, severity: "info", path, message: `The reviewer ${agent.name} ${how}.${others}`, remedy });
   }
+  for (const { message, remedy } of (0, import_listing.reviewerSuggestions)(config, project.root))
+    findings.push({ kind: "reviewer-suggested", severity: "info", path, message, remedy });
   if (logins.every(({ state }) => state === "out")) {
     const message = "No reviewer is installed and logged in, so nothing that needs a review can pass.";
     const remedy = "Set one up, and name it with `foreman config reviewers <name>`.";
@@ -2643,7 +2690,7 @@ call could show whether it is logged in"];
   return findings;
 }
 function addRule(project, name2, rule, isApplied) {
-  const file = import_node_path.default.join(project.root, name2);
+  const file = node_path_default.join(project.root, name2);
   const append = () => {
     const { text: text2, bom } = (0, import_files5.readText)(file, name2) ?? { text: "", bom: false };
     const eol = text2.includes("\r\n") ? "\r\n" : "\n";
@@ -2657,7 +2704,7 @@ function addRule(project, name2, rule, isApplied) {
     fix: () => (0, import_project18.withProjectLock)(project, append)
   };
 }
-var import_unrun, import_verdict2, import_capabilities4, import_findings3, import_project18, import_scan4, import_state3, import_agent5, import_ask, import_errors15, import_files5, import_git18, import_text14;
+var import_unrun, import_verdict2, import_capabilities4, import_findings3, import_project18, import_scan4, import_state3, import_agent4, import_ask, import_listing, import_errors15, import_files5, import_git18, import_text14;
 var init_setup = __esm({
   "cli/features/doctor/setup.ts"() {
     "use strict";
@@ -2670,8 +2717,9 @@ var init_setup = __esm({
     import_project18 = __toESM(require_project());
     import_scan4 = __toESM(require_scan());
     import_state3 = __toESM(require_state());
-    import_agent5 = __toESM(require_agent());
+    import_agent4 = __toESM(require_agent());
     import_ask = __toESM(require_ask());
+    import_listing = __toESM(require_listing());
     import_errors15 = __toESM(require_errors());
     import_files5 = __toESM(require_files());
     import_git18 = __toESM(require_git2());
@@ -2705,7 +2753,7 @@ function readState(session, project) {
     config: (0, import_errors16.ifReadable)(() => (0, import_config5.readConfig)(project))
   };
 }
-var import_config5, import_project19, import_errors16, import_read_list5, CHECKS;
+var import_config5, import_project19, import_errors16, import_read_list5, import_hidden_tasks, CHECKS;
 var init_doctor = __esm({
   "cli/features/doctor/doctor.ts"() {
     "use strict";
@@ -2715,6 +2763,7 @@ var init_doctor = __esm({
     import_read_list5 = __toESM(require_read_list());
     init_boxes();
     init_ci();
+    import_hidden_tasks = __toESM(require_hidden_tasks());
     init_list();
     init_settings2();
     init_setup();
@@ -2735,6 +2784,7 @@ var init_doctor = __esm({
       [checkLog, "log"],
       [checkGenerated],
       [checkStaleList, "list"],
+      [import_hidden_tasks.checkHiddenTasks],
       [checkRepository],
       [checkGitVersion],
       [checkReviewers, "config"]
@@ -2770,7 +2820,7 @@ async function recordPass(session, project, pass) {
     return { receiptFile, commit: null };
   }
   session.progress("Committing");
-  const log = import_node_path.default.join(pass.commit.logFolder, "commit.log");
+  const log = node_path_default.join(pass.commit.logFolder, "commit.log");
   const rewrittenSince = (0, import_hooks5.watchHooks)(project, pass.work, journal.tree);
   const job = await runGitCommit(project, index, pass.commit, log);
   const commit = commitAfter(project, journal);
@@ -2792,7 +2842,7 @@ function tickPlan(session, project, journal) {
   });
 }
 function openJournal(session, project, { receipt, terms, work, withoutState }) {
-  if (import_node_fs.default.existsSync((0, import_journal_file3.journalFile)(project))) {
+  if (node_fs_default.existsSync((0, import_journal_file3.journalFile)(project))) {
     throw new import_errors17.Failure(
       "refused",
       "Another `done` is committing in this tree.",
@@ -2800,7 +2850,7 @@ function openJournal(session, project, { receipt, terms, work, withoutState }) {
     );
   }
   const { feature, list: list2 } = (0, import_admit4.readmit)(session, project, receipt.feature, terms);
-  const receipts = new import_receipts7.Receipts(project);
+  const receipts = new import_receipts6.Receipts(project);
   const tests = receipt.checks.map(({ command }) => command).join("; ") || void 0;
   const summary = `Completed ${feature.id}, verified by ${(0, import_message4.verifiedBy)(receipt.reviews)}`;
   const snapshot = receipt.leftOut.length > 0 ? (0, import_snapshot3.takeSnapshot)(project, work) : void 0;
@@ -2813,9 +2863,9 @@ function openJournal(session, project, { receipt, terms, work, withoutState }) {
     feature: feature.id,
     previousStatus: feature.status,
     previousReceipts: Object.fromEntries(
-      oldReceipts.map((name2) => [name2, import_node_fs.default.readFileSync(receipts.file(name2), "utf8")])
+      oldReceipts.map((name2) => [name2, node_fs_default.readFileSync(receipts.file(name2), "utf8")])
     ),
-    receipt: (0, import_receipts7.receiptName)(feature, terms.tier),
+    receipt: receipts.nameForPass(feature, terms.tier),
     logLine: (0, import_log6.newEntry)("STEP", { feature: feature.id, status: "passing", tests, summary }),
     contradicted,
     head: (0, import_git19.resolveCommit)(project.root) ?? null,
@@ -2836,8 +2886,8 @@ function contradictedBy({ feature: by, reviews }, features) {
   });
 }
 function writeState(session, project, journal, receipt, workstreams) {
-  const receipts = new import_receipts7.Receipts(project);
-  for (const name2 of Object.keys(journal.previousReceipts)) import_node_fs.default.rmSync(receipts.file(name2));
+  const receipts = new import_receipts6.Receipts(project);
+  for (const name2 of Object.keys(journal.previousReceipts)) node_fs_default.rmSync(receipts.file(name2));
   const feature = (0, import_change_list3.changeList)(
     project,
     (editor) => {
@@ -2870,7 +2920,7 @@ function writeState(session, project, journal, receipt, workstreams) {
   );
 }
 var import_snapshot3, import_hooks5, import_message4, import_stage4, import_project20, import_digest5, import_errors17, import_git19, import_json6, import_owner3, import_text15, import_branch_logs2, import_change_list3, import_format2, import_log6,
-import_receipts7, import_worktree_state7, import_admit4, import_journal_file3;
+import_receipts6, import_worktree_state7, import_admit4, import_journal_file3;
 var init_record = __esm({
   "cli/features/commit/record.ts"() {
     "use strict";
@@ -2891,7 +2941,7 @@ var init_record = __esm({
     import_change_list3 = __toESM(require_change_list());
     import_format2 = __toESM(require_format());
     import_log6 = __toESM(require_log());
-    import_receipts7 = __toESM(require_receipts());
+    import_receipts6 = __toESM(require_receipts());
     import_worktree_state7 = __toESM(require_worktree_state());
     import_admit4 = __toESM(require_admit());
     init_git_commit();
@@ -2913,17 +2963,17 @@ async function done2(session, options) {
       "The loop runs the gate when you have ended.",
       "Try it with `foreman check`, then end."
     );
-  const workspace = await (0, import_workspace6.openWorkspace)(session);
-  const { project, config } = workspace;
-  const feature = (0, import_admit5.admit)(workspace, options.id);
-  if (new import_receipts8.Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
-  (0, import_admit5.requireTreeToItself)(workspace, feature);
+  const loaded = await (0, import_loaded_list6.openList)(session);
+  const { project } = loaded;
+  const feature = (0, import_admit5.admit)(loaded, options.id);
+  if (new import_receipts7.Receipts(project).isVerified(feature)) return { kind: "already", feature };
+  (0, import_admit5.requireTreeToItself)(loaded, feature);
   if (options.commit && !(0, import_project21.worksOutsideGit)(project)) (0, import_stage5.requireAbleToCommit)(project);
   if (options.notes?.trim()) await (0, import_move2.note)(session, { id: feature.id, text: options.notes });
-  let result = await attempt(workspace, session, feature, options);
+  let result = await attempt(loaded, session, feature, options);
   if (result.kind === "rewritten") {
     session.progress(`A git hook rewrote ${(0, import_text16.someOf)(result.files)}: going once more`);
-    const again = (0, import_workspace6.loadWorkspace)(project, session);
+    const again = (0, import_loaded_list6.loadList)(project, session);
     result = await attempt(again, session, (0, import_admit5.admit)(again, feature.id), options);
   }
   if (result.kind === "rewritten") {
@@ -2945,9 +2995,9 @@ async function done2(session, options) {
   }
   return result;
 }
-async function attempt(workspace, session, feature, options) {
-  const { project, config } = workspace;
-  const judged = await judge(workspace, session, feature, options);
+async function attempt(loaded, session, feature, options) {
+  const { project, config } = loaded;
+  const judged = await judge(loaded, session, feature, options);
   const { verdict, subject } = judged;
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
   const receipt = { ...receiptFor(feature, judged, session.agent), reviewerOrder: (0, import_legacy_environment.legacyReviewers)(project) };
@@ -2979,8 +3029,8 @@ function receiptFor(feature, { terms, history, verdict }, agent) {
   const implementer = { agent: agent ?? null, vendors: history.implementers };
   return (0, import_verdict3.receiptOf)(feature, terms, verdict, { implementer, attempts: history.refusals + 1, calls: history.calls });
 }
-var import_message5, import_stage5, import_gate3, import_verdict3, import_legacy_environment, import_project21, import_state4, import_errors18, import_text16, import_log7, import_receipts8, import_task_history5, import_admit5, import_move2,
-import_workspace6;
+var import_message5, import_stage5, import_gate3, import_verdict3, import_legacy_environment, import_project21, import_state4, import_errors18, import_text16, import_log7, import_receipts7, import_task_history5, import_admit5, import_loaded_list6,
+import_move2;
 var init_done = __esm({
   "cli/features/done.ts"() {
     "use strict";
@@ -2994,13 +3044,13 @@ var init_done = __esm({
     import_errors18 = __toESM(require_errors());
     import_text16 = __toESM(require_text());
     import_log7 = __toESM(require_log());
-    import_receipts8 = __toESM(require_receipts());
+    import_receipts7 = __toESM(require_receipts());
     import_task_history5 = __toESM(require_task_history());
     import_admit5 = __toESM(require_admit());
     init_check();
     init_record();
+    import_loaded_list6 = __toESM(require_loaded_list());
     import_move2 = __toESM(require_move());
-    import_workspace6 = __toESM(require_workspace());
   }
 });
 
@@ -3010,26 +3060,34 @@ __export(done_unverified_exports, {
   doneUnverified: () => doneUnverified
 });
 async function doneUnverified(session, options) {
-  const workspace = await (0, import_workspace7.openWorkspace)(session);
-  const { project, list: list2, config } = workspace;
+  const loaded = await (0, import_loaded_list7.openList)(session);
+  const { project, list: list2 } = loaded;
   const ticked = handTicks(project, list2.features).flatMap(
     ({ feature, awaitsAudit }) => awaitsAudit ? feature.id : []
   );
-  const ids = [...(0, import_workspace7.unverifiedIds)(project, list2.features, config.tier), ...ticked];
-  const warnings = requireCleanTree(workspace, options);
+  const unjudged = list2.features.flatMap(
+    ({ id, status }) => status === "needs_review" && (0, import_task_history6.readTaskHistory)(project, id).awaitsAudit ? id : []
+  );
+  const ids = [...(0, import_loaded_list7.unverifiedIds)(project, list2.features), ...ticked, ...unjudged];
+  const warnings = requireCleanTree(loaded, options);
   const result = { verified: [], fell: [], left: [], commit: null, warnings };
-  const shared = ids.length > 0 ? (await judge(workspace, session, void 0, options)).verdict.stop : void 0;
+  const shared = ids.length > 0 ? (await judge(loaded, session, void 0, options)).verdict.stop : void 0;
   if (shared && shared.step !== "checks")
     throw new import_errors19.Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
+  result.checks = shared;
   let halted = shared;
   for (const [at, id] of ids.entries()) {
     if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
+    (0, import_task_history6.updateTaskHistory)(project, id, () => ({ awaitsAudit: true }));
     const { stop, halts } = halted ? { stop: halted, halts: true } : await runGateOn(session, id);
     if (halts) halted = stop;
     const reason = (0, import_text17.clip)(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
     else if (stop.outcome === "unverified") result.left.push({ id, reason: `${reason} ${stop.remedy}` });
-    else result.fell.push(markRefused(session, project, id, reason));
+    else {
+      if (!shared) (0, import_task_history6.updateTaskHistory)(project, id, () => ({ awaitsAudit: void 0 }));
+      result.fell.push(markRefused(session, project, id, reason));
+    }
   }
   if (options.commit)
     result.commit = await commitState(project, "check the unverified features", options.message) ?? null;
@@ -3090,7 +3148,7 @@ function markRefused({ isImplementer }, project, id, reason) {
   });
   return { id, reason };
 }
-var import_stage6, import_verdict4, import_project22, import_errors19, import_text17, import_change_list4, import_log8, import_work_in_progress6, import_workspace7;
+var import_stage6, import_verdict4, import_project22, import_errors19, import_text17, import_change_list4, import_log8, import_task_history6, import_loaded_list7, import_work_in_progress6;
 var init_done_unverified = __esm({
   "cli/features/done-unverified.ts"() {
     "use strict";
@@ -3101,19 +3159,20 @@ var init_done_unverified = __esm({
     import_text17 = __toESM(require_text());
     import_change_list4 = __toESM(require_change_list());
     import_log8 = __toESM(require_log());
+    import_task_history6 = __toESM(require_task_history());
     init_check();
     init_state_commit();
     init_done();
     init_hand_ticks();
+    import_loaded_list7 = __toESM(require_loaded_list());
     import_work_in_progress6 = __toESM(require_work_in_progress());
-    import_workspace7 = __toESM(require_workspace());
   }
 });
 
 // shared:cli/features/tier-warnings.ts
 var require_tier_warnings = __commonJS({
   "shared:cli/features/tier-warnings.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/tier-warnings.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/tier-warnings.ts"];
   }
 });
 
@@ -3121,15 +3180,16 @@ var require_tier_warnings = __commonJS({
 var edit_list_exports = {};
 __export(edit_list_exports, {
   add: () => add,
-  edit: () => edit
+  edit: () => edit,
+  warningsOnTier: () => warningsOnTier
 });
 async function add(session, options) {
-  const fault = (0, import_feature8.idFault)(options.id);
+  const fault = (0, import_feature6.idFault)(options.id);
   if (fault) throw new import_errors20.Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
   const description = requireText(options.description, "description");
   const criteria = criteriaFrom(options);
   const warnings = criteria.length > 0 ? (0, import_criteria2.weakCriteria)({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`) : ["The feature has no criteria, so its description is used as the only one."];
-  const project = await (0, import_workspace8.openProject)(options.stream === void 0 ? session : (0, import_workspace8.atFeatureList)(session));
+  const project = await (0, import_loaded_list8.openProject)(options.stream === void 0 ? session : (0, import_loaded_list8.atFeatureList)(session));
   const config = (0, import_config6.readConfig)(project);
   const feature = changeAndLog(project, session, "add", (editor) => {
     const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
@@ -3159,7 +3219,7 @@ async function add(session, options) {
 }
 function warningsOnTier(project, config, feature) {
   const checks = (0, import_errors20.unlessFailure)(() => (0, import_capabilities5.readChecks)(project)) ?? {};
-  const isClaimed = (0, import_task_history6.readTaskHistory)(project, feature.id).terms !== void 0;
+  const isClaimed = (0, import_task_history7.readTaskHistory)(project, feature.id).terms !== void 0;
   return (0, import_tier_warnings.tierWarnings)(project, feature.id, (0, import_terms4.termsOf)(feature, { config, checks, tdd: "disabled" }), isClaimed);
 }
 async function edit(session, { id, ...options }) {
@@ -3167,7 +3227,7 @@ async function edit(session, { id, ...options }) {
     throw new import_errors20.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   }
   const warnings = [];
-  const project = await (0, import_workspace8.openProject)(options.stream === void 0 ? session : (0, import_workspace8.atFeatureList)(session));
+  const project = await (0, import_loaded_list8.openProject)(options.stream === void 0 ? session : (0, import_loaded_list8.atFeatureList)(session));
   const config = (0, import_config6.readConfig)(project);
   let needsVerifying = false;
   const feature = changeAndLog(project, session, "edit", (editor) => {
@@ -3186,10 +3246,11 @@ async function edit(session, { id, ...options }) {
       tags: addAndDrop(tagsFrom(before.tags, options), [], options.dropTag),
       version: before.version + Number(criteriaChanged)
     });
-    const [oldTier, tier] = [(0, import_feature8.tierOf)(before, config.tier), (0, import_feature8.tierOf)(after, config.tier)];
-    needsVerifying = after.status === "passing" && (criteriaChanged || tier !== oldTier) && !new import_receipts9.Receipts(project).isVerified(after, config.tier);
+    const [oldTier, tier] = [(0, import_feature6.tierOf)(before, config.tier), (0, import_feature6.tierOf)(after, config.tier)];
+    const receipts = new import_receipts8.Receipts(project);
+    needsVerifying = after.status === "passing" && (criteriaChanged || tier !== oldTier || receipts.isVerified(before)) && !receipts.isVerified(after);
     if (needsVerifying) warnings.push(describeUnverified(after, tier));
-    const fixed = (0, import_task_history6.readTaskHistory)(project, id).terms;
+    const fixed = (0, import_task_history7.readTaskHistory)(project, id).terms;
     const loosened = fixed && (before.acceptance.some((text2) => !acceptance.includes(text2)) || tier !== oldTier && (0, import_tiers2.strictest)([tier, fixed.tier]) !== tier || (0, import_kinds2.kindOf)(after) !== (0, import_kinds2.kindOf)(
     before) && (0, import_kinds2.asksLess)((0, import_kinds2.kindOf)(after), fixed.kind));
     if (loosened)
@@ -3198,8 +3259,8 @@ async function edit(session, { id, ...options }) {
   });
   if (options.tier) {
     const tier = options.tier;
-    if ((0, import_task_history6.readTaskHistory)(project, id).terms)
-      (0, import_task_history6.updateTaskHistory)(project, id, ({ terms }) => ({
+    if ((0, import_task_history7.readTaskHistory)(project, id).terms)
+      (0, import_task_history7.updateTaskHistory)(project, id, ({ terms }) => ({
         terms: terms && { ...terms, tier: (0, import_tiers2.strictest)([terms.tier, tier]) }
       }));
     warnings.push(...warningsOnTier(project, config, feature));
@@ -3207,7 +3268,7 @@ async function edit(session, { id, ...options }) {
   return { feature, warnings, ...needsVerifying && { needsVerifying } };
 }
 function describeUnverified({ id, acceptance }, tier) {
-  const needsCommand = tier === "light" && !acceptance.some(import_feature8.commandOf);
+  const needsCommand = tier === "light" && !acceptance.some(import_feature6.commandOf);
   return [
     `A receipt is valid only for its own criteria and tier, so ${id} is now unverified, and \`foreman verify\` fails until it passes again.`,
     needsCommand && "If its code needs no change, the light tier needs a criterion to run: add one with --run."
@@ -3254,17 +3315,17 @@ function addAndDrop(present, added = [], dropped = []) {
 }
 function criteriaFrom({ accept = [], run = [] }) {
   const prose = accept.map((text2) => requireText(text2, "criterion"));
-  const invalid = prose.find((text2) => /^run:/i.test(text2) && !(0, import_feature8.commandOf)(text2));
+  const invalid = prose.find((text2) => /^run:/i.test(text2) && !(0, import_feature6.commandOf)(text2));
   if (invalid) {
     throw new import_errors20.Failure("invalid", `"${invalid}" looks like a command, but would never be run.`, "Give it with --run.");
   }
-  return addAndDrop([], [...prose, ...run.map((command) => (0, import_feature8.runCriterion)(requireText(command, "command")))]);
+  return addAndDrop([], [...prose, ...run.map((command) => (0, import_feature6.runCriterion)(requireText(command, "command")))]);
 }
 function tagsFrom(present, { tag = [], tier, kind, stream }) {
   const invalid = tag.find((text2) => /^tier:/i.test(text2) && !import_tiers2.TIERS.some((known) => text2 === `tier:${known}`));
   if (invalid) throw new import_errors20.Failure("invalid", `"${invalid}" names no tier.`, `Give --tier one of ${import_tiers2.TIERS.join(", ")}.`);
-  const tags = addAndDrop(present, stream === void 0 ? tag : [...tag, (0, import_feature8.streamTag)(stream)]);
-  return (0, import_kinds2.withKind)(tier ? (0, import_feature8.withTier)(tags, tier) : tags, kind);
+  const tags = addAndDrop(present, stream === void 0 ? tag : [...tag, (0, import_feature6.streamTag)(stream)]);
+  return (0, import_kinds2.withKind)(tier ? (0, import_feature6.withTier)(tags, tier) : tags, kind);
 }
 function requireText(text2, what) {
   if (text2.trim()) return text2.trim();
@@ -3279,8 +3340,8 @@ function requireValidGraph(editor, id) {
   const remedy = problem.kind === "cycle" ? "Drop one of those dependencies." : near ? `Did you mean ${(0, import_text18.shellWord)(near)}?` : "Add that feature first.";
   throw new import_errors20.Failure("invalid", `Not changed: ${problem.message}.`, remedy);
 }
-var import_terms4, import_capabilities5, import_config6, import_project23, import_tiers2, import_errors20, import_text18, import_change_list5, import_criteria2, import_feature8, import_graph2, import_kinds2, import_log9, import_receipts9, import_task_history6,
-import_tier_warnings, import_workspace8;
+var import_terms4, import_capabilities5, import_config6, import_project23, import_tiers2, import_errors20, import_text18, import_change_list5, import_criteria2, import_feature6, import_graph2, import_kinds2, import_log9, import_receipts8, import_task_history7,
+import_loaded_list8, import_tier_warnings;
 var init_edit_list = __esm({
   "cli/features/edit-list.ts"() {
     "use strict";
@@ -3293,21 +3354,21 @@ var init_edit_list = __esm({
     import_text18 = __toESM(require_text());
     import_change_list5 = __toESM(require_change_list());
     import_criteria2 = __toESM(require_criteria());
-    import_feature8 = __toESM(require_feature());
+    import_feature6 = __toESM(require_feature());
     import_graph2 = __toESM(require_graph());
     import_kinds2 = __toESM(require_kinds());
     import_log9 = __toESM(require_log());
-    import_receipts9 = __toESM(require_receipts());
-    import_task_history6 = __toESM(require_task_history());
+    import_receipts8 = __toESM(require_receipts());
+    import_task_history7 = __toESM(require_task_history());
+    import_loaded_list8 = __toESM(require_loaded_list());
     import_tier_warnings = __toESM(require_tier_warnings());
-    import_workspace8 = __toESM(require_workspace());
   }
 });
 
 // shared:cli/gate/change/base.ts
 var require_base = __commonJS({
   "shared:cli/gate/change/base.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/base.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/base.ts"];
   }
 });
 
@@ -3345,12 +3406,12 @@ function guardWorkingTree(project, session, base) {
   const { prefix } = project;
   const claim = new import_claims4.Claims(project, session).mine();
   const work = claim && (0, import_work_in_progress7.workToJudge)(project, claim.feature);
-  const { from, snapshot } = leavingNoFolder(import_node_path.default.join(repository.gitDir, "foreman"), () => ({
+  const { from, snapshot } = leavingNoFolder(node_path_default.join(repository.gitDir, "foreman"), () => ({
     from: base ? forkPoint(repository, base, (0, import_git20.resolveCommit)(repository.top) ?? base) : (0, import_base.findBase)(repository, work).tree,
     snapshot: (0, import_snapshot4.takeSnapshot)(project, void 0, { withHidden: true })
   }));
   const change = changeBetween(project, from, snapshot.tree);
-  const history = claim && (0, import_task_history7.readTaskHistory)(project, claim.feature);
+  const history = claim && (0, import_task_history8.readTaskHistory)(project, claim.feature);
   const fixed = history?.terms;
   const { exemptions, reviewers } = !base && fixed || guardTerms(configAt(project, base ?? from));
   const isExempt = (0, import_picomatch.default)(
@@ -3358,13 +3419,13 @@ function guardWorkingTree(project, session, base) {
     { dot: true }
   );
   const hidden = (0, import_hidden_source.hiddenSource)(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
-  const workspace = claim || listAt(project, from) || holdsList(project) ? (0, import_workspace9.loadWorkspace)(project, session) : void 0;
-  const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
-  const terms = workspace && feature && (0, import_terms5.termsOf)(feature, (0, import_terms5.settingsOf)(workspace));
+  const loaded = claim || listAt(project, from) || holdsList(project) ? (0, import_loaded_list9.loadList)(project, session) : void 0;
+  const feature = loaded?.list.features.find(({ id }) => id === claim?.feature);
+  const terms = loaded && feature && (0, import_terms5.termsOf)(feature, (0, import_terms5.settingsOf)(loaded));
   const standIns = history && terms && (0, import_stand_ins2.mayStandIn)(project, history, terms, work) && { reviewers: terms.reviewers };
   const findings = [
     ...fixed && terms ? (0, import_terms5.changedTerms)({ ...(0, import_terms5.extendTerms)(fixed, terms), ...standIns }, terms, project.list.name) : [],
-    ...workspace ? (0, import_backlog2.listFindingsOf)(workspace, base ? void 0 : work, change) : [],
+    ...loaded ? (0, import_backlog2.listFindingsOf)(loaded, base ? void 0 : work, change) : [],
     ...(0, import_guard2.guard)({ change, prefix, exemptions, reviewers }),
     ...hidden.filter((finding) => !isExempt(finding.path))
   ];
@@ -3374,15 +3435,15 @@ function holdsList(project) {
   return (0, import_errors21.succeeds)(() => (0, import_read_list6.readList)(project));
 }
 function leavingNoFolder(folder, step) {
-  const existed = import_node_fs.default.existsSync(folder);
+  const existed = node_fs_default.existsSync(folder);
   try {
     return step();
   } finally {
-    if (!existed && import_node_fs.default.existsSync(folder) && (0, import_files6.listFolder)(folder).length === 0) import_node_fs.default.rmdirSync(folder);
+    if (!existed && node_fs_default.existsSync(folder) && (0, import_files6.listFolder)(folder).length === 0) node_fs_default.rmdirSync(folder);
   }
 }
-var import_picomatch, import_base, import_snapshot4, import_guard2, import_hidden_source, import_stand_ins2, import_backlog2, import_terms5, import_project24, import_errors21, import_files6, import_git20, import_claims4, import_read_list6, import_task_history7,
-import_work_in_progress7, import_workspace9;
+var import_picomatch, import_base, import_snapshot4, import_guard2, import_hidden_source, import_stand_ins2, import_backlog2, import_terms5, import_project24, import_errors21, import_files6, import_git20, import_claims4, import_read_list6, import_task_history8,
+import_loaded_list9, import_work_in_progress7;
 var init_guard = __esm({
   "cli/features/guard.ts"() {
     "use strict";
@@ -3402,10 +3463,10 @@ var init_guard = __esm({
     import_git20 = __toESM(require_git2());
     import_claims4 = __toESM(require_claims());
     import_read_list6 = __toESM(require_read_list());
-    import_task_history7 = __toESM(require_task_history());
+    import_task_history8 = __toESM(require_task_history());
+    import_loaded_list9 = __toESM(require_loaded_list());
     init_commits();
     import_work_in_progress7 = __toESM(require_work_in_progress());
-    import_workspace9 = __toESM(require_workspace());
   }
 });
 
@@ -3415,10 +3476,10 @@ __export(impact_exports, {
   impact: () => impact
 });
 async function impact(session, options) {
-  const { project, list: list2, claims } = await (0, import_workspace10.openWorkspace)(session);
+  const { project, list: list2, claims } = await (0, import_loaded_list10.openList)(session);
   const { features } = list2;
-  const { id } = (0, import_feature9.requireFeature)(features, options.id);
-  const receipts = new import_receipts10.Receipts(project);
+  const { id } = (0, import_feature7.requireFeature)(features, options.id);
+  const receipts = new import_receipts9.Receipts(project);
   const isInProgressHere = claims.inThisTree().some((claim) => claim.project === project.prefix && claim.feature === id);
   const own = /* @__PURE__ */ new Set([...await receiptFiles(receipts, id), ...isInProgressHere ? changedFiles(project, id) : []]);
   for (const file of (0, import_state5.setupFiles)(project)) own.delete(file);
@@ -3452,7 +3513,7 @@ function changedFiles(project, id) {
   const { files } = changeBetween(project, base.tree, (0, import_snapshot5.takeSnapshot)(project, work).tree);
   return files.flatMap(({ before, path }) => [path, before?.path ?? path]);
 }
-var import_base2, import_snapshot5, import_project25, import_state5, import_text19, import_feature9, import_graph3, import_receipts10, import_move3, import_work_in_progress8, import_workspace10;
+var import_base2, import_snapshot5, import_project25, import_state5, import_text19, import_feature7, import_graph3, import_receipts9, import_loaded_list10, import_move3, import_work_in_progress8;
 var init_impact = __esm({
   "cli/features/impact.ts"() {
     "use strict";
@@ -3461,13 +3522,13 @@ var init_impact = __esm({
     import_project25 = __toESM(require_project());
     import_state5 = __toESM(require_state());
     import_text19 = __toESM(require_text());
-    import_feature9 = __toESM(require_feature());
+    import_feature7 = __toESM(require_feature());
     import_graph3 = __toESM(require_graph());
-    import_receipts10 = __toESM(require_receipts());
+    import_receipts9 = __toESM(require_receipts());
+    import_loaded_list10 = __toESM(require_loaded_list());
     import_move3 = __toESM(require_move());
     init_commits();
     import_work_in_progress8 = __toESM(require_work_in_progress());
-    import_workspace10 = __toESM(require_workspace());
   }
 });
 
@@ -3507,10 +3568,10 @@ function summaryMarkdown(summary) {
   ].filter(Boolean);
   const adhoc = entries.filter(({ isAdhoc }) => isAdhoc).length;
   const totals = [
-    (0, import_text20.count)(entries.length - adhoc, "verified feature"),
-    (0, import_text20.count)(adhoc, "ad hoc commit"),
+    entries.length > adhoc && (0, import_text20.count)(entries.length - adhoc, "verified feature"),
+    adhoc > 0 && (0, import_text20.count)(adhoc, "verified commit"),
     (0, import_text20.count)(files, "changed file")
-  ];
+  ].filter(Boolean);
   const blocks = [
     "## Read this first",
     ...attention.length > 0 ? attention : ["Nothing was waived or lowered, and no reviewer left a concern."],
@@ -3588,7 +3649,7 @@ var require_guard2 = __commonJS({
 // shared:cli/gate/guard/secrets.ts
 var require_secrets2 = __commonJS({
   "shared:cli/gate/guard/secrets.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/guard/secrets.ts"];
+    module2.exports = require("./core-board.cjs")["cli/gate/guard/secrets.ts"];
   }
 });
 
@@ -3678,7 +3739,9 @@ function guardRange(project, ref, present, strict, tip = "HEAD") {
     const explainable = isBlock(finding) && !import_secrets3.NEVER_COMMITTED.includes(kind);
     return { kind, severity, path, line, message, details, explanations: explainable ? explain(finding) : [] };
   });
-  const binding = strict || (0, import_change2.differences)(repository, from, head).some(({ path }) => path.startsWith(`${project.prefix}ai/`));
+  const inherited = settingsFiles(project);
+  const isSetting = (file) => file.startsWith(`${project.prefix}ai/`) || inherited.includes(file);
+  const binding = strict || (0, import_change2.differences)(repository, from, head).some(({ path }) => isSetting(path));
   const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
   const uncommitted = (0, import_git21.gitList)(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map(
     (entry) => entry.slice(3)
@@ -3688,31 +3751,58 @@ function guardRange(project, ref, present, strict, tip = "HEAD") {
     report,
     change,
     faults: binding ? open.map(faultOf) : [],
-    settings: settingsToVerifyWith(project, report, open, present)
+    baseConfig: config,
+    ...settingsToVerifyWith(project, report, open, config, present)
   };
 }
 function isBlock({ severity }) {
   return severity === "block";
 }
-function settingsToVerifyWith(project, { base, from, head }, open, present) {
-  const config = configAt(project, base);
+function settingsToVerifyWith(project, { base, from, head }, open, baseConfig, present) {
   const { tier, knownFailures, allowUnrunTests } = present.config;
-  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
-  const isExplained = (file) => listAt(project, from) !== void 0 && !open.some(({ path }) => path === project.prefix + file);
-  const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
-  const isTierChangeExplained = tierFrom !== tierHead && isExplained(project.config.name);
-  const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
-  const corrected = isExplained(project.capabilities.name) ? import_capabilities6.CHECK_NAMES.filter((name2) => ofFrom[name2] !== void 0 && ofFrom[name2] !== ofHead[name2]) : [];
-  const configForKnownFailures = isExplained(project.config.name) ? configAt(project, head) : config;
-  return {
-    config: {
-      ...config,
-      tier: (0, import_tiers3.strictest)([isTierChangeExplained ? tierHead : config.tier, tier]),
-      knownFailures: configForKnownFailures.knownFailures,
-      allowUnrunTests: configForKnownFailures.allowUnrunTests
-    },
-    checks: (0, import_capabilities6.collectChecks)((name2) => corrected.includes(name2) ? ofHead[name2] : ofBase[name2] ?? present.checks[name2])
+  const ownTier = (0, import_config7.ownTierOf)((0, import_config7.readProjectLayer)(project));
+  if (!listAt(project, base))
+    return { settings: { ...present, config: { ...baseConfig, tier, knownFailures, allowUnrunTests } }, ownTier };
+  const hadList = listAt(project, from) !== void 0;
+  const isExplained = (files) => hadList && !open.some(({ path }) => files.includes(path));
+  const isConfigExplained = isExplained(settingsFiles(project));
+  const accepted = (ofBase2, ofFrom2, ofHead2) => isConfigExplained && ofFrom2 !== ofHead2 ? ofHead2 : ofBase2;
+  const [fromConfig, headConfig] = [configAt(project, from), configAt(project, head)];
+  const excuses = isConfigExplained ? headConfig : baseConfig;
+  const config = {
+    ...baseConfig,
+    tier: (0, import_tiers3.strictest)([accepted(baseConfig.tier, fromConfig.tier, headConfig.tier), tier]),
+    knownFailures: excuses.knownFailures,
+    allowUnrunTests: excuses.allowUnrunTests
   };
+  const ownTiers = [accepted(ownTierAt(project, base), ownTierAt(project, from), ownTierAt(project, head)), ownTier];
+  const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
+  const corrected = isExplained([project.prefix + project.capabilities.name]) ? import_capabilities6.CHECK_NAMES.filter((name2) => ofFrom[name2] !== void 0 && ofFrom[name2] !== ofHead[name2]) : [];
+  const checks = (0, import_capabilities6.collectChecks)(
+    (name2) => corrected.includes(name2) ? ofHead[name2] : ofBase[name2] ?? present.checks[name2]
+  );
+  return {
+    settings: { config, checks },
+    ownTier: ownTiers.some(Boolean) ? (0, import_tiers3.strictest)(ownTiers.map((each) => each ?? import_tiers3.DEFAULT_TIER)) : void 0
+  };
+}
+function passesBelowRootTier(project, { report, settings }, passing, receipts) {
+  const roots = (0, import_config_root3.rootFilesOf)(project);
+  if (roots.length === 0) return [];
+  const changed = new Set((0, import_change2.differences)((0, import_project26.requireRepository)(project), report.from, report.head).map(({ path }) => path));
+  return passing.flatMap((feature) => {
+    const found = receipts.find(feature);
+    if (!found || !changed.has(`${project.prefix}${project.receipts.name}/${found.name}`)) return [];
+    if (found.tier === import_tiers3.DEFAULT_TIER && !roots.some(({ inRepository }) => inRepository)) return [];
+    const wanted = (0, import_feature8.tierOf)(feature, settings.config.tier);
+    if ((0, import_tiers3.strictest)([found.tier, wanted]) === found.tier) return [];
+    return {
+      kind: "criteria-changed",
+      features: [feature.id],
+      message: `${feature.id} passed on the ${found.tier} tier, but the inherited tier is ${wanted}`,
+      remedy: "Run `foreman reopen <id>` and `foreman done <id>`."
+    };
+  });
 }
 function faultOf(finding) {
   const remedy = import_secrets3.NEVER_COMMITTED.includes(finding.kind) ? "Remove that content from these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first." : "Undo that change. If the change is right\
@@ -3742,7 +3832,21 @@ function weakenedTerms(project, from, to) {
       feature: old.id
     }));
   });
-  return [...ofSettings, ...ofFeatures].map((finding) => ({ ...finding, path: project.prefix + finding.path }));
+  const settingsFile = ofSettings.length > 0 ? changedSettingsFile(project, from, to) : void 0;
+  return [...ofSettings, ...ofFeatures].map((finding) => ({
+    ...finding,
+    path: finding.path === project.config.name && settingsFile || project.prefix + finding.path
+  }));
+}
+function settingsFiles(project) {
+  return [
+    project.prefix + project.config.name,
+    ...(0, import_config_root3.rootFilesOf)(project).flatMap(({ inRepository }) => inRepository ?? [])
+  ];
+}
+function changedSettingsFile(project, from, to) {
+  const changed = (0, import_change2.differences)((0, import_project26.requireRepository)(project), from, to).map(({ path }) => path);
+  return settingsFiles(project).find((file) => changed.includes(file));
 }
 function weakenings(fixed, now) {
   const lesser = {
@@ -3757,7 +3861,7 @@ function weakenings(fixed, now) {
     gateMessage: finding.message
   }));
 }
-var import_change2, import_secrets3, import_guard3, import_terms6, import_capabilities6, import_project26, import_tiers3, import_git21;
+var import_change2, import_secrets3, import_guard3, import_terms6, import_capabilities6, import_config7, import_config_root3, import_project26, import_tiers3, import_git21, import_feature8;
 var init_range = __esm({
   "cli/features/verify/range.ts"() {
     "use strict";
@@ -3766,9 +3870,12 @@ var init_range = __esm({
     import_guard3 = __toESM(require_guard2());
     import_terms6 = __toESM(require_terms());
     import_capabilities6 = __toESM(require_capabilities());
+    import_config7 = __toESM(require_config());
+    import_config_root3 = __toESM(require_config_root());
     import_project26 = __toESM(require_project());
     import_tiers3 = __toESM(require_tiers());
     import_git21 = __toESM(require_git2());
+    import_feature8 = __toESM(require_feature());
     init_commits();
     init_explanations();
     init_match();
@@ -3812,7 +3919,7 @@ function adhocEntry({ id: commit, at, subject, message }, usualTier) {
   const reviewers = [...new Set(values("Verified-by"))].filter((name2) => name2 !== (0, import_message6.verifiedBy)([])).join(", ") || null;
   const stated = values("Foreman-Criterion");
   const criteria = (stated.length > 0 ? stated : [subject]).map((text2) => {
-    const judgedBy = (0, import_feature10.commandOf)(text2) ? "command" : reviewers ? "reviewer" : "unjudged";
+    const judgedBy = (0, import_feature9.commandOf)(text2) ? "command" : reviewers ? "reviewer" : "unjudged";
     return { text: text2, judgedBy, reason: "", evidence: [] };
   });
   const why = values("Foreman-Explain").join(" ");
@@ -3859,7 +3966,7 @@ function allowances(receipt) {
     redProof?.result === "green" && "Its new tests pass without the change."
   ].flatMap((line) => line || []);
 }
-var import_message6, import_guard4, import_verdict5, import_tiers4, import_text21, import_feature10;
+var import_message6, import_guard4, import_verdict5, import_tiers4, import_text21, import_feature9;
 var init_entries = __esm({
   "cli/features/summary/entries.ts"() {
     "use strict";
@@ -3868,7 +3975,7 @@ var init_entries = __esm({
     import_verdict5 = __toESM(require_verdict());
     import_tiers4 = __toESM(require_tiers());
     import_text21 = __toESM(require_text());
-    import_feature10 = __toESM(require_feature());
+    import_feature9 = __toESM(require_feature());
     init_trailers();
     init_receipts();
   }
@@ -3881,12 +3988,12 @@ __export(summary_exports, {
   summaryOf: () => summaryOf
 });
 async function branchSummary(project, base, tip = "HEAD") {
-  const present = { config: (0, import_config7.readConfig)(project), checks: (0, import_capabilities7.readChecks)(project) };
+  const present = { config: (0, import_config8.readConfig)(project), checks: (0, import_capabilities7.readChecks)(project) };
   return summaryOf(project, guardRange(project, base, present, false, tip));
 }
-function summaryOf(project, { report, change }) {
-  const { base, from, head, findings } = report;
-  const usualTier = configAt(project, base).tier;
+function summaryOf(project, { report, change, baseConfig }) {
+  const { from, head, findings } = report;
+  const usualTier = baseConfig.tier;
   const old = new Set(receiptsAt(project, from).map(identityOf));
   const receipts = receiptsAt(project, head).filter((receipt) => !old.has(identityOf(receipt)));
   const commits = commitsIn(project, from, head);
@@ -3927,18 +4034,17 @@ function commitsIn(project, from, head) {
     return { id, at, subject: lines[0] ?? "", message: lines.join("\n") };
   });
 }
-var import_guard5, import_capabilities7, import_config7, import_project27, import_git22, import_secrets4;
+var import_guard5, import_capabilities7, import_config8, import_project27, import_git22, import_secrets4;
 var init_summary = __esm({
   "cli/features/summary/summary.ts"() {
     "use strict";
     import_guard5 = __toESM(require_guard2());
     import_capabilities7 = __toESM(require_capabilities());
-    import_config7 = __toESM(require_config());
+    import_config8 = __toESM(require_config());
     import_project27 = __toESM(require_project());
     import_git22 = __toESM(require_git2());
     import_secrets4 = __toESM(require_secrets());
     init_trailers();
-    init_commits();
     init_explanations();
     init_range();
     init_entries();
@@ -4164,10 +4270,10 @@ __export(done_exports2, {
 });
 async function doneAndPropose(session, options) {
   if (session.isImplementer) return doneOrAttach(session, options);
-  const workspace = await (0, import_workspace11.openWorkspace)(session);
-  const { project, list: list2, claims } = workspace;
-  const id = options.id ?? claims.mine()?.feature ?? lastPassed(workspace)?.id;
-  const feature = id === void 0 ? void 0 : (0, import_feature11.requireFeature)(list2.features, id);
+  const loaded = await (0, import_loaded_list11.openList)(session);
+  const { project, list: list2, claims } = loaded;
+  const id = options.id ?? claims.mine()?.feature ?? lastPassed(loaded)?.id;
+  const feature = id === void 0 ? void 0 : (0, import_feature10.requireFeature)(list2.features, id);
   const elsewhere = feature && (0, import_unmerged2.awaitingMerge)(project, [feature]).get(feature.id);
   if (elsewhere && (0, import_git25.resolveCommit)(project.root, `refs/heads/${elsewhere}`) && claims.mine()?.feature !== id)
     return { kind: "already", feature, proposed: await propose(session, project, { branch: elsewhere, feature }) };
@@ -4226,7 +4332,7 @@ async function propose(session, project, proposal) {
     return { pullRequest: null, error: error.message, code: "unavailable", remedy: error.remedy };
   }
 }
-var import_project29, import_errors24, import_git25, import_text26, import_branches2, import_feature11, import_unmerged2, import_worktree_state8, import_trunk3, import_workspace11;
+var import_project29, import_errors24, import_git25, import_text26, import_branches2, import_feature10, import_unmerged2, import_worktree_state8, import_trunk3, import_loaded_list11;
 var init_done2 = __esm({
   "cli/features/pulls/done.ts"() {
     "use strict";
@@ -4235,111 +4341,14 @@ var init_done2 = __esm({
     import_git25 = __toESM(require_git2());
     import_text26 = __toESM(require_text());
     import_branches2 = __toESM(require_branches());
-    import_feature11 = __toESM(require_feature());
+    import_feature10 = __toESM(require_feature());
     import_unmerged2 = __toESM(require_unmerged());
     import_worktree_state8 = __toESM(require_worktree_state());
     init_adhoc();
     init_attach();
     import_trunk3 = __toESM(require_trunk());
-    import_workspace11 = __toESM(require_workspace());
+    import_loaded_list11 = __toESM(require_loaded_list());
     init_pull_request();
-  }
-});
-
-// shared:cli/features/look.ts
-var require_look = __commonJS({
-  "shared:cli/features/look.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/look.ts"];
-  }
-});
-
-// cli/features/report.ts
-var report_exports = {};
-__export(report_exports, {
-  reportPart: () => reportPart
-});
-async function reportPart(_root, session, tryRead) {
-  const workspace = await (0, import_workspace12.openWorkspace)(session);
-  const { project, list: list2, claims } = workspace;
-  const receipts = new import_receipts12.Receipts(project);
-  const log = await tryRead(() => (0, import_log10.recentEntries)(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
-  const latest = new Map(log.filter(({ action }) => action !== "note").map((entry) => [entry.feature, entry]));
-  const holders = new Map(claims.all().map((claim) => [claim.feature, (0, import_claims5.describeHolder)(claim)]));
-  const backlog = { goal: list2.metadata.projectGoal, items: [], needs: [], log };
-  for (const view of list2.features.map((0, import_look.viewer)(workspace, receipts))) {
-    const { id, description, acceptance, dependsOn, tags, notes, tier } = view;
-    const holder = (0, import_feature12.isOpen)(view) ? holders.get(id) ?? view.claimedBy ?? null : null;
-    const history = (0, import_feature12.isFinished)(view) ? void 0 : await tryRead(() => (0, import_task_history8.readTaskHistory)(project, id));
-    const item = {
-      ...{ id, description, acceptance, dependsOn, tags, notes, tier, holder },
-      state: stateOf(view, holder, history),
-      refusal: history?.lastRefusal?.reasons ?? [],
-      receipt: view.verified && await tryRead(() => receipts.read((0, import_receipts12.receiptName)(view, tier))) || null,
-      evidenceBase: project.repository?.commonDir ?? project.root
-    };
-    backlog.items.push(item);
-    const need = needOf(view, item.state, latest.get(id));
-    if (need) backlog.needs.push({ kind: item.state, id, ...need });
-  }
-  return { ...backlog, needs: [...backlog.needs, ...unverifiedNeed(backlog.items)] };
-}
-function unverifiedNeed(items) {
-  const ids = items.flatMap(({ id, state }) => state === "claimed" ? id : []);
-  if (ids.length === 0) return [];
-  const detail = `${(0, import_text27.count)(ids.length, "feature is", "features are")} marked passing with no receipt: ${(0, import_text27.someOf)(ids)}.`;
-  return [{ kind: "claimed", id: null, detail, advice: null, command: "foreman done --claimed" }];
-}
-function stateOf(view, holder, history) {
-  const status = (0, import_feature12.detailedStatusOf)(view);
-  if (view.awaitingMerge) return "merge";
-  if (history?.awaitsApproval && (holder || status === "blocked")) return "approval";
-  if (holder) return "working";
-  return status === "needs_review" || status === "failing" || status === "deprecated" ? STATE_OF[status] : status;
-}
-function needOf(view, state, latest) {
-  const run = (verb) => `foreman ${verb} ${(0, import_text27.shellWord)(view.id)}`;
-  switch (state) {
-    case "failed":
-    case "blocked":
-      return { detail: causeOf(view), advice: "Once the cause is gone:", command: run("reopen") };
-    case "approval":
-      return view.status === "blocked" ? { detail: causeOf(view), advice: "Reopen it, restore its work, then approve:", command: run("reopen") } : {
-        detail: "It needs a person's approval.",
-        advice: "Read the change, then:",
-        command: run("approve")
-      };
-    case "review": {
-      const why = latest?.status === "needs_review" && (latest.reason ?? latest.summary);
-      return { detail: why || "It has to pass the gate again.", advice: null, command: run("next") };
-    }
-    case "merge": {
-      const branch = view.awaitingMerge ?? "";
-      return { detail: `It passes on ${branch}.`, advice: null, command: `git merge ${(0, import_text27.shellWord)(branch)}` };
-    }
-    default:
-      return void 0;
-  }
-}
-function causeOf({ notes }) {
-  const lines = notes.split("\n").map(import_move4.parseNote).filter(({ text: text2 }) => text2);
-  const cause = lines.slice(lines.findLastIndex(({ isReason }) => isReason));
-  return cause.map(({ text: text2 }) => text2).join("\n") || "No reason was given.";
-}
-var import_text27, import_claims5, import_feature12, import_log10, import_receipts12, import_task_history8, import_look, import_move4, import_workspace12, MAX_LOG_ENTRIES, STATE_OF;
-var init_report = __esm({
-  "cli/features/report.ts"() {
-    "use strict";
-    import_text27 = __toESM(require_text());
-    import_claims5 = __toESM(require_claims());
-    import_feature12 = __toESM(require_feature());
-    import_log10 = __toESM(require_log());
-    import_receipts12 = __toESM(require_receipts());
-    import_task_history8 = __toESM(require_task_history());
-    import_look = __toESM(require_look());
-    import_move4 = __toESM(require_move());
-    import_workspace12 = __toESM(require_workspace());
-    MAX_LOG_ENTRIES = 5e4;
-    STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" };
   }
 });
 
@@ -4388,8 +4397,7 @@ var require_review = __commonJS({
 // cli/features/verify/review.ts
 async function reviewAgain(request) {
   const { project, range, checks, progress } = request;
-  const { change, report } = range;
-  const config = configAt(project, report.base);
+  const { change, report, baseConfig: config } = range;
   const added = new Set(change.files.filter(({ before, path }) => before?.path !== path).map(({ path }) => path));
   const reviewers = guardTerms(config).reviewers.filter(
     (agent) => !(0, import_guard6.reviewerFiles)([agent], project.prefix).some((file) => added.has(file))
@@ -4441,7 +4449,6 @@ function becamePassing({ project, range, passing, held }) {
   const [atBase, atFork] = [base, from].map(
     (side) => new Map((0, import_read_list8.featuresAt)(range.change.repository, side, project).map((each) => [each.id, each]))
   );
-  const defaultTier = configAt(project, base).tier;
   const old = new Set(receiptsAt(project, from).map((receipt) => JSON.stringify(receipt)));
   return passing.flatMap((feature) => {
     const receipt = held.find((each) => each.feature === feature.id);
@@ -4449,10 +4456,10 @@ function becamePassing({ project, range, passing, held }) {
     const stood = receipt ? old.has(JSON.stringify(receipt)) : `${before?.acceptance}` === `${feature.acceptance}`;
     if (before?.status === "passing" && stood) return [];
     const tier = (0, import_tiers5.strictest)([
-      (0, import_feature13.tierOf)(atBase?.get(feature.id) ?? { tags: [] }, defaultTier),
-      (0, import_feature13.tierOf)(feature, range.settings.config.tier)
+      (0, import_feature11.tierOf)(atBase?.get(feature.id) ?? { tags: [] }, range.baseConfig.tier),
+      (0, import_feature11.tierOf)(feature, range.settings.config.tier)
     ]);
-    const provedByChecks = tier === "light" && feature.acceptance.some(import_feature13.commandOf);
+    const provedByChecks = tier === "light" && feature.acceptance.some(import_feature11.commandOf);
     if (provedByChecks && !(receipt && accountOf(receipt).length > 0)) return [];
     return { feature, receipt, wanted: tier === "critical" ? 2 : 1 };
   });
@@ -4469,14 +4476,14 @@ function faultsOf(subject, { reviews, passedOver }) {
     const message2 = `${name2} is rejected on review: ${reasons.join("; ")}`;
     return [{ kind: "rejected", features, message: message2, remedy: "Fix what the reviewer names." }];
   }
-  const vendors = new Set(reviews.map(({ vendor }) => vendor)).size;
+  const vendors = (0, import_vendors2.countVendors)(reviews);
   if (vendors >= wanted) return [];
   const silent = passedOver.map(({ reviewer, why, detail }) => `; ${reviewer} (${why}): ${detail}`).join("");
   const message = `${name2} ${vendors === 0 ? "was reviewed by nobody" : "is critical, and lacks a second vendor's review"}${silent}`;
   const remedy = "Install the reviewers that the base's ai/foreman.json names, and give them their keys.";
   return [{ kind: "not-reviewed", features, message, remedy }];
 }
-var import_guard6, import_answer2, import_objections, import_review, import_tiers5, import_files7, import_feature13, import_read_list8, EXPLANATIONS_ALONE;
+var import_guard6, import_answer2, import_objections, import_review, import_tiers5, import_vendors2, import_files7, import_feature11, import_read_list8, EXPLANATIONS_ALONE;
 var init_review = __esm({
   "cli/features/verify/review.ts"() {
     "use strict";
@@ -4485,8 +4492,9 @@ var init_review = __esm({
     import_objections = __toESM(require_objections());
     import_review = __toESM(require_review());
     import_tiers5 = __toESM(require_tiers());
+    import_vendors2 = __toESM(require_vendors());
     import_files7 = __toESM(require_files());
-    import_feature13 = __toESM(require_feature());
+    import_feature11 = __toESM(require_feature());
     import_read_list8 = __toESM(require_read_list());
     init_commits();
     init_explanations();
@@ -4513,25 +4521,25 @@ async function verifiableList(session, options) {
     throw new import_errors25.Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
   }
   const listless = repositoryWithNoList(session, options);
-  const project = listless ?? (options.mark ? await (0, import_workspace13.openProject)(session) : session.requireProject());
+  const project = listless ?? (options.mark ? await (0, import_loaded_list12.openProject)(session) : session.requireProject());
   const all = listless ? [] : (0, import_read_list9.readList)(project).features;
-  const chosen = options.ids.length > 0 ? [...new Set(options.ids)].map((id) => (0, import_feature14.requireFeature)(all, id)) : all.filter(({ status }) => status === "passing");
+  const chosen = options.ids.length > 0 ? [...new Set(options.ids)].map((id) => (0, import_feature12.requireFeature)(all, id)) : all.filter(({ status }) => status === "passing");
   const passing = chosen.filter(({ status }) => status === "passing");
-  if (import_node_fs.default.existsSync((0, import_journal_file4.journalFile)(project)))
+  if (node_fs_default.existsSync((0, import_journal_file4.journalFile)(project)))
     progress("A `done` is under way or was interrupted; `foreman status` settles it");
-  const present = { config: (0, import_config8.readConfig)(project), checks: (0, import_capabilities8.readChecks)(project) };
+  const present = { config: (0, import_config9.readConfig)(project), checks: (0, import_capabilities8.readChecks)(project) };
   const range = options.base === void 0 ? void 0 : guardRange(project, options.base, present, options.strict === true);
   const settings = range?.settings ?? present;
-  const receipts = new import_receipts13.Receipts(project);
+  const receipts = new import_receipts11.Receipts(project, range);
   const { checks, faults } = checksToRun(session, project, settings, passing, options.checks !== false);
   return {
     ids: chosen.map(({ id }) => id),
-    receipts: await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier))),
+    receipts: await Promise.all(chosen.map((feature) => examine(feature, receipts))),
     faults: [
       ...(0, import_graph4.graphProblems)(all).map(
         ({ ids, message }) => ({ kind: "list", features: ids, message, remedy: "Correct the list." })
       ),
-      ...range?.faults ?? [],
+      ...range ? [...range.faults, ...passesBelowRootTier(project, range, passing, receipts)] : [],
       ...faults
     ],
     checks,
@@ -4540,7 +4548,7 @@ async function verifiableList(session, options) {
     review: range && options.review ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, progress }) : void 0,
     mark: (found) => {
       const broken = found.filter(({ kind }) => options.mark && BROKEN.includes(kind)).flatMap(({ features, message }) => features.map((id) => ({ id, reason: message })));
-      return (0, import_move5.markForReview)(session, project, "verify", broken);
+      return (0, import_move4.markForReview)(session, project, "verify", broken);
     }
   };
 }
@@ -4584,8 +4592,8 @@ function checksToRun({ progress }, project, { config, ...settings }, features, w
     faults: [{ kind: "unrun-tests", features: [], message: (0, import_verdict6.describeUnrun)(unrun), remedy: import_unrun2.UNRUN_REMEDY }]
   };
 }
-var import_trees4, import_checks, import_run_checks, import_unrun2, import_verdict6, import_capabilities8, import_config8, import_project30, import_scan5, import_errors25, import_git26, import_feature14, import_graph4, import_read_list9, import_receipts13,
-import_journal_file4, import_move5, import_workspace13, BROKEN;
+var import_trees4, import_checks, import_run_checks, import_unrun2, import_verdict6, import_capabilities8, import_config9, import_project30, import_scan5, import_errors25, import_git26, import_feature12, import_graph4, import_read_list9, import_receipts11,
+import_journal_file4, import_loaded_list12, import_move4, BROKEN;
 var init_list2 = __esm({
   "cli/features/verify/list.ts"() {
     "use strict";
@@ -4596,19 +4604,19 @@ var init_list2 = __esm({
     import_unrun2 = __toESM(require_unrun());
     import_verdict6 = __toESM(require_verdict());
     import_capabilities8 = __toESM(require_capabilities());
-    import_config8 = __toESM(require_config());
+    import_config9 = __toESM(require_config());
     import_project30 = __toESM(require_project());
     import_scan5 = __toESM(require_scan());
     import_errors25 = __toESM(require_errors());
     import_git26 = __toESM(require_git2());
-    import_feature14 = __toESM(require_feature());
+    import_feature12 = __toESM(require_feature());
     import_graph4 = __toESM(require_graph());
     import_read_list9 = __toESM(require_read_list());
-    import_receipts13 = __toESM(require_receipts());
+    import_receipts11 = __toESM(require_receipts());
     import_journal_file4 = __toESM(require_journal_file());
-    import_move5 = __toESM(require_move());
+    import_loaded_list12 = __toESM(require_loaded_list());
+    import_move4 = __toESM(require_move());
     init_summary();
-    import_workspace13 = __toESM(require_workspace());
     init_commits();
     init_range();
     init_receipts();
@@ -4702,7 +4710,7 @@ async function commitEditsAndGetTip(project, target) {
   return tipOf(project, target);
 }
 async function commitListEdits(home) {
-  if (import_node_fs.default.existsSync((0, import_journal_file5.journalFile)(home)))
+  if (node_fs_default.existsSync((0, import_journal_file5.journalFile)(home)))
     throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");
   requireNoPendingPass(home);
   await commitState(home).catch((error) => {
@@ -4715,7 +4723,7 @@ function requireNoPendingPass(home) {
   const receipts = pending(home.prefix + home.receipts.name);
   if (receipts.length === 0 || pending().every((file) => file.startsWith(`${home.prefix}ai/`))) return;
   throw new TreeInUse(
-    `A pass in ${home.root} is not committed yet: ${(0, import_text28.someOf)(receipts)}.`,
+    `A pass in ${home.root} is not committed yet: ${(0, import_text27.someOf)(receipts)}.`,
     "Commit the receipt together with the feature's code, then run again."
   );
 }
@@ -4749,7 +4757,7 @@ function undoImplementerMoves(home, branch) {
 function fastForward(commit) {
   return ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
 }
-var import_node_crypto, import_project31, import_errors26, import_git27, import_reflog, import_text28, import_read_list10, import_journal_file5, TreeInUse, IMPLEMENTER;
+var import_node_crypto, import_project31, import_errors26, import_git27, import_reflog, import_text27, import_read_list10, import_journal_file5, TreeInUse, IMPLEMENTER;
 var init_home = __esm({
   "cli/features/worktrees/home.ts"() {
     "use strict";
@@ -4759,7 +4767,7 @@ var init_home = __esm({
     import_errors26 = __toESM(require_errors());
     import_git27 = __toESM(require_git2());
     import_reflog = __toESM(require_reflog());
-    import_text28 = __toESM(require_text());
+    import_text27 = __toESM(require_text());
     import_read_list10 = __toESM(require_read_list());
     import_journal_file5 = __toESM(require_journal_file());
     init_state_commit();
@@ -4783,7 +4791,7 @@ var require_results = __commonJS({
 // shared:cli/system/json-in-text.ts
 var require_json_in_text = __commonJS({
   "shared:cli/system/json-in-text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/json-in-text.ts"];
   }
 });
 
@@ -4839,11 +4847,11 @@ async function pushClaim(project, remote, feature, expected, commit) {
   if (!job.stdout.includes("rejected")) throw remoteDown(remote, job);
   throw new import_errors27.Failure(
     "unavailable",
-    `${remote} refuses foreman's claims: ${(0, import_text29.lastLines)(job.output, 4)}`,
+    `${remote} refuses foreman's claims: ${(0, import_text28.lastLines)(job.output, 4)}`,
     `Allow pushes to ${CLAIM_REFS}/* there.`
   );
 }
-var import_node_crypto2, import_node_os, z6, import_digest6, import_errors27, import_git28, import_json7, import_json_in_text, import_owner4, import_text29, import_worktree_state9, leaseSchema;
+var import_node_crypto2, import_node_os, z6, import_digest6, import_errors27, import_git28, import_json7, import_json_in_text, import_owner4, import_text28, import_worktree_state9, leaseSchema;
 var init_leases = __esm({
   "cli/features/worktrees/leases.ts"() {
     "use strict";
@@ -4856,7 +4864,7 @@ var init_leases = __esm({
     import_json7 = __toESM(require_json());
     import_json_in_text = __toESM(require_json_in_text());
     import_owner4 = __toESM(require_owner());
-    import_text29 = __toESM(require_text());
+    import_text28 = __toESM(require_text());
     import_worktree_state9 = __toESM(require_worktree_state());
     init_target();
     leaseSchema = z6.object({
@@ -4880,7 +4888,7 @@ function checkOutSubmodules(top, homeTop) {
     if (isCheckedOut(folder) && (0, import_git29.tryGit)(folder, ["checkout", "--quiet", "--force", "--detach", commit]) !== void 0) {
       (0, import_git29.git)(folder, ["clean", "--quiet", "-fd"]);
     } else {
-      import_node_fs.default.rmSync(folder, { recursive: true, force: true });
+      node_fs_default.rmSync(folder, { recursive: true, force: true });
       (0, import_git29.git)(original, ["worktree", "add", "--quiet", "--force", "--force", "--detach", folder, commit]);
     }
     checkOutSubmodules(folder, original);
@@ -4904,15 +4912,15 @@ function parkSubmodules(top, homeTop, branch) {
   return parked.includes(true);
 }
 function submodulesOf(top, homeTop) {
-  if (!import_node_fs.default.existsSync(import_node_path.default.join(top, ".gitmodules"))) return [];
+  if (!node_fs_default.existsSync(node_path_default.join(top, ".gitmodules"))) return [];
   return (0, import_git29.gitList)(top, ["ls-files", "-z", "--stage"]).flatMap((entry) => {
     const [, commit, name2] = /^160000 (\w+) 0\t(.+)$/s.exec(entry) ?? [];
-    if (!commit || !name2 || !isCheckedOut(import_node_path.default.join(homeTop, name2))) return [];
-    return { folder: import_node_path.default.join(top, name2), original: import_node_path.default.join(homeTop, name2), commit };
+    if (!commit || !name2 || !isCheckedOut(node_path_default.join(homeTop, name2))) return [];
+    return { folder: node_path_default.join(top, name2), original: node_path_default.join(homeTop, name2), commit };
   });
 }
 function isCheckedOut(folder) {
-  return import_node_fs.default.existsSync(import_node_path.default.join(folder, ".git"));
+  return node_fs_default.existsSync(node_path_default.join(folder, ".git"));
 }
 var import_git29;
 var init_submodules = __esm({
@@ -4945,20 +4953,20 @@ __export(worktree_exports, {
 });
 function worktreeFolder(home, name2) {
   const { top, commonDir } = (0, import_project32.requireRepository)(home);
-  const cache = process.env.XDG_CACHE_HOME || import_node_path.default.join(import_node_os2.default.homedir(), ".cache");
-  return import_node_path.default.join(
+  const cache = process.env.XDG_CACHE_HOME || node_path_default.join(import_node_os2.default.homedir(), ".cache");
+  return node_path_default.join(
     cache,
     "foreman",
-    `${(0, import_text30.slug)(import_node_path.default.basename(top))}-${(0, import_digest7.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
+    `${(0, import_text29.slug)(node_path_default.basename(top))}-${(0, import_digest7.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
     name2
   );
 }
 function openWorktree(home, name2) {
   const folder = worktreeFolder(home, name2);
-  const project = () => (0, import_project32.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(folder), home.prefix));
+  const project = () => (0, import_project32.projectAt)(node_path_default.join(node_fs_default.realpathSync.native(folder), home.prefix));
   (0, import_project32.withProjectLock)(home, () => {
-    if (import_node_fs.default.existsSync(folder) && project().repository && (0, import_worktree_state10.readWorktreeState)(project()).route) return;
-    import_node_fs.default.rmSync(folder, { recursive: true, force: true });
+    if (node_fs_default.existsSync(folder) && project().repository && (0, import_worktree_state10.readWorktreeState)(project()).route) return;
+    node_fs_default.rmSync(folder, { recursive: true, force: true });
     (0, import_git30.tryGit)(home.root, ["worktree", "remove", "--force", "--force", folder]);
     (0, import_git30.git)(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
     (0, import_environment2.lendVenv)(home.root, (0, import_project32.requireRepository)(home), (0, import_project32.requireRepository)(project()));
@@ -4974,7 +4982,7 @@ function removeWorktree(home, project) {
   });
 }
 function branchOf(folder) {
-  return `foreman/${import_node_path.default.basename(folder)}-${import_node_path.default.basename(import_node_path.default.dirname(folder)).slice(-8)}`;
+  return `foreman/${node_path_default.basename(folder)}-${node_path_default.basename(node_path_default.dirname(folder)).slice(-8)}`;
 }
 function resetWorktree(project, commit) {
   const { top } = (0, import_project32.requireRepository)(project);
@@ -5004,7 +5012,7 @@ function routeOf(project) {
 function updateRoute(project, fields) {
   (0, import_worktree_state10.updateWorktreeState)(project, () => ({ route: { ...routeOf(project), ...fields } }));
 }
-var import_node_crypto3, import_node_os2, import_environment2, import_project32, import_digest7, import_errors28, import_git30, import_text30, import_worktree_state10, INSTALLED;
+var import_node_crypto3, import_node_os2, import_environment2, import_project32, import_digest7, import_errors28, import_git30, import_text29, import_worktree_state10, INSTALLED;
 var init_worktree = __esm({
   "cli/features/worktrees/worktree.ts"() {
     "use strict";
@@ -5017,7 +5025,7 @@ var init_worktree = __esm({
     import_digest7 = __toESM(require_digest());
     import_errors28 = __toESM(require_errors());
     import_git30 = __toESM(require_git2());
-    import_text30 = __toESM(require_text());
+    import_text29 = __toESM(require_text());
     import_worktree_state10 = __toESM(require_worktree_state());
     init_submodules();
     INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
@@ -5039,7 +5047,7 @@ function park(project, feature) {
   return branch;
 }
 function setAside(project, feature) {
-  if (!import_node_fs.default.existsSync(parkingFile(project))) saveOnBranch(project, feature);
+  if (!node_fs_default.existsSync(parkingFile(project))) saveOnBranch(project, feature);
   return finishParking(project)?.branch ?? null;
 }
 function finishParking(project) {
@@ -5047,7 +5055,7 @@ function finishParking(project) {
   if (!parking) return void 0;
   noteParked(project, parking.feature, parking.branch);
   if ([parking.head, parking.start].includes((0, import_git31.headOf)(project.root))) clearTree(project, parking);
-  import_node_fs.default.rmSync(parkingFile(project));
+  node_fs_default.rmSync(parkingFile(project));
   return parking;
 }
 function saveOnBranch(project, feature) {
@@ -5058,18 +5066,18 @@ function saveOnBranch(project, feature) {
   const start = route?.disposable && work?.origin && (0, import_git31.resolveCommit)(top, work.origin) || head;
   const isState = (0, import_state7.stateFilter)(project);
   const change = new import_change3.Change(repository, start, (0, import_snapshot6.takeSnapshot)(project, work).tree, isState);
-  const name2 = `${(0, import_text31.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
+  const name2 = `${(0, import_text30.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
   const branch = `foreman/parked/${name2}`;
   const inSubmodules = route?.disposable && parkSubmodules(top, homeTopOf(project), branch);
   if (change.files.length === 0 && head === start && !inSubmodules) return;
   const withheld = (0, import_secrets5.secretsAndHugeFiles)(change).map((finding) => finding.path);
-  for (const file of withheld) import_node_fs.default.cpSync(import_node_path.default.join(top, file), import_node_path.default.join(project.shared, "withheld", name2, file));
+  for (const file of withheld) node_fs_default.cpSync(node_path_default.join(top, file), node_path_default.join(project.shared, "withheld", name2, file));
   const tree = (0, import_trees5.buildTree)(repository, (index) => {
     index.run(["read-tree", change.tree]);
     index.update(["--force-remove"], withheld);
     index.put((0, import_trees5.treeEntries)(repository, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
   });
-  const message = `wip: unfinished work on ${(0, import_text31.oneLine)(feature)}
+  const message = `wip: unfinished work on ${(0, import_text30.oneLine)(feature)}
 
 Parked by foreman. It has not passed the gate.
 `;
@@ -5088,7 +5096,7 @@ function noteParked(project, feature, branch) {
     if (lacksNote) editor.note(feature, summary);
     return lacksNote;
   });
-  if (isNew) (0, import_log11.record)(project, "CHANGE", { feature, action: "note", summary });
+  if (isNew) (0, import_log10.record)(project, "CHANGE", { feature, action: "note", summary });
 }
 function clearTree(project, { start, tree }) {
   const repository = (0, import_project33.requireRepository)(project);
@@ -5104,16 +5112,16 @@ function clearTree(project, { start, tree }) {
   if (route?.disposable) checkOutSubmodules(top, homeTopOf(project));
 }
 function removeWithEmptyFolders(top, file) {
-  if ((0, import_errors29.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, file)))?.isDirectory()) return;
-  (0, import_errors29.unlessMissing)(() => import_node_fs.default.unlinkSync(import_node_path.default.join(top, file)));
-  const isEmpty = (folder) => (0, import_errors29.unlessMissing)(() => import_node_fs.default.readdirSync(import_node_path.default.join(top, folder)))?.length === 0;
-  for (let folder = import_node_path.default.dirname(file); folder !== "." && isEmpty(folder); folder = import_node_path.default.dirname(folder))
-    import_node_fs.default.rmdirSync(import_node_path.default.join(top, folder));
+  if ((0, import_errors29.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(top, file)))?.isDirectory()) return;
+  (0, import_errors29.unlessMissing)(() => node_fs_default.unlinkSync(node_path_default.join(top, file)));
+  const isEmpty = (folder) => (0, import_errors29.unlessMissing)(() => node_fs_default.readdirSync(node_path_default.join(top, folder)))?.length === 0;
+  for (let folder = node_path_default.dirname(file); folder !== "." && isEmpty(folder); folder = node_path_default.dirname(folder))
+    node_fs_default.rmdirSync(node_path_default.join(top, folder));
 }
 function parkingFile(project) {
-  return import_node_path.default.join(project.local, "parking.json");
+  return node_path_default.join(project.local, "parking.json");
 }
-var z7, import_change3, import_snapshot6, import_trees5, import_secrets5, import_project33, import_state7, import_errors29, import_git31, import_json8, import_text31, import_change_list6, import_log11, import_worktree_state11, parkingSchema;
+var z7, import_change3, import_snapshot6, import_trees5, import_secrets5, import_project33, import_state7, import_errors29, import_git31, import_json8, import_text30, import_change_list6, import_log10, import_worktree_state11, parkingSchema;
 var init_park = __esm({
   "cli/features/worktrees/park.ts"() {
     "use strict";
@@ -5129,9 +5137,9 @@ var init_park = __esm({
     import_errors29 = __toESM(require_errors());
     import_git31 = __toESM(require_git2());
     import_json8 = __toESM(require_json());
-    import_text31 = __toESM(require_text());
+    import_text30 = __toESM(require_text());
     import_change_list6 = __toESM(require_change_list());
-    import_log11 = __toESM(require_log());
+    import_log10 = __toESM(require_log());
     import_worktree_state11 = __toESM(require_worktree_state());
     init_submodules();
     init_worktree();
@@ -5144,6 +5152,13 @@ var init_park = __esm({
       start: z7.string(),
       tree: z7.string()
     });
+  }
+});
+
+// shared:cli/system/launch.ts
+var require_launch = __commonJS({
+  "shared:cli/system/launch.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/launch.ts"];
   }
 });
 
@@ -5174,7 +5189,7 @@ async function prepareWorktree(project, progress) {
   const failure = await bootstrap(project, progress);
   const copied = copyMissing(homeTop, top, packages);
   if (failure && copied.length === 0) throw failure;
-  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text32.someOf)(copied)} was copied instead`);
+  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text31.someOf)(copied)} was copied instead`);
   resetWorktree(project, "HEAD");
   (0, import_worktree_state12.updateWorktreeState)(project, () => ({ bootstrapped: dependencies }));
   return true;
@@ -5188,28 +5203,30 @@ function neverCommit(project, paths) {
   }));
 }
 async function bootstrap(project, progress) {
-  const script = import_node_path.default.join(project.root, "ai/init.sh");
-  if (!import_node_fs.default.existsSync(script)) return void 0;
+  const script = node_path_default.join(project.root, "ai/init.sh");
+  if (!node_fs_default.existsSync(script)) return void 0;
   progress("Running ai/init.sh bootstrap");
-  const text2 = import_node_fs.default.readFileSync(script, "latin1");
-  if (text2.includes("\r\n")) import_node_fs.default.writeFileSync(script, text2.replaceAll("\r\n", "\n"), "latin1");
-  const logFile = import_node_path.default.join(project.local, "logs", "bootstrap.log");
+  const text2 = node_fs_default.readFileSync(script, "latin1");
+  if (text2.includes("\r\n")) node_fs_default.writeFileSync(script, text2.replaceAll("\r\n", "\n"), "latin1");
+  const logFile = node_path_default.join(project.local, "logs", "bootstrap.log");
   const job = await (0, import_process3.runJob)({
     command: ["bash", "ai/init.sh", "bootstrap"],
     cwd: project.root,
     env: { CI: "1", ...(0, import_environment3.environmentFor)(project.root) },
-    timeoutSeconds: (0, import_config9.readConfig)(project).timeouts.check,
+    timeoutSeconds: (0, import_config10.readConfig)(project).timeouts.check,
     logFile
   });
   if (job.exitCode === 0) return void 0;
-  if (job.ended === "missing")
-    return new import_errors30.Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install bash, or put it on PATH.");
+  if (job.ended === "missing") {
+    const remedy2 = process.platform === "win32" ? import_launch.INSTALL_GIT_BASH : "Install bash, or put it on PATH.";
+    return new import_errors30.Failure("unavailable", "ai/init.sh bootstrap needs bash.", remedy2);
+  }
   const remedy = job.output.includes("Could not find an activated virtualenv") ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`." : "Make ai/init.sh work in a fresh checkout, and commit th\
 e fix.";
   return new import_errors30.Failure(
     "unavailable",
     `ai/init.sh bootstrap failed in ${project.root}:
-${(0, import_text32.lastLines)(job.output, 10)}`,
+${(0, import_text31.lastLines)(job.output, 10)}`,
     `${remedy} Full log: ${logFile}`
   );
 }
@@ -5222,18 +5239,18 @@ function ignoredFiles(top) {
   };
 }
 function copyMissing(from, to, names) {
-  const missing = names.filter((name2) => !(0, import_errors30.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(to, name2))));
+  const missing = names.filter((name2) => !(0, import_errors30.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(to, name2))));
   for (const name2 of missing) {
-    const partial = import_node_path.default.join(to, `${name2}.foreman-copy`);
-    import_node_fs.default.rmSync(partial, { recursive: true, force: true });
+    const partial = node_path_default.join(to, `${name2}.foreman-copy`);
+    node_fs_default.rmSync(partial, { recursive: true, force: true });
     (0, import_errors30.unlessMissing)(() => {
-      import_node_fs.default.cpSync(import_node_path.default.join(from, name2), partial, {
+      node_fs_default.cpSync(node_path_default.join(from, name2), partial, {
         recursive: true,
         verbatimSymlinks: true,
         preserveTimestamps: true,
-        mode: import_node_fs.default.constants.COPYFILE_FICLONE
+        mode: node_fs_default.constants.COPYFILE_FICLONE
       });
-      import_node_fs.default.renameSync(partial, import_node_path.default.join(to, name2));
+      (0, import_files9.rename)(partial, node_path_default.join(to, name2));
     });
   }
   return missing;
@@ -5245,8 +5262,8 @@ function filesIfSmall(top, entry) {
     const name2 = pending.pop() ?? "";
     if (/(^|\/)(\.git|pyvenv\.cfg)$/.test(name2)) return [];
     if (PACKAGES.test(name2) || GENERATED.test(name2)) continue;
-    const stats = (0, import_errors30.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, name2)));
-    if (stats?.isDirectory()) pending.push(...(0, import_files9.listFolder)(import_node_path.default.join(top, name2)).map((inside) => `${name2}/${inside}`));
+    const stats = (0, import_errors30.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(top, name2)));
+    if (stats?.isDirectory()) pending.push(...(0, import_files9.listFolder)(node_path_default.join(top, name2)).map((inside) => `${name2}/${inside}`));
     if (stats?.isFile() || stats?.isSymbolicLink()) {
       files.push(name2);
       bytes += stats.size;
@@ -5255,22 +5272,24 @@ function filesIfSmall(top, entry) {
   }
   return files;
 }
-var import_config9, import_environment3, import_project34, import_digest8, import_errors30, import_files9, import_git32, import_limits, import_process3, import_text32, import_worktree_state12, DEPENDENCY_FILE, PACKAGES, GENERATED, SMALL;
+var import_config10, import_environment3, import_project34, import_digest8, import_errors30, import_files9, import_git32, import_launch, import_limits, import_process3, import_text31, import_worktree_state12, DEPENDENCY_FILE, PACKAGES, GENERATED,
+SMALL;
 var init_prepare = __esm({
   "cli/features/worktrees/prepare.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_config9 = __toESM(require_config());
+    import_config10 = __toESM(require_config());
     import_environment3 = __toESM(require_environment2());
     import_project34 = __toESM(require_project());
     import_digest8 = __toESM(require_digest());
     import_errors30 = __toESM(require_errors());
     import_files9 = __toESM(require_files());
     import_git32 = __toESM(require_git2());
+    import_launch = __toESM(require_launch());
     import_limits = __toESM(require_limits());
     import_process3 = __toESM(require_process());
-    import_text32 = __toESM(require_text());
+    import_text31 = __toESM(require_text());
     import_worktree_state12 = __toESM(require_worktree_state());
     init_submodules();
     init_worktree();
@@ -5293,7 +5312,7 @@ async function rebase(project, base, tip, passes) {
     command: ["git", "-c", "rebase.updateRefs=false", "rebase", ...args],
     cwd: top,
     env: { GIT_EDITOR: "true" },
-    timeoutSeconds: (0, import_config10.readConfig)(project).timeouts.check
+    timeoutSeconds: (0, import_config11.readConfig)(project).timeouts.check
   });
   let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
   while (job.exitCode !== 0) {
@@ -5309,14 +5328,14 @@ async function rebase(project, base, tip, passes) {
     if (open.length === 0)
       throw new import_errors31.Failure(
         "unavailable",
-        `git rebase failed in ${top}: ${(0, import_text33.lastLines)(job.output, 6)}`,
+        `git rebase failed in ${top}: ${(0, import_text32.lastLines)(job.output, 6)}`,
         "Fix what git reports, then try again."
       );
     return {
       code: "merge-conflict",
       outcome: "refused",
       step: "land",
-      reasons: [`This feature conflicts with work that has landed since, in ${(0, import_text33.someOf)(open, 10)}.`],
+      reasons: [`This feature conflicts with work that has landed since, in ${(0, import_text32.someOf)(open, 10)}.`],
       remedy: "Resolve the conflict markers, keeping what both sides meant."
     };
   }
@@ -5324,7 +5343,7 @@ async function rebase(project, base, tip, passes) {
 }
 function abortRebase(project) {
   const { top, gitDir } = (0, import_project35.requireRepository)(project);
-  if (import_node_fs.default.existsSync(import_node_path.default.join(gitDir, "rebase-merge")))
+  if (node_fs_default.existsSync(node_path_default.join(gitDir, "rebase-merge")))
     (0, import_git33.tryGit)(top, ["rebase", "--abort"]) ?? (0, import_git33.git)(top, ["rebase", "--quit"]);
 }
 function resolveAndStage(project, file, passes) {
@@ -5336,19 +5355,19 @@ function resolveAndStage(project, file, passes) {
   (0, import_git33.git)(top, ["add", "--force", "--", file]);
   return true;
 }
-var import_config10, import_project35, import_errors31, import_files10, import_git33, import_process4, import_text33, import_conflict2;
+var import_config11, import_project35, import_errors31, import_files10, import_git33, import_process4, import_text32, import_conflict2;
 var init_rebase = __esm({
   "cli/features/worktrees/rebase.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_config10 = __toESM(require_config());
+    import_config11 = __toESM(require_config());
     import_project35 = __toESM(require_project());
     import_errors31 = __toESM(require_errors());
     import_files10 = __toESM(require_files());
     import_git33 = __toESM(require_git2());
     import_process4 = __toESM(require_process());
-    import_text33 = __toESM(require_text());
+    import_text32 = __toESM(require_text());
     import_conflict2 = __toESM(require_conflict());
     init_plan_ticks();
     init_target();
@@ -5365,7 +5384,7 @@ async function sendBack(session, project, feature, tip, stop) {
   const tree = FeaturePlan.of(project, feature)?.untickInTree("HEAD^{tree}", base) ?? "HEAD^{tree}";
   const squashed = (0, import_git34.git)(top, ["commit-tree", "-p", base, "-m", "this work", tree]);
   const ours = (0, import_read_list11.featuresAt)(repository, work, project);
-  const rescue = keepOnBranch(top, (0, import_text34.slug)(feature), work);
+  const rescue = keepOnBranch(top, (0, import_text33.slug)(feature), work);
   (0, import_git34.git)(top, ["reset", "--quiet", "--hard", tip]);
   (0, import_unmerged3.forgetPass)(project, feature);
   updateRoute(project, { onto: tip });
@@ -5374,11 +5393,11 @@ async function sendBack(session, project, feature, tip, stop) {
   if (disposable) checkOutSubmodules(top, homeTopOf(project));
   (0, import_git34.git)(top, ["reset", "--quiet"]);
   const untracked = (0, import_git34.gitList)(project.root, ["ls-files", "-z", "--others", "--", project.branchLogs.name]);
-  for (const name2 of untracked.filter(import_branch_logs3.isBranchLog)) import_node_fs.default.rmSync(import_node_path.default.join(project.root, name2));
+  for (const name2 of untracked.filter(import_branch_logs3.isBranchLog)) node_fs_default.rmSync(node_path_default.join(project.root, name2));
   for (const { name: name2 } of [project.list, project.log, project.branchLogs, project.receipts])
     (0, import_git34.tryGit)(project.root, ["checkout", "--quiet", tip, "--", name2]);
-  const receipts = new import_receipts15.Receipts(project);
-  for (const name2 of receipts.namesFor(feature)) import_node_fs.default.rmSync(receipts.file(name2));
+  const receipts = new import_receipts13.Receipts(project);
+  for (const name2 of receipts.namesFor(feature)) node_fs_default.rmSync(receipts.file(name2));
   (0, import_change_list7.changeList)(project, (editor) => {
     const notes = [editor.features, ours].flatMap((side) => side.find(({ id }) => id === feature)?.notes.split("\n"));
     editor.set(feature, { notes: [...new Set(notes)].filter(Boolean).join("\n") });
@@ -5390,7 +5409,7 @@ async function sendBack(session, project, feature, tip, stop) {
   rememberRefusal(project, feature, stop);
   return stop;
 }
-var import_project36, import_git34, import_text34, import_branch_logs3, import_change_list7, import_read_list11, import_receipts15, import_unmerged3, import_next2;
+var import_project36, import_git34, import_text33, import_branch_logs3, import_change_list7, import_read_list11, import_receipts13, import_unmerged3, import_next2;
 var init_send_back = __esm({
   "cli/features/worktrees/send-back.ts"() {
     "use strict";
@@ -5398,11 +5417,11 @@ var init_send_back = __esm({
     init_node_path();
     import_project36 = __toESM(require_project());
     import_git34 = __toESM(require_git2());
-    import_text34 = __toESM(require_text());
+    import_text33 = __toESM(require_text());
     import_branch_logs3 = __toESM(require_branch_logs());
     import_change_list7 = __toESM(require_change_list());
     import_read_list11 = __toESM(require_read_list());
-    import_receipts15 = __toESM(require_receipts());
+    import_receipts13 = __toESM(require_receipts());
     import_unmerged3 = __toESM(require_unmerged());
     init_check();
     init_plan_ticks();
@@ -5424,7 +5443,7 @@ __export(take_exports, {
 async function syncAndClaim(session, project, options) {
   const { id, taken, leaseOptions, byLoop } = options;
   const { target, disposable } = routeOf(project);
-  const held = (0, import_workspace14.heldFeature)((0, import_workspace14.loadWorkspace)(project, session))?.id;
+  const held = (0, import_loaded_list13.heldFeature)((0, import_loaded_list13.loadList)(project, session))?.id;
   if (held !== void 0) {
     updateRoute(project, { feature: held });
     if (await renewLease(project, held, leaseOptions)) return (0, import_next3.next)(session, { byLoop });
@@ -5461,10 +5480,10 @@ async function renewLease(project, feature, leaseOptions) {
 }
 async function isStillOpen(project, id) {
   const tip = await tipOf(project, routeOf(project).target);
-  return (0, import_read_list12.featuresAt)((0, import_project37.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature15.isOpen)(feature));
+  return (0, import_read_list12.featuresAt)((0, import_project37.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature13.isOpen)(feature));
 }
 function abandon(session, project, feature) {
-  const claims = new import_claims6.Claims(project, session);
+  const claims = new import_claims5.Claims(project, session);
   if (claims.mine()?.feature === feature) claims.drop(feature);
   (0, import_task_history9.deleteTaskHistory)(project, feature);
   (0, import_worktree_state13.updateWorktreeState)(project, () => ({ work: void 0 }));
@@ -5491,20 +5510,20 @@ function moveTo(session, project, tip, disposable) {
   }
   updateRoute(project, { onto: tip, feature: null, lease: null });
 }
-var import_project37, import_errors32, import_git35, import_claims6, import_feature15, import_read_list12, import_task_history9, import_worktree_state13, import_next3, import_workspace14;
+var import_project37, import_errors32, import_git35, import_claims5, import_feature13, import_read_list12, import_task_history9, import_worktree_state13, import_loaded_list13, import_next3;
 var init_take = __esm({
   "cli/features/worktrees/take.ts"() {
     "use strict";
     import_project37 = __toESM(require_project());
     import_errors32 = __toESM(require_errors());
     import_git35 = __toESM(require_git2());
-    import_claims6 = __toESM(require_claims());
-    import_feature15 = __toESM(require_feature());
+    import_claims5 = __toESM(require_claims());
+    import_feature13 = __toESM(require_feature());
     import_read_list12 = __toESM(require_read_list());
     import_task_history9 = __toESM(require_task_history());
     import_worktree_state13 = __toESM(require_worktree_state());
+    import_loaded_list13 = __toESM(require_loaded_list());
     import_next3 = __toESM(require_next());
-    import_workspace14 = __toESM(require_workspace());
     init_home();
     init_leases();
     init_park();
@@ -5527,14 +5546,14 @@ async function applyUsersChanges(session, project, id) {
   const { target } = routeOf(project);
   const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
   if (!theirs) return void 0;
-  if (!(0, import_feature16.isOpen)(theirs)) {
+  if (!(0, import_feature14.isOpen)(theirs)) {
     const parked = park(project, id);
     abandon(session, project, id);
     const home = checkedOutAtHome(target);
     if (home && parked) noteParked(home, id, parked);
     return { kind: "closed", status: theirs.status, parked };
   }
-  const edits = editsOf((0, import_feature16.requireFeature)((0, import_read_list13.readList)(project).features, id), theirs);
+  const edits = editsOf((0, import_feature14.requireFeature)((0, import_read_list13.readList)(project).features, id), theirs);
   if (!edits) return void 0;
   acceptNewTerms((0, import_project38.projectAt)(target.home), theirs);
   (0, import_change_list8.changeList)(project, (editor) => editor.set(id, edits));
@@ -5543,7 +5562,7 @@ async function applyUsersChanges(session, project, id) {
 function acceptNewTerms(project, feature) {
   const edited = {
     criteria: feature.acceptance,
-    tier: (0, import_feature16.tierOf)(feature, (0, import_config11.readConfig)(project).tier),
+    tier: (0, import_feature14.tierOf)(feature, (0, import_config12.readConfig)(project).tier),
     kind: (0, import_kinds3.kindOf)(feature)
   };
   (0, import_task_history10.updateTaskHistory)(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
@@ -5565,14 +5584,14 @@ function describeLoss(id, status) {
   const isClosed = status === "blocked" || status === "failed" || status === "deprecated";
   return isClosed ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
 }
-var import_config11, import_project38, import_change_list8, import_feature16, import_kinds3, import_read_list13, import_task_history10;
+var import_config12, import_project38, import_change_list8, import_feature14, import_kinds3, import_read_list13, import_task_history10;
 var init_users_edits = __esm({
   "cli/features/worktrees/users-edits.ts"() {
     "use strict";
-    import_config11 = __toESM(require_config());
+    import_config12 = __toESM(require_config());
     import_project38 = __toESM(require_project());
     import_change_list8 = __toESM(require_change_list());
-    import_feature16 = __toESM(require_feature());
+    import_feature14 = __toESM(require_feature());
     import_kinds3 = __toESM(require_kinds());
     import_read_list13 = __toESM(require_read_list());
     import_task_history10 = __toESM(require_task_history());
@@ -5606,8 +5625,8 @@ async function land(session, project, feature, leaseOptions, keepPass) {
     const tip = await commitEditsAndGetTip(project, target);
     if (isAncestor(project, "HEAD", tip)) return landed();
     const onTarget = featureAt(tip);
-    if (onTarget && !(0, import_feature17.isOpen)(onTarget) || !await renewLease(project, feature, leaseOptions)) {
-      const parked = keepOnBranch(repository.top, (0, import_text35.slug)(feature), head());
+    if (onTarget && !(0, import_feature15.isOpen)(onTarget) || !await renewLease(project, feature, leaseOptions)) {
+      const parked = keepOnBranch(repository.top, (0, import_text34.slug)(feature), head());
       (0, import_git36.git)(repository.top, ["reset", "--quiet", "--keep", tip]);
       return finishLanding(project, feature, { kind: "lost", parked, status: onTarget?.status });
     }
@@ -5647,7 +5666,7 @@ async function checkMerged(session, project, feature, onto, tip) {
     ({ id, status }) => status === "passing" && !passedBefore.has(id)
   );
   const checks = (0, import_checks2.checksOf)({ checks: (0, import_capabilities9.readChecks)(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
-  const { timeouts, knownFailures } = (0, import_config12.readConfig)(project);
+  const { timeouts, knownFailures } = (0, import_config13.readConfig)(project);
   const setting = {
     cwd: project.root,
     timeoutSeconds: timeouts.check,
@@ -5674,7 +5693,7 @@ async function advanceTarget(project, feature, tip, head) {
     if (!/rejected|failed to push/.test(job.output)) throw remoteDown(target.remote, job);
     throw new import_errors33.Failure(
       "unavailable",
-      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text35.lastLines)(job.stderr, 6)}`,
+      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text34.lastLines)(job.stderr, 6)}`,
       `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`
     );
   }
@@ -5693,19 +5712,19 @@ async function advanceLocalBranch(project, target, tip, head) {
       ],
       cwd: (home ?? project).root,
       env: { LC_ALL: "C" },
-      timeoutSeconds: (0, import_config12.readConfig)(project).timeouts.check
+      timeoutSeconds: (0, import_config13.readConfig)(project).timeouts.check
     });
     if (job.exitCode === 0) return true;
     if (await commitEditsAndGetTip(project, target) !== tip) return false;
     if (tries === LANDING_TRIES)
       throw new TreeInUse(
-        `${target.branch} cannot be fast-forwarded: ${(0, import_text35.lastLines)(job.output, 6)}`,
+        `${target.branch} cannot be fast-forwarded: ${(0, import_text34.lastLines)(job.output, 6)}`,
         `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`
       );
     await (0, import_promises2.setTimeout)(200 * tries);
   }
 }
-var import_promises2, import_change4, import_checks2, import_results, import_run_checks3, import_capabilities9, import_config12, import_project39, import_state8, import_errors33, import_git36, import_process5, import_text35, import_feature17,
+var import_promises2, import_change4, import_checks2, import_results, import_run_checks3, import_capabilities9, import_config13, import_project39, import_state8, import_errors33, import_git36, import_process5, import_text34, import_feature15,
 import_read_list14, import_unmerged4, LANDING_TRIES, LOST_THE_RACE;
 var init_land = __esm({
   "cli/features/worktrees/land.ts"() {
@@ -5716,14 +5735,14 @@ var init_land = __esm({
     import_results = __toESM(require_results());
     import_run_checks3 = __toESM(require_run_checks());
     import_capabilities9 = __toESM(require_capabilities());
-    import_config12 = __toESM(require_config());
+    import_config13 = __toESM(require_config());
     import_project39 = __toESM(require_project());
     import_state8 = __toESM(require_state());
     import_errors33 = __toESM(require_errors());
     import_git36 = __toESM(require_git2());
     import_process5 = __toESM(require_process());
-    import_text35 = __toESM(require_text());
-    import_feature17 = __toESM(require_feature());
+    import_text34 = __toESM(require_text());
+    import_feature15 = __toESM(require_feature());
     import_read_list14 = __toESM(require_read_list());
     import_unmerged4 = __toESM(require_unmerged());
     init_journal();
@@ -5759,7 +5778,7 @@ async function nextToLand(session, here, options) {
     const target = targetOf(here, options);
     if (target.remote) await publishState(here, target);
     if (options.worktree)
-      project = openWorktree(here, session.agent ? `agent-${(0, import_text36.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
+      project = openWorktree(here, session.agent ? `agent-${(0, import_text35.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
     setRoute(project, target, project !== here);
   }
   const inside = session.with({ cwd: project.root });
@@ -5799,17 +5818,17 @@ async function releaseWorktree(session, project, feature, statusChanged) {
 }
 async function landLeftover(session, project) {
   const { feature } = routeOf(project);
-  const unfinished = (0, import_worktree_state14.readWorktreeState)(project).work || new import_claims7.Claims(project, session).mine();
+  const unfinished = (0, import_worktree_state14.readWorktreeState)(project).work || new import_claims6.Claims(project, session).mine();
   if (feature && !unfinished) await land(session, project, feature, BY_HAND);
 }
-var import_node_crypto4, import_errors34, import_text36, import_claims7, import_worktree_state14, BY_HAND;
+var import_node_crypto4, import_errors34, import_text35, import_claims6, import_worktree_state14, BY_HAND;
 var init_by_hand = __esm({
   "cli/features/worktrees/by-hand.ts"() {
     "use strict";
     import_node_crypto4 = require("node:crypto");
     import_errors34 = __toESM(require_errors());
-    import_text36 = __toESM(require_text());
-    import_claims7 = __toESM(require_claims());
+    import_text35 = __toESM(require_text());
+    import_claims6 = __toESM(require_claims());
     import_worktree_state14 = __toESM(require_worktree_state());
     init_home();
     init_land();
@@ -5819,7 +5838,7 @@ var init_by_hand = __esm({
     init_target();
     init_users_edits();
     init_worktree();
-    BY_HAND = { seconds: import_claims7.CLAIM_EXPIRY_MS / 1e3, isRenewedByThisProcess: false };
+    BY_HAND = { seconds: import_claims6.CLAIM_EXPIRY_MS / 1e3, isRenewedByThisProcess: false };
   }
 });
 
@@ -5872,9 +5891,6 @@ module.exports = {
   },
   get "cli/features/pulls/pull-request.ts"() {
     return init_pull_request(), __toCommonJS(pull_request_exports);
-  },
-  get "cli/features/report.ts"() {
-    return init_report(), __toCommonJS(report_exports);
   },
   get "cli/features/summary/markdown.ts"() {
     return init_markdown(), __toCommonJS(markdown_exports);

@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -44,28 +43,18 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
@@ -79,7 +68,7 @@ var require_files = __commonJS({
 // shared:cli/gate/change/trees.ts
 var require_trees = __commonJS({
   "shared:cli/gate/change/trees.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/trees.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/trees.ts"];
   }
 });
 
@@ -93,8 +82,8 @@ function withCopy(repository, use) {
   return (0, import_files.withScratchFolder)((scratch) => use(new Copy(repository, scratch)), { large: true });
 }
 function removeRawNames(folder) {
-  for (const name of import_node_fs.default.readdirSync(folder, { encoding: "buffer" }))
-    if (!(0, import_node_buffer.isUtf8)(name)) import_node_fs.default.rmSync(Buffer.concat([Buffer.from(folder), name]), { recursive: true, force: true });
+  for (const name of node_fs_default.readdirSync(folder, { encoding: "buffer" }))
+    if (!(0, import_node_buffer.isUtf8)(name)) node_fs_default.rmSync(Buffer.concat([Buffer.from(folder), name]), { recursive: true, force: true });
 }
 var import_node_buffer, import_files, import_trees, LINK, Copy;
 var init_copy = __esm({
@@ -110,7 +99,7 @@ var init_copy = __esm({
       constructor(repository, scratch) {
         this.repository = repository;
         this.scratch = scratch;
-        this.top = import_node_path.default.join(scratch, "copy", import_node_path.default.basename(repository.top) || "project");
+        this.top = node_path_default.join(scratch, "copy", node_path_default.basename(repository.top) || "project");
       }
       repository;
       scratch;
@@ -124,32 +113,32 @@ var init_copy = __esm({
         if (!keepFixtures) this.fixtures.clear();
         const wanted = new Map(entries.map((entry2) => [entry2.path, entry2]));
         const intact = /* @__PURE__ */ new Set();
-        import_node_fs.default.mkdirSync(this.top, { recursive: true });
+        node_fs_default.mkdirSync(this.top, { recursive: true });
         this.removeAllExcept("", (name, isFolder) => {
           if (this.fixtures.has(name)) return true;
           const [was, will] = [this.currentEntries.get(name), wanted.get(name)];
           if (isFolder || !was || was.id !== will?.id || was.mode !== will.mode || was.mode === LINK) return false;
-          if (import_node_fs.default.lstatSync(`${this.top}/${name}`).ctimeMs > this.writtenAt) return false;
+          if (node_fs_default.lstatSync(`${this.top}/${name}`).ctimeMs > this.writtenAt) return false;
           intact.add(name);
           return true;
         });
         const missing = entries.filter((entry2) => !intact.has(entry2.path));
         if (missing.length > 0) (0, import_trees.checkOut)(this.repository, missing, this.top, { inertLinks });
-        const stamp = import_node_path.default.join(this.scratch, "settled");
-        import_node_fs.default.writeFileSync(stamp, "");
-        this.writtenAt = import_node_fs.default.statSync(stamp).ctimeMs;
+        const stamp = node_path_default.join(this.scratch, "settled");
+        node_fs_default.writeFileSync(stamp, "");
+        this.writtenAt = node_fs_default.statSync(stamp).ctimeMs;
         this.currentEntries = wanted;
       }
       /** Removes everything that `stays` does not accept. Returns whether anything is left in the folder. */
       removeAllExcept(folder, stays) {
         let any = false;
-        for (const entry2 of import_node_fs.default.readdirSync(`${this.top}/${folder}`, { withFileTypes: true })) {
+        for (const entry2 of node_fs_default.readdirSync(`${this.top}/${folder}`, { withFileTypes: true })) {
           const name = folder + entry2.name;
           if (name.includes("\uFFFD")) removeRawNames(`${this.top}/${folder}`);
-          if (name.includes("\uFFFD") && !import_node_fs.default.existsSync(`${this.top}/${name}`)) continue;
+          if (name.includes("\uFFFD") && !node_fs_default.existsSync(`${this.top}/${name}`)) continue;
           if (stays(name, entry2.isDirectory()) || entry2.isDirectory() && this.removeAllExcept(`${name}/`, stays))
             any = true;
-          else import_node_fs.default.rmSync(`${this.top}/${name}`, { recursive: true, force: true });
+          else node_fs_default.rmSync(`${this.top}/${name}`, { recursive: true, force: true });
         }
         return any;
       }
@@ -168,13 +157,6 @@ var require_project = __commonJS({
 var require_state = __commonJS({
   "shared:cli/project/state.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/project/state.ts"];
-  }
-});
-
-// shared:cli/system/environment.ts
-var require_environment = __commonJS({
-  "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
   }
 });
 
@@ -202,14 +184,14 @@ var require_worktree_state = __commonJS({
 // shared:cli/gate/change/ownership.ts
 var require_ownership = __commonJS({
   "shared:cli/gate/change/ownership.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/ownership.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/ownership.ts"];
   }
 });
 
 // shared:cli/gate/change/untracked.ts
 var require_untracked = __commonJS({
   "shared:cli/gate/change/untracked.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/untracked.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/untracked.ts"];
   }
 });
 
@@ -221,12 +203,12 @@ __export(snapshot_exports, {
 function takeSnapshot(project, work, { withHidden = false } = {}) {
   const repository = (0, import_project.requireRepository)(project);
   const isState = (0, import_state.stateFilter)(project);
-  const setup = (0, import_state.setupFiles)(project).filter((file) => import_node_fs.default.existsSync(import_node_path.default.join(repository.top, file)));
+  const setup = (0, import_state.setupFiles)(project).filter((file) => node_fs_default.existsSync(node_path_default.join(repository.top, file)));
   const index = new import_trees2.ScratchIndex(repository).copyUsersIndex();
   try {
     const listing = listFiles(index);
     const others = listing.others.filter(
-      (entry2) => !isState(withoutSlash(entry2)) && !setup.includes(entry2) && !isSandboxMount(repository.top, entry2)
+      (entry2) => !isState(withoutSlash(entry2)) && !setup.includes(entry2) && !(0, import_untracked.isSandboxMount)(repository.top, entry2)
     );
     const treeState = { ...(0, import_worktree_state.readWorktreeState)(project), work };
     const kindOf2 = (0, import_untracked.untrackedClassifier)(repository.top, treeState);
@@ -313,9 +295,6 @@ function listFiles(index) {
   const others = entries.filter((entry2) => entry2[0] === "?").map((entry2) => entry2.slice(2));
   return { tracked: entries.filter((entry2) => entry2[0] !== "?"), others };
 }
-function isSandboxMount(top, file) {
-  return (0, import_environment.inClaudesSandbox)() && (0, import_errors.unlessSystemError)(() => import_node_fs.default.lstatSync((0, import_untracked.pathOnDisk)(top, file)).isCharacterDevice()) === true;
-}
 function withoutSlash(entry2) {
   return entry2.replace(/\/$/, "");
 }
@@ -324,10 +303,10 @@ function clearHidingFlags(index, top, tracked) {
   index.update(["--no-assume-unchanged"], flagged(/^[a-z]/));
   const skipped = flagged(/^s/i);
   const sparse = skipped.length > 0 && (0, import_git.tryGit)(top, ["config", "--bool", "core.sparseCheckout"]) === "true";
-  const isOnDisk = (file) => (0, import_errors.unlessMissing)(() => import_node_fs.default.lstatSync((0, import_untracked.pathOnDisk)(top, file))) !== void 0;
+  const isOnDisk = (file) => (0, import_errors.unlessMissing)(() => node_fs_default.lstatSync((0, import_untracked.pathOnDisk)(top, file))) !== void 0;
   index.update(["--no-skip-worktree"], sparse ? skipped.filter(isOnDisk) : skipped);
 }
-var import_project, import_state, import_environment, import_errors, import_git, import_worktree_state, import_ownership, import_trees2, import_untracked;
+var import_project, import_state, import_errors, import_git, import_worktree_state, import_ownership, import_trees2, import_untracked;
 var init_snapshot = __esm({
   "cli/gate/change/snapshot.ts"() {
     "use strict";
@@ -335,7 +314,6 @@ var init_snapshot = __esm({
     init_node_path();
     import_project = __toESM(require_project());
     import_state = __toESM(require_state());
-    import_environment = __toESM(require_environment());
     import_errors = __toESM(require_errors());
     import_git = __toESM(require_git());
     import_worktree_state = __toESM(require_worktree_state());
@@ -353,7 +331,7 @@ var require_capabilities = __commonJS({
 });
 
 // shared:cli/project/environment/index.ts
-var require_environment2 = __commonJS({
+var require_environment = __commonJS({
   "shared:cli/project/environment/index.ts"(exports2, module2) {
     module2.exports = require("./project.cjs")["cli/project/environment/index.ts"];
   }
@@ -373,6 +351,13 @@ var require_digest = __commonJS({
   }
 });
 
+// shared:cli/system/launch.ts
+var require_launch = __commonJS({
+  "shared:cli/system/launch.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/launch.ts"];
+  }
+});
+
 // shared:cli/system/port.ts
 var require_port = __commonJS({
   "shared:cli/system/port.ts"(exports2, module2) {
@@ -383,7 +368,7 @@ var require_port = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -418,7 +403,7 @@ var require_owner = __commonJS({
 // shared:cli/gate/by-products/names.ts
 var require_names = __commonJS({
   "shared:cli/gate/by-products/names.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/by-products/names.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/by-products/names.ts"];
   }
 });
 
@@ -427,7 +412,7 @@ function clearSetAsideFiles(repository, progress) {
   const owners = (0, import_files2.listFolder)(asideFolder(repository));
   const dead = owners.filter((owner) => !(0, import_owner.isAlive)(owner));
   for (const owner of dead) {
-    const displaced = import_node_path.default.join(repository.gitDir, "foreman", `displaced-${Date.now()}`);
+    const displaced = node_path_default.join(repository.gitDir, "foreman", `displaced-${Date.now()}`);
     const replaced = new SetAsideFiles(repository, owner).putBack(displaced);
     const kept = replaced.length > 0 ? ` What had taken the place of ${(0, import_text.someOf)(replaced)} is in ${displaced}.` : "";
     progress(`Put back the files that an interrupted check had set aside.${kept}`);
@@ -438,24 +423,24 @@ function hasSetAsideFiles(repository) {
   return (0, import_files2.listFolder)(asideFolder(repository)).length > 0;
 }
 function asideFolder({ gitDir }) {
-  return import_node_path.default.join(gitDir, "foreman", "aside");
+  return node_path_default.join(gitDir, "foreman", "aside");
 }
 function filesIn(folder) {
-  const names = import_node_fs.default.existsSync(folder) ? import_node_fs.default.readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
-  return names.filter((name) => import_node_fs.default.lstatSync(import_node_path.default.join(folder, name)).isFile());
+  const names = node_fs_default.existsSync(folder) ? node_fs_default.readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  return names.filter((name) => node_fs_default.lstatSync(node_path_default.join(folder, name)).isFile());
 }
 function haveSameContent(one, other) {
-  const { size } = import_node_fs.default.statSync(one);
-  return size === import_node_fs.default.statSync(other).size && size < 2 ** 30 && import_node_fs.default.readFileSync(one).equals(import_node_fs.default.readFileSync(other));
+  const { size } = node_fs_default.statSync(one);
+  return size === node_fs_default.statSync(other).size && size < 2 ** 30 && node_fs_default.readFileSync(one).equals(node_fs_default.readFileSync(other));
 }
 function move(from, to) {
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(to), { recursive: true });
+  node_fs_default.mkdirSync(node_path_default.dirname(to), { recursive: true });
   try {
-    import_node_fs.default.renameSync(from, to);
+    (0, import_files2.rename)(from, to);
   } catch (error) {
     if ((0, import_errors2.errorCode)(error) !== "EXDEV") throw error;
-    import_node_fs.default.cpSync(from, to, { recursive: true, preserveTimestamps: true });
-    import_node_fs.default.rmSync(from, { recursive: true });
+    node_fs_default.cpSync(from, to, { recursive: true, preserveTimestamps: true });
+    node_fs_default.rmSync(from, { recursive: true });
   }
 }
 var import_errors2, import_files2, import_owner, import_text, SetAsideFiles;
@@ -471,17 +456,17 @@ var init_set_aside = __esm({
     SetAsideFiles = class {
       constructor(repository, owner = (0, import_owner.thisProcess)()) {
         this.repository = repository;
-        this.folder = import_node_path.default.join(asideFolder(repository), owner);
+        this.folder = node_path_default.join(asideFolder(repository), owner);
       }
       repository;
       folder;
       take(file) {
-        move(import_node_path.default.join(this.repository.top, file), import_node_path.default.join(this.folder, file));
+        move(node_path_default.join(this.repository.top, file), node_path_default.join(this.folder, file));
       }
       /** The check can then write to the copy, and the original is safe. */
       takeAndLeaveCopy(file) {
         this.take(file);
-        import_node_fs.default.copyFileSync(import_node_path.default.join(this.folder, file), import_node_path.default.join(this.repository.top, file), import_node_fs.default.constants.COPYFILE_FICLONE);
+        node_fs_default.copyFileSync(node_path_default.join(this.folder, file), node_path_default.join(this.repository.top, file), node_fs_default.constants.COPYFILE_FICLONE);
       }
       /**
        * Moves all files back. A different file in the place of one goes to `displaced`, and these paths are returned. For a
@@ -489,18 +474,18 @@ var init_set_aside = __esm({
        */
       putBack(displaced, keepsNewer = () => false) {
         const replaced = filesIn(this.folder).filter((file) => {
-          const [waiting, place] = [import_node_path.default.join(this.folder, file), import_node_path.default.join(this.repository.top, file)];
-          const stats = import_node_fs.default.lstatSync(place, { throwIfNoEntry: false });
+          const [waiting, place] = [node_path_default.join(this.folder, file), node_path_default.join(this.repository.top, file)];
+          const stats = node_fs_default.lstatSync(place, { throwIfNoEntry: false });
           if (stats && keepsNewer(file)) {
-            move(waiting, import_node_path.default.join(displaced, file));
+            move(waiting, node_path_default.join(displaced, file));
             return false;
           }
           const differs = stats !== void 0 && !(stats.isFile() && haveSameContent(waiting, place));
-          if (differs) move(place, import_node_path.default.join(displaced, file));
+          if (differs) move(place, node_path_default.join(displaced, file));
           move(waiting, place);
           return differs;
         });
-        import_node_fs.default.rmSync(this.folder, { recursive: true, force: true });
+        node_fs_default.rmSync(this.folder, { recursive: true, force: true });
         return replaced;
       }
     };
@@ -527,12 +512,12 @@ async function onCleanSlate(project, { isBuild, progress }, run) {
   const databases = isBuild ? [] : filesToCommit.filter((file) => (0, import_names.isDatabase)(top, file) && isSmall(top, file));
   const open = openDatabases(top, [...leftovers.filter(isData), ...databases]);
   const isLive = (file) => open.has(file) || mayBeLive(file, before2.ignored.includes(file), treeState);
-  const stays = (main) => isLive(main) || !leftovers.includes(main) && import_node_fs.default.existsSync(import_node_path.default.join(top, main));
+  const stays = (main) => isLive(main) || !leftovers.includes(main) && node_fs_default.existsSync(node_path_default.join(top, main));
   const aside = leftovers.filter((file) => !stays((0, import_names.mainFileOf)(file)));
   const dataAside = aside.filter(isData);
   const copied = databases.filter((file) => !open.has((0, import_names.mainFileOf)(file)));
   const setAside = new SetAsideFiles(repository);
-  const displacedFolder = import_node_path.default.join(gitDir, "foreman", "displaced");
+  const displacedFolder = node_path_default.join(gitDir, "foreman", "displaced");
   const putBack = () => setAside.putBack(displacedFolder, (file) => (0, import_names.isReport)(top, file));
   process.once("exit", putBack);
   try {
@@ -570,7 +555,7 @@ function rewrittenWarning(files, displacedFolder) {
 function isIgnoredLeftover(top, { data, choices, work: inProgress }, file) {
   if (isIncludedOrExcluded(choices, file)) return false;
   if (data.left.includes(file)) return true;
-  return inProgress !== void 0 && import_node_fs.default.statSync(import_node_path.default.join(top, file)).birthtimeMs > Date.parse(inProgress.since);
+  return inProgress !== void 0 && node_fs_default.statSync(node_path_default.join(top, file)).birthtimeMs > Date.parse(inProgress.since);
 }
 function isIncludedOrExcluded(choices, file) {
   return choices.some((choice) => choice.path !== "" && (0, import_untracked2.covers)(choice.path, file));
@@ -596,12 +581,12 @@ function recordDataFiles(project, repository, before2, aside, isBuild) {
 }
 function listCandidates({ top }) {
   const files = (...flags) => (0, import_git2.gitList)(top, ["ls-files", "-z", "--exclude-standard", ...flags]);
-  const isCandidate = (file) => !(0, import_untracked2.isCache)(file) && ((0, import_names.mayBeData)(top, file) || (0, import_names.isReport)(top, file)) && import_node_fs.default.lstatSync(import_node_path.default.join(top, file), { throwIfNoEntry: false })?.
+  const isCandidate = (file) => !(0, import_untracked2.isCache)(file) && ((0, import_names.mayBeData)(top, file) || (0, import_names.isReport)(top, file)) && node_fs_default.lstatSync(node_path_default.join(top, file), { throwIfNoEntry: false })?.
   isFile() === true;
   const seen = files("-t", "--cached", "--others");
   const tagged = (tag) => seen.filter((entry2) => entry2[0] === tag).map((entry2) => entry2.slice(2));
   const ignored = files("--others", "--ignored", "--directory").flatMap(
-    (entry2) => import_names.DATA_FOLDER.test(entry2) ? (0, import_files3.listFolder)(import_node_path.default.join(top, entry2)).map((name) => entry2 + name) : entry2
+    (entry2) => import_names.DATA_FOLDER.test(entry2) ? (0, import_files3.listFolder)(node_path_default.join(top, entry2)).map((name) => entry2 + name) : entry2
   );
   return {
     // `ls-files -t` marks a tracked file with H, and an untracked one with ?.
@@ -611,17 +596,17 @@ function listCandidates({ top }) {
   };
 }
 function isSmall(top, file) {
-  return import_node_fs.default.statSync(import_node_path.default.join(top, file)).size <= MAX_COPIED_BYTES;
+  return node_fs_default.statSync(node_path_default.join(top, file)).size <= MAX_COPIED_BYTES;
 }
 function openDatabases(top, files) {
   if (files.length === 0) return /* @__PURE__ */ new Set();
   const open = new Set([...(0, import_owner2.openFiles)()].map(import_names.mainFileOf));
-  return new Set(files.map(import_names.mainFileOf).filter((file) => open.has(import_node_path.default.join(top, file))));
+  return new Set(files.map(import_names.mainFileOf).filter((file) => open.has(node_path_default.join(top, file))));
 }
-function mayBeLive(file, isIgnored, { data, route, work: inProgress }) {
+function mayBeLive(file, isIgnored2, { data, route, work: inProgress }) {
   if (!(0, import_names.isSqlite)(file) || route?.disposable) return false;
-  if (FOR_DEVELOPMENT.test(import_node_path.default.posix.basename(file))) return true;
-  return isIgnored && !inProgress?.byLoop && !data.left.includes(file) && !FOR_TESTS.test(file);
+  if (FOR_DEVELOPMENT.test(node_path_default.posix.basename(file))) return true;
+  return isIgnored2 && !inProgress?.byLoop && !data.left.includes(file) && !FOR_TESTS.test(file);
 }
 var import_project2, import_files3, import_git2, import_owner2, import_text2, import_worktree_state2, import_untracked2, import_names, MAX_COPIED_BYTES, NO_DATA, FOR_DEVELOPMENT, FOR_TESTS;
 var init_clean_slate = __esm({
@@ -648,7 +633,7 @@ var init_clean_slate = __esm({
 // shared:cli/gate/code-files.ts
 var require_code_files = __commonJS({
   "shared:cli/gate/code-files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/code-files.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/code-files.ts"];
   }
 });
 
@@ -661,33 +646,33 @@ var require_paths = __commonJS({
 
 // cli/gate/evidence-files.ts
 function prepareEvidence(folder) {
-  import_node_fs.default.rmSync(folder, { recursive: true, force: true });
-  import_node_fs.default.mkdirSync(folder, { recursive: true });
+  node_fs_default.rmSync(folder, { recursive: true, force: true });
+  node_fs_default.mkdirSync(folder, { recursive: true });
 }
 function gatherScreenshots(cwd, sinceMs, folder) {
-  const results = import_node_path.default.join(cwd, PLAYWRIGHT_RESULTS);
-  if (!import_node_fs.default.statSync(results, { throwIfNoEntry: false })?.isDirectory()) return;
-  const fresh = import_node_fs.default.readdirSync(results, { recursive: true, encoding: "utf8" }).filter((name) => {
-    const stats = /\.(png|jpe?g)$/.test(name) ? import_node_fs.default.lstatSync(import_node_path.default.join(results, name)) : void 0;
+  const results = node_path_default.join(cwd, PLAYWRIGHT_RESULTS);
+  if (!node_fs_default.statSync(results, { throwIfNoEntry: false })?.isDirectory()) return;
+  const fresh = node_fs_default.readdirSync(results, { recursive: true, encoding: "utf8" }).filter((name) => {
+    const stats = /\.(png|jpe?g)$/.test(name) ? node_fs_default.lstatSync(node_path_default.join(results, name)) : void 0;
     return stats?.isFile() && stats.mtimeMs >= sinceMs;
   });
   for (const name of fresh.sort().slice(0, MAX_SCREENSHOTS))
-    import_node_fs.default.cpSync(import_node_path.default.join(results, name), import_node_path.default.join(folder, PLAYWRIGHT_RESULTS, name));
+    node_fs_default.cpSync(node_path_default.join(results, name), node_path_default.join(folder, PLAYWRIGHT_RESULTS, name));
 }
 function collectEvidence(folder, base) {
-  const names = import_node_fs.default.existsSync(folder) ? import_node_fs.default.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort() : [];
+  const names = node_fs_default.existsSync(folder) ? node_fs_default.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort() : [];
   if (names.length === 0) {
-    for (const empty of [folder, import_node_path.default.dirname(folder)])
-      if ((0, import_files4.listFolder)(empty).length === 0) import_node_fs.default.rmSync(empty, { recursive: true, force: true });
+    for (const empty of [folder, node_path_default.dirname(folder)])
+      if ((0, import_files4.listFolder)(empty).length === 0) node_fs_default.rmSync(empty, { recursive: true, force: true });
   }
-  const files = names.map((name) => ({ name, stats: import_node_fs.default.lstatSync(import_node_path.default.join(folder, name)) }));
+  const files = names.map((name) => ({ name, stats: node_fs_default.lstatSync(node_path_default.join(folder, name)) }));
   const kept = files.filter(({ stats }) => stats.isFile() && stats.size <= MAX_HASHED_BYTES).slice(0, MAX_FILES);
   if (kept.length === 0) return void 0;
   return kept.map(({ name, stats }) => ({
-    name: name.split(import_node_path.default.sep).join("/"),
-    path: (0, import_paths.pathFrom)(base, import_node_path.default.join(folder, name)),
+    name: name.split(node_path_default.sep).join("/"),
+    path: (0, import_paths.pathFrom)(base, node_path_default.join(folder, name)),
     bytes: stats.size,
-    sha256: (0, import_node_crypto.createHash)("sha256").update(import_node_fs.default.readFileSync(import_node_path.default.join(folder, name))).digest("hex")
+    sha256: (0, import_node_crypto.createHash)("sha256").update(node_fs_default.readFileSync(node_path_default.join(folder, name))).digest("hex")
   }));
 }
 var import_node_crypto, import_files4, import_paths, MAX_FILES, MAX_SCREENSHOTS, PLAYWRIGHT_RESULTS, MAX_HASHED_BYTES;
@@ -709,7 +694,7 @@ var init_evidence_files = __esm({
 // shared:cli/gate/test-files.ts
 var require_test_files = __commonJS({
   "shared:cli/gate/test-files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/test-files.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/test-files.ts"];
   }
 });
 
@@ -745,6 +730,9 @@ var init_tally = __esm({
 });
 
 // cli/gate/runners/stack-counts.ts
+function anyOf(...patterns) {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "gm");
+}
 function before(text, words2) {
   return total(text, new RegExp(`\\b(\\d{1,9}) (?:${words2})`, "g"));
 }
@@ -789,48 +777,93 @@ var init_stack_counts = __esm({
       },
       {
         name: "pest",
-        summary: /^Tests: +\d+ [a-z].* \(\d+ assertions?\)$/gm,
+        // `artisan test` prints the same. Before Laravel 10, a line with the time follows, and no assertions are counted.
+        summary: /^Tests: +\d+ [a-z]+(?:, \d+ [a-z]+)*(?: \(\d+ assertions?\)$|(?<!total)\nTime: )|^INFO +No tests found\.$/gm,
         tally: (text) => ({
           passed: before(text, "passed|deprecated|warning|notice|risky"),
           failed: before(text, "failed"),
-          skipped: before(text, "skipped|incomplete|todo")
+          skipped: before(text, "skipped|incomplete|todo|pending")
         })
       },
       {
         name: "dotnet test",
-        summary: /^(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: .*|^Test summary: total: \d+, .*/gm,
-        tally: (text) => fromTotal(after(text, "[Tt]otal"), after(text, "[Ff]ailed"), after(text, "[Ss]kipped"))
-      },
-      {
-        name: "exunit",
-        summary: /(?<=^Finished in .*\n)(?:\d+ (?:doctests?|propert(?:y|ies)|tests?|features?), )+\d+ failures?(?:, \d+ \w+)*/gm,
-        tally: (text) => fromTotal(
-          before(text, "doctest|propert|test|feature"),
-          before(text, "failure|invalid"),
-          before(text, "skipped|excluded")
-        )
-      },
-      {
-        name: "dart test",
-        summary: /\+\d+(?: ~\d+)?(?: -\d+)?: (?:All (?:other )?tests (?:passed!|skipped\.)|Some tests failed\.)$/gm,
+        summary: anyOf(
+          /^(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: .*/,
+          // VSTest
+          /^(?:(?:Passed|Failed|Skipped): \d+\n){1,3}Total time: /,
+          // VSTest, with more verbosity
+          /^Test summary: total: \d+, .*/,
+          // the terminal logger
+          /^total: \d+\nfailed: \d+\nsucceeded: \d+\nskipped: \d+$/,
+          // Microsoft.Testing.Platform
+          /^No test (?:is available in|matches the given testcase filter) /
+        ),
         tally: (text) => ({
-          passed: total(text, /\+(\d{1,9})/g),
-          failed: total(text, /-(\d{1,9})/g),
-          skipped: total(text, /~(\d{1,9})/g)
+          passed: after(text, "Passed|succeeded"),
+          failed: after(text, "[Ff]ailed"),
+          skipped: after(text, "[Ss]kipped")
         })
       },
       {
-        name: "swift test",
-        // XCTest prints such a line for each class too. Both frameworks count failed assertions, not failed tests.
-        summary: /^Test Suite '(?:All|Selected) tests' \w+ at .*\nExecuted \d+ tests?, .*|\bTest run with \d+ tests? .*after .*/gm,
+        name: "exunit",
+        // Before Elixir 1.20, --slowest hides the summary.
+        summary: anyOf(
+          // Elixir 1.19 puts the excluded tests in brackets, and leaves them out of the total.
+          /^(?<=^Finished in .*\n)(?:\d+ (?:doctests?|propert(?:y|ies)|tests?|features?), )*\d+ failures?(?:, \d+ \w+)*(?: \(\d+ excluded\))?$/,
+          // From Elixir 1.20 on, the total has only the tests that ran.
+          /^Result: (?:0 tests|(?:\d+\/)?\d+ passed)(?: \(.*\))?(?:, \d+ (?:invalid|skipped|excluded))*$/,
+          /^There are no tests to run$/
+        ),
         tally(text) {
-          const [all, skipped] = [total(text, /(?:Executed|run with) (\d{1,9})/g), before(text, "tests? skipped")];
-          const failures = /\bfailed (at|after)\b/.test(text) ? Math.max(1, before(text, "failure|issue")) : 0;
-          return fromTotal(all, Math.min(all, failures), skipped);
+          const [failed, skipped] = [before(text, "failure|invalid"), before(text, "skipped|excluded")];
+          const [, passed, ran = passed] = /^Result: (\d{1,9})(?:\/(\d{1,9}))?/.exec(text) ?? [];
+          if (passed) return { passed: Number(passed), failed: failed + Number(ran) - Number(passed), skipped };
+          const all = before(text, "doctest|propert|test|feature") + before(text, "excluded\\)");
+          return fromTotal(all, failed, skipped);
+        }
+      },
+      {
+        name: "dart test",
+        summary: anyOf(
+          /\+\d+(?: ~\d+)?(?: -\d+)?: (?:All (?:other )?tests (?:passed!|skipped\.)|Some tests failed\.)$/,
+          /^(?:🎉 |::error::)\d+ tests? passed(?:, \d+ (?:failed|skipped))*\.$/,
+          // the default in GitHub Actions
+          /^No tests (?:ran|were found)\.$/
+        ),
+        tally: (text) => ({
+          passed: total(text, /\+(\d{1,9})/g) + before(text, "tests? passed"),
+          failed: total(text, /-(\d{1,9})/g) + before(text, "failed"),
+          skipped: total(text, /~(\d{1,9})/g) + before(text, "skipped")
+        })
+      },
+      {
+        name: "xctest",
+        summary: anyOf(
+          /^Test Suite '(?:All|Selected) tests' \w+ at .*\nExecuted \d+ tests?, .*/,
+          // Each class has such lines too.
+          /^Testing \w+\.\w+\/test\w*$/
+          // With --parallel, only this for each test. Its "[1/9]" is taken for a prefix.
+        ),
+        tally(text) {
+          const all = text.startsWith("Testing ") ? 1 : total(text, /Executed (\d{1,9})/g);
+          return fromTotal(all, Math.min(all, before(text, "failure")), before(text, "tests? skipped"));
+        }
+      },
+      {
+        name: "swift testing",
+        // The total has the skipped tests in it, and only the lines before it say which those are.
+        summary: /(?:\bTest run started\.\n(?:(?!.*Test run started).*\n)*?\S* *)?\bTest run with \d+ tests? .*after .*/gm,
+        tally(text) {
+          const last = text.slice(text.lastIndexOf("Test run with "));
+          const all = before(last, "test");
+          const failed = last.includes(" failed after ") ? Math.max(1, before(last, "issue")) : 0;
+          const skipped = text.match(/^\S+ +Test .* skipped(?:\.|: ".*)$/gm)?.length ?? 0;
+          return fromTotal(all, Math.min(all, failed), skipped);
         }
       },
       {
         name: "ctest",
+        // Each `add_test` is one test, however many cases its program has.
         // The total has the skipped tests in it, and not the disabled ones.
         summary: /^\d+% tests passed(?:, \d+ tests? failed)? out of \d+$(?:(?:\n(?!\d+% tests).*){0,40}?\nThe following tests did not run:(?:\n\d+ - .*)+)?|^No tests were found!!!$/gm,
         tally(text) {
@@ -841,7 +874,8 @@ var init_stack_counts = __esm({
       },
       {
         name: "deno test",
-        summary: /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*/gm,
+        // Only top-level tests count. Steps, such as each `it` in a `describe`, do not.
+        summary: /^(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*|^error: No test modules found$/gm,
         tally: fromWords
       }
     ];
@@ -900,10 +934,10 @@ var init_streams = __esm({
 function countJUnitReports(root, sinceMs) {
   let budget = MAX_TOTAL_BYTES;
   const tallies = candidates(root).flatMap((file) => {
-    const stats = (0, import_errors3.unlessSystemError)(() => import_node_fs.default.statSync(file));
+    const stats = (0, import_errors3.unlessSystemError)(() => node_fs_default.statSync(file));
     if (!stats || stats.mtimeMs < sinceMs - CLOCK_SLACK_MS || stats.size > budget) return [];
     budget -= stats.size;
-    return readReport((0, import_errors3.unlessSystemError)(() => import_node_fs.default.readFileSync(file, "latin1")) ?? "") ?? [];
+    return readReport((0, import_errors3.unlessSystemError)(() => node_fs_default.readFileSync(file, "latin1")) ?? "") ?? [];
   });
   return tallies.length > 0 ? { runner: "junit", ...sum(tallies) } : void 0;
 }
@@ -911,10 +945,10 @@ function candidates(root) {
   const files = [];
   const queue = [{ inner: "", depth: 0 }];
   for (const { inner, depth } of queue) {
-    for (const entry2 of (0, import_errors3.unlessSystemError)(() => import_node_fs.default.readdirSync(import_node_path.default.join(root, inner), { withFileTypes: true })) ?? []) {
+    for (const entry2 of (0, import_errors3.unlessSystemError)(() => node_fs_default.readdirSync(node_path_default.join(root, inner), { withFileTypes: true })) ?? []) {
       const { name } = entry2;
       if (entry2.isFile() && name.endsWith(".xml") && (REPORT_FOLDER.test(inner) || REPORT_NAME.test(name))) {
-        files.push(import_node_path.default.join(root, inner, name));
+        files.push(node_path_default.join(root, inner, name));
       }
       const skip = NO_REPORTS.test(name) || inner.endsWith("surefire-reports/");
       if (entry2.isDirectory() && !skip && depth < MAX_DEPTH && queue.length < MAX_FOLDERS) {
@@ -1089,10 +1123,10 @@ function namesFile(name) {
 function isAssertionScript(name, cwd) {
   if (cwd === void 0) return false;
   try {
-    const file = import_node_path.default.resolve(cwd, name);
-    const stats = import_node_fs.default.statSync(file);
+    const file = node_path_default.resolve(cwd, name);
+    const stats = node_fs_default.statSync(file);
     if (!stats.isFile() || stats.size > MAX_READ_BYTES || !(0, import_test_files.isTestFile)(name.replace(/\\+/g, "/"))) return false;
-    const code = import_node_fs.default.readFileSync(file, "utf8").replace(/\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*/g, "");
+    const code = node_fs_default.readFileSync(file, "utf8").replace(/\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*/g, "");
     return !code.includes("node:test") && ASSERTS.test(code);
   } catch {
     return false;
@@ -1277,13 +1311,14 @@ function eachLine(pattern, read) {
   });
 }
 function readFailures(output, cwd) {
-  const all = (0, import_text4.plain)(output).replaceAll(`${cwd}/`, "").split("\n");
+  const all = (0, import_paths2.withoutFolder)((0, import_text4.plain)(output), cwd).split("\n");
   const readable = all.filter((line) => line.length <= MAX_LINE2 && withoutPrefix(line).trim());
   const failed = [...(0, import_objects2.groupBy)(readable, prefixOf)].flatMap(([prefix, prefixed]) => {
     const lines = prefixed.map((line) => withoutPrefix(line).trimEnd());
     const source = prefix.replace(/[ :](?:test|e2e|spec|check)[\w:.-]*$|[[\]]|[ :|]+$/g, "");
     return READERS.flatMap((read) => read(lines)).map((test2) => ({
       ...test2,
+      ...test2.file && (0, import_paths2.isWindowsPath)(cwd) && { file: test2.file.replace(/\\+/g, "/") },
       scope: [source, test2.scope].filter(Boolean).join(" ") || void 0
     }));
   });
@@ -1302,11 +1337,13 @@ function failureExcerpt(output) {
     "\n"
   );
 }
-var import_objects2, import_text4, import_test_files2, MAX_LINE2, MAX_NAMES, MAX_MOCHA_DEPTH, MOCHA_FILE, vitest, playwright, pytest, unittest2, jest, mocha, go, cargo, READERS, TAIL_LINES, FAILURE_LINES, RUNNERS_OWN_FRAME, TAP_NOISE, FAILURE;
+var import_objects2, import_paths2, import_text4, import_test_files2, MAX_LINE2, MAX_NAMES, MAX_MOCHA_DEPTH, MOCHA_FILE, vitest, playwright, pytest, unittest2, jest, mocha, go, cargo, rspec, exunit, deno, bun, READERS, TAIL_LINES, FAILURE_LINES,
+RUNNERS_OWN_FRAME, TAP_NOISE, FAILURE;
 var init_failures = __esm({
   "cli/gate/runners/failures.ts"() {
     "use strict";
     import_objects2 = __toESM(require_objects());
+    import_paths2 = __toESM(require_paths());
     import_text4 = __toESM(require_text());
     import_test_files2 = __toESM(require_test_files());
     init_failed_test();
@@ -1393,7 +1430,54 @@ var init_failures = __esm({
         return title ? { ...place, titles: [title], shortNames: [title] } : [];
       });
     };
-    READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, unittest2, go, cargo];
+    rspec = eachLine(/^rspec '?\.\/(\S+?\.rb)(?::\d+|\[[\d:]+\])'? # (.+)$/, (file, title) => ({
+      file,
+      titles: [title],
+      shortNames: []
+    }));
+    exunit = (lines) => lines.flatMap((line, at) => {
+      const [, title, module2] = /^ *\d+\) (?:test |(?=doctest |property |feature ))(.+) \(([\w.]+)\)$/.exec(line) ?? [];
+      const file = /^ +(\S+\.exs):\d+$/.exec(lines[at + 1] ?? "")?.[1];
+      return title && module2 && file ? { file, titles: [module2, title], shortNames: [] } : [];
+    });
+    deno = (lines) => {
+      let inList = false;
+      return lines.flatMap((line) => {
+        if (line === " FAILURES" || line.startsWith("FAILED | ")) inList = line === " FAILURES";
+        if (!inList) return [];
+        const broken = /^\.\/(.+) \(uncaught error\)$/.exec(line)?.[1];
+        if (broken) return { file: broken, titles: [], shortNames: [] };
+        const [, title, file] = /^(.+) => (?:\.\/(.+)|\S+):\d+:\d+$/.exec(line) ?? [];
+        return title ? { file, titles: title.split(" ... "), shortNames: [] } : [];
+      });
+    };
+    bun = (lines) => {
+      let file;
+      return lines.flatMap((line) => {
+        file = /^(?:::group::)?(.+[._](?:test|spec)\.[cm]?[jt]sx?):$/.exec(line)?.[1] ?? file;
+        if (/^(\d+ tests failed:| *\d+ pass)$/.test(line)) file = void 0;
+        if (!file) return [];
+        if (line === "# Unhandled error between tests") return { file, titles: [], shortNames: [] };
+        const title = /^(?:\(fail\)|✗) (.+?)(?: \[[\d.]+m?s\])?$/.exec(line)?.[1];
+        return title ? { file, titles: title.split(" > "), shortNames: [] } : [];
+      });
+    };
+    READERS = [
+      nodeTap,
+      nodeSpec,
+      vitest,
+      jest,
+      mocha,
+      bun,
+      playwright,
+      pytest,
+      unittest2,
+      go,
+      cargo,
+      rspec,
+      exunit,
+      deno
+    ];
     TAIL_LINES = 30;
     FAILURE_LINES = 14;
     RUNNERS_OWN_FRAME = /\bnode:(internal|async_hooks)|[/\\](node_modules|site-packages)[/\\].*:\d+/;
@@ -1425,15 +1509,15 @@ async function obstacleIn(output) {
   if (lines.some((line) => FAILED_ASSERTION.test(line))) return void 0;
   for (const [pattern, remedy] of NO_BROWSER) {
     const [said, place] = errors.map((error) => pattern.exec(error)).find(Boolean) ?? [];
-    if (said && !(place && import_node_fs.default.existsSync(place))) return { reason: "its browser is missing", remedy };
+    if (said && !(place && node_fs_default.existsSync(place))) return { reason: "its browser is missing", remedy };
   }
   return void 0;
 }
 async function reusedServerObstacle(folder, progress) {
   const name = (0, import_files5.listFolder)(folder).find((each2) => /^playwright\.config\.[cm]?[jt]s$/.test(each2));
-  const file = name && import_node_path.default.join(folder, name);
-  if (!file || !import_node_fs.default.statSync(file, { throwIfNoEntry: false })?.isFile()) return void 0;
-  const source = import_node_fs.default.readFileSync(file, "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, "");
+  const file = name && node_path_default.join(folder, name);
+  if (!file || !(0, import_files5.isFile)(file)) return void 0;
+  const source = node_fs_default.readFileSync(file, "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, "");
   if (!/\breuseExistingServer["']?\s*:\s*true\b/.test(source) || source.includes("FOREMAN_PORT")) return void 0;
   const fix = "Set `reuseExistingServer: !process.env.CI`.";
   const named = source.matchAll(/(?:localhost:|127\.0\.0\.1:|\[::1\]:|port\b[^\n\d]{1,40})(\d{2,5})\b/gi);
@@ -1458,7 +1542,7 @@ function isEndToEnd({ name, command }) {
 function oneAtATime(project, progress, run) {
   if ((0, import_config.readConfig)(project).checks.e2e?.parallel) return run();
   let nextReminder = 0;
-  return (0, import_lock.withLongLock)(import_node_path.default.join(project.shared, "e2e-lock"), run, (pid, seconds) => {
+  return (0, import_lock.withLongLock)(node_path_default.join(project.shared, "e2e-lock"), run, (pid, seconds) => {
     if (seconds < nextReminder) return;
     nextReminder += REMIND_SECONDS;
     progress(`Waiting for another end-to-end check, in process ${pid}${seconds > 0 ? ` (${seconds} s so far)` : ""}`);
@@ -1541,12 +1625,12 @@ function runCheck(check, setting) {
 async function execute(check, setting, port, data) {
   const { name, command } = check;
   const stem = `${name.replace(/\W+/g, "-").slice(0, 80)}-${(0, import_digest.digest)(command).slice(0, 6)}`;
-  const log = import_node_path.default.join(setting.logFolder, `${stem}.log`);
+  const log = node_path_default.join(setting.logFolder, `${stem}.log`);
   const { folder, base } = setting.evidence ?? { folder: setting.logFolder, base: setting.logFolder };
-  const evidenceFolder = import_node_path.default.join(folder, stem);
+  const evidenceFolder = node_path_default.join(folder, stem);
   prepareEvidence(evidenceFolder);
   const label = `${name} (\`${(0, import_text5.brief)((0, import_secrets.maskSecrets)(command), 200)}\`)`;
-  const other = (0, import_other_code.whyOtherCodeLoads)(setting.cwd, command) ?? (isEndToEnd(check) && await reusedServerObstacle(setting.cwd, setting.progress));
+  const other = (0, import_launch.whyShellCannotRun)(command) ?? (0, import_other_code.whyOtherCodeLoads)(setting.cwd, command) ?? (isEndToEnd(check) && await reusedServerObstacle(setting.cwd, setting.progress));
   if (other) {
     const reasons = [`${label} was not run: ${other.reason}`];
     return {
@@ -1565,7 +1649,7 @@ async function execute(check, setting, port, data) {
       PYTHONDONTWRITEBYTECODE: "1",
       FOREMAN_EVIDENCE: evidenceFolder,
       FOREMAN_PORT: String(port),
-      ...(0, import_environment2.environmentFor)(setting.cwd),
+      ...(0, import_environment.environmentFor)(setting.cwd),
       ...check.env,
       ...setting.env
     },
@@ -1620,16 +1704,17 @@ function holdsUnitTests(files, checks) {
 function ranNoTest({ tests: tests5 }) {
   return tests5 !== null && tests5.passed + tests5.failed === 0;
 }
-var import_capabilities, import_environment2, import_other_code, import_project3, import_digest, import_port2, import_process, import_secrets, import_text5, import_feature, import_code_files, import_test_files3;
+var import_capabilities, import_environment, import_other_code, import_project3, import_digest, import_launch, import_port2, import_process, import_secrets, import_text5, import_feature, import_code_files, import_test_files3;
 var init_checks = __esm({
   "cli/gate/checks.ts"() {
     "use strict";
     init_node_path();
     import_capabilities = __toESM(require_capabilities());
-    import_environment2 = __toESM(require_environment2());
+    import_environment = __toESM(require_environment());
     import_other_code = __toESM(require_other_code());
     import_project3 = __toESM(require_project());
     import_digest = __toESM(require_digest());
+    import_launch = __toESM(require_launch());
     import_port2 = __toESM(require_port());
     import_process = __toESM(require_process());
     import_secrets = __toESM(require_secrets());
@@ -1706,7 +1791,7 @@ var init_results = __esm({
     KeptResults = class {
       constructor({ project, resultsSalt }, kind, schema) {
         this.schema = schema;
-        this.folder = import_node_path.default.join(project.shared, "results", kind);
+        this.folder = node_path_default.join(project.shared, "results", kind);
         this.salt = resultsSalt;
       }
       schema;
@@ -1718,26 +1803,33 @@ var init_results = __esm({
         );
       }
       put(key, result) {
-        for (const file of (0, import_files6.listFolder)(this.folder).map((name) => import_node_path.default.join(this.folder, name))) {
-          const written = (0, import_errors4.unlessMissing)(() => import_node_fs.default.statSync(file).mtimeMs);
-          if (written && Date.now() - written > KEPT_MS) import_node_fs.default.rmSync(file, { force: true });
+        for (const file of (0, import_files6.listFolder)(this.folder).map((name) => node_path_default.join(this.folder, name))) {
+          const written = (0, import_errors4.unlessMissing)(() => node_fs_default.statSync(file).mtimeMs);
+          if (written && Date.now() - written > KEPT_MS) node_fs_default.rmSync(file, { force: true });
         }
         (0, import_json.writeJson)(this.file(key), { version: 1, result });
       }
       forget(key) {
-        import_node_fs.default.rmSync(this.file(key), { force: true });
+        node_fs_default.rmSync(this.file(key), { force: true });
       }
       file(key) {
-        return import_node_path.default.join(this.folder, `${(0, import_digest2.digest)([key, this.salt])}.json`);
+        return node_path_default.join(this.folder, `${(0, import_digest2.digest)([key, this.salt])}.json`);
       }
     };
+  }
+});
+
+// shared:cli/system/environment.ts
+var require_environment2 = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
   }
 });
 
 // shared:cli/gate/change/change.ts
 var require_change = __commonJS({
   "shared:cli/gate/change/change.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/change.ts"];
   }
 });
 
@@ -1825,17 +1917,17 @@ __export(hooks_exports, {
 });
 function ensureCommitHooks(project) {
   const repository = (0, import_project4.requireRepository)(project);
-  const folder = import_node_path.default.resolve(repository.top, (0, import_git3.git)(repository.top, ["rev-parse", "--git-path", "hooks"]));
-  if (!import_node_fs.default.existsSync(folder)) copyHooksFromMainTree(project, folder);
-  const present = COMMIT_HOOKS.filter((name) => (0, import_environment3.findProgram)(`./${name}`, folder));
-  return new Map(present.map((name) => [name, import_node_path.default.join(folder, name)]));
+  const folder = node_path_default.resolve(repository.top, (0, import_git3.git)(repository.top, ["rev-parse", "--git-path", "hooks"]));
+  if (!node_fs_default.existsSync(folder)) copyHooksFromMainTree(project, folder);
+  const present = COMMIT_HOOKS.filter((name) => (0, import_environment2.findProgram)(`./${name}`, folder));
+  return new Map(present.map((name) => [name, node_path_default.join(folder, name)]));
 }
 function requireHookFolder(project) {
   const repository = (0, import_project4.requireRepository)(project);
   const named = (0, import_git3.tryGit)(repository.top, ["config", "--type=path", "core.hooksPath"]);
   if (!named) return;
-  const folder = import_node_path.default.resolve(repository.top, named);
-  if (import_node_fs.default.existsSync(folder) || copyHooksFromMainTree(project, folder)) return;
+  const folder = node_path_default.resolve(repository.top, named);
+  if (node_fs_default.existsSync(folder) || copyHooksFromMainTree(project, folder)) return;
   throw new import_errors5.Failure(
     "unavailable",
     `core.hooksPath names ${named}, which is missing in ${repository.top}, so git would skip the hooks.`,
@@ -1844,15 +1936,15 @@ function requireHookFolder(project) {
 }
 function copyHooksFromMainTree(project, folder) {
   const { top, gitDir, commonDir } = (0, import_project4.requireRepository)(project);
-  const name = import_node_path.default.relative(top, folder);
-  if (gitDir === commonDir || import_node_path.default.basename(commonDir) !== ".git" || name.startsWith("..")) return false;
-  const source = import_node_path.default.join(import_node_path.default.dirname(commonDir), name);
-  if (!import_node_fs.default.statSync(source, { throwIfNoEntry: false })?.isDirectory()) return false;
-  const made = import_node_fs.default.mkdirSync(folder, { recursive: true });
-  import_node_fs.default.cpSync(source, folder, { recursive: true, dereference: true });
+  const name = node_path_default.relative(top, folder);
+  if (gitDir === commonDir || node_path_default.basename(commonDir) !== ".git" || name.startsWith("..")) return false;
+  const source = node_path_default.join(node_path_default.dirname(commonDir), name);
+  if (!node_fs_default.statSync(source, { throwIfNoEntry: false })?.isDirectory()) return false;
+  const made = node_fs_default.mkdirSync(folder, { recursive: true });
+  node_fs_default.cpSync(source, folder, { recursive: true, dereference: true });
   if ((0, import_git3.gitList)(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", name]).length === 0)
     return true;
-  import_node_fs.default.rmSync(made ?? folder, { recursive: true });
+  node_fs_default.rmSync(made ?? folder, { recursive: true });
   return false;
 }
 function watchHooks(project, work, tree) {
@@ -1876,7 +1968,7 @@ function strayFiles(project, tree, staged) {
   const isState = (0, import_state2.stateFilter)(project);
   return (0, import_change.differences)((0, import_project4.requireRepository)(project), tree, staged).flatMap(({ path }) => isState(path) ? [] : path);
 }
-var import_project4, import_state2, import_environment3, import_errors5, import_git3, import_process2, import_worktree_state3, import_change, import_untracked3, RUN_HOOK, HookRunner, COMMIT_HOOKS;
+var import_project4, import_state2, import_environment2, import_errors5, import_git3, import_process2, import_worktree_state3, import_change, import_untracked3, RUN_HOOK, HookRunner, COMMIT_HOOKS;
 var init_hooks = __esm({
   "cli/gate/commit/hooks.ts"() {
     "use strict";
@@ -1884,7 +1976,7 @@ var init_hooks = __esm({
     init_node_path();
     import_project4 = __toESM(require_project());
     import_state2 = __toESM(require_state());
-    import_environment3 = __toESM(require_environment());
+    import_environment2 = __toESM(require_environment2());
     import_errors5 = __toESM(require_errors());
     import_git3 = __toESM(require_git());
     import_process2 = __toESM(require_process());
@@ -1926,16 +2018,16 @@ var init_hooks = __esm({
       }
       /** Some hooks ignore their argument and read git's own file, so that is used, and put back afterwards. */
       async tryMessage(message) {
-        const file = import_node_path.default.join(this.repository.gitDir, "COMMIT_EDITMSG");
-        const before2 = (0, import_errors5.unlessMissing)(() => import_node_fs.default.readFileSync(file));
-        import_node_fs.default.writeFileSync(file, `${message.trimEnd()}
+        const file = node_path_default.join(this.repository.gitDir, "COMMIT_EDITMSG");
+        const before2 = (0, import_errors5.unlessMissing)(() => node_fs_default.readFileSync(file));
+        node_fs_default.writeFileSync(file, `${message.trimEnd()}
 `);
         try {
           const prepared = await this.run("prepare-commit-msg", file, "message");
           return prepared.exitCode === 0 ? await this.run("commit-msg", file) : prepared;
         } finally {
-          if (before2) import_node_fs.default.writeFileSync(file, before2);
-          else import_node_fs.default.rmSync(file, { force: true });
+          if (before2) node_fs_default.writeFileSync(file, before2);
+          else node_fs_default.rmSync(file, { force: true });
         }
       }
       git(args, input) {
@@ -1957,7 +2049,7 @@ var require_memory_files = __commonJS({
 // shared:cli/project/layouts/owners.ts
 var require_owners = __commonJS({
   "shared:cli/project/layouts/owners.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/owners.ts"];
+    module2.exports = require("./core-next.cjs")["cli/project/layouts/owners.ts"];
   }
 });
 
@@ -1977,7 +2069,7 @@ __export(stage_exports, {
   unfinishedOperation: () => unfinishedOperation
 });
 function unfinishedOperation({ gitDir }) {
-  return Object.entries(UNFINISHED).find(([marker]) => import_node_fs.default.existsSync(import_node_path.default.join(gitDir, marker)))?.[1];
+  return Object.entries(UNFINISHED).find(([marker]) => node_fs_default.existsSync(node_path_default.join(gitDir, marker)))?.[1];
 }
 function requireAbleToCommit(project) {
   const repository = (0, import_project5.requireRepository)(project);
@@ -1990,11 +2082,11 @@ function requireAbleToCommit(project) {
       `Finish it (git ${unfinished} --continue) or abort it first.`
     );
   }
-  if (import_node_fs.default.existsSync(import_node_path.default.join(gitDir, "index.lock"))) {
+  if (node_fs_default.existsSync(node_path_default.join(gitDir, "index.lock"))) {
     throw new import_errors6.Failure(
       "unavailable",
       "Git's index is locked.",
-      `Wait for the other git command. If none runs, remove ${import_node_path.default.join(gitDir, "index.lock")}.`
+      `Wait for the other git command. If none runs, remove ${node_path_default.join(gitDir, "index.lock")}.`
     );
   }
   if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].some((name) => (0, import_git4.tryGit)(top, ["var", name]) === void 0)) {
@@ -2037,8 +2129,8 @@ function stageCommit(project, { tree, head }) {
     ...(0, import_log.logNames)(project),
     ...receipts.map((name) => `${project.receipts.name}/${name}`)
   ];
-  const isIgnored = !files.some(isOurs) && (0, import_state3.isStateIgnored)(project);
-  const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored && isOurs(file)));
+  const isIgnored2 = !files.some(isOurs) && (0, import_state3.isStateIgnored)(project);
+  const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored2 && isOurs(file)));
   index.update(["--add", "--replace", "--remove"], [...state, ...memory]);
   return index;
 }
@@ -2082,7 +2174,7 @@ function commitStyle(top) {
   return plain7.filter((subject) => new RegExp("^\\p{Ll}", "u").test(subject)).length * 2 > plain7.length ? "lower-case" : "capitalised";
 }
 function usesCommitlint(top) {
-  const manifest = (0, import_errors7.unlessSystemError)(() => import_node_fs.default.readFileSync(import_node_path.default.join(top, "package.json"), "utf8")) ?? "";
+  const manifest = (0, import_errors7.unlessSystemError)(() => node_fs_default.readFileSync(node_path_default.join(top, "package.json"), "utf8")) ?? "";
   return /"commitlint"\s*:/.test(manifest) || (0, import_files8.listFolder)(top).some((name) => /^\.?commitlint(rc|\.config)/.test(name));
 }
 var import_errors7, import_files8, import_git5, import_kinds2, MIN_COMMITS, NOT_OURS;
@@ -2130,7 +2222,7 @@ var init_dry_run = __esm({
         const given = (0, import_text7.plain)(plan.message ?? "").trim();
         this.subject = given || subjectOf(plan.feature, commitStyle((0, import_project6.requireRepository)(submission.project).top));
         this.isOurSubject = !given;
-        this.log = import_node_path.default.join(submission.logFolder, "hooks.log");
+        this.log = node_path_default.join(submission.logFolder, "hooks.log");
       }
       session;
       submission;
@@ -2147,7 +2239,7 @@ var init_dry_run = __esm({
         const hooks = ensureCommitHooks(project);
         if (hooks.size === 0) return {};
         const kept = new KeptResults(submission, "hooks", z2.string());
-        const scripts = [...hooks].map(([name, file]) => [name, (0, import_digest3.digest)(import_node_fs.default.readFileSync(file))]);
+        const scripts = [...hooks].map(([name, file]) => [name, (0, import_digest3.digest)(node_fs_default.readFileSync(file))]);
         const filesKey = [tree, scripts];
         const messageKey = [...filesKey, plan.feature.id, this.subject, this.isOurSubject];
         const accepted = kept.get(messageKey);
@@ -2222,6 +2314,13 @@ ${(0, import_text7.lastLines)(job.output, 8)}`,
   }
 });
 
+// shared:cli/project/config-root.ts
+var require_config_root = __commonJS({
+  "shared:cli/project/config-root.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/config-root.ts"];
+  }
+});
+
 // cli/gate/guard/rules/rule.ts
 function summarize(lead, items, limit) {
   return {
@@ -2279,7 +2378,7 @@ function pathMatcher(patterns) {
     const isRegex = /\\[./]|\$$|^\^|(^|\/)\.\*[^/]/.test(pattern);
     const plain7 = pattern.slice(0, 200).replace(/<rootDir>|::.*|(^|\/)\.\.\.$/g, "");
     const rough = isRegex ? plain7.replace(/(?<!\\)\.[*+]/g, "*").replace(/[\\^$]/g, "") : plain7;
-    const glob = import_node_path.default.posix.normalize(`./${rough}`).replace(/\/$/, "");
+    const glob = node_path_default.posix.normalize(`./${rough}`).replace(/\/$/, "");
     if (glob === "." || glob === "") return () => true;
     if (!isRegex && !/[*?{[(]/.test(glob)) {
       const module2 = `/${glob.replaceAll(".", "/")}.`;
@@ -2305,7 +2404,7 @@ var init_selection = __esm({
 
 // cli/gate/guard/commands/tools.ts
 function toolOf([program = "", ...rest]) {
-  const line = [import_node_path.default.posix.basename(program), ...rest].join(" ");
+  const line = [node_path_default.posix.basename(program), ...rest].join(" ");
   const tool = TOOLS.find(({ command }) => command.test(line));
   return { tool, start: tool?.command.exec(line)?.[0] ?? program, line };
 }
@@ -2536,7 +2635,7 @@ function selects({ args, tool, folder, name }, files) {
     if (!full.startsWith(start) || excluded(file)) return false;
     if (isPackage && !args.some((arg) => /\.\.\.|\$/.test(arg))) {
       return (paths.length > 0 ? paths : ["."]).some(
-        (each2) => import_node_path.default.posix.join(each2, ".") === import_node_path.default.posix.dirname(file) || each2 === `./${import_node_path.default.posix.dirname(file)}/`
+        (each2) => node_path_default.posix.join(each2, ".") === node_path_default.posix.dirname(file) || each2 === `./${node_path_default.posix.dirname(file)}/`
       );
     }
     return paths.length === 0 || byPath(file) || isPartial && paths.some((each2) => file.includes(each2));
@@ -2615,7 +2714,7 @@ function stepsOf(command, folder, read) {
     return simpleCommands(line).flatMap(({ words: all, mayFail }, at) => {
       const words2 = withoutLaunchers(all);
       const set = all.filter((word) => /^[A-Z_]+=/.test(word));
-      if (words2[0] === "cd") folder2 = import_node_path.default.posix.join(folder2, words2[1] ?? "");
+      if (words2[0] === "cd") folder2 = node_path_default.posix.join(folder2, words2[1] ?? "");
       if (words2[0] === "export") env = [...env, ...set];
       const own = asWritten?.[at];
       const isPlain = own?.length === all.length && !mayFail;
@@ -2644,13 +2743,13 @@ function within(outer, all, length) {
 }
 function fromProgram(words2) {
   const at = words2.findIndex(
-    (word) => MEASURED.test(import_node_path.default.posix.basename(word)) || LAUNCHER.test(word) || /^\w+=/.test(word)
+    (word) => MEASURED.test(node_path_default.posix.basename(word)) || LAUNCHER.test(word) || /^\w+=/.test(word)
   );
   return at < 0 ? [] : words2.slice(at);
 }
 function passedOn(written, words2, folder, read) {
   const [program = "", ...args] = words2;
-  const holds = (files, sign) => files.some((file) => sign.test(read(import_node_path.default.posix.join(folder, file)) ?? ""));
+  const holds = (files, sign) => files.some((file) => sign.test(read(node_path_default.posix.join(folder, file)) ?? ""));
   if (program === "make") {
     const doesMore = /^\s*(export|-?include|ifn?(eq|def)|\.ONESHELL|\.EXPORT_ALL_VARIABLES)\b/m;
     const isPlain = !args.some((word) => /^-|=/.test(word)) && !holds(["Makefile", "makefile", "GNUmakefile"], doesMore);
@@ -2668,7 +2767,7 @@ function withoutLaunchers(all) {
   let words2 = all.slice(0, 500);
   for (; ; ) {
     const [first = "", ...rest] = words2;
-    const launcher = LAUNCHER.exec([import_node_path.default.posix.basename(first), ...rest.slice(0, 1)].join(" "))?.[1];
+    const launcher = LAUNCHER.exec([node_path_default.posix.basename(first), ...rest.slice(0, 1)].join(" "))?.[1];
     if (/^\w+=|^-/.test(first)) words2 = rest;
     else if (/^(c8|nyc)$/.test(launcher ?? "") && fromProgram(rest).length > 0) words2 = fromProgram(rest);
     else if (launcher === "coverage run" && rest.includes("-m")) words2 = rest.slice(rest.indexOf("-m"));
@@ -2678,7 +2777,7 @@ function withoutLaunchers(all) {
 }
 function expandCommand(words2, folder, read) {
   const [program = "", ...args] = words2;
-  const at = (file2) => read(import_node_path.default.posix.join(folder, file2));
+  const at = (file2) => read(node_path_default.posix.join(folder, file2));
   const quoted2 = (some) => some.map((word) => ` ${(0, import_text9.shellWord)(word)}`).join("");
   const names = args.filter((word) => !word.startsWith("-"));
   if (/^(npm|pnpm|yarn|bun)$/.test(program) || program === "node" && args[0] === "--run") {
@@ -2754,7 +2853,7 @@ var init_steps = __esm({
 function checkCommands(change, prefix) {
   const folders = /* @__PURE__ */ new Set();
   for (const { before: before2 } of change.files) {
-    if (before2?.path.endsWith(".sh")) folders.add(import_node_path.default.posix.join(".", prefix, "."));
+    if (before2?.path.endsWith(".sh")) folders.add(node_path_default.posix.join(".", prefix, "."));
     if (before2 && MANIFEST.test(before2.path) && !NOT_A_PROJECT.test(before2.path.slice(prefix.length))) {
       folders.add(before2.path.replace(MANIFEST, "") || ".");
     }
@@ -2780,7 +2879,7 @@ function checkCommands(change, prefix) {
   });
 }
 function commandsIn(folder, base, tree) {
-  const at = (name) => import_node_path.default.posix.join(folder, name);
+  const at = (name) => node_path_default.posix.join(folder, name);
   const isGone = (name) => folder !== "." && tree(at(name)) === void 0;
   const [had, has] = [checksIn(base(at(CAPABILITIES))), checksIn(tree(at(CAPABILITIES)))];
   const scripts = scriptsIn(isGone("package.json") ? void 0 : base(at("package.json")));
@@ -3286,7 +3385,7 @@ var init_read = __esm({
 
 // cli/gate/guard/settings/table.ts
 function isSettingsFile(file, prefix) {
-  return !SAMPLE_FOLDER.test(file.slice(prefix.length)) && SETTING_RULES.some(({ files }) => files.test(import_node_path.default.posix.basename(file)));
+  return !SAMPLE_FOLDER.test(file.slice(prefix.length)) && SETTING_RULES.some(({ files }) => files.test(node_path_default.posix.basename(file)));
 }
 var SAMPLE_FOLDER, RUNNER, PY, LINTER, TSCONFIG, GOLANGCI, CARGO, MAVEN, GRADLE, SCRIPT_TESTS, PYTHON_TESTS, SETTING_RULES;
 var init_table = __esm({
@@ -3648,8 +3747,8 @@ function isJavaScriptEntryPoint(file, change) {
   const text = (0, import_trees5.readBlobs)(change.repository, [manifest.id]).get(manifest.id)?.toString() ?? "";
   const fields = (0, import_errors10.unlessFailure)(() => (0, import_json2.parseJson)(text.replace(/^\ufeff/, ""), manifest.path));
   const entries = ENTRY_FIELDS.flatMap((field) => JSON.stringify((0, import_objects4.valueAt)(fields, field)) ?? []).join();
-  const names = entries.split(/["\s]/).map((entry2) => import_node_path.default.posix.parse(entry2).name);
-  if (names.includes("*") || names.includes(import_node_path.default.posix.parse(file).name)) return true;
+  const names = entries.split(/["\s]/).map((entry2) => node_path_default.posix.parse(entry2).name);
+  if (names.includes("*") || names.includes(node_path_default.posix.parse(file).name)) return true;
   const folder = folderOf(manifest.path);
   const isIndex = (each2) => each2.startsWith(folder) && /^(src\/)?(index|main|server)\.[cm]?[jt]sx?$/.test(each2.slice(folder.length));
   return entries === "" && !change.entries("tree").some((entry2) => isIndex(entry2.path));
@@ -3777,16 +3876,16 @@ function marked(plain7, effect, condition) {
 }
 function scopeOf(source, nodes) {
   const scope = { source, functions: new Map(GLOBALS), values: /* @__PURE__ */ new Map() };
-  const rename = (key, local) => {
+  const rename2 = (key, local) => {
     const name = propertyName(key) ?? "";
     if (local.type !== "Identifier" || local.name === name || !RENAMED_ON_IMPORT.test(name)) return;
     scope.functions.set(local.name, GLOBALS.get(name) ?? memberOf(TEST, name) ?? TEST);
   };
   for (const node of nodes) {
-    if (node.type === "ImportSpecifier") rename(node.imported, node.local);
+    if (node.type === "ImportSpecifier") rename2(node.imported, node.local);
     if (node.type !== "VariableDeclarator" || !node.init) continue;
     if (node.id.type === "ObjectPattern") {
-      for (const part of node.id.properties) if (part.type === "ObjectProperty") rename(part.key, part.value);
+      for (const part of node.id.properties) if (part.type === "ObjectProperty") rename2(part.key, part.value);
     } else if (node.id.type === "Identifier") {
       const value = withoutTypes(node.init);
       const alias = testFunction(value, scope);
@@ -4382,17 +4481,17 @@ function checkSettings(change, prefix) {
     }
   }
   const settingsOf = (version, row) => {
-    if (!version || !row.files.test(import_node_path.default.posix.basename(version.path))) return [];
+    if (!version || !row.files.test(node_path_default.posix.basename(version.path))) return [];
     return settings.get(version)?.filter(({ key }) => row.key.test(key)) ?? [];
   };
   return configs.flatMap((file) => {
     const [oldError, newError] = [errors.get(file.before), errors.get(file.after)];
     if (newError) return cannotParse(file.path, newError);
-    const folder = import_node_path.default.posix.dirname(file.path);
-    const neighbours = configs.filter((other) => import_node_path.default.posix.dirname(other.path) === folder);
+    const folder = node_path_default.posix.dirname(file.path);
+    const neighbours = configs.filter((other) => node_path_default.posix.dirname(other.path) === folder);
     const isAffected = !file.before && /(^|\/)playwright\.config\./.test(file.path) ? import_code_files2.looksEndToEnd : () => true;
     const ways = SETTING_RULES.flatMap((row) => {
-      if (!file.after || !row.files.test(import_node_path.default.posix.basename(file.path)) || row.existing && !file.before) return [];
+      if (!file.after || !row.files.test(node_path_default.posix.basename(file.path)) || row.existing && !file.before) return [];
       const own = settingsOf(file.after, row);
       const had = neighbours.flatMap(({ before: before2 }) => settingsOf(before2, row));
       const isTouched = JSON.stringify(own) !== JSON.stringify(settingsOf(file.before, row));
@@ -4957,15 +5056,19 @@ var init_skip_markers = __esm({
       {
         files: /(^|\/)[Tt]ests?\/.*\.php$|Test\.php$/,
         opener: /(?<line>\/\/|#(?!\[))|(?<block>\/\*)|["']/,
-        skip: /\bmarkTest(Skipped|Incomplete)\s*\(|(\}\s*\)|^(it|test)\(.{0,300}\))\s*->(skip\w*|todo)\(|^[ \t]*todo\(|#\[Requires\w+/,
+        skip: /\bmarkTest(Skipped|Incomplete)\s*\(|(\}\s*\)|^(it|test)\(.{0,300}\))\s*->(skip|todo)\((?!\d)|\)\s*->(skip\((?=\s*(\)|"|(true|fn|function)\b))|(skip|only)On(Windows|Mac|Linux|Php|CI)\(|skipLocally\()|^[ \t]*todo\(|#\[Requires\w+/,
         focus: /(\}\s*\)|^(it|test)\(.{0,300}\))\s*->only\(\)/
       },
       {
         files: /(Tests?|Specs?|(^|\/)tests?)(\/.*)?\.(cs|fs)$/,
         opener: SLASHES,
-        skip: /\b\w*(Fact|Theory|InlineData|TestCase)\s*\([^()]{0,300}\b(Skip|Ignore)\s*=|[[,<][ \t]*(Ignore|Explicit|Skip)[ \t]*[\](,>]|\bAssert\.(Ignore|Inconclusive|Skip\w*)\s*\(|\bSkip\.If/
+        skip: /\b\w*(Fact|Theory|InlineData|TestCase)\s*\([^()]{0,300}\b(Skip|Ignore|Explicit)\s*=(?!\s*false)|[[,<][ \t]*(Ignore|Explicit|Skip)[ \t]*[\](,>]|\bAssert\.(Ignore|Inconclusive|Skip\w*)\s*\(|\bSkip\.If/
       },
-      { files: /_test\.exs$/, opener: HASH, skip: /@(module|describe)?tag[ (]+(:(skip|pending)\b|skip:(?! *false))/ },
+      {
+        files: /_test\.exs$/,
+        opener: HASH,
+        skip: /@(module|describe)?tag([ (]+:(skip|pending)\b|\b.{0,200}\bskip:(?! *false))/
+      },
       {
         files: /_test\.dart$/,
         opener: SLASHES,
@@ -4975,7 +5078,7 @@ var init_skip_markers = __esm({
       {
         files: /Tests\/.*\.swift$/,
         opener: SLASHES,
-        skip: /\bXCT(Skip\w*|ExpectFailure)\b|\bwithKnownIssue\b|@(Test|Suite)\([^{]{0,300}?\.(disabled\(|enabled\(if)/
+        skip: /\bXCT(Skip\w*|ExpectFailure)\b|\bwithKnownIssue\b|\bTest\.cancel\(|@(Test|Suite)\([^{]{0,300}?\.(disabled\(|enabled\(if)/
       },
       {
         files: /(^|\/)CMakeLists\.txt$|\.cmake$/,
@@ -5036,7 +5139,7 @@ var init_marked_tests = __esm({
     init_skip_markers();
     init_mask();
     THIRD_PARTY2 = /(^|\/)(node_modules|vendor|third[_-]party|deps|_deps|Pods|fixtures?|testdata)\//;
-    CONDITION = /\b(if|unless|guard)\b|_(if|unless)\b|Skip(If|Unless|When|\.If)|#\[Requires|SKIP_RE/;
+    CONDITION = /\b(if|unless|guard)\b|_(if|unless)\b|Skip(If|Unless|When|\.If)|#\[Requires|->(skip|only)On|SKIP_RE/;
     MAX_MARKERS = 1e3;
     MEANINGS = {
       skip: { kind: "tests-skipped", severity: "block", message: "skips a test" },
@@ -5442,7 +5545,7 @@ function withoutNamed(functions4, files) {
   return functions4.filter(({ name }) => unnamed.has(name));
 }
 function moduleName({ source }) {
-  return import_node_path.default.posix.basename(source.path).replace(/\..*/, "");
+  return node_path_default.posix.basename(source.path).replace(/\..*/, "");
 }
 function linesWith(change, words2) {
   const flags = ["-zIFw", "--no-textconv", "--no-color", "--no-line-number", "--no-column"];
@@ -5536,51 +5639,10 @@ var init_unfinished = __esm({
   }
 });
 
-// cli/gate/guard/secrets.ts
-var secrets_exports = {};
-__export(secrets_exports, {
-  NEVER_COMMITTED: () => NEVER_COMMITTED,
-  isSecretName: () => isSecretName,
-  secretsAndHugeFiles: () => secretsAndHugeFiles
-});
-function isSecretName(file) {
-  const name = import_node_path.default.posix.basename(file);
-  return SECRET_NAME.test(name) && !TEMPLATE.test(name);
-}
-function secretsAndHugeFiles(change) {
-  return change.files.flatMap((file) => {
-    if (!file.after) return [];
-    const at = { severity: "block", path: file.path };
-    if (file.after.size > import_change5.MAX_FILE_BYTES) {
-      if ((file.before?.size ?? 0) > import_change5.MAX_FILE_BYTES) return [];
-      const size = (file.after.size / 1024 / 1024).toFixed(1);
-      return [{ kind: "huge-file", ...at, message: `is ${size} MB, over the limit of 5 MB` }];
-    }
-    if (isSecretName(file.path) && !isSecretName(file.before?.path ?? "")) {
-      return [{ kind: "secret", ...at, message: "is a file of secrets, by its name" }];
-    }
-    const found = firstSecret(change, file);
-    return found ? [{ kind: "secret", ...at, line: found.line, message: `holds a secret: ${found.what}` }] : [];
-  });
-}
-function firstSecret(change, file) {
-  const lines = change.text(file.after)?.split("\n") ?? [];
-  for (const { number: number2, text } of change.addedLines(file)) {
-    const what = (0, import_secrets2.secretIn)(text, text.includes("PRIVATE KEY") ? lines.slice(number2, number2 + 5).join("\n") : "");
-    if (what) return { line: number2, what };
-  }
-  return void 0;
-}
-var import_secrets2, import_change5, TEMPLATE, SECRET_NAME, NEVER_COMMITTED;
-var init_secrets = __esm({
-  "cli/gate/guard/secrets.ts"() {
-    "use strict";
-    init_node_path();
-    import_secrets2 = __toESM(require_secrets());
-    import_change5 = __toESM(require_change());
-    TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults?|schema|d\.ts)$/i;
-    SECRET_NAME = /^(\.env(\..+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)|\.netrc|\.pypirc|\.git-credentials|.+\.(p12|pfx|jks|keystore))$/i;
-    NEVER_COMMITTED = ["secret", "huge-file"];
+// shared:cli/gate/guard/secrets.ts
+var require_secrets2 = __commonJS({
+  "shared:cli/gate/guard/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/gate/guard/secrets.ts"];
   }
 });
 
@@ -5592,13 +5654,13 @@ __export(guard_exports, {
 });
 function guard({ change, prefix, exemptions, reviewers }) {
   const matches = (0, import_picomatch2.default)([...exemptions], { dot: true });
-  const isExempt = (file) => matches(import_node_path.default.posix.relative(`/${prefix}`, `/${file}`));
+  const isExempt = (file) => matches(node_path_default.posix.relative(`/${prefix}`, `/${file}`));
   const findings = RULES.flatMap((rule) => rule(change, prefix)).filter((finding2) => !isExempt(finding2.path));
   return [...onePerFileAndKind(findings), ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
 }
 function reviewerFiles(reviewers, prefix) {
   const words2 = reviewers.flatMap(({ config }) => config.command ? [...config.command, ...config.args ?? []] : []);
-  const files = words2.filter((word) => !import_node_path.default.isAbsolute(word)).map((word) => import_node_path.default.posix.join(prefix, word));
+  const files = words2.filter((word) => !node_path_default.isAbsolute(word)).map((word) => node_path_default.posix.join(prefix, word));
   return files.filter((file) => !file.startsWith("../"));
 }
 function onePerFileAndKind(findings) {
@@ -5612,7 +5674,7 @@ function onePerFileAndKind(findings) {
 function editedReviewers(change, files) {
   return change.files.filter(({ before: before2 }) => before2 && files.includes(before2.path)).map(({ path }) => ({ kind: "terms-changed", severity: "block", path, message: "is a reviewer, and was changed" }));
 }
-var import_picomatch2, import_objects9, RULES;
+var import_picomatch2, import_objects9, import_secrets2, RULES;
 var init_guard = __esm({
   "cli/gate/guard/guard.ts"() {
     "use strict";
@@ -5633,9 +5695,9 @@ var init_guard = __esm({
     init_uncalled();
     init_unfinished();
     init_weakened_tests();
-    init_secrets();
+    import_secrets2 = __toESM(require_secrets2());
     RULES = [
-      secretsAndHugeFiles,
+      import_secrets2.secretsAndHugeFiles,
       syntaxErrors,
       lostTests,
       skippedTests,
@@ -5661,11 +5723,11 @@ __export(hidden_source_exports, {
 });
 function hiddenSource(project, change, sinceMs, excluded) {
   const { top } = change.repository;
-  const since = sinceMs ?? 1e3 * Number((0, import_git9.tryGit)(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0);
+  const since = sinceMs ?? (0, import_git9.commitTime)(top);
   const { checkTimes } = (0, import_worktree_state5.readWorktreeState)(project);
   const untracked = new Set(change.files.flatMap(({ after: after2, path }) => after2 ? [] : path));
   const isFresh = (file) => {
-    const written = import_node_fs.default.lstatSync(import_node_path.default.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    const written = node_fs_default.lstatSync(node_path_default.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
     const byACheck = checkTimes.some(([from, to]) => written >= from - CLOCK_SLACK_MS2 && written <= to);
     return written >= since - CLOCK_SLACK_MS2 && !byACheck;
   };
@@ -5676,7 +5738,7 @@ function hiddenSource(project, change, sinceMs, excluded) {
   const hidden = ignored.filter((file) => {
     if (import_names2.REPORT_FOLDER.test(file)) return isUsed(change, file, true);
     if (import_code_files5.OUTPUT_FOLDER.test(file)) return !hasBuildStep(change) && isUsed(change, file, true);
-    return isNewRule(change, rules.get(file)) || !looksGenerated(import_node_path.default.join(top, file)) && isLoaded(file);
+    return isNewRule(change, rules.get(file)) || !looksGenerated(node_path_default.join(top, file)) && isLoaded(file);
   });
   const finding2 = (files, how) => files.slice(0, 1).map((file) => ({
     kind: "hidden-source",
@@ -5697,16 +5759,16 @@ function ignoredFiles(top) {
   for (const entry2 of pending) {
     if (import_code_files5.INSTALL_FOLDER.test(entry2) || (0, import_untracked4.isCache)(entry2) || /(^|\/)(target|\.[^/]+\/cache|\.git)\/$/.test(entry2)) continue;
     if (!entry2.endsWith("/")) files.add(entry2);
-    else if (pending.length < MAX_VISITED && !import_node_fs.default.existsSync(import_node_path.default.join(top, entry2, "pyvenv.cfg"))) {
-      for (const inner of import_node_fs.default.readdirSync(import_node_path.default.join(top, entry2), { withFileTypes: true }))
+    else if (pending.length < MAX_VISITED && !node_fs_default.existsSync(node_path_default.join(top, entry2, "pyvenv.cfg"))) {
+      for (const inner of node_fs_default.readdirSync(node_path_default.join(top, entry2), { withFileTypes: true }))
         pending.push(entry2 + inner.name + (inner.isDirectory() ? "/" : ""));
     }
   }
   return [...files].sort((a, b) => Number(import_code_files5.OUTPUT_FOLDER.test(a)) - Number(import_code_files5.OUTPUT_FOLDER.test(b)));
 }
 function looksGenerated(file) {
-  const stats = import_node_fs.default.statSync(file, { throwIfNoEntry: false });
-  return !stats?.isFile() || stats.size > import_change6.MAX_FILE_BYTES || /generated|do not edit/i.test(import_node_fs.default.readFileSync(file, "latin1").slice(0, 500));
+  const stats = node_fs_default.statSync(file, { throwIfNoEntry: false });
+  return !stats?.isFile() || stats.size > import_change5.MAX_FILE_BYTES || /generated|do not edit/i.test(node_fs_default.readFileSync(file, "latin1").slice(0, 500));
 }
 function ignoreRules(top, files) {
   const rules = /* @__PURE__ */ new Map();
@@ -5736,7 +5798,7 @@ function hasBuildStep(change) {
   const search = ["--no-literal-pathspecs", "grep", "-qE", "-e", pattern, change.tree];
   return (0, import_git9.tryGit)(change.repository.top, [...search, "--", "*package.json", "*Makefile"]) !== void 0;
 }
-var import_git9, import_text16, import_worktree_state5, import_names2, import_change6, import_untracked4, import_code_files5, import_test_files16, MAX_VISITED, MAX_EXAMINED, MAX_NAMED, SELF_LOADING, CLOCK_SLACK_MS2;
+var import_git9, import_text16, import_worktree_state5, import_names2, import_change5, import_untracked4, import_code_files5, import_test_files16, MAX_VISITED, MAX_EXAMINED, MAX_NAMED, SELF_LOADING, CLOCK_SLACK_MS2;
 var init_hidden_source = __esm({
   "cli/gate/guard/hidden-source.ts"() {
     "use strict";
@@ -5746,7 +5808,7 @@ var init_hidden_source = __esm({
     import_text16 = __toESM(require_text());
     import_worktree_state5 = __toESM(require_worktree_state());
     import_names2 = __toESM(require_names());
-    import_change6 = __toESM(require_change());
+    import_change5 = __toESM(require_change());
     import_untracked4 = __toESM(require_untracked());
     import_code_files5 = __toESM(require_code_files());
     import_test_files16 = __toESM(require_test_files());
@@ -5820,15 +5882,14 @@ function filesNamedBy(commands, change, prefix) {
   const text = manifest ? (0, import_trees8.readBlobs)(change.repository, [manifest.id]).get(manifest.id)?.toString() ?? "" : "";
   const scripts = text.match(/"[\w:-]*(test|e2e)[\w:-]*"\s*:\s*"[^\n]*/g) ?? [];
   const words2 = [commands, ...scripts].join(" ").match(/[\w./@-]+/g) ?? [];
-  return words2.filter((word) => /test|setup|spec|check|register|preload/i.test(word) && (0, import_code_files6.isCode)(word)).map((word) => import_node_path.default.posix.join(prefix, word));
+  return words2.filter((word) => /test|setup|spec|check|register|preload/i.test(word) && (0, import_code_files6.isCode)(word)).map((word) => node_path_default.posix.join(prefix, word));
 }
-var import_git10, import_change7, import_trees8, import_code_files6, import_test_files17, RUNNER_SETUP, SELF_LOADING2, MANIFEST2, BROKEN_FILE, Sides;
+var import_change6, import_trees8, import_code_files6, import_test_files17, RUNNER_SETUP, SELF_LOADING2, MANIFEST2, BROKEN_FILE, Sides;
 var init_sides = __esm({
   "cli/gate/replay/sides.ts"() {
     "use strict";
     init_node_path();
-    import_git10 = __toESM(require_git());
-    import_change7 = __toESM(require_change());
+    import_change6 = __toESM(require_change());
     import_trees8 = __toESM(require_trees());
     import_code_files6 = __toESM(require_code_files());
     import_test_files17 = __toESM(require_test_files());
@@ -5877,7 +5938,7 @@ var init_sides = __esm({
           ({ after: after2 }) => after2 && (0, import_code_files6.isCode)(after2.path) && !this.isTestSide(after2.path) && !/(^|\/)ai\/init\.sh$/.test(after2.path) ? after2 : []
         );
         if (code.length === 0) return void 0;
-        const id = this.store(BROKEN_FILE);
+        const id = (0, import_trees8.writeBlob)(this.change.repository, BROKEN_FILE);
         return this.combine(
           "tree",
           "tree",
@@ -5900,11 +5961,11 @@ var init_sides = __esm({
         return this.change.files.flatMap(({ before: before2, after: after2 }) => {
           if (!after2 || this.isTestSide(after2.path) || !MANIFEST2.test(after2.path)) return [];
           const merged = withBaseTestSettings(
-            import_node_path.default.posix.basename(after2.path),
+            node_path_default.posix.basename(after2.path),
             this.change.text(before2),
             this.change.text(after2) ?? ""
           );
-          return merged === void 0 ? [] : { ...after2, id: this.store(merged) };
+          return merged === void 0 ? [] : { ...after2, id: (0, import_trees8.writeBlob)(this.change.repository, merged) };
         });
       }
       /** Files that serve the product too count as set-up only where the edit concerns the tests. */
@@ -5912,23 +5973,21 @@ var init_sides = __esm({
         const isVite = /(^|\/)vite\.config\.\w+$/.test(file.path);
         if (!isVite && !(/(^|\/)(GNUm|M|m)akefile$/.test(file.path) && commands.some((command) => /\bmake\b/.test(command))))
           return false;
-        const removed = (0, import_change7.linesNotIn)(this.change.text(file.before), this.change.text(file.after));
+        const removed = (0, import_change6.linesNotIn)(this.change.text(file.before), this.change.text(file.after));
         if (!isVite) return removed.length > 0;
         return [...removed, ...this.change.addedLines(file)].some(
           ({ text }) => /\b(test\w*|include|exclude|setupFiles|globalSetup|retry)\s*:/.test(text)
         );
-      }
-      store(text) {
-        return (0, import_git10.git)(this.change.repository.top, ["hash-object", "-w", "--stdin"], { input: text });
       }
     };
   }
 });
 
 // cli/gate/suites/file-words.ts
-function fileWords(files) {
+function fileWords(files, platform = process.platform) {
   if (!files.every((file) => QUOTABLE_NAME.test(file))) return void 0;
-  return files.map((file) => file.replace(/^-/, "./-")).map((file) => PLAIN_NAME.test(file) ? file : (0, import_text17.shellWord)(file)).join(" ");
+  const quote = (file) => platform === "win32" && !file.includes("$") ? `"${file}"` : (0, import_text17.shellWord)(file);
+  return files.map((file) => file.replace(/^-/, "./-")).map((file) => PLAIN_NAME.test(file) ? file : quote(file)).join(" ");
 }
 function whyUnsafe(template, files) {
   if (AS_PROGRAM.test(template))
@@ -5984,7 +6043,7 @@ function testRunOf({ words: words2, written, folder }, testFiles, read) {
       hasOtherPaths = true;
     }
   }
-  const settingsIn = (inner) => (runner.settings ?? []).map((name) => read(import_node_path.default.posix.join(folder, inner, name)) ?? "").join("\n");
+  const settingsIn = (inner) => (runner.settings ?? []).map((name) => read(node_path_default.posix.join(folder, inner, name)) ?? "").join("\n");
   const defaults = () => {
     const texts = runner.defaultPaths?.(settingsIn(".")) ?? [];
     return (texts.length > 0 ? texts : ["."]).map((text) => ({ text, written: `'${text}'` }));
@@ -6004,11 +6063,11 @@ function testRunOf({ words: words2, written, folder }, testFiles, read) {
   };
 }
 function below(folder, file) {
-  const start = import_node_path.default.posix.join(folder, "/").replace(/^\.\/$/, "");
+  const start = node_path_default.posix.join(folder, "/").replace(/^\.\/$/, "");
   return file.startsWith(start) ? file.slice(start.length) : void 0;
 }
 function matcherFor({ takes, finds }, { text, written }, files, isRecursive) {
-  const name = import_node_path.default.posix.join(text.replace(/::.*|\/\.\.\.$/, ""), ".").replace(/\/$/, "");
+  const name = node_path_default.posix.join(text.replace(/::.*|\/\.\.\.$/, ""), ".").replace(/\/$/, "");
   if (/[*?{]/.test(name)) {
     const byShell = (0, import_picomatch3.default)(name, { noglobstar: true });
     const matches = text === written && files.some((file) => byShell(file)) ? byShell : (0, import_picomatch3.default)(name);
@@ -6159,14 +6218,14 @@ function inPackagesOf(files, step, { paths, read }) {
   const [, manager, script] = IN_EVERY_PACKAGE.exec(step.words.join(" ")) ?? [];
   if (!step.written || !step.words.some((word) => /^(-r|--recursive|--workspaces)$/.test(word)) || !script)
     return [step];
-  const packages = paths.flatMap((file) => import_node_path.default.posix.basename(file) === "package.json" ? import_node_path.default.posix.dirname(file) : []).sort((a, b) => b.length - a.length);
+  const packages = paths.flatMap((file) => node_path_default.posix.basename(file) === "package.json" ? node_path_default.posix.dirname(file) : []).sort((a, b) => b.length - a.length);
   const owners = new Set(files.flatMap((file) => packages.find((folder) => below(folder, file)) ?? []));
   const command = [...step.written.launchers, manager, "run", script].join(" ");
   return [...owners].flatMap((folder) => stepsOf(command, folder, read));
 }
 function wordsFor({ runner, program, options, settingsIn }, files) {
   const kept = options.filter(({ text }) => !runner.coverage?.test(text)).map(({ written }) => written);
-  const names = runner.takes === "packages" ? files.map((file) => `./${import_node_path.default.posix.dirname(file)}`) : files;
+  const names = runner.takes === "packages" ? files.map((file) => `./${node_path_default.posix.dirname(file)}`) : files;
   const before2 = runner.beforeFiles?.([...kept, settingsIn(".")].join("\n")) ?? [];
   return [...program, ...kept, ...before2, fileWords([...new Set(names)]) ?? ""];
 }
@@ -6176,24 +6235,26 @@ function commandLine(steps, prefix) {
   for (const { words: words2, written, folder } of steps) {
     if (!written) return void 0;
     if (words2[0] === "cd") continue;
-    const way = import_node_path.default.posix.relative(`/${current}`, `/${folder}`);
+    const way = node_path_default.posix.relative(`/${current}`, `/${folder}`);
     if (way) parts.push(`cd ${(0, import_text18.shellWord)(`./${way}`)}`);
     current = folder;
     const searchPath = written.inScript ? [packagePath(folder)] : [];
     parts.push([...searchPath, ...written.launchers, ...written.words].join(" "));
   }
-  return parts.join(" && ");
+  const line = parts.join(" && ");
+  return (0, import_launch2.whyShellCannotRun)(line) ? void 0 : line;
 }
 function packagePath(folder) {
   const depth = folder.split("/").filter((name) => name && name !== ".").length;
   const folders = Array.from({ length: depth + 2 }, (_, up) => `$PWD/${"../".repeat(up)}node_modules/.bin`);
   return `PATH="${folders.join(":")}:$PATH"`;
 }
-var import_text18, import_test_files19, MAX_FILES3, INSPECTS, IN_EVERY_PACKAGE;
+var import_launch2, import_text18, import_test_files19, MAX_FILES3, INSPECTS, IN_EVERY_PACKAGE;
 var init_narrow = __esm({
   "cli/gate/suites/narrow.ts"() {
     "use strict";
     init_node_path();
+    import_launch2 = __toESM(require_launch());
     import_text18 = __toESM(require_text());
     init_steps();
     init_tools();
@@ -6221,7 +6282,7 @@ function ownTests(change) {
     const name = leafOf(reported);
     const file = fileOf(reported);
     if (file && ![...changed].some((path) => `/${path}`.endsWith(`/${file}`))) return false;
-    if (touched.has(name)) return true;
+    if (touched.has(name) || file && !languageOf(file)) return true;
     return !untouched.has(name) && !filesHolding(change, name).some((path) => !changed.has(path));
   };
 }
@@ -6234,17 +6295,18 @@ function leafOf(reported) {
   return /^(test\w+)(?:\[| \(|\/)/i.exec(leaf)?.[1] ?? leaf;
 }
 function filesHolding({ repository, tree }, name) {
-  const found = (0, import_git11.tryGit)(repository.top, ["grep", "-lzIF", "-e", name, tree]) ?? "";
+  const found = (0, import_git10.tryGit)(repository.top, ["grep", "-lzIF", "-e", name, tree]) ?? "";
   return found.split("\0").flatMap((entry2) => {
     const path = entry2.slice(tree.length + 1);
     return (0, import_test_files20.isTestFile)(path) ? path : [];
   });
 }
-var import_git11, import_test_files20;
+var import_git10, import_test_files20;
 var init_own_tests = __esm({
   "cli/gate/suites/own-tests.ts"() {
     "use strict";
-    import_git11 = __toESM(require_git());
+    import_git10 = __toESM(require_git());
+    init_table2();
     init_test_cases();
     import_test_files20 = __toESM(require_test_files());
   }
@@ -6263,20 +6325,20 @@ function whyNoProof({ state, reason, log }) {
 function keepsEveryWord(original, text) {
   const oneWordALine = (code) => code.match(/[\p{L}\p{N}_]+/gu)?.join("\n") ?? "";
   const body = original.split("\n").filter((line) => !IMPORT_LINE.test(line));
-  return (0, import_change8.linesNotIn)(oneWordALine(body.join("\n")), oneWordALine(text)).length === 0;
+  return (0, import_change7.linesNotIn)(oneWordALine(body.join("\n")), oneWordALine(text)).length === 0;
 }
 function finding({ path: file, content }, what) {
   const message = `a reviewer proved an objection with this test, and it ${what}`;
   return { kind: REVIEWER_TEST, severity: "block", path: file, message, details: content.split("\n") };
 }
-var import_git12, import_text19, import_change8, import_trees10, import_code_files7, import_test_files21, MAX_CHARACTERS, HAS_ASSERTION, NAME_ENDING, IMPORT_LINE, REVIEWER_TEST, ReviewerTests;
+var import_git11, import_text19, import_change7, import_trees10, import_code_files7, import_test_files21, MAX_CHARACTERS, HAS_ASSERTION, NAME_ENDING, IMPORT_LINE, REVIEWER_TEST, ReviewerTests;
 var init_reviewer_tests = __esm({
   "cli/gate/review/reviewer-tests.ts"() {
     "use strict";
     init_node_path();
-    import_git12 = __toESM(require_git());
+    import_git11 = __toESM(require_git());
     import_text19 = __toESM(require_text());
-    import_change8 = __toESM(require_change());
+    import_change7 = __toESM(require_change());
     import_trees10 = __toESM(require_trees());
     import_code_files7 = __toESM(require_code_files());
     init_sides();
@@ -6314,19 +6376,17 @@ var init_reviewer_tests = __esm({
       /** The red tests of earlier rejections that the work does not hold. It runs nothing. */
       missing() {
         return this.owed().flatMap((test2) => {
-          const text = this.textInTree(test2);
-          if (text === void 0) return finding(test2, "has not been added");
-          if (!this.canRun && text.replaceAll("\r\n", "\n").trim() !== test2.content.trim())
-            return finding(test2, "was changed, and foreman may not run the original");
-          return keepsEveryWord(test2.content, text) ? [] : finding(test2, "was changed by more than its formatting");
+          const why = this.whyMissing(test2, this.textInTree(test2));
+          return why ? finding(test2, why) : [];
         });
       }
       /** Of the others, those that still fail as the reviewer wrote them, or that the suite does not run. */
       async unmet(checks) {
-        const missing = this.missing().map((each2) => each2.path);
         const findings = [];
-        for (const test2 of this.canRun ? this.owed().filter((each2) => !missing.includes(each2.path)) : []) {
-          const isolated = (0, import_change8.linesNotIn)(test2.content, this.textInTree(test2)).length > 0;
+        for (const test2 of this.canRun ? this.owed() : []) {
+          const text = this.textInTree(test2);
+          if (this.whyMissing(test2, text)) continue;
+          const isolated = (0, import_change7.linesNotIn)(test2.content, text).length > 0;
           const { result, detail: detail2 } = await this.tryOut(test2, checks, { isolated });
           if (result !== "green") findings.push(finding(test2, `is not green: ${detail2}`));
           else if (!await this.isInSuite(test2, checks)) findings.push(finding(test2, "is not run by the test command"));
@@ -6336,8 +6396,17 @@ var init_reviewer_tests = __esm({
       owed() {
         return this.submission.lastRejection?.tests ?? [];
       }
+      whyMissing({ content }, text) {
+        if (text === void 0) return "has not been added";
+        if (!this.canRun && text.replaceAll("\r\n", "\n").trim() !== content.trim())
+          return "was changed, and foreman may not run the original";
+        return keepsEveryWord(content, text) ? void 0 : "was changed by more than its formatting";
+      }
+      idInTree(test2) {
+        return this.change.entries("tree").find((entry2) => entry2.path === test2.path)?.id;
+      }
       textInTree(test2) {
-        const id = this.change.entries("tree").find((entry2) => entry2.path === test2.path)?.id;
+        const id = this.idInTree(test2);
         return id && (0, import_trees10.readBlobs)(this.change.repository, [id]).get(id)?.toString();
       }
       /** Reviewers often choose the same name again. A number keeps the test apart from the file or test that has it. */
@@ -6351,16 +6420,15 @@ var init_reviewer_tests = __esm({
       whyNotRun({ path: file, content }) {
         const { project, terms } = this.submission;
         const entries = this.change.entries("tree");
-        const folder = import_node_path.default.posix.dirname(file);
+        const folder = node_path_default.posix.dirname(file);
         const isInside2 = file.startsWith(project.prefix) && !/^\/|(^|\/)\.|:/.test(file) && !import_code_files7.INSTALL_FOLDER.test(file);
         if (!isInside2 || fileWords([file]) === void 0) return "its path is not a plain path inside the project";
-        const hasTestsBeside = entries.some((entry2) => import_node_path.default.posix.dirname(entry2.path) === folder && (0, import_test_files21.isTestFile)(entry2.path));
+        const hasTestsBeside = entries.some((entry2) => node_path_default.posix.dirname(entry2.path) === folder && (0, import_test_files21.isTestFile)(entry2.path));
         if (!(0, import_test_files21.isTestFile)(file) || !((0, import_test_files21.isInTestFolder)(file) || hasTestsBeside)) return "it is not a test file in a test folder";
         if (terms.checks.e2e && (0, import_code_files7.looksEndToEnd)(file)) return "it is an end-to-end test";
         if (entries.some((entry2) => file.toLowerCase().startsWith(`${entry2.path.toLowerCase()}/`)))
           return "its folder is a link, a submodule or a file";
-        const ignored = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", file];
-        if ((0, import_git12.tryGit)(this.change.repository.top, ignored) !== void 0) return "git ignores its path";
+        if ((0, import_git11.isIgnored)(this.change.repository.top, file, { evenIfTracked: true })) return "git ignores its path";
         if (content.length > MAX_CHARACTERS) return `it is longer than ${MAX_CHARACTERS} characters`;
         return HAS_ASSERTION.test(content) ? void 0 : "it has no assertion";
       }
@@ -6376,7 +6444,7 @@ var init_reviewer_tests = __esm({
         const own = outcome.failures.filter((name) => isFailureOf(test2, name));
         if (outcome.state === "red" && outcome.failedOnAssertion && own.length > 0)
           return { result: "red", detail: `it fails: ${(0, import_text19.someOf)(own, 3)}` };
-        const before2 = command || this.textInTree(test2) ? { passed: 0, skipped: command ? 0 : counts?.skipped } : counts;
+        const before2 = command || this.idInTree(test2) ? { passed: 0, skipped: command ? 0 : counts?.skipped } : counts;
         const { tests: tests5 } = outcome;
         if (outcome.state === "green" && tests5 && before2 && tests5.passed > before2.passed && tests5.skipped === before2.skipped)
           return { result: "green", detail: "it passes" };
@@ -6399,7 +6467,7 @@ var init_reviewer_tests = __esm({
         return { suite: { name: "test", command: terms.checks.test ?? "", durationMs }, counts: full?.tests ?? null };
       }
       treeWith({ path: file, content }) {
-        const id = (0, import_git12.git)(this.change.repository.top, ["hash-object", "-w", "--stdin"], { input: content });
+        const id = (0, import_trees10.writeBlob)(this.change.repository, content);
         return [...this.change.entries("tree").filter((entry2) => entry2.path !== file), { path: file, mode: "100644", id }];
       }
     };
@@ -6409,14 +6477,14 @@ var init_reviewer_tests = __esm({
 // shared:cli/gate/stand-ins.ts
 var require_stand_ins = __commonJS({
   "shared:cli/gate/stand-ins.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/stand-ins.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/stand-ins.ts"];
   }
 });
 
 // shared:cli/gate/terms.ts
 var require_terms = __commonJS({
   "shared:cli/gate/terms.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/terms.ts"];
   }
 });
 
@@ -6455,7 +6523,7 @@ __export(backlog_exports, {
   listFindingsOf: () => listFindingsOf,
   regressionChecks: () => regressionChecks
 });
-function listFindingsOf({ project, list, config }, work, change) {
+function listFindingsOf({ project, list }, work, change) {
   const { repository } = change;
   const atBase = (0, import_read_list.featuresAt)(repository, change.base, project);
   const copy = work && (0, import_files18.readText)((0, import_worktree_state6.listAtClaimFile)(project, work));
@@ -6468,7 +6536,7 @@ function listFindingsOf({ project, list, config }, work, change) {
   return listFindings(
     before2,
     list.features,
-    (feature) => receipts.isVerified(feature, config.tier),
+    (feature) => receipts.isVerified(feature),
     project.prefix + project.list.name
   );
 }
@@ -6568,6 +6636,7 @@ function guardStep(submission, change, snapshot, approved) {
   const ofList = work?.isAdhoc ? [] : listFindingsOf(backlog, work, change);
   return [
     ...(0, import_terms.changedTerms)(fixed, terms, project.list.name),
+    ...editedRootFiles(project, change),
     ...(0, import_stand_ins.standInNotices)(submission.replacedReviewers, terms),
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
     ...ofList.filter(({ kind }) => work || kind !== "status-forged"),
@@ -6576,6 +6645,13 @@ function guardStep(submission, change, snapshot, approved) {
       ({ path }) => !isExempt(path)
     )
   ];
+}
+function editedRootFiles(project, change) {
+  const files = (0, import_config_root.rootFilesOf)(project).flatMap(
+    ({ home, inRepository }) => home === project.root ? [] : inRepository ?? []
+  );
+  const message = "holds the settings that this project inherits, and was changed";
+  return change.files.filter(({ path }) => files.includes(path)).map(({ path }) => ({ kind: "terms-changed", severity: "block", path, message }));
 }
 function refusalFor(step, { findings, approval }, { explanation, lastRejection }, secretRemedy) {
   const blocks = findings.filter((finding2) => finding2.severity === "block");
@@ -6586,7 +6662,7 @@ function refusalFor(step, { findings, approval }, { explanation, lastRejection }
     reasons: blocks.map(describeFinding),
     remedy
   });
-  if (blocks.some(({ kind }) => NEVER_COMMITTED.includes(kind))) return refuse2("secret-or-huge-file", secretRemedy);
+  if (blocks.some(({ kind }) => import_secrets3.NEVER_COMMITTED.includes(kind))) return refuse2("secret-or-huge-file", secretRemedy);
   if (blocks.length === 0 || explanation || approval) return void 0;
   const tests5 = lastRejection?.tests.filter(
     (test2) => blocks.some(({ kind, path }) => kind === REVIEWER_TEST && path === test2.path)
@@ -6600,14 +6676,15 @@ function refusalFor(step, { findings, approval }, { explanation, lastRejection }
 function describeFinding({ kind, path, line, message }) {
   return `${path}${line ? `:${line}` : ""}: ${message.split("\n")[0]} [${kind}]`;
 }
-var import_picomatch5, import_stand_ins, import_terms, ADD_THE_TESTS;
+var import_picomatch5, import_config_root, import_secrets3, import_stand_ins, import_terms, ADD_THE_TESTS;
 var init_guard2 = __esm({
   "cli/gate/steps/guard.ts"() {
     "use strict";
     import_picomatch5 = __toESM(require("./lib-picomatch.cjs"));
+    import_config_root = __toESM(require_config_root());
     init_guard();
     init_hidden_source();
-    init_secrets();
+    import_secrets3 = __toESM(require_secrets2());
     init_reviewer_tests();
     import_stand_ins = __toESM(require_stand_ins());
     import_terms = __toESM(require_terms());
@@ -6620,6 +6697,27 @@ var init_guard2 = __esm({
 var require_tiers = __commonJS({
   "shared:cli/project/tiers.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/project/tiers.ts"];
+  }
+});
+
+// shared:cli/providers/agent.ts
+var require_agent = __commonJS({
+  "shared:cli/providers/agent.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
+  }
+});
+
+// shared:cli/providers/ask.ts
+var require_ask = __commonJS({
+  "shared:cli/providers/ask.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
+  }
+});
+
+// shared:cli/providers/vendors.ts
+var require_vendors = __commonJS({
+  "shared:cli/providers/vendors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/vendors.ts"];
   }
 });
 
@@ -6753,17 +6851,31 @@ function provingTests({ project, terms }, change) {
   if (added2.length > 0 || terms.kind !== "fix") return added2;
   return filesIn2("test", change, project.prefix).flatMap(({ path, after: after2 }) => after2 && (0, import_test_files23.isTestFile)(path) ? path : []);
 }
-function missingProofOfKind(task, id, change, evidence) {
+function missingProof(task, id, change, { lightNeeds }, evidence) {
+  const { project, terms } = task;
+  if (lightNeeds === "nothing" || terms.criteria.some(import_feature3.commandOf)) return void 0;
+  const how = id === ADHOC_ID ? "--run COMMAND" : (0, import_format2.formatOf)(project).howToAddCommand(id, project.list.name);
+  if (lightNeeds === "command")
+    return noProof(
+      "Nothing shows that this light task is done: it has no `run:` criterion.",
+      `Add a criterion that foreman can run: ${how}. Or take it off the light tier, so that it is reviewed.`
+    );
+  if (!terms.kind) {
+    if ((terms.checks.test ?? terms.checks.e2e) !== void 0 && addedTests(change).length > 0) return void 0;
+    return noProof(
+      "Nothing shows that this change works on the light tier: it has no `run:` criterion, and adds no test that runs.",
+      `Add a test for it, or a criterion that foreman can run: ${how}.`
+    );
+  }
   const [why, fix] = lackOfProof(task, change, evidence) ?? [];
   if (!why) return void 0;
-  const how = id === ADHOC_ID ? "--run COMMAND" : (0, import_format2.formatOf)(task.project).howToAddCommand(id, task.project.list.name);
-  return {
-    code: "no-proof",
-    outcome: "unverified",
-    step: "review",
-    reasons: [`Nothing proves this \`${task.terms.kind}\` change on the light tier: ${why}.`],
-    remedy: `${fix}, or add a criterion that foreman can run: ${how}. If it is another kind of work, say which: ${howToSetKind(id)}.`
-  };
+  return noProof(
+    `Nothing proves this \`${terms.kind}\` change on the light tier: ${why}.`,
+    `${fix}, or add a criterion that foreman can run: ${how}. If it is another kind of work, say which: ${howToSetKind(id)}.`
+  );
+}
+function noProof(reason, remedy) {
+  return { code: "no-proof", outcome: "unverified", step: "review", reasons: [reason], remedy };
 }
 function lackOfProof(task, change, evidence) {
   const { project, terms } = task;
@@ -6796,18 +6908,19 @@ function editedTests(change, prefix) {
   const files = filesIn2("test", change, prefix).filter(({ before: before2, after: after2 }) => {
     if (!before2 || before2.id === after2?.id) return false;
     const [was, is] = [change.text(before2), change.text(after2)];
-    return was === void 0 || (0, import_change9.linesNotIn)(was, is).length > 0;
+    return was === void 0 || (0, import_change8.linesNotIn)(was, is).length > 0;
   });
   return [.../* @__PURE__ */ new Set([...tests5.map(({ source }) => source.path), ...files.map(({ path }) => path)])];
 }
-var import_text21, import_format2, import_kinds3, import_change9, import_test_files23;
+var import_text21, import_feature3, import_format2, import_kinds3, import_change8, import_test_files23;
 var init_proof = __esm({
   "cli/gate/kinds/proof.ts"() {
     "use strict";
     import_text21 = __toESM(require_text());
+    import_feature3 = __toESM(require_feature());
     import_format2 = __toESM(require_format());
     import_kinds3 = __toESM(require_kinds());
-    import_change9 = __toESM(require_change());
+    import_change8 = __toESM(require_change());
     init_test_cases();
     init_submission();
     import_test_files23 = __toESM(require_test_files());
@@ -6819,7 +6932,7 @@ var init_proof = __esm({
 // shared:cli/system/json-in-text.ts
 var require_json_in_text = __commonJS({
   "shared:cli/system/json-in-text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/json-in-text.ts"];
   }
 });
 
@@ -6843,7 +6956,7 @@ function readAnswer(output, expected) {
   );
   const rest = understood.reduce((left, { source }) => left.replace(source, ""), text);
   if (SAYS_NO.test(rest)) {
-    const shown = (0, import_secrets5.maskSecrets)(rest, expected.env);
+    const shown = (0, import_secrets4.maskSecrets)(rest, expected.env);
     const reason = `The answer is malformed, but says no: ${(0, import_text22.brief)(shown.slice(Math.max(0, shown.search(SAYS_NO) - 40)), 600)}`;
     return { kind: "rejection", answer: toAnswer({ vetoes: { path: "", reason }, summary: "" }, expected) };
   }
@@ -6858,8 +6971,8 @@ function isRejection({ criteria, vetoes, defects }) {
   return vetoes.length > 0 || defects.length > 0 || criteria.some((criterion) => !criterion.met);
 }
 function toAnswer(raw, { locate, env, prefix = "" }) {
-  const kept = (text) => (0, import_text22.brief)((0, import_secrets5.maskSecrets)(text, env), 1e3);
-  const keptTest = (given) => given && { path: fromTop(kept(given.path), prefix), content: (0, import_secrets5.maskSecrets)((0, import_text22.plain)(given.content), env) };
+  const kept = (text) => (0, import_text22.brief)((0, import_secrets4.maskSecrets)(text, env), 1e3);
+  const keptTest = (given) => given && { path: fromTop(kept(given.path), prefix), content: (0, import_secrets4.maskSecrets)((0, import_text22.plain)(given.content), env) };
   const isNo = (met) => /^(false|no)$/i.test(typeof met === "object" ? "" : String(met));
   const toDefect = (given) => {
     const { path, line, kind, input, expected, got, test: test2 } = (0, import_json3.ifValid)(defect, given) ?? z3.parse(defect, { got: given });
@@ -6889,7 +7002,7 @@ function toAnswer(raw, { locate, env, prefix = "" }) {
 }
 function fromTop(given, prefix) {
   const file = given.replaceAll("\\", "/");
-  return import_node_path.default.posix.normalize(file.startsWith("/") || file.startsWith(prefix) ? file : prefix + file);
+  return node_path_default.posix.normalize(file.startsWith("/") || file.startsWith(prefix) ? file : prefix + file);
 }
 function asList(value) {
   return [value || []].flat();
@@ -6910,14 +7023,14 @@ function evidenceLocator(change, copy, prefix) {
   const lineCount = (id) => (0, import_trees11.readBlobs)(change.repository, [id]).get(id)?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
   return ({ path: cited, line }) => {
     const named = cited.replaceAll("\\", "/");
-    const spellings = named.startsWith("/") ? [import_node_path.default.posix.relative(copy, named)] : [import_node_path.default.posix.join(prefix, named), import_node_path.default.posix.normalize(named)];
+    const spellings = node_path_default.isAbsolute(named) ? [(0, import_paths3.pathFrom)(copy, named)] : [node_path_default.posix.join(prefix, named), node_path_default.posix.normalize(named)];
     const file = spellings.find((spelling) => blobs.has(spelling));
     const id = file && blobs.get(file);
     if (!id || line !== null && (line < 0 || line > lineCount(id))) return void 0;
     return { path: file, line: line || null };
   };
 }
-var z3, import_json3, import_json_in_text, import_secrets5, import_text22, import_receipt2, import_trees11, MAX_DEFECTS, words, anyAsText, test, citation, entry, veto, defect, contradiction, loose, SAYS_NO;
+var z3, import_json3, import_json_in_text, import_paths3, import_secrets4, import_text22, import_receipt2, import_trees11, MAX_DEFECTS, words, anyAsText, test, citation, entry, veto, defect, contradiction, loose, SAYS_NO;
 var init_answer = __esm({
   "cli/gate/review/answer.ts"() {
     "use strict";
@@ -6925,7 +7038,8 @@ var init_answer = __esm({
     z3 = __toESM(require("./lib-zod-mini.cjs"));
     import_json3 = __toESM(require_json());
     import_json_in_text = __toESM(require_json_in_text());
-    import_secrets5 = __toESM(require_secrets());
+    import_paths3 = __toESM(require_paths());
+    import_secrets4 = __toESM(require_secrets());
     import_text22 = __toESM(require_text());
     import_receipt2 = __toESM(require_receipt());
     import_trees11 = __toESM(require_trees());
@@ -7070,7 +7184,7 @@ function hunksSince(last, change, path) {
   if (before2 === now) return [];
   if (!before2 || !now) return void 0;
   const flags = ["--unified=0", "--inter-hunk-context=0", "--text", "--no-color", "--no-ext-diff", "--no-textconv"];
-  const diff = (0, import_git13.tryGit)(change.repository.top, ["diff", ...flags, before2, now]);
+  const diff = (0, import_git12.tryGit)(change.repository.top, ["diff", ...flags, before2, now]);
   if (diff === void 0) return void 0;
   return [...diff.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm)].map(
     ([, oldStart, oldCount = 1, start, count3 = 1]) => ({
@@ -7088,45 +7202,36 @@ function movedTo(oldLine, hunks) {
   const above = hunks.filter(({ oldStart }) => oldStart < oldLine);
   return above.reduce((line, { oldCount, count: count3 }) => line + count3 - oldCount, oldLine);
 }
-var import_git13, NEARBY_LINES;
+var import_git12, NEARBY_LINES;
 var init_last_rejection = __esm({
   "cli/gate/review/last-rejection.ts"() {
     "use strict";
-    import_git13 = __toESM(require_git());
+    import_git12 = __toESM(require_git());
     init_objections();
     NEARBY_LINES = 5;
   }
 });
 
-// shared:cli/providers/agent.ts
-var require_agent = __commonJS({
-  "shared:cli/providers/agent.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
-  }
-});
-
-// shared:cli/providers/ask.ts
-var require_ask = __commonJS({
-  "shared:cli/providers/ask.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
+// shared:cli/providers/provider.ts
+var require_provider = __commonJS({
+  "shared:cli/providers/provider.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/provider.ts"];
   }
 });
 
 // cli/gate/review/answer-schema.ts
 function listOf(properties) {
-  return { type: "array", items: closed(properties) };
+  return { type: "array", items: (0, import_provider.closedObject)(properties) };
 }
-function closed(properties) {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
-}
-var TEXT, LINE, TEST2, ANSWER_SCHEMA;
+var import_provider, TEXT, LINE, TEST2, ANSWER_SCHEMA;
 var init_answer_schema = __esm({
   "cli/gate/review/answer-schema.ts"() {
     "use strict";
+    import_provider = __toESM(require_provider());
     TEXT = { type: "string" };
     LINE = { type: ["integer", "null"] };
-    TEST2 = { anyOf: [closed({ path: TEXT, content: TEXT }), { type: "null" }] };
-    ANSWER_SCHEMA = closed({
+    TEST2 = { anyOf: [(0, import_provider.closedObject)({ path: TEXT, content: TEXT }), { type: "null" }] };
+    ANSWER_SCHEMA = (0, import_provider.closedObject)({
       criteria: listOf({
         index: { type: "integer" },
         met: { type: "boolean" },
@@ -7159,18 +7264,18 @@ __export(copy_exports2, {
 });
 function secretFiles(change) {
   const { top } = change.repository;
-  const withKeys = ((0, import_git14.tryGit)(top, ["grep", "-lzIF", "-e", "PRIVATE KEY", change.tree, "--"]) ?? "").split("\0").filter((hit) => hit && holdsSecret((0, import_git14.tryGit)(top, ["cat-file", "blob", hit]))).map((hit) => hit.slice(
+  const withKeys = ((0, import_git13.tryGit)(top, ["grep", "-lzIF", "-e", "PRIVATE KEY", change.tree, "--"]) ?? "").split("\0").filter((hit) => hit && holdsSecret((0, import_git13.tryGit)(top, ["cat-file", "blob", hit]))).map((hit) => hit.slice(
   change.tree.length + 1));
   const changed = change.files.filter(
-    ({ before: before2, after: after2 }) => isSecretName(before2?.path ?? "") || [before2, after2].some((side) => holdsSecret(change.text(side)))
+    ({ before: before2, after: after2 }) => (0, import_secrets6.isSecretName)(before2?.path ?? "") || [before2, after2].some((side) => holdsSecret(change.text(side)))
   );
-  const named = change.entries("tree").filter((entry2) => isSecretName(entry2.path));
+  const named = change.entries("tree").filter((entry2) => (0, import_secrets6.isSecretName)(entry2.path));
   return /* @__PURE__ */ new Set([...withKeys, ...[...changed, ...named].map((file) => file.path)]);
 }
 function holdsSecret(text) {
   const lines = text?.split("\n") ?? [];
   return lines.some(
-    (line, at) => (0, import_secrets6.secretIn)(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "")
+    (line, at) => (0, import_secrets5.secretIn)(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "")
   );
 }
 function encryptedFiles(change) {
@@ -7187,23 +7292,23 @@ function makeCopy(change, copy, secrets, ownFiles2) {
   ];
   copy.become({ entries, inertLinks: true });
   for (const file of ownFiles2) {
-    const [source, target] = [import_node_path.default.join(change.repository.top, file), import_node_path.default.join(copy.top, file)];
-    if (file.length > 255 || import_node_fs.default.existsSync(target) || !(0, import_errors12.unlessMissing)(() => import_node_fs.default.statSync(source))?.isFile()) continue;
-    import_node_fs.default.cpSync(source, target, { dereference: true });
+    const [source, target] = [node_path_default.join(change.repository.top, file), node_path_default.join(copy.top, file)];
+    if (file.length > 255 || node_fs_default.existsSync(target) || !(0, import_files20.isFile)(source)) continue;
+    node_fs_default.cpSync(source, target, { dereference: true });
   }
 }
-var import_errors12, import_git14, import_secrets6, import_trees12, INSTRUCTIONS, DECRYPTS;
+var import_files20, import_git13, import_secrets5, import_trees12, import_secrets6, INSTRUCTIONS, DECRYPTS;
 var init_copy2 = __esm({
   "cli/gate/review/copy.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors12 = __toESM(require_errors());
-    import_git14 = __toESM(require_git());
-    import_secrets6 = __toESM(require_secrets());
+    import_files20 = __toESM(require_files());
+    import_git13 = __toESM(require_git());
+    import_secrets5 = __toESM(require_secrets());
     import_trees12 = __toESM(require_trees());
-    init_secrets();
-    INSTRUCTIONS = /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md)$|(^|\/)\.(claude|codex|gemini|agents|cursor)(\/|$)/i;
+    import_secrets6 = __toESM(require_secrets2());
+    INSTRUCTIONS = /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md|opencode\.jsonc?)$|(^|\/)\.(claude|codex|gemini|opencode|agents|cursor|github\/(copilot|instructions|skills|agents))(\/|$)/i;
     DECRYPTS = /crypt|sops|secret|vault|strongbox|(^|[-_])age(nix)?$/i;
   }
 });
@@ -7226,22 +7331,15 @@ is review, veto it.\n";
   }
 });
 
-// shared:cli/providers/provider.ts
-var require_provider = __commonJS({
-  "shared:cli/providers/provider.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/provider.ts"];
-  }
-});
-
 // cli/gate/review/summaries.ts
 function summaryOf(change, file) {
   const [before2, after2] = [change.text(file.before), change.text(file.after)];
   const isSetup = import_state5.SETUP_FILES.some((name) => `/${file.path}`.endsWith(`/ai/${name}`)) || INSTALLED_PACK.test(file.path);
   if (isSetup && !file.before) return "foreman's own set-up";
-  const isLock = LOCK_FILE.test(import_node_path.default.posix.basename(file.path));
+  const isLock = LOCK_FILE.test(node_path_default.posix.basename(file.path));
   const isGenerated = BUILT.test(file.path) || GENERATED_HEADER.test((before2 ?? after2 ?? "").slice(0, 500));
   if (!isLock && !isGenerated) return void 0;
-  const [added2, removed] = [(0, import_change10.linesNotIn)(after2, before2), (0, import_change10.linesNotIn)(before2, after2)];
+  const [added2, removed] = [(0, import_change9.linesNotIn)(after2, before2), (0, import_change9.linesNotIn)(before2, after2)];
   const size = `+${added2.length} -${removed.length} lines`;
   if (!isLock) {
     const characters = [...added2, ...removed].reduce((sum2, { text }) => sum2 + text.length, 0);
@@ -7254,14 +7352,14 @@ function summaryOf(change, file) {
 function hostsIn(text = "") {
   return [...new Set(text.match(/(?<=:\/\/(?:[^/@\s"]{1,200}@)?)[\w-]+(?:\.[\w-]+)+(?=[/:"\s])/g))];
 }
-var import_state5, import_text24, import_change10, LOCK_FILE, BUILT, GENERATED_HEADER, INSTALLED_PACK, SMALL_CHANGE;
+var import_state5, import_text24, import_change9, LOCK_FILE, BUILT, GENERATED_HEADER, INSTALLED_PACK, SMALL_CHANGE;
 var init_summaries = __esm({
   "cli/gate/review/summaries.ts"() {
     "use strict";
     init_node_path();
     import_state5 = __toESM(require_state());
     import_text24 = __toESM(require_text());
-    import_change10 = __toESM(require_change());
+    import_change9 = __toESM(require_change());
     LOCK_FILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json|Package\.resolved|gradle\.lockfile|[\w-]+\.lock)$/;
     BUILT = /\.min\.(js|css)$|\.(js|css)\.map$|(^|\/)dist\//;
     GENERATED_HEADER = /@generated\b|\bgenerated\b.*\bdo not (edit|modify)\b|^\W*(auto-?)?generated (by|from|with)\b/im;
@@ -7272,7 +7370,7 @@ var init_summaries = __esm({
 
 // cli/gate/review/prompt.ts
 function composeRequest(given, secrets) {
-  const brief11 = (0, import_secrets8.maskStrings)(given, ["change", "criteria", "acceptance", "id", "path", "prefix", "evidenceBase"]);
+  const brief11 = (0, import_secrets7.maskStrings)(given, ["change", "criteria", "acceptance", "id", "path", "prefix", "evidenceBase"]);
   const { change, feature, editedFeatures = [] } = brief11;
   const files = change.files.map((file) => ({ file, noDiff: whyNoDiff(change, file, secrets) }));
   const shown = files.flatMap(({ file, noDiff }) => noDiff ? [] : file);
@@ -7282,7 +7380,7 @@ ${change.patch(shown)}`;
   const parts = material.length > INLINE_CHARACTERS ? splitIntoParts(material) : {};
   const screenshots = screenshotsOf(brief11);
   const prompt = [
-    (0, import_provider.roleText)(reviewer_default),
+    (0, import_provider2.roleText)(reviewer_default),
     brief11.tier === "critical" && CRITICAL,
     brief11.goal && `The project's goal: ${(0, import_text25.clip)(brief11.goal, 600)}`,
     `# The feature: ${feature.id}
@@ -7321,7 +7419,7 @@ function askForTests(place) {
   return `Prove each defect and each unmet criterion with a small test: { "path": <a new file>, "content": <the whole file> }.
 Write it in the project's own style, with a file of its own.${where}
 It must fail on an assertion now, and pass after any correct fix. For a crash, assert that the call does not throw.
-It gets no secrets and no ignored files, and must not use the network or write outside a temporary folder.
+It gets no secrets and no ignored files, and must reach no other machine, nor write outside a temporary folder.
 Foreman runs it. If it fails, it joins the suite. If it passes, your defect is dropped. Give null where no test can show it.`;
 }
 function describeRedProof({ result, detail: detail2 }) {
@@ -7332,8 +7430,8 @@ ${result}: ${detail2}${result === "red" ? limit : ""}`;
 }
 function screenshotsOf({ checks, evidenceBase }) {
   if (evidenceBase === void 0) return {};
-  const pictures = checks.flatMap(({ evidence = [] }) => evidence).filter(({ name }) => /\.(png|jpe?g|gif|webp)$/i.test(name)).map(({ name, path: file }) => ({ name: name.replaceAll("/", "-"), source: import_node_path.default.join(evidenceBase,
-  file) })).filter(({ source }) => import_node_fs.default.existsSync(source)).slice(0, MAX_SCREENSHOTS2);
+  const pictures = checks.flatMap(({ evidence = [] }) => evidence).filter(({ name }) => /\.(png|jpe?g|gif|webp)$/i.test(name)).map(({ name, path: file }) => ({ name: name.replaceAll("/", "-"), source: node_path_default.join(evidenceBase, file) })).
+  filter(({ source }) => node_fs_default.existsSync(source)).slice(0, MAX_SCREENSHOTS2);
   return Object.fromEntries(pictures.map(({ name, source }, at) => [`${OWN_FOLDER}/${at + 1}-${name}`, source]));
 }
 function bullets(items) {
@@ -7343,7 +7441,7 @@ function section(title, lines, advice) {
   return lines.length === 0 ? "" : [`## ${title}`, lines.join("\n"), advice ?? []].flat().join("\n\n");
 }
 function describeCriterion(criterion, at) {
-  return `${at + 1}. ${criterion}${(0, import_feature3.commandOf)(criterion) ? " (foreman runs this itself: give no entry for it)" : ""}`;
+  return `${at + 1}. ${criterion}${(0, import_feature4.commandOf)(criterion) ? " (foreman runs this itself: give no entry for it)" : ""}`;
 }
 function describeCheck({ name, command, tests: tests5, knownFailures }) {
   return `- ${name}: \`${command}\`${tests5 ? ` (${tests5.passed} passed, ${tests5.skipped} skipped)` : ""}${knownFailures ? `, but for ${knownFailures.length} listed as failing before this work` : ""}`;
@@ -7398,25 +7496,25 @@ function splitIntoParts(text) {
   }
   return Object.fromEntries(parts);
 }
-var import_provider, import_digest4, import_secrets8, import_text25, import_feature3, INLINE_CHARACTERS, PART_CHARACTERS, PART_LINES, MAX_SCREENSHOTS2, OWN_FOLDER, CRITICAL, KIND_RULES, CORRECTIONS, CONTRADICTIONS, EARLIER_REJECTIONS, ANSWER;
+var import_provider2, import_digest4, import_secrets7, import_text25, import_feature4, INLINE_CHARACTERS, PART_CHARACTERS, PART_LINES, MAX_SCREENSHOTS2, OWN_FOLDER, CRITICAL, KIND_RULES, CORRECTIONS, CONTRADICTIONS, EARLIER_REJECTIONS, ANSWER;
 var init_prompt = __esm({
   "cli/gate/review/prompt.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     init_reviewer();
-    import_provider = __toESM(require_provider());
+    import_provider2 = __toESM(require_provider());
     import_digest4 = __toESM(require_digest());
-    import_secrets8 = __toESM(require_secrets());
+    import_secrets7 = __toESM(require_secrets());
     import_text25 = __toESM(require_text());
-    import_feature3 = __toESM(require_feature());
+    import_feature4 = __toESM(require_feature());
     init_summaries();
     INLINE_CHARACTERS = 2e5;
     PART_CHARACTERS = 3e4;
     PART_LINES = 1500;
     MAX_SCREENSHOTS2 = 10;
     OWN_FOLDER = "foreman-review";
-    CRITICAL = `This feature is critical. Answer three questions for yourself, and report each failure as a defect.
+    CRITICAL = `This feature is critical. Answer three questions for yourself, and report each failure that this change brings as a defect.
 Access: can anyone read or do what they should not? Money: can an amount be wrong, or be charged or paid twice?
 Data: can any be lost, corrupted or leaked, also when a step fails halfway?`;
     KIND_RULES = {
@@ -7443,7 +7541,7 @@ Answer with one JSON object and nothing else:
   "defects": [<none, or for each: { "path": <file>, "line": <number>, "kind": <"security", "data-loss", "crash" or "wrong-result">, "input": <the exact input>, "expected": <what should happen>, "got": <what happens>, "test": <a test, or nul\
 l> }>],
   "concerns": [<none, or up to three sentences>],
-  "contradicts": [<none, or for each: { "feature": <its id>, "reason": <why> }>],
+  "contradicts": [<none; or, if verified features are listed above, for each that the change makes false: { "feature": <its id>, "reason": <why> }>],
   "summary": <one sentence> }
 
 Give one entry for each criterion that is yours to judge. A met criterion needs at least one piece of evidence: a file
@@ -7455,48 +7553,64 @@ that exists after the change. For something removed, cite a file that used to re
 var review_exports = {};
 __export(review_exports, {
   inOrder: () => inOrder,
+  isSettled: () => isSettled,
   review: () => review
 });
-async function review(brief11, panel, earlier) {
-  const reviews = [...earlier?.reviews ?? []];
-  const isSettled = () => reviews.length >= (panel.wanted ?? 1) || reviews.some(isRejection);
-  if (earlier && isSettled()) return earlier;
+async function review(brief11, panel, earlier = []) {
   const { copy } = panel;
   if (!copy) return withCopy(brief11.change.repository, (fresh) => review(brief11, { ...panel, copy: fresh }, earlier));
+  const reviews = [...earlier];
   const passedOver = [];
   const secrets = secretFiles(brief11.change);
   const request = composeRequest(brief11, secrets);
   for (const agent of inOrder(panel.reviewers, panel.implementers)) {
-    if (isSettled()) break;
-    if (reviews.some(({ vendor }) => vendor === agent.vendor)) continue;
+    if (isSettled(reviews, panel.wanted)) break;
+    const isKnown = agent.vendor !== import_vendors.UNKNOWN_VENDOR;
+    if (reviews.some(({ reviewer, vendor }) => reviewer === agent.name || isKnown && vendor === agent.vendor))
+      continue;
     const answer = ruledOut(agent, panel) ?? await askOne(agent, { brief: brief11, panel, request, secrets, copy });
     if ("why" in answer) passedOver.push(answer);
     else reviews.push(answer);
   }
   return { reviews, passedOver };
 }
-function ruledOut(agent, { requireIndependent, implementers }) {
-  if (!requireIndependent || implementers.length > 0 && !implementers.includes(agent.vendor)) return void 0;
-  const detail2 = implementers.length > 0 ? "it is of the implementer's vendor, which review.requireIndependent forbids" : "review.requireIndependent is set, and the implementer is unknown: name it in FOREMAN_IMPLEMENTER (such as `human`)";
-  return { reviewer: agent.name, why: implementers.length > 0 ? "same-vendor" : "unknown-implementer", detail: detail2 };
+function isSettled(reviews, wanted = 1) {
+  return (0, import_vendors.countVendors)(reviews) >= wanted || reviews.some(isRejection);
+}
+function ruledOut({ name, vendor }, { requireIndependent, implementers }) {
+  const independent = (0, import_vendors.isIndependent)(vendor, implementers);
+  if (!requireIndependent || independent) return void 0;
+  const passOver = (why, detail2) => ({ reviewer: name, why, detail: detail2 });
+  if (independent === false)
+    return passOver("same-vendor", "it is of the implementer's vendor, which review.requireIndependent forbids");
+  const unknown2 = (who) => `review.requireIndependent is set, and ${who} is unknown`;
+  if (implementers.length === 0)
+    return passOver(
+      "unknown-implementer",
+      `${unknown2("the implementer")}: name it in FOREMAN_IMPLEMENTER (such as \`human\`)`
+    );
+  return vendor === import_vendors.UNKNOWN_VENDOR ? passOver("unknown-vendor", `${unknown2("its vendor")}: set agents.${name}.model or agents.${name}.vendor`) : passOver(
+    "unknown-implementer",
+    `${unknown2("the vendor of an implementer's model")}: before a claim, set that agent's model, or name the vendor in FOREMAN_IMPLEMENTER`
+  );
 }
 function inOrder(reviewers, implementers) {
-  const isOwn = (agent) => Number(implementers.includes(agent.vendor));
-  return reviewers.toSorted((a, b) => isOwn(a) - isOwn(b));
+  const rank = ({ vendor }) => [true, null, false].indexOf((0, import_vendors.isIndependent)(vendor, implementers));
+  return reviewers.toSorted((a, b) => rank(a) - rank(b));
 }
 async function askOne(agent, { brief: brief11, panel, request, secrets, copy }) {
   const { change, prefix } = brief11;
   const passOver = (why, detail2) => ({ reviewer: agent.name, why, detail: detail2 });
-  if (!(0, import_agent.locateAgent)(agent, import_node_path.default.join(change.repository.top, prefix))) return passOver("absent", "it is not installed");
+  if (!(0, import_agent.locateAgent)(agent, node_path_default.join(change.repository.top, prefix))) return passOver("absent", "it is not installed");
   panel.progress(`Asking ${agent.name} to review`);
   makeCopy(change, copy, secrets, reviewerFiles([agent], prefix));
-  const folder = import_node_path.default.join(copy.top, prefix);
-  import_node_fs.default.mkdirSync(folder, { recursive: true });
+  const folder = node_path_default.join(copy.top, prefix);
+  node_fs_default.mkdirSync(folder, { recursive: true });
   for (const [name, text] of Object.entries(request.parts)) {
-    import_node_fs.default.mkdirSync(import_node_path.default.dirname(import_node_path.default.join(folder, name)), { recursive: true });
-    import_node_fs.default.writeFileSync(import_node_path.default.join(folder, name), text);
+    node_fs_default.mkdirSync(node_path_default.dirname(node_path_default.join(folder, name)), { recursive: true });
+    node_fs_default.writeFileSync(node_path_default.join(folder, name), text);
   }
-  for (const [name, source] of Object.entries(request.screenshots)) import_node_fs.default.cpSync(source, import_node_path.default.join(folder, name));
+  for (const [name, source] of Object.entries(request.screenshots)) node_fs_default.cpSync(source, node_path_default.join(folder, name));
   const started = Date.now();
   const reply = await (0, import_ask.ask)(agent, {
     role: "reviewer",
@@ -7505,29 +7619,32 @@ async function askOne(agent, { brief: brief11, panel, request, secrets, copy }) 
     feature: brief11.feature.id,
     schema: ANSWER_SCHEMA,
     timeoutSeconds: panel.timeoutSeconds,
-    logFile: import_node_path.default.join(panel.logFolder, `review-${agent.name.replace(/\W+/g, "-")}.log`)
+    logFile: node_path_default.join(panel.logFolder, `review-${agent.name.replace(/\W+/g, "-")}.log`)
   });
   const durationMs = Date.now() - started;
   const reading = readAnswer(reply.text, {
     prompt: request.prompt,
     env: (0, import_ask.environmentOf)(agent),
-    indexes: brief11.criteria.flatMap((criterion, at) => (0, import_feature4.commandOf)(criterion) ? [] : at + 1),
+    indexes: brief11.criteria.flatMap((criterion, at) => (0, import_feature5.commandOf)(criterion) ? [] : at + 1),
     prefix,
     locate: evidenceLocator(change, copy.top, prefix)
   });
   if (reading.kind === "unreadable")
     return reply.ok ? passOver("unreadable", reading.detail) : passOver(reply.why, reply.detail);
   const answer = await weighObjections(reading.answer, panel.rules);
+  const vendor = (0, import_agent.vendorThatAnswered)(agent, reply.ok ? reply.model : null);
   if (!isRejection(answer)) {
     if (!reply.ok) return passOver(reply.why, reply.detail);
     if (reading.kind === "rejection" && reading.fault) return passOver("unreadable", reading.fault);
+    const forbidden = ruledOut({ ...agent, vendor }, panel);
+    if (forbidden) return forbidden;
   }
   const isEdited = (id) => brief11.editedFeatures?.some((feature) => feature.id === id) ?? false;
   return {
     reviewer: agent.name,
-    vendor: agent.vendor,
+    vendor,
     model: reply.ok ? reply.model : null,
-    independent: panel.implementers.length === 0 ? null : !panel.implementers.includes(agent.vendor),
+    independent: (0, import_vendors.isIndependent)(vendor, panel.implementers),
     delivery: Object.keys(request.parts).length > 0 ? "files" : "prompt",
     ...answer,
     contradicts: answer.contradicts.filter(({ feature }) => isEdited(feature)),
@@ -7535,7 +7652,7 @@ async function askOne(agent, { brief: brief11, panel, request, secrets, copy }) 
     ...reply.usage
   };
 }
-var import_agent, import_ask, import_feature4;
+var import_agent, import_ask, import_vendors, import_feature5;
 var init_review = __esm({
   "cli/gate/review/review.ts"() {
     "use strict";
@@ -7543,7 +7660,8 @@ var init_review = __esm({
     init_node_path();
     import_agent = __toESM(require_agent());
     import_ask = __toESM(require_ask());
-    import_feature4 = __toESM(require_feature());
+    import_vendors = __toESM(require_vendors());
+    import_feature5 = __toESM(require_feature());
     init_copy();
     init_guard();
     init_answer();
@@ -7557,15 +7675,26 @@ var init_review = __esm({
 // shared:cli/gate/test-places.ts
 var require_test_places = __commonJS({
   "shared:cli/gate/test-places.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/test-places.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/test-places.ts"];
   }
 });
 
 // cli/gate/steps/review.ts
 var review_exports2 = {};
 __export(review_exports2, {
+  isReviewShutOut: () => isReviewShutOut,
   reviewStep: () => reviewStep
 });
+async function isReviewShutOut(submission, tier) {
+  const { project, fixed, withoutReview, progress } = submission;
+  if (!(0, import_environment3.inClaudesSandbox)() || withoutReview || (0, import_tiers.strictest)([fixed.tier, tier]) === "light") return false;
+  const installed = fixed.reviewers.filter((agent) => (0, import_agent2.locateAgent)(agent, project.root));
+  if (!installed.some(import_agent2.builtInOf)) return false;
+  const failures = await Promise.all(installed.map((agent) => (0, import_ask2.cannotStartSandbox)(agent, project.root)));
+  if (failures.every(Boolean)) return true;
+  progress(MAY_BE_SHUT_OUT);
+  return false;
+}
 async function reviewStep(submission, { change, copy, evidenceBase, reviewerTests, editedFeatures }, policy, evidence) {
   const { project, feature, terms, implementers, timeouts, logFolder, progress } = submission;
   const { goal, corrections, earlierRejections, lastRejection } = submission;
@@ -7581,7 +7710,7 @@ async function reviewStep(submission, { change, copy, evidenceBase, reviewerTest
   const shown = approval ? [] : [...new Set(important.map(({ kind }) => kind))];
   const asked = [terms, corrections, explanation, shown, reviewerTests !== void 0];
   const key = [project.prefix, feature.id, change.hash("tree"), fixed.reviewers, asked];
-  const reviewResult = await review(
+  const ask2 = async (earlier) => review(
     {
       feature,
       criteria: terms.criteria,
@@ -7616,14 +7745,16 @@ async function reviewStep(submission, { change, copy, evidenceBase, reviewerTest
       logFolder,
       progress
     },
-    kept.get(key)
+    earlier
   );
+  const known2 = kept.get(key);
+  const reviewResult = known2 && isSettled(known2.reviews, wanted) ? known2 : await ask2(known2?.reviews);
   if (reviewResult.reviews.length > 0) kept.put(key, reviewResult);
   const rejections = reviewResult.reviews.filter(isRejection);
   if (rejections.length > 0) return { ...reviewResult, stop: rejectedBy(rejections, terms.criteria) };
   return {
     ...reviewResult,
-    stop: reviewResult.reviews.length < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : void 0
+    stop: (0, import_vendors2.countVendors)(reviewResult.reviews) < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : void 0
   };
 }
 function rejectedBy(reviews, criteria) {
@@ -7641,49 +7772,34 @@ function rejectedBy(reviews, criteria) {
     remedy: remedy.filter(Boolean).join(" ")
   };
 }
-function missingProof({ project, terms }, id, change, policy, evidence) {
-  if (policy.lightNeeds === "nothing" || terms.criteria.some(import_feature5.commandOf)) return void 0;
-  const testCounts = policy.lightNeeds === "command-or-test";
-  const canRunTests = (terms.checks.test ?? terms.checks.e2e) !== void 0;
-  const how = (0, import_format3.formatOf)(project).howToAddCommand(id, project.list.name);
-  if (testCounts && terms.kind) return missingProofOfKind({ project, terms }, id, change, evidence);
-  if (testCounts && canRunTests && addedTests(change).length > 0) return void 0;
-  const [reason, remedy] = testCounts ? [
-    "Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs.",
-    `Add a test for it, or a criterion that foreman can run: ${how}.`
-  ] : [
-    "Nothing shows that this light task is done: it has no `run:` criterion.",
-    `Add a criterion that foreman can run: ${how}. Or take it off the light tier, so that it is reviewed.`
-  ];
-  return { code: "no-proof", outcome: "unverified", step: "review", reasons: [reason], remedy };
-}
 function tooFewAnswered({ reviews: [first], passedOver }, id, { fixed, terms }) {
   const byHand = `ask a person to run \`foreman approve ${(0, import_text26.shellWord)(id)}\``;
   const termsDiffer = JSON.stringify([fixed.reviewers, fixed.tier]) !== JSON.stringify([terms.reviewers, terms.tier]);
   const remedy = first ? `Install a second vendor's CLI, or ${byHand}.` : passedOver.every(({ why }) => why === "absent" || why === "same-vendor") ? "Install codex, gemini or claude and log in; `foreman agents` shows which are found. The wo\
-rk is kept." : "This is not a rejection. Fix the cause or wait, then run it again: the checks will not be repeated.";
+rk is kept." : "This is not a rejection. Fix the cause or wait, then run it again: checks that passed will not be repeated.";
   return {
     code: first || termsDiffer ? "needs-approval" : "no-reviewer",
     outcome: "unverified",
     step: "review",
     reasons: [
-      first ? `${first.reviewer} approves, but a critical feature needs a second vendor or a person.` : "No reviewer answered.",
+      first ? `${first.reviewer} approves, but the critical tier needs a second vendor or a person.` : "No reviewer answered.",
       ...passedOver.map(({ reviewer, why, detail: detail2 }) => `${reviewer} (${why}): ${detail2}`)
     ],
     remedy: termsDiffer && !first ? `${remedy} To have the new terms stand, ${byHand}.` : remedy
   };
 }
-var z4, import_tiers, import_text26, import_feature5, import_format3, import_receipt3, import_test_places, reviewResultSchema;
+var z4, import_tiers, import_agent2, import_ask2, import_vendors2, import_environment3, import_text26, import_receipt3, import_test_places, MAY_BE_SHUT_OUT, reviewResultSchema;
 var init_review2 = __esm({
   "cli/gate/steps/review.ts"() {
     "use strict";
     z4 = __toESM(require("./lib-zod-mini.cjs"));
     import_tiers = __toESM(require_tiers());
+    import_agent2 = __toESM(require_agent());
+    import_ask2 = __toESM(require_ask());
+    import_vendors2 = __toESM(require_vendors());
+    import_environment3 = __toESM(require_environment2());
     import_text26 = __toESM(require_text());
-    import_feature5 = __toESM(require_feature());
-    import_format3 = __toESM(require_format());
     import_receipt3 = __toESM(require_receipt());
-    init_test_cases();
     init_proof();
     init_results();
     init_answer();
@@ -7692,6 +7808,7 @@ var init_review2 = __esm({
     init_review();
     import_test_places = __toESM(require_test_places());
     init_guard2();
+    MAY_BE_SHUT_OUT = `Claude Code's sandbox may keep a reviewer from its model. "foreman *" in sandbox.excludedCommands lets it through`;
     reviewResultSchema = z4.object({ reviews: z4.array(import_receipt3.reviewSchema), passedOver: z4.array(import_receipt3.passedOverSchema) });
   }
 });
@@ -7780,6 +7897,8 @@ async function runSteps(submission, snapshot, policy, evidence) {
   evidence.findings = snapshot.guard(evidence.approval !== null);
   const early = refusalFor("guard", evidence, submission, snapshot.secretRemedy) ?? snapshot.lacks();
   if (early) return { stop: early };
+  const shutOut = feature && await isReviewShutOut(submission, snapshot.tier) && await review2(feature);
+  if (shutOut) return { stop: shutOut };
   const hooks = await snapshot.tryHooks?.();
   if (hooks && ends(hooks)) return { ...hooks, by: "the git hooks" };
   const checked = await runChecks2(feature !== void 0 && !withoutReview);
@@ -7858,13 +7977,13 @@ function hasNoNamesake({ titles, shortNames }, cwd) {
 }
 function grep(cwd, words2, where) {
   const args = ["-c", "core.quotePath=false", "grep", "--untracked", "-IFw", ...words2, "--", where];
-  return (0, import_git15.tryGit)(cwd, args)?.split("\n").filter(Boolean) ?? [];
+  return (0, import_git14.tryGit)(cwd, args)?.split("\n").filter(Boolean) ?? [];
 }
-var import_git15, import_code_files8;
+var import_git14, import_code_files8;
 var init_known_failures = __esm({
   "cli/gate/suites/known-failures.ts"() {
     "use strict";
-    import_git15 = __toESM(require_git());
+    import_git14 = __toESM(require_git());
     import_code_files8 = __toESM(require_code_files());
     init_failed_test();
   }
@@ -7953,14 +8072,14 @@ var init_run_checks = __esm({
     init_failures();
     init_known_failures();
     MAX_NAMES_KEPT = 200;
-    STOPS_EARLY = /(?<!\bcd \S+ )&&|\s(-x|--exitfirst|--bail|--maxfail|--fail-?fast)\b|\bpnpm\s(?!.*--no-bail).*(-r|--recursive|--filter)\b|\bturbo\s(?!.*--continue)|\bcargo test\b(?!.*--no-fail-fast)/;
+    STOPS_EARLY = /(?<!\bcd \S+ )&&|\s(-x|--exitfirst|--bail|--maxfail|--max-failures|--fail-?fast)\b|\bpnpm\s(?!.*--no-bail).*(-r|--recursive|--filter)\b|\bturbo\s(?!.*--continue)|\bcargo test\b(?!.*--no-fail-fast)/;
   }
 });
 
 // shared:cli/project/scan/stacks.ts
 var require_stacks = __commonJS({
   "shared:cli/project/scan/stacks.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/scan/stacks.ts"];
+    module2.exports = require("./core-next.cjs")["cli/project/scan/stacks.ts"];
   }
 });
 
@@ -7991,7 +8110,12 @@ function unrunTests(root, files, checks, read = readerOf(root)) {
       const within2 = inReach.some((file) => file.startsWith(`${folder}/`)) ? `${folder}/` : "";
       return (file) => file.startsWith(within2) && (!onlyEndToEnd || (0, import_code_files9.looksEndToEnd)(file) || /\.(spec|cy)\./.test(file));
     });
-    const example = tests5.filter((file) => !reaches.some((reach) => reach(file))).slice(0, MAX_FILES_READ).find((file) => !stack.holds || stack.holds.test(read(file) ?? ""));
+    const twin = candidates2.find(
+      (other2) => other2.stack.language === stack.twin && runners.some(({ stacks }) => stacks.includes(other2.stack))
+    );
+    const ofTwin = twin?.tests.slice(0, MAX_FILES_READ).filter((file) => twin.stack.holds?.test(read(file) ?? ""));
+    const runByTwin = new Set(ofTwin?.map((file) => node_path_default.posix.dirname(file)));
+    const example = tests5.filter((file) => !reaches.some((reach) => reach(file)) && !runByTwin.has(node_path_default.posix.dirname(file))).slice(0, MAX_FILES_READ).find((file) => !stack.holds || stack.holds.test(read(file) ?? ""));
     if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);
   }
   if (unrun.size > 0) return [...unrun].map(([language, file]) => ({ language, path: file }));
@@ -8006,12 +8130,12 @@ function unrunTests(root, files, checks, read = readerOf(root)) {
   return other ? [{ language: "other", path: other }] : [];
 }
 function unrunTestsOnDisk(root, checks) {
-  const files = (0, import_git16.tryGit)(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?.split("\0") ?? [];
+  const files = (0, import_git15.tryGit)(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?.split("\0") ?? [];
   return unrunTests(root, files, Object.entries(checks));
 }
 function runnersOf(check, command, root) {
   return stepsOf(command, ".", readerOf(root)).flatMap(({ words: words2, folder }) => {
-    const line = [import_node_path.default.posix.basename(words2[0] ?? ""), ...words2.slice(1)].join(" ");
+    const line = [node_path_default.posix.basename(words2[0] ?? ""), ...words2.slice(1)].join(" ");
     const stacks = import_stacks.STACKS.filter(({ runners }) => runners.test(line));
     const isSuite = check === "test" || check === "e2e";
     const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
@@ -8040,15 +8164,15 @@ function ownFiles(files) {
 function readerOf(root) {
   return (file) => {
     try {
-      const full = import_node_path.default.join(root, file);
-      const stats = import_node_fs.default.statSync(full);
-      return stats.isFile() && stats.size <= MAX_READ_BYTES2 ? import_node_fs.default.readFileSync(full, "utf8") : void 0;
+      const full = node_path_default.join(root, file);
+      const stats = node_fs_default.statSync(full);
+      return stats.isFile() && stats.size <= MAX_READ_BYTES2 ? node_fs_default.readFileSync(full, "utf8") : void 0;
     } catch {
       return void 0;
     }
   };
 }
-var import_folder, import_stacks, import_git16, import_code_files9, import_test_files24, MAX_FILES_READ, MAX_READ_BYTES2, SET_UP_STEP, UNRUN_REMEDY;
+var import_folder, import_stacks, import_git15, import_code_files9, import_test_files24, MAX_FILES_READ, MAX_READ_BYTES2, SET_UP_STEP, UNRUN_REMEDY;
 var init_unrun = __esm({
   "cli/gate/suites/unrun.ts"() {
     "use strict";
@@ -8056,7 +8180,7 @@ var init_unrun = __esm({
     init_node_path();
     import_folder = __toESM(require_folder());
     import_stacks = __toESM(require_stacks());
-    import_git16 = __toESM(require_git());
+    import_git15 = __toESM(require_git());
     import_code_files9 = __toESM(require_code_files());
     init_shell();
     init_steps();
@@ -8073,132 +8197,89 @@ g allowUnrunTests true`.";
 // cli/gate/suites/ci-tests.ts
 var ci_tests_exports = {};
 __export(ci_tests_exports, {
-  CI_REMEDY: () => CI_REMEDY,
-  describeCiTests: () => describeCiTests,
-  otherCiTests: () => otherCiTests
+  compareWithCi: () => compareWithCi,
+  describeCi: () => describeCi
 });
-function otherCiTests(root, checks) {
+function compareWithCi(root, checks) {
   const read = readerOf(root);
   const known2 = new Set(Object.values(checks).flatMap((command) => runnersIn(command, read)));
-  const names = (0, import_errors13.unlessSystemError)(() => import_node_fs.default.readdirSync(import_node_path.default.join(root, WORKFLOWS))) ?? [];
+  const names = (0, import_errors12.unlessSystemError)(() => node_fs_default.readdirSync(node_path_default.join(root, WORKFLOWS))) ?? [];
   const files = names.filter((name) => /\.ya?ml$/.test(name)).map((name) => `${WORKFLOWS}/${name}`);
-  return files.sort().flatMap(
-    (file) => runLines(read(file) ?? "").flatMap((command) => {
-      const others = runnersIn(command, read).filter((runner) => !known2.has(runner));
-      for (const runner of others) known2.add(runner);
-      return others.length > 0 ? { path: file, command } : [];
-    })
-  );
+  const ciTests = [];
+  const called = /* @__PURE__ */ new Map();
+  let startsRunner = false;
+  for (const file of files.sort()) {
+    const { run, uses } = readWorkflow(read(file) ?? "");
+    for (const command of run) {
+      const runners = runnersIn(command, read);
+      startsRunner ||= runners.length > 0;
+      if (runners.some((runner) => !known2.has(runner))) ciTests.push({ path: file, command });
+      for (const runner of runners) known2.add(runner);
+    }
+    for (const each2 of uses) if (!called.has(each2)) called.set(each2, { path: file, uses: each2 });
+  }
+  const ofTests = [...called.values()].filter(({ uses }) => /test[^/]*\.ya?ml@/i.test(uses));
+  return { ciTests, unreadWorkflows: ofTests.length > 0 || startsRunner ? ofTests : [...called.values()] };
 }
-function describeCiTests(tests5) {
-  const commands = tests5.map(({ path, command }) => `\`${(0, import_text30.brief)(command, 100)}\` (${path})`);
-  return `CI runs tests with a command that no check uses: ${(0, import_text30.someOf)(commands)}.`;
+function describeCi({ ciTests, unreadWorkflows }) {
+  const set = "`foreman config checks.test.command '<command>'`";
+  const commands = ciTests.map(({ path, command }) => `\`${(0, import_text30.brief)(command, 100)}\` (${path})`);
+  const other = {
+    message: `CI runs tests with a command that no check uses: ${(0, import_text30.someOf)(commands)}.`,
+    remedy: `If the gate should run it too, set it with ${set}.`
+  };
+  const unread = {
+    message: `CI may run tests in another repository's workflow, which foreman does not read: ${(0, import_text30.someOf)(unreadWorkflows.map(({ uses }) => uses))}.`,
+    remedy: `Compare it with the test check yourself. To change the check, run ${set}.`
+  };
+  return [...ciTests.length > 0 ? [other] : [], ...unreadWorkflows.length > 0 ? [unread] : []];
 }
-function runLines(workflow) {
+function readWorkflow(workflow) {
   const { document, fault } = (0, import_yaml2.parseYaml)(workflow);
-  if (fault) return [];
+  if (fault) return { run: [], uses: [] };
   const { isScalar, visit } = (0, import_yaml2.loadYaml)();
-  const scripts = [];
+  const [scripts, uses] = [[], []];
   visit(document, {
     Pair(_, { key, value }) {
-      if (isScalar(key) && key.value === "run" && isScalar(value)) scripts.push(String(value.value));
+      if (!isScalar(key) || !isScalar(value)) return;
+      const text = String(value.value);
+      if (key.value === "run") scripts.push(text);
+      if (key.value === "uses" && /^[\w.-]+\/[\w.-]+\/\.github\/workflows\/\S+$/.test(text)) uses.push(text);
     }
   });
-  return scripts.flatMap((script) => script.replace(/\\\n\s*/g, "").split("\n")).map((line) => line.trim());
+  const lines = scripts.flatMap((script) => script.replace(/\\\n\s*/g, "").split("\n"));
+  return { run: lines.map((line) => line.trim()), uses };
 }
 function runnersIn(command, read) {
   return stepsOf(command, ".", read).flatMap(({ words: [program = "", ...args] }) => {
-    const line = [import_node_path.default.posix.basename(program), ...args].join(" ").slice(0, 500);
+    const line = [node_path_default.posix.basename(program), ...args].join(" ").slice(0, 500);
     if (NO_TESTS.test(line)) return [];
     const named = import_stacks2.STACKS.map(({ runners }) => runners.exec(line)?.[0]).find(Boolean);
     const words2 = named?.trim().split(/[ :]/) ?? [];
     return named ? `${words2[0]?.replace(/^(mvn|gradle)w$/, "$1")} ${words2.at(-1)}` : [];
   });
 }
-var import_stacks2, import_errors13, import_text30, import_yaml2, WORKFLOWS, NO_TESTS, CI_REMEDY;
+var import_stacks2, import_errors12, import_text30, import_yaml2, WORKFLOWS, NO_TESTS;
 var init_ci_tests = __esm({
   "cli/gate/suites/ci-tests.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_stacks2 = __toESM(require_stacks());
-    import_errors13 = __toESM(require_errors());
+    import_errors12 = __toESM(require_errors());
     import_text30 = __toESM(require_text());
     import_yaml2 = __toESM(require_yaml());
     init_steps();
     init_unrun();
     WORKFLOWS = ".github/workflows";
     NO_TESTS = /^(echo|printf|cd|cp|mv|rm|mkdir|cat|git|sudo|curl|chmod|export|which)\b|^(?!mvn).*\b(install|add|require|update)\b|--version|^(npm|pnpm|yarn|bun|turbo|nx|lerna)\b(?!.*\btest)|\brake (?!.*\b(test|spec))\w/;
-    CI_REMEDY = "If the gate should run it too, set it with `foreman config checks.test.command '<command>'`.";
   }
 });
 
-// cli/gate/work/folder-contents.ts
-var folder_contents_exports = {};
-__export(folder_contents_exports, {
-  differing: () => differing,
-  idsOf: () => idsOf,
-  isImage: () => isImage,
-  survey: () => survey
-});
-function survey(work, subfolder, keep) {
-  const [files, leftOut] = [[], []];
-  const visit = (name) => {
-    const place = import_node_path.default.join(work.root, name);
-    const stats = (0, import_errors14.unlessMissing)(() => import_node_fs.default.lstatSync(place));
-    if (!stats) return;
-    if (stats.isDirectory() && !work.isWithheld(name)) {
-      for (const child of import_node_fs.default.readdirSync(place).sort())
-        if (!NEVER_ENTERED.includes(child)) visit(import_node_path.default.posix.join(name, child));
-      return;
-    }
-    const bytes = stats.isFile() && (stats.size > MAX_SHOWN_BYTES ? standIn(place) : import_node_fs.default.readFileSync(place));
-    if (!bytes || work.isWithheld(name, bytes)) return void leftOut.push(name);
-    const id = (0, import_node_crypto2.createHash)("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
-    keep?.(id, bytes);
-    files.push({
-      path: name,
-      id,
-      isEmpty: !/\S/.test(bytes.toString("latin1")),
-      isImage: isImage(bytes),
-      holdsSecret: work.secrets.some((secret) => bytes.includes(secret))
-    });
-  };
-  visit(subfolder);
-  return { files, leftOut, hash: (0, import_digest6.digest)(files.map((file) => [file.path, file.id])) };
-}
-function differing(judged, now) {
-  const present = idsOf(now);
-  return Object.keys({ ...judged, ...present }).filter((name) => judged[name] !== present[name]);
-}
-function idsOf({ files }) {
-  return Object.fromEntries(files.map((file) => [file.path, file.id]));
-}
-function isImage(bytes) {
-  return /^(89504e470d0a1a0a|ffd8ff|47494638|52494646.{8}57454250)/.test(bytes.toString("hex", 0, 12));
-}
-function standIn(file) {
-  const [hash, chunk, descriptor] = [(0, import_node_crypto2.createHash)("sha256"), Buffer.alloc(1024 * 1024), import_node_fs.default.openSync(file, "r")];
-  try {
-    for (let size = import_node_fs.default.readSync(descriptor, chunk); size > 0; size = import_node_fs.default.readSync(descriptor, chunk))
-      hash.update(chunk.subarray(0, size));
-  } finally {
-    import_node_fs.default.closeSync(descriptor);
-  }
-  return Buffer.from(`This file is over 20 MB, and is not shown. Its SHA-256 is ${hash.digest("hex")}.
-`);
-}
-var import_node_crypto2, import_digest6, import_errors14, NEVER_ENTERED, MAX_SHOWN_BYTES;
-var init_folder_contents = __esm({
-  "cli/gate/work/folder-contents.ts"() {
-    "use strict";
-    import_node_crypto2 = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    import_digest6 = __toESM(require_digest());
-    import_errors14 = __toESM(require_errors());
-    NEVER_ENTERED = [".git", "node_modules", ".DS_Store", ".gitkeep"];
-    MAX_SHOWN_BYTES = 20 * 1024 * 1024;
+// shared:cli/gate/work/folder-contents.ts
+var require_folder_contents = __commonJS({
+  "shared:cli/gate/work/folder-contents.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/gate/work/folder-contents.ts"];
   }
 });
 
@@ -8213,16 +8294,16 @@ function folderWork(submission, deliverables) {
   const { project, fixed, terms } = submission;
   const { folder, needsScreenshot } = deliverables;
   return {
-    withSnapshot: (use) => (0, import_files20.withScratchFolder)((scratch) => {
-      const { found, change } = stage(folder, scratch);
-      const changedSince = () => differing(idsOf(found), survey(folder, folder.output));
+    withSnapshot: (use) => (0, import_files21.withScratchFolder)((scratch) => {
+      const { found, change } = stage(deliverables, scratch);
+      const changedSince = () => (0, import_folder_contents.differing)((0, import_folder_contents.idsOf)(found), (0, import_folder_contents.survey)(folder, folder.output));
       copyInto(change, project.root, reviewerFiles([...fixed.reviewers, ...terms.reviewers], ""));
       return withCopy(
         change.repository,
         (copy) => use({
           change,
           copy,
-          contents: { tree: found.hash, files: idsOf(found), leftOut: found.leftOut.slice(0, MAX_LEFT_OUT) },
+          contents: { tree: found.hash, files: (0, import_folder_contents.idsOf)(found), leftOut: found.leftOut.slice(0, MAX_LEFT_OUT) },
           evidenceBase: folder.root,
           tier: terms.tier,
           obstacle: void 0,
@@ -8253,33 +8334,34 @@ async function runInFolder({ project, timeouts, logFolder, progress }, folder, c
     copyOf: project,
     timeoutSeconds: timeouts.check,
     logFolder,
-    evidence: { folder: import_node_path.default.join(logFolder, "evidence"), base: folder.root },
+    evidence: { folder: node_path_default.join(logFolder, "evidence"), base: folder.root },
     progress
   });
   const tail = folder.secrets.reduce((text, secret) => text?.replaceAll(secret, "[secret]"), stop?.tail);
   return { ...run, stop: stop && { ...stop, tail } };
 }
-function stage(folder, scratch) {
-  const [top, blobs] = [import_node_path.default.join(scratch, "work"), import_node_path.default.join(scratch, "blobs")];
-  import_node_fs.default.mkdirSync(blobs);
-  (0, import_git17.git)(scratch, ["init", "--quiet", "--template=", "--object-format=sha1", top]);
-  const repository = { top, gitDir: import_node_path.default.join(top, ".git"), commonDir: import_node_path.default.join(top, ".git") };
-  const keep = (id, bytes) => import_node_fs.default.writeFileSync(import_node_path.default.join(blobs, id), bytes);
-  const found = survey(folder, folder.output, keep);
-  const input = folder.input === void 0 ? [] : survey(folder, folder.input, keep).files;
-  const stored = import_node_fs.default.readdirSync(blobs).map((id) => `../blobs/${id}
+function stage({ folder, references = [] }, scratch) {
+  const [top, blobs] = [node_path_default.join(scratch, "work"), node_path_default.join(scratch, "blobs")];
+  node_fs_default.mkdirSync(blobs);
+  (0, import_git16.git)(scratch, ["init", "--quiet", "--template=", "--object-format=sha1", top]);
+  const repository = { top, gitDir: node_path_default.join(top, ".git"), commonDir: node_path_default.join(top, ".git") };
+  const keep = (id, bytes) => node_fs_default.writeFileSync(node_path_default.join(blobs, id), bytes);
+  const found = (0, import_folder_contents.survey)(folder, folder.output, keep);
+  const input = [...folder.input === void 0 ? [] : (0, import_folder_contents.survey)(folder, folder.input, keep).files, ...references];
+  for (const { id, bytes } of references) keep(id, bytes);
+  const stored = node_fs_default.readdirSync(blobs).map((id) => `../blobs/${id}
 `);
-  (0, import_git17.git)(top, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input: stored.join("") });
+  (0, import_git16.git)(top, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input: stored.join("") });
   const treeOf = (files) => (0, import_trees13.buildTree)(
     repository,
     (index) => index.put(files.flatMap(({ path, id, holdsSecret: holdsSecret2 }) => holdsSecret2 ? [] : { path, id, mode: "100644" }))
   );
-  return { found, change: new import_change11.Change(repository, treeOf(input), treeOf([...input, ...found.files]), () => false) };
+  return { found, change: new import_change10.Change(repository, treeOf(input), treeOf([...input, ...found.files]), () => false) };
 }
 function copyInto({ repository }, home, names) {
   for (const name of names) {
-    if (name.length > 255 || !(0, import_errors15.unlessMissing)(() => import_node_fs.default.statSync(import_node_path.default.join(home, name)))?.isFile()) continue;
-    import_node_fs.default.cpSync(import_node_path.default.join(home, name), import_node_path.default.join(repository.top, name), { dereference: true });
+    if (name.length > 255 || !(0, import_files21.isFile)(node_path_default.join(home, name))) continue;
+    node_fs_default.cpSync(node_path_default.join(home, name), node_path_default.join(repository.top, name), { dereference: true });
   }
 }
 function findingsIn({ fixed, terms, explanation }, { termsFile, findings = [] }, { files }, change, isApproved) {
@@ -8293,15 +8375,16 @@ function findingsIn({ fixed, terms, explanation }, { termsFile, findings = [] },
     ...guard({ change, prefix: "", exemptions, reviewers: [] }).filter(({ kind }) => kind !== "huge-file")
   ];
 }
-function nothingDelivered({ output }, { leftOut }) {
+function nothingDelivered({ output, elsewhere = [] }, { leftOut }) {
   const aside = leftOut.length > 0 ? ` Links and accounts of the work do not count: ${leftOut[0]}.` : "";
-  const reasons = [`${output ? `${output}/` : "The folder"} is empty.${aside}`];
+  const others = elsewhere.flatMap(({ partOf, place }) => partOf === output ? `, and so is ${place}` : []);
+  const reasons = [`${output ? `${output}/` : "The folder"} is empty${others.join("")}.${aside}`];
   return { code: "no-work", outcome: "refused", step: "snapshot", reasons, remedy: "Put the deliverables there." };
 }
 function lacksScreenshot({ root }, { files }, checks) {
   if (files.some((file) => file.isImage)) return void 0;
   const left = checks.flatMap(({ evidence = [] }) => evidence);
-  if (left.some((file) => isImage(import_node_fs.default.readFileSync(import_node_path.default.join(root, file.path))))) return void 0;
+  if (left.some((file) => (0, import_folder_contents.isImage)(node_fs_default.readFileSync(node_path_default.join(root, file.path))))) return void 0;
   return {
     code: "no-screenshot",
     outcome: "refused",
@@ -8310,23 +8393,22 @@ function lacksScreenshot({ root }, { files }, checks) {
     remedy: "Put screenshots among the deliverables, or have a `run:` criterion leave them in $FOREMAN_EVIDENCE."
   };
 }
-var import_errors15, import_files20, import_git17, import_change11, import_trees13, import_terms2;
+var import_files21, import_git16, import_change10, import_trees13, import_terms2, import_folder_contents;
 var init_folder = __esm({
   "cli/gate/work/folder.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors15 = __toESM(require_errors());
-    import_files20 = __toESM(require_files());
-    import_git17 = __toESM(require_git());
-    import_change11 = __toESM(require_change());
+    import_files21 = __toESM(require_files());
+    import_git16 = __toESM(require_git());
+    import_change10 = __toESM(require_change());
     init_copy();
     import_trees13 = __toESM(require_trees());
     init_checks();
     init_guard();
     init_run_checks();
     import_terms2 = __toESM(require_terms());
-    init_folder_contents();
+    import_folder_contents = __toESM(require_folder_contents());
     init_work();
   }
 });
@@ -8334,7 +8416,7 @@ var init_folder = __esm({
 // shared:cli/gate/change/base.ts
 var require_base = __commonJS({
   "shared:cli/gate/change/base.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/base.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/base.ts"];
   }
 });
 
@@ -8373,7 +8455,7 @@ function stopForSubmodules({ project }, { aside }, change) {
     if (files.length > 0) {
       return refuse(
         `The submodule ${path} has uncommitted work, which the checks would see and the commit would lack: ${(0, import_text31.someOf)(files)}`,
-        `If it is part of this feature, commit it there (git -C ${name} add -A && git -C ${name} commit), and push that commit. If not: git -C ${name} stash -u`
+        `If it is part of this work, commit it there (git -C ${name} add -A && git -C ${name} commit), and push that commit. If not: git -C ${name} stash -u`
       );
     }
     if (aside.includes(path)) {
@@ -8403,62 +8485,64 @@ function stopForUnclearOwnership({ untracked, doubts }) {
 function stopForUnseenRepository({ project, feature, work }, snapshot, change) {
   const folder = feature && change.isEmpty && unseenRepositoryWithWork(project, work, snapshot.untracked.excluded);
   if (!folder) return void 0;
+  const there = `-C ${(0, import_text31.shellWord)(folder)}`;
+  const remedy = work?.isAdhoc ? `Run this command in that repository (${there})` : `Keep this feature in a list of that repository (foreman init ${there})`;
   return refuse(
     `The only work is in ${folder}, a git repository that this one leaves out, so it can be neither judged nor committed.`,
-    `Keep this feature in a list of that repository (foreman init -C ${(0, import_text31.shellWord)(folder)}), or make it a submodule and commit the work there.`
+    `${remedy}, or make it a submodule and commit the work there.`
   );
 }
 function uncommittedIn(project, folder) {
   const { top } = (0, import_project7.requireRepository)(project);
   if (!isRepository(top, folder)) return [];
   const status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=none"];
-  return (0, import_git18.gitList)(import_node_path.default.join(top, folder), status).flatMap((line) => {
+  return (0, import_git17.gitList)(node_path_default.join(top, folder), status).flatMap((line) => {
     const file = `${folder}/${line.slice(3)}`;
     return line.startsWith("??") && ((0, import_untracked5.isCache)(file) || isByACheck(project, writtenAt(top, file))) ? [] : file;
   });
 }
 function unseenRepositoryWithWork(project, work, excluded) {
   const { top } = (0, import_project7.requireRepository)(project);
-  const ignored = (0, import_git18.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const ignored = (0, import_git17.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
   const folders = ignored.flatMap((entry2) => entry2.endsWith("/") ? entry2.slice(0, -1) : []);
   const found = [...folders.flatMap((folder) => repositoriesIn(top, folder)), ...excluded];
   return found.find((folder) => {
     if (!isRepository(top, folder)) return false;
     const since = work ? Date.parse(work.since) - CLOCK_SLACK_MS3 : lastCommitTime(top);
     const isNew = (time) => time >= since && !isByACheck(project, time);
-    const moved = (0, import_git18.tryGit)(import_node_path.default.join(top, folder), ["rev-parse", "--path-format=absolute", "--git-path", "logs/HEAD"]);
+    const moved = (0, import_git17.tryGit)(node_path_default.join(top, folder), ["rev-parse", "--path-format=absolute", "--git-path", "logs/HEAD"]);
     const times = uncommittedIn(project, folder).map((file) => writtenAt(top, file));
-    return [...times, moved && import_node_fs.default.statSync(moved, { throwIfNoEntry: false })?.mtimeMs || 0].some(isNew);
+    return [...times, moved && node_fs_default.statSync(moved, { throwIfNoEntry: false })?.mtimeMs || 0].some(isNew);
   });
 }
 function repositoriesIn(top, folder, depth = 0) {
   if ((0, import_untracked5.isCache)(folder) || [import_code_files10.INSTALL_FOLDER, import_code_files10.OUTPUT_FOLDER].some((kind) => kind.test(`${folder}/`))) return [];
   if (isRepository(top, folder)) return [folder];
-  const inner = depth < MAX_DEPTH4 ? (0, import_files21.subfolders)(import_node_path.default.join(top, folder)) : [];
+  const inner = depth < MAX_DEPTH4 ? (0, import_files22.subfolders)(node_path_default.join(top, folder)) : [];
   return inner.flatMap((name) => repositoriesIn(top, `${folder}/${name}`, depth + 1));
 }
 function isRepository(top, folder) {
-  return import_node_fs.default.existsSync(import_node_path.default.join(top, folder, ".git"));
+  return node_fs_default.existsSync(node_path_default.join(top, folder, ".git"));
 }
 function lastCommitTime(top) {
-  return 1e3 * (1 + Number((0, import_git18.tryGit)(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0));
+  return (0, import_git17.commitTime)(top) + 1e3;
 }
 function writtenAt(top, file) {
-  return (0, import_errors16.unlessMissing)(() => import_node_fs.default.lstatSync((0, import_untracked5.pathOnDisk)(top, file)))?.ctimeMs ?? Date.now();
+  return (0, import_errors13.unlessMissing)(() => node_fs_default.lstatSync((0, import_untracked5.pathOnDisk)(top, file)))?.ctimeMs ?? Date.now();
 }
 function isByACheck(project, time) {
   return (0, import_worktree_state7.readWorktreeState)(project).checkTimes.some(([from, to]) => time >= from - CLOCK_SLACK_MS3 && time <= to);
 }
-var import_project7, import_errors16, import_files21, import_git18, import_text31, import_worktree_state7, import_code_files10, import_trees14, import_untracked5, NO_CHANGE, QUESTIONS, MAX_DEPTH4, CLOCK_SLACK_MS3;
+var import_project7, import_errors13, import_files22, import_git17, import_text31, import_worktree_state7, import_code_files10, import_trees14, import_untracked5, NO_CHANGE, QUESTIONS, MAX_DEPTH4, CLOCK_SLACK_MS3;
 var init_obstacles = __esm({
   "cli/gate/change/obstacles.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_project7 = __toESM(require_project());
-    import_errors16 = __toESM(require_errors());
-    import_files21 = __toESM(require_files());
-    import_git18 = __toESM(require_git());
+    import_errors13 = __toESM(require_errors());
+    import_files22 = __toESM(require_files());
+    import_git17 = __toESM(require_git());
     import_text31 = __toESM(require_text());
     import_worktree_state7 = __toESM(require_worktree_state());
     import_code_files10 = __toESM(require_code_files());
@@ -8523,7 +8607,7 @@ var require_trees2 = __commonJS({
 
 // cli/gate/replay/provision.ts
 function findExtras(repository, untracked, leftovers) {
-  const ignored = (0, import_git19.gitList)(repository.top, [
+  const ignored = (0, import_git18.gitList)(repository.top, [
     "ls-files",
     "-z",
     "--others",
@@ -8533,7 +8617,7 @@ function findExtras(repository, untracked, leftovers) {
   ]);
   const paths = [...ignored, ...untracked].map((entry2) => import_code_files11.INSTALL_FOLDER.exec(entry2)?.[1] ?? entry2.replace(/\/$/, ""));
   const all = [...new Set(paths)].filter((entry2) => !/(^|\/)ai\/|^ai$/.test(entry2));
-  const isInstalled = (entry2) => import_code_files11.INSTALL_FOLDER.test(entry2) || import_node_fs.default.existsSync(import_node_path.default.join(repository.top, entry2, "pyvenv.cfg"));
+  const isInstalled = (entry2) => import_code_files11.INSTALL_FOLDER.test(entry2) || node_fs_default.existsSync(node_path_default.join(repository.top, entry2, "pyvenv.cfg"));
   const rest = all.filter((entry2) => !isInstalled(entry2) && !(0, import_untracked6.isCache)(entry2));
   return {
     installed: all.filter(isInstalled),
@@ -8552,70 +8636,70 @@ function provision(copy, entries, extras, withOutputs) {
   linkInstalled(copy, submodules);
   linkPackagesAbove(copy);
   copyExtras(repository.top, top, [...extras.local, ...withOutputs ? extras.outputs : []]);
-  if (!import_node_fs.default.existsSync(import_node_path.default.join(top, ".git"))) lendHistory(repository, top);
+  if (!node_fs_default.existsSync(node_path_default.join(top, ".git"))) lendHistory(repository, top);
 }
 function linkInstalled(copy, installed) {
   const made = [];
   for (const folder of installed) {
-    const [source, target] = [import_node_path.default.join(copy.repository.top, folder), import_node_path.default.join(copy.top, folder)];
-    if (import_node_fs.default.lstatSync(target, { throwIfNoEntry: false })) continue;
-    import_node_fs.default.mkdirSync(import_node_path.default.dirname(target), { recursive: true });
-    if (import_node_path.default.basename(folder) === "node_modules") linkPackages(copy, source, target);
+    const [source, target] = [node_path_default.join(copy.repository.top, folder), node_path_default.join(copy.top, folder)];
+    if (node_fs_default.lstatSync(target, { throwIfNoEntry: false })) continue;
+    node_fs_default.mkdirSync(node_path_default.dirname(target), { recursive: true });
+    if (node_path_default.basename(folder) === "node_modules") linkPackages(copy, source, target);
     else if ((0, import_trees15.isVenv)(source)) (0, import_layer.layerVenv)(source, target, (0, import_trees15.relocator)(copy.repository, copy.top));
-    else import_node_fs.default.symlinkSync(source, target, "junction");
+    else node_fs_default.symlinkSync(source, target, "junction");
     made.push(folder);
   }
   return made;
 }
 function linkPackages(copy, source, target) {
   const relocate = (0, import_trees15.relocator)(copy.repository, copy.top);
-  import_node_fs.default.mkdirSync(target);
-  for (const name of (0, import_files22.listFolder)(source).filter((entry2) => !TOOL_CACHE.test(entry2))) {
-    const [from, to] = [import_node_path.default.join(source, name), import_node_path.default.join(target, name)];
-    const stats = import_node_fs.default.lstatSync(from);
+  node_fs_default.mkdirSync(target);
+  for (const name of (0, import_files23.listFolder)(source).filter((entry2) => !TOOL_CACHE.test(entry2))) {
+    const [from, to] = [node_path_default.join(source, name), node_path_default.join(target, name)];
+    const stats = node_fs_default.lstatSync(from);
     if (name.startsWith("@") || name === ".bin") linkPackages(copy, from, to);
-    else if (import_node_path.default.basename(source) === ".bin" && stats.isFile() && stats.size < MAX_SHIM_BYTES)
+    else if (node_path_default.basename(source) === ".bin" && stats.isFile() && stats.size < MAX_SHIM_BYTES)
       copyShim(copy, from, to);
-    else if (process.platform === "win32" && stats.isFile()) import_node_fs.default.copyFileSync(from, to);
-    else import_node_fs.default.symlinkSync(stats.isSymbolicLink() && relocate(from) || from, to, "junction");
+    else if (process.platform === "win32" && stats.isFile()) node_fs_default.copyFileSync(from, to);
+    else node_fs_default.symlinkSync(stats.isSymbolicLink() && relocate(from) || from, to, "junction");
   }
 }
 function copyShim({ repository, top }, from, to) {
-  const text = import_node_fs.default.readFileSync(from, "utf8").replaceAll(`${repository.top}/`, () => `${top}/`);
-  import_node_fs.default.writeFileSync(to, text, { mode: 493 });
+  const text = node_fs_default.readFileSync(from, "utf8").replaceAll(`${repository.top}/`, () => `${top}/`);
+  node_fs_default.writeFileSync(to, text, { mode: 493 });
 }
 function linkPackagesAbove(copy) {
-  const nearest = (0, import_git19.ancestors)(import_node_path.default.dirname(copy.repository.top)).map((folder) => import_node_path.default.join(folder, "node_modules")).find((folder) => import_node_fs.default.existsSync(folder));
-  const target = import_node_path.default.join(import_node_path.default.dirname(copy.top), "node_modules");
-  if (nearest && !import_node_fs.default.existsSync(target)) linkPackages(copy, nearest, target);
+  const nearest = (0, import_git18.ancestors)(node_path_default.dirname(copy.repository.top)).map((folder) => node_path_default.join(folder, "node_modules")).find((folder) => node_fs_default.existsSync(folder));
+  const target = node_path_default.join(node_path_default.dirname(copy.top), "node_modules");
+  if (nearest && !node_fs_default.existsSync(target)) linkPackages(copy, nearest, target);
 }
 function copyExtras(top, copy, entries) {
   let [bytes, files] = [MAX_COPIED_BYTES2, MAX_COPIED_FILES];
   const fits = (source, target) => {
-    const stats = import_node_fs.default.lstatSync(source, { throwIfNoEntry: false });
+    const stats = node_fs_default.lstatSync(source, { throwIfNoEntry: false });
     if (!stats || files <= 0 || /[\\/](\.git|node_modules)$/.test(source)) return false;
     if (stats.isDirectory()) return true;
-    if (!stats.isFile() || stats.size > bytes || import_node_fs.default.existsSync(target)) return false;
+    if (!stats.isFile() || stats.size > bytes || node_fs_default.existsSync(target)) return false;
     [bytes, files] = [bytes - stats.size, files - 1];
     return true;
   };
   for (const entry2 of entries)
-    import_node_fs.default.cpSync(import_node_path.default.join(top, entry2), import_node_path.default.join(copy, entry2), { recursive: true, filter: fits });
+    node_fs_default.cpSync(node_path_default.join(top, entry2), node_path_default.join(copy, entry2), { recursive: true, filter: fits });
 }
 function lendHistory(repository, copy) {
-  const head = (0, import_git19.resolveCommit)(repository.top);
+  const head = (0, import_git18.resolveCommit)(repository.top);
   if (head?.length !== 40) return;
-  const gitDir = import_node_path.default.join(copy, ".git");
-  for (const folder of ["objects/info", "refs"]) import_node_fs.default.mkdirSync(import_node_path.default.join(gitDir, folder), { recursive: true });
-  import_node_fs.default.writeFileSync(import_node_path.default.join(gitDir, "objects/info/alternates"), `${import_node_path.default.join(repository.commonDir, "objects")}
+  const gitDir = node_path_default.join(copy, ".git");
+  for (const folder of ["objects/info", "refs"]) node_fs_default.mkdirSync(node_path_default.join(gitDir, folder), { recursive: true });
+  node_fs_default.writeFileSync(node_path_default.join(gitDir, "objects/info/alternates"), `${node_path_default.join(repository.commonDir, "objects")}
 `);
-  import_node_fs.default.writeFileSync(import_node_path.default.join(gitDir, "HEAD"), `${head}
+  node_fs_default.writeFileSync(node_path_default.join(gitDir, "HEAD"), `${head}
 `);
   for (const [folder, name] of [
     [repository.gitDir, "index"],
     [repository.commonDir, "shallow"]
   ]) {
-    (0, import_errors17.unlessMissing)(() => import_node_fs.default.copyFileSync(import_node_path.default.join(folder, name), import_node_path.default.join(gitDir, name)));
+    (0, import_errors14.unlessMissing)(() => node_fs_default.copyFileSync(node_path_default.join(folder, name), node_path_default.join(gitDir, name)));
   }
 }
 function copyEnvironment(project, copy, entries) {
@@ -8625,36 +8709,36 @@ function copyEnvironment(project, copy, entries) {
     ({ path: file }) => /^((?:[^/]+\/){0,2}?src)\/(?:[^/]+\/)?[^/]+\.py$/.exec(file)?.[1] ?? []
   );
   const hasPython = entries.some(({ path: file }) => file.endsWith(".py"));
-  const own = [...new Set(sourceRoots), project.prefix].map((root) => import_node_path.default.resolve(top, root));
+  const own = [...new Set(sourceRoots), project.prefix].map((root) => node_path_default.resolve(top, root));
   return {
     ...copyVenv(project, copy),
     ...paths,
-    ...hasPython && { PYTHONPATH: [paths.PYTHONPATH ?? [], own].flat().join(import_node_path.default.delimiter) },
-    CARGO_TARGET_DIR: import_node_path.default.join(project.local, "cargo-target")
+    ...hasPython && { PYTHONPATH: [paths.PYTHONPATH ?? [], own].flat().join(node_path_default.delimiter) },
+    CARGO_TARGET_DIR: node_path_default.join(project.local, "cargo-target")
   };
 }
 function copyVenv(project, { top, repository, scratch }) {
   const venv = (0, import_environment5.venvFor)(project.root);
   if (!venv) return {};
-  const inTree = (0, import_paths2.isInside)(venv, repository.top) && !(0, import_paths2.isInside)(venv, repository.gitDir);
-  const layer = inTree ? import_node_path.default.join(top, import_node_path.default.relative(repository.top, venv)) : import_node_path.default.join(scratch, "venv");
+  const inTree = (0, import_paths4.isInside)(venv, repository.top) && !(0, import_paths4.isInside)(venv, repository.gitDir);
+  const layer = inTree ? node_path_default.join(top, node_path_default.relative(repository.top, venv)) : node_path_default.join(scratch, "venv");
   (0, import_layer.layerVenv)(venv, layer, (0, import_trees15.relocator)(repository, top));
   return { ...(0, import_environment5.activation)(layer), ...(0, import_environment5.confineUv)(layer) };
 }
-var import_environment4, import_environment5, import_layer, import_trees15, import_errors17, import_files22, import_git19, import_paths2, import_untracked6, import_code_files11, MAX_COPIED_BYTES2, MAX_COPIED_FILES, MAX_SHIM_BYTES, TOOL_CACHE;
+var import_environment4, import_environment5, import_layer, import_trees15, import_errors14, import_files23, import_git18, import_paths4, import_untracked6, import_code_files11, MAX_COPIED_BYTES2, MAX_COPIED_FILES, MAX_SHIM_BYTES, TOOL_CACHE;
 var init_provision = __esm({
   "cli/gate/replay/provision.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_environment4 = __toESM(require_environment2());
-    import_environment5 = __toESM(require_environment2());
+    import_environment4 = __toESM(require_environment());
+    import_environment5 = __toESM(require_environment());
     import_layer = __toESM(require_layer());
     import_trees15 = __toESM(require_trees2());
-    import_errors17 = __toESM(require_errors());
-    import_files22 = __toESM(require_files());
-    import_git19 = __toESM(require_git());
-    import_paths2 = __toESM(require_paths());
+    import_errors14 = __toESM(require_errors());
+    import_files23 = __toESM(require_files());
+    import_git18 = __toESM(require_git());
+    import_paths4 = __toESM(require_paths());
     import_untracked6 = __toESM(require_untracked());
     import_code_files11 = __toESM(require_code_files());
     MAX_COPIED_BYTES2 = 100 * 1024 * 1024;
@@ -8671,15 +8755,15 @@ function newFailures(now, before2) {
   const worse = before2.state === "green" || now.failures.length === 0 && (now.tests?.failed ?? 0) > (before2.tests?.failed ?? 0);
   return named.length > 0 ? named : worse ? [now.reason] : [];
 }
-var z5, import_digest7, import_environment6, import_receipt4, outcomeSchema, ScratchRunner;
+var z5, import_digest6, import_environment6, import_receipt4, outcomeSchema, ScratchRunner;
 var init_scratch_runner = __esm({
   "cli/gate/replay/scratch-runner.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     z5 = __toESM(require("./lib-zod-mini.cjs"));
-    import_digest7 = __toESM(require_digest());
-    import_environment6 = __toESM(require_environment());
+    import_digest6 = __toESM(require_digest());
+    import_environment6 = __toESM(require_environment2());
     import_receipt4 = __toESM(require_receipt());
     init_clean_slate();
     init_copy();
@@ -8717,7 +8801,7 @@ var init_scratch_runner = __esm({
       async run(suite, experiment) {
         const { project, terms } = this.submission;
         const files = experiment.entries.map(({ mode, id, path }) => `${path} ${mode} ${id}`).sort();
-        const key = [(0, import_digest7.digest)(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
+        const key = [(0, import_digest6.digest)(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
         if (suite.unbuilt) key.push("unbuilt");
         if (experiment.isolated) key.push("isolated");
         const known2 = this.kept.get(key) ?? this.kept.get([...key, this.change.tree]);
@@ -8733,7 +8817,7 @@ var init_scratch_runner = __esm({
        */
       placeForChecks() {
         const { terms, timeouts, logFolder, progress } = this.submission;
-        const copy = new Copy(this.change.repository, import_node_path.default.join(this.copy.scratch, "checks"));
+        const copy = new Copy(this.change.repository, node_path_default.join(this.copy.scratch, "checks"));
         let place;
         let command = terms.checks.build;
         return async ({ name }) => {
@@ -8752,9 +8836,9 @@ var init_scratch_runner = __esm({
         this.extras ??= findExtras(this.change.repository, [...cache5, ...excluded], dataLeftByTests(project));
         const extras = isolated ? { installed: this.extras.installed, local: [], outputs: [] } : this.extras;
         provision(copy, entries, extras, newCode && !terms.checks.build);
-        const cwd = import_node_path.default.resolve(copy.top, project.prefix);
-        import_node_fs.default.mkdirSync(cwd, { recursive: true });
-        const hidden = isolated && (0, import_environment6.withoutUsersVariables)(import_node_fs.default.mkdtempSync(import_node_path.default.join(copy.scratch, "home-")));
+        const cwd = node_path_default.resolve(copy.top, project.prefix);
+        node_fs_default.mkdirSync(cwd, { recursive: true });
+        const hidden = isolated && (0, import_environment6.withoutUsersVariables)(node_fs_default.mkdtempSync(node_path_default.join(copy.scratch, "home-")));
         return { cwd, copyOf: project, env: { ...hidden, ...copyEnvironment(project, copy, entries) } };
       }
       async runAfresh(suite, experiment) {
@@ -8766,7 +8850,7 @@ var init_scratch_runner = __esm({
         const { cwd } = place;
         const setting = {
           ...place,
-          logFolder: import_node_path.default.join(logFolder, label.replace(/\W+/g, "-").slice(-100)),
+          logFolder: node_path_default.join(logFolder, label.replace(/\W+/g, "-").slice(-100)),
           timeoutSeconds: Math.min(timeouts.check, seconds),
           progress: () => {
           }
@@ -8800,7 +8884,7 @@ var init_scratch_runner = __esm({
 async function featuresWithEditedTests(backlog, own, change) {
   const edits = change.files.flatMap(({ before: before2, after: after2 }) => {
     if (!before2 || !((0, import_test_files25.isTestFile)(before2.path) || (0, import_test_files25.isTestSupport)(before2.path))) return [];
-    const removed = (0, import_change12.linesNotIn)(change.text(before2), change.text(after2)).map(({ text }) => text.trim());
+    const removed = (0, import_change11.linesNotIn)(change.text(before2), change.text(after2)).map(({ text }) => text.trim());
     const lines = new Set(removed.filter((line) => /\w/.test(line)));
     return lines.size > 0 ? { path: before2.path, lines } : [];
   });
@@ -8816,29 +8900,36 @@ async function featuresWithEditedTests(backlog, own, change) {
     let previous;
     for (const { feature, id } of versions) {
       const text = blobs.get(id)?.toString();
-      if (text === void 0 || (0, import_change12.linesNotIn)(text, previous).some((line) => lines.has(line.text.trim())))
+      if (text === void 0 || (0, import_change11.linesNotIn)(text, previous).some((line) => lines.has(line.text.trim())))
         owners.add(feature);
       previous = text ?? previous;
     }
   }
   return backlog.list.features.filter(({ id }) => owners.has(id));
 }
-async function receiptsInOrder({ project, list, config }, own) {
+async function receiptsInOrder({ project, list }, own) {
   const receipts = new import_receipts2.Receipts(project);
-  const verified = list.features.filter((feature) => feature.id !== own && receipts.isVerified(feature, config.tier));
-  const read = (name) => receipts.read(name).catch((error) => error instanceof import_errors18.Failure ? void 0 : Promise.reject(error));
+  const verified = list.features.filter((feature) => feature.id !== own && receipts.isVerified(feature));
+  const read = (name) => receipts.read(name).catch((error) => error instanceof import_errors15.Failure ? void 0 : Promise.reject(error));
   const all = await Promise.all(verified.flatMap(({ id }) => receipts.namesFor(id)).map(read));
   return all.flatMap((receipt) => receipt ?? []).sort((a, b) => Date.parse(a.verifiedAt) - Date.parse(b.verifiedAt));
 }
-var import_errors18, import_receipts2, import_change12, import_trees16, import_test_files25;
+var import_errors15, import_receipts2, import_change11, import_trees16, import_test_files25;
 var init_edited_features = __esm({
   "cli/gate/review/edited-features.ts"() {
     "use strict";
-    import_errors18 = __toESM(require_errors());
+    import_errors15 = __toESM(require_errors());
     import_receipts2 = __toESM(require_receipts());
-    import_change12 = __toESM(require_change());
+    import_change11 = __toESM(require_change());
     import_trees16 = __toESM(require_trees());
     import_test_files25 = __toESM(require_test_files());
+  }
+});
+
+// shared:cli/system/windows.ts
+var require_windows = __commonJS({
+  "shared:cli/system/windows.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/windows.ts"];
   }
 });
 
@@ -8853,7 +8944,7 @@ function affectedCommand(template, change, prefix, work, progress) {
   );
   if (template.includes("{files}") ? !isListable : /\bpnpm\b.*\[/.test(template) && hidesFromPnpm(change))
     return void 0;
-  const names = files.map((file) => import_node_path.default.posix.relative(`/${prefix}`, `/${file.path}`));
+  const names = files.map((file) => node_path_default.posix.relative(`/${prefix}`, `/${file.path}`));
   const unsafe = template.includes("{files}") && whyUnsafe(template, names);
   if (unsafe) {
     progress(`The full check runs in place of the command for what is affected: ${unsafe}.`);
@@ -8863,32 +8954,34 @@ function affectedCommand(template, change, prefix, work, progress) {
     /\{(base|files)\}/g,
     (_, name) => name === "base" ? base : fileWords(names) ?? ""
   );
-  return command.length > MAX_COMMAND ? void 0 : command;
+  return command.length > MAX_COMMAND || (0, import_launch3.whyShellCannotRun)(command) ? void 0 : command;
 }
 function selectedNothing({ result, output }) {
   return ranNoTest(result) || NOTHING_SELECTED.test(output);
 }
 function hidesFromPnpm(change) {
-  const tracked = new Set((0, import_git20.gitList)(change.repository.top, ["ls-files", "-z"]));
+  const tracked = new Set((0, import_git19.gitList)(change.repository.top, ["ls-files", "-z"]));
   const packageOf = nearestPackage(change);
   const seen = new Set(change.files.filter(({ path, before: before2 }) => before2?.path === path || tracked.has(path)));
   const packages = new Set([...seen].map(({ path }) => packageOf(path)?.path));
   return change.files.some(({ path }) => !packages.has(packageOf(path)?.path));
 }
 function nearestPackage(change) {
-  const manifests = change.entries("tree").filter((entry2) => import_node_path.default.posix.basename(entry2.path) === "package.json").sort((a, b) => b.path.length - a.path.length);
+  const manifests = change.entries("tree").filter((entry2) => node_path_default.posix.basename(entry2.path) === "package.json").sort((a, b) => b.path.length - a.path.length);
   return (file) => manifests.find((entry2) => file.startsWith(entry2.path.slice(0, -"package.json".length)));
 }
-var import_git20, import_base, MAX_COMMAND, GLOBAL, NOTHING_SELECTED;
+var import_git19, import_launch3, import_windows, import_base, MAX_COMMAND, GLOBAL, NOTHING_SELECTED;
 var init_affected = __esm({
   "cli/gate/suites/affected.ts"() {
     "use strict";
     init_node_path();
-    import_git20 = __toESM(require_git());
+    import_git19 = __toESM(require_git());
+    import_launch3 = __toESM(require_launch());
+    import_windows = __toESM(require_windows());
     import_base = __toESM(require_base());
     init_checks();
     init_file_words();
-    MAX_COMMAND = 3e4;
+    MAX_COMMAND = process.platform === "win32" ? import_windows.LONGEST_CMD_LINE : 3e4;
     GLOBAL = /(^|\/)(package\.json|[\w-]*lock[\w.-]*|tsconfig[\w.]*\.json|[\w.-]+\.config\.\w+|pyproject\.toml)$/;
     NOTHING_SELECTED = /^\s*(No projects matched the filters|No tasks were executed|NX\s+No tasks were run)/m;
   }
@@ -8902,7 +8995,7 @@ function isCoveredBy(suite, command, change, prefix) {
   const steps = stepsOf(command, prefix || ".", read);
   const changed = new Set(change.files.flatMap(({ before: before2, path }) => [before2?.path, path]));
   const covers4 = (whole, part) => {
-    if (!part.written || import_node_path.default.posix.relative(`/${whole.folder}`, `/${part.folder}`)) return false;
+    if (!part.written || node_path_default.posix.relative(`/${whole.folder}`, `/${part.folder}`)) return false;
     if (launchersOf(whole) !== launchersOf(part) || part.written.withCoverage && !isSame3(whole, part)) return false;
     if (isSame3(whole, part)) return true;
     const [all, some] = [whole, part].map((step) => testRunOf(step, tests5, read));
@@ -8989,18 +9082,18 @@ function findEffects({ project, work }, { repository }, before2, touched) {
   const newByProducts = announced.filter((name) => !told.has(name));
   (0, import_worktree_state8.updateWorktreeState)(project, () => ({ byProducts, announced }));
   if (appeared.length > 0 || touched.size > 0) after2 = takeSnapshot(project, work);
-  return { newByProducts, rewritten: (0, import_change13.differences)(repository, before2.tree, after2.tree).map(({ path }) => path) };
+  return { newByProducts, rewritten: (0, import_change12.differences)(repository, before2.tree, after2.tree).map(({ path }) => path) };
 }
 function seenByChecks({ data }, top, files) {
   return files.filter((file) => data.built.includes(file) || !(0, import_names3.isReportOrData)(top, file, data.left));
 }
-var import_worktree_state8, import_names3, import_change13, import_untracked7, MAX_TIMES_KEPT;
+var import_worktree_state8, import_names3, import_change12, import_untracked7, MAX_TIMES_KEPT;
 var init_by_products = __esm({
   "cli/gate/steps/by-products.ts"() {
     "use strict";
     import_worktree_state8 = __toESM(require_worktree_state());
     import_names3 = __toESM(require_names());
-    import_change13 = __toESM(require_change());
+    import_change12 = __toESM(require_change());
     init_snapshot();
     import_untracked7 = __toESM(require_untracked());
     MAX_TIMES_KEPT = 50;
@@ -9027,7 +9120,8 @@ async function withBaseResult(submission, change, scratchRunner, run, stop) {
   const shared = suspects.filter((name) => base.failures.includes(name));
   if (base.state !== "red" || named.length > 0 && shared.length === 0) return stop;
   const reason = `It was red at the base too, in a scratch copy${shared.length > 0 ? `, where these failed already: ${(0, import_text33.someOf)(shared)}` : ""}.`;
-  const remedy = shared.length > 0 ? "Fix them too. Or have them listed as known failures: `foreman scan --baseline`, on the code without this work." : "Fix that too, since a red check never passes.";
+  const remedy = shared.length > 0 ? "Fix them too. Or have them listed as known failures: `foreman scan --baseline`, on the code without this work." : "Fix that too, since a red check never passes. To commit that repair by itself, first `f\
+oreman release`, and use `foreman done --adhoc`.";
   return {
     ...stop,
     reasons: [...stop.reasons, reason],
@@ -9107,7 +9201,7 @@ async function checksStep(submission, change, snapshot, scratchRunner, quickOnly
 async function runOne(submission, change, scratchRunner, check, partial, place) {
   const { project, terms, timeouts, logFolder, progress } = submission;
   const evidence = {
-    folder: import_node_path.default.join(project.shared, "evidence", change.tree.slice(0, 12)),
+    folder: node_path_default.join(project.shared, "evidence", change.tree.slice(0, 12)),
     base: change.repository.commonDir
   };
   const setting = { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, evidence, progress, ...place };
@@ -9203,8 +9297,8 @@ function testsConcerned(change, edited) {
 function testsAtRisk(change, neighbours) {
   const { tests: tests5 } = treeFiles(change, "base");
   const [inGo, others] = [true, false].map((isGo2) => neighbours.filter(({ path }) => path.endsWith(".go") === isGo2));
-  const packages = new Set(inGo?.map((file) => import_node_path.default.posix.dirname(file.path)));
-  const found = tests5.filter((file) => packages.has(import_node_path.default.posix.dirname(file)));
+  const packages = new Set(inGo?.map((file) => node_path_default.posix.dirname(file.path)));
+  const found = tests5.filter((file) => packages.has(node_path_default.posix.dirname(file)));
   if (!others?.length) return found;
   if (others.some((file) => looksLikePatch(change, file))) return "all";
   const modules = change.files.flatMap(({ before: before2 }) => before2?.path ?? []).filter((file) => !(0, import_test_files27.isTestFile)(file) && !/\.(md|rst)$/.test(file));
@@ -9230,19 +9324,19 @@ function nearestTests(change, module2) {
 }
 function filesNaming({ repository, base }, files, condition = []) {
   const names = files.slice(0, 200).flatMap((file) => {
-    const { dir, name } = import_node_path.default.posix.parse(file);
-    return ["-e", /^(index|__init__)$/.test(name) && import_node_path.default.posix.basename(dir) || name];
+    const { dir, name } = node_path_default.posix.parse(file);
+    return ["-e", /^(index|__init__)$/.test(name) && node_path_default.posix.basename(dir) || name];
   });
   if (names.length === 0) return [];
-  const found = (0, import_git21.tryGit)(repository.top, ["grep", "-lzIFw", ...condition, "(", ...names, ")", base]) ?? "";
+  const found = (0, import_git20.tryGit)(repository.top, ["grep", "-lzIFw", ...condition, "(", ...names, ")", base]) ?? "";
   return found.split("\0").map((entry2) => entry2.slice(base.length + 1)).filter(import_code_files13.isCode);
 }
-var import_git21, import_code_files13, import_test_files27, MAX_HOPS, MAX_MODULES, IMPORTS, CHANGES_MEMBER, GLOBAL_NAME, PATCHES;
+var import_git20, import_code_files13, import_test_files27, MAX_HOPS, MAX_MODULES, IMPORTS, CHANGES_MEMBER, GLOBAL_NAME, PATCHES;
 var init_concerned = __esm({
   "cli/gate/replay/concerned.ts"() {
     "use strict";
     init_node_path();
-    import_git21 = __toESM(require_git());
+    import_git20 = __toESM(require_git());
     import_code_files13 = __toESM(require_code_files());
     init_tree_files();
     import_test_files27 = __toESM(require_test_files());
@@ -9634,7 +9728,7 @@ function snapshotOf(submission, copy) {
   const { repository } = copy;
   const snapshot = takeSnapshot(project, work);
   const { tree, aside } = snapshot;
-  const change = new import_change14.Change(repository, (0, import_base2.findBase)(repository, work).tree, tree, (0, import_state6.stateFilter)(project));
+  const change = new import_change13.Change(repository, (0, import_base2.findBase)(repository, work).tree, tree, (0, import_state6.stateFilter)(project));
   const scratchRunner = new ScratchRunner(submission, change, snapshot, copy);
   const reviewerTests = new ReviewerTests(submission, change, scratchRunner);
   const { tier, notices } = withLeftWork(submission, change);
@@ -9670,7 +9764,7 @@ function snapshotOf(submission, copy) {
     changedSince: () => {
       const now = takeSnapshot(project, work);
       return [
-        ...(0, import_change14.differences)(repository, tree, now.tree).map(({ path }) => path),
+        ...(0, import_change13.differences)(repository, tree, now.tree).map(({ path }) => path),
         ...now.doubts.map(({ file }) => file)
       ];
     }
@@ -9700,10 +9794,9 @@ function withLeftWork({ project, feature, terms }, change) {
   return { tier, notices };
 }
 function ranWithout(files) {
-  return `It ran in a copy without the changes to ${(0, import_text35.someOf)(files)}. If the feature needs one, commit it too: --include ${(0, import_text35.shellWord)(files[0] ?? "")}. To run the checks in your own tree, stash those chang\
-es.`;
+  return `It ran in a copy without the changes to ${(0, import_text35.someOf)(files)}. If the work needs one, commit it too: --include ${(0, import_text35.shellWord)(files[0] ?? "")}. To run the checks in your own tree, stash those changes.`;
 }
-var import_project8, import_state6, import_tiers2, import_text35, import_worktree_state9, import_names4, import_base2, import_change14;
+var import_project8, import_state6, import_tiers2, import_text35, import_worktree_state9, import_names4, import_base2, import_change13;
 var init_git = __esm({
   "cli/gate/work/git.ts"() {
     "use strict";
@@ -9714,7 +9807,7 @@ var init_git = __esm({
     import_worktree_state9 = __toESM(require_worktree_state());
     import_names4 = __toESM(require_names());
     import_base2 = __toESM(require_base());
-    import_change14 = __toESM(require_change());
+    import_change13 = __toESM(require_change());
     init_copy();
     init_obstacles();
     init_snapshot();
@@ -9761,9 +9854,6 @@ module.exports = {
   get "cli/gate/guard/hidden-source.ts"() {
     return init_hidden_source(), __toCommonJS(hidden_source_exports);
   },
-  get "cli/gate/guard/secrets.ts"() {
-    return init_secrets(), __toCommonJS(secrets_exports);
-  },
   get "cli/gate/results.ts"() {
     return init_results(), __toCommonJS(results_exports);
   },
@@ -9805,9 +9895,6 @@ module.exports = {
   },
   get "cli/gate/suites/unrun.ts"() {
     return init_unrun(), __toCommonJS(unrun_exports);
-  },
-  get "cli/gate/work/folder-contents.ts"() {
-    return init_folder_contents(), __toCommonJS(folder_contents_exports);
   },
   get "cli/gate/work/folder.ts"() {
     return init_folder(), __toCommonJS(folder_exports);

@@ -36,6 +36,7 @@ __export(stdin_exports, {
   gte: () => _gte,
   int: () => int,
   literal: () => literal,
+  looseObject: () => looseObject,
   minLength: () => _minLength,
   nullable: () => nullable,
   nullish: () => nullish2,
@@ -2748,6 +2749,15 @@ function strictObject(shape, params) {
   });
 }
 // @__NO_SIDE_EFFECTS__
+function looseObject(shape, params) {
+  return new ZodMiniObject({
+    type: "object",
+    shape,
+    catchall: /* @__PURE__ */ unknown(),
+    ...normalizeParams(params)
+  });
+}
+// @__NO_SIDE_EFFECTS__
 function pick2(schema, mask) {
   return pick(schema, mask);
 }
@@ -2970,6 +2980,7 @@ function date2(params) {
   gte,
   int,
   literal,
+  looseObject,
   minLength,
   nullable,
   nullish,

@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -44,70 +43,60 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
 // shared:cli/board/files/find.ts
 var require_find = __commonJS({
   "shared:cli/board/files/find.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/find.ts"];
+    module2.exports = require("./core.cjs")["cli/board/files/find.ts"];
   }
 });
 
 // shared:cli/board/files/journal.ts
 var require_journal = __commonJS({
   "shared:cli/board/files/journal.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/journal.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/files/journal.ts"];
   }
 });
 
 // shared:cli/board/files/robots.ts
 var require_robots = __commonJS({
   "shared:cli/board/files/robots.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/robots.ts"];
+    module2.exports = require("./core.cjs")["cli/board/files/robots.ts"];
   }
 });
 
 // shared:cli/board/files/rules.ts
 var require_rules = __commonJS({
   "shared:cli/board/files/rules.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/rules.ts"];
+    module2.exports = require("./core.cjs")["cli/board/files/rules.ts"];
   }
 });
 
 // shared:cli/board/view.ts
 var require_view = __commonJS({
   "shared:cli/board/view.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/view.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/view.ts"];
   }
 });
 
 // shared:cli/board/work-folder.ts
 var require_work_folder = __commonJS({
   "shared:cli/board/work-folder.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/work-folder.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/work-folder.ts"];
   }
 });
 
@@ -157,6 +146,13 @@ var require_agent = __commonJS({
 var require_ask = __commonJS({
   "shared:cli/providers/ask.ts"(exports2, module2) {
     module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
+  }
+});
+
+// shared:cli/providers/vendors.ts
+var require_vendors = __commonJS({
+  "shared:cli/providers/vendors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/vendors.ts"];
   }
 });
 
@@ -371,9 +367,8 @@ var init_run = __esm({
 async function requireAgents(run, asked) {
   const { implementers, config, home, emit } = run;
   const needsReview = asked.some((feature) => (0, import_feature.tierOf)(feature, config.tier) !== "light");
-  const reviewers = needsReview ? reviewersOf(run).filter(
-    ({ vendor }) => !config.review.requireIndependent || implementers.every((each) => each.vendor !== vendor)
-  ) : [];
+  const vendors = implementers.map(({ vendor }) => vendor);
+  const reviewers = needsReview ? reviewersOf(run).filter(({ vendor }) => !config.review.requireIndependent || (0, import_vendors.isIndependent)(vendor, vendors)) : [];
   const agents = [...new Map([...implementers, ...reviewers].map((agent) => [agent.name, agent])).values()];
   const logins = new Map(
     await Promise.all(agents.map(async (agent) => [agent.name, await (0, import_ask.loginState)(agent, home.root)]))
@@ -392,7 +387,7 @@ Or name another with --implementer.`
     throw new import_errors3.Failure(
       "unavailable",
       "No reviewer is installed and logged in.",
-      reviewers.map(remedy).join("\n") || "Name one of another vendor: `foreman config reviewers <name>`."
+      reviewers.map(remedy).join("\n") || "Name one of another vendor: `foreman config reviewers <name>`. With opencode or copilot, also set agents.<name>.model."
     );
   }
   const { attempts } = run.budget.caps;
@@ -407,12 +402,13 @@ Or name another with --implementer.`
       });
   }
 }
-var import_agent3, import_ask, import_errors3, import_feature;
+var import_agent3, import_ask, import_vendors, import_errors3, import_feature;
 var init_agents = __esm({
   "cli/loop/agents.ts"() {
     "use strict";
     import_agent3 = __toESM(require_agent());
     import_ask = __toESM(require_ask());
+    import_vendors = __toESM(require_vendors());
     import_errors3 = __toESM(require_errors());
     import_feature = __toESM(require_feature());
     init_run();
@@ -438,10 +434,17 @@ e honestly, run `foreman block -r '<what it waits for>'` and stop. That is a goo
   }
 });
 
+// shared:cli/gate/verdict.ts
+var require_verdict = __commonJS({
+  "shared:cli/gate/verdict.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+  }
+});
+
 // shared:cli/providers/provider.ts
 var require_provider = __commonJS({
   "shared:cli/providers/provider.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/provider.ts"];
+    module2.exports = require("./core.cjs")["cli/providers/provider.ts"];
   }
 });
 
@@ -492,18 +495,17 @@ function correctionsPart(corrections) {
 ${items}`;
 }
 function describeStop({ step, reasons, tail, log, tests = [], remedy }) {
-  const files = tests.map(({ path, content }) => `--- ${path}
-${content.trimEnd()}
---- end of ${path}`);
+  const files = tests.map(import_verdict.describeTest);
   return (0, import_secrets.maskSecrets)(
     [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, ...files, remedy].filter(Boolean).join("\n")
   );
 }
-var import_provider, import_secrets, RULES;
+var import_verdict, import_provider, import_secrets, RULES;
 var init_prompt = __esm({
   "cli/loop/prompt.ts"() {
     "use strict";
     init_implementer();
+    import_verdict = __toESM(require_verdict());
     import_provider = __toESM(require_provider());
     import_secrets = __toESM(require_secrets());
     RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop runs the gate on the working tree, so
@@ -598,42 +600,42 @@ var require_done = __commonJS({
 // shared:cli/board/files/audits.ts
 var require_audits = __commonJS({
   "shared:cli/board/files/audits.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/audits.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/files/audits.ts"];
   }
 });
 
 // shared:cli/board/files/dispatch.ts
 var require_dispatch = __commonJS({
   "shared:cli/board/files/dispatch.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/dispatch.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/files/dispatch.ts"];
+  }
+});
+
+// shared:cli/board/files/labels.ts
+var require_labels = __commonJS({
+  "shared:cli/board/files/labels.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/files/labels.ts"];
   }
 });
 
 // shared:cli/board/files/moves.ts
 var require_moves = __commonJS({
   "shared:cli/board/files/moves.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/moves.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/files/moves.ts"];
   }
 });
 
 // shared:cli/board/files/report.ts
 var require_report = __commonJS({
   "shared:cli/board/files/report.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/report.ts"];
-  }
-});
-
-// shared:cli/board/files/task.ts
-var require_task = __commonJS({
-  "shared:cli/board/files/task.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/task.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/files/report.ts"];
   }
 });
 
 // shared:cli/board/files/terms.ts
 var require_terms = __commonJS({
   "shared:cli/board/files/terms.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/terms.ts"];
+    module2.exports = require("./core-board.cjs")["cli/board/files/terms.ts"];
   }
 });
 
@@ -647,7 +649,7 @@ var require_judge = __commonJS({
 // shared:cli/gate/terms.ts
 var require_terms2 = __commonJS({
   "shared:cli/gate/terms.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/terms.ts"];
   }
 });
 
@@ -669,6 +671,13 @@ var require_bundle = __commonJS({
 var require_port = __commonJS({
   "shared:cli/system/port.ts"(exports2, module2) {
     module2.exports = require("./system.cjs")["cli/system/port.ts"];
+  }
+});
+
+// shared:cli/system/windows.ts
+var require_windows = __commonJS({
+  "shared:cli/system/windows.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/windows.ts"];
   }
 });
 
@@ -734,10 +743,10 @@ function callImplementer({ config, budget, home }, { project, feature, session }
     folder: workArea.folder,
     feature,
     timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
-    logFile: import_node_path.default.join(workArea.logFolder, `implement-${number}.log`),
+    logFile: node_path_default.join(workArea.logFolder, `implement-${number}.log`),
     env: {
       ...env,
-      PATH: [writeShimFolder(project), env.PATH ?? searchPath].join(import_node_path.default.delimiter),
+      PATH: [writeShimFolder(project), env.PATH ?? searchPath].join(node_path_default.delimiter),
       ...turnEnv,
       FOREMAN_IMPLEMENTER: implementer.name,
       FOREMAN_AGENT: session.agent ?? ""
@@ -747,20 +756,21 @@ function callImplementer({ config, budget, home }, { project, feature, session }
   });
 }
 function withFullPaths(agent, home, folder) {
-  const isFile = (file) => import_node_fs.default.existsSync(file) && import_node_fs.default.statSync(file).isFile();
+  const isFile = (file) => node_fs_default.existsSync(file) && node_fs_default.statSync(file).isFile();
   const command = agent.config.command?.map(
-    (word) => isFile(import_node_path.default.resolve(home, word)) && !isFile(import_node_path.default.resolve(folder, word)) ? import_node_path.default.resolve(home, word) : word
+    (word) => isFile(node_path_default.resolve(home, word)) && !isFile(node_path_default.resolve(folder, word)) ? node_path_default.resolve(home, word) : word
   );
   return { ...agent, config: { ...agent.config, command } };
 }
 function writeShimFolder(project) {
-  const file = import_node_path.default.join(project.local, "bin", "foreman");
+  const file = node_path_default.join(project.local, "bin", "foreman");
   (0, import_files.writeFile)(file, `#!/bin/sh
 exec ${(0, import_text2.shellWord)(process.execPath)} ${(0, import_text2.shellWord)((0, import_bundle.entryFile)())} "$@"
 `, 493);
-  return import_node_path.default.dirname(file);
+  if (process.platform === "win32") (0, import_files.writeFile)(`${file}.cmd`, (0, import_windows.batchFileFor)([process.execPath, (0, import_bundle.entryFile)()]));
+  return node_path_default.dirname(file);
 }
-var import_node_crypto2, import_environment, import_ask2, import_bundle, import_errors5, import_files, import_port, import_text2, OUTAGE_ROUNDS;
+var import_node_crypto2, import_environment, import_ask2, import_bundle, import_errors5, import_files, import_port, import_text2, import_windows, OUTAGE_ROUNDS;
 var init_turn = __esm({
   "cli/loop/turn.ts"() {
     "use strict";
@@ -774,8 +784,37 @@ var init_turn = __esm({
     import_files = __toESM(require_files());
     import_port = __toESM(require_port());
     import_text2 = __toESM(require_text());
+    import_windows = __toESM(require_windows());
     init_run();
     OUTAGE_ROUNDS = 14;
+  }
+});
+
+// shared:cli/board/dependencies.ts
+var require_dependencies = __commonJS({
+  "shared:cli/board/dependencies.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/dependencies.ts"];
+  }
+});
+
+// shared:cli/board/files/place.ts
+var require_place = __commonJS({
+  "shared:cli/board/files/place.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/board/files/place.ts"];
+  }
+});
+
+// shared:cli/board/files/result.ts
+var require_result = __commonJS({
+  "shared:cli/board/files/result.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/files/result.ts"];
+  }
+});
+
+// shared:cli/board/files/task.ts
+var require_task = __commonJS({
+  "shared:cli/board/files/task.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/files/task.ts"];
   }
 });
 
@@ -783,6 +822,13 @@ var init_turn = __esm({
 var require_ocws = __commonJS({
   "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
@@ -817,7 +863,7 @@ var require_branch_logs = __commonJS({
 // shared:cli/tasks/change-list.ts
 var require_change_list = __commonJS({
   "shared:cli/tasks/change-list.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/change-list.ts"];
+    module2.exports = require("./core-next.cjs")["cli/tasks/change-list.ts"];
   }
 });
 
@@ -845,7 +891,7 @@ var require_receipts = __commonJS({
 // shared:cli/tasks/user-edits.ts
 var require_user_edits = __commonJS({
   "shared:cli/tasks/user-edits.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/user-edits.ts"];
+    module2.exports = require("./core-next.cjs")["cli/tasks/user-edits.ts"];
   }
 });
 
@@ -863,8 +909,8 @@ function restoredRemarks(files) {
 }
 function restoreSetup({ root }, { setup }) {
   return setup.flatMap(({ name, content }) => {
-    const file = import_node_path.default.join(root, name);
-    if (!content || import_node_fs.default.existsSync(file)) return [];
+    const file = node_path_default.join(root, name);
+    if (!content || node_fs_default.existsSync(file)) return [];
     (0, import_files2.writeFile)(file, content, name.endsWith(".sh") ? 493 : void 0);
     return name;
   });
@@ -909,10 +955,10 @@ function restoreReceipts(project, { start: start2, receipts: onDisk }) {
   const { root, receipts } = project;
   const committed = (0, import_git.gitList)(root, ["ls-tree", "-r", "-z", "--name-only", start2, "--", receipts.name]);
   const forged = (0, import_files2.listFolder)(receipts.file).filter((name) => !onDisk.includes(name)).map((name) => `${receipts.name}/${name}`).filter((name) => !committed.includes(name));
-  for (const name of forged) import_node_fs.default.rmSync(import_node_path.default.join(root, name), { recursive: true, force: true });
+  for (const name of forged) node_fs_default.rmSync(node_path_default.join(root, name), { recursive: true, force: true });
   const reopened = [...(0, import_user_edits.readUserEdits)(project)].flatMap(([id, { status }]) => status ? id : []);
   const damaged = (0, import_git.gitList)(root, ["diff", "--name-only", "--relative", "-z", start2, "--", receipts.name]).filter(
-    (name) => committed.includes(name) && !reopened.some((id) => (0, import_receipts.isReceiptOf)(import_node_path.default.posix.basename(name), id))
+    (name) => committed.includes(name) && !reopened.some((id) => (0, import_receipts.isReceiptOf)(node_path_default.posix.basename(name), id))
   );
   if (damaged.length > 0)
     (0, import_git.git)(root, ["restore", `--source=${start2}`, "--pathspec-from-file=-", "--pathspec-file-nul"], {
@@ -932,7 +978,7 @@ function restoreLogs({ root, log, branchLogs }, { start: start2 }) {
     branchLogs.name
   ]);
   return [log.name, ...changed.filter(import_branch_logs.isBranchLog)].flatMap(
-    (name) => restoreLog(root, { name, file: import_node_path.default.join(root, name) }, start2)
+    (name) => restoreLog(root, { name, file: node_path_default.join(root, name) }, start2)
   );
 }
 function restoreLog(root, log, start2) {
@@ -968,34 +1014,44 @@ var init_state = __esm({
 
 // cli/loop/board/implementer.ts
 function workAreaOf(root, task) {
-  import_node_fs.default.mkdirSync(import_node_path.default.join(task.folder, (0, import_task.attemptFolder)(task, "output")), { recursive: true });
-  const read = (name) => (0, import_files3.readText)(import_node_path.default.join(task.folder, name))?.text;
+  node_fs_default.mkdirSync(node_path_default.join(task.folder, (0, import_task.attemptFolder)(task, "output")), { recursive: true });
+  const read = (name) => (0, import_files3.readText)(node_path_default.join(task.folder, name))?.text;
   const protect = () => {
     const before = PROTECTED.map((name) => ({ name, text: read(name) }));
     const end = () => {
       const changed = before.filter(({ name, text }) => read(name) !== text);
       for (const { name, text } of changed) {
-        if (text === void 0) import_node_fs.default.rmSync(import_node_path.default.join(task.folder, name));
-        else (0, import_files3.writeFile)(import_node_path.default.join(task.folder, name), text);
+        if (text === void 0) node_fs_default.rmSync(node_path_default.join(task.folder, name));
+        else (0, import_files3.writeFile)(node_path_default.join(task.folder, name), text);
       }
       return restoredRemarks(changed.map(({ name }) => name));
     };
     return { env: {}, end };
   };
-  return { folder: task.folder, logFolder: (0, import_work_folder.ensureScratchFolder)(task), writable: [import_node_path.default.join(root, import_ocws.ROBOTS)], protect };
+  const writable = [node_path_default.join(root, import_ocws.ROBOTS), ...(0, import_result.resultElsewhere)(root, task) ? [(0, import_place.projectFolder)(task)] : []];
+  return { folder: task.folder, logFolder: (0, import_work_folder.ensureScratchFolder)(task), writable, protect };
 }
-function taskPrompt(task, refusal) {
+function taskPrompt(root, task, refusal) {
   const report = (0, import_report.latestReport)(task);
   const returned = refusal ?? (report?.result === "returned" && report.remarks.join("\n"));
+  const fromTask = (folder) => `${node_path_default.posix.relative(`/${(0, import_paths.pathFrom)(root, task.folder)}`, `/${folder}`)}${folder.endsWith("/") ? "/" : ""}`;
+  const given = (0, import_dependencies.dependencyLines)((0, import_dependencies.dependencyBriefs)(root, task, QUOTED_CHARACTERS), fromTask).join("\n");
+  const result = (0, import_result.resultOf)(root, task);
   const parts = [
     RULES2,
     `# Your task: ${task.id}
 
-${task.file.value(import_task.TASK.goal) ?? task.title}`,
+${task.file.value(import_labels.TASK.goal) ?? task.title}`,
     `## Criteria
 
 ${task.criteria.map((criterion, at) => `${at + 1}. ${criterion}`).join("\n")}`,
-    `Put the deliverables where the criteria say, or else in ${(0, import_task.attemptFolder)(task, "output")}.`,
+    task.source && `The task is described in ${(0, import_paths.pathFrom)(task.folder, task.source) || "this folder"}.`,
+    result ? `Put the deliverables in ${(0, import_paths.pathFrom)(task.folder, result)}, which is judged too.` : `Put the deliverables where the criteria say, or else in ${(0, import_task.attemptFolder)(task, "output")}.`,
+    given && `## The output of the tasks that it depends on
+
+Build on it, and leave it as it is.
+
+${given}`,
     correctionsPart((0, import_corrections.activeCorrections)(task.folder)),
     returned && `## The last attempt was returned
 
@@ -1006,33 +1062,40 @@ ${returned}`
   return `${parts.filter(Boolean).join("\n\n")}
 `;
 }
-var import_audits, import_report, import_task, import_work_folder, import_ocws, import_files3, import_corrections, PROTECTED, RULES2;
+var import_dependencies, import_audits, import_labels, import_place, import_report, import_result, import_task, import_work_folder, import_ocws, import_files3, import_paths, import_corrections, QUOTED_CHARACTERS, PROTECTED, RULES2;
 var init_implementer2 = __esm({
   "cli/loop/board/implementer.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
+    import_dependencies = __toESM(require_dependencies());
     import_audits = __toESM(require_audits());
+    import_labels = __toESM(require_labels());
+    import_place = __toESM(require_place());
     import_report = __toESM(require_report());
+    import_result = __toESM(require_result());
     import_task = __toESM(require_task());
     import_work_folder = __toESM(require_work_folder());
     import_ocws = __toESM(require_ocws());
     import_files3 = __toESM(require_files());
+    import_paths = __toESM(require_paths());
     import_corrections = __toESM(require_corrections());
     init_prompt();
     init_state();
+    QUOTED_CHARACTERS = 24e3;
     PROTECTED = [`logs/${import_report.TERMS_FILE}`, import_audits.AUDITS_FILE];
     RULES2 = `You do one task, so that every one of its criteria is really true. You are in its folder: task.md describes it,
 input/ is yours to read, workspace/ is for drafts, and only output/ is judged. Leave task.md and logs/ alone, and put
 no password in a deliverable.
 
 You are run by a loop, and nobody can answer a question. When you end, the loop submits your work to an auditor, who
-never sees your own description of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.`;
+never sees your own description of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.
+If it waits for something that only a person can give, run \`foreman block <task> -r '<what>'\` and stop.`;
   }
 });
 
 // cli/loop/board/task.ts
-var import_audit, import_done, import_audits2, import_dispatch, import_journal, import_moves, import_report2, import_robots, import_task2, import_terms, import_judge, import_terms2, import_errors7, import_model_calls3, BoardTaskRunner;
+var import_audit, import_done, import_audits2, import_dispatch, import_journal, import_labels2, import_moves, import_report2, import_robots, import_terms, import_judge, import_terms2, import_errors7, import_model_calls3, BoardTaskRunner;
 var init_task = __esm({
   "cli/loop/board/task.ts"() {
     "use strict";
@@ -1041,10 +1104,10 @@ var init_task = __esm({
     import_audits2 = __toESM(require_audits());
     import_dispatch = __toESM(require_dispatch());
     import_journal = __toESM(require_journal());
+    import_labels2 = __toESM(require_labels());
     import_moves = __toESM(require_moves());
     import_report2 = __toESM(require_report());
     import_robots = __toESM(require_robots());
-    import_task2 = __toESM(require_task());
     import_terms = __toESM(require_terms());
     import_judge = __toESM(require_judge());
     import_terms2 = __toESM(require_terms2());
@@ -1081,7 +1144,7 @@ var init_task = __esm({
         const isBuilt = attempt.number === 1 && this.awaitsJudgement();
         if (mustStop(this.run) || !isBuilt && !await this.build(attempt)) return { kind: "interrupted" };
         if (this.task.state === "failed")
-          return { kind: "ended", outcome: "failed", reason: this.task.file.value(import_task2.RECORD.conclusion) };
+          return { kind: "ended", outcome: "failed", reason: this.task.file.value(import_labels2.RECORD.conclusion) };
         if (this.context.session.agent) return { kind: "ended", outcome: "submitted" };
         const judged = await this.judge(attempt, isBuilt);
         if (!judged) return { kind: "interrupted" };
@@ -1102,7 +1165,10 @@ var init_task = __esm({
         const { root, run, context } = this;
         if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
         if (!["assigned", "working"].includes(this.task.state))
-          this.task = (0, import_moves.assign)(root, this.task, (0, import_robots.actorOf)(root, context.session.agent), this.task.assignee);
+          this.task = (0, import_journal.withTask)(root, this.task, (task) => {
+            (0, import_moves.requireUnblocked)(task);
+            return (0, import_moves.assign)(root, task, (0, import_robots.actorOf)(root, context.session.agent), task.assignee);
+          });
         const agent = this.task.assignee;
         const executor = (0, import_robots.actorOf)(root, agent);
         if (this.task.state === "assigned") {
@@ -1115,15 +1181,20 @@ var init_task = __esm({
         (0, import_terms.readOrSaveTerms)(this.task, (0, import_terms.currentTerms)(root, this.task));
         report("implement", `${implementer.name} is working`);
         const asExecutor = { ...context, session: context.session.with({ agent }) };
-        const prompt = taskPrompt(this.task, refusal);
+        const prompt = taskPrompt(root, this.task, refusal);
         this.remember(implementer.vendor);
         const remarks = await takeTurn(run, asExecutor, prompt, turn, workAreaOf(root, this.task));
         this.remember(implementer.vendor);
         if (!remarks) return false;
         const { attempt } = this.task;
         this.task = (0, import_journal.finishMove)(root, this.task);
+        (0, import_moves.requireUnblocked)(this.task);
         if (this.task.attempt !== attempt)
-          throw new import_errors7.Failure("refused", "The task's attempt changed during the turn.", "Read its task.md.");
+          throw new import_errors7.Failure(
+            "refused",
+            "The task was taken back, or its attempt changed, during the turn.",
+            "Read its task.md."
+          );
         const summary = [`${implementer.name} ended its turn.`, ...remarks].join(" ");
         if (!["done", "failed"].includes(this.task.state)) this.task = (0, import_moves.submit)(root, this.task, executor, summary);
         return true;
@@ -1205,7 +1276,14 @@ async function runBoard(root, session, options, emit) {
   const endedAs = new Map(queue.endings.map(({ feature, outcome }) => [feature, outcome]));
   const left = wanted().filter(({ id }) => endedAs.get(id) !== "submitted");
   const notPassed = [...endedAs].flatMap(([id, outcome]) => ["failed", "blocked"].includes(outcome) ? id : []);
-  const waiting = left.filter((each) => endedAs.has(each.id) || !isAvailable(root, actor, each, only)).map(({ id, move: move2, detail }) => ({ id, reason: move2 ? "pending" : "dependencies", detail, by: [] }));
+  const waiting = left.filter((each) => endedAs.has(each.id) || !isAvailable(root, actor, each, only)).map(
+    ({ id, move: move2, detail }) => ({
+      id,
+      reason: move2 === "reopen" ? "blocked" : move2 ? "pending" : "dependencies",
+      detail,
+      by: []
+    })
+  );
   const remaining = (/* @__PURE__ */ new Set([...left.map(({ id }) => id), ...notPassed])).size;
   return { ...summaryOf(run, { error, remaining, waiting }), onBoard: true };
 }
@@ -1223,15 +1301,15 @@ async function workThrough(run, session, actor, wanted) {
     const context = { worker: 1, session, project: run.home, feature: task.id };
     const ending = await attemptTask(run, context, new BoardTaskRunner(run, context, task));
     if (!ending) return;
-    import_node_fs.default.rmSync(lockFile(task), { force: true });
+    node_fs_default.rmSync(lockFile(task), { force: true });
     queue.end(1, ending);
   }
 }
 function isAvailable(root, actor, pending, only) {
-  if (!(0, import_view.mayMakeMove)(actor, pending)) return false;
+  if (pending.move === "reopen" || !(0, import_view.mayMakeMove)(actor, pending)) return false;
   const task = (0, import_journal2.finishMove)(root, (0, import_find.requireTaskPlace)(root, pending.id));
   if (isLocked(task)) return false;
-  if (task.state === "working") return actor.name !== void 0 || import_node_fs.default.existsSync(lockFile(task));
+  if (task.state === "working") return actor.name !== void 0 || node_fs_default.existsSync(lockFile(task));
   return task.state !== "failed" || only !== void 0;
 }
 function lockTask(task) {
@@ -1245,7 +1323,7 @@ function isLocked(task) {
   return owner !== void 0 && owner !== (0, import_owner.thisProcess)() && (0, import_owner.isAlive)(owner) !== false;
 }
 function lockFile({ folder }) {
-  return import_node_path.default.join(folder, "logs", import_work_folder2.SCRATCH, "run.json");
+  return node_path_default.join(folder, "logs", import_work_folder2.SCRATCH, "run.json");
 }
 var import_find, import_journal2, import_robots2, import_rules, import_view, import_work_folder2, import_config, import_project, import_errors8, import_files4, import_owner;
 var init_run2 = __esm({
@@ -1271,10 +1349,10 @@ var init_run2 = __esm({
   }
 });
 
-// shared:cli/features/workspace.ts
-var require_workspace = __commonJS({
-  "shared:cli/features/workspace.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
+// shared:cli/features/loaded-list.ts
+var require_loaded_list = __commonJS({
+  "shared:cli/features/loaded-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/loaded-list.ts"];
   }
 });
 
@@ -1363,7 +1441,7 @@ function saveTurnStart(project, feature) {
     feature,
     start: route?.disposable && work?.origin || (0, import_git2.headOf)(project.root),
     branch: (0, import_git2.currentBranch)((0, import_project2.requireRepository)(project)),
-    setup: import_state2.SETUP_FILES.map((name) => ({ name: `ai/${name}`, content: (0, import_files5.readText)(import_node_path.default.join(project.root, "ai", name)) })),
+    setup: import_state2.SETUP_FILES.map((name) => ({ name: `ai/${name}`, content: (0, import_files5.readText)(node_path_default.join(project.root, "ai", name)) })),
     list: (0, import_read_list2.readList)(project).source,
     committer: (0, import_home.newCommitterName)(),
     receipts: (0, import_files5.listFolder)(project.receipts.file),
@@ -1381,7 +1459,7 @@ function readTurnStart(project) {
   return (0, import_json.readJson)(turnStartFile(project), turnStartSchema);
 }
 function turnStartFile(project) {
-  return import_node_path.default.join(project.local, "turn.json");
+  return node_path_default.join(project.local, "turn.json");
 }
 function branchTips(project) {
   const lines = (0, import_git2.git)(project.root, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
@@ -1666,7 +1744,7 @@ function endTurn(project, turn, home, restoreRecords) {
   });
 }
 function forgetTurn(project) {
-  import_node_fs.default.rmSync(turnStartFile(project), { force: true });
+  node_fs_default.rmSync(turnStartFile(project), { force: true });
   (0, import_user_edits2.stopRecordingUserEdits)(project);
 }
 var import_park3, import_project6, import_git6, import_task_history, import_user_edits2, import_worktree_state2;
@@ -1698,14 +1776,14 @@ var require_state_commit = __commonJS({
 // shared:cli/features/next.ts
 var require_next = __commonJS({
   "shared:cli/features/next.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/next.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/next.ts"];
   }
 });
 
 // shared:cli/features/work-in-progress.ts
 var require_work_in_progress = __commonJS({
   "shared:cli/features/work-in-progress.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/work-in-progress.ts"];
   }
 });
 
@@ -1726,21 +1804,28 @@ var require_done2 = __commonJS({
 // shared:cli/features/move.ts
 var require_move = __commonJS({
   "shared:cli/features/move.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/move.ts"];
+    module2.exports = require("./core-next.cjs")["cli/features/move.ts"];
+  }
+});
+
+// shared:cli/features/notes.ts
+var require_notes = __commonJS({
+  "shared:cli/features/notes.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/notes.ts"];
   }
 });
 
 // shared:cli/gate/change/base.ts
 var require_base = __commonJS({
   "shared:cli/gate/change/base.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/base.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/base.ts"];
   }
 });
 
 // shared:cli/gate/change/change.ts
 var require_change = __commonJS({
   "shared:cli/gate/change/change.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/change/change.ts"];
   }
 });
 
@@ -1748,13 +1833,6 @@ var require_change = __commonJS({
 var require_snapshot = __commonJS({
   "shared:cli/gate/change/snapshot.ts"(exports2, module2) {
     module2.exports = require("./gate.cjs")["cli/gate/change/snapshot.ts"];
-  }
-});
-
-// shared:cli/gate/verdict.ts
-var require_verdict = __commonJS({
-  "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -1766,8 +1844,8 @@ var require_claims = __commonJS({
 });
 
 // cli/loop/list/feature.ts
-var import_state_commit, import_done2, import_move, import_park4, import_users_edits2, import_base, import_change, import_snapshot, import_verdict, import_project7, import_state4, import_errors10, import_text6, import_claims, import_feature2,
-import_model_calls4, import_read_list3, import_task_history2, import_worktree_state3, FeatureRunner;
+var import_state_commit, import_done2, import_move, import_notes, import_park4, import_users_edits2, import_base, import_change, import_snapshot, import_verdict2, import_project7, import_state4, import_errors10, import_text6, import_claims,
+import_feature2, import_model_calls4, import_read_list3, import_task_history2, import_worktree_state3, FeatureRunner;
 var init_feature = __esm({
   "cli/loop/list/feature.ts"() {
     "use strict";
@@ -1775,12 +1853,13 @@ var init_feature = __esm({
     import_state_commit = __toESM(require_state_commit());
     import_done2 = __toESM(require_done2());
     import_move = __toESM(require_move());
+    import_notes = __toESM(require_notes());
     import_park4 = __toESM(require_park());
     import_users_edits2 = __toESM(require_users_edits());
     import_base = __toESM(require_base());
     import_change = __toESM(require_change());
     import_snapshot = __toESM(require_snapshot());
-    import_verdict = __toESM(require_verdict());
+    import_verdict2 = __toESM(require_verdict());
     import_project7 = __toESM(require_project());
     import_state4 = __toESM(require_state());
     import_errors10 = __toESM(require_errors());
@@ -1856,7 +1935,7 @@ var init_feature = __esm({
       async closeAsImplementerAsked() {
         const { status, notes } = this.feature();
         const outcome = status === "blocked" ? "blocked" : "failed";
-        const reason = (0, import_move.parseNote)(notes.split("\n").at(-1) ?? "").text;
+        const reason = (0, import_notes.parseNote)(notes.split("\n").at(-1) ?? "").text;
         return { kind: "ended", outcome, reason, parked: await this.close(outcome, void 0) };
       }
       /** Parks the work, sets the status and commits that. Returns the branch that holds the work. */
@@ -1898,7 +1977,7 @@ var init_feature = __esm({
         const { explanation: explain } = (0, import_task_history2.readTaskHistory)(project, id);
         const gate = () => (0, import_done2.done)(session.with({ progress }), { id, commit: true, explain }).catch((error) => {
           if (!(error instanceof import_errors10.Failure) || error.kind === "unavailable") throw error;
-          return { kind: "sent-back", feature: this.claimed.feature, stop: (0, import_verdict.stopFrom)(error, "refused") };
+          return { kind: "sent-back", feature: this.claimed.feature, stop: (0, import_verdict2.stopFrom)(error, "refused") };
         });
         const result = await retryWhileReviewersFail(this.run, this.context, gate);
         if (result?.kind === "already")
@@ -1916,7 +1995,7 @@ var init_feature = __esm({
         return {
           folder: project.root,
           logFolder: (0, import_project7.logFolder)(project, id),
-          writable: [.../* @__PURE__ */ new Set([project.shared, import_node_path.default.join(gitDir, "foreman"), import_node_path.default.join(commonDir, "objects")])],
+          writable: [.../* @__PURE__ */ new Set([project.shared, node_path_default.join(gitDir, "foreman"), node_path_default.join(commonDir, "objects")])],
           protect: () => protectTurn(project, id)
         };
       }
@@ -1944,7 +2023,7 @@ var require_prepare = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -1953,10 +2032,10 @@ function treeNameOf(worker) {
   return `worker-${worker}`;
 }
 function workerTrees(home) {
-  const folder = import_node_path.default.dirname((0, import_worktree2.worktreeFolder)(home, "worker"));
+  const folder = node_path_default.dirname((0, import_worktree2.worktreeFolder)(home, "worker"));
   const trees = (0, import_files6.listFolder)(folder).flatMap((name) => {
     const worker = Number(/^worker-(\d+)$/.exec(name)?.[1]);
-    const project = worker ? (0, import_project8.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(import_node_path.default.join(folder, name)), home.prefix)) : void 0;
+    const project = worker ? (0, import_project8.projectAt)(node_path_default.join(node_fs_default.realpathSync.native(node_path_default.join(folder, name)), home.prefix)) : void 0;
     return project?.repository && (0, import_worktree_state4.readWorktreeState)(project).route ? [[worker, project]] : [];
   });
   return new Map(trees);
@@ -1998,6 +2077,7 @@ var init_worker_trees = __esm({
 
 // cli/loop/list/preflight.ts
 async function preflightWorktree(home, session, name, target) {
+  if (target.remote) requireFullAddress(home, target.remote);
   const project = (0, import_worktree3.openWorktree)(home, name);
   (0, import_worktree3.setRoute)(project, target, true);
   if (holdsWork(project)) return preflightCommit(project);
@@ -2007,11 +2087,20 @@ async function preflightWorktree(home, session, name, target) {
   await preflightCommit(project);
   await preflightChecks(project, session.with({ cwd: project.root, agent: void 0 }), "In a fresh worktree");
 }
+function requireFullAddress({ root }, remote) {
+  const relative = [[], ["--push"]].map((flags) => (0, import_git7.git)(root, ["remote", "get-url", ...flags, remote])).find((url) => !/^~|:/.test(url) && !node_path_default.isAbsolute(url));
+  if (relative === void 0) return;
+  throw new import_errors11.Failure(
+    "unavailable",
+    `The address of ${remote} is a relative path, ${relative}, which a worktree cannot follow.`,
+    "Give it the full path, with `git remote set-url`."
+  );
+}
 function copyPendingState(home, project) {
   const names = [home.list.name, home.receipts.name, ...import_state5.SETUP_FILES.map((name) => `ai/${name}`)];
-  const present = names.filter((name) => import_node_fs.default.existsSync(import_node_path.default.join(home.root, name)));
-  for (const name of names) import_node_fs.default.rmSync(import_node_path.default.join(project.root, name), { recursive: true, force: true });
-  for (const name of present) import_node_fs.default.cpSync(import_node_path.default.join(home.root, name), import_node_path.default.join(project.root, name), { recursive: true });
+  const present = names.filter((name) => node_fs_default.existsSync(node_path_default.join(home.root, name)));
+  for (const name of names) node_fs_default.rmSync(node_path_default.join(project.root, name), { recursive: true, force: true });
+  for (const name of present) node_fs_default.cpSync(node_path_default.join(home.root, name), node_path_default.join(project.root, name), { recursive: true });
   (0, import_git7.git)(project.root, ["add", "--all", "--force", "--", "ai"]);
   const tree = (0, import_git7.git)(project.root, ["write-tree"]);
   (0, import_worktree3.resetWorktree)(project, (0, import_git7.git)(project.root, ["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "preflight", tree]));
@@ -2037,7 +2126,7 @@ async function preflightCommit(project) {
   );
 }
 async function preflightChecks(project, session, where) {
-  const { stop } = (await (0, import_check.judge)((0, import_workspace.loadWorkspace)(project, session), session, void 0, {})).verdict;
+  const { stop } = (await (0, import_check.judge)((0, import_loaded_list.loadList)(project, session), session, void 0, {})).verdict;
   if (!stop) return;
   throw new import_errors11.Failure(
     "unavailable",
@@ -2045,14 +2134,14 @@ async function preflightChecks(project, session, where) {
     `Every feature would fail in the same way. ${stop.remedy}`
   );
 }
-var import_check, import_workspace, import_prepare, import_worktree3, import_stage2, import_project9, import_state5, import_errors11, import_git7, import_process, import_text7, SIGNING_SECONDS;
+var import_check, import_loaded_list, import_prepare, import_worktree3, import_stage2, import_project9, import_state5, import_errors11, import_git7, import_process, import_text7, SIGNING_SECONDS;
 var init_preflight = __esm({
   "cli/loop/list/preflight.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_check = __toESM(require_check());
-    import_workspace = __toESM(require_workspace());
+    import_loaded_list = __toESM(require_loaded_list());
     import_prepare = __toESM(require_prepare());
     import_worktree3 = __toESM(require_worktree());
     import_stage2 = __toESM(require_stage());
@@ -2080,7 +2169,7 @@ function leaveReleasedWork(home) {
 async function preflightInPlace(home, session) {
   await preflightCommit(home);
   if (!isUnfinishedInPlace(home)) requireCleanTree(home);
-  const { claims } = (0, import_workspace2.loadWorkspace)(home, session);
+  const { claims } = (0, import_loaded_list2.loadList)(home, session);
   const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
   if (other)
     throw new import_errors12.Failure(
@@ -2135,7 +2224,7 @@ function applyUsersChanges(project, id, watch) {
 }
 function resumeUnfinished({ home, emit, queue }, session, watch) {
   watch.resume();
-  const held = (0, import_workspace2.loadWorkspace)(home, session).claims.mine()?.feature;
+  const held = (0, import_loaded_list2.loadList)(home, session).claims.mine()?.feature;
   if (held !== void 0 && held !== (queue.only ?? held))
     throw new import_errors12.Failure(
       "unavailable",
@@ -2146,8 +2235,8 @@ function resumeUnfinished({ home, emit, queue }, session, watch) {
   const parked = closed && (0, import_park5.park)(home, closed);
   if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
 }
-var z2, import_state_commit2, import_next, import_work_in_progress, import_workspace2, import_park5, import_target3, import_project10, import_errors12, import_git8, import_json2, import_lock, import_reflog5, import_text8, import_feature3, import_read_list4,
-import_worktree_state5, positionSchema, HeadWatch;
+var z2, import_state_commit2, import_loaded_list2, import_next, import_work_in_progress, import_park5, import_target3, import_project10, import_errors12, import_git8, import_json2, import_lock, import_reflog5, import_text8, import_feature3,
+import_read_list4, import_worktree_state5, positionSchema, HeadWatch;
 var init_in_place = __esm({
   "cli/loop/list/in-place.ts"() {
     "use strict";
@@ -2155,9 +2244,9 @@ var init_in_place = __esm({
     init_node_path();
     z2 = __toESM(require("./lib-zod-mini.cjs"));
     import_state_commit2 = __toESM(require_state_commit());
+    import_loaded_list2 = __toESM(require_loaded_list());
     import_next = __toESM(require_next());
     import_work_in_progress = __toESM(require_work_in_progress());
-    import_workspace2 = __toESM(require_workspace());
     import_park5 = __toESM(require_park());
     import_target3 = __toESM(require_target());
     import_project10 = __toESM(require_project());
@@ -2182,7 +2271,7 @@ var init_in_place = __esm({
     HeadWatch = class {
       constructor(project) {
         this.project = project;
-        this.file = import_node_path.default.join(project.local, "in-place.json");
+        this.file = node_path_default.join(project.local, "in-place.json");
       }
       project;
       file;
@@ -2201,7 +2290,7 @@ var init_in_place = __esm({
         this.expected = (0, import_json2.readJson)(this.file, positionSchema) ?? this.positionOfOldRun();
         this.requireUnmoved();
         const { modified, untracked } = (0, import_work_in_progress.surveyTree)(this.project);
-        const edited = [...modified, ...untracked].filter((file) => isNewer(import_node_path.default.join(top, file)));
+        const edited = [...modified, ...untracked].filter((file) => isNewer(node_path_default.join(top, file)));
         if (edited.length > 0) this.stop(`Files were written since the last run ended (${(0, import_text8.someOf)(edited)})`);
         this.watch(this.expected);
       }
@@ -2212,7 +2301,7 @@ var init_in_place = __esm({
       }
       end() {
         this.stopHeartbeat();
-        if (!(0, import_worktree_state5.readWorktreeState)(this.project).work?.byLoop) import_node_fs.default.rmSync(this.file, { force: true });
+        if (!(0, import_worktree_state5.readWorktreeState)(this.project).work?.byLoop) node_fs_default.rmSync(this.file, { force: true });
       }
       watch(position) {
         this.expected = position;
@@ -2248,7 +2337,7 @@ var init_in_place = __esm({
 // cli/loop/list/lock.ts
 async function lockRun(project) {
   const repository = (0, import_project11.requireRepository)(project);
-  const file = import_node_path.default.join(repository.gitDir, "foreman", "run.json");
+  const file = node_path_default.join(repository.gitDir, "foreman", "run.json");
   const isNewer = (0, import_lock2.writtenAfterHeartbeat)(file);
   const crashed = (0, import_project11.withProjectLock)(project, () => {
     const earlier = (0, import_json3.readJson)(file, z3.object({ version: z3.literal(1), owner: z3.string() }));
@@ -2265,21 +2354,21 @@ async function lockRun(project) {
   if (crashed) await clearGitLocks(repository, isNewer);
   return () => {
     stopHeartbeat();
-    import_node_fs.default.rmSync(file, { force: true });
+    node_fs_default.rmSync(file, { force: true });
   };
 }
 async function clearGitLocks({ gitDir, commonDir }, isNewer) {
-  const inside = (folder) => (0, import_files7.listFolder)(folder).map((name) => import_node_path.default.join(folder, name));
-  const workers = inside(import_node_path.default.join(commonDir, "worktrees")).filter((folder) => /^worker-/.test(import_node_path.default.basename(folder)));
-  const refs = import_node_fs.default.readdirSync(import_node_path.default.join(commonDir, "refs"), { recursive: true, encoding: "utf8" }).map((name) => import_node_path.default.join(commonDir, "refs", name));
+  const inside = (folder) => (0, import_files7.listFolder)(folder).map((name) => node_path_default.join(folder, name));
+  const workers = inside(node_path_default.join(commonDir, "worktrees")).filter((folder) => /^worker-/.test(node_path_default.basename(folder)));
+  const refs = node_fs_default.readdirSync(node_path_default.join(commonDir, "refs"), { recursive: true, encoding: "utf8" }).map((name) => node_path_default.join(commonDir, "refs", name));
   const isLock = (file) => file.endsWith(".lock");
   const locks = [
     ...workers.flatMap(inside).filter(isLock),
     ...[...inside(gitDir), ...inside(commonDir), ...refs].filter((file) => isLock(file) && !isNewer(file))
   ];
   const deadline = Date.now() + WAIT_FOR_GIT_MS;
-  while (Date.now() < deadline && locks.some((file) => import_node_fs.default.existsSync(file))) await (0, import_promises2.setTimeout)(100);
-  for (const file of locks) import_node_fs.default.rmSync(file, { force: true });
+  while (Date.now() < deadline && locks.some((file) => node_fs_default.existsSync(file))) await (0, import_promises2.setTimeout)(100);
+  for (const file of locks) node_fs_default.rmSync(file, { force: true });
 }
 var import_promises2, z3, import_project11, import_errors13, import_files7, import_json3, import_lock2, import_owner2, WAIT_FOR_GIT_MS;
 var init_lock = __esm({
@@ -2430,12 +2519,12 @@ var require_take = __commonJS({
 });
 
 // cli/loop/list/workers.ts
-var import_workspace3, import_home4, import_land, import_park6, import_take, import_target5, import_users_edits3, import_worktree4, import_claims3, import_feature5, import_read_list6, import_worktree_state6, POLL_SECONDS, MAX_UNLANDED, Workers,
+var import_loaded_list3, import_home4, import_land, import_park6, import_take, import_target5, import_users_edits3, import_worktree4, import_claims3, import_feature5, import_read_list6, import_worktree_state6, POLL_SECONDS, MAX_UNLANDED, Workers,
 Mutex;
 var init_workers = __esm({
   "cli/loop/list/workers.ts"() {
     "use strict";
-    import_workspace3 = __toESM(require_workspace());
+    import_loaded_list3 = __toESM(require_loaded_list());
     import_home4 = __toESM(require_home());
     import_land = __toESM(require_land());
     import_park6 = __toESM(require_park());
@@ -2578,7 +2667,7 @@ The landing will be tried again at the end of the run.`);
       }
       /** An interrupted run may have left a commit that never landed, or work whose feature was given up. */
       async finishLeftover(context) {
-        const project = await (0, import_workspace3.openProject)(context("").session);
+        const project = await (0, import_loaded_list3.openProject)(context("").session);
         const { feature } = (0, import_worktree4.routeOf)(project);
         if (!feature) return;
         const stored = (0, import_read_list6.readList)(project).features.find(({ id }) => id === feature);
@@ -2691,7 +2780,14 @@ function noWorktrees(why) {
   );
 }
 async function preflightHomeInstead(home, session, inWorktree) {
-  if ((0, import_errors15.succeeds)(() => requireCleanTree(home))) return preflightInPlace(home, session);
+  if ((0, import_errors15.succeeds)(() => requireCleanTree(home))) {
+    return preflightInPlace(home, session).catch((error) => {
+      if (!(error instanceof import_errors15.Failure)) throw error;
+      throw new import_errors15.Failure(error.kind, `${error.message}
+
+${inWorktree.message}`, error.remedy, error.code);
+    });
+  }
   const fallback = "If the failing step needs your uncommitted changes, commit them. If it works only in your own tree, commit or stash your changes so that the run can work there.";
   throw new import_errors15.Failure("unavailable", inWorktree.message, `${inWorktree.remedy}
 ${fallback}`);
@@ -2712,7 +2808,7 @@ async function workInWorktrees(run, session, target) {
   await new Workers(run, target, session.with({ agent })).start(workers);
 }
 async function releaseIdleClaim(home, session) {
-  const { claims } = (0, import_workspace4.loadWorkspace)(home, session);
+  const { claims } = (0, import_loaded_list4.loadList)(home, session);
   const mine = claims.mine();
   if (!mine) return false;
   if (!claims.inThisTree().some(({ feature }) => feature === mine.feature)) return true;
@@ -2721,14 +2817,14 @@ async function releaseIdleClaim(home, session) {
   await (0, import_move2.release)(session, void 0);
   return false;
 }
-var import_state_commit3, import_move2, import_work_in_progress2, import_workspace4, import_home5, import_target6, import_project13, import_state6, import_errors15, import_git10, import_feature7, import_read_list7, import_worktree_state7;
+var import_state_commit3, import_loaded_list4, import_move2, import_work_in_progress2, import_home5, import_target6, import_project13, import_state6, import_errors15, import_git10, import_feature7, import_read_list7, import_worktree_state7;
 var init_place = __esm({
   "cli/loop/list/place.ts"() {
     "use strict";
     import_state_commit3 = __toESM(require_state_commit());
+    import_loaded_list4 = __toESM(require_loaded_list());
     import_move2 = __toESM(require_move());
     import_work_in_progress2 = __toESM(require_work_in_progress());
-    import_workspace4 = __toESM(require_workspace());
     import_home5 = __toESM(require_home());
     import_target6 = __toESM(require_target());
     import_project13 = __toESM(require_project());
@@ -2776,7 +2872,7 @@ function recover(project, emit) {
     emit({ type: "warning", message: `During the last run's interrupted turn, the implementer ${remark}` });
 }
 async function runLocked(session, options, emit) {
-  const { project: home, config, list } = await (0, import_workspace5.openWorkspace)(session);
+  const { project: home, config, list } = await (0, import_loaded_list5.openList)(session);
   const run = openRun(home, config, options, emit);
   const { implementers, queue } = run;
   const unmerged = (features2) => hasRequestForEachFeature(options) ? (0, import_unmerged2.awaitingMerge)(home, features2) : /* @__PURE__ */ new Map();
@@ -2821,7 +2917,7 @@ async function runLocked(session, options, emit) {
   const verified = new Set(queue.endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature));
   const remaining = wanted(features).filter(({ id }) => !verified.has(id));
   const ids = new Set(remaining.map(({ id }) => id));
-  const taken = (0, import_workspace5.loadWorkspace)(home, session).claims.taken();
+  const taken = (0, import_loaded_list5.loadList)(home, session).claims.taken();
   for (const project of workerTrees(home).values()) {
     const feature = featureIn(project);
     if (feature === void 0) continue;
@@ -2832,16 +2928,16 @@ async function runLocked(session, options, emit) {
   return summaryOf(run, { error, remaining: remaining.length, waiting });
 }
 async function featuresAtEnd(session, home, target) {
-  if (!target) return (0, import_workspace5.loadWorkspace)(home, session).list.features;
+  if (!target) return (0, import_loaded_list5.loadList)(home, session).list.features;
   const tip = await (0, import_target7.tipOf)(home, target);
   if (target.remote && (0, import_target7.checkedOutAtHome)(target)) (0, import_git11.tryGit)(home.root, (0, import_home6.fastForward)(tip));
   return (0, import_read_list8.featuresAt)((0, import_project14.requireRepository)(home), tip, home);
 }
-var import_workspace5, import_home6, import_park7, import_target7, import_project14, import_errors16, import_git11, import_feature8, import_order, import_read_list8, import_unmerged2;
+var import_loaded_list5, import_home6, import_park7, import_target7, import_project14, import_errors16, import_git11, import_feature8, import_order, import_read_list8, import_unmerged2;
 var init_run3 = __esm({
   "cli/loop/list/run.ts"() {
     "use strict";
-    import_workspace5 = __toESM(require_workspace());
+    import_loaded_list5 = __toESM(require_loaded_list());
     import_home6 = __toESM(require_home());
     import_park7 = __toESM(require_park());
     import_target7 = __toESM(require_target());

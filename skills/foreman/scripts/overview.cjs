@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -46,7 +45,7 @@ var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: tru
 // shared:cli/project/findings.ts
 var require_findings = __commonJS({
   "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/findings.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
   }
 });
 
@@ -64,16 +63,89 @@ var require_layouts = __commonJS({
   }
 });
 
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
+// shared:cli/tasks/formats/tick/editor.ts
+var require_editor = __commonJS({
+  "shared:cli/tasks/formats/tick/editor.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/editor.ts"];
+  }
+});
+
+// shared:cli/tasks/graph.ts
+var require_graph = __commonJS({
+  "shared:cli/tasks/graph.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
+  }
+});
+
+// shared:cli/tasks/report-model.ts
+var require_report_model = __commonJS({
+  "shared:cli/tasks/report-model.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/report-model.ts"];
+  }
+});
+
+// shared:cli/overview/overview.ts
+var require_overview = __commonJS({
+  "shared:cli/overview/overview.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/overview/overview.ts"];
+  }
+});
+
+// cli/overview/errors-below.ts
+var errors_below_exports = {};
+__export(errors_below_exports, {
+  errorsBelow: () => errorsBelow
+});
+function errorsBelow(session, tickFiles) {
+  const isKnownGood = ({ root, list }) => {
+    const board = (0, import_files.existsIn)(root, "ai") ? void 0 : tickFiles.get(list.file);
+    return (0, import_errors.unlessFailure)(() => board && (0, import_graph.graphProblems)((0, import_editor.parseTick)(board, list.name).features))?.length === 0;
+  };
+  return (0, import_overview.overviewOf)((0, import_overview.readBelow)(session, session.cwd, isKnownGood)).needs.flatMap(
+    ({ kind, folder, detail }) => {
+      if (kind !== "error" || !folder) return [];
+      const remedy = `See: ${(0, import_report_model.commandIn)(folder, "foreman doctor")}`;
+      return [{ kind: "backlog-below", severity: "error", path: folder, message: (0, import_report_model.idIn)(folder, detail), remedy }];
+    }
+  );
+}
+var import_errors, import_files, import_editor, import_graph, import_report_model, import_overview;
+var init_errors_below = __esm({
+  "cli/overview/errors-below.ts"() {
+    "use strict";
+    import_errors = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_editor = __toESM(require_editor());
+    import_graph = __toESM(require_graph());
+    import_report_model = __toESM(require_report_model());
+    import_overview = __toESM(require_overview());
+  }
+});
+
 // cli/overview/doctor.ts
 var doctor_exports = {};
 __export(doctor_exports, {
-  doctor: () => doctor
+  doctor: () => doctor,
+  layoutFindings: () => layoutFindings
 });
 async function doctor(session, options) {
-  const layouts = (0, import_layouts.requireLayouts)(session.cwd);
+  const tickFiles = /* @__PURE__ */ new Map();
+  const own = await layoutFindings(session, options, tickFiles);
+  if (!(0, import_layouts.isAtWorkspaceRoot)(session)) return { findings: own, nextCommand: (0, import_layouts.requireLayouts)(session.cwd)[0].nextCommand };
+  const below = (await Promise.resolve().then(() => (init_errors_below(), errors_below_exports))).errorsBelow(session, tickFiles);
+  return { findings: errorsFirst([...own, ...below]), nextCommand: "foreman status" };
+}
+async function layoutFindings(session, options, tickFiles = /* @__PURE__ */ new Map()) {
   const findings = [];
-  for (const { root, doctor: load } of layouts) {
-    for (const { run, path } of (await load()).doctorChecks(root, { ...options, session })) {
+  for (const { root, doctor: load } of (0, import_layouts.requireLayouts)(session.cwd)) {
+    for (const { run, path } of (await load()).doctorChecks(root, { ...options, session, tickFiles })) {
       try {
         for (const { fix, ...finding } of await run())
           findings.push(options.fix && fix ? await applyFix(finding, fix) : finding);
@@ -82,41 +154,35 @@ async function doctor(session, options) {
       }
     }
   }
-  const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
-  return {
-    findings: SEVERITIES.flatMap((severity) => distinct.filter((finding) => finding.severity === severity)),
-    nextCommand: layouts[0].nextCommand
-  };
+  return errorsFirst([...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()]);
+}
+function errorsFirst(findings) {
+  return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
 }
 async function applyFix(finding, fix) {
   try {
     return { ...finding, remedy: await fix(), fixed: true };
   } catch (error) {
-    const { message, remedy } = (0, import_errors.asFailure)(error);
+    const { message, remedy } = (0, import_errors2.asFailure)(error);
     return { ...finding, message: `${finding.message} ${message}`, remedy };
   }
 }
-var import_findings, import_errors, import_layouts, SEVERITIES;
+var import_findings, import_errors2, import_layouts, SEVERITIES;
 var init_doctor = __esm({
   "cli/overview/doctor.ts"() {
     "use strict";
     import_findings = __toESM(require_findings());
-    import_errors = __toESM(require_errors());
+    import_errors2 = __toESM(require_errors());
     import_layouts = __toESM(require_layouts());
     SEVERITIES = ["error", "warning", "info"];
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
@@ -146,7 +212,7 @@ function writesOf(cwd, { tool_name: tool, tool_input: input }) {
   if (tool === "Bash") return (0, import_shell_writes.shellWrites)(input.command ?? "", cwd);
   const file = input.file_path ?? input.notebook_path;
   if (!file || !EDITING_TOOLS.includes(tool)) return [];
-  return [{ file: import_node_path.default.isAbsolute(file) ? file : `${cwd}${import_node_path.default.sep}${file}`, removes: false }];
+  return [{ file: node_path_default.isAbsolute(file) ? file : `${cwd}${node_path_default.sep}${file}`, removes: false }];
 }
 var z, import_paths, import_shell_writes, toolInputSchema, inputSchema, EDITING_TOOLS;
 var init_input = __esm({
@@ -182,15 +248,10 @@ var init_input = __esm({
 });
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
@@ -204,7 +265,7 @@ var require_team = __commonJS({
 // shared:cli/project/members.ts
 var require_members = __commonJS({
   "shared:cli/project/members.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/members.ts"];
+    module2.exports = require("./core.cjs")["cli/project/members.ts"];
   }
 });
 
@@ -225,7 +286,7 @@ var require_read_list = __commonJS({
 // shared:cli/team/files/freshness.ts
 var require_freshness = __commonJS({
   "shared:cli/team/files/freshness.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/freshness.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/team/files/freshness.ts"];
   }
 });
 
@@ -239,8 +300,8 @@ var require_visibility = __commonJS({
 // cli/overview/hooks/pre-tool-use.ts
 function whyToolCallIsDenied(session, input) {
   for (const { file, removes } of writesOf(session.cwd, input)) {
-    const real = removes ? import_node_path.default.join((0, import_paths2.realPath)(import_node_path.default.dirname(file)), import_node_path.default.basename(file)) : (0, import_paths2.realPath)(file);
-    for (const candidate of /* @__PURE__ */ new Set([real, import_node_path.default.resolve(file)])) {
+    const real = removes ? node_path_default.join((0, import_paths2.realPath)(node_path_default.dirname(file)), node_path_default.basename(file)) : (0, import_paths2.realPath)(file);
+    for (const candidate of /* @__PURE__ */ new Set([real, node_path_default.resolve(file)])) {
       const write = { file: candidate, removes };
       const reason = stateRefusal(session, write) ?? ownershipRefusal(session, input, write);
       if (reason) return reason;
@@ -250,17 +311,17 @@ function whyToolCallIsDenied(session, input) {
 }
 function stateRefusal({ cwd }, { file, removes }) {
   const [, root, name] = STATE_PATH.exec(file) ?? [];
-  if (root === void 0 || !name && !removes || !isGuarded((0, import_project.projectAt)((0, import_paths2.realPath)(root || import_node_path.default.sep)), cwd))
+  if (root === void 0 || !name && !removes || !isGuarded((0, import_project.projectAt)((0, import_paths2.realPath)(root || node_path_default.sep)), cwd))
     return void 0;
   return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${REMEDIES[name ?? ""] ?? LIST_REMEDY}`;
 }
 function isGuarded(project, cwd) {
-  const isReal = project.root === project.repository?.top || import_node_fs.default.existsSync((0, import_project.lastGoodFile)(project, project.list)) || (0, import_project.findProject)(cwd)?.root === project.root;
+  const isReal = project.root === project.repository?.top || node_fs_default.existsSync((0, import_project.lastGoodFile)(project, project.list)) || (0, import_project.findProject)(cwd)?.root === project.root;
   return isReal && (0, import_read_list.featuresIfReadable)(project) !== void 0;
 }
 function ownershipRefusal(session, { host }, write) {
   const cwd = host?.workspace ?? process.env.CLAUDE_PROJECT_DIR ?? session.cwd;
-  const roots = new Set([cwd, import_node_path.default.dirname(write.file)].flatMap((folder) => (0, import_team.findTeamRoot)(folder) ?? []));
+  const roots = new Set([cwd, node_path_default.dirname(write.file)].flatMap((folder) => (0, import_team.findTeamRoot)(folder) ?? []));
   for (const root of roots) {
     const name = (0, import_paths2.pathFrom)(root, write.file);
     if (/^\.\.(\/|$)/.test(name)) continue;
@@ -278,12 +339,16 @@ function ownershipRefusal(session, { host }, write) {
 }
 function ownersOf(team, name) {
   const home = (0, import_visibility.personalAt)(team, name)?.home;
-  const agents = team.members.filter(({ folder }) => folder === home);
+  const agents = [...team.members, ...team.removed].filter(({ folder }) => folder === home);
   if (agents.length > 0) return agents;
   return team.members.filter(({ writes }) => writes.some((each) => (0, import_freshness.covers)(each, name)));
 }
-function ownersBelow({ root, members }, name) {
-  return members.filter(({ folder, writes }) => [(0, import_paths2.pathFrom)(root, folder), ...writes].some((each) => (0, import_freshness.covers)(name, each)));
+function ownersBelow({ root, members, removed }, name) {
+  const ownedBy = (member) => [
+    ...(0, import_members.foldersOf)(root, member).map((folder) => (0, import_paths2.pathFrom)(root, folder)),
+    ...removed.includes(member) ? [] : member.writes
+  ];
+  return [...members, ...removed].filter((member) => ownedBy(member).some((each) => (0, import_freshness.covers)(name, each)));
 }
 function ownedMessage(name, owners) {
   const who = (0, import_text.someOf)(owners.map((owner) => owner.name));
@@ -340,14 +405,14 @@ var require_feature = __commonJS({
 // shared:cli/workstreams/files/find.ts
 var require_find = __commonJS({
   "shared:cli/workstreams/files/find.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/files/find.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/find.ts"];
   }
 });
 
 // shared:cli/workstreams/files/thread.ts
 var require_thread = __commonJS({
   "shared:cli/workstreams/files/thread.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/files/thread.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/thread.ts"];
   }
 });
 
@@ -414,7 +479,7 @@ er comes only once.`;
 }
 function checkpointRequest(cwd, { transcript_path: file, prompt_id: prompt }) {
   const root = (0, import_workstreams.findStreamsRoot)(cwd);
-  const transcript = root && file && prompt && (0, import_errors2.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8"));
+  const transcript = root && file && prompt && (0, import_errors3.unlessMissing)(() => node_fs_default.readFileSync(file, "utf8"));
   if (!transcript || transcript.includes(REQUEST_MARKER)) return void 0;
   const entries = entriesOf(transcript);
   const turnStart = entries.find(({ promptId }) => promptId === prompt);
@@ -422,7 +487,7 @@ function checkpointRequest(cwd, { transcript_path: file, prompt_id: prompt }) {
   const writes = callsIn(entries.slice(entries.indexOf(turnStart))).flatMap((call) => writesOf(call.cwd, call));
   const stream = writes.some((write) => (0, import_paths3.staysWithin)(root, write.file)) && workstreamOf(root, cwd, entries);
   if (!stream) return void 0;
-  const status = import_node_fs.default.statSync(import_node_path.default.join(stream.folder, "STATUS.md"), { throwIfNoEntry: false });
+  const status = node_fs_default.statSync(node_path_default.join(stream.folder, "STATUS.md"), { throwIfNoEntry: false });
   if (status && status.mtimeMs >= Date.parse(turnStart.timestamp)) return void 0;
   const name = (0, import_text2.oneLine)(stream.id);
   return `You changed files, but not the STATUS.md of ${name}, from which the next conversation starts. Run \`foreman stream update ${(0, import_text2.shellWord)(name)} --did '<what was done>' --next '<the next step>'\`, unless this work was\
@@ -434,7 +499,7 @@ function workstreamOf(root, cwd, entries) {
   const bound = thread === void 0 ? [] : (0, import_thread.boundTo)(streams, thread).matches;
   return (0, import_find.workstreamContaining)(streams, cwd) ?? (bound.length === 1 ? bound[0] : void 0);
 }
-var import_workstreams, import_project2, import_errors2, import_paths3, import_text2, import_claims, import_feature, import_read_list2, import_find, import_thread, REQUEST_MARKER, CONTEXT_THREAD;
+var import_workstreams, import_project2, import_errors3, import_paths3, import_text2, import_claims, import_feature, import_read_list2, import_find, import_thread, REQUEST_MARKER, CONTEXT_THREAD;
 var init_stop = __esm({
   "cli/overview/hooks/stop.ts"() {
     "use strict";
@@ -442,7 +507,7 @@ var init_stop = __esm({
     init_node_path();
     import_workstreams = __toESM(require_workstreams());
     import_project2 = __toESM(require_project());
-    import_errors2 = __toESM(require_errors());
+    import_errors3 = __toESM(require_errors());
     import_paths3 = __toESM(require_paths());
     import_text2 = __toESM(require_text());
     import_claims = __toESM(require_claims());
@@ -471,7 +536,7 @@ __export(answer_exports, {
 });
 async function answerHook(event, given, from) {
   const input = z3.parse(inputSchema, given);
-  const session = from.with({ cwd: (0, import_paths4.realPath)(import_node_path.default.resolve(from.cwd, input.cwd)) });
+  const session = from.with({ cwd: (0, import_paths4.realPath)(node_path_default.resolve(from.cwd, input.cwd)) });
   if (event === "session-start") {
     const additionalContext = await startContext(session, input);
     return additionalContext ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } } : void 0;
@@ -492,17 +557,17 @@ async function startContext(session, { host }) {
     const { context } = await Promise.resolve().then(() => __toESM(require_context()));
     return (0, import_text3.clip)((await context(session, options)).text, MAX_CONTEXT);
   } catch (error) {
-    if (!(error instanceof import_errors3.Failure)) throw error;
+    if (!(error instanceof import_errors4.Failure)) throw error;
     return `foreman: ${(0, import_text3.brief)(error.message, 600)} ${(0, import_text3.brief)(error.remedy, 600)}`;
   }
 }
-var z3, import_errors3, import_paths4, import_text3, import_layouts2, MAX_CONTEXT;
+var z3, import_errors4, import_paths4, import_text3, import_layouts2, MAX_CONTEXT;
 var init_answer = __esm({
   "cli/overview/hooks/answer.ts"() {
     "use strict";
     init_node_path();
     z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_errors3 = __toESM(require_errors());
+    import_errors4 = __toESM(require_errors());
     import_paths4 = __toESM(require_paths());
     import_text3 = __toESM(require_text());
     import_layouts2 = __toESM(require_layouts());
@@ -523,14 +588,7 @@ var require_choose = __commonJS({
 // shared:cli/board/files/find.ts
 var require_find2 = __commonJS({
   "shared:cli/board/files/find.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/find.ts"];
-  }
-});
-
-// shared:cli/board/files/robots.ts
-var require_robots = __commonJS({
-  "shared:cli/board/files/robots.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/robots.ts"];
+    module2.exports = require("./core.cjs")["cli/board/files/find.ts"];
   }
 });
 
@@ -588,13 +646,12 @@ function namesIn(root, list) {
 function named(name) {
   return { name };
 }
-var import_choose, import_find2, import_robots, import_config_keys, import_ocws, import_workstreams2, import_project3, import_hosts, import_playbook, import_read_list3, import_find3, FINDERS;
+var import_choose, import_find2, import_config_keys, import_ocws, import_workstreams2, import_project3, import_hosts, import_playbook, import_read_list3, import_find3, FINDERS;
 var init_names = __esm({
   "cli/overview/names.ts"() {
     "use strict";
     import_choose = __toESM(require_choose());
     import_find2 = __toESM(require_find2());
-    import_robots = __toESM(require_robots());
     import_config_keys = __toESM(require_config_keys());
     import_ocws = __toESM(require_ocws());
     import_workstreams2 = __toESM(require_workstreams());
@@ -606,7 +663,7 @@ var init_names = __esm({
     FINDERS = {
       feature: (session) => (0, import_choose.boardFor)(session, void 0) ? tasks(session) : [...features(session), ...tasks(session)],
       task: tasks,
-      robot: ({ cwd }) => namesIn((0, import_ocws.findOcwsRoot)(cwd), import_robots.robotsIn),
+      robot: ({ cwd }) => namesIn((0, import_ocws.findOcwsRoot)(cwd), import_ocws.robotsIn),
       workstream: ({ cwd }) => namesIn((0, import_workstreams2.findStreamsRoot)(cwd), (root) => (0, import_find3.workstreamsIn)(root).map(({ id }) => id)),
       setting: () => (0, import_config_keys.settingKeys)().map(named),
       host: () => import_hosts.HOST_NAMES.map(named),
@@ -615,10 +672,218 @@ var init_names = __esm({
   }
 });
 
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+// shared:cli/board/files/create.ts
+var require_create = __commonJS({
+  "shared:cli/board/files/create.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/create.ts"];
+  }
+});
+
+// shared:cli/board/files/labels.ts
+var require_labels = __commonJS({
+  "shared:cli/board/files/labels.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/files/labels.ts"];
+  }
+});
+
+// shared:cli/board/files/robots.ts
+var require_robots = __commonJS({
+  "shared:cli/board/files/robots.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/board/files/robots.ts"];
+  }
+});
+
+// shared:cli/board/files/task.ts
+var require_task = __commonJS({
+  "shared:cli/board/files/task.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/files/task.ts"];
+  }
+});
+
+// shared:cli/project/projects.ts
+var require_projects = __commonJS({
+  "shared:cli/project/projects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/projects.ts"];
+  }
+});
+
+// shared:cli/project/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/project/workspace.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/workspace.ts"];
+  }
+});
+
+// shared:cli/project/zone.ts
+var require_zone = __commonJS({
+  "shared:cli/project/zone.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/zone.ts"];
+  }
+});
+
+// shared:cli/system/markdown/file.ts
+var require_file = __commonJS({
+  "shared:cli/system/markdown/file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
+  }
+});
+
+// shared:cli/workstreams/binding.ts
+var require_binding = __commonJS({
+  "shared:cli/workstreams/binding.ts"(exports2, module2) {
+    module2.exports = require("./workstreams.cjs")["cli/workstreams/binding.ts"];
+  }
+});
+
+// cli/overview/projects.ts
+var projects_exports = {};
+__export(projects_exports, {
+  archiveProject: () => archiveProject,
+  listProjects: () => listProjects
+});
+function listProjects({ cwd }, all = false) {
+  const projects = projectsAround(cwd);
+  return {
+    projects: projects.filter(({ archived }) => all || !archived).map((project) => viewOf(project, projects)),
+    archived: projects.filter(({ archived }) => archived).length
+  };
+}
+function archiveProject({ cwd, agent }, given, { force = false, undo = false }) {
+  const all = projectsAround(cwd);
+  const project = requireProjectFolder(all, given, undo);
+  const { root, name, format } = project;
+  if (format === "board") (0, import_create.requireSponsor)(root, (0, import_robots.actorOf)(root, agent), "archiving a project");
+  const view = viewOf(project, all, { nested: true });
+  if (project.archived !== undo) return { project: view, changed: false, warnings: [] };
+  if (project.folder === root)
+    throw new import_errors5.Failure(
+      "invalid",
+      `${name} is the whole workspace.`,
+      "Archive its workstreams: foreman stream archive <name>"
+    );
+  const open = undo ? "" : describeOpenWork(view);
+  if (open && !force) {
+    const remedy = `Finish or close it, or archive it as it is: foreman project archive ${(0, import_text4.shellWord)(name)} --force`;
+    throw new import_errors5.Failure("refused", `${name} has open work: ${open}.`, remedy);
+  }
+  const folder = (0, import_binding.withThreadsLock)(root, () => (format === "board" ? archiveOnBoard : moveProject)(project, undo));
+  return {
+    project: { ...view, archived: !undo, path: (0, import_paths5.pathFrom)(root, folder) },
+    changed: true,
+    warnings: open ? [`It still has open work, which is kept: ${open}.`] : []
+  };
+}
+function projectsAround(cwd) {
+  const roots = [.../* @__PURE__ */ new Set([(0, import_ocws2.findOcwsRoot)(cwd), (0, import_workstreams3.findStreamsRoot)(cwd)])].flatMap((root) => root ?? []);
+  if (roots.length > 0) return roots.flatMap((root) => (0, import_projects.projectsOf)(root).map((project) => ({ ...project, root })));
+  const remedy = "Start one in the workspace's folder: foreman project new <name>";
+  throw new import_errors5.Failure("invalid", `There are no projects in ${cwd} or above it.`, remedy);
+}
+function requireProjectFolder(projects, given, archived) {
+  const all = projects.map((project) => ({ ...project, id: project.name }));
+  const named2 = (0, import_projects.projectsNamed)(all, given);
+  const changeable = named2.filter((project) => project.archived === archived);
+  const hint = "`foreman project list --all` shows them.";
+  return (0, import_workspace.requireOne)(changeable.length > 0 ? changeable : named2, { what: "project", given, all, hint });
+}
+function viewOf(project, all, { nested = false } = {}) {
+  const { root, name, folder, format, archived } = project;
+  const inner = all.filter((other) => other.folder !== folder && (0, import_paths5.isInside)(other.folder, folder));
+  const backlogs = (0, import_projects.backlogsBelow)(folder).filter(
+    (each) => nested || !inner.some((other) => (0, import_paths5.isInside)(each.root, other.folder))
+  );
+  const itemsIn = (wanted) => backlogs.filter((backlog) => backlog.format === wanted).flatMap(
+    (backlog) => (0, import_read_list4.featuresIfReadable)(backlog)?.map((each) => ({ id: each.id, isOpen: !(0, import_feature2.isFinished)(each) })) ?? {
+      id: (0, import_paths5.pathFrom)(root, backlog.list.file),
+      isOpen: true
+    }
+  );
+  const threads = [project, ...nested ? inner : []].flatMap((each) => (0, import_find5.workstreamsOf)({ ...each, archived: false })).map((stream) => ({ id: stream.name, isOpen: !stream.archived }));
+  const tasks2 = (format === "board" ? (0, import_find4.taskPlaces)(root, [(0, import_paths5.pathFrom)(node_path_default.join(root, import_ocws2.PROJECTS), folder)]) : []).map(
+    (place) => ({
+      id: place.name,
+      isOpen: (0, import_errors5.unlessFailure)(() => (0, import_task.readTask)(place))?.state !== "archived"
+    })
+  );
+  return {
+    name,
+    format,
+    archived,
+    path: (0, import_paths5.pathFrom)(root, folder) || ".",
+    threads: amountOf(threads),
+    tasks: amountOf([...tasks2, ...itemsIn("tick")]),
+    features: amountOf(itemsIn("json"))
+  };
+}
+function amountOf(items) {
+  return { total: items.length, open: items.flatMap(({ id, isOpen: isOpen2 }) => isOpen2 ? id : []) };
+}
+function describeOpenWork({ threads, tasks: tasks2, features: features2 }) {
+  return Object.entries({ thread: threads, task: tasks2, feature: features2 }).flatMap(([noun, { open }]) => open.length > 0 ? `${(0, import_text4.count)(open.length, noun)} (${(0, import_text4.someOf)(open)})` : []).join(", ");
+}
+function archiveOnBoard({ root, name, folder: before }, undo) {
+  const folder = node_path_default.join(root, import_ocws2.PROJECTS, name);
+  if (folder !== before) move(root, before, folder);
+  const file = node_path_default.join(folder, "project.md");
+  (0, import_workspace.requireWithin)(root, file);
+  (0, import_file.editMarkdown)(file, (text) => {
+    const changed = withState(text, import_labels.TASK.state, undo) ?? text.append(["", `- ${import_labels.TASK.state[0]}\uFF1A\`${undo ? "active" : "archived"}\``]);
+    return changed.set(import_labels.TASK.updated, (0, import_zone.userNow)(root)) ?? changed;
+  });
+  return folder;
+}
+function moveProject({ root, name, folder }, undo) {
+  const parts = name.split("/");
+  const workspace = (0, import_files2.existsIn)(root, "projects") ? "" : parts.shift() ?? "";
+  const target = node_path_default.join(root, workspace, "projects", undo ? "" : "archived", ...parts);
+  move(root, folder, target);
+  const file = node_path_default.join(target, "PROJECT.md");
+  if (node_fs_default.lstatSync(file, { throwIfNoEntry: false })?.isFile())
+    (0, import_file.editMarkdown)(file, (text) => withState(text, ["status"], undo) ?? text);
+  return target;
+}
+function withState(text, labels, undo) {
+  const kept = text.field([EARLIER_STATE]);
+  const rest = kept ? text.removeLine(kept.line) : text;
+  if (undo) return rest.set(labels, kept?.value || "active");
+  const state = rest.field(labels);
+  const isWorthKeeping = state && !/^(active|archived|)$/i.test(state.value);
+  return (isWorthKeeping ? rest.addField(state, EARLIER_STATE, state.value) : rest).set(labels, "archived");
+}
+function move(root, from, to) {
+  (0, import_workspace.requireWithin)(root, to);
+  if (node_fs_default.existsSync(to))
+    throw new import_errors5.Failure("refused", `${(0, import_paths5.pathFrom)(root, to)} already exists.`, "Rename it, then try again.");
+  node_fs_default.mkdirSync(node_path_default.dirname(to), { recursive: true });
+  (0, import_files2.rename)(from, to);
+}
+var import_create, import_find4, import_labels, import_robots, import_task, import_ocws2, import_workstreams3, import_projects, import_workspace, import_zone, import_errors5, import_files2, import_file, import_paths5, import_text4, import_feature2,
+import_read_list4, import_binding, import_find5, EARLIER_STATE;
+var init_projects = __esm({
+  "cli/overview/projects.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_create = __toESM(require_create());
+    import_find4 = __toESM(require_find2());
+    import_labels = __toESM(require_labels());
+    import_robots = __toESM(require_robots());
+    import_task = __toESM(require_task());
+    import_ocws2 = __toESM(require_ocws());
+    import_workstreams3 = __toESM(require_workstreams());
+    import_projects = __toESM(require_projects());
+    import_workspace = __toESM(require_workspace());
+    import_zone = __toESM(require_zone());
+    import_errors5 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_file = __toESM(require_file());
+    import_paths5 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
+    import_feature2 = __toESM(require_feature());
+    import_read_list4 = __toESM(require_read_list());
+    import_binding = __toESM(require_binding());
+    import_find5 = __toESM(require_find());
+    EARLIER_STATE = "before_archive";
   }
 });
 
@@ -637,55 +902,48 @@ __export(destination_exports, {
   saveReport: () => saveReport
 });
 function saveReport(session, name, page) {
-  const { local, repository } = (0, import_project4.projectAt)((0, import_layouts3.reportRoot)(session.cwd));
-  const file = name === void 0 ? import_node_path.default.join(local, "report.html") : import_node_path.default.resolve(session.cwd, name);
-  if ((0, import_errors4.unlessMissing)(() => import_node_fs.default.lstatSync(file)) && !isReport(file)) {
+  const project = name === void 0 ? (0, import_project4.projectAt)((0, import_layouts3.reportRoot)(session.cwd)) : void 0;
+  const file = node_path_default.resolve(project?.local ?? session.cwd, name ?? "report.html");
+  if ((0, import_errors6.unlessMissing)(() => node_fs_default.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
-    throw new import_errors4.Failure("invalid", `${file} already exists, and is not a foreman report.`, remedy);
+    throw new import_errors6.Failure("invalid", `${file} already exists, and is not a foreman report.`, remedy);
   }
-  (0, import_files.writeFile)(file, page, name === void 0 && !repository ? 384 : void 0);
+  (0, import_files3.writeFile)(file, page, project && !project.repository ? 384 : void 0);
   const warning = "Git sees this file, so it may be judged and committed as work. Add it to .gitignore, or move it away.";
-  return { file, warnings: isSeenByGit((0, import_paths5.realPath)(file)) ? [warning] : [] };
+  return { file, warnings: isSeenByGit((0, import_paths6.realPath)(file)) ? [warning] : [] };
 }
 function isReport(file) {
-  if (!(0, import_errors4.unlessMissing)(() => import_node_fs.default.statSync(file))?.isFile()) return false;
-  const descriptor = import_node_fs.default.openSync(file, "r");
+  if (!(0, import_files3.isFile)(file)) return false;
+  const descriptor = node_fs_default.openSync(file, "r");
   try {
     const start = Buffer.alloc(OPENING.length);
-    import_node_fs.default.readSync(descriptor, start);
+    node_fs_default.readSync(descriptor, start);
     return SIGNATURE.test(start.toString("latin1"));
   } finally {
-    import_node_fs.default.closeSync(descriptor);
+    node_fs_default.closeSync(descriptor);
   }
 }
 function isSeenByGit(file) {
-  const repository = (0, import_git.findRepository)(import_node_path.default.dirname(file));
-  if (!repository || (0, import_paths5.staysWithin)(repository.commonDir, file)) return false;
-  return (0, import_git.tryGit)(repository.top, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) === void 0;
+  const repository = (0, import_git.findRepository)(node_path_default.dirname(file));
+  if (!repository || (0, import_paths6.staysWithin)(repository.commonDir, file)) return false;
+  return !(0, import_git.isIgnored)(repository.top, file);
 }
-var import_project4, import_errors4, import_files, import_git, import_paths5, import_layouts3, MARKDOWN_OPENING, OPENING, SIGNATURE;
+var import_project4, import_errors6, import_files3, import_git, import_paths6, import_layouts3, MARKDOWN_OPENING, OPENING, SIGNATURE;
 var init_destination = __esm({
   "cli/overview/report/destination.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_project4 = __toESM(require_project());
-    import_errors4 = __toESM(require_errors());
-    import_files = __toESM(require_files());
+    import_errors6 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
     import_git = __toESM(require_git());
-    import_paths5 = __toESM(require_paths());
+    import_paths6 = __toESM(require_paths());
     import_layouts3 = __toESM(require_layouts());
     MARKDOWN_OPENING = "<!-- foreman report, version 1 -->\n";
     OPENING = `<!doctype html>
 ${MARKDOWN_OPENING}`;
     SIGNATURE = /^(<!doctype html>\r?\n)?<!-- foreman report, version /;
-  }
-});
-
-// shared:cli/tasks/report-model.ts
-var require_report_model = __commonJS({
-  "shared:cli/tasks/report-model.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/report-model.ts"];
   }
 });
 
@@ -697,11 +955,11 @@ function progressOf({ items, log }, now) {
     ...log.flatMap(
       ({ timestamp, feature: id = "", status }) => status && ids.has(id) ? { at: Date.parse(timestamp), id, passes: status === "passing" } : []
     ),
-    ...items.filter(import_report_model.isPassing).flatMap(({ id, receipt }) => receipt ? { at: Date.parse(receipt.verifiedAt), id, passes: true } : [])
+    ...items.filter(import_report_model2.isPassing).flatMap(({ id, receipt }) => receipt ? { at: Date.parse(receipt.verifiedAt), id, passes: true } : [])
   ].filter(({ at }) => isPast(at)).sort((a, b) => a.at - b.at);
   const refusals = log.flatMap(({ action, timestamp }) => action === "refused" ? Date.parse(timestamp) : []).filter(isPast);
   const dated = new Set(changes.flatMap(({ id, passes }) => passes ? id : []));
-  const passing = new Set(items.flatMap((item) => (0, import_report_model.isPassing)(item) && !dated.has(item.id) ? item.id : []));
+  const passing = new Set(items.flatMap((item) => (0, import_report_model2.isPassing)(item) && !dated.has(item.id) ? item.id : []));
   const undated = passing.size;
   if (dated.size + refusals.length === 0) return { points: [], refusals, undated };
   const start = log.reduce((least, { timestamp }) => Math.min(least, Date.parse(timestamp) || now), now);
@@ -711,21 +969,21 @@ function progressOf({ items, log }, now) {
     else passing.delete(id);
     if (passing.size !== points.at(-1)?.passing) points.push({ at, passing: passing.size });
   }
-  points.push({ at: now, passing: items.filter(import_report_model.isPassing).length });
+  points.push({ at: now, passing: items.filter(import_report_model2.isPassing).length });
   return { points, refusals, undated };
 }
-var import_report_model;
+var import_report_model2;
 var init_progress = __esm({
   "cli/overview/report/progress.ts"() {
     "use strict";
-    import_report_model = __toESM(require_report_model());
+    import_report_model2 = __toESM(require_report_model());
   }
 });
 
 // shared:cli/gate/work/folder-contents.ts
 var require_folder_contents = __commonJS({
   "shared:cli/gate/work/folder-contents.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/work/folder-contents.ts"];
+    module2.exports = require("./core-board.cjs")["cli/gate/work/folder-contents.ts"];
   }
 });
 
@@ -736,7 +994,7 @@ function screenshotsOf(items) {
   let room = MAX_BYTES_IN_ALL;
   for (const { receipt, evidenceBase } of items.toSorted((a, b) => time(b) - time(a))) {
     for (const file of receipt?.checks.flatMap(({ evidence = [] }) => evidence) ?? []) {
-      const type = TYPES[import_node_path.default.extname(file.name).toLowerCase()];
+      const type = TYPES[node_path_default.extname(file.name).toLowerCase()];
       if (!type || "url" in (screenshots.get(file.sha256) ?? {})) continue;
       const found = readPicture(evidenceBase, file, room);
       if (typeof found === "string") screenshots.set(file.sha256, { absent: found });
@@ -749,21 +1007,21 @@ function screenshotsOf(items) {
   return screenshots;
 }
 function readPicture(base, evidence, room) {
-  const file = import_node_path.default.resolve(base, evidence.path);
+  const file = node_path_default.resolve(base, evidence.path);
   try {
-    const stats = (0, import_paths6.staysWithin)(base, file) ? import_node_fs.default.statSync(file) : void 0;
+    const stats = (0, import_paths7.staysWithin)(base, file) ? node_fs_default.statSync(file) : void 0;
     if (!stats?.isFile()) return "missing";
     if (stats.size > MAX_BYTES_EACH) return "too-large";
     if (stats.size > room) return "no-room";
-    const bytes = import_node_fs.default.readFileSync(file);
+    const bytes = node_fs_default.readFileSync(file);
     if ((0, import_node_crypto.createHash)("sha256").update(bytes).digest("hex") !== evidence.sha256) return "changed";
     return (0, import_folder_contents.isImage)(bytes) ? bytes : "not-a-picture";
   } catch (error) {
-    (0, import_errors5.rethrowIfBug)(error);
+    (0, import_errors7.rethrowIfBug)(error);
     return "missing";
   }
 }
-var import_node_crypto, import_folder_contents, import_errors5, import_paths6, MAX_BYTES_EACH, MAX_BYTES_IN_ALL, TYPES;
+var import_node_crypto, import_folder_contents, import_errors7, import_paths7, MAX_BYTES_EACH, MAX_BYTES_IN_ALL, TYPES;
 var init_screenshots = __esm({
   "cli/overview/report/screenshots.ts"() {
     "use strict";
@@ -771,8 +1029,8 @@ var init_screenshots = __esm({
     init_node_fs();
     init_node_path();
     import_folder_contents = __toESM(require_folder_contents());
-    import_errors5 = __toESM(require_errors());
-    import_paths6 = __toESM(require_paths());
+    import_errors7 = __toESM(require_errors());
+    import_paths7 = __toESM(require_paths());
     MAX_BYTES_EACH = 300 * 1024;
     MAX_BYTES_IN_ALL = 4 * 1024 * 1024;
     TYPES = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp" };
@@ -785,59 +1043,54 @@ __export(report_exports, {
   gatherReport: () => gatherReport
 });
 async function gatherReport(session) {
-  const faults = [];
-  const tryRead = async (read) => {
-    try {
-      return await read();
-    } catch (error) {
-      faults.push((0, import_findings2.unreadable)(error, null));
-      return void 0;
-    }
-  };
-  const parts = [];
-  for (const { root, report: load } of (0, import_layouts4.requireLayouts)(session.cwd)) {
-    const { reportPart } = await load();
-    parts.push(await tryRead(() => reportPart(root, session, tryRead)) ?? {});
-  }
-  const { findings } = await doctor(session, {});
-  const errors = new Map(
-    [...faults, ...findings].flatMap((finding) => finding.severity === "error" ? [[finding.message, finding]] : [])
-  );
-  const items = parts.flatMap((part) => part.items ?? []);
-  const log = parts.flatMap((part) => part.log ?? []);
-  const needs = [...[...errors.values()].map(errorNeed), ...parts.flatMap((part) => part.needs ?? [])];
+  const root = (0, import_layouts4.reportRoot)(session.cwd);
+  const readings = await (0, import_overview2.readWorkspace)(session, root);
+  const details = [];
+  for (const reading of readings) details.push(await detailsOf(reading).catch(reading.faults.add) ?? {});
+  const faults = new import_report_model3.Faults();
+  const findings = await layoutFindings(session, {}).catch(faults.add) ?? [];
+  const errors = [...faults.all, ...findings.filter(({ severity }) => severity === "error")].map(import_report_model3.errorNeed);
+  const items = details.flatMap((each) => each.items ?? []);
+  const log = details.flatMap((each) => each.log ?? []);
   const now = /* @__PURE__ */ new Date();
   return {
-    folder: import_node_path.default.basename((0, import_layouts4.reportRoot)(session.cwd)),
+    ...(0, import_overview2.overviewOf)(readings.map(withAllNeeds), errors),
+    folder: node_path_default.basename(root),
     madeAt: now.toISOString(),
-    goal: parts[0]?.goal ?? "",
-    needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
+    goal: details[0]?.goal ?? "",
     items,
     log: log.sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp)),
     progress: progressOf({ items, log }, +now),
     screenshots: screenshotsOf(items),
-    streams: parts.flatMap((part) => part.streams ?? []),
-    members: parts.flatMap((part) => part.members ?? []),
+    streams: details.flatMap((each) => each.streams ?? []),
+    members: details.flatMap((each) => each.members ?? []),
     // Unverified features are already listed among the needs.
     warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed")
   };
 }
-function errorNeed({ message, remedy, member, command }) {
-  const advice = command ? null : remedy;
-  return { kind: "error", id: null, detail: message, member, advice, command: command ?? "foreman doctor" };
+function withAllNeeds({ part, ...reading }) {
+  return { ...reading, part: part && { ...part, needs: part.allNeeds ?? part.needs } };
 }
-var import_findings2, import_report_model2, import_layouts4, URGENCY;
+async function detailsOf({ part, folder }) {
+  const details = await part?.details();
+  if (!folder) return details;
+  const full = (id) => (0, import_report_model3.idIn)(folder, id);
+  return {
+    items: details?.items?.map((item) => ({ ...item, folder, id: full(item.id), dependsOn: item.dependsOn.map(full) })),
+    log: details?.log?.map((entry) => ({ ...entry, feature: entry.feature && full(entry.feature) }))
+  };
+}
+var import_report_model3, import_layouts4, import_overview2;
 var init_report = __esm({
   "cli/overview/report/report.ts"() {
     "use strict";
     init_node_path();
-    import_findings2 = __toESM(require_findings());
-    import_report_model2 = __toESM(require_report_model());
+    import_report_model3 = __toESM(require_report_model());
     init_doctor();
     import_layouts4 = __toESM(require_layouts());
+    import_overview2 = __toESM(require_overview());
     init_progress();
     init_screenshots();
-    URGENCY = ["error", ...import_report_model2.STATES];
   }
 });
 
@@ -851,6 +1104,9 @@ module.exports = {
   },
   get "cli/overview/names.ts"() {
     return init_names(), __toCommonJS(names_exports);
+  },
+  get "cli/overview/projects.ts"() {
+    return init_projects(), __toCommonJS(projects_exports);
   },
   get "cli/overview/report/destination.ts"() {
     return init_destination(), __toCommonJS(destination_exports);

@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -44,28 +43,18 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
@@ -111,12 +100,20 @@ var require_text = __commonJS({
   }
 });
 
+// shared:cli/system/windows.ts
+var require_windows = __commonJS({
+  "shared:cli/system/windows.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/windows.ts"];
+  }
+});
+
 // cli/project/environment/trees.ts
 var trees_exports = {};
 __export(trees_exports, {
   isLinkedWorktree: () => isLinkedWorktree,
   isVenv: () => isVenv,
   pointersToOtherTrees: () => pointersToOtherTrees,
+  programsOf: () => programsOf,
   realPathIfExists: () => realPathIfExists,
   relocator: () => relocator,
   sitesOf: () => sitesOf,
@@ -125,15 +122,15 @@ __export(trees_exports, {
 function relocator(repository, top = repository.top) {
   const commonDir = realPathIfExists(repository.commonDir);
   return (file) => {
-    if (!import_node_path.default.isAbsolute(file)) return void 0;
+    if (!node_path_default.isAbsolute(file)) return void 0;
     const real = realPathIfExists(file);
     const owner = (0, import_errors.unlessSystemError)(() => (0, import_git.findRepository)(real));
     if (!owner || realPathIfExists(owner.commonDir) !== commonDir || owner.top === realPathIfExists(top))
       return void 0;
     const isInstalled = (0, import_git.ancestors)(real).some(
-      (folder) => (0, import_paths.isInside)(folder, owner.top) && (import_node_path.default.basename(folder) === "node_modules" || isVenv(folder))
+      (folder) => (0, import_paths.isInside)(folder, owner.top) && (node_path_default.basename(folder) === "node_modules" || isVenv(folder))
     );
-    return isInstalled ? void 0 : import_node_path.default.join(top, import_node_path.default.relative(owner.top, real));
+    return isInstalled ? void 0 : node_path_default.join(top, node_path_default.relative(owner.top, real));
   };
 }
 function isLinkedWorktree({ gitDir, commonDir }) {
@@ -143,26 +140,31 @@ function upToTop(folder, top) {
   return (0, import_git.ancestors)(folder).filter((each) => (0, import_paths.isInside)(each, top));
 }
 function isVenv(folder) {
-  return import_node_fs.default.existsSync(import_node_path.default.join(folder, "pyvenv.cfg")) && import_node_fs.default.existsSync(import_node_path.default.join(folder, "bin"));
+  return node_fs_default.existsSync(node_path_default.join(folder, "pyvenv.cfg")) && node_fs_default.existsSync(node_path_default.join(folder, programsOf(folder)));
+}
+function programsOf(venv) {
+  return node_fs_default.existsSync(node_path_default.join(venv, "Scripts", "python.exe")) ? "Scripts" : "bin";
 }
 function realPathIfExists(file) {
-  return (0, import_errors.unlessSystemError)(() => import_node_fs.default.realpathSync(file)) ?? file;
+  return (0, import_errors.unlessSystemError)(() => node_fs_default.realpathSync.native(file)) ?? file;
 }
 function pointersToOtherTrees(site, relocate) {
-  const entries = (0, import_errors.unlessMissing)(() => import_node_fs.default.readdirSync(site, { withFileTypes: true })) ?? [];
+  const entries = (0, import_errors.unlessMissing)(() => node_fs_default.readdirSync(site, { withFileTypes: true })) ?? [];
   return entries.flatMap((entry) => {
     const { name } = entry;
-    const file = import_node_path.default.join(site, name);
+    const file = node_path_default.join(site, name);
     const link = entry.isSymbolicLink() && relocate(file);
     if (link) return { name, link };
     if (!entry.isFile() || !POINTER.test(name)) return [];
-    const before = import_node_fs.default.readFileSync(file, "utf8");
-    const text = before.replace(PATH_IN_TEXT, (found) => relocate(import_node_path.default.resolve(site, found)) ?? found);
+    const before = node_fs_default.readFileSync(file, "utf8");
+    const moved = (found) => relocate(node_path_default.resolve(site, found))?.replaceAll(node_path_default.sep, "/") ?? found;
+    const text = before.replace(PATH_IN_TEXT, moved);
     return text === before ? [] : { name, text };
   });
 }
 function sitesOf(venv) {
-  return (0, import_files.listFolder)(import_node_path.default.join(venv, "lib")).map((version) => import_node_path.default.join(venv, "lib", version, "site-packages")).filter((site) => import_node_fs.default.existsSync(site));
+  if (programsOf(venv) === "Scripts") return [node_path_default.join(venv, "Lib", "site-packages")];
+  return (0, import_files.listFolder)(node_path_default.join(venv, "lib")).map((version) => node_path_default.join(venv, "lib", version, "site-packages")).filter((site) => node_fs_default.existsSync(site));
 }
 var import_errors, import_files, import_git, import_paths, POINTER, PATH_IN_TEXT;
 var init_trees = __esm({
@@ -175,7 +177,7 @@ var init_trees = __esm({
     import_git = __toESM(require_git());
     import_paths = __toESM(require_paths());
     POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
-    PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
+    PATH_IN_TEXT = /^(?:\.\.|[A-Za-z]:)?[\\/][^\r\n]*|(?<=(['"]))(?:\/|[A-Za-z]:[\\/])(?:(?!\1)[^\r\n])*(?=\1)/gm;
   }
 });
 
@@ -185,78 +187,98 @@ __export(layer_exports, {
   layerVenv: () => layerVenv
 });
 function layerVenv(base, layer, relocate) {
-  writeIfMissing(import_node_path.default.join(layer, ".gitignore"), "*\n");
-  for (const site of sitesOf(base)) layerSite(site, import_node_path.default.join(layer, import_node_path.default.relative(base, site)), relocate);
-  layerPrograms(import_node_path.default.join(base, "bin"), import_node_path.default.join(layer, "bin"));
+  writeIfMissing(node_path_default.join(layer, ".gitignore"), "*\n");
+  for (const site of sitesOf(base)) layerSite(site, node_path_default.join(layer, node_path_default.relative(base, site)), relocate);
+  const programs = programsOf(base);
+  (programs === "bin" ? layerPrograms : layerWindowsPrograms)(node_path_default.join(base, programs), node_path_default.join(layer, programs));
+  const folder = programs === "bin" ? "$VIRTUAL_ENV/bin" : '$(cygpath "$VIRTUAL_ENV")/Scripts';
   writeIfMissing(
-    import_node_path.default.join(layer, "bin/activate"),
+    node_path_default.join(layer, programs, "activate"),
     `export VIRTUAL_ENV=${(0, import_text.shellWord)(layer)}
-export PATH="$VIRTUAL_ENV/bin:$PATH"
+export PATH="${folder}:$PATH"
 `
   );
-  writeIfMissing(import_node_path.default.join(layer, "pyvenv.cfg"), import_node_fs.default.readFileSync(import_node_path.default.join(base, "pyvenv.cfg"), "utf8"));
+  writeIfMissing(node_path_default.join(layer, "pyvenv.cfg"), node_fs_default.readFileSync(node_path_default.join(base, "pyvenv.cfg"), "utf8"));
 }
 function layerSite(base, own, relocate) {
-  const further = (0, import_errors2.unlessMissing)(() => import_node_fs.default.readFileSync(import_node_path.default.join(base, BASE_PTH), "utf8")) ?? "";
-  writeIfMissing(import_node_path.default.join(own, BASE_PTH), `${base}
+  const further = (0, import_errors2.unlessMissing)(() => node_fs_default.readFileSync(node_path_default.join(base, BASE_PTH), "utf8")) ?? "";
+  writeIfMissing(node_path_default.join(own, BASE_PTH), `${base}
 ${further}`);
   for (const pointer of pointersToOtherTrees(base, relocate)) {
-    const file = import_node_path.default.join(own, pointer.name);
+    const file = node_path_default.join(own, pointer.name);
     if ("link" in pointer) addLink(file, pointer.link);
     else if (writeIfMissing(file, pointer.text) && file.endsWith(".egg-link"))
-      copyEggInfo(import_node_path.default.join(base, pointer.name), own);
+      copyEggInfo(node_path_default.join(base, pointer.name), own);
   }
   for (const name of (0, import_files2.listFolder)(base).filter((each) => each.endsWith(".pth"))) {
     writeIfMissing(
-      import_node_path.default.join(own, name),
+      node_path_default.join(own, name),
       `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)
 `
     );
   }
 }
 function copyEggInfo(eggLink, site) {
-  const [source = ""] = import_node_fs.default.readFileSync(eggLink, "utf8").split(/\r?\n/);
+  const [source = ""] = node_fs_default.readFileSync(eggLink, "utf8").split(/\r?\n/);
   for (const name of (0, import_files2.listFolder)(source).filter((each) => each.endsWith(".egg-info")))
-    import_node_fs.default.cpSync(import_node_path.default.join(source, name), import_node_path.default.join(site, name), { recursive: true });
+    node_fs_default.cpSync(node_path_default.join(source, name), node_path_default.join(site, name), { recursive: true });
 }
 function layerPrograms(base, own) {
   for (const name of (0, import_files2.listFolder)(base).filter((each) => !/^(de)?activate/i.test(each))) {
-    const [from, to] = [import_node_path.default.join(base, name), import_node_path.default.join(own, name)];
-    if (exists(to) || !import_node_fs.default.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
+    const [from, to] = [node_path_default.join(base, name), node_path_default.join(own, name)];
+    if (exists(to) || !(0, import_files2.isFile)(from)) continue;
     if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
     else writeIfMissing(to, wrapperFor(from), 493);
   }
 }
+function layerWindowsPrograms(base, own) {
+  node_fs_default.mkdirSync(own, { recursive: true });
+  for (const name of (0, import_files2.listFolder)(base).filter((each) => /\.(exe|dll)$/i.test(each))) {
+    const [from, to] = [node_path_default.join(base, name), node_path_default.join(own, name)];
+    const wrapper2 = to.slice(0, -".exe".length);
+    if (exists(to) || exists(wrapper2)) continue;
+    if (/^(python|pypy)[\d.]*[tw]?\.exe$|\.dll$/i.test(name)) {
+      node_fs_default.copyFileSync(from, to);
+      continue;
+    }
+    const isScript = node_fs_default.readFileSync(from).subarray(-512).includes("__main__.py");
+    const command = isScript ? [node_path_default.join(own, "python.exe"), from] : [from];
+    writeIfMissing(`${wrapper2}.cmd`, (0, import_windows.batchFileFor)(command));
+    writeIfMissing(wrapper2, `#!/bin/sh
+exec ${command.map(import_text.shellWord).join(" ")} "$@"
+`, 493);
+  }
+}
 function wrapperFor(program) {
   const head = firstBytesOf(program);
-  if (head.startsWith(WRAPPER)) return import_node_fs.default.readFileSync(program, "utf8");
+  if (head.startsWith(WRAPPER)) return node_fs_default.readFileSync(program, "utf8");
   return `${PYTHON_SCRIPT.test(head) ? WRAPPER : "#!/bin/sh\nexec "}${(0, import_text.shellWord)(program)} "$@"
 `;
 }
 function firstBytesOf(file) {
-  const descriptor = import_node_fs.default.openSync(file, "r");
+  const descriptor = node_fs_default.openSync(file, "r");
   try {
     const head = Buffer.alloc(512);
-    return head.toString("utf8", 0, import_node_fs.default.readSync(descriptor, head));
+    return head.toString("utf8", 0, node_fs_default.readSync(descriptor, head));
   } finally {
-    import_node_fs.default.closeSync(descriptor);
+    node_fs_default.closeSync(descriptor);
   }
 }
 function writeIfMissing(file, text, mode) {
   if (exists(file)) return false;
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-  import_node_fs.default.writeFileSync(file, text, { mode });
+  node_fs_default.mkdirSync(node_path_default.dirname(file), { recursive: true });
+  node_fs_default.writeFileSync(file, text, { mode });
   return true;
 }
 function addLink(file, target) {
   if (exists(file)) return;
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-  import_node_fs.default.symlinkSync(target, file);
+  node_fs_default.mkdirSync(node_path_default.dirname(file), { recursive: true });
+  node_fs_default.symlinkSync(target, file);
 }
 function exists(file) {
-  return import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
+  return node_fs_default.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
 }
-var import_errors2, import_files2, import_text, BASE_PTH, INTERPRETER, PYTHON_SCRIPT, WRAPPER;
+var import_errors2, import_files2, import_text, import_windows, BASE_PTH, INTERPRETER, PYTHON_SCRIPT, WRAPPER;
 var init_layer = __esm({
   "cli/project/environment/layer.ts"() {
     "use strict";
@@ -265,6 +287,7 @@ var init_layer = __esm({
     import_errors2 = __toESM(require_errors());
     import_files2 = __toESM(require_files());
     import_text = __toESM(require_text());
+    import_windows = __toESM(require_windows());
     init_trees();
     BASE_PTH = "0-foreman.pth";
     INTERPRETER = /^(python|pypy)[\d.]*t?$/;
@@ -298,8 +321,8 @@ function environmentFor(folder, searchPath = process.env.PATH) {
 function importPaths(relocate) {
   const variables = {};
   for (const name of ["PYTHONPATH", "NODE_PATH"]) {
-    const folders = process.env[name]?.split(import_node_path.default.delimiter);
-    if (folders) variables[name] = folders.map((folder) => relocate(folder) ?? folder).join(import_node_path.default.delimiter);
+    const folders = process.env[name]?.split(node_path_default.delimiter);
+    if (folders) variables[name] = folders.map((folder) => relocate(folder) ?? folder).join(node_path_default.delimiter);
   }
   return variables;
 }
@@ -309,23 +332,23 @@ function venvFor(folder) {
   if (!venv || !repository || !isOutsideWorktree(venv, repository) && !pointsToOtherTree(venv, repository))
     return venv;
   const base = realPathIfExists(venv);
-  const key = (0, import_digest.digest)([base, import_node_fs.default.statSync(import_node_path.default.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
-  const layer = import_node_path.default.join(repository.gitDir, "foreman", "venvs", key.slice(0, 8));
+  const key = (0, import_digest.digest)([base, node_fs_default.statSync(node_path_default.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
+  const layer = node_path_default.join(repository.gitDir, "foreman", "venvs", key.slice(0, 8));
   layerVenv(base, layer, relocator(repository));
   return layer;
 }
 function findVenv(folder, repository) {
   const top = repository?.top ?? folder;
   const own = upToTop(folder, top);
-  const main = repository && isLinkedWorktree(repository) ? own.map((each) => import_node_path.default.join(import_node_path.default.dirname(repository.commonDir), import_node_path.default.relative(top, each))) : [];
-  const named = [...own, ...main].flatMap((each) => NAMES.map((name) => import_node_path.default.join(each, name)));
+  const main = repository && isLinkedWorktree(repository) ? own.map((each) => node_path_default.join(node_path_default.dirname(repository.commonDir), node_path_default.relative(top, each))) : [];
+  const named = [...own, ...main].flatMap((each) => NAMES.map((name) => node_path_default.join(each, name)));
   const { VIRTUAL_ENV = "", UV_PROJECT_ENVIRONMENT = "" } = process.env;
-  return [...named, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT].find((each) => import_node_path.default.isAbsolute(each) && isVenv(each));
+  return [...named, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT].find((each) => node_path_default.isAbsolute(each) && isVenv(each));
 }
 function lendVenv(folder, from, to) {
   const venv = findVenv(folder, from);
   if (!venv || !(0, import_paths2.isInside)(venv, from.top)) return;
-  layerVenv(realPathIfExists(venv), import_node_path.default.join(to.top, import_node_path.default.relative(from.top, venv)), relocator(to));
+  layerVenv(realPathIfExists(venv), node_path_default.join(to.top, node_path_default.relative(from.top, venv)), relocator(to));
 }
 function pointsToOtherTree(venv, repository) {
   return sitesOf(venv).some((site) => pointersToOtherTrees(site, relocator(repository)).length > 0);
@@ -336,7 +359,7 @@ function isOutsideWorktree(venv, repository) {
 }
 function activation(venv, searchPath = process.env.PATH) {
   return {
-    PATH: [import_node_path.default.join(venv, "bin"), searchPath ?? []].flat().join(import_node_path.default.delimiter),
+    PATH: [node_path_default.join(venv, programsOf(venv)), searchPath ?? []].flat().join(node_path_default.delimiter),
     VIRTUAL_ENV: venv,
     PYTHONDONTWRITEBYTECODE: "1"
   };
@@ -345,7 +368,7 @@ function confineUv(venv) {
   return { UV_PROJECT_ENVIRONMENT: venv };
 }
 function isInstallable(folder) {
-  return ["pyproject.toml", "setup.py"].some((name) => import_node_fs.default.existsSync(import_node_path.default.join(folder, name)));
+  return ["pyproject.toml", "setup.py"].some((name) => node_fs_default.existsSync(node_path_default.join(folder, name)));
 }
 var import_digest, import_git2, import_paths2, NAMES;
 var init_environment = __esm({
@@ -382,7 +405,7 @@ function whyOtherCodeLoads(folder, command) {
   return workspaceLink(folder, repository) ?? installOutsideVenv(folder, repository);
 }
 function namedVenv(folder, command, repository) {
-  const venv = [...command.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/bin\//g)].map(([, quoted, bare = ""]) => import_node_path.default.resolve(folder, quoted ?? bare)).find((each) => isVenv(each) && pointsToOtherTree(each, repository));
+  const venv = [...command.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/(?:bin|Scripts)\//g)].map(([, quoted, bare = ""]) => node_path_default.resolve(folder, quoted ?? bare)).find((each) => isVenv(each) && pointsToOtherTree(each, repository));
   if (!venv) return void 0;
   return {
     reason: `it names ${venv}, whose editable install is another working tree's code`,
@@ -391,8 +414,8 @@ function namedVenv(folder, command, repository) {
 }
 function installOutsideVenv(folder, repository) {
   if (!isInstallable(folder) || findVenv(folder, repository)) return void 0;
-  const { stdout } = (0, import_node_child_process.spawnSync)("python3", ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 1e4 });
-  const site = stdout?.split("\n").find((each) => each && pointersToOtherTrees(each, relocator(repository)).length > 0);
+  const { stdout } = (0, import_node_child_process.spawnSync)(PYTHON, ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 1e4 });
+  const site = stdout?.split(/\r?\n/).find((each) => each && pointersToOtherTrees(each, relocator(repository)).length > 0);
   if (!site) return void 0;
   return {
     reason: `the editable install in ${site} is another working tree's code`,
@@ -402,17 +425,17 @@ function installOutsideVenv(folder, repository) {
 function workspaceLink(folder, repository) {
   const { top } = repository;
   if (!upToTop(folder, top).some(linksOwnPackages)) return void 0;
-  const packages = (0, import_git3.gitList)(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter((file) => /(^|\/)package\.json$/.test(file) && !file.includes("node_modules/")).map((file) => readPackage(import_node_path.default.
+  const packages = (0, import_git3.gitList)(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter((file) => /(^|\/)package\.json$/.test(file) && !file.includes("node_modules/")).map((file) => readPackage(node_path_default.
   join(top, file)));
   const names2 = new Set(packages.flatMap(({ name }) => name ?? []));
   const relocate = relocator(repository);
   for (const { home, needs } of [{ home: folder, needs: [...names2] }, ...packages]) {
     for (const name of needs.filter((each) => names2.has(each))) {
-      const modules = (0, import_git3.ancestors)(home).map((each) => import_node_path.default.join(each, "node_modules")).find((each) => import_node_fs.default.existsSync(import_node_path.default.join(each, name)));
-      if (!modules || !relocate(import_node_path.default.join(modules, name))) continue;
-      const unlink = import_node_fs.default.lstatSync(modules).isSymbolicLink() ? `Remove the link ${(0, import_text2.shellWord)(modules)}. ` : "";
+      const modules = (0, import_git3.ancestors)(home).map((each) => node_path_default.join(each, "node_modules")).find((each) => node_fs_default.existsSync(node_path_default.join(each, name)));
+      if (!modules || !relocate(node_path_default.join(modules, name))) continue;
+      const unlink = node_fs_default.lstatSync(modules).isSymbolicLink() ? `Remove the link ${(0, import_text2.shellWord)(modules)}. ` : "";
       return {
-        reason: `${name} resolves to ${realPathIfExists(import_node_path.default.join(modules, name))}, which is another working tree's code`,
+        reason: `${name} resolves to ${realPathIfExists(node_path_default.join(modules, name))}, which is another working tree's code`,
         remedy: `${unlink}Install this worktree's own packages (\`ai/init.sh bootstrap\` may).`
       };
     }
@@ -420,21 +443,21 @@ function workspaceLink(folder, repository) {
   return void 0;
 }
 function linksOwnPackages(folder) {
-  return import_node_fs.default.existsSync(import_node_path.default.join(folder, "pnpm-workspace.yaml")) || /"workspaces"|"(file|link):/.test(textOf(import_node_path.default.join(folder, "package.json")));
+  return node_fs_default.existsSync(node_path_default.join(folder, "pnpm-workspace.yaml")) || /"workspaces"|"(file|link):/.test(textOf(node_path_default.join(folder, "package.json")));
 }
 function readPackage(file) {
   const manifest = Object((0, import_errors3.unlessSystemError)(() => (0, import_json.tryParseJson)(textOf(file).trim())));
   const name = typeof manifest.name === "string" && manifest.name ? manifest.name : void 0;
   return {
-    home: import_node_path.default.dirname(file),
+    home: node_path_default.dirname(file),
     name,
     needs: DEPENDENCY_KINDS.flatMap((kind) => Object.keys(manifest[kind] ?? {}))
   };
 }
 function textOf(file) {
-  return (0, import_errors3.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8")) ?? "";
+  return (0, import_errors3.unlessMissing)(() => node_fs_default.readFileSync(file, "utf8")) ?? "";
 }
-var import_node_child_process, import_errors3, import_git3, import_json, import_text2, PRINT_SITES, DEPENDENCY_KINDS;
+var import_node_child_process, import_errors3, import_git3, import_json, import_text2, PYTHON, PRINT_SITES, DEPENDENCY_KINDS;
 var init_other_code = __esm({
   "cli/project/environment/other-code.ts"() {
     "use strict";
@@ -447,29 +470,9 @@ var init_other_code = __esm({
     import_text2 = __toESM(require_text());
     init_environment();
     init_trees();
+    PYTHON = process.platform === "win32" ? "python" : "python3";
     PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
     DEPENDENCY_KINDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
-  }
-});
-
-// cli/project/findings.ts
-var findings_exports = {};
-__export(findings_exports, {
-  about: () => about,
-  unreadable: () => unreadable
-});
-function unreadable(error, path) {
-  const { message, remedy } = (0, import_errors4.asFailure)(error);
-  return { kind: "unreadable", severity: "error", path, message, remedy };
-}
-function about(path, name = path) {
-  return (kind, severity, rest, remedy) => ({ kind, severity, path, message: `${name} ${rest}.`, remedy });
-}
-var import_errors4;
-var init_findings = __esm({
-  "cli/project/findings.ts"() {
-    "use strict";
-    import_errors4 = __toESM(require_errors());
   }
 });
 
@@ -494,10 +497,8 @@ __export(goal_exports, {
 });
 function guessGoal(root) {
   const read = (name) => {
-    const file = (0, import_files3.listFolder)(root).find(
-      (entry) => name.test(entry) && import_node_fs.default.statSync(import_node_path.default.join(root, entry), { throwIfNoEntry: false })?.isFile()
-    );
-    return file ? (0, import_encoding_lite.legacyHookDecode)(import_node_fs.default.readFileSync(import_node_path.default.join(root, file))) : "";
+    const file = (0, import_files3.listFolder)(root).find((entry) => name.test(entry) && (0, import_files3.isFile)(node_path_default.join(root, entry)));
+    return file ? (0, import_encoding_lite.legacyHookDecode)(node_fs_default.readFileSync(node_path_default.join(root, file))) : "";
   };
   const pyproject2 = (0, import_toml.parseToml)(read(/^pyproject\.toml$/)).table;
   const described = [
@@ -507,7 +508,7 @@ function guessGoal(root) {
     (0, import_objects.valueAt)(pyproject2, "tool.poetry.description")
   ].find((value) => typeof value === "string" && value !== "");
   const opening = read(/^readme(\.\w+)?$/i).split("\n").slice(0, 20).find((line) => new RegExp("^\\p{L}", "u").test(line));
-  return (0, import_text3.brief)(described ?? opening ?? import_node_path.default.basename(root), 300);
+  return (0, import_text3.brief)(described ?? opening ?? node_path_default.basename(root), 300);
 }
 var import_encoding_lite, import_jsonc_parser, import_files3, import_objects, import_text3, import_toml;
 var init_goal = __esm({
@@ -524,116 +525,6 @@ var init_goal = __esm({
   }
 });
 
-// shared:cli/system/markdown/file.ts
-var require_file = __commonJS({
-  "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
-  }
-});
-
-// shared:cli/project/config.ts
-var require_config = __commonJS({
-  "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/config.ts"];
-  }
-});
-
-// shared:cli/project/layouts/ocws.ts
-var require_ocws = __commonJS({
-  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
-  }
-});
-
-// shared:cli/project/layouts/team.ts
-var require_team = __commonJS({
-  "shared:cli/project/layouts/team.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/team.ts"];
-  }
-});
-
-// shared:cli/project/project.ts
-var require_project = __commonJS({
-  "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/project.ts"];
-  }
-});
-
-// cli/project/members.ts
-var members_exports = {};
-__export(members_exports, {
-  LEAD: () => LEAD,
-  NAME_LABELS: () => NAME_LABELS,
-  callingMember: () => callingMember,
-  findMember: () => findMember,
-  requireMember: () => requireMember,
-  requireTeam: () => requireTeam,
-  teamAt: () => teamAt
-});
-function requireTeam(folder) {
-  const root = (0, import_team.findTeamRoot)(folder);
-  if (root) return teamAt(root);
-  throw new import_errors5.Failure("invalid", `There is no team in ${folder} or above it.`, "Start one: foreman init --layout team");
-}
-function teamAt(root) {
-  const config = (0, import_config.readConfig)((0, import_project.projectAt)(root));
-  const under = (parent, prefix = "") => (0, import_files4.subfolders)(import_node_path.default.join(root, parent)).filter((name) => name.startsWith(prefix) && !name.startsWith(".")).map((name) => [name.slice(prefix.length), import_node_path.default.
-  join(root, parent, name)]);
-  const folders = new Map([
-    ...Object.keys(config.team).map((name) => [name, import_node_path.default.join(root, "agents", import_node_path.default.basename(name))]),
-    ...under("", "workspace-"),
-    ...under(import_ocws.ROBOTS),
-    ...under("agents")
-  ]);
-  if (import_node_fs.default.existsSync(import_node_path.default.join(root, "SOUL.md")) && !import_node_fs.default.existsSync(folders.get(LEAD) ?? "")) folders.set(LEAD, root);
-  const members = [...folders].map(([name, folder]) => {
-    const { role, writes = [], reads = [], schedule } = config.team[name] ?? {};
-    return { name, folder, role, writes, reads, schedule };
-  });
-  return { root, config, members };
-}
-function findMember({ members }, given) {
-  const wanted = given.toLowerCase();
-  const hasThatIdentity = ({ folder }) => (0, import_file.readMarkdown)(import_node_path.default.join(folder, "IDENTITY.md"))?.value(NAME_LABELS)?.toLowerCase() === wanted;
-  return members.find(({ name }) => name === given) ?? members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ?? members.find(hasThatIdentity);
-}
-function requireMember(team, given) {
-  const member = findMember(team, given);
-  if (member) return member;
-  const near = (0, import_text4.closest)(
-    given,
-    team.members.map(({ name }) => name)
-  );
-  const remedy = near ? `Did you mean ${near}?` : "`foreman team list` shows the members, and `foreman team add` adds one.";
-  throw new import_errors5.Failure("invalid", `The team has no member "${given}".`, remedy);
-}
-function callingMember(team, { agent, cwd, workspace }) {
-  const named = agent === void 0 ? void 0 : findMember(team, agent);
-  if (named || agent !== void 0 && workspace === void 0) return named;
-  return team.members.find(
-    ({ folder }) => folder === team.root ? folder === workspace : (0, import_paths3.staysWithin)((0, import_paths3.realPath)(folder), workspace ?? cwd)
-  );
-}
-var import_errors5, import_files4, import_file, import_paths3, import_text4, import_config, import_ocws, import_team, import_project, LEAD, NAME_LABELS;
-var init_members = __esm({
-  "cli/project/members.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_errors5 = __toESM(require_errors());
-    import_files4 = __toESM(require_files());
-    import_file = __toESM(require_file());
-    import_paths3 = __toESM(require_paths());
-    import_text4 = __toESM(require_text());
-    import_config = __toESM(require_config());
-    import_ocws = __toESM(require_ocws());
-    import_team = __toESM(require_team());
-    import_project = __toESM(require_project());
-    LEAD = "main";
-    NAME_LABELS = ["Name", "\u540D\u5B57", "\u540D\u79F0"];
-  }
-});
-
 // cli/project/scan/folder.ts
 var folder_exports = {};
 __export(folder_exports, {
@@ -647,26 +538,26 @@ function isTestFolder(name) {
 }
 function isSeparateProject(folder, entries) {
   return entries.some(
-    ({ name }) => [".git", "pyvenv.cfg", "conda-meta"].includes(name) || name === "ai" && import_node_fs.default.existsSync(import_node_path.default.join(folder, "ai/feature_list.json"))
+    ({ name }) => [".git", "pyvenv.cfg", "conda-meta"].includes(name) || name === "ai" && node_fs_default.existsSync(node_path_default.join(folder, "ai/feature_list.json"))
   );
 }
 function list(folder) {
-  const entries = (0, import_errors6.unlessSystemError)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
+  const entries = (0, import_errors4.unlessSystemError)(() => node_fs_default.readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.sort((a, b) => a.name < b.name ? -1 : 1);
 }
 function stat(file) {
-  return (0, import_errors6.unlessSystemError)(() => import_node_fs.default.statSync(file, { throwIfNoEntry: false }));
+  return (0, import_errors4.unlessSystemError)(() => node_fs_default.statSync(file, { throwIfNoEntry: false }));
 }
-var import_encoding_lite2, import_errors6, import_objects2, import_paths4, import_toml2, MAX_ENTRIES, MAX_READ_BYTES, NOT_OURS, AUXILIARY, THIRD_PARTY, Folder;
+var import_encoding_lite2, import_errors4, import_objects2, import_paths3, import_toml2, MAX_ENTRIES, MAX_READ_BYTES, NOT_OURS, AUXILIARY, THIRD_PARTY, Folder;
 var init_folder = __esm({
   "cli/project/scan/folder.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_encoding_lite2 = require("./lib-exodus-bytes-encoding-lite.js.cjs");
-    import_errors6 = __toESM(require_errors());
+    import_errors4 = __toESM(require_errors());
     import_objects2 = __toESM(require_objects());
-    import_paths4 = __toESM(require_paths());
+    import_paths3 = __toESM(require_paths());
     import_toml2 = __toESM(require_toml());
     MAX_ENTRIES = 5e4;
     MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -683,7 +574,7 @@ var init_folder = __esm({
       contents;
       /** From the project's root: empty for the root itself. */
       get name() {
-        return (0, import_paths4.pathFrom)(this.context.root, this.path);
+        return (0, import_paths3.pathFrom)(this.context.root, this.path);
       }
       /** Its own files, without those of the packages inside it. */
       get files() {
@@ -698,22 +589,22 @@ var init_folder = __esm({
       /** Its own files, and those of the packages inside it. */
       get allFiles() {
         const inside = this.packages.flatMap((inner) => {
-          const name = (0, import_paths4.pathFrom)(this.path, inner.path);
+          const name = (0, import_paths3.pathFrom)(this.path, inner.path);
           return inner.allFiles.map((file) => `${name}/${file}`);
         });
         return [...this.files, ...inside];
       }
       /** A folder inside it, or itself for an empty name. */
       below(name) {
-        return name ? new _Folder(import_node_path.default.resolve(this.path, name), this.context) : this;
+        return name ? new _Folder(node_path_default.resolve(this.path, name), this.context) : this;
       }
       has(file) {
-        return stat(import_node_path.default.join(this.path, file))?.isFile() ?? false;
+        return stat(node_path_default.join(this.path, file))?.isFile() ?? false;
       }
       /** The first of these configuration files that exists. */
       find(...files) {
         const found = files.find((file) => this.has(file));
-        if (found) this.context.consulted.add(import_node_path.default.posix.join(this.name, found));
+        if (found) this.context.consulted.add(node_path_default.posix.join(this.name, found));
         return found;
       }
       /** A configuration file's text; empty where there is none. */
@@ -726,25 +617,25 @@ var init_folder = __esm({
       }
       /** The text is never written back, so a byte that cannot be decoded does no harm. */
       text(file) {
-        if ((stat(import_node_path.default.join(this.path, file))?.size ?? Infinity) > MAX_READ_BYTES) return "";
-        return (0, import_encoding_lite2.legacyHookDecode)(this.read(file, (full) => import_node_fs.default.readFileSync(full))).replace(/\r\n?/g, "\n");
+        if ((stat(node_path_default.join(this.path, file))?.size ?? Infinity) > MAX_READ_BYTES) return "";
+        return (0, import_encoding_lite2.legacyHookDecode)(this.read(file, (full) => node_fs_default.readFileSync(full))).replace(/\r\n?/g, "\n");
       }
       /** Reads a file, and names it in the error if the system refuses. */
       read(file, reader) {
-        const name = import_node_path.default.posix.join(this.name, file);
+        const name = node_path_default.posix.join(this.name, file);
         try {
-          return reader(import_node_path.default.join(this.path, file), name);
+          return reader(node_path_default.join(this.path, file), name);
         } catch (error) {
-          if (!(0, import_errors6.errorCode)(error)) throw error;
-          throw new import_errors6.Failure("invalid", `${name} cannot be read (${(0, import_errors6.errorCode)(error)}).`, "Check its permissions.");
+          if (!(0, import_errors4.errorCode)(error)) throw error;
+          throw new import_errors4.Failure("invalid", `${name} cannot be read (${(0, import_errors4.errorCode)(error)}).`, "Check its permissions.");
         }
       }
       isExecutable(file) {
-        return ((stat(import_node_path.default.join(this.path, file))?.mode ?? 0) & 64) !== 0;
+        return ((stat(node_path_default.join(this.path, file))?.mode ?? 0) & 64) !== 0;
       }
       /** This folder, then each one above it as far as the top of its repository. */
       upwards() {
-        const parent = import_node_path.default.dirname(this.path);
+        const parent = node_path_default.dirname(this.path);
         if (this.path === this.context.top || parent === this.path) return [this];
         return [this, ...new _Folder(parent, this.context).upwards()];
       }
@@ -755,7 +646,7 @@ var init_folder = __esm({
         let seen = 0;
         for (const inner of queue) {
           if (seen > MAX_ENTRIES) break;
-          const full = import_node_path.default.join(this.path, inner);
+          const full = node_path_default.join(this.path, inner);
           const entries = list(full);
           seen += entries.length;
           if (inner && isSeparateProject(full, entries)) continue;
@@ -782,8 +673,8 @@ __export(init_script_exports, {
   fillPlaceholders: () => fillPlaceholders
 });
 function fillPlaceholders({ root }, { bootstrap: bootstrap2, dev, checks }) {
-  const file = import_node_path.default.join(root, "ai/init.sh");
-  const script = (0, import_errors7.unlessFailure)(() => (0, import_files5.readText)(file));
+  const file = node_path_default.join(root, "ai/init.sh");
+  const script = (0, import_errors5.unlessFailure)(() => (0, import_files4.readText)(file));
   if (!script) return;
   const commands = /* @__PURE__ */ new Map([
     [PLACEHOLDERS.bootstrap, bootstrap2],
@@ -791,15 +682,15 @@ function fillPlaceholders({ root }, { bootstrap: bootstrap2, dev, checks }) {
     [PLACEHOLDERS.build, checks.build]
   ]);
   const text = script.text.replace(/(?<=^[ \t]*)echo .*/gm, (line) => commands.get(line) ?? line);
-  if (text !== script.text) (0, import_files5.writeFile)(file, { ...script, text });
+  if (text !== script.text) (0, import_files4.writeFile)(file, { ...script, text });
 }
-var import_errors7, import_files5, unknown, PLACEHOLDERS;
+var import_errors5, import_files4, unknown, PLACEHOLDERS;
 var init_init_script = __esm({
   "cli/project/scan/init-script.ts"() {
     "use strict";
     init_node_path();
-    import_errors7 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
+    import_errors5 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
     unknown = (what) => `echo "No ${what} command is known: add it to ai/init.sh." >&2`;
     PLACEHOLDERS = {
       bootstrap: unknown("bootstrap"),
@@ -813,6 +704,13 @@ var init_init_script = __esm({
 var require_capabilities = __commonJS({
   "shared:cli/project/capabilities.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
+  }
+});
+
+// shared:cli/project/project.ts
+var require_project = __commonJS({
+  "shared:cli/project/project.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
   }
 });
 
@@ -975,7 +873,7 @@ var init_affected = __esm({
 // shared:cli/project/scan/stacks.ts
 var require_stacks = __commonJS({
   "shared:cli/project/scan/stacks.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/scan/stacks.ts"];
+    module2.exports = require("./core-next.cjs")["cli/project/scan/stacks.ts"];
   }
 });
 
@@ -984,15 +882,21 @@ function phpunit(home) {
   if (home.has("bin/phpunit")) return "php bin/phpunit";
   return home.has("vendor/bin/phpunit") || /phpunit/.test(home.config("composer.json")) ? "vendor/bin/phpunit" : "phpunit";
 }
+function dotnetTest(home, manifest) {
+  const settings = home.upwards().find((folder) => folder.has("global.json"));
+  const isPlatform = /^Microsoft\.Testing\.Platform$/i.test((0, import_jsonc_parser2.parse)(settings?.config("global.json") ?? "")?.test?.runner);
+  const option = isPlatform ? manifest.endsWith("proj") ? "--project " : "--solution " : "";
+  return `dotnet test ${option}${(0, import_text4.shellWord)(manifest.replace(/^-/, "./-"))}`;
+}
 function isTestProject(home, file) {
   return /(Tests?|Specs?)\.\w+$/.test(file) || import_stacks.DOTNET_TESTS.test(home.text(file));
 }
-var import_jsonc_parser2, import_text5, import_stacks, bundled, RUBY, PHP, DOTNET, DART, SUITES;
+var import_jsonc_parser2, import_text4, import_stacks, bundled, RUBY, PHP, DOTNET, DART, SUITES;
 var init_suites = __esm({
   "cli/project/scan/suites.ts"() {
     "use strict";
     import_jsonc_parser2 = require("./lib-jsonc-parser.cjs");
-    import_text5 = __toESM(require_text());
+    import_text4 = __toESM(require_text());
     init_one_shot();
     import_stacks = __toESM(require_stacks());
     bundled = (home, command) => home.has("Gemfile") ? `bundle exec ${command}` : command;
@@ -1014,7 +918,7 @@ var init_suites = __esm({
       language: "dotnet",
       framework: "dotnet test",
       tests: /\.(cs|fs|vb)proj$/,
-      command: (_home, manifest) => `dotnet test ${(0, import_text5.shellWord)(manifest.replace(/^-/, "./-"))}`,
+      command: dotnetTest,
       tools: /\bdotnet test\b/
     };
     DART = {
@@ -1105,7 +1009,7 @@ var init_suites = __esm({
         language: "deno",
         framework: "deno test",
         manifest: /^deno\.jsonc?$/,
-        tests: /(^|[/._])test\.[cm]?[jt]sx?$/,
+        tests: /((^|[/._])test|(^|\/)__tests__\/.*)\.[cm]?[jt]sx?$/,
         when: (home, file) => /\bDeno\.test\b|std\S*\/testing\/bdd/.test(home.text(file)),
         command(home, manifest) {
           const task = (0, import_jsonc_parser2.parse)(home.text(manifest))?.tasks?.test;
@@ -1125,7 +1029,7 @@ function findSuites(root) {
   const taken = /* @__PURE__ */ new Set();
   return SUITES.flatMap(
     (suite) => nearTop.flatMap((file) => {
-      const manifest = import_node_path.default.posix.basename(file);
+      const manifest = node_path_default.posix.basename(file);
       if (!suite.manifest.test(manifest)) return [];
       const prefix = file.slice(0, -manifest.length);
       const isFixture = /(^|\/)(tests?|spec)\/./i.test(prefix) && !suite.tests.test(manifest);
@@ -1166,7 +1070,7 @@ var init_find_suites = __esm({
 
 // cli/project/scan/go.ts
 function packageCount(folder) {
-  return new Set(folder.files.filter((file) => file.endsWith(".go")).map((file) => import_node_path.default.posix.dirname(file))).size;
+  return new Set(folder.files.filter((file) => file.endsWith(".go")).map((file) => node_path_default.posix.dirname(file))).size;
 }
 var go;
 var init_go = __esm({
@@ -1223,6 +1127,12 @@ function workspaceCommand(check, folder) {
   if (having.length === 0 || having.some((scripts) => chooseScript(check, scripts) !== check)) return void 0;
   return packageManager(folder).everywhere?.(check);
 }
+function withoutUnconfiguredLint(folder, { scripts }) {
+  const { lint, ...others } = scripts;
+  if (lint !== "next lint" || folder.config("package.json")?.includes('"eslintConfig"')) return scripts;
+  const endings = ["", ".json", ".js", ".cjs", ".mjs", ".ts", ".yml", ".yaml"];
+  return folder.find(...endings.flatMap((ending) => [`.eslintrc${ending}`, `eslint.config${ending}`])) ? scripts : others;
+}
 function withoutScript(check, folder, manifest, { exec }) {
   if (check === "typecheck" && dependsOn(manifest, "typescript")) {
     const config = folder.config("tsconfig.json");
@@ -1254,17 +1164,17 @@ function testCandidates(folder) {
   return folder.files.filter((file) => SOURCE.test(file) && MAY_HOLD_TESTS.test(file)).slice(0, MAX_FILES_READ2);
 }
 function globFor(file) {
-  const { dir, base, ext } = import_node_path.default.posix.parse(file);
+  const { dir, base, ext } = node_path_default.posix.parse(file);
   const marker = /[._-](test|spec)\.\w+$/.exec(base)?.[0];
   const ending = marker ?? (MAY_HOLD_TESTS.test(`${dir}/`) ? ext : void 0);
-  return ending ? `${dir && `${(0, import_text6.shellWord)(dir)}/`}*${ending}` : (0, import_text6.shellWord)(file);
+  return ending ? `${dir && `${(0, import_text5.shellWord)(dir)}/`}*${ending}` : (0, import_text5.shellWord)(file);
 }
-var import_text6, import_yaml, import_capabilities, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ2, RUNNERS, javascript;
+var import_text5, import_yaml, import_capabilities, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ2, RUNNERS, javascript;
 var init_javascript = __esm({
   "cli/project/scan/javascript.ts"() {
     "use strict";
     init_node_path();
-    import_text6 = __toESM(require_text());
+    import_text5 = __toESM(require_text());
     import_yaml = __toESM(require_yaml());
     import_capabilities = __toESM(require_capabilities());
     init_package_json();
@@ -1298,7 +1208,7 @@ var init_javascript = __esm({
           const test = builtInRunner(folder, void 0);
           return test ? { language: "javascript", checks: { test }, testFramework: runnerIn(test) } : void 0;
         }
-        const { scripts } = manifest;
+        const scripts = withoutUnconfiguredLint(folder, manifest);
         const checks = (0, import_capabilities.collectChecks)(
           (check) => scriptCommand(check, scripts, manager) ?? workspaceCommand(check, folder) ?? withoutScript(check, folder, manifest, manager)
         );
@@ -1326,18 +1236,18 @@ function isStray({ name, allFiles }) {
 function wrapper(folder, name) {
   const home = folder.upwards().find((above) => above.find(name));
   if (!home) return void 0;
-  const file = (0, import_text7.shellWord)(`${(0, import_paths5.pathFrom)(folder.path, home.path) || "."}/${name}`);
+  const file = (0, import_text6.shellWord)(`${(0, import_paths4.pathFrom)(folder.path, home.path) || "."}/${name}`);
   return home.isExecutable(name) ? file : `sh ${file}`;
 }
 function language(folder) {
   return folder.files.some((file) => file.endsWith(".kt")) ? "kotlin" : "java";
 }
-var import_paths5, import_text7, GRADLE_FILES, maven, gradle;
+var import_paths4, import_text6, GRADLE_FILES, maven, gradle;
 var init_jvm = __esm({
   "cli/project/scan/jvm.ts"() {
     "use strict";
-    import_paths5 = __toESM(require_paths());
-    import_text7 = __toESM(require_text());
+    import_paths4 = __toESM(require_paths());
+    import_text6 = __toESM(require_text());
     init_folder();
     GRADLE_FILES = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
     maven = {
@@ -1394,7 +1304,7 @@ function makeTargets(folder) {
 function isUsable(check, { command, recipe }) {
   if (command === "make check" && !/test/i.test(recipe)) return false;
   if (check === "build" && /\b(docker|podman)\b/i.test(recipe)) return false;
-  return recipe !== "" && isOneShot(check, recipe);
+  return recipe !== "" && !NEEDS_TERMINAL.test(recipe) && isOneShot(check, recipe);
 }
 function parseRules(text) {
   const rules = /* @__PURE__ */ new Map();
@@ -1421,12 +1331,12 @@ function recipeOf(target, rules) {
 function testLinesOf(target, rules, makefile, folder) {
   const assignments = makefile.matchAll(/^(?:export )?(\w+)[ \t]*[:?]?=[ \t]*(.*)/gm);
   const variables = new Map([...assignments].map(([, name, value = ""]) => [name, value])).set("MAKE", "make");
-  const fill2 = (text) => text.slice(0, 4e3).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
+  const fill = (text) => text.slice(0, 4e3).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
   const reached = /* @__PURE__ */ new Set([target]);
   const lines = [];
   for (const name of reached) {
     for (const line of recipeOf(name, rules).split("\n")) {
-      const command = fill2(fill2(line)).replace(/^[@+-]+/, "");
+      const command = fill(fill(line)).replace(/^[@+-]+/, "");
       const [program = "", ...args] = words(command);
       const script = /^(ba)?sh$/.test(program) ? args[0] : program;
       if (program === "make" && !args.includes("-C")) for (const next of args) reached.add(next);
@@ -1438,7 +1348,7 @@ function testLinesOf(target, rules, makefile, folder) {
 function words(text) {
   return text.split(/\s+/).filter(Boolean);
 }
-var import_capabilities2, import_stacks2, MAKEFILES, TARGETS;
+var import_capabilities2, import_stacks2, MAKEFILES, TARGETS, NEEDS_TERMINAL;
 var init_make = __esm({
   "cli/project/scan/make.ts"() {
     "use strict";
@@ -1453,6 +1363,7 @@ var init_make = __esm({
       test: ["test", "tests", "check"],
       e2e: ["e2e", "test-e2e"]
     };
+    NEEDS_TERMINAL = /\bdocker (run|exec) ([^\n]{0,300} )?-(it|ti)\s/;
   }
 });
 
@@ -1474,7 +1385,7 @@ function extraFor(tool, folder) {
   const extras = Object.entries(pyproject(folder, "project.optional-dependencies") ?? {});
   const namesTool = (requirement) => new RegExp(`^${tool}\\b`).test(String(requirement));
   const [extra] = extras.find(([, requirements]) => [requirements].flat().some(namesTool)) ?? [];
-  return extra ? `--extra ${(0, import_text8.shellWord)(extra)} ` : "";
+  return extra ? `--extra ${(0, import_text7.shellWord)(extra)} ` : "";
 }
 function interpreter({ manager, run }, tool) {
   return manager === "pip" ? "python3" : `${run(tool)}python`;
@@ -1492,7 +1403,7 @@ function usesPytest(folder, tests) {
     iniSettings(folder),
     ...["pyproject.toml", "setup.py", "Pipfile", ...lists].map((file) => folder.config(file))
   ];
-  return folder.has("pytest.ini") || declared.some((text) => /^[^#\n]*\bpytest\b/m.test(text)) || folder.files.some((file) => import_node_path.default.posix.basename(file) === "conftest.py") || tests.some((test) => test.needsPytest);
+  return folder.has("pytest.ini") || declared.some((text) => /^[^#\n]*\bpytest\b/m.test(text)) || folder.files.some((file) => node_path_default.posix.basename(file) === "conftest.py") || tests.some((test) => test.needsPytest);
 }
 function pytestCommand(folder, environment) {
   const importPath = hidesSource(folder, environment) && !hasPytestOption(folder, "pythonpath");
@@ -1502,7 +1413,7 @@ function unittestCommand(folder, environment, tests) {
   const program = interpreter(environment, "unittest");
   if (/django/i.test(folder.config("manage.py"))) return `${program} manage.py test`;
   const importPath = hidesSource(folder, environment) ? "PYTHONPATH=src " : "";
-  return discoveryArguments(folder, tests).map((words2) => `${importPath}${program} -m unittest discover ${words2.map(import_text8.shellWord).join(" ")}`.trimEnd()).join(" && ");
+  return discoveryArguments(folder, tests).map((words2) => `${importPath}${program} -m unittest discover ${words2.map(import_text7.shellWord).join(" ")}`.trimEnd()).join(" && ");
 }
 function hidesSource(folder, { manager }) {
   const installed = manager !== "pip" && pyproject(folder, "build-system");
@@ -1546,13 +1457,13 @@ function pythonTests(folder) {
 function discoveryArguments(folder, tests) {
   const runs = /* @__PURE__ */ new Map();
   for (const { file } of tests) {
-    let top = import_node_path.default.posix.dirname(file);
+    let top = node_path_default.posix.dirname(file);
     let start = top;
-    while (top !== "." && folder.has(`${top}/__init__.py`)) [start, top] = [top, import_node_path.default.posix.dirname(top)];
+    while (top !== "." && folder.has(`${top}/__init__.py`)) [start, top] = [top, node_path_default.posix.dirname(top)];
     const run = runs.get(top) ?? { starts: /* @__PURE__ */ new Set(), names: [] };
     runs.set(top, run);
     run.starts.add(start);
-    run.names.push(import_node_path.default.posix.basename(file));
+    run.names.push(node_path_default.posix.basename(file));
   }
   return [...runs].map(([top, { starts, names: names2 }]) => {
     const [start = top] = starts.size === 1 ? starts : [];
@@ -1563,12 +1474,12 @@ function pattern(names2) {
   if (names2.every((name) => name.startsWith("test"))) return [];
   return ["-p", names2.every((name) => name.endsWith("_test.py")) ? "*_test.py" : "*test*.py"];
 }
-var import_text8, MANIFESTS, MAX_FILES_READ3, python;
+var import_text7, MANIFESTS, MAX_FILES_READ3, python;
 var init_python = __esm({
   "cli/project/scan/python.ts"() {
     "use strict";
     init_node_path();
-    import_text8 = __toESM(require_text());
+    import_text7 = __toESM(require_text());
     MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py"];
     MAX_FILES_READ3 = 500;
     python = {
@@ -1659,10 +1570,10 @@ function detect(project) {
   };
 }
 function hasManifest(folder) {
-  return [...MANIFESTS2, ...MAKEFILES].some((file) => import_node_fs.default.existsSync(import_node_path.default.join(folder, file)));
+  return [...MANIFESTS2, ...MAKEFILES].some((file) => node_fs_default.existsSync(node_path_default.join(folder, file)));
 }
 function isStray2({ ecosystem, folder }, all) {
-  const isBelowAnother = all.some((other) => folder.path.startsWith(other.folder.path + import_node_path.default.sep));
+  const isBelowAnother = all.some((other) => folder.path.startsWith(other.folder.path + node_path_default.sep));
   return isBelowAnother && ecosystem?.isStray?.(folder) === true;
 }
 function packagesIn(folder, covered, depth) {
@@ -1684,18 +1595,18 @@ function commandFor(check, parts, target) {
   return unique([usesMake ? target?.command : void 0, ...commands]).join(" && ");
 }
 function inFolder({ folder: { name } }, command) {
-  return command && name ? `(cd ${(0, import_text9.shellWord)(name.replace(/^-/, "./-"))} && ${command})` : command;
+  return command && name ? `(cd ${(0, import_text8.shellWord)(name.replace(/^-/, "./-"))} && ${command})` : command;
 }
 function unique(items) {
   return [...new Set(items.filter((item) => item !== void 0))];
 }
-var import_text9, import_capabilities3, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH2;
+var import_text8, import_capabilities3, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH2;
 var init_detect = __esm({
   "cli/project/scan/detect.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_text9 = __toESM(require_text());
+    import_text8 = __toESM(require_text());
     import_capabilities3 = __toESM(require_capabilities());
     init_affected();
     init_find_suites();
@@ -1726,15 +1637,15 @@ __export(scan_exports, {
 });
 function scan(project, { force = false } = {}) {
   const detection = detect(project);
-  return (0, import_project2.withProjectLock)(project, () => {
-    const stored = force ? (0, import_errors8.unlessFailure)(() => load(project), "invalid") ?? emptyFile(project) : load(project);
+  return (0, import_project.withProjectLock)(project, () => {
+    const stored = force ? (0, import_errors6.unlessFailure)(() => load(project), "invalid") ?? emptyFile(project) : load(project);
     fillPlaceholders(project, detection);
     const differs = (check) => stored.slots[check].command !== (detection.checks[check] ?? "");
     const outdated = import_capabilities4.CHECK_NAMES.filter((check) => stored.slots[check].edited ? force : differs(check));
     let { text } = stored;
     if (outdated.length > 0 || stored.isNew) {
       text = withScanDetails(withChecks(text, outdated, detection), project, detection);
-      (0, import_files6.writeFile)(project.capabilities.file, { text, bom: stored.bom });
+      (0, import_files5.writeFile)(project.capabilities.file, { text, bom: stored.bom });
     }
     return {
       checks: (0, import_capabilities4.parseChecks)(text, project.capabilities.name),
@@ -1750,17 +1661,13 @@ function newlyFoundChecks(project) {
 function adoptNewChecks(project) {
   const detection = detectIfReadable(project);
   if (!detection) return {};
-  return (0, import_project2.withProjectLock)(project, () => {
+  return (0, import_project.withProjectLock)(project, () => {
     const stored = load(project);
     fillPlaceholders(project, detection);
     const found = newChecks(stored, detection);
     const outdated = import_capabilities4.CHECK_NAMES.filter((check) => found[check]);
     if (outdated.length === 0) return found;
-    const text = withChecks(stored.text, outdated, detection);
-    (0, import_files6.writeFile)(project.capabilities.file, {
-      text: stored.isNew ? withScanDetails(text, project, detection) : text,
-      bom: stored.bom
-    });
+    save(project, stored, withChecks(stored.text, outdated, detection), detection);
     return found;
   });
 }
@@ -1769,40 +1676,40 @@ function emptySlots(project) {
   return import_capabilities4.CHECK_NAMES.filter((check) => !slots[check].command && !slots[check].edited);
 }
 function fillEmptySlots(project, commands, detection) {
-  return (0, import_project2.withProjectLock)(project, () => {
+  return (0, import_project.withProjectLock)(project, () => {
     const stored = load(project);
     const checks = newChecks(stored, { ...detection, checks: commands });
     const text = withEdits(stored.text, { ...detection, checks });
-    if (text !== stored.text) (0, import_files6.writeFile)(project.capabilities.file, { text, bom: stored.bom });
+    if (text !== stored.text) (0, import_files5.writeFile)(project.capabilities.file, { text, bom: stored.bom });
     return checks;
   });
 }
 function setCheck(project, check, command) {
   const detection = command ? detectIfReadable(project) ?? NOTHING_DETECTED : detect(project);
-  (0, import_project2.withProjectLock)(project, () => {
+  (0, import_project.withProjectLock)(project, () => {
     const stored = load(project);
     const detected = detection.checks[check] ?? "";
     const written = withChecks(stored.text, [check], { ...detection, checks: { [check]: command ?? detected } });
-    const text = set(written, ["foreman", "detected", check], command ? "" : detected);
-    (0, import_files6.writeFile)(project.capabilities.file, {
-      text: stored.isNew ? withScanDetails(text, project, detection) : text,
-      bom: stored.bom
-    });
+    save(project, stored, set(written, ["foreman", "detected", check], command ? "" : detected), detection);
   });
 }
 function newChecks({ slots }, detection) {
   return (0, import_capabilities4.collectChecks)((check) => slots[check].command || slots[check].edited ? "" : detection?.checks[check]);
 }
 function detectIfReadable(project) {
-  return (0, import_errors8.unlessFailure)(() => detect(project), "invalid");
+  return (0, import_errors6.unlessFailure)(() => detect(project), "invalid");
 }
 function load(project) {
   const { file, name } = project.capabilities;
-  const content = (0, import_files6.readText)(file, name);
+  const content = (0, import_files5.readText)(file, name);
   return content ? { ...content, slots: (0, import_capabilities4.parseSlots)(content.text, name), isNew: false } : emptyFile(project);
 }
+function save(project, { isNew, bom }, text, detection) {
+  (0, import_files5.writeFile)(project.capabilities.file, { text: isNew ? withScanDetails(text, project, detection) : text, bom });
+}
 function emptyFile(project) {
-  const text = emptyFileText(project);
+  const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== void 0 };
+  const text = withChecks((0, import_json3.formatJson)({ version: "1.0.0", capabilities }), import_capabilities4.CHECK_NAMES, NOTHING_DETECTED);
   return { text, bom: false, slots: (0, import_capabilities4.parseSlots)(text, project.capabilities.name), isNew: true };
 }
 function withChecks(original, checks, detection) {
@@ -1842,98 +1749,25 @@ function withScanDetails(original, project, detection) {
   const commit = project.repository && (0, import_git4.resolveCommit)(project.root);
   return commit ? set(text, ["commitHash"], commit) : text;
 }
-function emptyFileText(project) {
-  const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== void 0 };
-  return withChecks((0, import_json3.formatJson)({ version: "1.0.0", capabilities }), import_capabilities4.CHECK_NAMES, NOTHING_DETECTED);
-}
 function set(text, at, value) {
   const current = (0, import_objects3.valueAt)(JSON.parse(text), at.join("."));
   return JSON.stringify(current) === JSON.stringify(value) ? text : (0, import_json3.editJson)(text, at, value);
 }
-var import_errors8, import_files6, import_git4, import_json3, import_objects3, import_capabilities4, import_project2, NOTHING_DETECTED;
+var import_errors6, import_files5, import_git4, import_json3, import_objects3, import_capabilities4, import_project, NOTHING_DETECTED;
 var init_scan = __esm({
   "cli/project/scan/scan.ts"() {
     "use strict";
-    import_errors8 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
+    import_errors6 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
     import_git4 = __toESM(require_git());
     import_json3 = __toESM(require_json());
     import_objects3 = __toESM(require_objects());
     import_capabilities4 = __toESM(require_capabilities());
-    import_project2 = __toESM(require_project());
+    import_project = __toESM(require_project());
     init_detect();
     init_init_script();
     init_detect();
     NOTHING_DETECTED = { languages: [], checks: {}, affected: {}, files: [] };
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// cli/project/workspace.ts
-var workspace_exports = {};
-__export(workspace_exports, {
-  ContextFiles: () => ContextFiles,
-  requireOne: () => requireOne,
-  requireWithin: () => requireWithin,
-  writeMissing: () => writeMissing
-});
-function requireOne(matches, { what, given, all, hint }) {
-  const [first, second] = matches;
-  if (first && !second) return first;
-  if (first) {
-    const ids = matches.map(({ id }) => id);
-    throw new import_errors9.Failure("invalid", `${given} is ambiguous: ${(0, import_text10.someOf)(ids, 10)}.`, "Give one of those.");
-  }
-  const names2 = all.flatMap(({ id }) => [id, import_node_path.default.posix.basename(id)]);
-  const near = (0, import_text10.closest)(given, names2);
-  throw new import_errors9.Failure("invalid", `There is no ${what} "${given}".`, near ? `Did you mean ${(0, import_text10.shellWord)(near)}?` : hint);
-}
-function requireWithin(folder, file) {
-  if ((0, import_paths6.staysWithin)((0, import_paths6.realPath)(folder), file)) return;
-  const message = `${(0, import_paths6.pathFrom)(folder, import_node_path.default.resolve(folder, file))} leads out of ${folder}.`;
-  throw new import_errors9.Failure("invalid", message, "Use a path inside that folder, with no link to another place.");
-}
-function writeMissing(root, folder, templates, values = {}) {
-  const isMissing = (file) => !(0, import_errors9.unlessMissing)(() => import_node_fs.default.lstatSync(file));
-  const missing = Object.entries(templates).map(([name, template]) => ({ file: import_node_path.default.join(folder, name), template })).filter(({ file }) => isMissing(file));
-  for (const { file } of missing) requireWithin(root, file);
-  for (const { file, template } of missing)
-    (0, import_lock.withFileLock)(file, () => isMissing(file) && (0, import_files7.writeFile)(file, (0, import_text10.fill)(template, values)));
-  return missing.map(({ file }) => (0, import_paths6.pathFrom)(root, file));
-}
-var import_errors9, import_files7, import_lock, import_paths6, import_text10, ContextFiles;
-var init_workspace = __esm({
-  "cli/project/workspace.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_errors9 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
-    import_lock = __toESM(require_lock());
-    import_paths6 = __toESM(require_paths());
-    import_text10 = __toESM(require_text());
-    ContextFiles = class {
-      problems = /* @__PURE__ */ new Set();
-      read(file) {
-        return this.ifAllowed(file, () => (0, import_files7.readText)(file, this.name(file))?.text);
-      }
-      ifAllowed(file, read) {
-        try {
-          const reason = this.whyHidden(file);
-          if (!reason) return read();
-          if (import_node_fs.default.existsSync(file)) this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
-        } catch (error) {
-          this.problems.add(`Not loaded: ${(0, import_text10.oneLine)((0, import_errors9.asFailure)(error).message)}`);
-        }
-        return void 0;
-      }
-    };
   }
 });
 
@@ -1951,14 +1785,8 @@ module.exports = {
   get "cli/project/environment/trees.ts"() {
     return init_trees(), __toCommonJS(trees_exports);
   },
-  get "cli/project/findings.ts"() {
-    return init_findings(), __toCommonJS(findings_exports);
-  },
   get "cli/project/goal.ts"() {
     return init_goal(), __toCommonJS(goal_exports);
-  },
-  get "cli/project/members.ts"() {
-    return init_members(), __toCommonJS(members_exports);
   },
   get "cli/project/scan/folder.ts"() {
     return init_folder(), __toCommonJS(folder_exports);
@@ -1968,8 +1796,5 @@ module.exports = {
   },
   get "cli/project/scan/scan.ts"() {
     return init_scan(), __toCommonJS(scan_exports);
-  },
-  get "cli/project/workspace.ts"() {
-    return init_workspace(), __toCommonJS(workspace_exports);
   }
 };

@@ -59,7 +59,7 @@ var require_files = __commonJS({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -91,20 +91,10 @@ var require_output = __commonJS({
   }
 });
 
-// cli/providers/provider.ts
-var provider_exports = {};
-__export(provider_exports, {
-  NO_USAGE: () => NO_USAGE,
-  roleText: () => roleText
-});
-function roleText(file) {
-  return file.replace(/^---\n.*?\n---\n/s, "").trim();
-}
-var NO_USAGE;
-var init_provider = __esm({
-  "cli/providers/provider.ts"() {
-    "use strict";
-    NO_USAGE = { tokens: null, costUsd: null };
+// shared:cli/providers/provider.ts
+var require_provider = __commonJS({
+  "shared:cli/providers/provider.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/provider.ts"];
   }
 });
 
@@ -115,16 +105,23 @@ function invoke({ prompt }, { config }) {
 function read(output) {
   const fault = (0, import_output.exitError)(output);
   const why = output.exitCode === LIMIT_EXIT ? "limit" : "down";
-  return { text: output.stdout, model: null, usage: NO_USAGE, fault: fault && { ...fault, why } };
+  return { text: output.stdout, model: null, usage: import_provider.NO_USAGE, fault: fault && { ...fault, why } };
 }
-var import_output, custom, LIMIT_EXIT;
+var import_output, import_provider, custom, LIMIT_EXIT;
 var init_custom = __esm({
   "cli/providers/custom.ts"() {
     "use strict";
     import_output = __toESM(require_output());
-    init_provider();
+    import_provider = __toESM(require_provider());
     custom = { readOnly: invoke, writing: invoke, read };
     LIMIT_EXIT = 75;
+  }
+});
+
+// shared:cli/providers/user-settings.ts
+var require_user_settings = __commonJS({
+  "shared:cli/providers/user-settings.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/user-settings.ts"];
   }
 });
 
@@ -133,6 +130,7 @@ var ask_exports = {};
 __export(ask_exports, {
   ask: () => ask,
   assign: () => assign,
+  cannotStartSandbox: () => cannotStartSandbox,
   environmentOf: () => environmentOf,
   loginState: () => loginState
 });
@@ -165,7 +163,7 @@ async function start(agent, request) {
   const provider = builtIn ?? custom;
   const env = environmentOf(agent);
   const isConfined = builtIn !== void 0 && (0, import_environment.inClaudesSandbox)(env);
-  const notStarted = { ok: false, text: "", usage: NO_USAGE };
+  const notStarted = { ok: false, text: "", usage: import_provider2.NO_USAGE };
   const program = (0, import_agent.locateAgent)(agent, request.folder);
   if (!program) return { ...notStarted, why: "absent", detail: notInstalledMessage(agent) };
   if (builtIn && env.CODEX_SANDBOX_NETWORK_DISABLED === "1") return { ...notStarted, why: "down", detail: OFFLINE };
@@ -177,13 +175,15 @@ async function start(agent, request) {
     const result = await (0, import_process.runJob)({
       command: [program, ...call.args, ...config.args ?? []],
       cwd: request.folder,
-      env: { ...call.env, ...config.env, ...request.env },
+      // Some CLIs take PWD for their working folder, and the inherited one names the caller's.
+      env: { PWD: request.folder, ...call.env, ...config.env, ...call.forcedEnv, ...request.env },
       input: call.input,
       timeoutSeconds: request.timeoutSeconds,
       logFile: request.logFile
     });
     if (result.ended === "missing") return { ...notStarted, why: "absent", detail: notInstalledMessage(agent) };
-    const { text, model, usage, fault } = provider.read(result);
+    const report = call.reportFile && (0, import_user_settings.readIfPossible)(call.reportFile);
+    const { text, model, usage, fault } = provider.read({ ...result, report });
     const failed = { ok: false, text, usage };
     if (result.ended === "timeout") {
       const detail = `No answer in ${request.timeoutSeconds} s. If it needs longer, raise timeouts.${request.deadline}.`;
@@ -196,6 +196,17 @@ async function start(agent, request) {
     if (request.needsAnswer && text.trim() === "")
       return { ...failed, why: "empty", detail: "It ended without an answer." };
     return { ok: true, text, model: model ?? call.model ?? null, usage };
+  });
+}
+async function cannotStartSandbox(agent, cwd) {
+  const builtIn = (0, import_agent.builtInOf)(agent);
+  const program = (0, import_agent.locateAgent)(agent, cwd);
+  if (!builtIn || !program) return false;
+  return (0, import_files.withScratchFolder)(async (scratch) => {
+    const timeoutSeconds = SANDBOX_CHECK_SECONDS;
+    const blank = { role: "reviewer", prompt: "", folder: scratch, schema: {}, timeoutSeconds, logFile: "" };
+    const call = builtIn.readOnly(blank, { config: agent.config, env: environmentOf(agent), scratch });
+    return await whySandboxFails(program, call, agent.config.env, timeoutSeconds) !== void 0;
   });
 }
 async function whySandboxFails(program, { sandboxCheck: check }, env, limitSeconds) {
@@ -231,7 +242,7 @@ async function loginState(agent, cwd) {
   if (signedIn) return { state: "in" };
   return { state: signedIn === false && !config.args?.length ? "out" : "unknown", remedy };
 }
-var import_environment, import_files, import_process, import_secrets, import_text, import_agent, OFFLINE, NESTED, SANDBOX_CHECK_SECONDS, DEADLINE_SECONDS;
+var import_environment, import_files, import_process, import_secrets, import_text, import_agent, import_provider2, import_user_settings, OFFLINE, NESTED, SANDBOX_CHECK_SECONDS, DEADLINE_SECONDS;
 var init_ask = __esm({
   "cli/providers/ask.ts"() {
     "use strict";
@@ -242,11 +253,55 @@ var init_ask = __esm({
     import_text = __toESM(require_text());
     import_agent = __toESM(require_agent());
     init_custom();
-    init_provider();
+    import_provider2 = __toESM(require_provider());
+    import_user_settings = __toESM(require_user_settings());
     OFFLINE = "Codex's sandbox has no network. Run this command outside it, or allow it network access.";
     NESTED = "Its own sandbox cannot start inside another.";
     SANDBOX_CHECK_SECONDS = 20;
     DEADLINE_SECONDS = 5;
+  }
+});
+
+// shared:cli/providers/vendors.ts
+var require_vendors = __commonJS({
+  "shared:cli/providers/vendors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/vendors.ts"];
+  }
+});
+
+// cli/providers/listing.ts
+var listing_exports = {};
+__export(listing_exports, {
+  listedAgents: () => listedAgents,
+  reviewerSuggestions: () => reviewerSuggestions
+});
+function listedAgents({ agents, reviewers, implementer }, cwd) {
+  const named = [reviewers, implementer].flat();
+  return (0, import_agent2.allAgents)(agents).filter(
+    (agent) => !(0, import_agent2.servesManyVendors)(agent) || named.includes(agent.name) || (0, import_agent2.locateAgent)(agent, cwd)
+  );
+}
+function reviewerSuggestions({ agents, reviewers }, cwd) {
+  const installed = (0, import_agent2.allAgents)(agents).filter((agent) => (0, import_agent2.servesManyVendors)(agent) && (0, import_agent2.locateAgent)(agent, cwd));
+  return installed.flatMap(({ name, vendor }) => {
+    const choose = vendor === import_vendors.UNKNOWN_VENDOR ? [`\`foreman config agents.${name}.model <model>\``] : [];
+    if (!reviewers.includes(name)) {
+      const steps = [...choose, `\`foreman config reviewers ${(0, import_text2.shellWord)([...reviewers, name].join(","))}\``];
+      const message2 = `${name} is installed, and could review with a model of another vendor.`;
+      return { name, message: message2, remedy: `Run ${steps.join(", then ")}.` };
+    }
+    const message = `The vendor of ${name}'s model is unknown, so it cannot be counted on as an independent reviewer.`;
+    const remedy = `Run ${choose}. If the model's name does not show who made it, also set agents.${name}.vendor.`;
+    return vendor === import_vendors.UNKNOWN_VENDOR ? { name, message, remedy } : [];
+  });
+}
+var import_text2, import_agent2, import_vendors;
+var init_listing = __esm({
+  "cli/providers/listing.ts"() {
+    "use strict";
+    import_text2 = __toESM(require_text());
+    import_agent2 = __toESM(require_agent());
+    import_vendors = __toESM(require_vendors());
   }
 });
 
@@ -255,7 +310,7 @@ module.exports = {
   get "cli/providers/ask.ts"() {
     return init_ask(), __toCommonJS(ask_exports);
   },
-  get "cli/providers/provider.ts"() {
-    return init_provider(), __toCommonJS(provider_exports);
+  get "cli/providers/listing.ts"() {
+    return init_listing(), __toCommonJS(listing_exports);
   }
 };

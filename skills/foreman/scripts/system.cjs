@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -44,28 +43,18 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
@@ -75,7 +64,7 @@ __export(bundle_exports, {
   entryFile: () => entryFile
 });
 function entryFile() {
-  return import_node_fs.default.realpathSync(import_node_path.default.join(__dirname, "foreman.cjs"));
+  return node_fs_default.realpathSync.native(node_path_default.join(__dirname, "foreman.cjs"));
 }
 var init_bundle = __esm({
   "cli/system/bundle.ts"() {
@@ -99,122 +88,10 @@ var require_git = __commonJS({
   }
 });
 
-// shared:cli/system/environment.ts
-var require_environment = __commonJS({
-  "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/files.ts"];
-  }
-});
-
-// shared:cli/system/owner.ts
-var require_owner = __commonJS({
-  "shared:cli/system/owner.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/owner.ts"];
-  }
-});
-
-// cli/system/process-tree.ts
-async function endTree(leader, tag) {
-  if (process.platform === "win32") {
-    (0, import_node_child_process.spawnSync)("taskkill", ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
-    return;
-  }
-  const children = descendants(leader, tag);
-  const remaining = () => HAS_PROC ? descendants(leader, tag) : [-leader, ...children].filter((pid) => signal(pid, 0));
-  for (const pid of [-leader, ...children]) signal(pid, "SIGTERM");
-  const deadline = Date.now() + GRACE_MS;
-  let left = HAS_PROC ? children : remaining();
-  while (left.length > 0 && Date.now() < deadline) {
-    await (0, import_promises.setTimeout)(25);
-    left = remaining();
-  }
-  for (const pid of left) signal(pid, "SIGKILL");
-}
-function descendants(leader, tag) {
-  const rows = HAS_PROC ? rowsFromProc(leader, tag) : rowsFromPs(leader);
-  const found = new Set(rows.filter((row) => row.ours).map((row) => row.pid));
-  for (const pid of found) for (const row of rows) if (row.parent === pid) found.add(row.pid);
-  return [...found];
-}
-function rowsFromProc(leader, tag) {
-  const ownStart = (0, import_owner.statOf)("self").started;
-  return (0, import_files.listFolder)("/proc").filter((pid) => /^\d+$/.test(pid)).map(Number).flatMap((pid) => {
-    const { state, parent, group, started } = (0, import_owner.statOf)(pid);
-    if (!state || state === "Z" || started < ownStart) return [];
-    return { pid, parent, ours: group === leader || (0, import_owner.readProc)(pid, "environ").includes(tag) };
-  });
-}
-function rowsFromPs(leader) {
-  const table = (0, import_node_child_process.spawnSync)("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }).stdout ?? "";
-  return [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)/gm)].map(([, pid, parent, group]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    ours: Number(group) === leader
-  }));
-}
-function signal(pid, name) {
-  return (0, import_errors.unlessErrorCode)(["ESRCH", "EPERM"], () => process.kill(pid, name)) ?? false;
-}
-function watchOver(tag, leader) {
-  jobs.set(tag, leader);
-  updateWatcher();
-}
-function stopWatching(tag) {
-  jobs.delete(tag);
-  updateWatcher();
-}
-function updateWatcher() {
-  if (process.platform === "win32") return;
-  if (!watcher?.writable) watcher = startWatcher();
-  const names = [...jobs].flatMap(([tag, leader]) => leader === void 0 ? [tag] : [tag, -leader]);
-  watcher?.write(`${names.join(" ")}
-`);
-}
-function startWatcher() {
-  const shell = (0, import_node_child_process.spawn)("/bin/sh", ["-c", WATCHER_SCRIPT], {
-    cwd: "/",
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"]
-  });
-  shell.on("error", () => {
-  }).unref();
-  return shell.stdin?.on("error", () => {
-  });
-}
-var import_node_child_process, import_promises, import_errors, import_files, import_owner, JOB_TAGS, GRACE_MS, HAS_PROC, WATCHER_SCRIPT, jobs, watcher;
-var init_process_tree = __esm({
-  "cli/system/process-tree.ts"() {
-    "use strict";
-    import_node_child_process = require("node:child_process");
-    init_node_fs();
-    import_promises = require("node:timers/promises");
-    import_errors = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_owner = __toESM(require_owner());
-    JOB_TAGS = "FOREMAN_JOBS";
-    GRACE_MS = 2e3;
-    HAS_PROC = import_node_fs.default.existsSync("/proc/self/environ");
-    WATCHER_SCRIPT = `names=
-while read -r line; do names=$line; done
-signal() {
-  for name in $names; do
-    case $name in
-      -*) kill -s "$1" -- "$name" && sent=1 ;;
-      *) for file in $(grep -lsF "$name" /proc/[0-9]*/environ); do file=\${file%/*}; kill -s "$1" "\${file##*/}" && sent=1; done ;;
-    esac
-  done
-}
-sent=
-signal TERM
-test -z "$sent" || { sleep 2; signal KILL; }`;
-    jobs = /* @__PURE__ */ new Map();
+// shared:cli/system/process.ts
+var require_process = __commonJS({
+  "shared:cli/system/process.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -222,139 +99,6 @@ test -z "$sent" || { sleep 2; signal KILL; }`;
 var require_secrets = __commonJS({
   "shared:cli/system/secrets.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
-  }
-});
-
-// cli/system/process.ts
-var process_exports = {};
-__export(process_exports, {
-  runJob: () => runJob,
-  stopAllJobs: () => stopAllJobs
-});
-async function runJob(job) {
-  const { execa } = await Promise.resolve().then(() => __toESM(require("./lib-execa.cjs")));
-  const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
-  const tag = (0, import_node_crypto.randomUUID)();
-  const log = job.logFile === void 0 ? void 0 : new Log(job.logFile, { ...process.env, ...job.env });
-  const started = Date.now();
-  watchOver(tag);
-  const child = execa(program, args, {
-    cwd: job.cwd,
-    env: { ...(0, import_environment.cleanEnvironment)(), ...job.env, [JOB_TAGS]: `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim() },
-    extendEnv: false,
-    shell: typeof job.command === "string",
-    ...job.input === void 0 ? { stdin: "ignore" } : { input: job.input },
-    detached: process.platform !== "win32",
-    buffer: false,
-    reject: false
-  });
-  const { pid } = child;
-  if (pid === void 0) {
-    stopWatching(tag);
-    log?.close();
-    const output2 = `${(await child).shortMessage}
-`;
-    return { ended: "missing", exitCode: null, stdout: "", stderr: output2, output: output2, durationMs: 0 };
-  }
-  const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
-  const collectInto = (own) => (chunk) => {
-    for (const sink of [own, output, log]) sink?.add(chunk);
-  };
-  child.stdout.on("data", collectInto(stdout));
-  child.stderr.on("data", collectInto(stderr));
-  const end = () => endTree(pid, tag);
-  watchOver(tag, pid);
-  running.add(end);
-  const exitCode = await new Promise((resolve) => {
-    const timer = setTimeout(resolve, Math.min(job.timeoutSeconds * 1e3, LONGEST_TIMER_MS), "timeout");
-    const settle = (code) => {
-      clearTimeout(timer);
-      resolve(code);
-    };
-    child.once("exit", settle);
-  });
-  await end();
-  stopWatching(tag);
-  await Promise.race([child, (0, import_promises2.setTimeout)(1e3, void 0, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
-  running.delete(end);
-  log?.close();
-  if (stopping) await new Promise(() => {
-  });
-  return {
-    ended: exitCode === "timeout" ? "timeout" : "exited",
-    exitCode: exitCode === "timeout" ? null : exitCode,
-    stdout: stdout.text(),
-    stderr: stderr.text(),
-    output: output.text(),
-    durationMs: Date.now() - started
-  };
-}
-async function stopAllJobs() {
-  stopping = true;
-  await Promise.all([...running].map((end) => end()));
-}
-var import_node_crypto, import_promises2, import_environment, import_errors2, import_secrets, KEPT_BYTES, LOGGED_BYTES, LONGEST_TIMER_MS, running, stopping, Tail, Log;
-var init_process = __esm({
-  "cli/system/process.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    import_promises2 = require("node:timers/promises");
-    import_environment = __toESM(require_environment());
-    import_errors2 = __toESM(require_errors());
-    init_process_tree();
-    import_secrets = __toESM(require_secrets());
-    KEPT_BYTES = 8 * 1024 * 1024;
-    LOGGED_BYTES = 64 * 1024 * 1024;
-    LONGEST_TIMER_MS = 2 ** 31 - 1;
-    running = /* @__PURE__ */ new Set();
-    stopping = false;
-    Tail = class {
-      chunks = [];
-      size = 0;
-      add(chunk) {
-        this.chunks.push(chunk);
-        this.size += chunk.length;
-        while (this.size > KEPT_BYTES) this.size -= this.chunks.shift()?.length ?? this.size;
-      }
-      text() {
-        return Buffer.concat(this.chunks).toString("utf8");
-      }
-    };
-    Log = class {
-      constructor(file, env) {
-        this.file = file;
-        this.env = env;
-        import_node_fs.default.mkdirSync(import_node_path.default.dirname(file), { recursive: true });
-        this.descriptor = import_node_fs.default.openSync(file, "w", 384);
-      }
-      file;
-      env;
-      descriptor;
-      size = 0;
-      writeError;
-      add(chunk) {
-        if (this.size > LOGGED_BYTES || this.writeError) return;
-        this.size += chunk.length;
-        try {
-          import_node_fs.default.writeFileSync(this.descriptor, chunk);
-          if (this.size > LOGGED_BYTES) import_node_fs.default.writeFileSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
-        } catch (error) {
-          this.writeError = error;
-        }
-      }
-      /** Masks the log as a whole, since a secret can span chunks and lines. */
-      close() {
-        import_node_fs.default.closeSync(this.descriptor);
-        if (this.writeError) throw this.writeError;
-        const text = (0, import_errors2.unlessMissing)(() => import_node_fs.default.readFileSync(this.file, "utf8")) ?? "";
-        const masked = (0, import_secrets.maskSecrets)(text, this.env);
-        if (masked !== text) import_node_fs.default.writeFileSync(this.file, masked);
-      }
-    };
   }
 });
 
@@ -387,7 +131,7 @@ async function githubList(cwd, request, item) {
     if (next === void 0) return items;
     query = Object.fromEntries(new URLSearchParams(next));
   }
-  throw new import_errors3.Failure("unavailable", `GitHub has more than ${MAX_PAGES} pages of ${request.path}.`, "Ask for fewer.");
+  throw new import_errors.Failure("unavailable", `GitHub has more than ${MAX_PAGES} pages of ${request.path}.`, "Ask for fewer.");
 }
 function githubRemote(cwd) {
   const remotes = ((0, import_git.tryGit)(cwd, ["remote"]) ?? "").split("\n").filter(Boolean);
@@ -401,7 +145,7 @@ function addressOf(cwd, remote) {
 async function send(cwd, { path, method = "GET", query = {}, body }) {
   const search = new URLSearchParams(query).toString();
   const endpoint = `repos/{owner}/{repo}${path && `/${path}`}${search && `?${search}`}`;
-  const job = await runJob({
+  const job = await (0, import_process.runJob)({
     command: [
       "gh",
       "api",
@@ -442,7 +186,7 @@ function answerIn(output) {
 function parsed({ json }, schema) {
   const result = z.safeParse(schema, json);
   if (result.success) return result.data;
-  throw new import_errors3.Failure(
+  throw new import_errors.Failure(
     "unavailable",
     `GitHub's answer could not be read, at "${result.error.issues[0]?.path.join(".") || "its start"}".`,
     "Check that `gh api` reaches GitHub, and not a proxy's page. Then run the same command again."
@@ -465,7 +209,7 @@ mmand again later." : "Fix what GitHub reports, then run the same command again.
   return new GitHubError(status, `GitHub answered ${status}: ${said}`, remedy);
 }
 function noAnswer({ ended, exitCode, stderr }) {
-  const unavailable = (message, remedy) => new import_errors3.Failure("unavailable", message, `${remedy}, then run the same command again.`);
+  const unavailable = (message, remedy) => new import_errors.Failure("unavailable", message, `${remedy}, then run the same command again.`);
   if (ended === "missing")
     return unavailable(
       "gh, GitHub's CLI, is not on PATH.",
@@ -473,19 +217,19 @@ function noAnswer({ ended, exitCode, stderr }) {
     );
   if (ended === "timeout") return unavailable(`GitHub did not answer in ${DEADLINE_SECONDS} s.`, "Check the network");
   if (exitCode === GH_EXIT_NO_LOGIN) return unavailable("gh is not logged in.", "Run `gh auth login` or set GH_TOKEN");
-  const said = (0, import_text.brief)((0, import_secrets2.maskSecrets)(stderr), 300) || `exit ${exitCode}`;
+  const said = (0, import_text.brief)((0, import_secrets.maskSecrets)(stderr), 300) || `exit ${exitCode}`;
   return /placeholder|git remote|not a git repo/i.test(stderr) ? unavailable(`gh finds no GitHub repository here: ${said}`, "Add it as a git remote, or set GH_REPO=OWNER/NAME") : unavailable(`GitHub cannot be reached: ${said}`, "Check the n\
 etwork");
 }
-var z, import_errors3, import_git, import_secrets2, import_text, DEADLINE_SECONDS, MAX_PAGES, GH_EXIT_NO_LOGIN, PREFERRED_REMOTES, PLAIN_OUTPUT, GitHubError, errorSchema;
+var z, import_errors, import_git, import_process, import_secrets, import_text, DEADLINE_SECONDS, MAX_PAGES, GH_EXIT_NO_LOGIN, PREFERRED_REMOTES, PLAIN_OUTPUT, GitHubError, errorSchema;
 var init_github = __esm({
   "cli/system/github.ts"() {
     "use strict";
     z = __toESM(require("./lib-zod-mini.cjs"));
-    import_errors3 = __toESM(require_errors());
+    import_errors = __toESM(require_errors());
     import_git = __toESM(require_git());
-    init_process();
-    import_secrets2 = __toESM(require_secrets());
+    import_process = __toESM(require_process());
+    import_secrets = __toESM(require_secrets());
     import_text = __toESM(require_text());
     DEADLINE_SECONDS = 60;
     MAX_PAGES = 100;
@@ -500,7 +244,7 @@ var init_github = __esm({
       GH_DEBUG: void 0,
       DEBUG: void 0
     };
-    GitHubError = class extends import_errors3.Failure {
+    GitHubError = class extends import_errors.Failure {
       constructor(status, message, remedy) {
         super("unavailable", message, remedy);
         this.status = status;
@@ -514,120 +258,6 @@ var init_github = __esm({
   }
 });
 
-// cli/system/json-in-text.ts
-var json_in_text_exports = {};
-__export(json_in_text_exports, {
-  jsonObjectsIn: () => jsonObjectsIn
-});
-function jsonObjectsIn(text) {
-  const found = [];
-  const opening = /\{\s*"/g;
-  let rescanned = 0;
-  for (let match = opening.exec(text); match && rescanned < MAX_RESCANNED; match = opening.exec(text)) {
-    const source = text.slice(match.index, endOfObject(text, match.index));
-    try {
-      found.push({ value: JSON.parse(source), source });
-      opening.lastIndex = match.index + source.length;
-    } catch {
-      rescanned += source.length + 1e3;
-    }
-  }
-  return found.slice(-MAX_OBJECTS);
-}
-function endOfObject(text, start) {
-  let depth = 0;
-  let inString = false;
-  for (let at = start; at < text.length; at++) {
-    const character = text[at];
-    if (inString) {
-      if (character === "\\") at++;
-      else if (character === '"') inString = false;
-      else if (character === "\n") return at;
-    } else if (character === '"') inString = true;
-    else if (character === "{") depth++;
-    else if (character === "}" && --depth === 0) return at + 1;
-  }
-  return text.length;
-}
-var MAX_RESCANNED, MAX_OBJECTS;
-var init_json_in_text = __esm({
-  "cli/system/json-in-text.ts"() {
-    "use strict";
-    MAX_RESCANNED = 4e6;
-    MAX_OBJECTS = 500;
-  }
-});
-
-// shared:cli/system/markdown/parse.ts
-var require_parse = __commonJS({
-  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
-  }
-});
-
-// shared:cli/system/markdown/values.ts
-var require_values = __commonJS({
-  "shared:cli/system/markdown/values.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
-  }
-});
-
-// cli/system/markdown/list.ts
-var list_exports = {};
-__export(list_exports, {
-  addEntry: () => addEntry,
-  entriesOf: () => entriesOf,
-  linesUnder: () => linesUnder
-});
-function linesUnder(file, labels) {
-  const field = file.field(labels);
-  const section = file.section(labels);
-  return field?.below ?? (section ? file.prose(section) : []);
-}
-function entriesOf(file, labels) {
-  const below = linesUnder(file, labels).map(({ text }) => (0, import_values.itemText)(text));
-  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !(0, import_values.meansNone)(entry));
-}
-function addEntry(file, labels, text, box = "") {
-  const lines = linesUnder(file, labels);
-  const field = file.field(labels);
-  const section = file.section(labels);
-  const item = lines.find((line) => import_parse.BULLET.test(line.text));
-  const lead = item && import_parse.BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
-  const last = lines.at(-1);
-  const isEmpty = [field?.value ?? "", ...lines.map((line) => (0, import_values.itemText)(line.text))].every(isSafeToReplace);
-  if (field) {
-    if (isEmpty) return file.setField(field, text);
-    if (!last) return asList(file, field, [field.value, text]);
-    return file.insertAfter(last, [(lead ?? `${/^\s*/.exec(last.text)?.[0]}- `) + itemOf(field, text)]);
-  }
-  if (!section) return file;
-  const added = `${lead ?? "- "}${item && !/\[[ xX-]\] /.test(item.text) ? "" : box}${(0, import_values.inert)(text)}`;
-  if (!last) return file.addLines(section, [added]);
-  return isEmpty && lines.length === 1 ? file.splice(last, added) : file.insertAfter(last, [added]);
-}
-function isSafeToReplace(value) {
-  return (0, import_values.meansNone)(value) && !/[[|{]|xxx|yyyy/i.test(value);
-}
-function asList(file, field, entries) {
-  const { line, span, wrapping } = field;
-  const indent = /^\s*/.exec(line.text)?.[0];
-  const start = line.start + file.text.slice(line.start, span.start - wrapping.length).trimEnd().length;
-  const items = entries.map((entry) => `${indent}  - ${itemOf(field, entry)}`);
-  return file.insertAfter(line, items).splice({ start, end: span.end + wrapping.length }, "");
-}
-function itemOf({ inFrontMatter }, text) {
-  return inFrontMatter ? (0, import_values.quoted)((0, import_values.inline)(text)) : (0, import_values.inert)(text);
-}
-var import_parse, import_values;
-var init_list = __esm({
-  "cli/system/markdown/list.ts"() {
-    "use strict";
-    import_parse = __toESM(require_parse());
-    import_values = __toESM(require_values());
-  }
-});
-
 // cli/system/port.ts
 var port_exports = {};
 __export(port_exports, {
@@ -637,7 +267,7 @@ __export(port_exports, {
 async function withFreePort(use) {
   let port;
   do
-    port = (0, import_node_crypto2.randomInt)(...RANGE);
+    port = (0, import_node_crypto.randomInt)(...RANGE);
   while (await isTaken(port) || reserved.has(port));
   reserved.add(port);
   try {
@@ -651,17 +281,17 @@ async function isTaken(port) {
   const { createServer } = await Promise.resolve().then(() => __toESM(require("node:net")));
   const isTakenOn = (address) => new Promise((resolve) => {
     const server = createServer((socket) => socket.destroy());
-    server.once("error", (error) => resolve((0, import_errors4.errorCode)(error) === "EADDRINUSE"));
+    server.once("error", (error) => resolve((0, import_errors2.errorCode)(error) === "EADDRINUSE"));
     server.listen(port, address, () => server.close(() => resolve(false)));
   });
   return await isTakenOn("127.0.0.1") || isTakenOn("::1");
 }
-var import_node_crypto2, import_errors4, RANGE, reserved;
+var import_node_crypto, import_errors2, RANGE, reserved;
 var init_port = __esm({
   "cli/system/port.ts"() {
     "use strict";
-    import_node_crypto2 = require("node:crypto");
-    import_errors4 = __toESM(require_errors());
+    import_node_crypto = require("node:crypto");
+    import_errors2 = __toESM(require_errors());
     RANGE = [2e4, 32768];
     reserved = /* @__PURE__ */ new Set();
   }
@@ -773,13 +403,13 @@ function shellWrites(command, cwd) {
   let folder = cwd;
   let words = [];
   let redirect = "";
-  const locate = (word) => import_node_path.default.isAbsolute(word) ? word : `${folder}${import_node_path.default.sep}${word}`;
+  const locate = (word) => node_path_default.isAbsolute(word) ? word : `${folder}${node_path_default.sep}${word}`;
   for (const { kind, text } of [...tokenize(command), { kind: "separator", text: "\n" }]) {
     if (kind === "redirect") redirect = text;
     else if (kind === "separator" || kind === "parenthesis") {
       const [program = "", ...args] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
       if (program === "cd") folder = locate(args.at(-1) ?? import_node_os.default.homedir());
-      else writes.push(...programWrites(import_node_path.default.basename(program), args, locate));
+      else writes.push(...programWrites(node_path_default.basename(program), args, locate));
       if (text === "(") outer.push(folder);
       if (text === ")") folder = outer.pop() ?? folder;
       [words, redirect] = [[], ""];
@@ -801,8 +431,8 @@ function programWrites(program, args, locate) {
   if (program !== "cp" && program !== "mv") return [];
   const target = args[0] === "-t" ? files.shift() : files.pop();
   if (target === void 0) return [];
-  const isFolder = import_node_fs.default.existsSync(`${target}${import_node_path.default.sep}.`);
-  const written = isFolder ? files.map((file) => `${target}${import_node_path.default.sep}${import_node_path.default.basename(file)}`) : [target];
+  const isFolder = node_fs_default.existsSync(`${target}${node_path_default.sep}.`);
+  const written = isFolder ? files.map((file) => `${target}${node_path_default.sep}${node_path_default.basename(file)}`) : [target];
   return [...written.map(writing), ...program === "mv" ? files.map(removing) : []];
 }
 function expand(word) {
@@ -828,17 +458,8 @@ module.exports = {
   get "cli/system/github.ts"() {
     return init_github(), __toCommonJS(github_exports);
   },
-  get "cli/system/json-in-text.ts"() {
-    return init_json_in_text(), __toCommonJS(json_in_text_exports);
-  },
-  get "cli/system/markdown/list.ts"() {
-    return init_list(), __toCommonJS(list_exports);
-  },
   get "cli/system/port.ts"() {
     return init_port(), __toCommonJS(port_exports);
-  },
-  get "cli/system/process.ts"() {
-    return init_process(), __toCommonJS(process_exports);
   },
   get "cli/system/reflog.ts"() {
     return init_reflog(), __toCommonJS(reflog_exports);

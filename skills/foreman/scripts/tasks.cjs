@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -96,6 +95,13 @@ var init_criteria = __esm({
   }
 });
 
+// shared:cli/project/zone.ts
+var require_zone = __commonJS({
+  "shared:cli/project/zone.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/zone.ts"];
+  }
+});
+
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
@@ -136,10 +142,10 @@ var merge_exports = {};
 __export(merge_exports, {
   mergeLists: () => mergeLists
 });
-function mergeLists({ base, ours, theirs }) {
+function mergeLists({ base, ours, theirs }, zone) {
   (0, import_schema.parseList)(ours, "Our side of the list");
   (0, import_schema.parseList)(theirs, "Their side of the list");
-  const merger = new Merger();
+  const merger = new Merger(zone);
   const ancestor = base !== void 0 && (0, import_errors.succeeds)(() => (0, import_schema.parseList)(base, "The ancestor")) ? parseValue(base) : void 0;
   const body = merger.value([ancestor, parseValue(ours), parseValue(theirs)], []);
   if (merger.conflicts.length > 0) {
@@ -234,6 +240,10 @@ var init_merge = __esm({
     STATUS_PRECEDENCE = ["blocked", "failed", "needs_review", "failing", "deprecated", "passing"];
     SETS = ["dependsOn", "tags", "supersedes", "e2eTags"];
     Merger = class {
+      constructor(zone) {
+        this.zone = zone;
+      }
+      zone;
       conflicts = [];
       disputed = [];
       value(versions, at) {
@@ -267,7 +277,7 @@ var init_merge = __esm({
         const before = versions[0] && read(raw(versions[0])).status;
         const addNote = (json, line) => {
           this.disputed.push(merged.id);
-          const dated = `[${(0, import_dates.dayOf)(/* @__PURE__ */ new Date())}] Merge: ${line}`;
+          const dated = `[${(0, import_dates.dayIn)(this.zone)}] Merge: ${line}`;
           return (0, import_json.editJson)(json, ["notes"], merged.notes ? `${merged.notes}
 ${dated}` : dated);
         };
@@ -298,7 +308,7 @@ __export(conflict_exports, {
   resolveConflict: () => resolveConflict
 });
 function resolveConflict(project, source) {
-  const merged = fromStages(project, source.text) ?? mergeLists(markedSides(source.text));
+  const merged = fromStages(project, source.text) ?? mergeLists(markedSides(source.text), (0, import_zone.userZone)(project.root));
   return {
     disputed: merged.disputed,
     // The index may hold other line endings than the working tree.
@@ -315,7 +325,7 @@ function fromStages({ root, list }, text) {
   if (!ours || !theirs) return void 0;
   const staged = new Set([base ?? "", ours, theirs].flatMap(linesOf).map((line) => line.trim()));
   if (linesOf(text).some((line) => !MARKER.test(line) && !staged.has(line.trim()))) return void 0;
-  return (0, import_errors2.unlessFailure)(() => mergeLists({ base, ours, theirs }));
+  return (0, import_errors2.unlessFailure)(() => mergeLists({ base, ours, theirs }, (0, import_zone.userZone)(root)));
 }
 function markedSides(text) {
   const lines = { base: [], ours: [], theirs: [] };
@@ -335,10 +345,11 @@ function markedSides(text) {
 function linesOf(text) {
   return text.split(/\r?\n\ufeff?/);
 }
-var import_errors2, import_git, MARKER, SIDE_AFTER;
+var import_zone, import_errors2, import_git, MARKER, SIDE_AFTER;
 var init_conflict = __esm({
   "cli/tasks/formats/feature-list/conflict.ts"() {
     "use strict";
+    import_zone = __toESM(require_zone());
     import_errors2 = __toESM(require_errors());
     import_git = __toESM(require_git());
     init_merge();
@@ -458,28 +469,18 @@ var init_backlog_task = __esm({
 });
 
 // once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
+var node_fs_default;
 var init_node_fs = __esm({
   "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
+    node_fs_default = require("node:fs");
   }
 });
 
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+    node_path_default = require("node:path");
   }
 });
 
@@ -720,6 +721,18 @@ var init_openspec = __esm({
 });
 
 // cli/tasks/plans/spec-kit.ts
+function withTestsJoined([first, second, ...rest]) {
+  if (!first || !second) return first ? [first] : [];
+  if (!TESTS_FIRST.test(first.title) || storiesIn(first.title).length > 0)
+    return [first, ...withTestsJoined([second, ...rest])];
+  const joined = {
+    id: first.id,
+    title: `${second.title.replace(/\s*\(only after.*/i, "")}, with its tests, which must fail only without it`,
+    criteria: [...first.criteria, ...second.criteria],
+    notes: [...first.notes ?? [], ...second.notes ?? []]
+  };
+  return [joined, ...withTestsJoined(rest)];
+}
 function storiesIn(text) {
   return [...text.matchAll(STORY)].flatMap(([, number]) => number ?? []);
 }
@@ -743,19 +756,20 @@ function scenariosOf(spec, story) {
     ({ number, text }) => `Scenario ${story}.${number}: ${text}`
   );
 }
-var TASK, PHASE, STORY, specKit;
+var TASK, PHASE, TESTS_FIRST, STORY, specKit;
 var init_spec_kit = __esm({
   "cli/tasks/plans/spec-kit.ts"() {
     "use strict";
     init_unit();
     TASK = /\bT\d{3,}[a-z]?\b/g;
     PHASE = new RegExp("^\\P{L}*(?:phase|\u9636\u6BB5|\u30D5\u30A7\u30FC\u30BA)\\s*(\\d+(?:\\.\\d+)*[a-z]?|[a-z]\\b)\\s*[:\uFF1A.\u2014\u2013-]?\\s*", "iu");
+    TESTS_FIRST = /\btests? first\b|\btests\b.*(\(TDD\)|must complete before)/i;
     STORY = /(?:user story|用户故事|ユーザーストーリー|\bUS)\s*(\d+)/gi;
     specKit = {
       places: ["specs/*/tasks.md"],
       recognises: ({ rows }) => rows.filter(({ text }) => /^\W*T\d{3}/.test(text)).length * 2 > rows.length,
       units(plan) {
-        const phases = rowsByHeading(plan, PHASE).map(([section, rows], at) => {
+        const written = rowsByHeading(plan, PHASE).map(([section, rows], at) => {
           const heading = unstyled(section?.title ?? "Tasks");
           const number = PHASE.exec(heading)?.[1];
           const fields = (labels) => section ? labelled(plan.file, labels, section) : [];
@@ -767,6 +781,7 @@ var init_spec_kit = __esm({
             notes: fields(/^(goal|purpose|checkpoint)$/)
           };
         });
+        const phases = withTestsJoined(written);
         const waits = namedWaits(plan, phases);
         return phases.map((phase, at) => {
           const named = waits.flatMap(([from, to]) => from === phase && to !== phase ? to : []);
@@ -880,10 +895,10 @@ __export(boxes_exports, {
   locatePlan: () => locatePlan
 });
 function locatePlan({ root, repository }, plan) {
-  const file = (0, import_errors3.unlessSystemError)(() => import_node_fs.default.realpathSync(import_node_path.default.resolve(root, plan)));
-  if (!file || !repository || !import_node_fs.default.statSync(file).isFile()) return void 0;
-  const top = import_node_fs.default.realpathSync(repository.top);
-  return (0, import_git2.findRepository)(import_node_path.default.dirname(file))?.top === top ? { file, path: (0, import_paths.pathFrom)(top, file) } : void 0;
+  const file = (0, import_errors3.unlessSystemError)(() => node_fs_default.realpathSync.native(node_path_default.resolve(root, plan)));
+  if (!file || !repository || !node_fs_default.statSync(file).isFile()) return void 0;
+  const top = node_fs_default.realpathSync.native(repository.top);
+  return (0, import_git2.findRepository)(node_path_default.dirname(file))?.top === top ? { file, path: (0, import_paths.pathFrom)(top, file) } : void 0;
 }
 var import_encoding_lite, import_errors3, import_git2, import_paths, FIRST_BOX, PlanBoxes;
 var init_boxes = __esm({
@@ -962,34 +977,6 @@ var init_boxes = __esm({
   }
 });
 
-// cli/tasks/report-model.ts
-var report_model_exports = {};
-__export(report_model_exports, {
-  STATES: () => STATES,
-  isPassing: () => isPassing
-});
-function isPassing({ state }) {
-  return state === "verified" || state === "claimed";
-}
-var STATES;
-var init_report_model = __esm({
-  "cli/tasks/report-model.ts"() {
-    "use strict";
-    STATES = [
-      "failed",
-      "blocked",
-      "approval",
-      "review",
-      "merge",
-      "claimed",
-      "working",
-      "open",
-      "verified",
-      "dropped"
-    ];
-  }
-});
-
 // <stdin>
 module.exports = {
   get "cli/tasks/criteria.ts"() {
@@ -1015,8 +1002,5 @@ module.exports = {
   },
   get "cli/tasks/plans/unit.ts"() {
     return init_unit(), __toCommonJS(unit_exports);
-  },
-  get "cli/tasks/report-model.ts"() {
-    return init_report_model(), __toCommonJS(report_model_exports);
   }
 };

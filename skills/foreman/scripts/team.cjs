@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -43,23 +42,61 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
-var init_node_path = __esm({
-  "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
+// once:node:fs
+var node_fs_default;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    node_fs_default = require("node:fs");
   }
 });
 
-// shared:cli/project/context.ts
-var require_context = __commonJS({
-  "shared:cli/project/context.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/context.ts"];
+// once:node:path
+var node_path_default;
+var init_node_path = __esm({
+  "once:node:path"() {
+    node_path_default = require("node:path");
+  }
+});
+
+// shared:cli/board/files/create.ts
+var require_create = __commonJS({
+  "shared:cli/board/files/create.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/create.ts"];
+  }
+});
+
+// shared:cli/board/files/place.ts
+var require_place = __commonJS({
+  "shared:cli/board/files/place.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/board/files/place.ts"];
+  }
+});
+
+// shared:cli/board/files/robots.ts
+var require_robots = __commonJS({
+  "shared:cli/board/files/robots.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/board/files/robots.ts"];
+  }
+});
+
+// shared:cli/board/files/rules.ts
+var require_rules = __commonJS({
+  "shared:cli/board/files/rules.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/board/files/rules.ts"];
+  }
+});
+
+// shared:cli/board/set-up.ts
+var require_set_up = __commonJS({
+  "shared:cli/board/set-up.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/set-up.ts"];
+  }
+});
+
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
   }
 });
 
@@ -73,7 +110,7 @@ var require_team = __commonJS({
 // shared:cli/project/members.ts
 var require_members = __commonJS({
   "shared:cli/project/members.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/members.ts"];
+    module2.exports = require("./core.cjs")["cli/project/members.ts"];
   }
 });
 
@@ -87,7 +124,14 @@ var require_project = __commonJS({
 // shared:cli/project/workspace.ts
 var require_workspace = __commonJS({
   "shared:cli/project/workspace.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/workspace.ts"];
+    module2.exports = require("./core.cjs")["cli/project/workspace.ts"];
+  }
+});
+
+// shared:cli/project/zone.ts
+var require_zone = __commonJS({
+  "shared:cli/project/zone.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/zone.ts"];
   }
 });
 
@@ -105,10 +149,17 @@ var require_files = __commonJS({
   }
 });
 
-// shared:cli/system/markdown/markdown.ts
-var require_markdown = __commonJS({
-  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+// shared:cli/system/json.ts
+var require_json = __commonJS({
+  "shared:cli/system/json.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
+  }
+});
+
+// shared:cli/system/markdown/values.ts
+var require_values = __commonJS({
+  "shared:cli/system/markdown/values.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
   }
 });
 
@@ -119,811 +170,10 @@ var require_paths = __commonJS({
   }
 });
 
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/text.ts"];
-  }
-});
-
-// shared:cli/team/files/corrections.ts
-var require_corrections = __commonJS({
-  "shared:cli/team/files/corrections.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/team/files/corrections.ts"];
-  }
-});
-
-// shared:cli/system/dates.ts
-var require_dates = __commonJS({
-  "shared:cli/system/dates.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
-  }
-});
-
-// shared:cli/system/markdown/file.ts
-var require_file = __commonJS({
-  "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
-  }
-});
-
-// cli/team/files/days.ts
-function userZone(root) {
-  const given = (0, import_file.readMarkdown)(import_node_path.default.join(root, "USER.md"), "USER.md")?.field(TIME_ZONE_LABELS)?.value;
-  if (!given || /^[_*]?\(|^(tbd|-)$/i.test(given)) return void 0;
-  const hours = /^(?:UTC|GMT) ?([+-])0?(\d{1,2})(?::00)?$/i.exec(given);
-  return ZONE_NAME.exec(given)?.[0] ?? (hours ? `Etc/GMT${hours[1] === "+" ? "-" : "+"}${hours[2]}` : given);
-}
-function dayIn(zone, moment = /* @__PURE__ */ new Date()) {
-  if (zone === void 0) return (0, import_dates.dayOf)(moment, moment.getTimezoneOffset());
-  try {
-    return new Intl.DateTimeFormat("en-CA", { timeZone: zone }).format(moment);
-  } catch {
-    throw new import_errors.Failure("invalid", `"${zone}" is not a time zone.`, "In USER.md, give one such as Europe/Berlin.");
-  }
-}
-function daysBefore(day, days) {
-  return (0, import_dates.dayOf)(new Date(Date.parse(day) - days * 864e5));
-}
-var import_dates, import_errors, import_file, ZONE_NAME, TIME_ZONE_LABELS;
-var init_days = __esm({
-  "cli/team/files/days.ts"() {
-    "use strict";
-    init_node_path();
-    import_dates = __toESM(require_dates());
-    import_errors = __toESM(require_errors());
-    import_file = __toESM(require_file());
-    ZONE_NAME = /\b[A-Z][A-Za-z]+(?:\/[A-Za-z_+\d-]+){1,2}/;
-    TIME_ZONE_LABELS = ["Timezone", "Time zone", "\u65F6\u533A"];
-  }
-});
-
-// once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
-var init_node_fs = __esm({
-  "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
-  }
-});
-
-// cli/team/files/freshness.ts
-var freshness_exports = {};
-__export(freshness_exports, {
-  ago: () => ago,
-  covers: () => covers,
-  lastWritten: () => lastWritten,
-  overlap: () => overlap,
-  writersOf: () => writersOf
-});
-function writersOf({ members }, file) {
-  return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
-}
-function overlap(one, other) {
-  return covers(one, other) || covers(other, one);
-}
-function covers(listed, file) {
-  const [wanted = "", name = ""] = [listed, file].map((each) => import_node_path.default.posix.join(".", each, "."));
-  if (wanted === "." || `${name}/`.startsWith(`${wanted}/`)) return true;
-  return GLOB.test(wanted) && import_picomatch.default.isMatch(name, [wanted, `${wanted}/**`], { dot: true });
-}
-function lastWritten(root, paths) {
-  const times = (file, stat) => {
-    const isListed = () => paths.some((each) => covers(each, (0, import_paths.pathFrom)(root, file)));
-    const found = (0, import_errors2.unlessMissing)(() => stat(file));
-    if (!found?.isDirectory()) return found?.isFile() && found.size > 0 && isListed() ? [found.mtimeMs] : [];
-    const names = (0, import_files.listFolder)(file).filter((name) => !name.startsWith("."));
-    return names.flatMap((name) => times(import_node_path.default.join(file, name), import_node_fs.default.lstatSync));
-  };
-  const starts = paths.map((each) => GLOB.test(each) ? import_picomatch.default.scan(each).base : each);
-  const inside = starts.filter((each) => (0, import_paths.staysWithin)(root, each));
-  const all = inside.flatMap((each) => times(import_node_path.default.resolve(root, each), import_node_fs.default.statSync));
-  return all.length > 0 ? all.reduce((a, b) => Math.max(a, b)) : void 0;
-}
-function ago(moment) {
-  const hours = Math.max(0, Date.now() - moment) / HOUR;
-  if (hours < 2) return `${Math.floor(hours * 60)} min ago`;
-  return hours < 72 ? `${Math.floor(hours)} h ago` : `${Math.floor(hours / 24)} days ago`;
-}
-var import_picomatch, import_errors2, import_files, import_paths, HOUR, GLOB;
-var init_freshness = __esm({
-  "cli/team/files/freshness.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
-    import_errors2 = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_paths = __toESM(require_paths());
-    HOUR = 36e5;
-    GLOB = /[*?[{]/;
-  }
-});
-
-// shared:cli/system/markdown/parse.ts
-var require_parse = __commonJS({
-  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
-  }
-});
-
-// cli/team/files/guides.ts
-function guidesListedIn(rules) {
-  const { lines, sections } = rules.outline;
-  const lists = sections.filter(({ key }) => LISTS_GUIDES.test(key));
-  const names = lines.filter(({ text, start }) => {
-    const isListed = import_parse.BULLET.test(text) && lists.some((list) => list.start < start && start < list.end);
-    return (isListed || SAYS_READ.test(text)) && !SAYS_NOT.test(text);
-  }).flatMap(({ text }) => [...text.slice(0, 1e3).matchAll(FILE)].flatMap((match) => match.slice(1).filter(Boolean)));
-  return [...new Set(names)].filter((name) => !NO_FILE.test(name));
-}
-function findGuide(name, folder, root) {
-  return [folder, root].map((home) => import_node_path.default.resolve(home, name)).find(import_node_fs.default.existsSync);
-}
-var import_parse, LISTS_GUIDES, SAYS_READ, SAYS_NOT, FILE, NO_FILE;
-var init_guides = __esm({
-  "cli/team/files/guides.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_parse = __toESM(require_parse());
-    LISTS_GUIDES = /session|start|guide|reading|会话|启动|指南/;
-    SAYS_READ = /\b(read|load)\b|读|加载/i;
-    SAYS_NOT = /\b(never|not|don['’]t)\s+(read|load)\b|(不要|不得|禁止|勿)(阅?读|加载)/i;
-    FILE = /`([^`]+\.md)`|\]\(<?([^)>#]+\.md)[^)]*\)|([^\s`"'()[\]<>*,;，。：、（）]+\.md)\b/gi;
-    NO_FILE = /YYYY|[<{*]|:\/\//;
-  }
-});
-
-// cli/team/files/timetable.ts
-function timetableOf(team) {
-  const zone = userZone(team.root);
-  dayIn(zone);
-  const scheduled = writersFirst(team, team.members).flatMap((member) => {
-    const expression = member.schedule?.trim().replace(/ +/g, " ");
-    return expression === void 0 ? [] : { member, expression, schedule: requireSchedule(expression, zone) };
-  });
-  return { zone, scheduled };
-}
-function earlyReaders(team, { zone, scheduled }) {
-  return scheduled.flatMap(
-    (reader) => scheduled.filter(({ member }) => writersFor(team, reader.member).includes(member)).filter(({ member }) => !writersFirst(team, [member]).includes(reader.member)).filter((writer) => endsBefore(reader.schedule, writer.schedule,
-    zone)).map(
-      ({ member, expression }) => `${reader.member.name} (${reader.expression}) reads what ${member.name} (${expression}) writes, but does not run after it.`
-    )
-  );
-}
-function requireSchedule(expression, zone) {
-  dayIn(zone);
-  const bad = (why) => new import_errors3.Failure(
-    "invalid",
-    `"${(0, import_text.clip)(expression, 100)}" is not a cron schedule: ${why}`,
-    'Give the minute, hour, day, month and weekday, such as "0 8 * * 1-5".'
-  );
-  if (!/^[\w*,/#?+-]+( +[\w*,/#?+-]+){4}$/.test(expression.trim())) throw bad("it needs five fields.");
-  const options = { timezone: zone, mode: "5-part" };
-  const validation = import_croner.Cron.validate(expression, options);
-  if (!validation.valid) throw bad(validation.message.replace(/^CronPattern: /, ""));
-  const cron = new import_croner.Cron(expression, options);
-  if (!cron.nextRun()) throw bad("that day never comes.");
-  return {
-    lastDue: (moment = Date.now()) => cron.previousRuns(1, new Date(moment - moment % 1e3 + 1e3))[0]?.getTime() ?? 0,
-    upcoming: (amount, moment = Date.now()) => cron.nextRuns(amount, new Date(moment)).map(Number)
-  };
-}
-function endsBefore(reader, writer, zone) {
-  const day = (moment = 0) => dayIn(zone, new Date(moment));
-  const runs = reader.upcoming(RUNS_COMPARED);
-  return runs.slice(0, -1).some((run, at) => {
-    const [today, justBefore] = [day(run), run - 1e3];
-    if (day(runs[at + 1]) === today || day(writer.lastDue(justBefore)) === today) return false;
-    return day(writer.upcoming(1, justBefore)[0]) === today;
-  });
-}
-function writersFor(team, { reads }) {
-  return reads.flatMap((input) => writersOf(team, input));
-}
-function writersFirst(team, members, seen = /* @__PURE__ */ new Set()) {
-  return members.flatMap((member) => {
-    if (seen.has(member)) return [];
-    seen.add(member);
-    return [...writersFirst(team, writersFor(team, member), seen), member];
-  });
-}
-var import_croner, import_errors3, import_text, RUNS_COMPARED;
-var init_timetable = __esm({
-  "cli/team/files/timetable.ts"() {
-    "use strict";
-    import_croner = require("./lib-croner.cjs");
-    import_errors3 = __toESM(require_errors());
-    import_text = __toESM(require_text());
-    init_days();
-    init_freshness();
-    RUNS_COMPARED = 31;
-  }
-});
-
-// shared:cli/team/files/visibility.ts
-var require_visibility = __commonJS({
-  "shared:cli/team/files/visibility.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/team/files/visibility.ts"];
-  }
-});
-
-// cli/team/context.ts
-var context_exports = {};
-__export(context_exports, {
-  contextPart: () => contextPart
-});
-async function contextPart(root, request) {
-  const { budget, direct = false, host } = request;
-  const team = (0, import_members.teamAt)(root);
-  const member = memberFor(team, request);
-  const files = new TeamFiles(team, { member, direct }, host?.loaded ?? []);
-  const corrections = correctionSection(team, files, budget);
-  const folder = member?.folder ?? root;
-  const own = (name) => import_node_path.default.join(folder, name);
-  const both = (name) => [import_node_path.default.join(root, name), own(name)];
-  const load = (share, all, keep) => all.map((file) => {
-    const name = files.name(file);
-    const lines = (0, import_context.linesOf)(files.readOnce(file) ?? "");
-    return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...withShare(share, budget) };
-  });
-  const memory = () => direct ? [...load(IDENTITY, [own("MEMORY.md")], "last"), ...load(KNOWLEDGE, privateNotes(folder, files), "last")] : [];
-  if (!member) {
-    const rest = team.members.length > 0 ? [membersSection(team)] : [...memory(), logSection(team, root, files)];
-    return { sections: [corrections, ...rest, warnings([...files.problems])] };
-  }
-  const logs = logSection(team, folder, files);
-  const sections = [
-    ...load(IDENTITY, [own("SOUL.md"), own("IDENTITY.md"), ...both("USER.md"), ...both("AGENTS.md")]),
-    ...memory(),
-    ...load(KNOWLEDGE, guides(team, member, files)),
-    ...load(KNOWLEDGE, [...files.list(import_node_path.default.join(root, import_team.SHARED)), ...files.list(import_node_path.default.join(root, "memory/shared"), 1)])
-  ];
-  const kind = direct ? "a direct session" : "a shared session, so private memory is left out";
-  const as = (0, import_text2.shellWord)((0, import_text2.oneLine)(member.name));
-  return {
-    sections: [
-      line("title", `You are ${as}${member.role ? ` (${member.role})` : ""}, in ${kind}.`),
-      warnings([...inputWarnings(team, member), ...files.problems]),
-      ...sections,
-      corrections,
-      logs,
-      line("reminder", `When you are corrected: foreman remember '<the rule>' --as ${as} --keep (--team for everyone)`)
-    ]
-  };
-}
-function memberFor(team, { session, direct, host }) {
-  const member = (0, import_members.callingMember)(team, { ...session, workspace: host?.workspace });
-  if (member || host || team.members.length === 0) return member;
-  if (session.agent !== void 0 && (direct || !(0, import_project.findProject)(session.cwd))) return (0, import_members.requireMember)(team, session.agent);
-  if (direct) throw new import_errors4.Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
-  return void 0;
-}
-function withShare({ priority, part, rest }, budget) {
-  return { priority, share: { characters: budget * part, rest } };
-}
-function correctionSection({ root }, files, budget) {
-  const log = new import_markdown.Markdown(files.readOnce(import_node_path.default.join(root, import_team.FEEDBACK_LOG)) ?? "");
-  const lines = (0, import_corrections.correctionsIn)(log).map(({ day, topics, text }) => {
-    const label = [day ?? [], topics].flat().join(", ");
-    return (0, import_text2.clip)(`- ${label && `${(0, import_text2.clip)(label, 80)}: `}${text}`, Math.min(import_context.MAX_LINE, Math.floor(budget / 3)));
-  });
-  const heading = "=== Corrections to follow ===";
-  return { name: "corrections", heading, lines, keep: "last", source: import_team.FEEDBACK_LOG, ...withShare(CORRECTIONS, budget) };
-}
-function logSection({ root }, folder, files) {
-  const today = dayIn(userZone(root));
-  const memory = import_node_path.default.join(folder, "memory");
-  const lines = markdownNamed(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
-    const entries = (0, import_context.linesOf)(files.readOnce(file) ?? "");
-    return entries.length > 0 ? [`--- ${(0, import_text2.oneLine)(import_node_path.default.basename(file))} ---`, ...entries] : [];
-  });
-  const heading = `=== Your log, up to today (${today}) ===`;
-  return { name: "log", priority: LOGS, heading, lines, keep: "last", source: `${files.name(memory)}/` };
-}
-function guides({ root }, { folder }, files) {
-  return [root, folder].flatMap((home) => guidesListedIn(new import_markdown.Markdown(files.read(import_node_path.default.join(home, "AGENTS.md")) ?? ""))).filter((name) => !NOT_A_GUIDE.test(name)).flatMap((name) => findGuide(name, folder, root) ??
-  []);
-}
-function privateNotes(folder, files) {
-  const memory = import_node_path.default.join(folder, "memory");
-  const folders = (0, import_files2.subfolders)(memory).flatMap((name) => /^(archive$|\.)/.test(name) ? [] : import_node_path.default.join(memory, name));
-  return [
-    ...markdownNamed(memory, /^[^.\d]/),
-    ...[...folders, import_node_path.default.join(folder, "private")].flatMap((each) => files.list(each, 1))
-  ];
-}
-function membersSection({ members }) {
-  const names = members.map(({ name }) => name);
-  return line("team", `The team: ${(0, import_text2.someOf)(names, 12)}. A member runs \`foreman context --as <name>\`.`);
-}
-function line(name, text) {
-  return { name, priority: 0, lines: [(0, import_text2.brief)(text, 300)], source: "foreman team list" };
-}
-function warnings(all) {
-  const lines = all.map((each) => `Warning: ${(0, import_text2.brief)(each, 300)}`);
-  return { name: "warnings", priority: 0, lines, limit: 1e3, source: "foreman doctor" };
-}
-function markdownNamed(folder, start = /^[^.]/) {
-  return (0, import_files2.listFolder)(folder).filter((name) => start.test(name) && name.endsWith(".md")).map((name) => import_node_path.default.basename(name, ".md")).sort().map((name) => import_node_path.default.join(folder, `${name}.md`));
-}
-function inputWarnings(team, member) {
-  const warnings2 = [];
-  for (const input of member.reads.filter((each) => (0, import_paths2.staysWithin)(team.root, each))) {
-    const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
-    const written = lastWritten(team.root, [input]);
-    if (written === void 0) {
-      warnings2.push(`Your input ${input} is empty or missing${writers[0] ? `; ${writers[0].name} writes it` : ""}.`);
-      continue;
-    }
-    for (const { name, schedule: schedule2 } of writers) {
-      if (!schedule2) continue;
-      const due = requireSchedule(schedule2, userZone(team.root)).lastDue();
-      if (written < due)
-        warnings2.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
-    }
-  }
-  return warnings2;
-}
-var import_context, import_team, import_members, import_project, import_workspace, import_errors4, import_files2, import_markdown, import_paths2, import_text2, import_corrections, import_visibility, CORRECTIONS, IDENTITY, KNOWLEDGE, LOGS, NOT_A_GUIDE,
-TeamFiles;
-var init_context = __esm({
-  "cli/team/context.ts"() {
-    "use strict";
-    init_node_path();
-    import_context = __toESM(require_context());
-    import_team = __toESM(require_team());
-    import_members = __toESM(require_members());
-    import_project = __toESM(require_project());
-    import_workspace = __toESM(require_workspace());
-    import_errors4 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_markdown = __toESM(require_markdown());
-    import_paths2 = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
-    import_corrections = __toESM(require_corrections());
-    init_days();
-    init_freshness();
-    init_guides();
-    init_timetable();
-    import_visibility = __toESM(require_visibility());
-    CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
-    IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
-    KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
-    LOGS = 11;
-    NOT_A_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
-    TeamFiles = class extends import_workspace.ContextFiles {
-      constructor(team, viewer, loadedByHost) {
-        super();
-        this.team = team;
-        this.whyHidden = (0, import_visibility.hiddenFrom)(team, viewer);
-        this.shown = new Set(loadedByHost.map(import_paths2.realPath));
-      }
-      team;
-      whyHidden;
-      shown;
-      name(file) {
-        return (0, import_text2.brief)((0, import_paths2.pathFrom)(this.team.root, file), 120);
-      }
-      /** A file is shown once, even if several paths lead to it. */
-      readOnce(file) {
-        const text = this.read(file);
-        if (text === void 0 || this.shown.has((0, import_paths2.realPath)(file))) return void 0;
-        this.shown.add((0, import_paths2.realPath)(file));
-        return text;
-      }
-      /** The Markdown files in a folder, and in those below it to some depth. */
-      list(folder, depth = 0) {
-        const walk = () => [
-          ...markdownNamed(folder),
-          ...(depth > 0 ? (0, import_files2.subfolders)(folder) : []).filter((name) => !name.startsWith(".")).flatMap((name) => this.list(import_node_path.default.join(folder, name), depth - 1))
-        ];
-        return this.ifAllowed(folder, walk) ?? [];
-      }
-    };
-  }
-});
-
-// shared:cli/features/doctor/settings.ts
-var require_settings = __commonJS({
-  "shared:cli/features/doctor/settings.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/doctor/settings.ts"];
-  }
-});
-
-// shared:cli/project/findings.ts
-var require_findings = __commonJS({
-  "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/findings.ts"];
-  }
-});
-
-// shared:cli/system/process.ts
-var require_process = __commonJS({
-  "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
-  }
-});
-
-// shared:cli/system/environment.ts
-var require_environment = __commonJS({
-  "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
-  }
-});
-
-// shared:cli/system/digest.ts
-var require_digest = __commonJS({
-  "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
-  }
-});
-
-// shared:cli/system/json.ts
-var require_json = __commonJS({
-  "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/json.ts"];
-  }
-});
-
-// shared:cli/system/json-in-text.ts
-var require_json_in_text = __commonJS({
-  "shared:cli/system/json-in-text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
-  }
-});
-
-// cli/team/schedule/openclaw.ts
-function agentId({ name }) {
-  return /^[a-z\d][\w-]{0,63}$/i.test(name) ? name.toLowerCase() : `agent-${(0, import_digest.digest)(name).slice(0, 8)}`;
-}
-function jobKey({ root }, member) {
-  return `foreman:${(0, import_digest.digest)(root).slice(0, 8)}:${member ? agentId(member) : ""}`;
-}
-async function listJobs(cwd) {
-  const answer = (0, import_json_in_text.jsonObjectsIn)(await openclaw(cwd, ["cron", "list", "--all", "--json"])).at(-1)?.value;
-  return (0, import_json.validate)(answer, z.object({ jobs: z.array(jobSchema) }), "The answer of `openclaw cron list`").jobs;
-}
-async function listAgents(cwd) {
-  const name = "The answer of `openclaw agents list`";
-  return (0, import_json.validate)((0, import_json.parseJson)(await openclaw(cwd, ["agents", "list", "--json"]), name), agentsSchema, name);
-}
-async function openclaw(cwd, args) {
-  const result = await (0, import_process.runJob)({ command: ["openclaw", ...args], cwd, timeoutSeconds: TIMEOUT_SECONDS });
-  if (result.exitCode === 0) return result.stdout;
-  if (result.ended === "missing")
-    throw new import_errors5.Failure("unavailable", "openclaw is not on PATH.", "Install it, or: foreman team schedule --crontab");
-  const refusal = (0, import_json.ifValid)(refusalSchema, (0, import_json_in_text.jsonObjectsIn)(result.stdout).at(-1)?.value)?.error.message;
-  const why = result.ended === "timeout" ? `no answer in ${TIMEOUT_SECONDS} s` : refusal ?? (0, import_text3.lastLines)(result.output, 3);
-  throw new import_errors5.Failure(
-    "unavailable",
-    `\`openclaw ${args.slice(0, 2).join(" ")}\` failed: ${(0, import_text3.oneLine)(why)}`,
-    "Check that the gateway is running: openclaw gateway status"
-  );
-}
-var z, import_digest, import_errors5, import_json, import_json_in_text, import_process, import_text3, TIMEOUT_SECONDS, jobSchema, agentsSchema, refusalSchema;
-var init_openclaw = __esm({
-  "cli/team/schedule/openclaw.ts"() {
-    "use strict";
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    import_digest = __toESM(require_digest());
-    import_errors5 = __toESM(require_errors());
-    import_json = __toESM(require_json());
-    import_json_in_text = __toESM(require_json_in_text());
-    import_process = __toESM(require_process());
-    import_text3 = __toESM(require_text());
-    TIMEOUT_SECONDS = 120;
-    jobSchema = z.object({
-      id: z.string(),
-      name: z.nullish(z.string()),
-      agentId: z.nullish(z.string()),
-      declarationKey: z.nullish(z.string()),
-      enabled: z.prefault(z.boolean(), true),
-      createdAtMs: z.nullish(z.number()),
-      schedule: z.prefault(
-        z.object({ kind: z.nullish(z.string()), expr: z.nullish(z.string()), tz: z.nullish(z.string()) }),
-        {}
-      ),
-      state: z.prefault(
-        z.object({
-          lastRunAtMs: z.nullish(z.number()),
-          lastRunStatus: z.nullish(z.string()),
-          /** What earlier releases call `lastRunStatus`. */
-          lastStatus: z.nullish(z.string()),
-          lastError: z.nullish(z.string())
-        }),
-        {}
-      )
-    });
-    agentsSchema = z.array(z.object({ id: z.string(), workspace: z.string() }));
-    refusalSchema = z.object({ error: z.object({ message: z.string() }) });
-  }
-});
-
-// cli/team/schedule/heartbeat.ts
-async function heartbeat(team, { scheduled, zone }) {
-  const findings = [];
-  let jobs;
-  try {
-    if (scheduled.length > 0 && (0, import_environment.findProgram)("openclaw", team.root)) jobs = await listJobs(team.root);
-  } catch (error) {
-    const { message, remedy } = (0, import_errors6.asFailure)(error);
-    findings.push(finding("scheduler-down", "error", message, remedy));
-  }
-  for (const entry of scheduled) {
-    const job = jobs && jobOf(team, entry.member, jobs);
-    const due = entry.schedule.lastDue(Date.now() - gracePeriod(entry.schedule));
-    const lastDue = due > (job?.createdAtMs ?? 0) && due > joinedAt(team, entry.member) ? due : void 0;
-    const faults = [
-      jobs && jobFinding(team, entry, zone, job),
-      job && runFinding(entry.member, job, lastDue),
-      lastDue === void 0 ? void 0 : outputFinding(team, entry.member, lastDue)
-    ];
-    findings.push(...faults.flatMap((fault) => fault ? { ...fault, member: entry.member.name } : []));
-  }
-  return findings;
-}
-function gracePeriod(schedule2) {
-  const [next = 0, after = 0] = schedule2.upcoming(2, schedule2.lastDue() - 1e3);
-  return Math.min(2 * HOUR2, Math.max(HOUR2 / 2, (after - next) / 12));
-}
-function jobOf(team, member, jobs) {
-  const byHand = jobs.filter((job) => !job.declarationKey && job.schedule.kind !== "at").filter((job) => [job.agentId, job.name?.toLowerCase()].includes(agentId(member))).sort((a, b) => Number(b.enabled) - Number(a.enabled) || (b.state.lastRunAtMs ??
-  0) - (a.state.lastRunAtMs ?? 0));
-  return jobs.find(({ declarationKey }) => declarationKey === jobKey(team, member)) ?? byHand[0];
-}
-function joinedAt({ root }, member) {
-  const changed = (file) => (0, import_errors6.unlessMissing)(() => [import_node_fs.default.statSync(file).mtimeMs]) ?? [];
-  const own = ["SOUL.md", "IDENTITY.md", "AGENTS.md"].flatMap((name) => changed(import_node_path.default.join(member.folder, name)));
-  const configured = lastWritten(root, outputsOf(root, member)) ? [] : changed((0, import_project2.projectAt)(root).config.file);
-  return Math.max(own.length > 0 ? Math.min(...own) : 0, ...configured);
-}
-function jobFinding(team, { member, expression }, zone, job) {
-  if (!job)
-    return finding("no-job", "info", `OpenClaw has no job for ${member.name}, so only its output is judged.`, APPLY);
-  const [has, wants] = [`${job.schedule.expr} ${job.schedule.tz ?? ""}`.trim(), `${expression} ${zone ?? ""}`.trim()];
-  if (job.declarationKey !== jobKey(team, member) || has === wants) return void 0;
-  return finding("job-differs", "warning", `OpenClaw runs ${member.name} at "${has}", not "${wants}".`, APPLY);
-}
-function runFinding({ name }, { id, enabled, state }, due = 0) {
-  const { lastRunAtMs: ran, lastError } = state;
-  const status = state.lastRunStatus ?? state.lastStatus;
-  const cron = (verb) => `openclaw cron ${verb} ${(0, import_text4.shellWord)(id)}`;
-  if (!enabled) return finding("job-disabled", "error", `${name}'s job is disabled.`, `Run: ${cron("enable")}`);
-  if ((ran ?? 0) < due) {
-    const message2 = `${name} was due ${ago(due)}, but ${ran ? `last ran ${ago(ran)}` : "has never run"}.`;
-    return finding("late-run", "error", message2, `Restart the gateway if it has stalled, then: ${cron("run")}`);
-  }
-  if (!ran || status === "ok") return void 0;
-  const message = `${name}'s run ${ago(ran)} ended as "${status ?? "unknown"}"${lastError ? `: ${lastError}` : "."}`;
-  return finding("failed-run", "error", message, `See why: ${cron("runs --id")}`);
-}
-function outputFinding({ root }, member, due) {
-  const files = outputsOf(root, member);
-  const written = lastWritten(root, files);
-  if (written !== void 0 && written >= due) return void 0;
-  const state = written === void 0 ? "is empty or missing" : `was last written ${ago(written)}`;
-  const message = `${member.name} was due ${ago(due)}, but ${files.join(", ")} ${state}.`;
-  const remedy = "Check that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
-  return { ...finding("stale-output", "error", message, remedy), path: files[0] ?? null };
-}
-function outputsOf(root, { writes, folder }) {
-  return writes.length > 0 ? writes : [(0, import_paths3.pathFrom)(root, import_node_path.default.join(folder, "memory"))];
-}
-function finding(kind, severity, message, remedy) {
-  return { kind, severity, path: null, message, remedy };
-}
-var import_project2, import_environment, import_errors6, import_paths3, import_text4, HOUR2, APPLY;
-var init_heartbeat = __esm({
-  "cli/team/schedule/heartbeat.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_project2 = __toESM(require_project());
-    import_environment = __toESM(require_environment());
-    import_errors6 = __toESM(require_errors());
-    import_paths3 = __toESM(require_paths());
-    import_text4 = __toESM(require_text());
-    init_freshness();
-    init_openclaw();
-    HOUR2 = 36e5;
-    APPLY = "Run: foreman team schedule --apply";
-  }
-});
-
-// cli/team/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  doctorChecks: () => doctorChecks
-});
-function doctorChecks(root) {
-  const project = (0, import_project3.projectAt)(root);
-  const path = project.config.name;
-  let team;
-  try {
-    team = (0, import_members2.teamAt)(root);
-  } catch (error) {
-    return [{ path, run: () => [(0, import_findings.unreadable)(error, path)] }];
-  }
-  const timetable = timetableOf(team);
-  return [
-    { path, run: () => heartbeat(team, timetable) },
-    { path, run: () => probeFindings(team, path) },
-    { path, run: () => [...twoOwners(team, path), ...readerFirst(team, timetable, path)] },
-    { path, run: () => (0, import_settings.checkSettings)({ project }) },
-    ...team.members.flatMap((member) => [
-      { path: null, run: () => oversizeFiles(team, member) },
-      { path: null, run: () => pathsLeadingOut(team, member) }
-    ])
-  ];
-}
-async function probeFindings({ root, config }, path) {
-  const results = Object.entries(config.probes).map(async ([name, { command, timeout }]) => {
-    const { ended, exitCode, output } = await (0, import_process2.runJob)({ command, cwd: root, timeoutSeconds: timeout });
-    if (exitCode === 0) return [];
-    const how = ended === "timeout" ? `gave no answer in ${timeout} s` : `failed (exit ${exitCode ?? "unknown"})`;
-    const lastOutput = (0, import_text5.oneLine)((0, import_text5.lastLines)(output, 3));
-    const message = `The probe "${name}" ${how}${lastOutput ? `: ${lastOutput}` : "."}`;
-    return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
-  });
-  return (await Promise.all(results)).flat();
-}
-function twoOwners({ members }, path) {
-  const written = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
-  return written.flatMap(
-    (one, at) => written.slice(at + 1).filter((other) => other.name !== one.name && overlap(one.file, other.file)).map((other) => ({
-      kind: "two-owners",
-      member: one.name,
-      severity: "error",
-      path,
-      message: `${one.name} writes ${one.file}, and ${other.name} writes ${other.file}.`,
-      remedy: `A file has one writer. In ${path}, move it to the other's "reads".`
-    }))
-  );
-}
-function readerFirst(team, timetable, path) {
-  const remedy = `Give the reader a later time in ${path}, then: foreman team schedule`;
-  return earlyReaders(team, timetable).map((message) => ({
-    kind: "reader-first",
-    severity: "warning",
-    path,
-    message,
-    remedy
-  }));
-}
-function oversizeFiles({ root }, { folder, name }) {
-  const own = filesIn(root, folder);
-  const findings = [];
-  const remedy = "Move what is not needed in every session to a role guide.";
-  for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
-    const found = (0, import_findings.about)(file);
-    const lines = text.trimEnd().split(/\r\n?|\n/).length;
-    if (import_node_path.default.basename(file) === "SOUL.md" && lines > SOUL_LINES)
-      findings.push(found("long-soul", "warning", `has ${lines} lines; it should have at most ${SOUL_LINES}`, remedy));
-    if (text.length > limit)
-      findings.push(
-        found("cut-by-host", "warning", `has ${text.length} characters; OpenClaw cuts it to ${limit}`, remedy)
-      );
-  }
-  const total = own.reduce((sum, { text, limit }) => sum + Math.min(text.length, limit), 0);
-  if (total <= HOST_TOTAL) return findings;
-  const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
-  const home = (0, import_paths4.pathFrom)(root, folder) || ".";
-  return [...findings, { kind: "cut-by-host", severity: "warning", path: home, message, remedy }];
-}
-function pathsLeadingOut({ root }, { name, folder, writes, reads }) {
-  const rules = filesIn(root, folder).find(({ file }) => import_node_path.default.basename(file) === "AGENTS.md");
-  const guides2 = guidesListedIn(new import_markdown2.Markdown(rules?.text ?? "")).flatMap((each) => findGuide(each, folder, root) ?? []);
-  const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides2];
-  return [.../* @__PURE__ */ new Set([...writes, ...reads, ...loaded.map((file) => (0, import_paths4.pathFrom)(root, import_node_path.default.resolve(folder, file)))])].filter((file) => !(0, import_paths4.staysWithin)(root, file)).map((file) => ({
-    kind: "outside-path",
-    severity: "warning",
-    path: file,
-    message: `${file}, of ${name}, leads out of the workspace and is not read.`,
-    remedy: "Move the file into the workspace, or stop listing it."
-  }));
-}
-function filesIn(root, folder) {
-  return Object.entries(HOST_LIMITS).flatMap(([name, limit]) => {
-    const file = (0, import_paths4.pathFrom)(root, import_node_path.default.join(folder, name));
-    const text = (0, import_paths4.staysWithin)(root, file) ? (0, import_files3.readText)(import_node_path.default.join(root, file), file)?.text : void 0;
-    return text === void 0 ? [] : { file, text, limit };
-  });
-}
-var import_settings, import_findings, import_members2, import_project3, import_files3, import_markdown2, import_paths4, import_process2, import_text5, SOUL_LINES, HOST_LIMITS, HOST_TOTAL;
-var init_doctor = __esm({
-  "cli/team/doctor.ts"() {
-    "use strict";
-    init_node_path();
-    import_settings = __toESM(require_settings());
-    import_findings = __toESM(require_findings());
-    import_members2 = __toESM(require_members());
-    import_project3 = __toESM(require_project());
-    import_files3 = __toESM(require_files());
-    import_markdown2 = __toESM(require_markdown());
-    import_paths4 = __toESM(require_paths());
-    import_process2 = __toESM(require_process());
-    import_text5 = __toESM(require_text());
-    init_freshness();
-    init_guides();
-    init_timetable();
-    init_heartbeat();
-    SOUL_LINES = 60;
-    HOST_LIMITS = {
-      "AGENTS.md": 2e4,
-      "SOUL.md": 2e4,
-      "IDENTITY.md": 2e4,
-      "MEMORY.md": 2e4,
-      "USER.md": 4e3
-    };
-    HOST_TOTAL = 6e4;
-  }
-});
-
-// shared:cli/board/files/robots.ts
-var require_robots = __commonJS({
-  "shared:cli/board/files/robots.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/robots.ts"];
-  }
-});
-
-// shared:cli/project/layouts/ocws.ts
-var require_ocws = __commonJS({
-  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
-  }
-});
-
-// cli/team/list.ts
-var list_exports = {};
-__export(list_exports, {
-  listTeam: () => listTeam,
-  reportPart: () => reportPart
-});
-function listTeam({ cwd }) {
-  const { root, members } = (0, import_members3.requireTeam)(cwd);
-  const describe2 = ({ folder, ...member }) => {
-    const isRobot = import_node_path.default.dirname(folder) === import_node_path.default.join(root, import_ocws.ROBOTS);
-    const card = cardOf(root, import_node_path.default.join(folder, "IDENTITY.md"));
-    const role = isRobot && (0, import_robots.rolesOf)(root, member.name).join(" and ") || member.role || card.role;
-    const own = ["memory", ...isRobot ? ["done"] : []].map((name) => import_node_path.default.join(folder, name));
-    const written = lastWritten(root, member.writes.length > 0 ? member.writes : own);
-    const lastOutput = written === void 0 ? null : new Date(written).toISOString();
-    return { ...member, role, path: (0, import_paths5.pathFrom)(root, folder) || ".", card, lastOutput };
-  };
-  return { root, members: members.map(describe2).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
-}
-function reportPart(_root, session) {
-  return { members: listTeam(session).members };
-}
-function cardOf(root, file) {
-  const card = (0, import_paths5.staysWithin)(root, file) ? (0, import_file2.readMarkdown)(file, (0, import_paths5.pathFrom)(root, file)) : void 0;
-  return {
-    name: card?.value(import_members3.NAME_LABELS),
-    role: card?.value(["Role", "\u89D2\u8272"]),
-    // "role"
-    vibe: card?.value(["Vibe", "\u98CE\u683C"]),
-    // "style"
-    emoji: card?.value(["Emoji"])
-  };
-}
-var import_robots, import_ocws, import_members3, import_file2, import_paths5;
-var init_list = __esm({
-  "cli/team/list.ts"() {
-    "use strict";
-    init_node_path();
-    import_robots = __toESM(require_robots());
-    import_ocws = __toESM(require_ocws());
-    import_members3 = __toESM(require_members());
-    import_file2 = __toESM(require_file());
-    import_paths5 = __toESM(require_paths());
-    init_freshness();
+// shared:cli/team/files/timetable.ts
+var require_timetable = __commonJS({
+  "shared:cli/team/files/timetable.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/team/files/timetable.ts"];
   }
 });
 
@@ -935,501 +185,9 @@ var init_feedback_log = __esm({
   }
 });
 
-// shared:cli/system/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
-  }
-});
-
-// shared:cli/system/markdown/values.ts
-var require_values = __commonJS({
-  "shared:cli/system/markdown/values.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
-  }
-});
-
-// cli/team/files/entries.ts
-function entriesIn(file) {
-  const { lines, sections } = file.outline;
-  const headings = new Set(sections.map(({ heading }) => heading));
-  const entries = [];
-  const ending = file.eol.slice(-1);
-  let [number2, counted] = [1, 0];
-  let item;
-  for (const line2 of lines) {
-    number2 += file.text.slice(counted, line2.start).split(ending).length - 1;
-    counted = line2.start;
-    const text = (0, import_values.itemText)((0, import_text6.oneLine)(line2.text));
-    if (headings.has(line2) || !/[^\s|=_*-]/.test(line2.text)) item = void 0;
-    else if (item && /^\s/.test(line2.text) && !import_parse2.BULLET.test(line2.text)) item.text += ` ${text}`;
-    else {
-      entries.push({ text, line: number2 });
-      item = import_parse2.BULLET.test(line2.text) ? entries.at(-1) : void 0;
-    }
-  }
-  return entries;
-}
-function normalizedText(entry) {
-  let text = (0, import_values.inline)(entry).replace(SIGNATURE, "");
-  while (DATED.test(text)) text = text.replace(DATED, "");
-  return text.normalize("NFKC").toLowerCase().replace(/[.!。\s]{1,9}$/, "");
-}
-function findRepeat(file, text) {
-  const wanted = normalizedText(text);
-  return entriesIn(file).find((entry) => normalizedText(entry.text) === wanted);
-}
-function withNote(file, title, text) {
-  const titled = file.text === "" ? file.append([`# ${(0, import_values.inline)(title)}`]) : file;
-  return appendItem(titled, (0, import_values.inert)(text));
-}
-function withMemory(file, heading, text) {
-  const { title, matches } = HEADINGS[heading];
-  const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
-  const section = titled.section(matches);
-  if (!section) return appendItem(titled.append([...gapAfter(titled), `## ${title}`]), (0, import_values.inert)(text));
-  const next = titled.outline.sections.find(({ start }) => start > section.start);
-  const own = titled.body(section).filter(({ start }) => start < (next?.start ?? section.end));
-  const last = own.at(-1);
-  const item = bulletOf(own) + (0, import_values.inert)(text);
-  return last && /^\S/.test(last.text) && !import_parse2.BULLET.test(last.text) ? titled.insertAfter(last, ["", item]) : titled.addLines(section, [item]);
-}
-function withCorrection(file, text, day, by) {
-  const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
-  const { sections } = file.outline;
-  const title = (0, import_corrections2.titleOf)(file);
-  const above = sections.filter(
-    (each) => each !== title && each.end === file.text.length && !GENERAL_HEADING.test(each.key)
-  );
-  const [outermost] = above;
-  if (!outermost) return appendItem(file, `${day}: ${(0, import_values.inline)(signed)}`);
-  if (above.every((each) => each.title === day)) return appendItem(file, (0, import_values.inert)(signed));
-  return appendItem(file.append([...gapAfter(file), `${"#".repeat(outermost.level)} ${day}`]), (0, import_values.inert)(signed));
-}
-function markdownIn(folder) {
-  return (0, import_files4.listFolder)(folder).flatMap((name) => /^[^.].*\.md$/i.test(name) ? import_node_path.default.join(folder, name) : []);
-}
-function markdownBelow(folder) {
-  return [...markdownIn(folder), ...(0, import_files4.subfolders)(folder).flatMap((name) => markdownBelow(import_node_path.default.join(folder, name)))];
-}
-function dayOfLog(file) {
-  return /^\d{4}-\d\d-\d\d/.exec(import_node_path.default.basename(file))?.[0];
-}
-function readNotes(team, viewer, files, warn) {
-  const whyHidden = (0, import_visibility2.hiddenFrom)(team, viewer);
-  return files.flatMap((each) => {
-    if (whyHidden(each)) return [];
-    const file = (0, import_paths6.pathFrom)(team.root, each);
-    try {
-      const content = (0, import_file3.readMarkdown)(each, file);
-      return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
-    } catch (error) {
-      const { message } = (0, import_errors7.asFailure)(error);
-      warn(`Warning: ${error instanceof import_errors7.Failure ? message : `${file} cannot be read.`} It is left out.`);
-      return [];
-    }
-  });
-}
-function appendItem(file, item) {
-  const lines = file.linesIn({ start: file.outline.sections.at(-1)?.start ?? 0, end: file.text.length });
-  const isInList = import_parse2.BULLET.test(lines.findLast(({ text }) => /^\S/.test(text))?.text ?? "");
-  return file.append([...isInList ? [] : gapAfter(file), bulletOf(lines) + item]);
-}
-function bulletOf(lines) {
-  const mark = lines.map(({ text }) => /^([-*+]|\d{1,8}[.)]) (?![-* ]*$)/.exec(text)?.[0]).findLast(Boolean) ?? "- ";
-  return mark.replace(/\d+/, (number2) => String(Number(number2) + 1));
-}
-function gapAfter({ text, eol }) {
-  return text === "" || text.endsWith(eol + eol) ? [] : [""];
-}
-var import_errors7, import_files4, import_file3, import_parse2, import_values, import_paths6, import_text6, import_corrections2, import_visibility2, DATED, SIGNATURE, GENERAL_HEADING, HEADINGS;
-var init_entries = __esm({
-  "cli/team/files/entries.ts"() {
-    "use strict";
-    init_node_path();
-    import_errors7 = __toESM(require_errors());
-    import_files4 = __toESM(require_files());
-    import_file3 = __toESM(require_file());
-    import_parse2 = __toESM(require_parse());
-    import_values = __toESM(require_values());
-    import_paths6 = __toESM(require_paths());
-    import_text6 = __toESM(require_text());
-    import_corrections2 = __toESM(require_corrections());
-    import_visibility2 = __toESM(require_visibility());
-    DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
-    SIGNATURE = /( \(via [^()]{1,80}\))+$/;
-    GENERAL_HEADING = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
-    HEADINGS = {
-      lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
-      // "lessons"
-      note: { title: "Notes", matches: new RegExp("^\\P{L}*(notes|\u7B14\u8BB0|\u5907\u5FD8)$", "u") }
-      // "notes", "memo"
-    };
-  }
-});
-
-// shared:cli/project/layouts/memory-files.ts
-var require_memory_files = __commonJS({
-  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
-  }
-});
-
-// shared:cli/project/layouts/workstreams.ts
-var require_workstreams = __commonJS({
-  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
-  }
-});
-
-// cli/team/memory.ts
-function openMemory({ cwd }) {
-  const root = (0, import_memory_files.findMemoryRoot)(cwd) ?? (0, import_workstreams.findStreamsRoot)(cwd);
-  if (!root) {
-    const remedy = 'Run `foreman init --layout team`, or `foreman init "<goal>"` for a feature list.';
-    throw new import_errors8.Failure("invalid", `There is no team or project in ${cwd} or above it.`, remedy);
-  }
-  const team = (0, import_members4.teamAt)(root);
-  if (isSetUp(team)) return team;
-  const lead = { name: import_members4.LEAD, folder: root, role: void 0, writes: [], reads: [], schedule: void 0 };
-  return { ...team, members: [lead] };
-}
-function isSetUp({ root, config }) {
-  const isMarked = (0, import_team2.hasAgents)(root) || (0, import_ocws2.findOcwsRoot)(root) === root || Object.keys(config.team).length > 0;
-  return isMarked || (0, import_team2.agentFolders)(root).length > 0;
-}
-function memoryOwner(team, { cwd, agent }) {
-  if (!isSetUp(team)) return (0, import_members4.requireMember)(team, import_members4.LEAD);
-  if (agent) return (0, import_members4.requireMember)(team, agent);
-  const member = (0, import_members4.callingMember)(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
-  if (member) return member;
-  throw new import_errors8.Failure(
-    "invalid",
-    "It is not clear whose memory to use.",
-    "Add --as NAME. `foreman team list` shows the members."
-  );
-}
-var import_memory_files, import_ocws2, import_team2, import_workstreams, import_members4, import_errors8;
-var init_memory = __esm({
-  "cli/team/memory.ts"() {
-    "use strict";
-    import_memory_files = __toESM(require_memory_files());
-    import_ocws2 = __toESM(require_ocws());
-    import_team2 = __toESM(require_team());
-    import_workstreams = __toESM(require_workstreams());
-    import_members4 = __toESM(require_members());
-    import_errors8 = __toESM(require_errors());
-  }
-});
-
-// cli/team/remember.ts
-var remember_exports = {};
-__export(remember_exports, {
-  refuseSecrets: () => refuseSecrets,
-  remember: () => remember
-});
-function remember(session, given, options) {
-  const text = (0, import_text7.oneLine)(given);
-  if (text.length > MAX_LENGTH) {
-    const remedy = "Put it in a file of its own, and remember that file's path.";
-    throw new import_errors9.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
-  }
-  if (normalizedText(text) === "")
-    throw new import_errors9.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
-  for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
-  const team = openMemory(session);
-  const { file, reach, add } = targetOf(team, session, text, options);
-  (0, import_workspace2.requireWithin)(team.root, file);
-  if (options.team || !isSetUp(team)) (0, import_workspace2.writeMissing)(team.root, team.root, { [import_team3.FEEDBACK_LOG]: feedback_log_default });
-  const name = (0, import_paths7.pathFrom)(team.root, file);
-  let stored = false;
-  const addOnce = (before) => {
-    stored = !findRepeat(before, text);
-    return stored ? add(before) : before;
-  };
-  (0, import_file4.editMarkdown)(file, addOnce, name);
-  return { file: name, reach, stored };
-}
-function refuseSecrets(text) {
-  const line2 = (0, import_text7.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
-  const what = (0, import_secrets.secretIn)(text) ?? (0, import_secrets.secretIn)(line2) ?? ((0, import_secrets.maskSecrets)(line2) !== line2 || revealsSecret(line2) ? "a password or a key" : "");
-  if (!what) return;
-  const remedy = "Say where it is kept instead, such as the name of an environment variable.";
-  throw new import_errors9.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
-}
-function targetOf(team, session, text, options) {
-  const day = dayIn(userZone(team.root));
-  if (options.team) {
-    const by = session.agent && ((0, import_members5.findMember)(team, session.agent)?.name ?? session.agent);
-    const add = (file) => withCorrection(file, text, day, by);
-    return { file: import_node_path.default.join(team.root, import_team3.FEEDBACK_LOG), reach: "team", add };
-  }
-  const { folder } = memoryOwner(team, session);
-  const { about: about2, keep, lesson } = options;
-  if (about2 === void 0 && !keep && !lesson)
-    return { file: import_node_path.default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
-  return {
-    file: import_node_path.default.join(folder, about2 === void 0 ? "" : subjectFolder(folder, about2), "MEMORY.md"),
-    reach: "private",
-    add: (file) => withMemory(file, lesson ? "lesson" : "note", text)
-  };
-}
-function subjectFolder(home, subject) {
-  const name = subjectName(subject);
-  return `memory/${(0, import_files5.subfolders)(import_node_path.default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
-}
-function subjectName(subject) {
-  const name = (0, import_text7.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) && !RESERVED.includes(name) && !/^\d{4}(-\d\d)*$/.test(name))
-    return name;
-  const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are reserved.`;
-  throw new import_errors9.Failure("invalid", `"${subject}" cannot be the name of a subject.`, remedy);
-}
-function revealsSecret(line2) {
-  return [...line2.matchAll(LABELLED_VALUE)].some(([, label = "", separator, given = "", nextWord]) => {
-    const value = given.replace(/["'`.,;)]+$/, "");
-    if (value.length < 4 || SECRET_LOCATION.test(value)) return false;
-    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
-    const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
-    if (isWord) return isPassword && !/^is$/i.test(separator ?? "") && !nextWord;
-    return isPassword || value.length >= 8;
-  });
-}
-var import_team3, import_members5, import_workspace2, import_errors9, import_files5, import_file4, import_paths7, import_secrets, import_text7, MAX_LENGTH, RESERVED, LABEL, LABELLED_VALUE, SECRET_LOCATION;
-var init_remember = __esm({
-  "cli/team/remember.ts"() {
-    "use strict";
-    init_node_path();
-    init_feedback_log();
-    import_team3 = __toESM(require_team());
-    import_members5 = __toESM(require_members());
-    import_workspace2 = __toESM(require_workspace());
-    import_errors9 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
-    import_file4 = __toESM(require_file());
-    import_paths7 = __toESM(require_paths());
-    import_secrets = __toESM(require_secrets());
-    import_text7 = __toESM(require_text());
-    init_days();
-    init_entries();
-    init_memory();
-    MAX_LENGTH = 2e3;
-    RESERVED = ["shared", "archive"];
-    LABEL = "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|\u5BC6\u7801|\u53E3\u4EE4|\u5BC6\u94A5|\u4EE4\u724C)";
-    LABELLED_VALUE = new RegExp(
-      `(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[\u662F\u4E3A]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`,
-      "gi"
-    );
-    SECRET_LOCATION = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
-  }
-});
-
-// shared:cli/system/bundle.ts
-var require_bundle = __commonJS({
-  "shared:cli/system/bundle.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/bundle.ts"];
-  }
-});
-
-// cli/team/schedule/schedule.ts
-var schedule_exports = {};
-__export(schedule_exports, {
-  schedule: () => schedule
-});
-async function schedule(session, options) {
-  const team = (0, import_members6.requireTeam)(session.cwd);
-  const timetable = timetableOf(team);
-  const { zone, scheduled } = timetable;
-  if (scheduled.length === 0 && !options.apply)
-    throw new import_errors10.Failure(
-      "invalid",
-      "No member has a schedule.",
-      'Give one: foreman team add <name> --schedule "0 8 * * *"'
-    );
-  const { crontab, notify = DO_NOTHING } = options;
-  const needs = [
-    "openclaw",
-    ...[notify, ...Object.values(team.config.probes).map((probe) => probe.command)].map(programOf)
-  ];
-  const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
-  const commands = crontab ? scheduled.map((entry) => agentLine(team, entry, crontab)) : (options.apply ? await apply(session, team, timetable) : registration(team, timetable)).map(commandLine);
-  const members = scheduled.map(({ member }) => member.name);
-  return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
-}
-function registration(team, { scheduled, zone }, known = [import_members6.LEAD]) {
-  return scheduled.flatMap(({ member, expression }) => {
-    const id = agentId(member);
-    const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
-    const job = [
-      ["cron", "add", "--name", id, "--agent", id, "--cron", expression],
-      zone ? ["--tz", zone] : [],
-      ["--exact", "--session", "isolated", "--no-deliver", "--declaration-key", jobKey(team, member)],
-      ["--message", prompt(team, member)]
-    ].flat();
-    return known.includes(id) ? [job] : [agent, job];
-  });
-}
-async function apply(session, team, timetable) {
-  const { scheduled } = timetable;
-  const jobs = await listJobs(team.root);
-  const agents = await listAgents(team.root);
-  for (const { member } of scheduled) {
-    const sameId = agents.find(({ id }) => id === agentId(member));
-    if (sameId && ![member.folder, team.root].includes((0, import_paths8.realPath)(sameId.workspace)))
-      throw new import_errors10.Failure(
-        "refused",
-        `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
-        "Change that agent's workspace in OpenClaw, or give the member another name."
-      );
-  }
-  const wanted = scheduled.map(({ member }) => jobKey(team, member));
-  const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith(jobKey(team)) && !wanted.includes(key));
-  const known = agents.map(({ id }) => id);
-  const steps = [...registration(team, timetable, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
-  for (const args of steps) {
-    session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
-    await openclaw(team.root, args);
-  }
-  return steps;
-}
-function agentLine(team, { member, expression }, command) {
-  const words = ["env", `FOREMAN_AGENT=${member.name}`, "sh", "-c", `${command} "$0"`, prompt(team, member)];
-  return crontabLine(expression, team.root, [programOf(command), "foreman"], words);
-}
-function prompt({ root }, { name, writes }) {
-  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text8.shellWord).join(" ");
-  const ending = writes.length ? `Write the result to ${writes.map((file) => import_node_path.default.resolve(root, file)).join(", ")}.` : "End with a note in your daily log.";
-  return `You are ${name}. Run \`${context}\`, and do your scheduled work as it says. ${ending}`;
-}
-function foreman() {
-  return ["node", (0, import_bundle.entryFile)()];
-}
-function programOf(command) {
-  return command.trim().split(/\s/)[0] ?? "";
-}
-function commandLine(args) {
-  return ["openclaw", ...args].map(import_text8.shellWord).join(" ");
-}
-function crontabLine(expression, folder, needs, command) {
-  if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
-    throw new import_errors10.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
-  const words = command.map(crontabWord).join(" ");
-  return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
-}
-function crontabWord(text) {
-  if (/[\r\n]/.test(text))
-    throw new import_errors10.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Remove the line break.");
-  return (0, import_text8.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
-}
-function searchPath(programs, cwd) {
-  const needed = ["node", ...programs].map((name) => import_node_path.default.dirname((0, import_environment2.findProgram)(name, cwd) ?? ""));
-  const folders = (process.env.PATH ?? "").split(import_node_path.default.delimiter).map((folder) => import_node_path.default.resolve(cwd, folder));
-  return [.../* @__PURE__ */ new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
-}
-var import_members6, import_bundle, import_environment2, import_errors10, import_paths8, import_text8, HOURLY, DO_NOTHING, SYSTEM_FOLDERS, PLAIN_FIELD;
-var init_schedule = __esm({
-  "cli/team/schedule/schedule.ts"() {
-    "use strict";
-    init_node_path();
-    import_members6 = __toESM(require_members());
-    import_bundle = __toESM(require_bundle());
-    import_environment2 = __toESM(require_environment());
-    import_errors10 = __toESM(require_errors());
-    import_paths8 = __toESM(require_paths());
-    import_text8 = __toESM(require_text());
-    init_timetable();
-    init_openclaw();
-    HOURLY = "0 * * * *";
-    DO_NOTHING = "true";
-    SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
-    PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
-  }
-});
-
-// cli/team/files/words.ts
-function termsIn(text) {
-  return [...text.normalize("NFKC").toLowerCase().matchAll(RUNS)].flatMap(([run, unspaced]) => {
-    if (!unspaced) return STOP_WORDS.has(run) ? [] : stem(run);
-    const characters = [...run];
-    return characters.length === 1 ? run : characters.slice(1).map((each, at) => characters[at] + each);
-  });
-}
-function stem(word) {
-  const bare = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-  return bare.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^s])s$/, "").replace(/(?<=...)(ing|ed|e)$/, "");
-}
-function similarity(one, other) {
-  let common = 0;
-  for (const term of one) if (other.has(term)) common++;
-  return 2 * common / (one.size + other.size || 1);
-}
-var UNSPACED, RUNS, STOP_WORDS;
-var init_words = __esm({
-  "cli/team/files/words.ts"() {
-    "use strict";
-    UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}\\p{Script=Thai}";
-    RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
-    STOP_WORDS = new Set("a an and are as at be for in is it of on or s t that the this to was with".split(" "));
-  }
-});
-
-// cli/team/search.ts
-var search_exports = {};
-__export(search_exports, {
-  search: () => search
-});
-function search(session, words, { direct = false, limit = 10 }) {
-  const wanted = [...new Set(termsIn(words))];
-  if (wanted.length === 0)
-    throw new import_errors11.Failure("invalid", `"${(0, import_text9.clip)(words, 100)}" has no word to search for.`, "Give a name or a subject.");
-  const team = openMemory(session);
-  const member = memoryOwner(team, session);
-  const folders = [
-    ...["memory", "private"].map((name) => import_node_path.default.join(member.folder, name)),
-    ...[import_team4.SHARED, "memory/shared"].map((name) => import_node_path.default.join(team.root, name))
-  ];
-  const files = /* @__PURE__ */ new Set([import_node_path.default.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
-  const ranked = rank(readNotes(team, { member, direct }, [...files], session.progress), wanted);
-  const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: (0, import_text9.clip)(note.text, 2200) }));
-  return { matches, total: ranked.length, direct };
-}
-function rank(notes, wanted) {
-  const counted = notes.map((note) => {
-    const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
-    const terms = termsIn(`${note.text} ${subject}`);
-    const timesOf = (term) => term.length === 1 && (0, import_text9.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
-    return { note, length: terms.length, times: wanted.map(timesOf) };
-  });
-  const averageLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
-  const rarity = wanted.map((_, at) => {
-    const matching = counted.filter(({ times }) => times[at]).length;
-    return Math.log(1 + (counted.length - matching + 0.5) / (matching + 0.5));
-  });
-  return counted.filter(({ times }) => times.some(Boolean)).map(({ note, length, times }) => {
-    const damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / averageLength);
-    const score = times.reduce((sum, each, at) => sum + (rarity[at] ?? 0) * each / (each + damping), 0);
-    return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
-  }).sort((a, b) => b.hits - a.hits || b.score - a.score || b.age - a.age || b.note.line - a.note.line).map(({ note }) => note);
-}
-var import_team4, import_errors11, import_text9, SATURATION, LENGTH_WEIGHT;
-var init_search = __esm({
-  "cli/team/search.ts"() {
-    "use strict";
-    init_node_path();
-    import_team4 = __toESM(require_team());
-    import_errors11 = __toESM(require_errors());
-    import_text9 = __toESM(require_text());
-    init_entries();
-    init_words();
-    init_memory();
-    SATURATION = 1.2;
-    LENGTH_WEIGHT = 0.75;
-  }
-});
-
 // ai-template/team/heartbeat.md?raw
 var heartbeat_default;
-var init_heartbeat2 = __esm({
+var init_heartbeat = __esm({
   "ai-template/team/heartbeat.md?raw"() {
     heartbeat_default = "# HEARTBEAT.md\n\nRun `foreman doctor`. If it finds a fault, pass its words on to the user. Otherwise say nothing.\n\nSchedules and probes are settings in ai/foreman.json. Foreman runs nothing that is written here.\n";
   }
@@ -1454,7 +212,7 @@ var init_member_rules = __esm({
 
 // ai-template/team/memory.md?raw
 var memory_default;
-var init_memory2 = __esm({
+var init_memory = __esm({
   "ai-template/team/memory.md?raw"() {
     memory_default = "# MEMORY.md\n\n<!-- Private: loaded only when the agent is alone with the user. -->\n\n## Hard Lessons\n\n## Notes\n";
   }
@@ -1505,118 +263,233 @@ var init_user = __esm({
   }
 });
 
-// shared:cli/board/files/create.ts
-var require_create = __commonJS({
-  "shared:cli/board/files/create.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/create.ts"];
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
   }
 });
 
-// shared:cli/board/set-up.ts
-var require_set_up = __commonJS({
-  "shared:cli/board/set-up.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/set-up.ts"];
+// shared:cli/system/markdown/file.ts
+var require_file = __commonJS({
+  "shared:cli/system/markdown/file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
+  }
+});
+
+// shared:cli/system/markdown/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/team/files/visibility.ts
+var require_visibility = __commonJS({
+  "shared:cli/team/files/visibility.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/team/files/visibility.ts"];
+  }
+});
+
+// shared:cli/project/layouts/memory-files.ts
+var require_memory_files = __commonJS({
+  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
+  }
+});
+
+// shared:cli/project/layouts/workstreams.ts
+var require_workstreams = __commonJS({
+  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
+  }
+});
+
+// cli/team/memory.ts
+function openMemory({ cwd }) {
+  const root = (0, import_memory_files.findMemoryRoot)(cwd) ?? (0, import_workstreams.findStreamsRoot)(cwd);
+  if (!root) {
+    const remedy = 'Run `foreman init --layout team`, or `foreman init "<goal>"` for a feature list.';
+    throw new import_errors.Failure("invalid", `There is no team or project in ${cwd} or above it.`, remedy);
+  }
+  const team = (0, import_members.teamAt)(root);
+  if (isSetUp(team)) return team;
+  const lead = { name: import_members.LEAD, folder: root, role: void 0, writes: [], reads: [], schedule: void 0 };
+  return { ...team, members: [lead] };
+}
+function isSetUp({ root, config }) {
+  const isMarked = (0, import_team.hasAgents)(root) || (0, import_ocws.findOcwsRoot)(root) === root || Object.keys(config.team).length > 0;
+  return isMarked || (0, import_team.agentFolders)(root).length > 0;
+}
+function memoryOwner(team, { cwd, agent }) {
+  if (!isSetUp(team)) return (0, import_members.requireMember)(team, import_members.LEAD);
+  if (agent) return (0, import_members.requireMember)(team, agent);
+  const member = (0, import_members.callingMember)(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
+  if (member) return member;
+  throw new import_errors.Failure(
+    "invalid",
+    "It is not clear whose memory to use.",
+    "Add --as NAME. `foreman team list` shows the members."
+  );
+}
+var import_memory_files, import_ocws, import_team, import_workstreams, import_members, import_errors;
+var init_memory2 = __esm({
+  "cli/team/memory.ts"() {
+    "use strict";
+    import_memory_files = __toESM(require_memory_files());
+    import_ocws = __toESM(require_ocws());
+    import_team = __toESM(require_team());
+    import_workstreams = __toESM(require_workstreams());
+    import_members = __toESM(require_members());
+    import_errors = __toESM(require_errors());
+  }
+});
+
+// cli/team/private-memory.ts
+function ignorePrivateMemory(root) {
+  const file = node_path_default.join(root, ".gitignore");
+  if (hasRules(root)) return [];
+  const addRules = ({ text, eol }) => new import_markdown.Markdown(text.includes(TITLE) ? text : [TITLE, ...rulesFor(root), ...text ? ["", text] : [""]].join(eol));
+  (0, import_file.editMarkdown)(file, addRules, ".gitignore");
+  return [".gitignore"];
+}
+function rulesFor(root) {
+  const source = listed(root, "--cached").filter((file) => !/\.(md|gitkeep)$/i.test(file));
+  const within = (folder) => {
+    const isInside = (0, import_picomatch.default)(`${folder}**/*`, { dot: true });
+    return source.some((file) => isInside(file)) ? "**/*.md" : "";
+  };
+  return HOMES.flatMap((home) => {
+    const notes = within(`${home}memory/*/`);
+    const open = home === "" ? ["archive", "shared"] : ["archive"];
+    return [
+      `/${home}MEMORY.md`,
+      `/${home}private/${within(`${home}private/`)}`,
+      `/${home}memory/[!0-9]*.md`,
+      `/${home}memory/*/${notes}`,
+      ...open.map((name) => `!/${home}memory/${name}/${notes}`)
+    ];
+  });
+}
+function hasRules(root) {
+  return (0, import_files.readText)(node_path_default.join(root, ".gitignore"), ".gitignore")?.text.includes(TITLE) ?? false;
+}
+function keepOutOfGit(root, file) {
+  const repository = (0, import_git.findRepository)(root);
+  if (!repository) {
+    ignorePrivateMemory(root);
+    return;
+  }
+  const rule = `/${(0, import_paths.pathFrom)(repository.top, file).replace(/[\\*?[]/g, "\\$&")}`;
+  const addRule = (rules) => rules.text.split(/\r?\n/).includes(rule) ? rules : rules.append([rule]);
+  if (!hasRules(root)) (0, import_file.editMarkdown)(node_path_default.join(repository.commonDir, "info/exclude"), addRule);
+}
+function privateMemoryInGit(team) {
+  const { root } = team;
+  const isTeam = isSetUp(team);
+  const isPrivate = (file) => file.endsWith(isTeam ? ".md" : "MEMORY.md") && !ARCHIVE.test(file) && (0, import_visibility.isPrivateMemory)(team, file);
+  const tracked = listed(root, "--cached").filter(isPrivate);
+  const exposed = listed(root, "--others", "--exclude-standard").filter(isPrivate);
+  const findings = [];
+  if (exposed[0]) {
+    const isChosen = hasRules(root);
+    const fix = () => {
+      if (isTeam) ignorePrivateMemory(root);
+      else for (const file of exposed) keepOutOfGit(root, node_path_default.join(root, file));
+      return "Told git to ignore it.";
+    };
+    findings.push({
+      kind: "exposed-memory",
+      severity: "warning",
+      path: exposed[0],
+      message: `Git does not ignore this private memory: ${(0, import_text.someOf)(exposed)}.`,
+      remedy: isChosen ? "Add it to .gitignore, or commit it if you want it in git." : "Run: foreman doctor --fix",
+      fix: isChosen ? void 0 : fix
+    });
+  }
+  if (tracked[0])
+    findings.push({
+      kind: "tracked-memory",
+      severity: "info",
+      path: tracked[0],
+      message: `Git tracks this private memory, so whoever has the repository can read it: ${(0, import_text.someOf)(tracked)}.`,
+      remedy: `If you do not want that, run \`git rm --cached ${(0, import_text.shellWord)(tracked[0])}\`, and the same for any other. Old commits keep their copy.`
+    });
+  return findings;
+}
+function listed(root, ...flags) {
+  return ((0, import_git.findRepository)(root) && (0, import_errors2.ifReadable)(() => (0, import_git.gitList)(root, ["ls-files", "-z", ...flags]))) ?? [];
+}
+var import_picomatch, import_ocws2, import_errors2, import_files, import_git, import_file, import_markdown, import_paths, import_text, import_visibility, TITLE, HOMES, ARCHIVE;
+var init_private_memory = __esm({
+  "cli/team/private-memory.ts"() {
+    "use strict";
+    init_node_path();
+    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
+    import_ocws2 = __toESM(require_ocws());
+    import_errors2 = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_git = __toESM(require_git());
+    import_file = __toESM(require_file());
+    import_markdown = __toESM(require_markdown());
+    import_paths = __toESM(require_paths());
+    import_text = __toESM(require_text());
+    import_visibility = __toESM(require_visibility());
+    init_memory2();
+    TITLE = "# Private memory, kept out of git by foreman";
+    HOMES = ["", "agents/*/", "workspace-*/", `${import_ocws2.ROBOTS}/*/`];
+    ARCHIVE = /(^|\/)memory\/archive\//;
   }
 });
 
 // cli/team/set-up.ts
 var set_up_exports = {};
 __export(set_up_exports, {
-  addMember: () => addMember,
-  initTeam: () => initTeam
+  initTeam: () => initTeam,
+  writeOwnFiles: () => writeOwnFiles
 });
 function initTeam({ cwd }) {
-  const root = (0, import_team5.findTeamRoot)(cwd) ?? cwd;
-  const isLeaderless = !import_node_fs.default.existsSync(import_node_path.default.join(root, "SOUL.md")) && ((0, import_team5.hasAgents)(root) || (0, import_ocws3.findOcwsRoot)(root) === root);
+  const root = (0, import_team2.findTeamRoot)(cwd) ?? cwd;
+  const isLeaderless = !node_fs_default.existsSync(node_path_default.join(root, "SOUL.md")) && (0, import_team2.hasAgents)(root);
   const files = { ...TEAM_FILES, ...isLeaderless ? {} : LEAD_FILES };
-  return { root, layout: "team", written: (0, import_workspace3.writeMissing)(root, root, files, { name: import_members7.LEAD, role: LEAD_ROLE }) };
+  const written = (0, import_workspace.writeMissing)(root, root, files, { name: import_members2.LEAD, role: LEAD_ROLE });
+  return { root, layout: "team", written: [...written, ...ignorePrivateMemory(root)] };
 }
-function addMember(session, given, wanted) {
-  const team = (0, import_members7.requireTeam)(session.cwd);
-  const settings = validSettings(team.root, wanted);
-  const known = (0, import_members7.findMember)(team, given);
-  const isRobot = (0, import_ocws3.findOcwsRoot)(session.cwd) === team.root && (known && import_node_fs.default.existsSync(known.folder) ? import_node_path.default.dirname(known.folder) === import_node_path.default.join(team.root, import_ocws3.ROBOTS) :
-  given.startsWith("robot-") || !(0, import_team5.hasAgents)(team.root));
-  const added = isRobot ? { ...(0, import_set_up.addRobot)(session, given, settings.role), written: [] } : addAgent(team, given, settings.role);
-  saveSettings(team.root, added.name, isRobot ? { ...settings, role: void 0 } : settings);
-  const { role, writes, reads, schedule: schedule2 } = (0, import_members7.requireMember)((0, import_members7.teamAt)(team.root), added.name);
-  return { ...added, role, writes, reads, schedule: schedule2 };
+function writeOwnFiles(root, { name, folder, role }) {
+  return (0, import_workspace.writeMissing)(root, folder, MEMBER_FILES, { name, role: role || "TBD" });
 }
-function validSettings(root, { role, writes, reads, schedule: schedule2 }) {
-  const fromRoot = (given) => {
-    const file = import_node_path.default.resolve(root, given.replaceAll("\\", "/"));
-    if (file === root || given.startsWith("~") || new RegExp("\\p{Cc}", "u").test(given))
-      throw new import_errors12.Failure(
-        "invalid",
-        `"${given}" is not a path inside the workspace.`,
-        "Give a path such as intel/today.md."
-      );
-    (0, import_workspace3.requireWithin)(root, file);
-    return (0, import_paths9.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
-  };
-  const paths = (all) => all && [...new Set(all.filter(Boolean).map(fromRoot))];
-  if (schedule2) requireSchedule(schedule2, userZone(root));
-  return { role: role && (0, import_values2.inline)(role), writes: paths(writes), reads: paths(reads), schedule: schedule2?.trim() };
-}
-function addAgent(team, given, role) {
-  const { root } = team;
-  const known = (0, import_members7.findMember)(team, given);
-  if (!known) (0, import_create.requireSlug)(given);
-  const { name, folder } = known ?? { name: given, folder: import_node_path.default.join(root, "agents", given) };
-  const files = import_node_fs.default.existsSync(import_node_path.default.join(folder, "SOUL.md")) ? {} : MEMBER_FILES;
-  const written = (0, import_workspace3.writeMissing)(root, folder, files, { name, role: role || known?.role || "TBD" });
-  return { name, path: (0, import_paths9.pathFrom)(root, folder) || ".", written };
-}
-function saveSettings(root, member, settings) {
-  const project = (0, import_project4.projectAt)(root);
-  const { file, name } = project.config;
-  (0, import_project4.withProjectLock)(project, () => {
-    const source = (0, import_files6.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
-    const present = (0, import_members7.teamAt)(root).config.team[member] ?? {};
-    let { text } = source;
-    for (const [key, value] of Object.entries(settings)) {
-      if (value === void 0 || value.length === 0 && !(key in present)) continue;
-      text = (0, import_json2.editJson)(text, ["team", member, key], value.length > 0 ? value : void 0);
-    }
-    if (text !== source.text) (0, import_files6.writeFile)(file, { ...source, text });
-  });
-}
-var import_create, import_set_up, import_ocws3, import_team5, import_members7, import_project4, import_workspace3, import_errors12, import_files6, import_json2, import_values2, import_paths9, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES,
-LEAD_ROLE;
+var import_team2, import_members2, import_workspace, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES, LEAD_ROLE;
 var init_set_up = __esm({
   "cli/team/set-up.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     init_feedback_log();
-    init_heartbeat2();
+    init_heartbeat();
     init_identity();
     init_member_rules();
-    init_memory2();
+    init_memory();
     init_role_guide();
     init_root_rules();
     init_soul();
     init_thesis();
     init_user();
-    import_create = __toESM(require_create());
-    import_set_up = __toESM(require_set_up());
-    import_ocws3 = __toESM(require_ocws());
-    import_team5 = __toESM(require_team());
-    import_members7 = __toESM(require_members());
-    import_project4 = __toESM(require_project());
-    import_workspace3 = __toESM(require_workspace());
-    import_errors12 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_json2 = __toESM(require_json());
-    import_values2 = __toESM(require_values());
-    import_paths9 = __toESM(require_paths());
-    init_days();
-    init_timetable();
+    import_team2 = __toESM(require_team());
+    import_members2 = __toESM(require_members());
+    import_workspace = __toESM(require_workspace());
+    init_private_memory();
     TEAM_FILES = {
       "AGENTS.md": root_rules_default,
       "USER.md": user_default,
-      [`${import_team5.SHARED}/THESIS.md`]: thesis_default,
-      [import_team5.FEEDBACK_LOG]: feedback_log_default
+      [`${import_team2.SHARED}/THESIS.md`]: thesis_default,
+      [import_team2.FEEDBACK_LOG]: feedback_log_default
     };
     OWN_FILES = { "SOUL.md": soul_default, "IDENTITY.md": identity_default, "MEMORY.md": memory_default };
     LEAD_FILES = { ...OWN_FILES, "HEARTBEAT.md": heartbeat_default };
@@ -1625,10 +498,1009 @@ var init_set_up = __esm({
   }
 });
 
+// cli/team/add.ts
+var add_exports = {};
+__export(add_exports, {
+  addMember: () => addMember
+});
+function addMember(session, given, wanted) {
+  const team = (0, import_members3.requireTeam)(session.cwd);
+  const { root } = team;
+  const board = (0, import_ocws3.findOcwsRoot)(root);
+  const settings = validSettings(root, wanted);
+  const boardRole = settings.role && (board ?? root) === root ? (0, import_robots.roleNamed)(settings.role) : void 0;
+  if (boardRole) settings.role = void 0;
+  const known = (0, import_members3.findEvenIfRemoved)(team, given);
+  const restored = known !== void 0 && team.removed.includes(known);
+  const place = known && node_fs_default.existsSync(known.folder) ? presentPlace(known, boardRole) : newPlace(root, known?.name ?? given.normalize("NFC"), known, boardRole);
+  const { name, robot } = place;
+  if (robot && board && (boardRole || restored || name === robot))
+    (0, import_create.requireSponsor)(root, (0, import_robots.actorOf)(root, session.agent), "adding a robot");
+  const startsBoard = robot !== void 0 && !board;
+  const boardFiles = startsBoard ? (0, import_set_up.initBoard)(session.with({ cwd: root })).written : [];
+  if (robot) (0, import_set_up.addRobot)(root, robot, boardRole);
+  if (restored) for (const home of (0, import_members3.foldersOf)(root, known)) node_fs_default.rmSync(node_path_default.join(home, import_team3.REMOVED), { force: true });
+  if (robot && settings.role !== void 0 && !(0, import_robots.roleInProfile)(root, robot))
+    (0, import_set_up.writeProfile)(root, robot, (0, import_robots.rolesOf)(root, robot));
+  const ownFiles = needsOwnFiles(root, place, settings.role, settings.schedule ?? known?.schedule) ? writeOwnFiles(root, { ...place, role: settings.role || known?.role }) : [];
+  saveSettings(root, (0, import_members3.requireMember)((0, import_members3.teamAt)(root), name), settings);
+  return {
+    ...describe(root, place, boardRole),
+    ...!robot && board === root && { offBoard: true },
+    ...startsBoard && { startedBoard: true },
+    ...restored && { restored },
+    written: [...ownFiles, ...boardFiles]
+  };
+}
+function presentPlace(member, boardRole) {
+  if (member.robot || !boardRole) return member;
+  (0, import_create.requireSlug)((0, import_ocws3.shortName)(member.name), "robot-");
+  return { ...member, robot: `robot-${(0, import_ocws3.shortName)(member.name)}` };
+}
+function newPlace(root, name, known, boardRole) {
+  const robot = `robot-${(0, import_ocws3.shortName)(name)}`;
+  const asRobot = { name: robot, folder: (0, import_robots.robotFolder)(root, robot), robot };
+  const hasBoard = (0, import_ocws3.findOcwsRoot)(root) === root;
+  if (name.startsWith("robot-") && (hasBoard || boardRole)) {
+    (0, import_create.requireSlug)(name.slice("robot-".length), "robot-");
+    if (boardRole || (0, import_robots.declaredRoles)(root, robot)?.length) return asRobot;
+    const remedy = `Give --role one of: ${import_rules.ROLES.join(", ")}. For a member with no such role, leave out "robot-".`;
+    throw new import_errors3.Failure("invalid", `${robot} needs a role on the board.`, remedy);
+  }
+  if (!known || boardRole) (0, import_create.requireSlug)(name);
+  if (boardRole && hasBoard && !(0, import_team3.hasAgents)(root)) return asRobot;
+  return { name, folder: known?.folder ?? node_path_default.join(root, "agents", name), robot: boardRole && robot };
+}
+function needsOwnFiles(root, { name, folder, robot }, description, schedule2) {
+  if (robot && schedule2 && folder !== root) return true;
+  if (name === robot && !description && !(0, import_team3.hasAgents)(root)) return false;
+  return !node_fs_default.existsSync(node_path_default.join(folder, "SOUL.md"));
+}
+function describe(root, { name, robot }, boardRole) {
+  const { role, writes, reads, schedule: schedule2, ...member } = (0, import_members3.requireMember)((0, import_members3.teamAt)(root), name);
+  return {
+    name: member.name,
+    path: (0, import_paths2.pathFrom)(root, member.folder) || ".",
+    ...robot && { roles: (0, import_robots.rolesOf)(root, robot), robotPath: (0, import_paths2.pathFrom)(root, (0, import_robots.robotFolder)(root, robot)) },
+    ...robot && (0, import_place.projectsIn)(root).length === 0 && { needsProject: true },
+    role: role ?? (name === robot ? void 0 : boardRole),
+    writes,
+    reads,
+    schedule: schedule2
+  };
+}
+function validSettings(root, { role, writes, reads, schedule: schedule2 }) {
+  const fromRoot = (given) => {
+    const file = node_path_default.resolve(root, given.replaceAll("\\", "/"));
+    if (file === root || given.startsWith("~") || new RegExp("\\p{Cc}", "u").test(given))
+      throw new import_errors3.Failure(
+        "invalid",
+        `"${given}" is not a path inside the workspace.`,
+        "Give a path such as intel/today.md."
+      );
+    (0, import_workspace2.requireWithin)(root, file);
+    return (0, import_paths2.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
+  };
+  const paths = (all) => all && [...new Set(all.filter(Boolean).map(fromRoot))];
+  if (schedule2) (0, import_timetable.requireSchedule)(schedule2, (0, import_zone.userZone)(root));
+  return { role: role && (0, import_values.inline)(role), writes: paths(writes), reads: paths(reads), schedule: schedule2?.trim() };
+}
+function saveSettings(root, member, settings) {
+  const project = (0, import_project.projectAt)(root);
+  const { file, name } = project.config;
+  (0, import_project.withProjectLock)(project, () => {
+    const source = (0, import_files2.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
+    const { team } = (0, import_members3.teamAt)(root).config;
+    let { text } = source;
+    for (const [key, value] of Object.entries(settings)) {
+      if (value === void 0) continue;
+      for (const each of /* @__PURE__ */ new Set([member.name, member.robot ?? member.name])) {
+        const isSet = each === member.name && value.length > 0;
+        if (isSet || key in (team[each] ?? {})) text = (0, import_json.editJson)(text, ["team", each, key], isSet ? value : void 0);
+      }
+    }
+    if (text !== source.text) (0, import_files2.writeFile)(file, { ...source, text });
+  });
+}
+var import_create, import_place, import_robots, import_rules, import_set_up, import_ocws3, import_team3, import_members3, import_project, import_workspace2, import_zone, import_errors3, import_files2, import_json, import_values, import_paths2,
+import_timetable;
+var init_add = __esm({
+  "cli/team/add.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_create = __toESM(require_create());
+    import_place = __toESM(require_place());
+    import_robots = __toESM(require_robots());
+    import_rules = __toESM(require_rules());
+    import_set_up = __toESM(require_set_up());
+    import_ocws3 = __toESM(require_ocws());
+    import_team3 = __toESM(require_team());
+    import_members3 = __toESM(require_members());
+    import_project = __toESM(require_project());
+    import_workspace2 = __toESM(require_workspace());
+    import_zone = __toESM(require_zone());
+    import_errors3 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_json = __toESM(require_json());
+    import_values = __toESM(require_values());
+    import_paths2 = __toESM(require_paths());
+    import_timetable = __toESM(require_timetable());
+    init_set_up();
+  }
+});
+
+// shared:cli/features/doctor/settings.ts
+var require_settings = __commonJS({
+  "shared:cli/features/doctor/settings.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/doctor/settings.ts"];
+  }
+});
+
+// shared:cli/project/findings.ts
+var require_findings = __commonJS({
+  "shared:cli/project/findings.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
+  }
+});
+
+// shared:cli/system/process.ts
+var require_process = __commonJS({
+  "shared:cli/system/process.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
+  }
+});
+
+// shared:cli/system/markdown/parse.ts
+var require_parse = __commonJS({
+  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
+  }
+});
+
+// shared:cli/team/files/corrections.ts
+var require_corrections = __commonJS({
+  "shared:cli/team/files/corrections.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/team/files/corrections.ts"];
+  }
+});
+
+// cli/team/files/entries.ts
+function entriesIn(file) {
+  const { lines, sections } = file.outline;
+  const headings = new Set(sections.map(({ heading }) => heading));
+  const entries = [];
+  const ending = file.eol.slice(-1);
+  let [number, counted] = [1, 0];
+  let item;
+  for (const line of lines) {
+    number += file.text.slice(counted, line.start).split(ending).length - 1;
+    counted = line.start;
+    const text = (0, import_values2.itemText)((0, import_text2.oneLine)(line.text));
+    if (headings.has(line) || !/[^\s|=_*-]/.test(line.text)) item = void 0;
+    else if (item && /^\s/.test(line.text) && !import_parse.BULLET.test(line.text)) item.text += ` ${text}`;
+    else {
+      entries.push({ text, line: number });
+      item = import_parse.BULLET.test(line.text) ? entries.at(-1) : void 0;
+    }
+  }
+  return entries;
+}
+function normalizedText(entry) {
+  let text = (0, import_values2.inline)(entry).replace(SIGNATURE, "");
+  while (DATED.test(text)) text = text.replace(DATED, "");
+  return text.normalize("NFKC").toLowerCase().replace(/[.!。\s]{1,9}$/, "");
+}
+function findRepeat(file, text) {
+  const wanted = normalizedText(text);
+  return entriesIn(file).find((entry) => normalizedText(entry.text) === wanted);
+}
+function withNote(file, title, text) {
+  const titled = file.text === "" ? file.append([`# ${(0, import_values2.inline)(title)}`]) : file;
+  return appendItem(titled, (0, import_values2.inert)(text));
+}
+function withMemory(file, heading, text) {
+  const { title, matches } = HEADINGS[heading];
+  const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
+  const section = titled.section(matches);
+  if (!section) return appendItem(titled.append([...gapAfter(titled), `## ${title}`]), (0, import_values2.inert)(text));
+  const next = titled.outline.sections.find(({ start }) => start > section.start);
+  const own = titled.body(section).filter(({ start }) => start < (next?.start ?? section.end));
+  const last = own.at(-1);
+  const item = bulletOf(own) + (0, import_values2.inert)(text);
+  return last && /^\S/.test(last.text) && !import_parse.BULLET.test(last.text) ? titled.insertAfter(last, ["", item]) : titled.addLines(section, [item]);
+}
+function withCorrection(file, text, day, by) {
+  const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
+  const { sections } = file.outline;
+  const title = (0, import_corrections.titleOf)(file);
+  const above = sections.filter(
+    (each) => each !== title && each.end === file.text.length && !GENERAL_HEADING.test(each.key)
+  );
+  const [outermost] = above;
+  if (!outermost) return appendItem(file, `${day}: ${(0, import_values2.inline)(signed)}`);
+  if (above.every((each) => each.title === day)) return appendItem(file, (0, import_values2.inert)(signed));
+  return appendItem(file.append([...gapAfter(file), `${"#".repeat(outermost.level)} ${day}`]), (0, import_values2.inert)(signed));
+}
+function markdownIn(folder) {
+  return (0, import_files3.listFolder)(folder).flatMap((name) => /^[^.].*\.md$/i.test(name) ? node_path_default.join(folder, name) : []);
+}
+function markdownBelow(folder) {
+  return [...markdownIn(folder), ...(0, import_files3.subfolders)(folder).flatMap((name) => markdownBelow(node_path_default.join(folder, name)))];
+}
+function dayOfLog(file) {
+  return /^\d{4}-\d\d-\d\d/.exec(node_path_default.basename(file))?.[0];
+}
+function readNotes(team, viewer, files, warn) {
+  const whyHidden = (0, import_visibility2.hiddenFrom)(team, viewer);
+  return files.flatMap((each) => {
+    if (whyHidden(each)) return [];
+    const file = (0, import_paths3.pathFrom)(team.root, each);
+    try {
+      const content = (0, import_file2.readMarkdown)(each, file);
+      return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
+    } catch (error) {
+      const { message } = (0, import_errors4.asFailure)(error);
+      warn(`Warning: ${error instanceof import_errors4.Failure ? message : `${file} cannot be read.`} It is left out.`);
+      return [];
+    }
+  });
+}
+function appendItem(file, item) {
+  const lines = file.linesIn({ start: file.outline.sections.at(-1)?.start ?? 0, end: file.text.length });
+  const isInList = import_parse.BULLET.test(lines.findLast(({ text }) => /^\S/.test(text))?.text ?? "");
+  return file.append([...isInList ? [] : gapAfter(file), bulletOf(lines) + item]);
+}
+function bulletOf(lines) {
+  const mark = lines.map(({ text }) => /^([-*+]|\d{1,8}[.)]) (?![-* ]*$)/.exec(text)?.[0]).findLast(Boolean) ?? "- ";
+  return mark.replace(/\d+/, (number) => String(Number(number) + 1));
+}
+function gapAfter({ text, eol }) {
+  return text === "" || text.endsWith(eol + eol) ? [] : [""];
+}
+var import_errors4, import_files3, import_file2, import_parse, import_values2, import_paths3, import_text2, import_corrections, import_visibility2, DATED, SIGNATURE, GENERAL_HEADING, HEADINGS;
+var init_entries = __esm({
+  "cli/team/files/entries.ts"() {
+    "use strict";
+    init_node_path();
+    import_errors4 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
+    import_file2 = __toESM(require_file());
+    import_parse = __toESM(require_parse());
+    import_values2 = __toESM(require_values());
+    import_paths3 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
+    import_corrections = __toESM(require_corrections());
+    import_visibility2 = __toESM(require_visibility());
+    DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
+    SIGNATURE = /( \(via [^()]{1,80}\))+$/;
+    GENERAL_HEADING = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
+    HEADINGS = {
+      lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
+      // "lessons"
+      note: { title: "Notes", matches: new RegExp("^\\P{L}*(notes|\u7B14\u8BB0|\u5907\u5FD8)$", "u") }
+      // "notes", "memo"
+    };
+  }
+});
+
+// cli/team/files/checklist.ts
+function uncheckedLines(file, { members, config }) {
+  const ours = new Set(entriesIn(new import_markdown2.Markdown(heartbeat_default)).map(({ text }) => text));
+  const probes = Object.entries(config.probes).flatMap(([name, { command }]) => [name, command]);
+  const scheduled = members.flatMap(({ name, schedule: schedule2 }) => schedule2 ? name : []);
+  const isChecked = (text) => ["foreman doctor", ...probes].some((words) => mentions(text, words)) || scheduled.length > 0 && ABOUT_ALL_JOBS.test(text) || scheduled.some((name) => mentions(text, name)) && (ABOUT_RUNS.test(text) || ONLY_A_TIME.
+  test(text));
+  return [...entriesIn(file), ...codeLines(file)].filter(({ text }) => !ours.has(text) && !NOT_A_CHECK.test(text) && !isChecked(text)).sort((a, b) => a.line - b.line);
+}
+function codeLines({ text, outline }) {
+  const lines = (part) => part.split(/\r\n?|\n/);
+  return outline.fences.flatMap(({ start, end }) => {
+    const first = lines(text.slice(0, start)).length;
+    const all = lines(text.slice(start, end)).map((each, at) => ({ text: each.trim(), line: first + at }));
+    return all.filter((each) => !/^(```|~~~|$)/.test(each.text));
+  });
+}
+function mentions(text, words) {
+  const spaced = (each) => ` ${each.toLowerCase().replace(/[^a-z\d\P{ASCII}]+/gu, " ").trim()} `;
+  return new RegExp("\\P{ASCII}", "u").test(words) ? text.includes(words) : spaced(text.replace(new RegExp("\\P{ASCII}", "gu"), " ")).includes(spaced(words));
+}
+var import_markdown2, NOT_A_CHECK, ABOUT_RUNS, ABOUT_ALL_JOBS, ONLY_A_TIME;
+var init_checklist = __esm({
+  "cli/team/files/checklist.ts"() {
+    "use strict";
+    init_heartbeat();
+    import_markdown2 = __toESM(require_markdown());
+    init_entries();
+    NOT_A_CHECK = /HEARTBEAT_OK|NO_REPLY|[:：][*_]*$|^(#|keep this file empty|add tasks below)/i;
+    ABOUT_RUNS = /\b(cron|jobs?|ran|runs?|stale|lastRunAtMs)\b|定时任务|运行/i;
+    ABOUT_ALL_JOBS = /\bcron (jobs|list)\b|lastRunAtMs|定时任务/i;
+    ONLY_A_TIME = /^[^(（]*[(（]\d\d?[:\s]|^\S+$/;
+  }
+});
+
+// shared:cli/team/files/freshness.ts
+var require_freshness = __commonJS({
+  "shared:cli/team/files/freshness.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/team/files/freshness.ts"];
+  }
+});
+
+// shared:cli/team/files/guides.ts
+var require_guides = __commonJS({
+  "shared:cli/team/files/guides.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/team/files/guides.ts"];
+  }
+});
+
+// shared:cli/board/files/feature.ts
+var require_feature = __commonJS({
+  "shared:cli/board/files/feature.ts"(exports2, module2) {
+    module2.exports = require("./core-board.cjs")["cli/board/files/feature.ts"];
+  }
+});
+
+// shared:cli/project/projects.ts
+var require_projects = __commonJS({
+  "shared:cli/project/projects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/projects.ts"];
+  }
+});
+
+// shared:cli/tasks/claims.ts
+var require_claims = __commonJS({
+  "shared:cli/tasks/claims.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
+  }
+});
+
+// cli/team/remove.ts
+var remove_exports = {};
+__export(remove_exports, {
+  orphanedTasks: () => orphanedTasks,
+  removeMember: () => removeMember
+});
+function removeMember(session, given) {
+  const team = (0, import_members4.requireTeam)(session.cwd);
+  const { root } = team;
+  const member = (0, import_members4.findEvenIfRemoved)(team, given) ?? (0, import_members4.requireMember)(team, given);
+  const { name, folder, robot, schedule: schedule2 = null } = member;
+  if (folder === root) {
+    const remedy = `To stop its scheduled runs: foreman team add ${name} --schedule ""`;
+    throw new import_errors5.Failure("invalid", `${name} is the lead, whose files are the team's own, so it stays.`, remedy);
+  }
+  if (robot) (0, import_create2.requireSponsor)(root, (0, import_robots2.actorOf)(root, session.agent), "removing a robot");
+  const tasks = openTasks(root, member);
+  const claims = claimsOf(session, root, member);
+  const folders = (0, import_members4.foldersOf)(root, member);
+  for (const each of folders) (0, import_workspace3.writeMissing)(root, each, { [import_team4.REMOVED]: NOTE }, { name });
+  const readers = team.members.filter((other) => other !== member).filter(({ reads }) => reads.some((file) => (0, import_freshness.writersOf)({ ...team, members: [member] }, file).length > 0)).map((reader) => reader.name);
+  return { name, kept: folders.map((each) => (0, import_paths4.pathFrom)(root, each)), tasks, claims, schedule: schedule2, readers };
+}
+function orphanedTasks({ root, removed }) {
+  return removed.flatMap(
+    (member) => openTasks(root, member).filter(({ held }) => held).map(({ id, state }) => ({
+      kind: "removed-assignee",
+      severity: "warning",
+      path: null,
+      member: member.name,
+      message: `${id} is ${state}, but ${member.name} was removed from the team.`,
+      remedy: `Take it back, and then assign it again: foreman release ${(0, import_text3.shellWord)(id)} -r "<why>"`
+    }))
+  );
+}
+function openTasks(root, { robot }) {
+  return (robot ? (0, import_feature.readBoard)(root).tasks : []).filter(({ assignee, state }) => assignee === robot && state !== "archived" && state !== "new").map(({ id, state }) => ({ id, state, held: (0, import_rules2.isInHand)({ state }) }));
+}
+function claimsOf({ cwd }, root, { name }) {
+  return (0, import_projects.backlogsBelow)(root).filter((list) => list.list.file === (0, import_project2.projectAt)(list.root).list.file).flatMap(
+    (list) => ((0, import_errors5.unlessFailure)(() => new import_claims.Claims(list).all()) ?? []).filter(({ agent }) => agent !== null && (0, import_ocws4.shortName)(agent) === (0, import_ocws4.shortName)(name)).map(({ feature }) => ({ feature,
+    folder: (0, import_paths4.pathFrom)(cwd, list.root) || "." }))
+  );
+}
+var import_create2, import_feature, import_robots2, import_rules2, import_ocws4, import_team4, import_members4, import_project2, import_projects, import_workspace3, import_errors5, import_paths4, import_text3, import_claims, import_freshness,
+NOTE;
+var init_remove = __esm({
+  "cli/team/remove.ts"() {
+    "use strict";
+    import_create2 = __toESM(require_create());
+    import_feature = __toESM(require_feature());
+    import_robots2 = __toESM(require_robots());
+    import_rules2 = __toESM(require_rules());
+    import_ocws4 = __toESM(require_ocws());
+    import_team4 = __toESM(require_team());
+    import_members4 = __toESM(require_members());
+    import_project2 = __toESM(require_project());
+    import_projects = __toESM(require_projects());
+    import_workspace3 = __toESM(require_workspace());
+    import_errors5 = __toESM(require_errors());
+    import_paths4 = __toESM(require_paths());
+    import_text3 = __toESM(require_text());
+    import_claims = __toESM(require_claims());
+    import_freshness = __toESM(require_freshness());
+    NOTE = `# {{name}} was removed from the team
+
+Do no work as {{name}}. The files here are kept, and \`foreman team add {{name}}\` undoes the removal.
+`;
+  }
+});
+
+// shared:cli/team/schedule/heartbeat.ts
+var require_heartbeat = __commonJS({
+  "shared:cli/team/schedule/heartbeat.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/team/schedule/heartbeat.ts"];
+  }
+});
+
 // shared:cli/system/lock.ts
 var require_lock = __commonJS({
   "shared:cli/system/lock.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/lock.ts"];
+  }
+});
+
+// cli/team/stray-logs.ts
+function strayLogs(root) {
+  const remedy = `Merge it into ${import_team5.FEEDBACK_LOG}: foreman doctor --fix`;
+  return (0, import_ocws5.robotsIn)(root).map((robot) => `${import_ocws5.ROBOTS}/${robot}/${import_team5.FEEDBACK_LOG}`).filter((name) => node_fs_default.existsSync(node_path_default.join(root, name))).filter((name) => (0, import_paths5.realPath)(
+  node_path_default.join(root, name)) === node_path_default.join((0, import_paths5.realPath)(root), name)).filter((name) => node_path_default.join((0, import_paths5.realPath)(root), name) !== (0, import_paths5.realPath)(node_path_default.join(
+  root, import_team5.FEEDBACK_LOG))).map((name) => ({
+    ...(0, import_findings.about)(name)("stray-log", "warning", "holds corrections that nobody loads", remedy),
+    fix: () => merge(root, name)
+  }));
+}
+function merge(root, name) {
+  const [stray, log] = [node_path_default.join(root, name), node_path_default.join(root, import_team5.FEEDBACK_LOG)];
+  (0, import_workspace4.requireWithin)(root, log);
+  (0, import_workspace4.writeMissing)(root, root, { [import_team5.FEEDBACK_LOG]: feedback_log_default });
+  return (0, import_lock.withFileLock)(stray, () => {
+    const file = (0, import_file3.readMarkdown)(stray, name);
+    const corrections = file ? (0, import_corrections2.correctionsIn)(file) : [];
+    const written = (0, import_zone2.userDay)(root, node_fs_default.statSync(stray).mtime.toISOString());
+    const addAll = (before) => corrections.reduce((merged, { topics, text, day }) => {
+      const entry = [...topics, text].join(": ");
+      return findRepeat(merged, entry) ? merged : withCorrection(merged, entry, day ?? written, void 0);
+    }, before);
+    (0, import_file3.editMarkdown)(log, addAll, import_team5.FEEDBACK_LOG);
+    let kept = `${stray}.merged`;
+    for (let number = 2; node_fs_default.existsSync(kept); number++) kept = `${stray}.merged-${number}`;
+    (0, import_files4.rename)(stray, kept);
+    return `Merged ${(0, import_text4.count)(corrections.length, "correction")} into ${import_team5.FEEDBACK_LOG}, and kept the file as ${(0, import_paths5.pathFrom)(root, kept)}.`;
+  });
+}
+var import_findings, import_ocws5, import_team5, import_workspace4, import_zone2, import_files4, import_lock, import_file3, import_paths5, import_text4, import_corrections2;
+var init_stray_logs = __esm({
+  "cli/team/stray-logs.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_feedback_log();
+    import_findings = __toESM(require_findings());
+    import_ocws5 = __toESM(require_ocws());
+    import_team5 = __toESM(require_team());
+    import_workspace4 = __toESM(require_workspace());
+    import_zone2 = __toESM(require_zone());
+    import_files4 = __toESM(require_files());
+    import_lock = __toESM(require_lock());
+    import_file3 = __toESM(require_file());
+    import_paths5 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
+    import_corrections2 = __toESM(require_corrections());
+    init_entries();
+  }
+});
+
+// cli/team/doctor.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  doctorChecks: () => doctorChecks
+});
+function doctorChecks(root) {
+  const project = (0, import_project3.projectAt)(root);
+  const path = project.config.name;
+  let team;
+  try {
+    team = (0, import_members5.teamAt)(root);
+  } catch (error) {
+    return [{ path, run: () => [(0, import_findings2.unreadable)(error, path)] }];
+  }
+  const timetable = (0, import_timetable2.timetableOf)(team);
+  return [
+    { path, run: () => (0, import_heartbeat3.heartbeat)(team, timetable) },
+    { path, run: () => probeFindings(team, path) },
+    { path, run: () => [...twoOwners(team, path), ...readerFirst(team, timetable, path)] },
+    { path, run: () => (0, import_settings.checkSettings)({ project }) },
+    { path: null, run: () => strayLogs(root) },
+    { path: null, run: () => orphanedTasks(team) },
+    { path: "USER.md", run: () => unclearZone(root) },
+    { path: null, run: () => privateMemoryInGit(team) },
+    ...team.members.flatMap((member) => [
+      { path: null, run: () => uncheckedHeartbeat(team, member) },
+      { path: null, run: () => oversizeFiles(team, member) },
+      { path: null, run: () => pathsLeadingOut(team, member) }
+    ])
+  ];
+}
+async function probeFindings({ root, config }, path) {
+  const results = Object.entries(config.probes).map(async ([name, { command, timeout }]) => {
+    const { ended, exitCode, output } = await (0, import_process.runJob)({ command, cwd: root, timeoutSeconds: timeout });
+    if (exitCode === 0) return [];
+    const how = ended === "timeout" ? `gave no answer in ${timeout} s` : `failed (exit ${exitCode ?? "unknown"})`;
+    const lastOutput = (0, import_text5.oneLine)((0, import_text5.lastLines)(output, 3));
+    const message = `The probe "${name}" ${how}${lastOutput ? `: ${lastOutput}` : "."}`;
+    return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
+  });
+  return (await Promise.all(results)).flat();
+}
+function unclearZone(root) {
+  const written = (0, import_zone3.writtenZone)(root);
+  if (!written || (0, import_zone3.userZone)(root)) return [];
+  const machine = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const rest = `gives the time zone as "${(0, import_text5.brief)(written.text, 80)}", which is not clear, so this machine's is used (${machine})`;
+  const remedy = "Write a name such as Europe/Berlin or Asia/Kolkata, or an offset such as UTC+8.";
+  return [(0, import_findings2.about)((0, import_paths6.pathFrom)(root, written.file))("unclear-zone", "warning", rest, remedy)];
+}
+function uncheckedHeartbeat(team, { folder }) {
+  const name = (0, import_paths6.pathFrom)(team.root, node_path_default.join(folder, "HEARTBEAT.md"));
+  const file = (0, import_paths6.staysWithin)(team.root, name) ? (0, import_file4.readMarkdown)(node_path_default.join(team.root, name), name) : void 0;
+  const lines = file ? uncheckedLines(file, team) : [];
+  if (lines.length === 0) return [];
+  const quoted = lines.map(({ line, text }, at) => at < LINES_QUOTED ? `${line} "${(0, import_text5.brief)(text, 60)}"` : `${line}`);
+  const rest = `has ${(0, import_text5.count)(lines.length, "line")} that nothing in foreman checks: ${(0, import_text5.someOf)(quoted, 50)}`;
+  const remedy = 'For a check that a command can make: foreman config probes.<name>.command "<command>", with a name that is in the line. For a job: foreman team add <name> --schedule "<cron>".';
+  return [(0, import_findings2.about)(name)("unchecked-heartbeat", "info", rest, remedy)];
+}
+function twoOwners({ members }, path) {
+  const written = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
+  return written.flatMap(
+    (one, at) => written.slice(at + 1).filter((other) => other.name !== one.name && (0, import_freshness2.overlap)(one.file, other.file)).map((other) => ({
+      kind: "two-owners",
+      member: one.name,
+      severity: "error",
+      path,
+      message: `${one.name} writes ${one.file}, and ${other.name} writes ${other.file}.`,
+      remedy: `A file has one writer. In ${path}, move it to the other's "reads".`
+    }))
+  );
+}
+function readerFirst(team, timetable, path) {
+  const remedy = `Give the reader a later time in ${path}, then: foreman team schedule`;
+  return (0, import_timetable2.earlyReaders)(team, timetable).map((message) => ({
+    kind: "reader-first",
+    severity: "warning",
+    path,
+    message,
+    remedy
+  }));
+}
+function oversizeFiles({ root }, { folder, name }) {
+  const own = filesIn(root, folder);
+  const findings = [];
+  const remedy = "Move what is not needed in every session to a role guide.";
+  for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
+    const found = (0, import_findings2.about)(file);
+    const lines = text.trimEnd().split(/\r\n?|\n/).length;
+    if (node_path_default.basename(file) === "SOUL.md" && lines > SOUL_LINES)
+      findings.push(found("long-soul", "warning", `has ${lines} lines; it should have at most ${SOUL_LINES}`, remedy));
+    if (text.length > limit)
+      findings.push(
+        found("cut-by-host", "warning", `has ${text.length} characters; OpenClaw cuts it to ${limit}`, remedy)
+      );
+  }
+  const total = own.reduce((sum, { text, limit }) => sum + Math.min(text.length, limit), 0);
+  if (total <= HOST_TOTAL) return findings;
+  const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
+  const home = (0, import_paths6.pathFrom)(root, folder) || ".";
+  return [...findings, { kind: "cut-by-host", severity: "warning", path: home, message, remedy }];
+}
+function pathsLeadingOut({ root }, { name, folder, writes, reads }) {
+  const rules = filesIn(root, folder).find(({ file }) => node_path_default.basename(file) === "AGENTS.md");
+  const guides = (0, import_guides.guidesListedIn)(new import_markdown3.Markdown(rules?.text ?? "")).flatMap((each) => (0, import_guides.findGuide)(each, folder, root) ?? []);
+  const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides];
+  return [.../* @__PURE__ */ new Set([...writes, ...reads, ...loaded.map((file) => (0, import_paths6.pathFrom)(root, node_path_default.resolve(folder, file)))])].filter((file) => !(0, import_paths6.staysWithin)(root, file)).map((file) => ({
+    kind: "outside-path",
+    severity: "warning",
+    path: file,
+    message: `${file}, of ${name}, leads out of the workspace and is not read.`,
+    remedy: "Move the file into the workspace, or stop listing it."
+  }));
+}
+function filesIn(root, folder) {
+  return Object.entries(HOST_LIMITS).flatMap(([name, limit]) => {
+    const file = (0, import_paths6.pathFrom)(root, node_path_default.join(folder, name));
+    const text = (0, import_paths6.staysWithin)(root, file) ? (0, import_files5.readText)(node_path_default.join(root, file), file)?.text : void 0;
+    return text === void 0 ? [] : { file, text, limit };
+  });
+}
+var import_settings, import_findings2, import_members5, import_project3, import_zone3, import_files5, import_file4, import_markdown3, import_paths6, import_process, import_text5, import_freshness2, import_guides, import_timetable2, import_heartbeat3,
+SOUL_LINES, LINES_QUOTED, HOST_LIMITS, HOST_TOTAL;
+var init_doctor = __esm({
+  "cli/team/doctor.ts"() {
+    "use strict";
+    init_node_path();
+    import_settings = __toESM(require_settings());
+    import_findings2 = __toESM(require_findings());
+    import_members5 = __toESM(require_members());
+    import_project3 = __toESM(require_project());
+    import_zone3 = __toESM(require_zone());
+    import_files5 = __toESM(require_files());
+    import_file4 = __toESM(require_file());
+    import_markdown3 = __toESM(require_markdown());
+    import_paths6 = __toESM(require_paths());
+    import_process = __toESM(require_process());
+    import_text5 = __toESM(require_text());
+    init_checklist();
+    import_freshness2 = __toESM(require_freshness());
+    import_guides = __toESM(require_guides());
+    import_timetable2 = __toESM(require_timetable());
+    init_private_memory();
+    init_remove();
+    import_heartbeat3 = __toESM(require_heartbeat());
+    init_stray_logs();
+    SOUL_LINES = 60;
+    LINES_QUOTED = 5;
+    HOST_LIMITS = {
+      "AGENTS.md": 2e4,
+      "SOUL.md": 2e4,
+      "IDENTITY.md": 2e4,
+      "MEMORY.md": 2e4,
+      "USER.md": 4e3
+    };
+    HOST_TOTAL = 6e4;
+  }
+});
+
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// cli/team/remember.ts
+var remember_exports = {};
+__export(remember_exports, {
+  refuseSecrets: () => refuseSecrets,
+  remember: () => remember
+});
+function remember(session, given, options) {
+  const text = (0, import_text6.oneLine)(given);
+  if (text.length > MAX_LENGTH) {
+    const remedy = "Put it in a file of its own, and remember that file's path.";
+    throw new import_errors6.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
+  }
+  if (normalizedText(text) === "")
+    throw new import_errors6.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
+  for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
+  const team = openMemory(session);
+  const { file, reach, add } = targetOf(team, session, text, options);
+  (0, import_workspace5.requireWithin)(team.root, file);
+  if (options.team || !isSetUp(team)) (0, import_workspace5.writeMissing)(team.root, team.root, { [import_team6.FEEDBACK_LOG]: feedback_log_default });
+  if (reach === "private") keepOutOfGit(team.root, file);
+  const name = (0, import_paths7.pathFrom)(team.root, file);
+  let stored = false;
+  const addOnce = (before) => {
+    stored = !findRepeat(before, text);
+    return stored ? add(before) : before;
+  };
+  (0, import_file5.editMarkdown)(file, addOnce, name);
+  return { file: name, reach, stored };
+}
+function refuseSecrets(text) {
+  const line = (0, import_text6.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
+  const what = (0, import_secrets.secretIn)(text) ?? (0, import_secrets.secretIn)(line) ?? ((0, import_secrets.maskSecrets)(line) !== line || revealsSecret(line) ? "a password or a key" : "");
+  if (!what) return;
+  const remedy = "Say where it is kept instead, such as the name of an environment variable.";
+  throw new import_errors6.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
+}
+function targetOf(team, session, text, options) {
+  const day = (0, import_zone4.userToday)(team.root);
+  if (options.team) {
+    const by = session.agent && ((0, import_members6.findMember)(team, session.agent)?.name ?? session.agent);
+    const add = (file) => withCorrection(file, text, day, by);
+    return { file: node_path_default.join(team.root, import_team6.FEEDBACK_LOG), reach: "team", add };
+  }
+  const { folder } = memoryOwner(team, session);
+  const { about: about3, keep, lesson } = options;
+  if (about3 === void 0 && !keep && !lesson)
+    return { file: node_path_default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
+  return {
+    file: node_path_default.join(folder, about3 === void 0 ? "" : subjectFolder(folder, about3), "MEMORY.md"),
+    reach: "private",
+    add: (file) => withMemory(file, lesson ? "lesson" : "note", text)
+  };
+}
+function subjectFolder(home, subject) {
+  const name = subjectName(subject);
+  return `memory/${(0, import_files6.subfolders)(node_path_default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
+}
+function subjectName(subject) {
+  const name = (0, import_text6.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
+  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) && !RESERVED.includes(name) && !/^\d{4}(-\d\d)*$/.test(name))
+    return name;
+  const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are reserved.`;
+  throw new import_errors6.Failure("invalid", `"${subject}" cannot be the name of a subject.`, remedy);
+}
+function revealsSecret(line) {
+  return [...line.matchAll(LABELLED_VALUE)].some(([, label = "", separator, given = "", nextWord]) => {
+    const value = given.replace(/["'`.,;)]+$/, "");
+    if (value.length < 4 || SECRET_LOCATION.test(value)) return false;
+    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
+    const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
+    if (isWord) return isPassword && !/^is$/i.test(separator ?? "") && !nextWord;
+    return isPassword || value.length >= 8;
+  });
+}
+var import_team6, import_members6, import_workspace5, import_zone4, import_errors6, import_files6, import_file5, import_paths7, import_secrets, import_text6, MAX_LENGTH, RESERVED, LABEL, LABELLED_VALUE, SECRET_LOCATION;
+var init_remember = __esm({
+  "cli/team/remember.ts"() {
+    "use strict";
+    init_node_path();
+    init_feedback_log();
+    import_team6 = __toESM(require_team());
+    import_members6 = __toESM(require_members());
+    import_workspace5 = __toESM(require_workspace());
+    import_zone4 = __toESM(require_zone());
+    import_errors6 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
+    import_file5 = __toESM(require_file());
+    import_paths7 = __toESM(require_paths());
+    import_secrets = __toESM(require_secrets());
+    import_text6 = __toESM(require_text());
+    init_entries();
+    init_memory2();
+    init_private_memory();
+    MAX_LENGTH = 2e3;
+    RESERVED = ["shared", "archive"];
+    LABEL = "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|\u5BC6\u7801|\u53E3\u4EE4|\u5BC6\u94A5|\u4EE4\u724C)";
+    LABELLED_VALUE = new RegExp(
+      `(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[\u662F\u4E3A]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`,
+      "gi"
+    );
+    SECRET_LOCATION = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
+  }
+});
+
+// shared:cli/system/bundle.ts
+var require_bundle = __commonJS({
+  "shared:cli/system/bundle.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/bundle.ts"];
+  }
+});
+
+// shared:cli/system/environment.ts
+var require_environment = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
+  }
+});
+
+// shared:cli/team/schedule/openclaw.ts
+var require_openclaw = __commonJS({
+  "shared:cli/team/schedule/openclaw.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/team/schedule/openclaw.ts"];
+  }
+});
+
+// cli/team/schedule/schedule.ts
+var schedule_exports = {};
+__export(schedule_exports, {
+  schedule: () => schedule
+});
+async function schedule(session, options) {
+  const team = (0, import_members7.requireTeam)(session.cwd);
+  const timetable = (0, import_timetable3.timetableOf)(team);
+  const { zone, scheduled } = timetable;
+  if (scheduled.length === 0 && !options.apply)
+    throw new import_errors7.Failure(
+      "invalid",
+      "No member has a schedule.",
+      'Give one: foreman team add <name> --schedule "0 8 * * *"'
+    );
+  const { crontab, notify = DO_NOTHING } = options;
+  const needs = [
+    "openclaw",
+    ...[notify, ...Object.values(team.config.probes).map((probe) => probe.command)].map(programOf)
+  ];
+  const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
+  const commands = crontab ? scheduled.map((entry) => agentLine(team, entry, crontab)) : (options.apply ? await apply(session, team, timetable) : registration(team, timetable)).map(commandLine);
+  const members = scheduled.map(({ member }) => member.name);
+  const warnings = [
+    ...(0, import_timetable3.earlyReaders)(team, timetable),
+    ...crontab ? [] : scheduled.flatMap(({ member }) => missingIdentity(team, member))
+  ];
+  return { members, zone: zone ?? null, commands, watchdog, warnings };
+}
+function missingIdentity({ root }, { name, folder, robot }) {
+  const missing = robot && folder !== root && ["SOUL.md", "IDENTITY.md"].find((file) => !(0, import_files7.existsIn)(folder, file));
+  const remedy = `First run: foreman team add ${(0, import_text7.shellWord)(name)}`;
+  return missing ? [`${name} has no ${missing}, so OpenClaw would give it a blank one. ${remedy}`] : [];
+}
+function registration(team, { scheduled, zone }, known = [import_members7.LEAD]) {
+  return scheduled.flatMap(({ member, expression }) => {
+    const id = (0, import_openclaw.agentId)(member);
+    const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
+    const job = [
+      ["cron", "add", "--name", id, "--agent", id, "--cron", expression],
+      zone ? ["--tz", zone] : [],
+      ["--exact", "--session", "isolated", "--no-deliver", "--declaration-key", (0, import_openclaw.jobKey)(team, member)],
+      ["--message", prompt(team, member)]
+    ].flat();
+    return known.includes(id) ? [job] : [agent, job];
+  });
+}
+async function apply(session, team, timetable) {
+  const { scheduled } = timetable;
+  const jobs = await (0, import_openclaw.listJobs)(team.root);
+  const agents = await (0, import_openclaw.listAgents)(team.root);
+  for (const { member } of scheduled) {
+    const sameId = agents.find(({ id }) => id === (0, import_openclaw.agentId)(member));
+    if (sameId && ![...(0, import_members7.foldersOf)(team.root, member), team.root].includes((0, import_paths8.realPath)(sameId.workspace)))
+      throw new import_errors7.Failure(
+        "refused",
+        `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
+        "Change that agent's workspace in OpenClaw, or give the member another name."
+      );
+  }
+  const wanted = scheduled.map(({ member }) => (0, import_openclaw.jobKey)(team, member));
+  const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith((0, import_openclaw.jobKey)(team)) && !wanted.includes(key));
+  const known = agents.map(({ id }) => id);
+  for (const { member } of scheduled)
+    if (!known.includes((0, import_openclaw.agentId)(member)) && member.folder !== team.root) writeOwnFiles(team.root, member);
+  const steps = [...registration(team, timetable, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
+  for (const args of steps) {
+    session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
+    const folder = args[0] === "agents" ? args[args.indexOf("--workspace") + 1] : void 0;
+    const card = folder && node_path_default.join(folder, "IDENTITY.md");
+    const before = card && (0, import_files7.readText)(card);
+    await (0, import_openclaw.openclaw)(team.root, args);
+    if (before && (0, import_files7.readText)(card)?.text !== before.text) (0, import_files7.writeFile)(card, before);
+  }
+  return steps;
+}
+function agentLine(team, { member, expression }, command) {
+  const words = ["env", `FOREMAN_AGENT=${member.name}`, "sh", "-c", `${command} "$0"`, prompt(team, member)];
+  return crontabLine(expression, team.root, [programOf(command), "foreman"], words);
+}
+function prompt({ root }, { name, writes }) {
+  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text7.shellWord).join(" ");
+  const ending = writes.length ? `Write the result to ${writes.map((file) => node_path_default.resolve(root, file)).join(", ")}.` : "End with a note in your daily log.";
+  return `You are ${name}. Run \`${context}\`, and do your scheduled work as it says. ${ending}`;
+}
+function foreman() {
+  return ["node", (0, import_bundle.entryFile)()];
+}
+function programOf(command) {
+  return command.trim().split(/\s/)[0] ?? "";
+}
+function commandLine(args) {
+  return ["openclaw", ...args].map(import_text7.shellWord).join(" ");
+}
+function crontabLine(expression, folder, needs, command) {
+  if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
+    throw new import_errors7.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
+  const words = command.map(crontabWord).join(" ");
+  return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
+}
+function crontabWord(text) {
+  if (/[\r\n]/.test(text))
+    throw new import_errors7.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Remove the line break.");
+  return (0, import_text7.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
+}
+function searchPath(programs, cwd) {
+  const needed = ["node", ...programs].map((name) => node_path_default.dirname((0, import_environment.findProgram)(name, cwd) ?? ""));
+  const folders = (process.env.PATH ?? "").split(node_path_default.delimiter).map((folder) => node_path_default.resolve(cwd, folder));
+  return [.../* @__PURE__ */ new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
+}
+var import_members7, import_bundle, import_environment, import_errors7, import_files7, import_paths8, import_text7, import_timetable3, import_openclaw, HOURLY, DO_NOTHING, SYSTEM_FOLDERS, PLAIN_FIELD;
+var init_schedule = __esm({
+  "cli/team/schedule/schedule.ts"() {
+    "use strict";
+    init_node_path();
+    import_members7 = __toESM(require_members());
+    import_bundle = __toESM(require_bundle());
+    import_environment = __toESM(require_environment());
+    import_errors7 = __toESM(require_errors());
+    import_files7 = __toESM(require_files());
+    import_paths8 = __toESM(require_paths());
+    import_text7 = __toESM(require_text());
+    import_timetable3 = __toESM(require_timetable());
+    init_set_up();
+    import_openclaw = __toESM(require_openclaw());
+    HOURLY = "0 * * * *";
+    DO_NOTHING = "true";
+    SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
+    PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
+  }
+});
+
+// cli/team/files/words.ts
+function termsIn(text) {
+  return [...text.normalize("NFKC").toLowerCase().matchAll(RUNS)].flatMap(([run, unspaced]) => {
+    if (!unspaced) return STOP_WORDS.has(run) ? [] : stem(run);
+    const characters = [...run];
+    return characters.length === 1 ? run : characters.slice(1).map((each, at) => characters[at] + each);
+  });
+}
+function stem(word) {
+  const bare = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  return bare.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^s])s$/, "").replace(/(?<=...)(ing|ed|e)$/, "");
+}
+function similarity(one, other) {
+  let common = 0;
+  for (const term of one) if (other.has(term)) common++;
+  return 2 * common / (one.size + other.size || 1);
+}
+var UNSPACED, RUNS, STOP_WORDS;
+var init_words = __esm({
+  "cli/team/files/words.ts"() {
+    "use strict";
+    UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}\\p{Script=Thai}";
+    RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
+    STOP_WORDS = new Set("a an and are as at be for in is it of on or s t that the this to was with".split(" "));
+  }
+});
+
+// cli/team/search.ts
+var search_exports = {};
+__export(search_exports, {
+  search: () => search
+});
+function search(session, words, { direct = false, limit = 10 }) {
+  const wanted = [...new Set(termsIn(words))];
+  if (wanted.length === 0)
+    throw new import_errors8.Failure("invalid", `"${(0, import_text8.clip)(words, 100)}" has no word to search for.`, "Give a name or a subject.");
+  const team = openMemory(session);
+  const member = memoryOwner(team, session);
+  const own = (name) => (0, import_members8.foldersOf)(team.root, member).map((folder) => node_path_default.join(folder, name));
+  const folders = [
+    ...["memory", "private"].flatMap(own),
+    ...[import_team7.SHARED, "memory/shared"].map((name) => node_path_default.join(team.root, name))
+  ];
+  const files = /* @__PURE__ */ new Set([...own("MEMORY.md"), ...folders.flatMap(markdownBelow)]);
+  const ranked = rank(readNotes(team, { member, direct }, [...files], session.progress), wanted);
+  const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: (0, import_text8.clip)(note.text, 2200) }));
+  return { matches, total: ranked.length, direct };
+}
+function rank(notes, wanted) {
+  const counted = notes.map((note) => {
+    const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
+    const terms = termsIn(`${note.text} ${subject}`);
+    const timesOf = (term) => term.length === 1 && (0, import_text8.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
+    return { note, length: terms.length, times: wanted.map(timesOf) };
+  });
+  const averageLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
+  const rarity = wanted.map((_, at) => {
+    const matching = counted.filter(({ times }) => times[at]).length;
+    return Math.log(1 + (counted.length - matching + 0.5) / (matching + 0.5));
+  });
+  return counted.filter(({ times }) => times.some(Boolean)).map(({ note, length, times }) => {
+    const damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / averageLength);
+    const score = times.reduce((sum, each, at) => sum + (rarity[at] ?? 0) * each / (each + damping), 0);
+    return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
+  }).sort((a, b) => b.hits - a.hits || b.score - a.score || b.age - a.age || b.note.line - a.note.line).map(({ note }) => note);
+}
+var import_team7, import_members8, import_errors8, import_text8, SATURATION, LENGTH_WEIGHT;
+var init_search = __esm({
+  "cli/team/search.ts"() {
+    "use strict";
+    init_node_path();
+    import_team7 = __toESM(require_team());
+    import_members8 = __toESM(require_members());
+    import_errors8 = __toESM(require_errors());
+    import_text8 = __toESM(require_text());
+    init_entries();
+    init_words();
+    init_memory2();
+    SATURATION = 1.2;
+    LENGTH_WEIGHT = 0.75;
+  }
+});
+
+// shared:cli/system/dates.ts
+var require_dates = __commonJS({
+  "shared:cli/system/dates.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
   }
 });
 
@@ -1647,57 +1519,57 @@ __export(tidy_exports, {
 function tidy(session, { dryRun = false }) {
   const team = openMemory(session);
   const members = session.agent ? [memoryOwner(team, session)] : team.members;
-  const today = dayIn(userZone(team.root));
-  const since = daysBefore(today, DAYS_SEARCHED);
-  const project = session.findProject() ?? (0, import_project5.findProject)(team.root);
+  const today = (0, import_zone5.userToday)(team.root);
+  const since = (0, import_dates.daysBefore)(today, DAYS_SEARCHED);
+  const project = session.findProject() ?? (0, import_project4.findProject)(team.root);
   const candidates = [
     ...recurringCorrections(team, members, since, session.progress),
     ...project ? recurringRefusals(project, since) : []
   ];
-  const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), session));
+  const moves = members.flatMap((member) => oldLogs(team.root, member, (0, import_dates.daysBefore)(today, DAYS_KEPT), session));
   const archived = moves.flatMap(({ from, archiveFolder }) => {
     const to = dryRun ? unusedPath(from, archiveFolder) : archive(from, archiveFolder);
-    return to ? { from: (0, import_paths10.pathFrom)(team.root, from), to: (0, import_paths10.pathFrom)(team.root, to) } : [];
+    return to ? { from: (0, import_paths9.pathFrom)(team.root, from), to: (0, import_paths9.pathFrom)(team.root, to) } : [];
   });
   return { archived, candidates, dryRun };
 }
 function oldLogs(root, { folder }, before, session) {
-  return markdownIn(import_node_path.default.join(folder, "memory")).flatMap((from) => {
+  return markdownIn(node_path_default.join(folder, "memory")).flatMap((from) => {
     const day = dayOfLog(from);
-    if (!day || day >= before || !(0, import_errors13.unlessMissing)(() => import_node_fs.default.lstatSync(from))?.isFile()) return [];
-    const archiveFolder = import_node_path.default.join(folder, "memory/archive", day.slice(0, 4));
-    if ((0, import_paths10.staysWithin)(root, from) && (0, import_paths10.staysWithin)(root, archiveFolder)) return { from, archiveFolder };
-    session.progress(`Warning: ${(0, import_paths10.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
+    if (!day || day >= before || !(0, import_errors9.unlessMissing)(() => node_fs_default.lstatSync(from))?.isFile()) return [];
+    const archiveFolder = node_path_default.join(folder, "memory/archive", day.slice(0, 4));
+    if ((0, import_paths9.staysWithin)(root, from) && (0, import_paths9.staysWithin)(root, archiveFolder)) return { from, archiveFolder };
+    session.progress(`Warning: ${(0, import_paths9.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
     return [];
   });
 }
 function archive(from, archiveFolder) {
-  return (0, import_lock.withFileLock)(from, () => {
-    if (!import_node_fs.default.existsSync(from)) return void 0;
+  return (0, import_lock2.withFileLock)(from, () => {
+    if (!node_fs_default.existsSync(from)) return void 0;
     const to = unusedPath(from, archiveFolder);
-    import_node_fs.default.mkdirSync(archiveFolder, { recursive: true });
-    import_node_fs.default.renameSync(from, to);
+    node_fs_default.mkdirSync(archiveFolder, { recursive: true });
+    (0, import_files8.rename)(from, to);
     return to;
   });
 }
 function unusedPath(from, archiveFolder) {
-  const { name, ext } = import_node_path.default.parse(from);
+  const { name, ext } = node_path_default.parse(from);
   for (let copy = 1; ; copy++) {
-    const place = import_node_path.default.join(archiveFolder, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
-    if (!(0, import_errors13.unlessMissing)(() => import_node_fs.default.lstatSync(place))) return place;
+    const place = node_path_default.join(archiveFolder, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
+    if (!(0, import_errors9.unlessMissing)(() => node_fs_default.lstatSync(place))) return place;
   }
 }
 function recurringCorrections(team, members, since, warn) {
   const occurrences = members.flatMap((member) => {
-    const ruleFiles = [...markdownIn(member.folder), import_node_path.default.join(team.root, import_team6.FEEDBACK_LOG)];
+    const ruleFiles = [...markdownIn(member.folder), node_path_default.join(team.root, import_team8.FEEDBACK_LOG)];
     const rules = readNotes(team, { member, direct: true }, ruleFiles, warn).map(({ text }) => termsOf(text));
     const isRule = (terms) => rules.some((rule) => similarity(rule, terms) >= MIN_SIMILARITY);
-    const logs = markdownBelow(import_node_path.default.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
+    const logs = markdownBelow(node_path_default.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
     return readNotes(team, { member, direct: false }, logs, warn).filter(({ text }) => CORRECTION_WORDS.test(normalizedText(text)) && !isRule(termsOf(text))).map(({ file, text }) => ({ text, day: dayOfLog(file) ?? "", who: member.name }));
   });
   return groupsOf(occurrences).flatMap((group) => {
     const times = new Set(group.map(({ who, day }) => `${who} ${day}`)).size;
-    const { text, among } = describe(group);
+    const { text, among } = describe2(group);
     const own = times >= TIMES_FOR_A_GUIDE ? "a role guide" : "MEMORY.md";
     return times > 1 ? { kind: "correction", text, times, among, belongs: among.length > 1 ? "FEEDBACK-LOG.md" : own } : [];
   });
@@ -1710,7 +1582,7 @@ function recurringRefusals(project, since) {
     who: feature
   }));
   return groupsOf(occurrences).flatMap((group) => {
-    const { text, among } = describe(group);
+    const { text, among } = describe2(group);
     const recurs = among.length > 1 || group.length > 2;
     return recurs ? { kind: "refusal", text, times: group.length, among, belongs: "FEEDBACK-LOG.md" } : [];
   });
@@ -1728,26 +1600,28 @@ function groupsOf(occurrences) {
 function termsOf(text) {
   return new Set(termsIn(normalizedText(text)));
 }
-function describe(group) {
-  return { text: (0, import_text10.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
+function describe2(group) {
+  return { text: (0, import_text9.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
 }
-var import_team6, import_project5, import_errors13, import_lock, import_paths10, import_text10, import_log, DAYS_KEPT, DAYS_SEARCHED, MIN_SIMILARITY, MAX_COMPARED, TIMES_FOR_A_GUIDE, CORRECTION_WORDS;
+var import_team8, import_project4, import_zone5, import_dates, import_errors9, import_files8, import_lock2, import_paths9, import_text9, import_log, DAYS_KEPT, DAYS_SEARCHED, MIN_SIMILARITY, MAX_COMPARED, TIMES_FOR_A_GUIDE, CORRECTION_WORDS;
 var init_tidy = __esm({
   "cli/team/tidy.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_team6 = __toESM(require_team());
-    import_project5 = __toESM(require_project());
-    import_errors13 = __toESM(require_errors());
-    import_lock = __toESM(require_lock());
-    import_paths10 = __toESM(require_paths());
-    import_text10 = __toESM(require_text());
+    import_team8 = __toESM(require_team());
+    import_project4 = __toESM(require_project());
+    import_zone5 = __toESM(require_zone());
+    import_dates = __toESM(require_dates());
+    import_errors9 = __toESM(require_errors());
+    import_files8 = __toESM(require_files());
+    import_lock2 = __toESM(require_lock());
+    import_paths9 = __toESM(require_paths());
+    import_text9 = __toESM(require_text());
     import_log = __toESM(require_log());
-    init_days();
     init_entries();
     init_words();
-    init_memory();
+    init_memory2();
     DAYS_KEPT = 14;
     DAYS_SEARCHED = 90;
     MIN_SIMILARITY = 0.6;
@@ -1759,20 +1633,17 @@ var init_tidy = __esm({
 
 // <stdin>
 module.exports = {
-  get "cli/team/context.ts"() {
-    return init_context(), __toCommonJS(context_exports);
+  get "cli/team/add.ts"() {
+    return init_add(), __toCommonJS(add_exports);
   },
   get "cli/team/doctor.ts"() {
     return init_doctor(), __toCommonJS(doctor_exports);
   },
-  get "cli/team/files/freshness.ts"() {
-    return init_freshness(), __toCommonJS(freshness_exports);
-  },
-  get "cli/team/list.ts"() {
-    return init_list(), __toCommonJS(list_exports);
-  },
   get "cli/team/remember.ts"() {
     return init_remember(), __toCommonJS(remember_exports);
+  },
+  get "cli/team/remove.ts"() {
+    return init_remove(), __toCommonJS(remove_exports);
   },
   get "cli/team/schedule/schedule.ts"() {
     return init_schedule(), __toCommonJS(schedule_exports);

@@ -32,7 +32,6 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
-var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -43,50 +42,11 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// once:node:fs
-var node_fs_exports = {};
-__export(node_fs_exports, {
-  default: () => import_node_fs.default
-});
-var import_node_fs;
-var init_node_fs = __esm({
-  "once:node:fs"() {
-    import_node_fs = __toESM(require("node:fs"));
-    __reExport(node_fs_exports, require("node:fs"));
-  }
-});
-
 // once:node:path
-var node_path_exports = {};
-__export(node_path_exports, {
-  default: () => import_node_path.default
-});
-var import_node_path;
+var node_path_default;
 var init_node_path = __esm({
   "once:node:path"() {
-    import_node_path = __toESM(require("node:path"));
-    __reExport(node_path_exports, require("node:path"));
-  }
-});
-
-// shared:cli/project/context.ts
-var require_context = __commonJS({
-  "shared:cli/project/context.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/context.ts"];
-  }
-});
-
-// shared:cli/project/layouts/tick.ts
-var require_tick = __commonJS({
-  "shared:cli/project/layouts/tick.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/tick.ts"];
-  }
-});
-
-// shared:cli/project/workspace.ts
-var require_workspace = __commonJS({
-  "shared:cli/project/workspace.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/workspace.ts"];
+    node_path_default = require("node:path");
   }
 });
 
@@ -97,17 +57,17 @@ var require_errors = __commonJS({
   }
 });
 
-// shared:cli/system/markdown/markdown.ts
-var require_markdown = __commonJS({
-  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+// shared:cli/system/lock.ts
+var require_lock = __commonJS({
+  "shared:cli/system/lock.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
   }
 });
 
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+// shared:cli/system/markdown/values.ts
+var require_values = __commonJS({
+  "shared:cli/system/markdown/values.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
   }
 });
 
@@ -115,6 +75,107 @@ var require_paths = __commonJS({
 var require_text = __commonJS({
   "shared:cli/system/text.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/workstreams/files/files.ts
+var require_files = __commonJS({
+  "shared:cli/workstreams/files/files.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/files.ts"];
+  }
+});
+
+// shared:cli/workstreams/files/find.ts
+var require_find = __commonJS({
+  "shared:cli/workstreams/files/find.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/find.ts"];
+  }
+});
+
+// shared:cli/workstreams/files/thread.ts
+var require_thread = __commonJS({
+  "shared:cli/workstreams/files/thread.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/thread.ts"];
+  }
+});
+
+// cli/workstreams/binding.ts
+var binding_exports = {};
+__export(binding_exports, {
+  requireFreeThread: () => requireFreeThread,
+  threadToBind: () => threadToBind,
+  withThread: () => withThread,
+  withThreadsLock: () => withThreadsLock
+});
+function threadToBind(session, given) {
+  const id = given ?? session.hostThread;
+  if (id === void 0 || given === void 0 && (SHARED_SESSION.test(id) || (0, import_thread.isUnattended)(id))) return void 0;
+  if (ID.test(id) && !(0, import_values.isUnset)(id) && !/:$|^slack:[^/]*$/.test(id)) return (0, import_thread.aliasesOf)(id)[1] ?? id;
+  throw new import_errors.Failure(
+    "invalid",
+    `"${(0, import_text.brief)(id, 80)}" is not a thread's id.`,
+    "Give it as <platform>:<id>, such as discord:123 or slack:<channel>/<timestamp>."
+  );
+}
+function withThreadsLock(root, step) {
+  return (0, import_lock.withLock)(node_path_default.join(root, ".threads.lock"), () => step((0, import_find.workstreamsIn)(root)));
+}
+function requireFreeThread(streams, thread, target) {
+  const faults = [];
+  const holders = streams.filter(({ archived, folder }) => !archived && folder !== target.folder).filter((stream) => {
+    const bound = (0, import_thread.threadsOf)((0, import_files.readOrEmpty)(stream, "BRIEF.md", faults)).flatMap(import_thread.aliasesOf);
+    return (0, import_thread.matchOf)(bound, thread) !== void 0;
+  });
+  const holder = holders.find(
+    ({ project }) => project.folder !== target.project.folder || !(0, import_thread.sharesThreads)(project, thread)
+  );
+  if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
+  throw new import_errors.Failure(
+    "refused",
+    `${thread} is already bound to ${holder.id}.`,
+    "Use another thread, or first archive that workstream or bind it to another."
+  );
+}
+function withThread(brief4, thread) {
+  const own = thread.startsWith("claude-code:") ? brief4.field(["thread_id_claude_code"]) : void 0;
+  const [general, discord] = [brief4.field(["thread_id"]), brief4.field(["discord_thread_id"])];
+  if (own) return brief4.setField(own, thread);
+  if (general) return brief4.setField(general, thread);
+  if (discord) return brief4.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
+  const other = brief4.field(["thread_id_claude_code"]);
+  if (other) return brief4.addField(other, "thread_id", thread);
+  const [title] = brief4.outline.sections;
+  const added = title?.level === 1 ? brief4.insertAfter(title.heading, ["", "thread_id:"]) : brief4.append(["", "thread_id:"]);
+  return withThread(added, thread);
+}
+var import_errors, import_lock, import_values, import_text, import_files, import_find, import_thread, SHARED_SESSION, ID;
+var init_binding = __esm({
+  "cli/workstreams/binding.ts"() {
+    "use strict";
+    init_node_path();
+    import_errors = __toESM(require_errors());
+    import_lock = __toESM(require_lock());
+    import_values = __toESM(require_values());
+    import_text = __toESM(require_text());
+    import_files = __toESM(require_files());
+    import_find = __toESM(require_find());
+    import_thread = __toESM(require_thread());
+    SHARED_SESSION = /^agent:[^:]+:main$/;
+    ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
+  }
+});
+
+// shared:cli/project/findings.ts
+var require_findings = __commonJS({
+  "shared:cli/project/findings.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
+  }
+});
+
+// shared:cli/project/layouts/tick.ts
+var require_tick = __commonJS({
+  "shared:cli/project/layouts/tick.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/tick.ts"];
   }
 });
 
@@ -126,83 +187,9 @@ var require_workstreams = __commonJS({
 });
 
 // shared:cli/system/files.ts
-var require_files = __commonJS({
+var require_files2 = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/files.ts"];
-  }
-});
-
-// cli/workstreams/files/find.ts
-var find_exports = {};
-__export(find_exports, {
-  ARCHIVES: () => ARCHIVES,
-  activeFolder: () => activeFolder,
-  projectsIn: () => projectsIn,
-  requireStreamsRoot: () => requireStreamsRoot,
-  requireWorkstream: () => requireWorkstream,
-  tagsFor: () => tagsFor,
-  workstreamContaining: () => workstreamContaining,
-  workstreamsIn: () => workstreamsIn,
-  workstreamsOf: () => workstreamsOf
-});
-function requireStreamsRoot(folder) {
-  const root = (0, import_workstreams.findStreamsRoot)(folder);
-  if (root) return root;
-  throw new import_errors.Failure(
-    "invalid",
-    `There are no workstreams in ${folder} or above it.`,
-    "Start in the workspace's folder with `foreman project new <name>`."
-  );
-}
-function projectsIn(root) {
-  const workspaces = import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? [""] : (0, import_files.subfolders)(root);
-  const nested = workspaces.flatMap((workspace) => {
-    const parent = import_node_path.default.join(root, workspace, "projects");
-    return (0, import_workstreams.projectsUnder)(parent).map((folder) => {
-      const below = (0, import_paths.pathFrom)(parent, folder);
-      const name = import_node_path.default.posix.join(workspace, below.replace(/^archived\//, ""));
-      return { name, folder, archived: below.startsWith("archived/") };
-    });
-  });
-  return (0, import_workstreams.ownsStreams)(root) ? [{ name: import_node_path.default.basename(root), folder: root, archived: false }, ...nested] : nested;
-}
-function workstreamsIn(root) {
-  return projectsIn(root).flatMap(workstreamsOf);
-}
-function workstreamsOf(project) {
-  return [...import_workstreams.STREAM_FOLDERS, ...ARCHIVES].flatMap((subfolder) => {
-    const parent = import_node_path.default.join(project.folder, subfolder);
-    const archived = project.archived || ARCHIVES.includes(subfolder);
-    return (0, import_files.subfolders)(parent).filter((name) => name !== "archived" && !name.startsWith(".")).map((name) => ({ id: `${project.name}/${name}`, name, folder: parent + import_node_path.default.sep + name, project, archived }));
-  });
-}
-function activeFolder({ folder }) {
-  return import_workstreams.STREAM_FOLDERS.find((subfolder) => import_node_fs.default.existsSync(import_node_path.default.join(folder, subfolder))) ?? "workstreams";
-}
-function requireWorkstream(all, given) {
-  const named = all.filter(({ id, name }) => id === given || name === given);
-  const active = named.filter(({ archived }) => !archived);
-  const hint = "`foreman stream list` shows them.";
-  return (0, import_workspace.requireOne)(active.length > 0 ? active : named, { what: "workstream", given, all, hint });
-}
-function tagsFor({ id, name }) {
-  return [name, id];
-}
-function workstreamContaining(streams, folder) {
-  return streams.find((stream) => (0, import_paths.isInside)(folder, stream.folder));
-}
-var import_workstreams, import_workspace, import_errors, import_files, import_paths, ARCHIVES;
-var init_find = __esm({
-  "cli/workstreams/files/find.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_workstreams = __toESM(require_workstreams());
-    import_workspace = __toESM(require_workspace());
-    import_errors = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_paths = __toESM(require_paths());
-    ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
   }
 });
 
@@ -213,127 +200,10 @@ var require_file = __commonJS({
   }
 });
 
-// shared:cli/system/markdown/values.ts
-var require_values = __commonJS({
-  "shared:cli/system/markdown/values.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
-  }
-});
-
-// cli/workstreams/files/labels.ts
-var BRIEF, STATUS, INACTIVE;
-var init_labels = __esm({
-  "cli/workstreams/files/labels.ts"() {
-    "use strict";
-    BRIEF = {
-      thread: ["thread_id", "thread_id_claude_code", "discord_thread_id"],
-      project: ["project", "\u9879\u76EE"],
-      workstream: ["workstream", "name"],
-      owner: ["owner", "\u8D1F\u8D23\u4EBA"],
-      created: ["created", "\u521B\u5EFA\u65F6\u95F4"],
-      objective: ["Objective", "Goal", "What specific work is this?", "Identity", "\u76EE\u6807"],
-      scope: ["Includes", "In scope", "scope", "\u8303\u56F4"],
-      outOfScope: ["Excludes", "Out of scope", "\u975E\u8303\u56F4"],
-      references: ["references", "Related resources", "\u53C2\u8003\u8D44\u6599"]
-    };
-    STATUS = {
-      phase: ["Phase", "Current phase", "\u5F53\u524D\u9636\u6BB5"],
-      next: ["Next", "next_action", "\u4E0B\u4E00\u6B65\u884C\u52A8", "\u4E0B\u4E00\u6B65"],
-      blockers: ["Blockers", "Blocked", "\u963B\u585E\u9879"],
-      owner: ["Owner", "\u8D1F\u8D23\u4EBA"],
-      updated: ["Updated", "last_updated", "Last session", "\u66F4\u65B0\u65F6\u95F4", "\u6700\u8FD1\u66F4\u65B0"],
-      done: ["Done", "Current state", "current", "In progress", "\u5DF2\u5B8C\u6210"],
-      notes: ["Notes", "\u7B14\u8BB0"]
-    };
-    INACTIVE = /^(paused|backlog|已暂停|暂停|已完成)/i;
-  }
-});
-
-// cli/workstreams/files/thread.ts
-var thread_exports = {};
-__export(thread_exports, {
-  aliasesOf: () => aliasesOf,
-  boundTo: () => boundTo,
-  chooseWorkstream: () => chooseWorkstream,
-  sharesThreads: () => sharesThreads,
-  threadsOf: () => threadsOf
-});
-function threadsOf(brief3) {
-  return THREAD_LABELS.flatMap((labels) => {
-    const id = brief3.field(labels)?.value;
-    if (id === void 0 || (0, import_values.isUnset)(id)) return [];
-    return labels[0] === "discord_thread_id" && /^\d+$/.test(id) ? [`discord:${id}`, id] : id;
-  });
-}
-function aliasesOf(thread) {
-  const discord = /^agent:[^:]+:discord:channel:(?:\d+:thread:)?(\d+)$/.exec(thread);
-  if (discord) return [thread, `discord:${discord[1]}`];
-  const [, channel, stamp] = /^agent:[^:]+:slack:(?:channel|group):(\w+):thread:([\d.]+)$/.exec(thread) ?? [];
-  if (channel) return [thread, `slack:${channel.toUpperCase()}/${stamp}`, `slack:${channel}/${stamp}`];
-  return [thread];
-}
-function sharesThreads({ folder }, thread) {
-  const platform = /^(?:agent:[^:]+:)?([^:]+):/.exec(thread)?.[1] ?? "";
-  if (platform === "discord" || platform === "slack") return false;
-  const project = (0, import_file.readMarkdown)(import_node_path.default.join(folder, "PROJECT.md"));
-  const listed = project?.field(["shared_thread_platforms"]);
-  const platforms = [listed?.value, listed?.below.map(({ text }) => text)].join(" ").match(/[a-z][a-z-]*/g);
-  return /^true\b/i.test(project?.value(["shared_thread_ids"]) ?? "") && platforms?.includes(platform) === true;
-}
-function boundTo(streams, thread) {
-  const wanted = aliasesOf(thread);
-  const tails = wanted.map((id) => id.slice(id.lastIndexOf(":") + 1));
-  const search = { matches: [], unreadable: [] };
-  for (const stream of streams.filter(({ archived }) => !archived)) {
-    try {
-      const text = (0, import_files2.readText)(`${stream.folder}${import_node_path.default.sep}BRIEF.md`)?.text ?? "";
-      if (tails.some((tail) => text.includes(tail)) && threadsOf(new import_markdown.Markdown(text)).some((id) => wanted.includes(id)))
-        search.matches.push(stream);
-    } catch (error) {
-      (0, import_errors2.rethrowIfBug)(error);
-      search.unreadable.push(stream);
-    }
-  }
-  return search;
-}
-function chooseWorkstream(session, root, { name, thread }) {
-  const streams = workstreamsIn(root);
-  if (name !== void 0) return requireWorkstream(streams, name);
-  const containing = thread === void 0 ? workstreamContaining(streams, session.cwd) : void 0;
-  const id = thread ?? session.hostThread;
-  if (containing || id === void 0) return containing;
-  const { matches, unreadable } = boundTo(streams, id);
-  const folders = (some) => (0, import_text.someOf)(
-    some.map(({ folder }) => (0, import_paths2.pathFrom)(root, folder)),
-    10
-  );
-  if (matches.length > 1) {
-    const remedy = "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`.";
-    throw new import_errors2.Failure("invalid", `${matches.length} workstreams are bound to ${id}: ${folders(matches)}.`, remedy);
-  }
-  if (matches[0] || thread === void 0) return matches[0];
-  throw new import_errors2.Failure(
-    "waiting",
-    `No workstream is bound to ${id}.${unreadable.length > 0 ? ` The brief cannot be read in ${folders(unreadable)}.` : ""}`,
-    `Ask which it is, then: foreman stream bind <project>/<name> --thread ${(0, import_text.shellWord)(id)}
-Or start one: foreman stream new <project>/<name> --thread ${(0, import_text.shellWord)(id)} --objective "\u2026"`
-  );
-}
-var import_errors2, import_files2, import_file, import_markdown, import_values, import_paths2, import_text, THREAD_LABELS;
-var init_thread = __esm({
-  "cli/workstreams/files/thread.ts"() {
-    "use strict";
-    init_node_path();
-    import_errors2 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_file = __toESM(require_file());
-    import_markdown = __toESM(require_markdown());
-    import_values = __toESM(require_values());
-    import_paths2 = __toESM(require_paths());
-    import_text = __toESM(require_text());
-    init_find();
-    init_labels();
-    THREAD_LABELS = BRIEF.thread.map((label) => [label]);
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
@@ -344,219 +214,11 @@ var require_board = __commonJS({
   }
 });
 
-// shared:cli/tasks/formats/tick/checklist.ts
-var require_checklist = __commonJS({
-  "shared:cli/tasks/formats/tick/checklist.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/checklist.ts"];
-  }
-});
-
-// cli/workstreams/tick.ts
-function addToBoard(stream, title) {
-  return editBoard(
-    stream,
-    (board) => (0, import_checklist.checklistRows)(board).some((row) => row.stream === stream.name) ? board : (0, import_checklist.addRow)(board, title, (0, import_paths3.pathFrom)(stream.project.folder, stream.folder))
-  );
-}
-function moveOnBoard(stream, state) {
-  return editBoard(stream, (board) => {
-    const [row, ...others] = (0, import_checklist.checklistRows)(board).filter((each) => each.stream === stream.name);
-    return row && others.length === 0 ? (0, import_checklist.moveRow)(board, row, state) : board;
-  });
-}
-function openTasks(board, stream) {
-  return (0, import_board.readTasks)(board, stream.name).filter(
-    ({ state, tags }) => state !== "done" && tagsFor(stream).some((tag) => tags.includes(tag))
-  );
-}
-function warnOfOpenTasks(stream) {
-  const file = (0, import_tick.tickFilePath)(stream.project);
-  const board = file && (0, import_errors3.ifReadable)(() => (0, import_file2.readMarkdown)(file));
-  const titles = board ? openTasks(board, stream).map(({ title }) => title) : [];
-  return titles.length > 0 ? [`Its tasks on the board are not all done: ${(0, import_text2.someOf)(titles)}.`] : [];
-}
-function editBoard({ project }, edit) {
-  const file = (0, import_tick.tickFilePath)(project);
-  if (!file) return [];
-  try {
-    (0, import_workspace2.requireWithin)(project.folder, file);
-    (0, import_file2.editMarkdown)(file, (board) => (0, import_checklist.isChecklist)(board) ? edit(board) : board);
-    return [];
-  } catch (error) {
-    return [`The task board was left as it was: ${(0, import_errors3.asFailure)(error).message}`];
-  }
-}
-var import_tick, import_workspace2, import_errors3, import_file2, import_paths3, import_text2, import_board, import_checklist;
-var init_tick = __esm({
-  "cli/workstreams/tick.ts"() {
-    "use strict";
-    import_tick = __toESM(require_tick());
-    import_workspace2 = __toESM(require_workspace());
-    import_errors3 = __toESM(require_errors());
-    import_file2 = __toESM(require_file());
-    import_paths3 = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
-    import_board = __toESM(require_board());
-    import_checklist = __toESM(require_checklist());
-    init_find();
-  }
-});
-
-// cli/workstreams/context.ts
-var context_exports = {};
-__export(context_exports, {
-  contextPart: () => contextPart
-});
-async function contextPart(root, { session, thread, deep, budget }) {
-  const stream = chooseWorkstream(session, root, { thread });
-  if (!stream) return unbound(session.hostThread);
-  const files = new StreamFiles(root, stream);
-  const limit = Math.max(import_context.MAX_LINE, budget / 2);
-  const folder = files.pathOf(stream.folder);
-  const title = `Workstream ${stream.id}${stream.archived ? " (archived)" : ""}, in ${folder}/`;
-  const agents = import_node_path.default.join(stream.project.folder, "AGENTS.md");
-  const sections = [
-    { name: "title", priority: -1, lines: [(0, import_text3.oneLine)(title)], source: folder },
-    { ...fileSection(files, agents, 6), heading: "=== The project's AGENTS.md ===" },
-    { ...fileSection(files, files.own("BRIEF.md"), 1, { required: true }), limit },
-    { ...fileSection(files, files.own("STATUS.md"), -2, { required: true }), limit },
-    ...taskSections(files, stream),
-    ...deeperSections(files, deep)
-  ];
-  const problems = { name: "problems", priority: 0, lines: [...files.problems], limit: 1e3, source: "foreman doctor" };
-  const target = shellWordOr(stream.id, "<project>/<name>");
-  return {
-    stream: stream.id,
-    sections: [...sections, problems],
-    closing: `Before you stop: foreman stream update ${target} --did "\u2026" --next "\u2026"`
-  };
-}
-function unbound(hostThread) {
-  if (hostThread === void 0)
-    return { sections: [], closing: "Workstreams: `foreman stream list`, then `foreman context --thread ID`." };
-  const thread = shellWordOr(hostThread, '"$FOREMAN_SESSION_KEY"');
-  const closing = `This thread has no workstream. To bind one: foreman stream bind <project>/<name> --thread ${thread}`;
-  return { stream: null, sections: [], closing };
-}
-function shellWordOr(text, placeholder) {
-  const word = (0, import_text3.shellWord)(text);
-  return word.length <= 120 && word === (0, import_text3.oneLine)(word) ? word : placeholder;
-}
-function fileSection(files, file, priority, { required = false } = {}) {
-  const name = files.name(file);
-  const lines = (0, import_context.linesOf)(files.read(file) ?? "");
-  if (required && !import_node_fs.default.existsSync(file)) files.problems.add(`${name} is missing.`);
-  return { name, priority, heading: `=== ${name} ===`, lines, source: files.pathOf(file) };
-}
-function taskSections(files, stream) {
-  const board = (0, import_tick2.tickFilePath)(stream.project);
-  if (!board) return [];
-  const lines = openTasks(new import_markdown2.Markdown(files.read(board) ?? ""), stream).map(taskLine);
-  return [
-    { name: "tasks", priority: 3, heading: "=== Open tasks ===", lines, limit: 2e3, source: files.pathOf(board) }
-  ];
-}
-function taskLine({ id, title, state, priority, holder, dependsOn, fault }) {
-  const after = dependsOn.length > 0 && `after ${(0, import_text3.someOf)(dependsOn)}`;
-  const facts = [state, priority, holder && `held by ${holder}`, after, fault].filter(Boolean).join(", ");
-  return (0, import_text3.oneLine)(`- ${id ?? ""} ${(0, import_text3.clip)(title, 160)} (${(0, import_text3.clip)(facts, 200)})`);
-}
-function deeperSections(files, deep = false) {
-  const present = files.list(".");
-  const checkpoint2 = modifiedAt(files.own("STATUS.md"));
-  const notes = present.filter((file) => /^note_.*\.md$/.test(import_node_path.default.basename(file)) && modifiedAt(file) > checkpoint2);
-  const kinds = [
-    ["Notes newer than STATUS.md", notes.toReversed()],
-    ["Deeper files", DEEPER_FILES.map((name) => files.own(name)).filter((file) => present.includes(file))],
-    ...DEEPER_FOLDERS.map((folder) => [`In ${folder}/`, files.list(folder, { nested: true })])
-  ];
-  const lines = kinds.flatMap(([label, all]) => {
-    const names = all.map((file) => files.name(file));
-    return all.length > 0 ? `${label}: ${(0, import_text3.someOf)(names, MAX_OF_A_KIND)}` : [];
-  });
-  const heading = deep ? "=== Also here ===" : "=== Not loaded (--deep loads them) ===";
-  const loaded = deep ? kinds.flatMap(([, all]) => all.slice(0, MAX_OF_A_KIND)) : [];
-  return [
-    { name: "file names", priority: 4, heading, lines, source: files.pathOf(files.own(".")) },
-    ...loaded.map((file) => newestLast(fileSection(files, file, 10)))
-  ];
-}
-function newestLast(section) {
-  if (section.name === "DECISIONS.md") return { ...section, keep: "last" };
-  if (section.name !== "MEMORY.md") return section;
-  const heading = section.lines.length > MEMORY_LINES ? `=== MEMORY.md, its last ${MEMORY_LINES} lines ===` : section.heading;
-  return { ...section, heading, lines: section.lines.slice(-MEMORY_LINES), keep: "last" };
-}
-function modifiedAt(file) {
-  return import_node_fs.default.existsSync(file) ? import_node_fs.default.statSync(file).mtimeMs : 0;
-}
-var import_context, import_tick2, import_workspace3, import_errors4, import_markdown2, import_paths4, import_text3, DEEPER_FILES, DEEPER_FOLDERS, MEMORY_LINES, MAX_OF_A_KIND, MAX_DEPTH, StreamFiles;
-var init_context = __esm({
-  "cli/workstreams/context.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_context = __toESM(require_context());
-    import_tick2 = __toESM(require_tick());
-    import_workspace3 = __toESM(require_workspace());
-    import_errors4 = __toESM(require_errors());
-    import_markdown2 = __toESM(require_markdown());
-    import_paths4 = __toESM(require_paths());
-    import_text3 = __toESM(require_text());
-    init_find();
-    init_thread();
-    init_tick();
-    DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
-    DEEPER_FOLDERS = ["output", "docs", "reference"];
-    MEMORY_LINES = 80;
-    MAX_OF_A_KIND = 20;
-    MAX_DEPTH = 3;
-    StreamFiles = class extends import_workspace3.ContextFiles {
-      constructor(root, stream) {
-        super();
-        this.root = root;
-        this.stream = stream;
-      }
-      root;
-      stream;
-      all;
-      own(name) {
-        return import_node_path.default.join(this.stream.folder, name);
-      }
-      /** From the workspace's root. */
-      pathOf(file) {
-        return (0, import_text3.oneLine)((0, import_paths4.pathFrom)(this.root, file));
-      }
-      /** From the workstream's folder, or the project's. */
-      name(file) {
-        return (0, import_text3.oneLine)((0, import_paths4.pathFrom)(this.stream.folder, file).replace(/^(\.\.\/)+/, ""));
-      }
-      /** The files in one of its folders, sorted by name. */
-      list(name, { nested = false } = {}) {
-        const walk = (folder, depth) => ((0, import_errors4.unlessMissing)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? []).filter((entry) => !/^(\.|node_modules$)/.test(entry.name)).flatMap((entry) => {
-          const file = import_node_path.default.join(folder, entry.name);
-          return entry.isDirectory() && depth > 0 ? walk(file, depth - 1) : file;
-        });
-        return this.ifAllowed(this.own(name), () => walk(this.own(name), nested ? MAX_DEPTH : 0).sort()) ?? [];
-      }
-      whyHidden(file) {
-        const real = (0, import_paths4.realPath)(file);
-        if (real === file) return void 0;
-        if (!(0, import_paths4.staysWithin)(this.root, real)) return "is a link out of the workspace";
-        this.all ??= workstreamsIn(this.root);
-        const owner = workstreamContaining(this.all, real);
-        if (owner) return owner.folder === this.stream.folder ? void 0 : "is a link into another workstream";
-        const holdsAny = this.all.some(({ folder }) => folder.startsWith(real + import_node_path.default.sep));
-        return holdsAny ? "is a link to a folder of workstreams" : void 0;
-      }
-    };
-  }
-});
-
-// shared:cli/project/findings.ts
-var require_findings = __commonJS({
-  "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/findings.ts"];
+// once:node:fs
+var node_fs_default;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    node_fs_default = require("node:fs");
   }
 });
 
@@ -567,28 +229,35 @@ var require_secrets = __commonJS({
   }
 });
 
+// shared:cli/workstreams/files/labels.ts
+var require_labels = __commonJS({
+  "shared:cli/workstreams/files/labels.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/labels.ts"];
+  }
+});
+
 // cli/workstreams/doctor/brief.ts
-function briefFindings(root, stream, brief3) {
+function briefFindings(root, stream, brief4) {
   const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
-  const findings = secretsIn(brief3).map(
+  const findings = secretsIn(brief4).map(
     ({ line, what }) => finding("secret", "error", `holds ${what}, on line ${line}`, "Revoke it, and name only where the new one is kept.")
   );
-  const empty = emptyIdentity(brief3);
+  const empty = emptyIdentity(brief4);
   if (empty.length > 0)
-    findings.push(finding("empty-identity", "info", `leaves ${(0, import_text4.someOf)(empty)} empty`, "Fill it in."));
+    findings.push(finding("empty-identity", "info", `leaves ${(0, import_text2.someOf)(empty)} empty`, "Fill it in."));
   const bases = [stream.folder, stream.project.folder, root];
-  const dead = referencesOf(brief3).filter(
-    (file) => !bases.some((base) => import_node_fs.default.existsSync(import_node_path.default.resolve(base, file.replace(/^~(?=\/)/, import_node_os.default.homedir))))
+  const dead = referencesOf(brief4).filter(
+    (file) => !bases.some((base) => node_fs_default.existsSync(node_path_default.resolve(base, file.replace(/^~(?=\/)/, import_node_os.default.homedir))))
   );
   if (dead.length > 0) {
     const remedy = "Correct the path, or remove it. It may start at the workstream, the project or the workspace.";
-    findings.push(finding("dead-reference", "warning", `refers to missing files: ${(0, import_text4.someOf)(dead)}`, remedy));
+    findings.push(finding("dead-reference", "warning", `refers to missing files: ${(0, import_text2.someOf)(dead)}`, remedy));
   }
   return findings;
 }
 function threadFindings(stream, threads) {
   const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
-  const remedy = `Run \`foreman stream bind ${(0, import_text4.shellWord)(stream.id)} --thread ID\`.`;
+  const remedy = `Run \`foreman stream bind ${(0, import_text2.shellWord)(stream.id)} --thread ID\`.`;
   if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread", remedy)];
   return threads.flatMap((thread) => {
     const fault = threadProblem(thread, stream);
@@ -600,9 +269,11 @@ function duplicateThreads(bindings) {
   for (const [stream, threads] of bindings) {
     for (const thread of threads) holders.set(thread, [...holders.get(thread) ?? [], stream]);
   }
+  const bare = [...bindings].filter(([, threads]) => threads.some(import_thread2.isBare));
   const findings = /* @__PURE__ */ new Map();
   for (const thread of holders.keys()) {
-    const streams = [...new Set(aliasesOf(thread).flatMap((alias) => holders.get(alias) ?? []))];
+    const byNumber = bare.flatMap(([stream, threads]) => (0, import_thread2.matchOf)(threads, thread) ? stream : []);
+    const streams = [.../* @__PURE__ */ new Set([...(0, import_thread2.aliasesOf)(thread).flatMap((alias) => holders.get(alias) ?? []), ...byNumber])];
     const [first, second] = streams.sort((a, b) => a.place < b.place ? -1 : 1);
     if (!first || !second || mayShare(thread, first, streams)) continue;
     const places = streams.map(({ place }) => place);
@@ -611,18 +282,18 @@ function duplicateThreads(bindings) {
       kind: "duplicate-thread",
       severity: "error",
       path: `${first.place}/BRIEF.md`,
-      message: `${(0, import_secrets.secretIn)(thread) ? "One thread" : (0, import_text4.clip)(thread, 120)} is bound to ${(0, import_text4.someOf)(places)}.`,
+      message: `${(0, import_secrets.secretIn)(thread) ? "One thread" : (0, import_text2.clip)(thread, 120)} is bound to ${(0, import_text2.someOf)(places)}.`,
       remedy: "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`."
     });
   }
   return [...findings.values()];
 }
-function emptyIdentity(brief3) {
+function emptyIdentity(brief4) {
   const empty = IDENTITY.filter((key) => {
-    const field = brief3.field(BRIEF[key]);
+    const field = brief4.field(import_labels.BRIEF[key]);
     return field?.below.length === 0 && (0, import_values2.isUnset)(field.value);
   });
-  return empty.join() === "owner" && brief3.field(BRIEF.owner)?.value === "" ? [] : empty;
+  return empty.join() === "owner" && brief4.field(import_labels.BRIEF.owner)?.value === "" ? [] : empty;
 }
 function secretsIn({ text }) {
   return text.split("\n").flatMap((line, at, lines) => {
@@ -630,10 +301,10 @@ function secretsIn({ text }) {
     return what ? { line: at + 1, what } : [];
   });
 }
-function referencesOf(brief3) {
-  const field = brief3.field(BRIEF.references);
-  const section = field ? void 0 : brief3.section(BRIEF.references);
-  const lines = field?.below ?? (section ? brief3.body(section) : []);
+function referencesOf(brief4) {
+  const field = brief4.field(import_labels.BRIEF.references);
+  const section = field ? void 0 : brief4.section(import_labels.BRIEF.references);
+  const lines = field?.below ?? (section ? brief4.body(section) : []);
   return [field?.value ?? "", ...lines.map(({ text }) => text)].filter((line) => line && !(0, import_secrets.secretIn)(line)).flatMap(pathsIn);
 }
 function pathsIn(line) {
@@ -646,7 +317,8 @@ function pathsIn(line) {
   );
 }
 function threadProblem(thread, { place }) {
-  if (/^(thread_)?\d+$/.test(thread)) return void 0;
+  if ((0, import_thread2.isBare)(thread)) return void 0;
+  if (/^\d\.\d+e\+?\d+$/i.test(thread)) return "was rounded as a number";
   const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
   if (!platform) return "is not <platform>:<id>, with the platform in lower case";
   if (platform === "slack" && !/.\/./.test(id)) return "is not slack:<channel>/<timestamp>";
@@ -654,10 +326,10 @@ function threadProblem(thread, { place }) {
   return isElsewhere ? "does not name its own folder" : void 0;
 }
 function mayShare(thread, { project }, streams) {
-  const isShared = (0, import_errors5.ifReadable)(() => sharesThreads(project, thread)) ?? false;
+  const isShared = (0, import_errors2.ifReadable)(() => (0, import_thread2.sharesThreads)(project, thread)) ?? false;
   return isShared && streams.every((each) => each.project === project);
 }
-var import_node_os, import_findings, import_errors5, import_values2, import_secrets, import_text4, IDENTITY, MARKED, NO_FILE;
+var import_node_os, import_findings, import_errors2, import_values2, import_secrets, import_text2, import_labels, import_thread2, IDENTITY, MARKED, NO_FILE;
 var init_brief = __esm({
   "cli/workstreams/doctor/brief.ts"() {
     "use strict";
@@ -665,15 +337,69 @@ var init_brief = __esm({
     import_node_os = __toESM(require("node:os"));
     init_node_path();
     import_findings = __toESM(require_findings());
-    import_errors5 = __toESM(require_errors());
+    import_errors2 = __toESM(require_errors());
     import_values2 = __toESM(require_values());
     import_secrets = __toESM(require_secrets());
-    import_text4 = __toESM(require_text());
-    init_labels();
-    init_thread();
+    import_text2 = __toESM(require_text());
+    import_labels = __toESM(require_labels());
+    import_thread2 = __toESM(require_thread());
     IDENTITY = ["project", "workstream", "owner", "created"];
     MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
     NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
+  }
+});
+
+// shared:cli/system/markdown/parse.ts
+var require_parse = __commonJS({
+  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
+  }
+});
+
+// cli/workstreams/doctor/rows.ts
+function deadRows(root, project, board, name) {
+  const known = (0, import_find2.workstreamsOf)(project).map((stream) => stream.name);
+  const rows = board.outline.lines.filter(
+    ({ text }) => text.includes("workstreams/") && (import_parse.BULLET.test(text) || /^\s*[|>#]/.test(text))
+  );
+  return rows.flatMap(
+    ({ text, start }) => [...text.matchAll(POINTER)].flatMap(([, quoted, plain = ""]) => {
+      const [, folder = "", stream = ""] = /^(.*workstreams\/([^/]+))/.exec(quoted ?? plain.replace(/\.$/, "")) ?? [];
+      const exists = [project.folder, root].some((base) => node_fs_default.existsSync(node_path_default.resolve(base, folder)));
+      if (exists || known.includes(stream) || /[<{*]/.test(stream)) return [];
+      const line = board.text.slice(0, start).split(board.eol).length;
+      const near = (0, import_text3.closest)(stream, known);
+      const remedy = near ? `Did you mean ${near}?` : "Correct the path, remove the row, or run `foreman stream new`.";
+      const fault = `points to ${(0, import_text3.brief)(folder, 100)} on line ${line}, and there is no such workstream`;
+      return (0, import_findings2.about)(name)("dead-reference", "warning", fault, remedy);
+    })
+  );
+}
+var import_findings2, import_parse, import_text3, import_find2, POINTER;
+var init_rows = __esm({
+  "cli/workstreams/doctor/rows.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_findings2 = __toESM(require_findings());
+    import_parse = __toESM(require_parse());
+    import_text3 = __toESM(require_text());
+    import_find2 = __toESM(require_find());
+    POINTER = /`((?:[^`\s:]*[/-])?workstreams\/[^`]+)`|(?<=^|[\s(（|])((?:[^\s`()（）|:]*[/-])?workstreams\/[^\s`()（）|,，。#]+)/g;
+  }
+});
+
+// shared:cli/project/zone.ts
+var require_zone = __commonJS({
+  "shared:cli/project/zone.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/zone.ts"];
+  }
+});
+
+// shared:cli/system/dates.ts
+var require_dates = __commonJS({
+  "shared:cli/system/dates.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
   }
 });
 
@@ -684,25 +410,42 @@ var require_git = __commonJS({
   }
 });
 
+// shared:cli/system/markdown/list.ts
+var require_list = __commonJS({
+  "shared:cli/system/markdown/list.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/markdown/list.ts"];
+  }
+});
+
+// shared:cli/workstreams/files/status.ts
+var require_status = __commonJS({
+  "shared:cli/workstreams/files/status.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/status.ts"];
+  }
+});
+
 // cli/workstreams/doctor/status.ts
 function statusFindings({ id, place }, status) {
-  const finding = (0, import_findings2.about)(`${place}/STATUS.md`);
+  const finding = (0, import_findings3.about)(`${place}/STATUS.md`);
   const lines = status?.text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/\S.*/g)?.length ?? 0;
   if (lines === 0) {
-    const remedy2 = `Run \`foreman stream update ${(0, import_text5.shellWord)(id)} --phase "\u2026" --next "\u2026"\`.`;
+    const remedy2 = `Run \`foreman stream update ${(0, import_text4.shellWord)(id)} --phase "\u2026" --next "\u2026"\`.`;
     return [finding("missing-file", "warning", status ? "is empty" : "is missing", remedy2)];
   }
-  if (lines <= STATUS_LINES) return [];
+  const items = (labels) => status ? (0, import_list.linesUnder)(status, labels).filter(({ text }) => import_parse2.BULLET.test(text)).length : 0;
+  const extra = (labels) => Math.max(0, Math.min(items(labels), import_status.KEPT_STEPS) - 1);
+  const limit = STATUS_LINES + extra(import_status.WRITTEN.done) + extra(import_status.WRITTEN.next);
+  if (lines <= limit) return [];
   const remedy = "Keep only the current status, and move the rest to MEMORY.md.";
-  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}`, remedy)];
+  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${limit}`, remedy)];
 }
 function memoryFindings({ place }, memory) {
   const lines = memory?.text.trimEnd().split("\n").length ?? 0;
-  if (lines <= MEMORY_LINES2.aim) return [];
-  const isOver = lines > MEMORY_LINES2.most;
-  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES2.most}` : `aim of ${MEMORY_LINES2.aim}`}`;
+  if (lines <= MEMORY_LINES.aim) return [];
+  const isOver = lines > MEMORY_LINES.most;
+  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES.most}` : `aim of ${MEMORY_LINES.aim}`}`;
   const remedy = "Move the detail to the workstream's docs/.";
-  return [(0, import_findings2.about)(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
+  return [(0, import_findings3.about)(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
 }
 function lastCommits(root) {
   const commits = /* @__PURE__ */ new Map();
@@ -719,29 +462,34 @@ function statusLog(root) {
   if (!(0, import_git.findRepository)(root)) return "";
   const format = ["--format=@%at", "--raw", "-z", "--relative", "--no-abbrev", "--no-show-signature"];
   const args = ["--no-literal-pathspecs", "log", ...format, "--root", "--no-renames", "--", "*/STATUS.md"];
-  return (0, import_errors6.ifReadable)(() => (0, import_git.tryGit)(root, args, { config: ["log.follow=false"] })) ?? "";
+  return (0, import_errors3.ifReadable)(() => (0, import_git.tryGit)(root, args, { config: ["log.follow=false"] })) ?? "";
 }
 function isUnchanged(file, blob) {
-  const bytes = import_node_fs.default.readFileSync(file, "latin1");
+  const bytes = node_fs_default.readFileSync(file, "latin1");
   return [bytes, bytes.replaceAll("\r\n", "\n")].some((each) => {
     const hash = (0, import_node_crypto.createHash)(blob.length === 40 ? "sha1" : "sha256");
     return hash.update(`blob ${each.length}\0${each}`, "latin1").digest("hex") === blob;
   });
 }
-var import_node_crypto, import_findings2, import_errors6, import_git, import_text5, STATUS_LINES, MEMORY_LINES2, DEFAULT_DAYS, DAY, Staleness;
+var import_node_crypto, import_findings3, import_zone, import_dates, import_errors3, import_git, import_list, import_parse2, import_text4, import_labels2, import_status, STATUS_LINES, MEMORY_LINES, DEFAULT_DAYS, DAY, Staleness;
 var init_status = __esm({
   "cli/workstreams/doctor/status.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     init_node_fs();
     init_node_path();
-    import_findings2 = __toESM(require_findings());
-    import_errors6 = __toESM(require_errors());
+    import_findings3 = __toESM(require_findings());
+    import_zone = __toESM(require_zone());
+    import_dates = __toESM(require_dates());
+    import_errors3 = __toESM(require_errors());
     import_git = __toESM(require_git());
-    import_text5 = __toESM(require_text());
-    init_labels();
+    import_list = __toESM(require_list());
+    import_parse2 = __toESM(require_parse());
+    import_text4 = __toESM(require_text());
+    import_labels2 = __toESM(require_labels());
+    import_status = __toESM(require_status());
     STATUS_LINES = 15;
-    MEMORY_LINES2 = { aim: 50, most: 80 };
+    MEMORY_LINES = { aim: 50, most: 80 };
     DEFAULT_DAYS = 7;
     DAY = 864e5;
     Staleness = class {
@@ -755,21 +503,22 @@ var init_status = __esm({
       findings(stream, status) {
         const [time, source] = this.lastCheckpoint(stream, status);
         const days = Math.floor((Date.now() - time) / DAY);
-        if (days <= this.limit || INACTIVE.test(status.value(STATUS.phase)?.replace(new RegExp("^\\P{L}+", "u"), "") ?? "")) return [];
-        const id = (0, import_text5.shellWord)(stream.id);
+        if (days <= this.limit || import_labels2.INACTIVE.test(status.value(import_labels2.STATUS.phase)?.replace(new RegExp("^\\P{L}+", "u"), "") ?? "")) return [];
+        const id = (0, import_text4.shellWord)(stream.id);
         const remedy = `Run \`foreman stream update ${id} --next "\u2026"\`, or \`foreman stream pause ${id}\`.`;
         return [
-          (0, import_findings2.about)(`${stream.place}/STATUS.md`)("stale", "warning", `is ${(0, import_text5.count)(days, "day")} old, by ${source}`, remedy)
+          (0, import_findings3.about)(`${stream.place}/STATUS.md`)("stale", "warning", `is ${(0, import_text4.count)(days, "day")} old, by ${source}`, remedy)
         ];
       }
       lastCheckpoint({ folder, place }, status) {
-        const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(STATUS.updated) ?? "") ?? [];
-        if (year) return [new Date(Number(year), Number(month) - 1, Number(day)).getTime(), "its own date"];
-        const file = import_node_path.default.join(folder, "STATUS.md");
+        const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(import_labels2.STATUS.updated) ?? "") ?? [];
+        if (year)
+          return [(0, import_dates.momentIn)((0, import_zone.userZone)(this.root), Date.UTC(Number(year), Number(month) - 1, Number(day))), "its own date"];
+        const file = node_path_default.join(folder, "STATUS.md");
         this.commits ??= lastCommits(this.root);
         const commit = this.commits.get(`${place}/STATUS.md`);
         if (commit && isUnchanged(file, commit.blob)) return [commit.time, "its last commit"];
-        return [import_node_fs.default.statSync(file).mtimeMs, "the file's time"];
+        return [node_fs_default.statSync(file).mtimeMs, "the file's time"];
       }
     };
   }
@@ -780,26 +529,26 @@ var doctor_exports = {};
 __export(doctor_exports, {
   doctorChecks: () => doctorChecks
 });
-function doctorChecks(root, { staleDays }) {
-  const projects = projectsIn(root);
+function doctorChecks(root, { staleDays, tickFiles }) {
+  const projects = (0, import_find3.projectsIn)(root);
   const staleness = new Staleness(root, staleDays);
   const bindings = /* @__PURE__ */ new Map();
-  const ofBrief = (stream, brief3) => {
-    if (!brief3) {
+  const ofBrief = (stream, brief4) => {
+    if (!brief4) {
       const remedy = "Write its BRIEF.md, or move the folder out of the workstreams.";
-      return [(0, import_findings3.about)(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it", remedy)];
+      return [(0, import_findings4.about)(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it", remedy)];
     }
-    const threads = threadsOf(brief3);
+    const threads = (0, import_thread3.threadsOf)(brief4);
     bindings.set(stream, threads);
-    return [...threadFindings(stream, threads), ...briefFindings(root, stream, brief3)];
+    return [...threadFindings(stream, threads), ...briefFindings(root, stream, brief4)];
   };
   const ofStatus = (stream, status) => {
     if (!status && !bindings.has(stream)) return [];
     return [...statusFindings(stream, status), ...status ? staleness.findings(stream, status) : []];
   };
   const ofProject = (project) => {
-    const place = (0, import_paths5.pathFrom)(root, project.folder) || ".";
-    const streams = workstreamsOf(project).filter(({ archived }) => !archived).map((stream) => ({ ...stream, place: (0, import_paths5.pathFrom)(root, stream.folder) }));
+    const place = (0, import_paths.pathFrom)(root, project.folder) || ".";
+    const streams = (0, import_find3.workstreamsOf)(project).filter(({ archived }) => !archived).map((stream) => ({ ...stream, place: (0, import_paths.pathFrom)(root, stream.folder) }));
     const thoseWithBrief = () => streams.filter((each) => bindings.has(each));
     return [
       ...streams.flatMap((stream) => [
@@ -808,63 +557,75 @@ function doctorChecks(root, { staleDays }) {
         fileCheck(stream, "MEMORY.md", memoryFindings)
       ]),
       { path: place, run: () => projectFindings(project, place) },
-      { path: place, run: () => boardFindings(project, place, thoseWithBrief()) }
+      { path: place, run: () => boardFindings(root, project, place, thoseWithBrief(), tickFiles) }
     ];
   };
   return [
     ...projects.filter(({ archived }) => !archived).flatMap(ofProject),
-    { path: null, run: () => orphanProjects(root, projects) },
+    {
+      path: null,
+      run: () => orphanProjects(
+        root,
+        projects.filter(({ format }) => format !== "board")
+      )
+    },
     { path: null, run: () => duplicateThreads(bindings) }
   ];
 }
 function fileCheck(stream, name, run) {
   const place = `${stream.place}/${name}`;
-  return { path: place, run: () => run(stream, (0, import_file3.readMarkdown)(stream.folder + import_node_path.default.sep + name, place)) };
+  return { path: place, run: () => run(stream, (0, import_file.readMarkdown)(stream.folder + node_path_default.sep + name, place)) };
 }
-function projectFindings({ folder }, place) {
-  const lacks = (name) => !(0, import_files3.readText)(import_node_path.default.join(folder, name), import_node_path.default.posix.join(place, name));
-  const missing = (name, remedy) => (0, import_findings3.about)(import_node_path.default.posix.join(place, name))("missing-file", "info", "is missing", remedy);
+function projectFindings({ folder, format }, place) {
+  if (format === "board") return [];
+  const lacks = (name) => !(0, import_files2.readText)(node_path_default.join(folder, name), node_path_default.posix.join(place, name));
+  const missing = (name, remedy) => (0, import_findings4.about)(node_path_default.posix.join(place, name))("missing-file", "info", "is missing", remedy);
   const findings = [];
   if (lacks("AGENTS.md"))
     findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
-  if (lacks("PROJECT.md") && !(0, import_tick4.tickFilePath)({ folder })?.endsWith("tick.md"))
+  if (lacks("PROJECT.md") && !(0, import_tick.tickFilePath)({ folder })?.endsWith("tick.md"))
     findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
-  if (!(0, import_workstreams2.ownsStreams)(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
+  if (!(0, import_workstreams.ownsStreams)(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
   return findings;
 }
-function boardFindings({ folder }, place, streams) {
-  const file = (0, import_tick4.tickFilePath)({ folder });
-  const name = import_node_path.default.posix.join(place, import_node_path.default.basename(file ?? "TICK.md"));
-  const board = file && (0, import_file3.readMarkdown)(file, name);
-  if (!board) return [(0, import_findings3.about)(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
-  const tags = (0, import_board2.tagsOn)(board);
+function boardFindings(root, project, place, streams, tickFiles) {
+  const { folder, format } = project;
+  const file = (0, import_tick.tickFilePath)({ folder });
+  if (!file && format === "board") return [];
+  const name = node_path_default.posix.join(place, node_path_default.basename(file ?? "TICK.md"));
+  const board = file && (0, import_file.readMarkdown)(file, name);
+  if (!board) return [(0, import_findings4.about)(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
+  tickFiles.set(file, board);
+  const tags = (0, import_board.tagsOn)(board);
   const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
-  return streams.filter((stream) => !tagsFor(stream).some((tag) => tags.has(tag))).map((stream) => (0, import_findings3.about)(name)("not-on-board", "warning", `has no task for ${stream.name}`, remedy));
+  const absent = streams.filter((stream) => !(0, import_find3.tagsFor)(stream).some((tag) => tags.has(tag))).map((stream) => (0, import_findings4.about)(name)("not-on-board", "warning", `has no task for ${stream.name}`, remedy));
+  return [...absent, ...deadRows(root, project, board, name)];
 }
 function orphanProjects(root, projects) {
-  const parent = import_node_path.default.join(root, "projects");
-  const used = new Set(projects.map(({ folder }) => (0, import_paths5.pathFrom)(parent, folder).split("/")[0]));
-  if (used.size === 1 && (0, import_workstreams2.ownsStreams)(root)) return [];
+  const parent = node_path_default.join(root, "projects");
+  const used = new Set(projects.map(({ folder }) => (0, import_paths.pathFrom)(parent, folder).split("/")[0]));
+  if (used.size === 1 && (0, import_workstreams.ownsStreams)(root)) return [];
   const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
-  return (0, import_files3.subfolders)(parent).filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".")).map(
-    (name) => (0, import_findings3.about)(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/", remedy)
+  return (0, import_files2.subfolders)(parent).filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".")).map(
+    (name) => (0, import_findings4.about)(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/", remedy)
   );
 }
-var import_findings3, import_tick4, import_workstreams2, import_files3, import_file3, import_paths5, import_board2;
+var import_findings4, import_tick, import_workstreams, import_files2, import_file, import_paths, import_board, import_find3, import_thread3;
 var init_doctor = __esm({
   "cli/workstreams/doctor/doctor.ts"() {
     "use strict";
     init_node_path();
-    import_findings3 = __toESM(require_findings());
-    import_tick4 = __toESM(require_tick());
-    import_workstreams2 = __toESM(require_workstreams());
-    import_files3 = __toESM(require_files());
-    import_file3 = __toESM(require_file());
-    import_paths5 = __toESM(require_paths());
-    import_board2 = __toESM(require_board());
-    init_find();
-    init_thread();
+    import_findings4 = __toESM(require_findings());
+    import_tick = __toESM(require_tick());
+    import_workstreams = __toESM(require_workstreams());
+    import_files2 = __toESM(require_files2());
+    import_file = __toESM(require_file());
+    import_paths = __toESM(require_paths());
+    import_board = __toESM(require_board());
+    import_find3 = __toESM(require_find());
+    import_thread3 = __toESM(require_thread());
     init_brief();
+    init_rows();
     init_status();
   }
 });
@@ -876,17 +637,17 @@ var require_trunk = __commonJS({
   }
 });
 
-// shared:cli/features/routed.ts
-var require_routed = __commonJS({
-  "shared:cli/features/routed.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/routed.ts"];
+// shared:cli/features/loaded-list.ts
+var require_loaded_list = __commonJS({
+  "shared:cli/features/loaded-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/loaded-list.ts"];
   }
 });
 
-// shared:cli/features/workspace.ts
-var require_workspace2 = __commonJS({
-  "shared:cli/features/workspace.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
+// shared:cli/features/routed.ts
+var require_routed = __commonJS({
+  "shared:cli/features/routed.ts"(exports2, module2) {
+    module2.exports = require("./core-next.cjs")["cli/features/routed.ts"];
   }
 });
 
@@ -918,168 +679,91 @@ var require_stats = __commonJS({
   }
 });
 
-// shared:cli/system/dates.ts
-var require_dates = __commonJS({
-  "shared:cli/system/dates.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
-  }
-});
-
-// shared:cli/system/markdown/list.ts
-var require_list = __commonJS({
-  "shared:cli/system/markdown/list.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/list.ts"];
-  }
-});
-
-// shared:cli/system/markdown/parse.ts
-var require_parse = __commonJS({
-  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// cli/workstreams/files/files.ts
-function readStreamFile({ id, folder }, name) {
-  return (0, import_file4.readMarkdown)(import_node_path.default.join(folder, name), `${name} of ${id}`) ?? new import_markdown3.Markdown("");
+// cli/workstreams/files/steps.ts
+function isList(status) {
+  return stepsIn(status).length > 0;
 }
-function readOrEmpty(stream, name, faults = []) {
-  try {
-    return readStreamFile(stream, name);
-  } catch (error) {
-    faults.push((0, import_errors7.asFailure)(error).message);
-    return new import_markdown3.Markdown("");
-  }
+function withoutFinished(status, did) {
+  const lines = (0, import_list2.linesUnder)(status, import_status3.WRITTEN.next);
+  const isNamed = ({ text }) => did.some((each) => isSame(each, (0, import_values3.itemText)(text)));
+  const finished = stepsIn(status).filter(
+    (line) => (isTicked(line) || isNamed(line)) && depthOf(lines[lines.indexOf(line) + 1]) <= depthOf(line)
+  );
+  return {
+    status: finished.reduceRight((file, line) => file.removeLine(line), status),
+    ticked: finished.filter((line) => !isNamed(line)).map(({ text }) => (0, import_values3.itemText)(text))
+  };
 }
-function editStreamFile(stream, name, edit) {
-  const file = import_node_path.default.join(stream.folder, name);
-  (0, import_workspace4.requireWithin)(stream.project.folder, file);
-  return (0, import_file4.editMarkdown)(file, edit, `${name} of ${stream.id}`);
+function withFirstStep(status, step) {
+  const steps = stepsIn(status);
+  const [first] = steps;
+  if (steps.some((line) => !isTicked(line) && isSame(step, (0, import_values3.itemText)(line.text)))) return status;
+  const added = (0, import_list2.addEntry)(status, import_status3.WRITTEN.next, step, "[ ] ");
+  const last = (0, import_list2.linesUnder)(added, import_status3.WRITTEN.next).at(-1);
+  if (!first || !last || last.start === first.start) return added;
+  const lacksBox = markOf(first) !== void 0 && markOf(last) === void 0;
+  const text = lacksBox ? last.text.replace(import_parse3.BULLET, "$&[ ] ") : last.text;
+  const moved = added.removeLine(last).splice({ start: first.start, end: first.start }, text + added.eol);
+  return stepsIn(moved).reduceRight(
+    (file, line, at) => file.splice(
+      line,
+      line.text.replace(/^(\s*)\d+/, (_, indent) => `${indent}${at + 1}`)
+    ),
+    moved
+  );
 }
-function withStreamLock({ id, folder, project }, step) {
-  return (0, import_lock.withLock)(import_node_path.default.join(project.folder, ".workstreams.lock"), () => {
-    if (import_node_fs.default.existsSync(folder)) return step();
-    throw new import_errors7.Failure("refused", `${id} was moved just now.`, "`foreman stream list --all` shows where it is.");
-  });
+function stepsIn(status) {
+  const items = (0, import_list2.linesUnder)(status, import_status3.WRITTEN.next).filter(({ text }) => import_parse3.BULLET.test(text));
+  return items.filter((line) => depthOf(line) <= depthOf(items[0]));
 }
-var import_workspace4, import_errors7, import_lock, import_file4, import_markdown3;
-var init_files = __esm({
-  "cli/workstreams/files/files.ts"() {
+function depthOf(line) {
+  return line?.text.search(/\S/) ?? 0;
+}
+function markOf({ text }) {
+  return BOX.exec(text.replace(import_parse3.BULLET, ""))?.[1];
+}
+function isTicked(line) {
+  return markOf(line)?.toLowerCase() === "x";
+}
+function isSame(one, other) {
+  const plain = (text) => (0, import_values3.inline)(text).toLowerCase().replace(/[.。]$/, "");
+  return plain(one) === plain(other);
+}
+var import_list2, import_parse3, import_values3, import_status3, BOX;
+var init_steps = __esm({
+  "cli/workstreams/files/steps.ts"() {
     "use strict";
-    init_node_fs();
-    init_node_path();
-    import_workspace4 = __toESM(require_workspace());
-    import_errors7 = __toESM(require_errors());
-    import_lock = __toESM(require_lock());
-    import_file4 = __toESM(require_file());
-    import_markdown3 = __toESM(require_markdown());
-  }
-});
-
-// cli/workstreams/files/status.ts
-function statusFields(status) {
-  const value = (slot) => (0, import_list.entriesOf)(status, STATUS[slot]).join(" ") || null;
-  const blockers = (0, import_list.entriesOf)(status, STATUS.blockers);
-  return { phase: value("phase"), next: value("next"), blockers, updated: value("updated") };
-}
-function languageOf(status) {
-  const { field, section } = exampleIn(status);
-  return (0, import_text6.isChinese)((field ?? section)?.key ?? "") ? "zh" : "en";
-}
-function wordsOf(status) {
-  return WORDS[languageOf(status)];
-}
-function withSlot(status, slot) {
-  const labels = WRITTEN[slot];
-  if (status.field(labels) ?? status.section(labels)) return status;
-  const label = labels.find((each) => (0, import_text6.isChinese)(each) === (languageOf(status) === "zh")) ?? slot;
-  const { field, section } = exampleIn(status);
-  if (section) return status.append(["", `${"#".repeat(section.level)} ${label}`]);
-  if (!field) return status.append([...status.text.trim() ? [""] : [], `${label}:`]);
-  const siblings = status.fields(Object.values(STATUS).flat());
-  const last = siblings.findLast(({ inFrontMatter, line }) => {
-    return inFrontMatter === field.inFrontMatter && line.text.search(/\S/) === field.line.text.search(/\S/);
-  });
-  const isLowerCase = /^[a-z]/.test(status.text.slice(field.label.start));
-  return status.addField(last ?? field, isLowerCase ? label.toLowerCase() : label, "");
-}
-function statusLike(example, title) {
-  const field = example.field(STATUS.phase);
-  const shape = field && example.text.slice(field.line.start, field.span.start - field.wrapping.length);
-  return new import_markdown4.Markdown(`${title}
-
-${shape ?? example.section(STATUS.phase)?.heading.text ?? "Phase:"}
-`);
-}
-function exampleIn(status) {
-  for (const labels of Object.values(STATUS)) {
-    const [field, section] = [status.field(labels), status.section(labels)];
-    if (field ?? section) return field ? { field } : { section };
-  }
-  return {};
-}
-var import_list, import_markdown4, import_text6, WRITTEN, WORDS;
-var init_status2 = __esm({
-  "cli/workstreams/files/status.ts"() {
-    "use strict";
-    import_list = __toESM(require_list());
-    import_markdown4 = __toESM(require_markdown());
-    import_text6 = __toESM(require_text());
-    init_labels();
-    WRITTEN = { ...STATUS, done: ["Done", "Current state", "\u5DF2\u5B8C\u6210"] };
-    WORDS = {
-      en: {
-        started: "Started",
-        firstStep: "Decide on the first step",
-        active: "In progress",
-        paused: "Paused",
-        was: "was: ",
-        done: "Done",
-        none: "None"
-      },
-      zh: {
-        started: "\u521A\u5F00\u59CB",
-        firstStep: "\u786E\u5B9A\u7B2C\u4E00\u6B65",
-        active: "\u8FDB\u884C\u4E2D",
-        paused: "\u5DF2\u6682\u505C",
-        was: "\u539F\u4E3A\uFF1A",
-        done: "\u5DF2\u5B8C\u6210",
-        none: "\u65E0"
-      }
-    };
+    import_list2 = __toESM(require_list());
+    import_parse3 = __toESM(require_parse());
+    import_values3 = __toESM(require_values());
+    import_status3 = __toESM(require_status());
+    BOX = /^\[([ xX-])\] /;
   }
 });
 
 // cli/workstreams/files/checkpoint.ts
 function checkpoint(stream, change) {
-  const day = (0, import_dates.today)();
-  return withStreamLock(
+  const day = (0, import_zone2.userToday)(stream.folder);
+  return (0, import_files3.withStreamLock)(
     stream,
-    () => editStreamFile(stream, "STATUS.md", (before) => {
+    () => (0, import_files3.editStreamFile)(stream, "STATUS.md", (before) => {
       const { status, removed } = applyUpdate(before, change, day);
-      const titles = TITLES[languageOf(status)];
+      const titles = TITLES[(0, import_status4.languageOf)(status)];
       const titled = (file, title) => file.text ? file : file.append([title]);
       const { decisions = [] } = change;
-      if (decisions.length > 0) readStreamFile(stream, "DECISIONS.md");
+      if (decisions.length > 0) (0, import_files3.readStreamFile)(stream, "DECISIONS.md");
       if (removed.length > 0) {
         const lines = removed.map((entry) => `- ${day} ${entry}`);
-        editStreamFile(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
+        (0, import_files3.editStreamFile)(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
       }
       if (decisions.length > 0) {
-        editStreamFile(
+        (0, import_files3.editStreamFile)(
           stream,
           "DECISIONS.md",
           (file) => decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions))
         );
       }
-      if (status.text === before.text) import_node_fs.default.utimesSync(import_node_path.default.join(stream.folder, "STATUS.md"), /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
+      if (status.text === before.text) node_fs_default.utimesSync(node_path_default.join(stream.folder, "STATUS.md"), /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
       return status;
     })
   );
@@ -1088,73 +772,75 @@ function applyUpdate(before, change, day) {
   let status = before;
   const removed = [];
   const toHistory = (slot, entries) => {
-    removed.push(...entries.map((entry) => `(${slot}) ${(0, import_values3.inert)(entry)}`));
+    removed.push(...entries.map((entry) => `(${slot}) ${(0, import_values4.inert)(entry)}`));
   };
   const set = (slot, value, isWorthKeeping) => {
-    const old = (0, import_list2.entriesOf)(status, WRITTEN[slot]);
+    const old = (0, import_list3.entriesOf)(status, import_status4.WRITTEN[slot]);
     if (isWorthKeeping(old)) toHistory(slot, old);
-    status = withSlot(status, slot).set(WRITTEN[slot], value) ?? status;
+    status = (0, import_status4.withSlot)(status, slot).set(import_status4.WRITTEN[slot], value) ?? status;
   };
   const add = (slot, entries = []) => {
     for (const text of entries) {
-      if ((0, import_list2.entriesOf)(status, WRITTEN[slot]).includes((0, import_values3.inline)(text))) continue;
-      status = (0, import_list2.addEntry)(withSlot(status, slot), WRITTEN[slot], text, slot === "done" ? "[x] " : "");
+      if ((0, import_list3.entriesOf)(status, import_status4.WRITTEN[slot]).includes((0, import_values4.inline)(text))) continue;
+      status = (0, import_list3.addEntry)((0, import_status4.withSlot)(status, slot), import_status4.WRITTEN[slot], text, slot === "done" ? "[x] " : "");
     }
   };
   const addWithinLimit = (slot, entries = []) => {
     const limit = Math.max(MAX_ENTRIES[slot], removableItems(status, slot).length);
     add(slot, entries);
     const oldest = removableItems(status, slot).slice(0, -limit);
-    const texts = oldest.map(({ text }) => (0, import_values3.itemText)(text));
+    const texts = oldest.map(({ text }) => (0, import_values4.itemText)(text));
     toHistory(slot, texts);
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
   };
-  for (const slot of ["phase", "next"]) {
-    const value = change[slot];
-    if (value !== void 0) set(slot, value, (old) => old.length > 1);
-  }
-  if (change.unblock) set("blockers", wordsOf(status).none, () => true);
+  const { phase, next: next2, did = [] } = change;
+  if (phase !== void 0) set("phase", phase, (old) => old.length > 1);
+  const steps = withoutFinished(status, did);
+  if (next2 !== void 0 && !isList(status)) set("next", next2, (old) => old.length > 1);
+  else status = next2 === void 0 ? steps.status : withFirstStep(steps.status, next2);
+  if (change.unblock) set("blockers", (0, import_status4.wordsOf)(status).none, () => true);
   add("blockers", change.blockers);
   set("updated", day, (old) => !TIMESTAMP.test(old.join(" ")));
-  addWithinLimit("done", change.did);
+  addWithinLimit("done", [...steps.ticked, ...did]);
   addWithinLimit("notes", change.notes);
   return { status, removed };
 }
 function withDecision(file, decision, day) {
-  const text = (0, import_values3.inline)(decision);
-  const value = (0, import_values3.asValue)(text, { wrapping: "", inFrontMatter: false });
+  const text = (0, import_values4.inline)(decision);
+  const value = (0, import_values4.asValue)(text);
   const numbers = file.outline.sections.flatMap(({ title }) => /^D(\d+)\b/.exec(title)?.[1] ?? []).map(Number);
   if (numbers.length > 0) return file.append(["", `## D${Math.max(...numbers) + 1} \u2014 ${text}`, `- date: ${day}`]);
   if (file.field(["Decision"])?.line.text.startsWith("**"))
     return file.append(["", `**Date:** ${day}`, `**Decision:** ${value}`]);
   if (file.outline.lines.some((line) => /^- \d{4}-\d\d-\d\d /.test(line.text)))
     return file.append([`- ${day} - ${text}`]);
-  return file.append(["", `## ${day} \u2014 ${(0, import_text7.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
+  return file.append(["", `## ${day} \u2014 ${(0, import_text5.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
 }
 function removableItems(status, slot) {
-  const lines = (0, import_list2.linesUnder)(status, WRITTEN[slot]);
+  const lines = (0, import_list3.linesUnder)(status, import_status4.WRITTEN[slot]);
   const depth = (line) => line?.text.search(/\S/) ?? 0;
   const top = depth(lines[0]);
   return lines.filter((line, at) => {
     const isAlone = depth(line) === top && depth(lines[at + 1]) <= top;
-    return isAlone && import_parse.BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(import_parse.BULLET, ""));
+    return isAlone && import_parse4.BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(import_parse4.BULLET, ""));
   });
 }
-var import_dates, import_list2, import_parse, import_values3, import_text7, HISTORY, MAX_ENTRIES, TIMESTAMP, TITLES, MAX_TITLE;
+var import_zone2, import_list3, import_parse4, import_values4, import_text5, import_files3, import_status4, HISTORY, MAX_ENTRIES, TIMESTAMP, TITLES, MAX_TITLE;
 var init_checkpoint = __esm({
   "cli/workstreams/files/checkpoint.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_dates = __toESM(require_dates());
-    import_list2 = __toESM(require_list());
-    import_parse = __toESM(require_parse());
-    import_values3 = __toESM(require_values());
-    import_text7 = __toESM(require_text());
-    init_files();
-    init_status2();
+    import_zone2 = __toESM(require_zone());
+    import_list3 = __toESM(require_list());
+    import_parse4 = __toESM(require_parse());
+    import_values4 = __toESM(require_values());
+    import_text5 = __toESM(require_text());
+    import_files3 = __toESM(require_files());
+    import_status4 = __toESM(require_status());
+    init_steps();
     HISTORY = "HISTORY.md";
-    MAX_ENTRIES = { done: 2, notes: 2 };
+    MAX_ENTRIES = { done: import_status4.KEPT_STEPS, notes: 2 };
     TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
     TITLES = {
       en: { history: "# History", decisions: "# Decisions" },
@@ -1172,154 +858,49 @@ __export(features_exports, {
   streamId: () => streamId
 });
 function streamId(session, given) {
-  return requireWorkstream(workstreamsIn(requireStreamsRoot(session.cwd)), given).id;
+  return (0, import_find4.requireWorkstream)((0, import_find4.workstreamsIn)((0, import_find4.requireStreamsRoot)(session.cwd)), given).id;
 }
 async function nextOfStream(session, given, options) {
   if (options.id !== void 0)
-    throw new import_errors8.Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
+    throw new import_errors4.Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
   const stream = streamId(session, given);
-  const workspace = await (0, import_workspace5.openWorkspace)((0, import_workspace5.atFeatureList)(session));
-  const { project, config, claims } = workspace;
-  const order = (0, import_trunk.nextOrderOf)(workspace);
+  const loaded = await (0, import_loaded_list.openList)((0, import_loaded_list.atFeatureList)(session));
+  const { project, claims } = loaded;
+  const order = (0, import_trunk.nextOrderOf)(loaded);
   const own = order.features.filter((feature) => (0, import_feature.streamsOf)(feature).includes(stream));
   const held = own.find((feature) => feature.id === claims.mine()?.feature && !(0, import_feature.isFinished)(feature));
   const chosen = held ?? order.best(own);
-  if (chosen) return (0, import_routed.next)(workspace.session, { ...options, id: chosen.id });
-  const stats = (0, import_stats.statsOf)(own, new import_receipts.Receipts(project), config.tier);
+  if (chosen) return (0, import_routed.next)(loaded.session, { ...options, id: chosen.id });
+  const stats = (0, import_stats.statsOf)(own, new import_receipts.Receipts(project));
   const common = { root: project.root, stats, problems: (0, import_graph.graphProblems)(order.features) };
   return own.every(import_feature.isFinished) ? { ...common, kind: "complete" } : { ...common, kind: "waiting", waiting: order.waiting(own) };
 }
 function linkedWorkstreams(folder) {
-  const root = (0, import_workstreams3.findStreamsRoot)(folder);
-  return (root === void 0 ? [] : workstreamsIn(root)).map((stream) => ({
+  const root = (0, import_workstreams2.findStreamsRoot)(folder);
+  return (root === void 0 ? [] : (0, import_find4.workstreamsIn)(root)).map((stream) => ({
     id: stream.id,
     folder: stream.folder,
     projectFolder: stream.project.folder,
     archived: stream.archived,
-    tags: tagsFor(stream),
+    tags: (0, import_find4.tagsFor)(stream),
     checkpoint: (did) => checkpoint(stream, { did: [did] })
   }));
 }
-var import_trunk, import_routed, import_workspace5, import_workstreams3, import_errors8, import_feature, import_graph, import_receipts, import_stats;
+var import_trunk, import_loaded_list, import_routed, import_workstreams2, import_errors4, import_feature, import_graph, import_receipts, import_stats, import_find4;
 var init_features = __esm({
   "cli/workstreams/features.ts"() {
     "use strict";
     import_trunk = __toESM(require_trunk());
+    import_loaded_list = __toESM(require_loaded_list());
     import_routed = __toESM(require_routed());
-    import_workspace5 = __toESM(require_workspace2());
-    import_workstreams3 = __toESM(require_workstreams());
-    import_errors8 = __toESM(require_errors());
+    import_workstreams2 = __toESM(require_workstreams());
+    import_errors4 = __toESM(require_errors());
     import_feature = __toESM(require_feature());
     import_graph = __toESM(require_graph());
     import_receipts = __toESM(require_receipts());
     import_stats = __toESM(require_stats());
     init_checkpoint();
-    init_find();
-  }
-});
-
-// cli/workstreams/list.ts
-var list_exports = {};
-__export(list_exports, {
-  listStreams: () => listStreams,
-  reportPart: () => reportPart,
-  viewOf: () => viewOf,
-  writeRegistry: () => writeRegistry
-});
-function listStreams({ cwd }, all = false) {
-  const root = requireStreamsRoot(cwd);
-  const streams = workstreamsIn(root).filter(({ archived }) => all || !archived);
-  return { streams: streams.map((stream) => viewOf(root, stream)) };
-}
-function reportPart(_root, session) {
-  const { streams } = listStreams(session);
-  const needs = streams.flatMap(({ id, blockers }) => {
-    if (blockers.length === 0) return [];
-    const command = `foreman stream update ${(0, import_text8.shellWord)(id)} --unblock`;
-    return [{ kind: "blocked", id, detail: blockers.join("\n"), advice: "Once the cause is gone:", command }];
-  });
-  return { streams, needs };
-}
-function writeRegistry(session) {
-  const root = requireStreamsRoot(session.cwd);
-  const rows = listStreams(session).streams.map((stream) => ({ ...stream, health: healthOf(stream) }));
-  const withHealth = (health) => rows.filter((row) => row.health === health);
-  const counts = {
-    projects: projectsIn(root).filter(({ archived }) => !archived).length,
-    workstreams: rows.length,
-    healthy: withHealth("healthy").length,
-    incomplete: withHealth("incomplete").length,
-    unbound: withHealth("unbound").length
-  };
-  const listed = (title, some) => some.length > 0 ? ["", `## ${title} Workstreams`, "", ...some.map(({ id }) => `- ${(0, import_values4.inline)(id)}`)] : [];
-  const lines = [
-    "# Workstream Registry",
-    "",
-    "Written by `foreman stream registry`, which replaces any edit. A thread is never looked up here.",
-    "",
-    "## Summary",
-    "",
-    `- Projects: ${counts.projects}`,
-    `- Workstreams (non-archived): ${counts.workstreams}`,
-    `- Healthy: ${counts.healthy}`,
-    `- Incomplete: ${counts.incomplete}`,
-    `- Unbound: ${counts.unbound}`,
-    "",
-    "## Workstreams",
-    "",
-    "| Project | Workstream | Thread ID | Phase | Owner | Health | Path |",
-    "|---|---|---|---|---|---|---|",
-    ...rows.map(
-      ({ id, thread, phase, owner, health, path: folder }) => tableRow([import_node_path.default.posix.dirname(id), import_node_path.default.posix.basename(id), thread, phase, owner, health, folder])
-    ),
-    ...listed("Unbound", withHealth("unbound")),
-    ...listed("Incomplete", withHealth("incomplete"))
-  ];
-  const file = import_node_path.default.join(root, import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? "projects" : "", "REGISTRY.md");
-  (0, import_workspace6.requireWithin)(root, file);
-  (0, import_files5.writeFile)(file, `${lines.join("\n")}
-`);
-  return { path: (0, import_paths6.pathFrom)(root, file), ...counts };
-}
-function viewOf(root, stream) {
-  const faults = [];
-  const brief3 = readOrEmpty(stream, "BRIEF.md", faults);
-  const status = readOrEmpty(stream, "STATUS.md", faults);
-  return {
-    id: stream.id,
-    path: (0, import_paths6.pathFrom)(root, stream.folder),
-    archived: stream.archived,
-    thread: threadsOf(brief3)[0] ?? null,
-    objective: (0, import_list3.entriesOf)(brief3, BRIEF.objective).join(" ") || null,
-    owner: status.value(STATUS.owner) ?? brief3.value(BRIEF.owner) ?? null,
-    ...statusFields(status),
-    faults
-  };
-}
-function healthOf({ thread, objective, phase, faults }) {
-  if (faults.length === 0 && !thread) return "unbound";
-  return faults.length === 0 && objective && phase ? "healthy" : "incomplete";
-}
-function tableRow(cells) {
-  return `| ${cells.map((cell) => (0, import_values4.inline)(cell ?? "\u2014").replace(/[\\|]/g, "\\$&")).join(" | ")} |`;
-}
-var import_workspace6, import_files5, import_list3, import_values4, import_paths6, import_text8;
-var init_list = __esm({
-  "cli/workstreams/list.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_workspace6 = __toESM(require_workspace());
-    import_files5 = __toESM(require_files());
-    import_list3 = __toESM(require_list());
-    import_values4 = __toESM(require_values());
-    import_paths6 = __toESM(require_paths());
-    import_text8 = __toESM(require_text());
-    init_files();
-    init_find();
-    init_labels();
-    init_status2();
-    init_thread();
+    import_find4 = __toESM(require_find());
   }
 });
 
@@ -1331,63 +912,38 @@ var init_brief2 = __esm({
   }
 });
 
-// cli/workstreams/binding.ts
-function threadToBind(session, given) {
-  const id = given ?? session.hostThread;
-  if (id === void 0 || given === void 0 && SHARED_SESSION.test(id)) return void 0;
-  if (ID.test(id) && !(0, import_values5.isUnset)(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
-  throw new import_errors9.Failure(
-    "invalid",
-    `"${(0, import_text9.brief)(id, 80)}" is not a thread's id.`,
-    "Give it as <platform>:<id>, such as discord:123 or slack:<channel>/<timestamp>."
-  );
-}
-function withThreadsLock(root, step) {
-  return (0, import_lock2.withLock)(import_node_path.default.join(root, ".threads.lock"), () => step(workstreamsIn(root)));
-}
-function requireFreeThread(streams, thread, target) {
-  const wanted = aliasesOf(thread);
-  const faults = [];
-  const holders = streams.filter(({ archived, folder }) => !archived && folder !== target.folder).filter((stream) => {
-    const bound = threadsOf(readOrEmpty(stream, "BRIEF.md", faults)).flatMap(aliasesOf);
-    return bound.some((id) => wanted.includes(id));
-  });
-  const holder = holders.find(
-    ({ project }) => project.folder !== target.project.folder || !sharesThreads(project, thread)
-  );
-  if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
-  throw new import_errors9.Failure(
-    "refused",
-    `${thread} is already bound to ${holder.id}.`,
-    "Use another thread, or first archive that workstream or bind it to another."
-  );
-}
-function withThread(brief3, thread) {
-  const own = thread.startsWith("claude-code:") ? brief3.field(["thread_id_claude_code"]) : void 0;
-  const [general, discord] = [brief3.field(["thread_id"]), brief3.field(["discord_thread_id"])];
-  if (own) return brief3.setField(own, thread);
-  if (general) return brief3.setField(general, thread);
-  if (discord) return brief3.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
-  const other = brief3.field(["thread_id_claude_code"]);
-  if (other) return brief3.addField(other, "thread_id", thread);
-  const [title] = brief3.outline.sections;
-  const added = title?.level === 1 ? brief3.insertAfter(title.heading, ["", "thread_id:"]) : brief3.append(["", "thread_id:"]);
-  return withThread(added, thread);
-}
-var import_errors9, import_lock2, import_values5, import_text9, SHARED_SESSION, ID;
-var init_binding = __esm({
-  "cli/workstreams/binding.ts"() {
-    "use strict";
-    init_node_path();
-    import_errors9 = __toESM(require_errors());
-    import_lock2 = __toESM(require_lock());
-    import_values5 = __toESM(require_values());
-    import_text9 = __toESM(require_text());
-    init_files();
-    init_find();
-    init_thread();
-    SHARED_SESSION = /^agent:[^:]+:main$/;
-    ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
+// shared:cli/project/projects.ts
+var require_projects = __commonJS({
+  "shared:cli/project/projects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/projects.ts"];
+  }
+});
+
+// shared:cli/project/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/project/workspace.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/workspace.ts"];
+  }
+});
+
+// shared:cli/system/markdown/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+  }
+});
+
+// shared:cli/workstreams/list.ts
+var require_list2 = __commonJS({
+  "shared:cli/workstreams/list.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/list.ts"];
+  }
+});
+
+// shared:cli/workstreams/tick.ts
+var require_tick2 = __commonJS({
+  "shared:cli/workstreams/tick.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/tick.ts"];
   }
 });
 
@@ -1399,123 +955,143 @@ __export(new_exports, {
   requireFolderName: () => requireFolderName
 });
 function newStream(session, id, request) {
-  const root = requireStreamsRoot(session.cwd);
-  const stream = placeFor(root, id);
+  const root = (0, import_find5.requireStreamsRoot)(session.cwd);
+  const stream = placeFor(root, session.cwd, id);
   const thread = threadToBind(session, request.thread);
   return withThreadsLock(root, (streams) => {
     requireUnused(streams, stream);
     const warnings = thread ? requireFreeThread(streams, thread, stream) : [];
     const inSameProject = streams.filter(({ project }) => project.folder === stream.project.folder);
     const example = exampleAmong([...inSameProject, ...streams]);
-    const brief3 = briefFor(stream, request, example.brief);
-    create(stream, thread ? withThread(brief3, thread) : brief3, firstStatus(stream, example.status));
-    warnings.push(...addToBoard(stream, (0, import_text10.clip)((0, import_text10.oneLine)(request.objective), MAX_ROW_TITLE)));
-    return { stream: viewOf(root, stream), warnings };
+    const brief4 = briefFor(stream, request, example.brief);
+    create(stream, thread ? withThread(brief4, thread) : brief4, firstStatus(stream, example.status));
+    warnings.push(...(0, import_tick2.addToBoard)(stream, (0, import_text6.clip)((0, import_text6.oneLine)(request.objective), MAX_ROW_TITLE)));
+    return { stream: (0, import_list4.viewOf)(root, stream), warnings };
   });
 }
 function exampleAmong(streams) {
   for (const stream of streams) {
     const faults = [];
-    const [brief3, status] = [readOrEmpty(stream, "BRIEF.md", faults), readOrEmpty(stream, "STATUS.md", faults)];
-    if (faults.length === 0 && (status.field(STATUS.phase) ?? status.section(STATUS.phase))) return { brief: brief3, status };
+    const [brief4, status] = [(0, import_files5.readOrEmpty)(stream, "BRIEF.md", faults), (0, import_files5.readOrEmpty)(stream, "STATUS.md", faults)];
+    if (faults.length === 0 && (status.field(import_labels3.STATUS.phase) ?? status.section(import_labels3.STATUS.phase))) return { brief: brief4, status };
   }
-  return { brief: new import_markdown5.Markdown(""), status: new import_markdown5.Markdown("") };
+  return { brief: new import_markdown.Markdown(""), status: new import_markdown.Markdown("") };
 }
 function requireFolderName(name) {
-  if (RESERVED.test(name)) throw new import_errors10.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
+  if (RESERVED.test(name)) throw new import_errors5.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
   if (NAME.test(name)) return;
-  throw new import_errors10.Failure(
+  throw new import_errors5.Failure(
     "invalid",
-    `"${(0, import_text10.brief)(name, 80)}" cannot be a folder's name here.`,
+    `"${(0, import_text6.brief)(name, 80)}" cannot be a folder's name here.`,
     "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or a digit."
   );
 }
-function placeFor(root, id) {
+function likelyProjects(projects, root, cwd) {
+  const here = projects.findLast(({ folder }) => folder !== root && (0, import_paths2.isInside)(cwd, folder));
+  const forStreams = projects.filter(({ format }) => format === "workstreams");
+  return here ? [here] : forStreams.length > 0 ? forStreams : [...projects];
+}
+function placeFor(root, cwd, id) {
   const parts = id.split("/");
   const name = parts.pop() ?? "";
   requireFolderName(name);
-  const projects = projectsIn(root).filter(({ archived }) => !archived);
+  const all = (0, import_projects.projectsOf)(root);
+  const projects = all.filter(({ archived: archived2 }) => !archived2);
   const wanted = parts.join("/");
-  const [project, ...others] = projects.filter((each) => parts.length === 0 || each.name === wanted);
+  const [project, ...others] = parts.length === 0 ? likelyProjects(projects, root, cwd) : (0, import_projects.projectsNamed)(projects, wanted);
+  const [archived] = project ? [] : (0, import_projects.projectsNamed)(all, wanted);
+  if (archived) {
+    const remedy = `To bring it back: foreman project archive ${(0, import_text6.shellWord)(archived.name)} --undo`;
+    throw new import_errors5.Failure("invalid", `${archived.name} is archived.`, remedy);
+  }
   if (!project || others.length > 0) {
     for (const part of parts) requireFolderName(part);
-    const known = projects.length > 0 ? `The projects are: ${(0, import_text10.someOf)(projects.map((each) => each.name))}. ` : "";
-    throw new import_errors10.Failure(
+    const known = projects.length > 0 ? `The projects are: ${(0, import_text6.someOf)(projects.map((each) => each.name))}. ` : "";
+    throw new import_errors5.Failure(
       "invalid",
       wanted ? `There is no project "${wanted}".` : "Give the workstream as <project>/<name>.",
-      `${known}To start one: foreman project new ${wanted ? (0, import_text10.shellWord)(wanted) : "<name>"}`
+      `${known}To start one: foreman project new ${wanted ? (0, import_text6.shellWord)(wanted) : "<name>"}`
     );
   }
-  const folder = import_node_path.default.join(project.folder, activeFolder(project), name);
-  (0, import_workspace7.requireWithin)(root, folder);
+  const folder = node_path_default.join(project.folder, (0, import_find5.activeFolder)(project), name);
+  (0, import_workspace.requireWithin)(root, folder);
   return { id: `${project.name}/${name}`, name, folder, project, archived: false };
 }
 function requireUnused(streams, { id, folder }) {
   const same = streams.find((each) => each.id.toLowerCase() === id.toLowerCase());
-  if (!same && !import_node_fs.default.existsSync(folder)) return;
-  throw new import_errors10.Failure(
+  if (!same && !node_fs_default.existsSync(folder)) return;
+  throw new import_errors5.Failure(
     "refused",
     `${same?.id ?? folder} already exists${same?.archived ? ", in the archive" : ""}.`,
-    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text10.shellWord)(same.id)}` : "."}`
+    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text6.shellWord)(same.id)}` : "."}`
   );
 }
-function firstStatus({ name }, example) {
-  const blank = statusLike(example, `# STATUS \u2014 ${name}`);
-  const { started, firstStep } = wordsOf(blank);
-  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, (0, import_dates2.today)()).status;
+function firstStatus({ name, folder }, example) {
+  const blank = (0, import_status5.statusLike)(example, `# STATUS \u2014 ${name}`);
+  const { started, firstStep } = (0, import_status5.wordsOf)(blank);
+  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, (0, import_zone3.userToday)(folder)).status;
 }
-function create({ folder, name }, brief3, status) {
-  const draft = import_node_path.default.join(import_node_path.default.dirname(folder), `.${name}.new`);
-  import_node_fs.default.mkdirSync(import_node_path.default.join(draft, "output"), { recursive: true });
-  (0, import_files8.writeFile)(import_node_path.default.join(draft, "BRIEF.md"), brief3.text);
-  (0, import_files8.writeFile)(import_node_path.default.join(draft, "STATUS.md"), status.text);
-  import_node_fs.default.renameSync(draft, folder);
+function create({ folder, name }, brief4, status) {
+  const draft = node_path_default.join(node_path_default.dirname(folder), `.${name}.new`);
+  node_fs_default.mkdirSync(node_path_default.join(draft, "output"), { recursive: true });
+  (0, import_files4.writeFile)(node_path_default.join(draft, "BRIEF.md"), brief4.text);
+  (0, import_files4.writeFile)(node_path_default.join(draft, "STATUS.md"), status.text);
+  (0, import_files4.rename)(draft, folder);
 }
 function briefFor(stream, fields, example) {
   const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = fields;
   const inFields = example.field(["objective"]) !== void 0;
-  const text = (0, import_text10.fill)(brief_default, { name: stream.name });
-  const values = { project: stream.project.name, workstream: stream.name, owner, created: (0, import_dates2.today)(), objective };
+  const text = (0, import_text6.fill)(brief_default, { name: stream.name });
+  const values = {
+    project: stream.project.name,
+    workstream: stream.name,
+    owner,
+    created: (0, import_zone3.userToday)(stream.folder),
+    objective
+  };
   const head = Object.entries(values).reduce(
     (file, [label, value]) => value ? file.set([label], value) ?? file : file,
-    new import_markdown5.Markdown(inFields ? text.replace("\n## Objective", "objective:") : text)
+    new import_markdown.Markdown(inFields ? text.replace("\n## Objective", "objective:") : text)
   );
   const part = (field, heading, items) => {
     if (items.length === 0) return [];
     return inFields ? [field, ...items.map((item) => `  - ${item}`)] : ["", heading, ...items.map((item) => `- ${item}`)];
   };
   const rest = [
-    ...part("scope:", "## In scope", scope.map(import_values6.inert)),
-    ...part("out_of_scope:", "## Out of scope", outOfScope.map(import_values6.inert)),
+    ...part("scope:", "## In scope", scope.map(import_values5.inert)),
+    ...part("out_of_scope:", "## Out of scope", outOfScope.map(import_values5.inert)),
     ...part("references:", "## References", reference.map(asReference))
   ];
   return rest.length > 0 ? head.append(rest) : head;
 }
 function asReference(text) {
-  return /^[^\s`:：]+$/.test((0, import_values6.inline)(text)) ? `\`${(0, import_values6.inline)(text)}\`` : (0, import_values6.inert)(text);
+  return /^[^\s`:：]+$/.test((0, import_values5.inline)(text)) ? `\`${(0, import_values5.inline)(text)}\`` : (0, import_values5.inert)(text);
 }
-var import_workspace7, import_dates2, import_errors10, import_files8, import_markdown5, import_values6, import_text10, MAX_ROW_TITLE, NAME, RESERVED;
+var import_projects, import_workspace, import_zone3, import_errors5, import_files4, import_markdown, import_values5, import_paths2, import_text6, import_files5, import_find5, import_labels3, import_status5, import_list4, import_tick2, MAX_ROW_TITLE,
+NAME, RESERVED;
 var init_new = __esm({
   "cli/workstreams/new.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     init_brief2();
-    import_workspace7 = __toESM(require_workspace());
-    import_dates2 = __toESM(require_dates());
-    import_errors10 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
-    import_markdown5 = __toESM(require_markdown());
-    import_values6 = __toESM(require_values());
-    import_text10 = __toESM(require_text());
+    import_projects = __toESM(require_projects());
+    import_workspace = __toESM(require_workspace());
+    import_zone3 = __toESM(require_zone());
+    import_errors5 = __toESM(require_errors());
+    import_files4 = __toESM(require_files2());
+    import_markdown = __toESM(require_markdown());
+    import_values5 = __toESM(require_values());
+    import_paths2 = __toESM(require_paths());
+    import_text6 = __toESM(require_text());
     init_binding();
     init_checkpoint();
-    init_files();
-    init_find();
-    init_labels();
-    init_status2();
-    init_list();
-    init_tick();
+    import_files5 = __toESM(require_files());
+    import_find5 = __toESM(require_find());
+    import_labels3 = __toESM(require_labels());
+    import_status5 = __toESM(require_status());
+    import_list4 = __toESM(require_list2());
+    import_tick2 = __toESM(require_tick2());
     MAX_ROW_TITLE = 80;
     NAME = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}_-])?$/u;
     RESERVED = /^(archived?|.*workstreams|node_modules|con|prn|aux|nul|com\d|lpt\d)$/i;
@@ -1571,42 +1147,42 @@ __export(project_exports, {
   newProject: () => newProject
 });
 function newProject({ cwd }, name) {
-  const found = (0, import_workstreams4.findStreamsRoot)(cwd);
+  const found = (0, import_workstreams3.findStreamsRoot)(cwd);
   const root = found ?? cwd;
   const folder = placeFor2(root, name);
-  (0, import_workspace8.requireWithin)(root, folder);
-  const { agents, board } = TEMPLATES[languageOf(exampleAmong(workstreamsIn(root)).status)];
+  (0, import_workspace2.requireWithin)(root, folder);
+  const { agents, board } = TEMPLATES[(0, import_status6.languageOf)(exampleAmong((0, import_find6.workstreamsIn)(root)).status)];
   const files = {
     "AGENTS.md": agents,
-    [import_node_path.default.basename((0, import_tick6.tickFilePath)({ folder }) ?? "tick.md")]: board,
+    [node_path_default.basename((0, import_tick3.tickFilePath)({ folder }) ?? "tick.md")]: board,
     // That folder marks a project, and git does not track an empty folder.
-    ...!(0, import_workstreams4.ownsStreams)(folder) && { "workstreams/.gitkeep": "" }
+    ...!(0, import_workstreams3.ownsStreams)(folder) && { "workstreams/.gitkeep": "" }
   };
   const written = [
-    ...found ? [] : (0, import_workspace8.writeMissing)(root, root, { [import_workstreams4.GUIDE]: guide_default }, { project: name }),
-    ...(0, import_workspace8.writeMissing)(root, folder, files, { project: name })
+    ...found ? [] : (0, import_workspace2.writeMissing)(root, root, { [import_workstreams3.GUIDE]: guide_default }, { project: name }),
+    ...(0, import_workspace2.writeMissing)(root, folder, files, { project: name })
   ];
-  return { root, project: name, path: (0, import_paths7.pathFrom)(root, folder), written };
+  return { root, project: name, path: (0, import_paths3.pathFrom)(root, folder), written };
 }
 function placeFor2(root, name) {
   const parts = name.split("/");
   for (const part of parts) requireFolderName(part);
-  const workspaces = import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? [] : (0, import_files10.subfolders)(root).filter((each) => (0, import_workstreams4.projectsUnder)(import_node_path.default.join(root, each,
-  "projects")).length > 0);
+  const workspaces = node_fs_default.existsSync(node_path_default.join(root, "projects")) ? [] : (0, import_files6.subfolders)(root).filter((each) => (0, import_workstreams3.projectsUnder)(node_path_default.join(root, each, "projects")).length >
+  0);
   const workspace = workspaces.length > 0 ? parts.shift() ?? "" : "";
   if (workspace && (parts.length === 0 || !workspaces.includes(workspace))) {
-    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text11.someOf)(workspaces)}.`;
-    throw new import_errors11.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
+    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text7.someOf)(workspaces)}.`;
+    throw new import_errors6.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
   }
-  if (!(0, import_workstreams4.canNest)(parts))
-    throw new import_errors11.Failure(
+  if (!(0, import_workstreams3.canNest)(parts))
+    throw new import_errors6.Failure(
       "invalid",
       `A project at ${name} would not be found by foreman.`,
       "Give it a name with no slash."
     );
-  return import_node_path.default.join(root, workspace, "projects", ...parts);
+  return node_path_default.join(root, workspace, "projects", ...parts);
 }
-var import_tick6, import_workstreams4, import_workspace8, import_errors11, import_files10, import_paths7, import_text11, TEMPLATES;
+var import_tick3, import_workstreams3, import_workspace2, import_errors6, import_files6, import_paths3, import_text7, import_find6, import_status6, TEMPLATES;
 var init_project = __esm({
   "cli/workstreams/project.ts"() {
     "use strict";
@@ -1617,15 +1193,15 @@ var init_project = __esm({
     init_board_en();
     init_board_zh();
     init_guide();
-    import_tick6 = __toESM(require_tick());
-    import_workstreams4 = __toESM(require_workstreams());
-    import_workspace8 = __toESM(require_workspace());
-    import_errors11 = __toESM(require_errors());
-    import_files10 = __toESM(require_files());
-    import_paths7 = __toESM(require_paths());
-    import_text11 = __toESM(require_text());
-    init_find();
-    init_status2();
+    import_tick3 = __toESM(require_tick());
+    import_workstreams3 = __toESM(require_workstreams());
+    import_workspace2 = __toESM(require_workspace());
+    import_errors6 = __toESM(require_errors());
+    import_files6 = __toESM(require_files2());
+    import_paths3 = __toESM(require_paths());
+    import_text7 = __toESM(require_text());
+    import_find6 = __toESM(require_find());
+    import_status6 = __toESM(require_status());
     init_new();
     TEMPLATES = { en: { agents: agents_en_default, board: board_en_default }, zh: { agents: agents_zh_default, board: board_zh_default } };
   }
@@ -1643,38 +1219,38 @@ __export(update_exports, {
 function updateStream(session, target, change) {
   if (Object.values(change).every((value) => value === void 0)) {
     const remedy = "Give --did, --next, --phase, --blocker, --unblock, --note or --decision.";
-    throw new import_errors12.Failure("invalid", "There is nothing to record.", remedy);
+    throw new import_errors7.Failure("invalid", "There is nothing to record.", remedy);
   }
   const { root, stream } = choose(session, target);
   return recordCheckpoint(root, requireActive(stream), change);
 }
 function recordCheckpoint(root, stream, change) {
-  return withStreamLock(stream, () => {
-    const warnings = moveOnBoard(stream, rowState(statusFields(checkpoint(stream, change))));
-    return { stream: viewOf(root, stream), warnings };
+  return (0, import_files8.withStreamLock)(stream, () => {
+    const warnings = (0, import_tick4.moveOnBoard)(stream, rowState((0, import_status7.statusFields)(checkpoint(stream, change))));
+    return { stream: (0, import_list5.viewOf)(root, stream), warnings };
   });
 }
 function bindStream(session, { name, thread: given }) {
   const thread = threadToBind(session, given);
   if (!thread)
-    throw new import_errors12.Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
+    throw new import_errors7.Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
   const { root, stream } = choose(session, { name });
   return withThreadsLock(root, (streams) => {
     const warnings = requireFreeThread(streams, thread, requireActive(stream));
-    const before = threadsOf(readStreamFile(stream, "BRIEF.md"));
-    const after = threadsOf(
-      withStreamLock(stream, () => editStreamFile(stream, "BRIEF.md", (brief3) => withThread(brief3, thread)))
+    const before = (0, import_thread4.threadsOf)((0, import_files8.readStreamFile)(stream, "BRIEF.md"));
+    const after = (0, import_thread4.threadsOf)(
+      (0, import_files8.withStreamLock)(stream, () => (0, import_files8.editStreamFile)(stream, "BRIEF.md", (brief4) => withThread(brief4, thread)))
     );
-    const dropped = before.find((id) => !after.includes(id));
+    const dropped = before.find((id) => !(0, import_thread4.matchOf)(after, id));
     if (dropped) warnings.push(`${dropped} is no longer bound to this workstream.`);
-    return { stream: { ...viewOf(root, stream), thread }, warnings };
+    return { stream: { ...(0, import_list5.viewOf)(root, stream), thread }, warnings };
   });
 }
 function pauseStream(session, target, reason) {
   const { root, stream } = choose(session, target);
-  return withStreamLock(requireActive(stream), () => {
-    const status = readStreamFile(stream, "STATUS.md");
-    const [{ phase }, { paused, was }] = [statusFields(status), wordsOf(status)];
+  return (0, import_files8.withStreamLock)(requireActive(stream), () => {
+    const status = (0, import_files8.readStreamFile)(stream, "STATUS.md");
+    const [{ phase }, { paused, was }] = [(0, import_status7.statusFields)(status), (0, import_status7.wordsOf)(status)];
     const pausedPhase = phase && PAUSED.test(phase) ? void 0 : phase ? `${paused} (${was}${phase})` : paused;
     return recordCheckpoint(root, stream, { phase: pausedPhase, notes: reason ? [`${paused} \u2014 ${reason}`] : [] });
   });
@@ -1683,118 +1259,115 @@ function resumeStream(session, target) {
   const { root, stream } = choose(session, target);
   return withThreadsLock(
     root,
-    (streams) => withStreamLock(stream, () => {
-      const status = readStreamFile(stream, "STATUS.md");
-      const phase = statusFields(status).phase ?? "";
-      if (!stream.archived && !INACTIVE.test(phase))
-        throw new import_errors12.Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
+    (streams) => (0, import_files8.withStreamLock)(stream, () => {
+      const status = (0, import_files8.readStreamFile)(stream, "STATUS.md");
+      const phase = (0, import_status7.statusFields)(status).phase ?? "";
+      if (!stream.archived && !import_labels4.INACTIVE.test(phase))
+        throw new import_errors7.Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
       const active = stream.archived ? restore(streams, stream) : stream;
-      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
+      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? (0, import_status7.wordsOf)(status).active });
     })
   );
 }
 function archiveStream(session, target) {
   const { root, stream } = choose(session, target);
-  const { moved, warnings } = withStreamLock(requireActive(stream), () => {
+  const { moved, warnings } = (0, import_files8.withStreamLock)(requireActive(stream), () => {
     const folder = freeFolder(stream, archiveOf(root, stream));
-    const recorded = recordCheckpoint(root, stream, { phase: wordsOf(readStreamFile(stream, "STATUS.md")).done });
+    const recorded = recordCheckpoint(root, stream, { phase: (0, import_status7.wordsOf)((0, import_files8.readStreamFile)(stream, "STATUS.md")).done });
     return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
   });
-  return { stream: viewOf(root, moved), warnings: [...warnings, ...warnOfOpenTasks(stream)] };
+  return { stream: (0, import_list5.viewOf)(root, moved), warnings: [...warnings, ...(0, import_tick4.warnOfOpenTasks)(stream)] };
 }
 function choose(session, { name, thread }) {
-  const root = requireStreamsRoot(session.cwd);
-  const stream = chooseWorkstream(session, root, { name, thread });
+  const root = (0, import_find7.requireStreamsRoot)(session.cwd);
+  const stream = (0, import_thread4.chooseWorkstream)(session, root, { name, thread });
   if (!stream) {
     const remedy = "Give it as <project>/<name>, or by --thread ID. `foreman stream list` shows them.";
-    throw new import_errors12.Failure("invalid", "No workstream was named, and none belongs to this folder or conversation.", remedy);
+    const near = session.hostThread && (0, import_thread4.nearMisses)((0, import_find7.workstreamsIn)(root), session.hostThread);
+    const message = "No workstream was named, and none belongs to this folder or conversation.";
+    throw new import_errors7.Failure("invalid", near ? `${message} ${near}` : message, remedy);
   }
-  if (name !== void 0 && thread !== void 0 && boundTo([stream], thread).matches.length === 0)
-    throw new import_errors12.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
+  if (name !== void 0 && thread !== void 0 && (0, import_thread4.boundTo)([stream], thread).matches.length === 0)
+    throw new import_errors7.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
   return { root, stream };
 }
 function requireActive(stream) {
   if (!stream.archived) return stream;
-  throw new import_errors12.Failure(
-    "refused",
-    `${stream.id} is archived.`,
-    `To bring it back: foreman stream resume ${(0, import_text12.shellWord)(stream.id)}`
-  );
+  const { id, project } = stream;
+  const undo = project.archived ? `project archive ${(0, import_text8.shellWord)(project.name)} --undo` : `stream resume ${(0, import_text8.shellWord)(id)}`;
+  throw new import_errors7.Failure("refused", `${id} is archived.`, `To bring it back: foreman ${undo}`);
 }
 function rowState({ phase, blockers }) {
   if (/^(done|completed?|finished|已完成)[.。]?$/i.test(phase ?? "")) return "done";
   if (/^backlog/i.test(phase ?? "")) return "todo";
-  return INACTIVE.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
+  return import_labels4.INACTIVE.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
 }
 function restore(streams, stream) {
   const { project } = stream;
   if (project.archived)
-    throw new import_errors12.Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
-  for (const thread of threadsOf(readStreamFile(stream, "BRIEF.md"))) requireFreeThread(streams, thread, stream);
-  return moveFolder(stream, freeFolder(stream, activeFolder(project)));
+    throw new import_errors7.Failure(
+      "refused",
+      `All of ${project.name} is archived.`,
+      `First run: foreman project archive ${(0, import_text8.shellWord)(project.name)} --undo`
+    );
+  for (const thread of (0, import_thread4.threadsOf)((0, import_files8.readStreamFile)(stream, "BRIEF.md"))) requireFreeThread(streams, thread, stream);
+  return moveFolder(stream, freeFolder(stream, (0, import_find7.activeFolder)(project)));
 }
 function archiveOf(root, stream) {
   const { folder, project } = stream;
-  const own = ARCHIVES.find((subfolder) => import_node_fs.default.existsSync(import_node_path.default.join(project.folder, subfolder)));
+  const own = (0, import_find7.archivesOf)(project).find((subfolder) => node_fs_default.existsSync(node_path_default.join(project.folder, subfolder)));
   if (own) return own;
-  if (import_node_path.default.basename(import_node_path.default.dirname(folder)) === "active-workstreams") return "archived-workstreams";
-  const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
-  if (other) return (0, import_paths8.pathFrom)(other.project.folder, import_node_path.default.dirname(other.folder));
-  return readStreamFile(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
+  if (project.format === "board") return "workstreams/archived";
+  if (node_path_default.basename(node_path_default.dirname(folder)) === "active-workstreams") return "archived-workstreams";
+  const other = (0, import_find7.workstreamsIn)(root).find((each) => each.archived && !each.project.archived);
+  if (other) return (0, import_paths4.pathFrom)(other.project.folder, node_path_default.dirname(other.folder));
+  return (0, import_files8.readStreamFile)(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
 }
 function freeFolder({ project, name }, subfolder) {
-  const folder = import_node_path.default.join(project.folder, subfolder, name);
-  (0, import_workspace9.requireWithin)(project.folder, folder);
-  if (import_node_fs.default.existsSync(folder)) throw new import_errors12.Failure("refused", `${folder} already exists.`, "Rename it, then try again.");
+  const folder = node_path_default.join(project.folder, subfolder, name);
+  (0, import_workspace3.requireWithin)(project.folder, folder);
+  if (node_fs_default.existsSync(folder)) throw new import_errors7.Failure("refused", `${folder} already exists.`, "Rename it, then try again.");
   return folder;
 }
 function moveFolder(stream, folder) {
-  import_node_fs.default.mkdirSync(import_node_path.default.dirname(folder), { recursive: true });
-  import_node_fs.default.renameSync(stream.folder, folder);
+  node_fs_default.mkdirSync(node_path_default.dirname(folder), { recursive: true });
+  (0, import_files7.rename)(stream.folder, folder);
   return { ...stream, folder, archived: !stream.archived };
 }
-var import_workspace9, import_errors12, import_paths8, import_text12, PAUSED;
+var import_workspace3, import_errors7, import_files7, import_paths4, import_text8, import_files8, import_find7, import_labels4, import_status7, import_thread4, import_list5, import_tick4, PAUSED;
 var init_update = __esm({
   "cli/workstreams/update.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_workspace9 = __toESM(require_workspace());
-    import_errors12 = __toESM(require_errors());
-    import_paths8 = __toESM(require_paths());
-    import_text12 = __toESM(require_text());
+    import_workspace3 = __toESM(require_workspace());
+    import_errors7 = __toESM(require_errors());
+    import_files7 = __toESM(require_files2());
+    import_paths4 = __toESM(require_paths());
+    import_text8 = __toESM(require_text());
     init_binding();
     init_checkpoint();
-    init_files();
-    init_find();
-    init_labels();
-    init_status2();
-    init_thread();
-    init_list();
-    init_tick();
+    import_files8 = __toESM(require_files());
+    import_find7 = __toESM(require_find());
+    import_labels4 = __toESM(require_labels());
+    import_status7 = __toESM(require_status());
+    import_thread4 = __toESM(require_thread());
+    import_list5 = __toESM(require_list2());
+    import_tick4 = __toESM(require_tick2());
     PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
   }
 });
 
 // <stdin>
 module.exports = {
-  get "cli/workstreams/context.ts"() {
-    return init_context(), __toCommonJS(context_exports);
+  get "cli/workstreams/binding.ts"() {
+    return init_binding(), __toCommonJS(binding_exports);
   },
   get "cli/workstreams/doctor/doctor.ts"() {
     return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/workstreams/features.ts"() {
     return init_features(), __toCommonJS(features_exports);
-  },
-  get "cli/workstreams/files/find.ts"() {
-    return init_find(), __toCommonJS(find_exports);
-  },
-  get "cli/workstreams/files/thread.ts"() {
-    return init_thread(), __toCommonJS(thread_exports);
-  },
-  get "cli/workstreams/list.ts"() {
-    return init_list(), __toCommonJS(list_exports);
   },
   get "cli/workstreams/new.ts"() {
     return init_new(), __toCommonJS(new_exports);
