@@ -6,9 +6,7 @@ import { bold, dim, type Lines, nextStep, warningLines } from "./render/style";
 import { Call, perform, withSubverbs } from "./verb";
 
 export function project(program: Command): void {
-  const parent = withSubverbs(program.command("project")).description(
-    "start, list or archive projects",
-  );
+  const parent = withSubverbs(program.command("project")).description("start, list or archive projects");
   parent
     .command("new <name>")
     .description("make a project's folder and its first files")
