@@ -24,7 +24,7 @@ test("a higher tier applies at once and stays, and an edit of a verified feature
   await box.ok("verify", "--base", base);
 
   const { stdout } = await box.ok("edit", "cart.total", "--accept", "An empty cart costs 0");
-  expect(stdout).toMatch(/is now unverified.*Next: foreman done cart.total/s);
+  expect(stdout).toMatch(/is now unverified.*Next: .*then foreman done cart.total\n$/s);
   await box.ok("done", "cart.total");
 });
 

@@ -101,13 +101,16 @@ test("text that looks like markup stays text, with or without the policy, and a 
   }
 });
 
-test("a team that has gone quiet, and its workstreams, with no features", async () => {
+test("a team that has gone quiet, and its workstreams, with and without a backlog below", async () => {
   const box = new TimedTeam("2026-03-02T12:00:00Z");
   await box.ok("project", "new", "site");
   await box.ok("stream", "new", "site/launch", "--objective", "Go live");
   await box.ok("stream", "update", "launch", "--next", "Buy a domain", "--blocker", "No budget");
-  const page = await open(box.setClock(box.now + 72 * HOUR));
-  expect(await page.locator("nav a").allTextContents()).toEqual(["Needs you", "Workstreams", "Team"]);
+  const withRow = await open(box.setClock(box.now + 72 * HOUR));
+  expect(await visibleIds(withRow)).toEqual([expect.stringMatching(/^projects\/site.*launch/i)]);
+
+  const page = await open(box.write({ "projects/site/tick.md": null }));
+  expect(await page.locator("nav a").allTextContents()).toEqual(["Needs you", "Overview", "Workstreams", "Team"]);
   expect(await page.textContent("#team")).toMatch(/Error \S+ was due/);
   await picture(page, "team");
   await page.setViewportSize(PHONE.viewport);
