@@ -2219,9 +2219,7 @@ __export(project_exports, {
   project: () => project
 });
 function project(program) {
-  const parent = (0, import_verb22.withSubverbs)(program.command("project")).description(
-    "start, list or archive projects"
-  );
+  const parent = (0, import_verb22.withSubverbs)(program.command("project")).description("start, list or archive projects");
   parent.command("new <name>").description("make a project's folder and its first files").action((name, _options, verb) => {
     const call = new import_verb22.Call(verb);
     const root = (0, import_choose.boardForProject)(call.session);

@@ -4265,7 +4265,7 @@ var init_failure = __esm({
 var version;
 var init_package = __esm({
   "package.json"() {
-    version = "0.12.0";
+    version = "0.12.1";
   }
 });
 
