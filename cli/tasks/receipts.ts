@@ -18,7 +18,7 @@ const NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
  * also tells a tier that came from the root, which a checkout may not have.
  */
 export function receiptName(feature: Pick<Feature, "id" | "acceptance">, tier: Tier, isInherited = false): string {
-  return `${stem(feature.id)}.${digest([feature.acceptance, tier, ...(isInherited ? ["inherited"] : [])])}.json`;
+  return `${stemOfFeature(feature.id)}.${digest([feature.acceptance, tier, ...(isInherited ? ["inherited"] : [])])}.json`;
 }
 
 export interface NamedReceipt {
@@ -44,10 +44,15 @@ export function findReceipt(
 }
 
 export function isReceiptOf(name: string, id: string): boolean {
-  return NAME.exec(name)?.[1] === stem(id);
+  return stemOfReceipt(name) === stemOfFeature(id);
 }
 
-function stem(id: string): string {
+export function stemOfReceipt(name: string): string | undefined {
+  return NAME.exec(name)?.[1];
+}
+
+/** How the name of each of a feature's receipts starts. */
+export function stemOfFeature(id: string): string {
   return `${slug(id)}.${digest(id).slice(0, 8)}`;
 }
 
@@ -60,12 +65,12 @@ export class Receipts {
     private readonly project: Project,
     private settings?: { ownTier: OwnTier },
   ) {
-    this.byStem = groupBy(listFolder(project.receipts.file), (name) => NAME.exec(name)?.[1]);
+    this.byStem = groupBy(listFolder(project.receipts.file), stemOfReceipt);
   }
 
   /** Every receipt of a feature, whichever criteria it was given for. */
   namesFor(id: string): string[] {
-    return this.byStem.get(stem(id)) ?? [];
+    return this.byStem.get(stemOfFeature(id)) ?? [];
   }
 
   private get ownTier(): OwnTier {

@@ -50,6 +50,25 @@ test("a branch's text starts with what was waived, lowered or left as a concern,
     expect((await box.foreman("report", ...args)).code).toBe(2);
 });
 
+test("a branch's entries are in the order of its commits, whatever the clocks said", async () => {
+  const box = await shop({ claim: false });
+  const base = box.git("rev-parse", "HEAD");
+  const adhoc = (subject, date) =>
+    box
+      .write({ "README.md": `${subject}\n` })
+      .ok("done", "--adhoc", subject, "--tier", "light", { env: { GIT_COMMITTER_DATE: date } });
+  await adhoc("docs: before", "2090-01-01T00:00:00Z");
+  await box.ok("next");
+  await box.write(TOTAL_WORK).ok("done", "--no-commit");
+  box.commit("The total, committed by hand");
+  await adhoc("docs: after", "2001-01-01T00:00:00Z");
+  box.git("config", "log.follow", "true");
+
+  const { entries } = (await box.ok("report", "--markdown", "--base", base, "--json")).json;
+  const names = entries.map(({ id, title, isAdhoc }) => (isAdhoc ? title : id));
+  expect(names).toEqual(["docs: before", "cart.total", "docs: after"]);
+});
+
 test("outside its code spans, someone else's text holds nothing that Markdown or GitHub acts on", () => {
   const pieces = "`|``| |\n|a|@a|#1|GH-2|www.a.b|http://a|[a](b)|![|<a>|<!--|&lt;|:x:|*|_|~|\\|$|.|)|,".split("|");
   const outsideCode = (text) => text.replace(/(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g, " ");
