@@ -32,10 +32,10 @@ export function ignorePrivateMemory(root: string): string[] {
 
 /** A folder named `private` or `memory` may hold source. If git tracks such files there, only Markdown is ignored. */
 function rulesFor(root: string): string[] {
-  const source = listed(root, "--cached").filter((file) => !/\.(md|gitkeep)$/i.test(file));
+  const source = filesInGit(root).filter(({ name, isTracked }) => isTracked && !/\.(md|gitkeep)$/i.test(name));
   const within = (folder: string): string => {
     const isInside = picomatch(`${folder}**/*`, { dot: true });
-    return source.some((file) => isInside(file)) ? "**/*.md" : "";
+    return source.some(({ name }) => isInside(name)) ? "**/*.md" : "";
   };
   return HOMES.flatMap((home) => {
     const notes = within(`${home}memory/*/`);
@@ -77,8 +77,9 @@ export function privateMemoryInGit(team: Team): FixableFinding[] {
   const isTeam = isSetUp(team);
   const isPrivate = (file: string): boolean =>
     file.endsWith(isTeam ? ".md" : "MEMORY.md") && !ARCHIVE.test(file) && isPrivateMemory(team, file);
-  const tracked = listed(root, "--cached").filter(isPrivate);
-  const exposed = listed(root, "--others", "--exclude-standard").filter(isPrivate);
+  const files = filesInGit(root).filter(({ name }) => isPrivate(name));
+  const tracked = files.flatMap(({ name, isTracked }) => (isTracked ? name : []));
+  const exposed = files.flatMap(({ name, isTracked }) => (isTracked ? [] : name));
   const findings: FixableFinding[] = [];
   if (exposed[0]) {
     const isChosen = hasRules(root);
@@ -108,6 +109,9 @@ export function privateMemoryInGit(team: Team): FixableFinding[] {
 }
 
 /** A team needs neither a repository nor git. */
-function listed(root: string, ...flags: string[]): string[] {
-  return (findRepository(root) && ifReadable(() => gitList(root, ["ls-files", "-z", ...flags]))) ?? [];
+/** The files that git tracks or would add. With `-t`, each line starts with a letter, or with `?` if it is untracked. */
+function filesInGit(root: string): { name: string; isTracked: boolean }[] {
+  const args = ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"];
+  const lines = (findRepository(root) && ifReadable(() => gitList(root, args))) ?? [];
+  return lines.map((line) => ({ name: line.slice(2), isTracked: !line.startsWith("?") }));
 }

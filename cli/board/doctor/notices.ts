@@ -62,7 +62,7 @@ export class Notices {
     const problem = (kind: string, fault: string): Finding =>
       about(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
     try {
-      const ofTask = this.valid.get(taskPlaceOf(this.board.root, notice).id);
+      const ofTask = this.valid.get(taskPlaceOf(this.board.root, notice, this.board.projects).id);
       ofTask?.push(notice);
       return ofTask ? undefined : problem("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
     } catch (error) {

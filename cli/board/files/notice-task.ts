@@ -27,7 +27,7 @@ export class BadNotice extends Failure {
 }
 
 /** The task that a notice points to. Refuses a notice that is incomplete, or whose paths and ids disagree. */
-export function taskPlaceOf(root: string, notice: Mail): TaskPlace {
+export function taskPlaceOf(root: string, notice: Mail, projects = projectsIn(root)): TaskPlace {
   const refuse = (fault: string, finding = "notice-mismatch", remedy = `Correct it. ${REBUILD}`): Failure =>
     new BadNotice(`${notice.path} ${fault}.`, remedy, finding);
   const requireWithin = (what: string, stays: (key: string) => boolean): void => {
@@ -38,7 +38,7 @@ export function taskPlaceOf(root: string, notice: Mail): TaskPlace {
   requireWithin("the workspace", (key) => staysWithin(real, fieldOf(notice, key) ?? "."));
   const missing = missingFields(notice);
   if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`, "incomplete-notice");
-  const project = projectOf(root, notice);
+  const project = projectOf(notice, projects);
   if (!project) throw refuse(`is for ${notice.taskId}, and there is no such project`, "orphan-notice", "Correct it.");
   const home = path.join(root, PROJECTS, project);
   const realHome = realPath(home);
@@ -69,8 +69,7 @@ export function pathIn(root: string, project: string, notice: Mail, key: string)
   return path.resolve(root, PROJECTS, /^PRJ-[^/]*\//.test(given) ? "" : project, given);
 }
 
-function projectOf(root: string, notice: Mail): string | undefined {
-  const projects = projectsIn(root);
+function projectOf(notice: Mail, projects: readonly string[]): string | undefined {
   const byPath = path.basename(fieldOf(notice, "project_path") ?? "");
   const byId = projects.filter((name) => isNameFor(fieldOf(notice, "project_id") ?? "", name));
   return byId.length === 1 ? byId[0] : projects.find((name) => name === byPath);

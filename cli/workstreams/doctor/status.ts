@@ -54,11 +54,14 @@ export function memoryFindings({ place }: PlacedWorkstream, memory: Markdown | u
 /** Finds workstreams with no recent checkpoint. A file's time is used last, since a new clone resets it. */
 export class Staleness {
   private commits: Map<string, Commit> | undefined;
+  private readonly zone: string | undefined;
 
   constructor(
     private readonly root: string,
     private readonly limit = DEFAULT_DAYS,
-  ) {}
+  ) {
+    this.zone = userZone(root);
+  }
 
   findings(stream: PlacedWorkstream, status: Markdown): Finding[] {
     const [time, source] = this.lastCheckpoint(stream, status);
@@ -74,8 +77,7 @@ export class Staleness {
   private lastCheckpoint({ folder, place }: PlacedWorkstream, status: Markdown): [time: number, source: string] {
     // 2026-03-01, 2026/3/1, or the same with the Chinese words for "year" and "month" as separators.
     const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(STATUS.updated) ?? "") ?? [];
-    if (year)
-      return [momentIn(userZone(this.root), Date.UTC(Number(year), Number(month) - 1, Number(day))), "its own date"];
+    if (year) return [momentIn(this.zone, Date.UTC(Number(year), Number(month) - 1, Number(day))), "its own date"];
 
     const file = path.join(folder, "STATUS.md");
     this.commits ??= lastCommits(this.root);
