@@ -3,8 +3,7 @@ import { STATES } from "../board/files/rules";
 import type { ListOptions } from "../features/look";
 import { brief } from "../system/text";
 import { detailedStatusOf, STATUS_FILTERS } from "../tasks/feature";
-import { problemLines } from "./render/backlog";
-import { unreadableLines } from "./render/board";
+import { problemLines, unreadableLines } from "./render/backlog";
 import { type Lines, nextStep } from "./render/style";
 import { Call, wholeNumber } from "./verb";
 

@@ -7,8 +7,7 @@ import { brief } from "../system/text";
 import { describeStats } from "../tasks/stats";
 import { failureJson } from "./failure";
 import { EXIT } from "./output";
-import { howToAddWork, howToUnblock, logLine, problemLines, waitingLines } from "./render/backlog";
-import { unreadableLines } from "./render/board";
+import { howToAddWork, howToUnblock, logLine, problemLines, unreadableLines, waitingLines } from "./render/backlog";
 import { afterApproval, bold, command, type Lines, nextStep, section, warningLines } from "./render/style";
 import { Call } from "./verb";
 

@@ -18,7 +18,9 @@ export function requireFewFeatures(amount: number, name: string): void {
 /** Editing and printing are recursive, so a value that is nested too deeply would overflow the stack. */
 export function isTooDeep(value: unknown, depth = 1): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return depth > MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
+  if (depth > MAX_DEPTH) return true;
+  for (const key in value) if (isTooDeep((value as Record<string, unknown>)[key], depth + 1)) return true;
+  return false;
 }
 
 export function tooDeep(name: string): Failure {

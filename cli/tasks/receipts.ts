@@ -18,29 +18,16 @@ const NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
  * also tells a tier that came from the root, which a checkout may not have.
  */
 export function receiptName(feature: Pick<Feature, "id" | "acceptance">, tier: Tier, isInherited = false): string {
-  return `${stemOfFeature(feature.id)}.${digest([feature.acceptance, tier, ...(isInherited ? ["inherited"] : [])])}.json`;
+  return stemOfFeature(feature.id) + endingFor(feature, tier, isInherited);
+}
+
+function endingFor({ acceptance }: Pick<Feature, "acceptance">, tier: Tier, isInherited: boolean): string {
+  return `.${digest([acceptance, tier, ...(isInherited ? ["inherited"] : [])])}.json`;
 }
 
 export interface NamedReceipt {
   name: string;
   tier: Tier;
-}
-
-/**
- * The receipt that counts for a feature, which never depends on the root's settings. One for an inherited tier counts
- * until the feature or the project names another tier.
- */
-export function findReceipt(
-  feature: Feature,
-  ownTier: OwnTier,
-  exists: (name: string) => boolean,
-): NamedReceipt | undefined {
-  const tier = tierOf(feature, ownTier ?? DEFAULT_TIER);
-  const name = receiptName(feature, tier);
-  if (exists(name)) return { name, tier };
-  return TIERS.filter((each) => tierOf(feature, ownTier ?? each) === each)
-    .map((each) => ({ name: receiptName(feature, each, true), tier: each }))
-    .findLast((each) => exists(each.name));
 }
 
 export function isReceiptOf(name: string, id: string): boolean {
@@ -60,12 +47,16 @@ export function stemOfFeature(id: string): string {
 export class Receipts {
   private readonly byStem: Map<string | undefined, string[]>;
 
-  /** `settings` is read from the project's file when it is first needed, unless it is given. */
+  /**
+   * @param settings Is read from the project's file when it is first needed, unless it is given.
+   * @param names The files in the folder. Give them to look at a commit, and not at the working tree.
+   */
   constructor(
     private readonly project: Project,
     private settings?: { ownTier: OwnTier },
+    names = listFolder(project.receipts.file),
   ) {
-    this.byStem = groupBy(listFolder(project.receipts.file), stemOfReceipt);
+    this.byStem = groupBy(names, stemOfReceipt);
   }
 
   /** Every receipt of a feature, whichever criteria it was given for. */
@@ -78,10 +69,24 @@ export class Receipts {
     return this.settings.ownTier;
   }
 
-  /** A passing feature's receipt for its current criteria and tier. */
+  /**
+   * A passing feature's receipt for its current criteria and tier. This never depends on the root's settings: a receipt
+   * for an inherited tier counts until the feature or the project names another tier.
+   */
   find(feature: Feature): NamedReceipt | undefined {
     const names = feature.status === "passing" ? this.namesFor(feature.id) : [];
-    return names.length > 0 ? findReceipt(feature, this.ownTier, (name) => names.includes(name)) : undefined;
+    if (names.length === 0) return undefined;
+    const receiptFor = (tier: Tier, isInherited: boolean): NamedReceipt | undefined => {
+      const ending = endingFor(feature, tier, isInherited);
+      const name = names.find((each) => each.endsWith(ending));
+      return name === undefined ? undefined : { name, tier };
+    };
+    return (
+      receiptFor(tierOf(feature, this.ownTier ?? DEFAULT_TIER), false) ??
+      TIERS.filter((tier) => tierOf(feature, this.ownTier ?? tier) === tier)
+        .map((tier) => receiptFor(tier, true))
+        .findLast(Boolean)
+    );
   }
 
   isVerified(feature: Feature): boolean {
@@ -106,6 +111,8 @@ export class Receipts {
   /** Deletes the receipts of features that no longer pass, also if the status was changed by hand. */
   deleteUnlessPassing(features: readonly Feature[]): void {
     const passing = new Set(features.filter(({ status }) => status === "passing").map(({ id }) => id));
+    // Usually every receipt is of a passing feature. Then the other ids, which may be many, need no digest.
+    if ([...passing].filter((id) => this.namesFor(id).length > 0).length === this.byStem.size) return;
     for (const { id } of features) {
       if (!passing.has(id)) for (const name of this.namesFor(id)) fs.rmSync(this.file(name), { force: true });
     }

@@ -1,11 +1,11 @@
 import type { Session } from "../../project/session";
-import { brief } from "../../system/text";
+import { brief, someOf } from "../../system/text";
 import type { GraphProblem } from "../../tasks/graph";
 import type { LogEntry } from "../../tasks/log";
 import type { Waiting } from "../../tasks/order";
 import type { Stats } from "../../tasks/stats";
 import type { TaskHistory } from "../../tasks/task-history";
-import { command, type Lines, section } from "./style";
+import { command, type Lines, section, warningLines } from "./style";
 import { shownTime } from "./time";
 
 export function problemLines(problems: readonly GraphProblem[]): Lines {
@@ -62,4 +62,8 @@ export function checkLines(checks: Partial<Record<string, string>>): Lines {
     "Checks",
     Object.entries(checks).map(([name, line]) => `${name}: ${brief(line ?? "", 160)}`),
   );
+}
+
+export function unreadableLines(messages: readonly string[]): Lines {
+  return warningLines(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
 }

@@ -1,10 +1,10 @@
 import type { Audited } from "../../board/audit";
 import { ownNameOf } from "../../project/layouts/ocws";
 import type { Session } from "../../project/session";
-import { shellWord, someOf } from "../../system/text";
+import { shellWord } from "../../system/text";
 import { exitFor } from "../output";
 import type { View } from "../verb";
-import { command, type Lines, nextStep, warningLines } from "./style";
+import { command, type Lines, nextStep } from "./style";
 import { evidenceLines, reasonLines, verdictJson } from "./verdict";
 
 /** How the audit of a task is shown. `again` is the verb to repeat after "could not verify". */
@@ -40,8 +40,4 @@ function nextAfterStop(
 
 export function forRole(role: string, verb: string, id: string): string {
   return `the ${role} runs foreman ${verb} ${shellWord(id)}`;
-}
-
-export function unreadableLines(messages: readonly string[]): Lines {
-  return warningLines(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
 }

@@ -16,7 +16,7 @@ import { parseBacklog } from "../../tasks/format";
 import type { FeatureList } from "../../tasks/formats/feature-list/schema";
 import { featuresAt } from "../../tasks/read-list";
 import type { Finding } from "../../tasks/receipt";
-import { findReceipt } from "../../tasks/receipts";
+import { Receipts } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 
 const FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
@@ -51,10 +51,8 @@ export function committedFindings(project: Project, change: Change, config: Conf
   const { repository, base, tree } = change;
   const { prefix } = project;
   const [before = [], after = []] = [base, tree].map((side) => featuresAt(repository, side, project));
-  const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
-  const ownTier = after.length > 0 ? ownTierAt(project, tree) : undefined;
-  const exists = (name: string): boolean => receipts.includes(`${prefix}${project.receipts.name}/${name}`);
-  const isVerified = (feature: Feature): boolean => findReceipt(feature, ownTier, exists) !== undefined;
+  const receipts = after.length > 0 ? receiptsIn(project, tree) : undefined;
+  const isVerified = (feature: Feature): boolean => receipts?.isVerified(feature) ?? false;
   return [
     ...guard({ change, prefix, ...guardTerms(config) }),
     ...listFindings(before, after, isVerified, prefix + project.list.name),
@@ -68,9 +66,11 @@ export function guardTerms(config: Config): Pick<Terms, "exemptions" | "reviewer
   };
 }
 
-function receiptFilesAt(project: Project, tree: string): string[] {
+function receiptsIn(project: Project, tree: string): Receipts {
   const folder = `${project.prefix}${project.receipts.name}/`;
-  return gitList(requireRepository(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
+  const files = gitList(requireRepository(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
+  const names = files.map((file) => file.slice(folder.length));
+  return new Receipts(project, { ownTier: ownTierAt(project, tree) }, names);
 }
 
 /** The settings as a commit or tree has them, over the inherited ones and the user's own. */
