@@ -198,6 +198,18 @@ describe("--review", () => {
     expect([json.reviewsOnTrust, box.git("status", "--porcelain")]).toEqual([1, ""]);
   });
 
+  test("tells the reviewer the goal and the corrections, as `done` does", async () => {
+    const box = branch();
+    await box.ok("remember", "--team", "Prices are whole cents");
+    box.commit("A correction");
+    await box.write(TOTAL_WORK).ok("done", "cart.total");
+    const before = box.calls().length;
+    expect(await faults(box, "--review")).toEqual([0]);
+    const { prompt } = box.calls()[before];
+    expect(prompt).toContain(`The project's goal: ${box.json(LIST).metadata.projectGoal}`);
+    expect(prompt).toContain("Prices are whole cents");
+  });
+
   test("holds a feature to the base's tier", async () => {
     const box = branch();
     box.git("branch", "-f", "main", editFeature(box, "cart.total", { tags: ["tier:critical"] }).commit());

@@ -37,7 +37,8 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
   }
   const listless = repositoryWithNoList(session, options);
   const project = listless ?? (options.mark ? await openProject(session) : session.requireProject());
-  const all = listless ? [] : readList(project).features;
+  const list = listless ? undefined : readList(project);
+  const all = list?.features ?? [];
   const chosen =
     options.ids.length > 0
       ? [...new Set(options.ids)].map((id) => requireFeature(all, id))
@@ -50,6 +51,7 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
   const range =
     options.base === undefined ? undefined : guardRange(project, options.base, present, options.strict === true);
   const settings = range?.settings ?? present;
+  const goal = list?.metadata.projectGoal;
   const receipts = new Receipts(project, range);
   const { checks, faults } = checksToRun(session, project, settings, passing, options.checks !== false);
   return {
@@ -67,7 +69,7 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
     branch: range && summaryOf(project, range),
     review:
       range && options.review
-        ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, progress })
+        ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, goal, session })
         : undefined,
     mark: (found) => {
       const broken = found

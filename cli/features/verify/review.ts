@@ -2,8 +2,8 @@ import { reviewerFiles } from "../../gate/guard/guard";
 import { isRejection } from "../../gate/review/answer";
 import { describeObjections } from "../../gate/review/objections";
 import { type ReviewResult, review } from "../../gate/review/review";
-import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
+import type { Session } from "../../project/session";
 import { strictest } from "../../project/tiers";
 import { countVendors } from "../../providers/vendors";
 import { withScratchFolder } from "../../system/files";
@@ -26,7 +26,8 @@ interface Request {
   passing: readonly Feature[];
   held: readonly Receipt[];
   checks: readonly CheckResult[];
-  progress: Progress;
+  goal: string | undefined;
+  session: Session;
 }
 
 interface ReviewSubject {
@@ -47,7 +48,7 @@ const EXPLANATIONS_ALONE: ReviewSubject = {
 
 /** Has the base's reviewers judge what became passing in the range, and the range's explanations. */
 export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatReview[]; faults: Fault[] }> {
-  const { project, range, checks, progress } = request;
+  const { project, range, checks, goal, session } = request;
   const { change, report, baseConfig: config } = range;
   const added = new Set(change.files.filter(({ before, path }) => before?.path !== path).map(({ path }) => path));
   const reviewers = guardTerms(config).reviewers.filter(
@@ -59,6 +60,7 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
   const explanations = findings.flatMap((finding) => finding.explanations);
   const subjects = becamePassing(request);
   if (subjects.length === 0 && explanations.length > 0) subjects.push(EXPLANATIONS_ALONE);
+  const corrections = await session.corrections(project.root);
 
   const result: { reviewed: RepeatReview[]; faults: Fault[] } = { reviewed: [], faults: [] };
   for (const subject of subjects) {
@@ -72,7 +74,8 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
           feature,
           criteria: feature.acceptance,
           tier: wanted > 1 ? "critical" : "standard",
-          corrections: [],
+          goal,
+          corrections,
           change,
           prefix: project.prefix,
           checks,
@@ -88,7 +91,7 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
           rules: { onlyNoteDefects: config.review.defects === "note" },
           timeoutSeconds: config.timeouts.review,
           logFolder,
-          progress,
+          progress: session.progress,
         },
       ),
     );
