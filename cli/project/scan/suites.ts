@@ -126,8 +126,9 @@ export const SUITES: readonly Suite[] = [
     framework: "ctest",
     manifest: /^CMakeLists\.txt$/,
     tests: /(^|\/)CMakeLists\.txt$/,
+    // Below the root, a file with no `project()` is only a part of another build.
     when: (home, file, manifest) =>
-      CMAKE_TESTS.test(home.text(file)) && /^[ \t]*project\s*\(/im.test(home.text(manifest)),
+      CMAKE_TESTS.test(home.text(file)) && (home.name === "" || /^[ \t]*project\s*\(/im.test(home.text(manifest))),
     command: () => "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure",
     tools: /\bctest\b/,
   },
