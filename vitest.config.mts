@@ -14,6 +14,8 @@ export default defineConfig(({ mode }) => ({
     setupFiles: ["test/support/setup.ts"],
     testTimeout: mode === "long" || mode === "projects" ? 600_000 : 120_000,
     hookTimeout: 120_000,
+    // Removing every test's repository takes longer than the default of 10 s.
+    teardownTimeout: 120_000,
     maxWorkers: "100%",
   },
 }));
