@@ -34,12 +34,12 @@ export function isReceiptOf(name: string, id: string): boolean {
   return stemOfReceipt(name) === stemOfFeature(id);
 }
 
-export function stemOfReceipt(name: string): string | undefined {
+function stemOfReceipt(name: string): string | undefined {
   return NAME.exec(name)?.[1];
 }
 
 /** How the name of each of a feature's receipts starts. */
-export function stemOfFeature(id: string): string {
+function stemOfFeature(id: string): string {
   return `${slug(id)}.${digest(id).slice(0, 8)}`;
 }
 

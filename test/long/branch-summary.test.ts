@@ -69,6 +69,24 @@ test("a branch's entries are in the order of its commits, whatever the clocks sa
   expect(names).toEqual(["docs: before", "cart.total", "docs: after"]);
 });
 
+test("a waiver and a concern stay in a branch's text when their feature is reopened and passes again", async () => {
+  const box = await shop();
+  const base = box.git("rev-parse", "HEAD");
+  box.write({ ...TOTAL_WORK, "test/count.test.js": SHOP["test/count.test.js"].replace("test(", "test.skip(") });
+  await box.script({ concerns: ["Big carts are slow."] }).ok("done", "--explain", "Counting is on its way out.");
+  await box.ok("reopen", "cart.total", "-r", "A comment on the request");
+  await box.ok("next");
+  await box
+    .script({})
+    .write({ "src/cart.js": `${box.read("src/cart.js")}exports.zero = 0;\n` })
+    .ok("done");
+
+  const { stdout } = await box.ok("report", "--markdown", "--base", base);
+  expect(stdout).toContain('### Waived\n\n- `cart.total`: "Counting is on its way out." Accepted by acme.');
+  expect(stdout).toContain("- `cart.total`, before it was reopened: Big carts are slow.");
+  expect(stdout).toContain("1 verified feature,");
+});
+
 test("outside its code spans, someone else's text holds nothing that Markdown or GitHub acts on", () => {
   const pieces = "`|``| |\n|a|@a|#1|GH-2|www.a.b|http://a|[a](b)|![|<a>|<!--|&lt;|:x:|*|_|~|\\|$|.|)|,".split("|");
   const outsideCode = (text) => text.replace(/(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g, " ");

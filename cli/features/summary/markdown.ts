@@ -10,9 +10,13 @@ const JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged
 
 /** What needs a person's attention comes first. Text from users and agents can add no link, mention or HTML. */
 export function summaryMarkdown(summary: BranchSummary): string {
-  const { from, head, files, unexplained, waived, notices, entries, otherCommits } = summary;
-  const ofEntries = (lines: (entry: Entry) => string[]): string[] =>
-    entries.flatMap((entry) => lines(entry).map((line) => `${name(entry.id)}: ${text(line)}`));
+  const { from, head, files, unexplained, waived, notices, entries, earlierPasses, otherCommits } = summary;
+  const ofEntries = (lines: (entry: Entry) => string[]): string[] => [
+    ...entries.flatMap((entry) => lines(entry).map((line) => `${name(entry.id)}: ${text(line)}`)),
+    ...earlierPasses.flatMap((entry) =>
+      lines(entry).map((line) => `${name(entry.id)}, before it was reopened: ${text(line)}`),
+    ),
+  ];
   const attention = [
     list("Findings that nobody has explained", unexplained.map(text)),
     list("Waived", waived.map(describeWaiver)),

@@ -4,11 +4,11 @@ import { readConfig } from "../../project/config";
 import { type Project, requireRepository } from "../../project/project";
 import { gitList } from "../../system/git";
 import { maskStrings } from "../../system/secrets";
-import { stemOfFeature, stemOfReceipt } from "../../tasks/receipts";
 import { trailersIn } from "../adhoc/trailers";
 import { identityOf, receiptsAt } from "../verify/explanations";
 import { guardRange, type Range } from "../verify/range";
 import { adhocEntry, type Commit, type Entry, featureEntry, type Waiver } from "./entries";
+import { historyOf } from "./history";
 
 /** What a person needs in order to judge a branch. It is read from the commits, and nothing is run. */
 export interface BranchSummary {
@@ -25,6 +25,8 @@ export interface BranchSummary {
   notices: string[];
   /** The features that it verifies and its ad hoc commits, in the order of the commits. */
   entries: Entry[];
+  /** The passes of features that it reopened afterwards. Their work is still in the branch. */
+  earlierPasses: Entry[];
   /** The subjects of its other commits, except those that only change ai/. */
   otherCommits: string[];
 }
@@ -41,14 +43,18 @@ export function summaryOf(project: Project, { report, change, baseConfig }: Rang
   const receipts = receiptsAt(project, head).filter((receipt) => !old.has(identityOf(receipt)));
   const commits = commitsIn(project, from, head);
   const adhoc = commits.filter(({ message }) => trailersIn(message, "Foreman-Gate").length > 0);
-  const places = placesInHistory(project, from, head);
-  const placed = (key: string, entry: Entry) => ({ place: places.get(key) ?? 0, entry });
+  const history = historyOf(project, from, head);
+  const placed = (key: string, entry: Entry) => ({ place: history.places.get(key) ?? 0, entry });
   const entries = [
-    ...receipts.map((receipt) => placed(stemOfFeature(receipt.feature), featureEntry(receipt, usualTier))),
+    ...receipts.map((receipt) => placed(identityOf(receipt), featureEntry(receipt, usualTier))),
     ...adhoc.map((commit) => placed(commit.id, adhocEntry(commit, usualTier))),
   ]
     .sort((a, b) => a.place - b.place || Date.parse(a.entry.at) - Date.parse(b.entry.at))
     .map(({ entry }) => entry);
+  const present = new Set([...old, ...receipts.map(identityOf)]);
+  const earlierPasses = history.receipts
+    .filter((receipt) => !present.has(identityOf(receipt)))
+    .map((receipt) => featureEntry(receipt, usualTier));
 
   const blocks = findings.filter(({ severity }) => severity === "block");
   const byHand = blocks.flatMap((finding) =>
@@ -68,31 +74,15 @@ export function summaryOf(project: Project, { report, change, baseConfig }: Rang
     head,
     files: change.files.length,
     unexplained: blocks.filter(({ explanations }) => explanations.length === 0).map(describeFinding),
-    waived: [...entries.flatMap(({ waived }) => waived ?? []), ...byHand],
+    waived: [...[...earlierPasses, ...entries].flatMap(({ waived }) => waived ?? []), ...byHand],
     notices: findings.filter(({ severity }) => severity === "notice").map(describeFinding),
     entries,
+    earlierPasses,
     otherCommits: commits
       .filter((commit) => !adhoc.includes(commit) && !isOfFeature(commit))
       .map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`),
   };
   return maskStrings(summary, ["from", "head"]);
-}
-
-/**
- * The place of each commit in a range, by its id, and of each receipt's last change, by its stem. Dates cannot give
- * this order: git keeps only whole seconds, and a rebase changes the dates of commits but not those of receipts.
- */
-function placesInHistory(project: Project, from: string, head: string): Map<string, number> {
-  const folder = `${project.prefix}${project.receipts.name}/`;
-  const everyCommit = ["--full-history", "--sparse", "--no-follow", "--topo-order", "--reverse", head, `^${from}`];
-  const format = ["--no-show-signature", "--format=%x00%H", "--name-only", `--relative=${folder}`];
-  const commits = gitList(requireRepository(project).top, ["log", ...format, ...everyCommit, "--", folder]);
-  return new Map(
-    commits.flatMap((commit, place) => {
-      const [id = "", ...names] = commit.split("\n");
-      return [id, ...names.flatMap((name) => stemOfReceipt(name) ?? [])].map((key) => [key, place] as const);
-    }),
-  );
 }
 
 /** Oldest first, without merges and without commits that only change the project's ai/. */

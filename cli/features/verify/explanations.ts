@@ -41,10 +41,10 @@ export function explainingCommitsIn(project: Project, from: string, head: string
     const sides = parent ? [parent, commit] : ["--root", "--no-commit-id", commit];
     const touched = gitList(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
     const files = withReceipts.has(commit) ? touched.filter((file) => file.startsWith(folder)) : [];
-    const fresh = parseReceipts(
-      repository,
-      files.flatMap((file) => tryGit(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? []),
-    ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
+    const blobs = files.flatMap((file) => tryGit(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? []);
+    const fresh = [...parseReceipts(repository, blobs).values()].filter(
+      (receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)),
+    );
     const receipts = fresh.filter((receipt) => !whatReceiptLacks(receipt)).flatMap(accountOf);
     const explanation = { by: "trailer", source: commit, text: brief(said, 4000) } as const;
     if (!said && receipts.length === 0) return [];
@@ -58,10 +58,8 @@ export function receiptsAt(project: Project, commit: string): Receipt[] {
   const repository = requireRepository(project);
   const folder = `${commit}:${project.prefix}${project.receipts.name}`;
   if (tryGit(repository.top, ["cat-file", "-t", folder]) !== "tree") return [];
-  return parseReceipts(
-    repository,
-    treeEntries(repository, folder).map(({ id }) => id),
-  );
+  const blobs = treeEntries(repository, folder).map(({ id }) => id);
+  return [...parseReceipts(repository, blobs).values()];
 }
 
 /**
@@ -71,11 +69,15 @@ export function identityOf({ feature, verifiedAt, tree }: Receipt): string {
   return JSON.stringify([feature, verifiedAt, tree]);
 }
 
-function parseReceipts(repository: Repository, ids: readonly string[]): Receipt[] {
-  return [...readBlobs(repository, ids).values()].flatMap((bytes) => {
+/** The receipts in these blobs, by blob. Unreadable ones are left out. */
+export function parseReceipts(repository: Repository, ids: readonly string[]): Map<string, Receipt> {
+  const receipts = new Map<string, Receipt>();
+  for (const [id, bytes] of readBlobs(repository, ids)) {
     const text = bytes.toString().replace(/^\ufeff/, "");
-    return unlessFailure(() => ifValid(receiptSchema, parseJson(text, "a receipt"))) ?? [];
-  });
+    const receipt = unlessFailure(() => ifValid(receiptSchema, parseJson(text, "a receipt")));
+    if (receipt) receipts.set(id, receipt);
+  }
+  return receipts;
 }
 
 /** The explanation or approval that let a receipt's findings pass. Empty if none of them needed one. */
