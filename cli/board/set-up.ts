@@ -70,6 +70,6 @@ export function writeProfile(root: string, name: string, roles: readonly Role[] 
   editMarkdown(path.join(robotFolder(root, name), "profile.md"), (before) => {
     if (before.text === "")
       return new Markdown(fill(profile, { robot: name, role: role ?? "" }).replace(role ? "" : /- role: .*\n\n/, ""));
-    return role ? (before.set(ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`])) : before;
+    return role ? (before.setFirstLine(ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`])) : before;
   });
 }

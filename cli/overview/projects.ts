@@ -162,7 +162,7 @@ function archiveOnBoard({ root, name, folder: before }: Placed, undo: boolean): 
   editMarkdown(file, (text) => {
     const changed =
       withState(text, TASK.state, undo) ?? text.append(["", `- ${TASK.state[0]}：\`${undo ? "active" : "archived"}\``]);
-    return changed.set(TASK.updated, userNow(root)) ?? changed;
+    return changed.setFirstLine(TASK.updated, userNow(root)) ?? changed;
   });
   return folder;
 }
@@ -183,10 +183,10 @@ function moveProject({ root, name, folder }: Placed, undo: boolean): string {
 function withState(text: Markdown, labels: Labels, undo: boolean): Markdown | undefined {
   const kept = text.field([EARLIER_STATE]);
   const rest = kept ? text.removeLine(kept.line) : text;
-  if (undo) return rest.set(labels, kept?.value || "active");
+  if (undo) return rest.setFirstLine(labels, kept?.value || "active");
   const state = rest.field(labels);
   const isWorthKeeping = state && !/^(active|archived|)$/i.test(state.value);
-  return (isWorthKeeping ? rest.addField(state, EARLIER_STATE, state.value) : rest).set(labels, "archived");
+  return (isWorthKeeping ? rest.addField(state, EARLIER_STATE, state.value) : rest).setFirstLine(labels, "archived");
 }
 
 function move(root: string, from: string, to: string): void {

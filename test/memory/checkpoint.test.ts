@@ -86,6 +86,43 @@ test("no text forges a field or a heading, none is lost, and what is not ours st
   );
 });
 
+test.each(["Next: call printer\n- [ ] order paper\n", "Next: call printer\nBlockers: two things\n\n- no van\n"])(
+  "a new field goes below the list in %j",
+  (before) => {
+    const { status, removed } = applyUpdate(new Markdown(before), { next: "book van" }, DAY);
+    expect([status.text, removed]).toEqual([`${before.replace("call printer", "book van")}Updated: ${DAY}\n`, []]);
+  },
+);
+
+test("each line that a person wrote below a field stays, or goes to the history", () => {
+  const start = fc.constantFrom("- ", "- [ ] ", "- [x] ", "1. ", "  - ", "  - a | ", "  ", "  why: ", "", "\n- ");
+  const label = fc.constantFrom("Phase", "Next", "Blockers", "Owner", "Updated", "Done", "Notes");
+  const part = fc.tuple(label, fc.constantFrom("old", "None", "TBD"), fc.array(start, { maxLength: 4 }));
+  const flags = { phase: "p", next: "n", did: ["d"], notes: ["a", "b", "c"], blockers: ["b"], unblock: true };
+  fc.assert(
+    fc.property(
+      fc.uniqueArray(part, { minLength: 1, selector: ([name]) => name }),
+      fc.constantFrom("@: ", "- @: ", "**@:** ", "## @\n"),
+      fc.array(fc.subarray(Object.entries(flags)), { minLength: 1, maxLength: 3 }),
+      (parts, shape, changes) => {
+        const text = parts
+          .flatMap(([name, value, starts]) => [
+            shape.replace("@", name) + value,
+            ...starts.map((each, at) => `${each}mine-${name}-${at}`),
+          ])
+          .join("\n");
+        let [status, history] = [new Markdown(text), ""];
+        for (const each of changes) {
+          const result = applyUpdate(status, Object.fromEntries(each), DAY);
+          [status, history] = [result.status, history + result.removed.join()];
+        }
+        for (const line of text.match(/mine-.*/g) ?? []) expect(status.text + history).toContain(line);
+      },
+    ),
+    SEEDED,
+  );
+});
+
 test("a row with any title points to its own workstream, and moves alone", () => {
   const board = new Markdown(DIALECTS.article.files["projects/tea_shop/tick.md"]);
   const facts = (file) => checklistRows(file).map(({ line, box, below, ...row }) => row);

@@ -99,6 +99,26 @@ test.each([
   expect(new Markdown(before).set(["a"], "1").text).toBe(after);
 });
 
+test("setting or adding a field keeps every other line, and a new field takes none as its own", () => {
+  const head = fc.constantFrom("a: old", "a:", "- a: old", "**a:** `old`", "a: |");
+  const starts = fc.array(fc.constantFrom("- ", "- [ ] ", "1. ", "  - ", "  ", "  b: ", "", "\n- ", "\n  ", "## "));
+  fc.assert(
+    fc.property(head, starts, (first, rest) => {
+      const below = rest.map((start, at) => `${start}line ${at}\n`).join("");
+      const file = new Markdown(`${first}\n${below}`);
+      const field = file.field(["a"]);
+      for (const edited of [file.setField(field, "new"), file.setFirstLine(["a"], "new")])
+        expect([edited.field(["a"]).value, edited.text.replace(/.*\n/, "")]).toEqual(["new", below]);
+      for (const value of ["", "new"]) {
+        const added = file.addField(field, "z", value);
+        expect(added.field(["z"]).below).toEqual([]);
+        expect(added.removeLine(added.field(["z"]).line).text).toBe(file.text);
+      }
+    }),
+  );
+  expect(new Markdown("## A\nold\nwhy\n").setFirstLine(["a"], "new").text).toBe("## A\nnew\nwhy\n");
+});
+
 test("a new field is written as its neighbour is, and an open fence does not swallow what is appended", () => {
   const file = new Markdown("- **任务 ID**：`T-1`\r\n");
   expect(file.addField(file.field(["任务ID"]), "状态", "new").text).toBe(

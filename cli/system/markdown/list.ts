@@ -9,10 +9,15 @@ export function linesUnder(file: Markdown, labels: Labels): Line[] {
   return field?.below ?? (section ? file.prose(section) : []);
 }
 
-/** What `Markdown.set` would replace, one entry for each line. Placeholders and "none" are left out. */
+/** One entry for each line of a field, or under a heading. Placeholders and "none" are left out. */
 export function entriesOf(file: Markdown, labels: Labels): string[] {
+  return writtenEntries(file, labels).filter((entry) => !meansNone(entry));
+}
+
+/** What `Markdown.set` would replace, and a person may have written. */
+export function writtenEntries(file: Markdown, labels: Labels): string[] {
   const below = linesUnder(file, labels).map(({ text }) => itemText(text));
-  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !meansNone(entry));
+  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !isSafeToReplace(entry));
 }
 
 /**
@@ -26,9 +31,9 @@ export function addEntry(file: Markdown, labels: Labels, text: string, box = "")
   const item = lines.find((line) => BULLET.test(line.text));
   const lead = item && BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
   const last = lines.at(-1);
-  const isEmpty = [field?.value ?? "", ...lines.map((line) => itemText(line.text))].every(isSafeToReplace);
+  const isEmpty = writtenEntries(file, labels).length === 0;
   if (field) {
-    if (isEmpty) return file.setField(field, text);
+    if (isEmpty) return file.set(labels, text) ?? file;
     if (!last) return asList(file, field, [field.value, text]);
     return file.insertAfter(last, [(lead ?? `${/^\s*/.exec(last.text)?.[0]}- `) + itemOf(field, text)]);
   }

@@ -1,5 +1,6 @@
 import {
   BULLET,
+  continues,
   type Field,
   type Line,
   labelKey,
@@ -85,21 +86,33 @@ export class Markdown {
       });
   }
 
-  /** Sets a field, or else the body of a heading. `undefined` where there is neither. */
+  /**
+   * Replaces every line of a field, or else the prose under a heading, so the caller must save those worth keeping.
+   * `undefined` where there is neither.
+   */
   set(labels: Labels, value: string, within?: Span): Markdown | undefined {
     const field = this.field(labels, within);
     const section = field ? undefined : this.section(labels, within);
-    return field ? this.setField(field, value) : section && this.setBody(section, value);
+    if (!field) return section && this.setBody(section, this.prose(section), value);
+    if (field.below.length > 0 && field.value === "") return this.replaceLines(field.below, value);
+    return field.below.reduceRight<Markdown>((file, line) => file.removeLine(line), this).setField(field, value);
   }
 
+  /** The same for a value of one line, such as a state. The lines after it are someone's notes, and stay. */
+  setFirstLine(labels: Labels, value: string): Markdown | undefined {
+    const field = this.field(labels);
+    if (field) return this.setField(field, value);
+    const section = this.section(labels);
+    return section && this.setBody(section, this.prose(section).slice(0, 1), value);
+  }
+
+  /** Sets the value on the label's own line. The lines below it stay. */
   setField(field: Field, value: string): Markdown {
-    const { below, span, isBlock, line } = field;
-    if (below.length > 0 && (isBlock || field.value === "")) return this.replaceLines(below, value);
-    const alone = below.reduceRight<Markdown>((file, each) => file.removeLine(each), this);
+    const { span, line } = field;
     const isBare = span.start === span.end && !field.wrapping;
     const before = isBare && !/[\s：]/.test(this.text[span.start - 1] ?? "") ? " " : "";
     const after = isBare && this.text.slice(span.end, line.end).startsWith("<") ? " " : "";
-    return alone.splice(span, before + asValue(value, field) + after);
+    return this.splice(span, before + asValue(value, field) + after);
   }
 
   /** The lines under a heading, before any field or deeper heading. */
@@ -111,13 +124,7 @@ export class Markdown {
     return firstField < 0 ? own : own.slice(0, firstField);
   }
 
-  /** Replaces the prose under a heading. Comments, fences, fields and deeper headings stay. */
-  setBody(section: Section, value: string): Markdown {
-    const prose = this.prose(section);
-    return prose.length > 0 ? this.replaceLines(prose, value) : this.addLines(section, [inert(value)]);
-  }
-
-  /** Adds a field on the line after another, in the same style. */
+  /** Adds a field after another, in the same style. It goes below any lines that would be read as its own value. */
   addField(after: Field, label: string, value: string): Markdown {
     const { line, span, wrapping } = after;
     const [linePrefix, separator] = [
@@ -125,9 +132,15 @@ export class Markdown {
       this.text.slice(after.label.end, span.start),
     ];
     const gap = wrapping || /[\s：]$/.test(separator) ? "" : " ";
-    return this.insertAfter(after.below.at(-1) ?? line, [
-      linePrefix + label + separator + gap + asValue(value, after) + wrapping,
-    ]);
+    const empty = { ...after, value: "", below: [], isBlock: false };
+    let last = after.below.at(-1) ?? line;
+    for (const next of this.linesIn({ start: last.start + 1, end: this.text.length })) {
+      // Only an empty field reaches past a blank line.
+      if (next.text.trim() === "" && value === "") continue;
+      if (next.text.trim() === "" || !continues(empty, next, false)) break;
+      last = next;
+    }
+    return this.insertAfter(last, [linePrefix + label + separator + gap + asValue(value, after) + wrapping]);
   }
 
   /** Adds lines at the end of a section, before any subsection. The caller must escape them. */
@@ -155,6 +168,10 @@ export class Markdown {
 
   splice({ start, end }: Span, text: string): Markdown {
     return new Markdown(this.text.slice(0, start) + text + this.text.slice(end));
+  }
+
+  private setBody(section: Section, old: readonly Line[], value: string): Markdown {
+    return old.length > 0 ? this.replaceLines(old, value) : this.addLines(section, [inert(value)]);
   }
 
   /** Puts the value on the first line, which keeps its indent and bullet, and removes the other lines. */

@@ -152,7 +152,7 @@ function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclose
 }
 
 /** Whether a line belongs to the field above it. */
-function continues(field: Field, { text }: Line, afterBlank: boolean): boolean {
+export function continues(field: Field, { text }: Line, afterBlank: boolean): boolean {
   const indent = indentOf(text);
   const own = indentOf(field.line.text);
   if (field.isBlock) return indent > own;

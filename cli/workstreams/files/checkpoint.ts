@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { userToday } from "../../project/zone";
-import { addEntry, entriesOf, linesUnder } from "../../system/markdown/list";
+import { addEntry, entriesOf, linesUnder, writtenEntries } from "../../system/markdown/list";
 import type { Line, Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { asValue, inert, inline, itemText } from "../../system/markdown/values";
@@ -71,10 +71,13 @@ export function applyUpdate(
   const toHistory = (slot: Slot, entries: string[]): void => {
     removed.push(...entries.map((entry) => `(${slot}) ${inert(entry)}`));
   };
-  const set = (slot: Slot, value: string, isWorthKeeping: (old: string[]) => boolean): void => {
-    const old = entriesOf(status, WRITTEN[slot]);
-    if (isWorthKeeping(old)) toHistory(slot, old);
-    status = withSlot(status, slot).set(WRITTEN[slot], value) ?? status;
+  /** A value of several lines always goes to the history. */
+  const set = (slot: Slot, value: string, isWorthKeeping: (old: string) => boolean = () => false): void => {
+    status = withSlot(status, slot);
+    const labels = WRITTEN[slot];
+    const length = linesUnder(status, labels).length + (status.field(labels)?.value ? 1 : 0);
+    toHistory(slot, length > 1 ? writtenEntries(status, labels) : entriesOf(status, labels).filter(isWorthKeeping));
+    status = status.set(labels, value) ?? status;
   };
   const add = (slot: Slot, entries: string[] = []): void => {
     for (const text of entries) {
@@ -93,13 +96,13 @@ export function applyUpdate(
   };
 
   const { phase, next, did = [] } = change;
-  if (phase !== undefined) set("phase", phase, (old) => old.length > 1);
+  if (phase !== undefined) set("phase", phase);
   const steps = withoutFinished(status, did);
-  if (next !== undefined && !isList(status)) set("next", next, (old) => old.length > 1);
+  if (next !== undefined && !isList(status)) set("next", next);
   else status = next === undefined ? steps.status : withFirstStep(steps.status, next);
   if (change.unblock) set("blockers", wordsOf(status).none, () => true);
   add("blockers", change.blockers);
-  set("updated", day, (old) => !TIMESTAMP.test(old.join(" ")));
+  set("updated", day, (old) => !TIMESTAMP.test(old));
   addWithinLimit("done", [...steps.ticked, ...did]);
   addWithinLimit("notes", change.notes);
   return { status, removed };
