@@ -147,6 +147,29 @@ test("a list made by hand keeps its length and its open boxes, and replaced pros
 });
 
 test.each([
+  ["## Done", (n) => `- 2026-05-${n} step`, `- ${DAY} new 0`],
+  ["Done:", (n) => `  - [x] 2026/5/${n}: step`, `  - [x] ${DAY} new 0`],
+  ["## Done", (n) => `${21 - n}. step (2026-05-${n})`, "1. new 0"],
+])("a list below %j with the newest step first keeps its order, also after a busy day: %#", (title, item, top) => {
+  let status = new Markdown([title, ...Array.from({ length: 10 }, (_, at) => item(20 - at))].join("\n"));
+  const oldestFirst = entriesOf(status, WRITTEN.done).toReversed();
+  const history = [];
+  for (let at = 0; at < 12; at++) {
+    const result = applyUpdate(status, { did: [`new ${at}`] }, DAY);
+    status = result.status;
+    history.push(...result.removed);
+    if (at === 0) expect(status.text.split("\n").slice(0, 2)).toEqual([title, top]);
+  }
+  expect(history).toEqual([...oldestFirst, "new 0", "new 1"].map((text) => expect.stringContaining(text)));
+  expect(status.text.match(/(?<=new )\d+/g).join()).toBe("11,10,9,8,7,6,5,4,3,2");
+});
+
+test("one date out of place does not turn a list around", () => {
+  const before = "## Done\n- 2026-05-02 a\n- 2026-05-03 b\n- 2026-05-04 c\n- 2026-05-01 d\n";
+  expect(applyUpdate(new Markdown(before), { did: ["e"] }, DAY).status.text).toContain(`${before}- e\n`);
+});
+
+test.each([
   ["## Next\n- [x] a\n- [ ] b\n- [ ] c\n  - why\n", "## Next\n- [ ] new\n- [ ] c\n  - why\n", ["a", "B."]],
   ["## Next\r\n1. b\r\n2. c\r\n3. d\r\n", "## Next\r\n1. new\r\n2. c\r\n3. d\r\n", ["B."]],
   ["Next:\n  - [ ] c\n", "Next:\n  - [ ] new\n  - [ ] c\n", ["B."]],

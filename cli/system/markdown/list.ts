@@ -43,6 +43,40 @@ export function addEntry(file: Markdown, labels: Labels, text: string, box = "")
   return isEmpty && lines.length === 1 ? file.splice(last, added) : file.insertAfter(last, [added]);
 }
 
+/** The same, but at the top of the list. Numbered items are numbered again. */
+export function addFirstEntry(file: Markdown, labels: Labels, text: string, box: string): Markdown {
+  const [first] = itemsUnder(file, labels);
+  const added = addEntry(file, labels, text, box);
+  const last = linesUnder(added, labels).at(-1);
+  if (!first || !last || last.start <= first.start) return added;
+  const lacksBox = markOf(first) !== undefined && markOf(last) === undefined;
+  const line = lacksBox ? last.text.replace(BULLET, `$&${box}`) : last.text;
+  const moved = added.removeLine(last).splice({ start: first.start, end: first.start }, line + added.eol);
+  return itemsUnder(moved, labels).reduceRight(
+    (each, item, at) =>
+      each.splice(
+        item,
+        item.text.replace(/^(\s*)\d+/, (_, indent) => `${indent}${at + 1}`),
+      ),
+    moved,
+  );
+}
+
+/** The items at a list's top level. */
+export function itemsUnder(file: Markdown, labels: Labels): Line[] {
+  const items = linesUnder(file, labels).filter(({ text }) => BULLET.test(text));
+  return items.filter((line) => depthOf(line) <= depthOf(items[0]));
+}
+
+export function depthOf(line: Line | undefined): number {
+  return line?.text.search(/\S/) ?? 0;
+}
+
+/** What is in an item's check box, if it has one. */
+export function markOf({ text }: Line): string | undefined {
+  return /^\[([ xX-])\] /.exec(text.replace(BULLET, ""))?.[1];
+}
+
 /** Stricter than `meansNone`, which treats `[urgent]` or `a | b` as a placeholder. A person may have written those. */
 function isSafeToReplace(value: string): boolean {
   return meansNone(value) && !/[[|{]|xxx|yyyy/i.test(value);

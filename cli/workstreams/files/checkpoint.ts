@@ -1,13 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { userToday } from "../../project/zone";
-import { addEntry, entriesOf, linesUnder, writtenEntries } from "../../system/markdown/list";
+import { addEntry, addFirstEntry, depthOf, entriesOf, linesUnder, writtenEntries } from "../../system/markdown/list";
 import type { Line, Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { asValue, inert, inline, itemText } from "../../system/markdown/values";
 import { clip } from "../../system/text";
 import { editStreamFile, readStreamFile, withStreamLock } from "./files";
 import type { Workstream } from "./find";
+import { datedLikeFirst, isNewestFirst, keepNewestFirst } from "./order";
 import { KEPT_STEPS, languageOf, type Slot, WRITTEN, withSlot, wordsOf } from "./status";
 import { isList, withFirstStep, withoutFinished } from "./steps";
 
@@ -79,20 +80,25 @@ export function applyUpdate(
     toHistory(slot, length > 1 ? writtenEntries(status, labels) : entriesOf(status, labels).filter(isWorthKeeping));
     status = status.set(labels, value) ?? status;
   };
-  const add = (slot: Slot, entries: string[] = []): void => {
-    for (const text of entries) {
+  const add = (slot: Slot, entries: string[] = [], atTop = false): void => {
+    for (const entry of entries) {
+      const text = atTop ? datedLikeFirst(status, WRITTEN[slot], entry, day) : entry;
       if (entriesOf(status, WRITTEN[slot]).includes(inline(text))) continue;
-      status = addEntry(withSlot(status, slot), WRITTEN[slot], text, slot === "done" ? "[x] " : "");
+      const box = slot === "done" ? "[x] " : "";
+      status = (atTop ? addFirstEntry : addEntry)(withSlot(status, slot), WRITTEN[slot], text, box);
     }
   };
   /** A list that someone made longer by hand keeps that length. Unchecked items and items with children stay. */
   const addWithinLimit = (slot: keyof typeof MAX_ENTRIES, entries: string[] = []): void => {
     const limit = Math.max(MAX_ENTRIES[slot], removableItems(status, slot).length);
-    add(slot, entries);
-    const oldest = removableItems(status, slot).slice(0, -limit);
+    const atTop = isNewestFirst(status, WRITTEN[slot]);
+    add(slot, entries, atTop);
+    const items = removableItems(status, slot);
+    const oldest = atTop ? items.slice(limit) : items.slice(0, -limit);
     const texts = oldest.map(({ text }) => itemText(text));
-    toHistory(slot, texts);
+    toHistory(slot, atTop ? texts.toReversed() : texts);
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
+    if (atTop) status = keepNewestFirst(status, WRITTEN[slot]);
   };
 
   const { phase, next, did = [] } = change;
@@ -123,10 +129,9 @@ export function withDecision(file: Markdown, decision: string, day: string): Mar
 
 function removableItems(status: Markdown, slot: Slot): Line[] {
   const lines = linesUnder(status, WRITTEN[slot]);
-  const depth = (line: Line | undefined): number => line?.text.search(/\S/) ?? 0;
-  const top = depth(lines[0]);
+  const top = depthOf(lines[0]);
   return lines.filter((line, at) => {
-    const isAlone = depth(line) === top && depth(lines[at + 1]) <= top;
+    const isAlone = depthOf(line) === top && depthOf(lines[at + 1]) <= top;
     return isAlone && BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(BULLET, ""));
   });
 }

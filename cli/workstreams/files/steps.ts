@@ -1,12 +1,9 @@
-import { addEntry, linesUnder } from "../../system/markdown/list";
+import { addFirstEntry, depthOf, itemsUnder, linesUnder, markOf } from "../../system/markdown/list";
 import type { Line, Markdown } from "../../system/markdown/markdown";
-import { BULLET } from "../../system/markdown/parse";
 import { inline, itemText } from "../../system/markdown/values";
 import { WRITTEN } from "./status";
 
 // The steps under Next in STATUS.md, where someone has written them as a list or a checklist.
-
-const BOX = /^\[([ xX-])\] /;
 
 export function isList(status: Markdown): boolean {
   return stepsIn(status).length > 0;
@@ -27,37 +24,12 @@ export function withoutFinished(status: Markdown, did: readonly string[]): { sta
 
 /** Puts a step at the top of the list, unless it is already there as an open one. */
 export function withFirstStep(status: Markdown, step: string): Markdown {
-  const steps = stepsIn(status);
-  const [first] = steps;
-  if (steps.some((line) => !isTicked(line) && isSame(step, itemText(line.text)))) return status;
-  const added = addEntry(status, WRITTEN.next, step, "[ ] ");
-  const last = linesUnder(added, WRITTEN.next).at(-1);
-  if (!first || !last || last.start === first.start) return added;
-  const lacksBox = markOf(first) !== undefined && markOf(last) === undefined;
-  const text = lacksBox ? last.text.replace(BULLET, "$&[ ] ") : last.text;
-  const moved = added.removeLine(last).splice({ start: first.start, end: first.start }, text + added.eol);
-  return stepsIn(moved).reduceRight(
-    (file, line, at) =>
-      file.splice(
-        line,
-        line.text.replace(/^(\s*)\d+/, (_, indent) => `${indent}${at + 1}`),
-      ),
-    moved,
-  );
+  const isThere = stepsIn(status).some((line) => !isTicked(line) && isSame(step, itemText(line.text)));
+  return isThere ? status : addFirstEntry(status, WRITTEN.next, step, "[ ] ");
 }
 
-/** The items at the list's top level. */
 function stepsIn(status: Markdown): Line[] {
-  const items = linesUnder(status, WRITTEN.next).filter(({ text }) => BULLET.test(text));
-  return items.filter((line) => depthOf(line) <= depthOf(items[0]));
-}
-
-function depthOf(line: Line | undefined): number {
-  return line?.text.search(/\S/) ?? 0;
-}
-
-function markOf({ text }: Line): string | undefined {
-  return BOX.exec(text.replace(BULLET, ""))?.[1];
+  return itemsUnder(status, WRITTEN.next);
 }
 
 function isTicked(line: Line): boolean {
