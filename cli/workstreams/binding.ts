@@ -7,7 +7,7 @@ import { isUnset } from "../system/markdown/values";
 import { brief } from "../system/text";
 import { readOrEmpty } from "./files/files";
 import { type Workstream, workstreamsIn } from "./files/find";
-import { aliasesOf, isUnattended, matchOf, sharesThreads, threadsOf } from "./files/thread";
+import { aliasesOf, isUnattended, matchOf, sharesThreads, threadField, threadsOf } from "./files/thread";
 
 /** All of an OpenClaw agent's direct messages arrive under this one key. */
 const SHARED_SESSION = /^agent:[^:]+:main$/;
@@ -52,12 +52,12 @@ export function requireFreeThread(streams: readonly Workstream[], thread: string
 
 /** Writes a thread id into a brief, in the field that the brief already has for it, if any. */
 export function withThread(brief: Markdown, thread: string): Markdown {
-  const own = thread.startsWith("claude-code:") ? brief.field(["thread_id_claude_code"]) : undefined;
-  const [general, discord] = [brief.field(["thread_id"]), brief.field(["discord_thread_id"])];
+  const own = thread.startsWith("claude-code:") ? threadField(brief, ["thread_id_claude_code"]) : undefined;
+  const [general, discord] = [threadField(brief, ["thread_id"]), threadField(brief, ["discord_thread_id"])];
   if (own) return brief.setField(own, thread);
   if (general) return brief.setField(general, thread);
   if (discord) return brief.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
-  const other = brief.field(["thread_id_claude_code"]);
+  const other = threadField(brief, ["thread_id_claude_code"]);
   if (other) return brief.addField(other, "thread_id", thread);
   const [title] = brief.outline.sections;
   const added =

@@ -9,7 +9,7 @@ import { pathFrom, realPath, staysWithin } from "../system/paths";
 import { clip, oneLine, shellWord, someOf } from "../system/text";
 import type { Task } from "../tasks/formats/tick/task";
 import { type Workstream, workstreamContaining, workstreamsIn } from "./files/find";
-import { chooseWorkstream, isUnattended, nearMisses } from "./files/thread";
+import { boundTo, chooseWorkstream, isUnattended, nearMisses } from "./files/thread";
 import { openTasks } from "./tick";
 
 const DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
@@ -23,8 +23,10 @@ export async function contextPart(
   root: string,
   { session, thread, deep, budget }: ContextRequest,
 ): Promise<ContextPart> {
-  const stream = chooseWorkstream(session, root, { thread });
-  if (!stream) return unbound(root, session.hostThread);
+  // A cron run needs no workstream, so its key asks for one only if a brief holds it.
+  const asksForNone = thread !== undefined && isUnattended(thread) && !boundTo(workstreamsIn(root), thread).matches[0];
+  const stream = chooseWorkstream(session, root, asksForNone ? {} : { thread });
+  if (!stream) return unbound(root, thread ?? session.hostThread);
 
   const files = new StreamFiles(root, stream);
   // So that one very long file leaves room for the others.

@@ -113,6 +113,24 @@ test("beside a feature list, a thread sees only its own features, and an unbound
   expect((await box.ok("context", "--thread", "discord:12")).stdout).toMatch(/phase of cart[\s\S]*not loaded/);
 });
 
+test("a cron run's key means the same in --thread, and a comment after an id is no part of it", async () => {
+  const box = new Sandbox().write(streamFiles("menu", "1"));
+  const [cron, brief] = ["agent:scout:cron:abc-123", inStream("menu", "BRIEF.md")];
+  expect((await box.ok("context", "--thread", cron)).stdout).toBe((await box.ok("context", session(cron))).stdout);
+  expect(await box.foreman("stream", "update", "--thread", cron, "--did", "x")).toMatchObject({
+    code: 4,
+    stderr: expect.stringContaining("Name one as"),
+  });
+
+  box.write({ [brief]: 'thread_id: "1234567890123456789"  # launch thread\n  - ask Kim\n' });
+  expect((await box.ok("context", "--json", "--thread", "discord:1234567890123456789")).json.workstream).toBe(
+    "shop/menu",
+  );
+  expect((await box.foreman("context", "--thread", "discord:1234567890123456800")).stderr).toContain("near miss");
+  await box.ok("stream", "bind", "shop/menu", "--thread", "discord:2");
+  expect(box.read(brief)).toBe('thread_id: "discord:2"  # launch thread\n  - ask Kim\n');
+});
+
 test("a bare number matches a platform's id, a near miss is named, and a cron run is left alone", async () => {
   const id = "1234567890123456789";
   const box = new Sandbox().write({

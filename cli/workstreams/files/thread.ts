@@ -3,7 +3,8 @@ import type { Session } from "../../project/session";
 import { Failure, rethrowIfBug } from "../../system/errors";
 import { readText } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
-import { Markdown } from "../../system/markdown/markdown";
+import { type Field, Markdown } from "../../system/markdown/markdown";
+import { fieldOn } from "../../system/markdown/parse";
 import { isUnset } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
 import { secretIn } from "../../system/secrets";
@@ -14,10 +15,19 @@ import { BRIEF } from "./labels";
 
 const THREAD_LABELS = BRIEF.thread.map((label) => [label]);
 
+/** A field that holds a thread's id, without a `# comment` after the id. */
+export function threadField(brief: Markdown, labels: readonly string[]): Field | undefined {
+  const field = brief.field(labels);
+  if (!field || !/(^|\s)#/.test(field.value)) return field;
+  const { line, inFrontMatter } = field;
+  const text = line.text.replace(/\s#.*/, "").trimEnd();
+  return fieldOn({ start: line.start, end: line.start + text.length, text }, inFrontMatter);
+}
+
 /** The ids that a brief binds. The oldest briefs name Discord in the label and not in the id. */
 export function threadsOf(brief: Markdown): string[] {
   return THREAD_LABELS.flatMap((labels) => {
-    const id = brief.field(labels)?.value;
+    const id = threadField(brief, labels)?.value;
     if (id === undefined || isUnset(id)) return [];
     return labels[0] === "discord_thread_id" && /^\d+$/.test(id) ? [`discord:${id}`, id] : id;
   });
@@ -142,6 +152,8 @@ export function chooseWorkstream(session: Session, root: string, { name, thread 
     throw new Failure("invalid", `${matches.length} workstreams are bound to ${id}: ${folders(matches)}.`, remedy);
   }
   if (matches[0] || thread === undefined) return matches[0];
+  if (isUnattended(id))
+    throw new Failure("waiting", `No workstream is bound to ${id}.`, "Name one as <project>/<name>, without --thread.");
   const unread = unreadable.length > 0 && `The brief cannot be read in ${folders(unreadable)}.`;
   throw new Failure(
     "waiting",
