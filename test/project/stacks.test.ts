@@ -11,6 +11,9 @@ import { projectWith, scripts } from "./scan-support";
 
 const empty = (names) => Object.fromEntries(names.split(" ").map((name) => [name, ""]));
 const GO = empty("go.mod a_test.go");
+const BACKEND = { ...empty("backend/go.mod backend/a_test.go"), "backend/Makefile": "test:\n\tgo test ./...\n" };
+const CTEST = { "CMakeLists.txt": "project(a)\nadd_test(a a)\n" };
+const makes = (line) => ({ Makefile: `test:\n\t${line}\n` });
 const PLATFORM = { "global.json": '\uFEFF{ // new\r\n"test": { "runner": "Microsoft.Testing.Platform" } }' };
 const CMAKE = "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure";
 
@@ -47,6 +50,13 @@ test.each([
   ["make test", { ...GO, Makefile: "RUN = go test\ntest:\n\t$(MAKE) unit\nunit:\n\t$(RUN) ./...\n" }],
   ["make test", { ...GO, Makefile: "test:\n\t./ci.sh\n", "ci.sh": "go test ./...\n" }],
   ["make test && go test -v ./...", { ...GO, Makefile: "test:\n\t./ci.sh\n", "ci.sh": "# go test\ngo build\n" }],
+  ["make test", { ...BACKEND, ...makes("cd backend && $(MAKE) test") }],
+  ["make test && go test -v ./...", { ...GO, ...BACKEND, ...makes("cd backend && make test") }],
+  ["make test && (cd backend && go test -v ./...)", { ...BACKEND, ...makes("cd backend && make test || true") }],
+  ["make test", { ...CTEST, ...makes("cmake -B build && cmake --build build --target test") }],
+  ["make test", { ...CTEST, ...makes("cmake -B build && $(MAKE) -C build test") }],
+  ["make test", { ...CTEST, ...makes("cd build && cmake .. && ninja test") }],
+  [`make test && ${CMAKE}`, { ...CTEST, ...makes("cmake --build build --target test-data") }],
   [undefined, empty("Gemfile composer.json mix.exs pubspec.yaml Package.swift CMakeLists.txt deno.json A.csproj")],
 ])("scan finds %s, and leaves no test unrun", (command, files) => {
   const { box, project } = projectWith(files);

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isInside, pathFrom } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import { type CheckCommands, type CheckName, collectChecks } from "../capabilities";
 import type { Project } from "../project";
@@ -78,11 +79,17 @@ function packagesIn(folder: Folder, covered: readonly Ecosystem[], depth: number
 /** A Makefile's target replaces the command of each tool that it runs, since it may set that tool up. */
 function commandFor(check: CheckName, parts: readonly DetectedPackage[], target: MakeTarget | undefined): string {
   const withCheck = parts.filter((part) => part.checks[check]);
-  const recipe = target ? [target.recipe, ...target.testLines].join("\n") : "";
-  const left = withCheck.filter(({ tools, folder }) => !(tools.test(recipe) && recipe.includes(folder.name)));
+  const left = withCheck.filter((part) => !target || !isRunBy(target, part));
   const usesMake = check === "test" || withCheck.length === 0 || left.length < withCheck.length;
   const commands = left.map((part) => inFolder(part, part.checks[check]));
   return unique([usesMake ? target?.command : undefined, ...commands]).join(" && ");
+}
+
+function isRunBy({ runs }: MakeTarget, { tools, folder: { path: home } }: DetectedPackage): boolean {
+  return runs.some(({ folder, lines }) => {
+    const text = lines.join("\n");
+    return isInside(home, folder.path) && tools.test(text) && text.includes(pathFrom(folder.path, home));
+  });
 }
 
 function inFolder({ folder: { name } }: DetectedPackage, command: string | undefined): string | undefined {

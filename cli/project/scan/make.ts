@@ -1,3 +1,4 @@
+import { splitCommands } from "../../system/shell";
 import { CHECK_NAMES, type CheckName } from "../capabilities";
 import type { Folder } from "./folder";
 import { isOneShot } from "./one-shot";
@@ -16,12 +17,25 @@ const TARGETS: Record<CheckName, readonly string[]> = {
 /** A check has no terminal, and Docker refuses `-it` without one. */
 const NEEDS_TERMINAL = /\bdocker (run|exec) ([^\n]{0,300} )?-(it|ti)\s/;
 
+const MAX_CALLS = 100;
+
 export interface MakeTarget {
   command: string;
   /** Its own lines and those of its prerequisites. */
   recipe: string;
-  /** The lines that start a test runner, also through a variable, another `make` or a shell script. */
-  testLines: string[];
+  /** What it runs in each folder whose Makefile it reaches. */
+  runs: Run[];
+}
+
+interface Run {
+  folder: Folder;
+  lines: string[];
+}
+
+/** A target of the Makefile in a folder. */
+interface Call {
+  folder: Folder;
+  target: string;
 }
 
 interface Rule {
@@ -30,21 +44,28 @@ interface Rule {
 }
 
 export function makeTargets(folder: Folder): Partial<Record<CheckName, MakeTarget>> {
-  const file = folder.find(...MAKEFILES);
-  const text = file ? folder.text(file) : "";
-  const rules = parseRules(text);
+  const rules = parseRules(makefileIn(folder));
   const targets: Partial<Record<CheckName, MakeTarget>> = {};
   for (const check of CHECK_NAMES) {
     targets[check] = TARGETS[check]
       .filter((name) => rules.has(name))
-      .map((name) => ({
-        command: `make ${name}`,
-        recipe: recipeOf(name, rules),
-        testLines: check === "test" ? testLinesOf(name, rules, text, folder) : [],
-      }))
+      .map((name) => {
+        const recipe = recipeOf(name, rules);
+        const [own, ...others] = check === "test" ? testRunsOf({ folder, target: name }) : [];
+        return {
+          command: `make ${name}`,
+          recipe,
+          runs: [{ folder, lines: [recipe, ...(own?.lines ?? [])] }, ...others],
+        };
+      })
       .find((target) => isUsable(check, target));
   }
   return targets;
+}
+
+function makefileIn(folder: Folder): string {
+  const file = folder.find(...MAKEFILES);
+  return file ? folder.text(file) : "";
 }
 
 function isUsable(check: CheckName, { command, recipe }: MakeTarget): boolean {
@@ -79,25 +100,54 @@ function recipeOf(target: string, rules: ReadonlyMap<string, Rule>): string {
   return [...reached].flatMap((name) => rules.get(name)?.lines ?? [name]).join("\n");
 }
 
-function testLinesOf(target: string, rules: ReadonlyMap<string, Rule>, makefile: string, folder: Folder): string[] {
+/** The lines that start a test runner, also through a variable, another `make` or a shell script. */
+function testRunsOf(first: Call): Run[] {
+  const keyOf = ({ folder, target }: Call): string => `${folder.path}:${target}`;
+  const reached = new Map([[keyOf(first), first]]);
+  const runs: Run[] = [];
+  for (const call of reached.values()) {
+    const { lines, calls } = readTarget(call);
+    runs.push({ folder: call.folder, lines });
+    for (const next of calls) if (reached.size < MAX_CALLS) reached.set(keyOf(next), next);
+  }
+  return runs;
+}
+
+/** A target's own test lines, and the targets that it calls in other folders. */
+function readTarget({ folder, target }: Call): { lines: string[]; calls: Call[] } {
+  const makefile = makefileIn(folder);
+  const rules = parseRules(makefile);
   const assignments = makefile.matchAll(/^(?:export )?(\w+)[ \t]*[:?]?=[ \t]*(.*)/gm);
   const variables = new Map([...assignments].map(([, name, value = ""]) => [name, value])).set("MAKE", "make");
   const fill = (text: string): string =>
     text.slice(0, 4000).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
   const reached = new Set([target]);
-  const lines: string[] = [];
+  const [lines, calls]: [string[], Call[]] = [[], []];
   for (const name of reached) {
     for (const line of recipeOf(name, rules).split("\n")) {
       const command = fill(fill(line)).replace(/^[@+-]+/, "");
       const [program = "", ...args] = words(command);
       const script = /^(ba)?sh$/.test(program) ? args[0] : program;
+      // A call whose failure is ignored does not stand for the suite.
+      if (!/^[@+]*-|\|\|/.test(line)) calls.push(...callsIn(command, folder));
       if (program === "make" && !args.includes("-C")) for (const next of args) reached.add(next);
       else lines.push(...(script?.endsWith(".sh") && folder.has(script) ? folder.text(script).split("\n") : [command]));
     }
   }
-  return lines
+  const testLines = lines
     .map((line) => line.trim().slice(0, 500))
     .filter((line) => /^(?!#|echo ).*(test|spec)/.test(line) && STACKS.some(({ runners }) => runners.test(line)));
+  return { lines: testLines, calls };
+}
+
+/** The targets that a line makes in other folders. */
+function callsIn(line: string, start: Folder): Call[] {
+  let folder = start;
+  return splitCommands(line).flatMap(({ words: [program, ...args] }) => {
+    if (program === "cd") folder = folder.below(args[0] ?? "");
+    if (program !== "make" || folder.path === start.path || args.some((word) => /^-[Cfin]/.test(word))) return [];
+    return args.filter((word) => !/^-|=/.test(word)).map((target) => ({ folder, target }));
+  });
 }
 
 function words(text: string): string[] {

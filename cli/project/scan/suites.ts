@@ -130,7 +130,9 @@ export const SUITES: readonly Suite[] = [
     when: (home, file, manifest) =>
       CMAKE_TESTS.test(home.text(file)) && (home.name === "" || /^[ \t]*project\s*\(/im.test(home.text(manifest))),
     command: () => "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure",
-    tools: /\bctest\b/,
+    // The `test` target of a build folder runs ctest.
+    tools:
+      /\bctest\b|(\bcmake\)? --build .*(--target|-t)|\b(make|ninja)\)? -C \S*build\S*|\bcd \S*build\S* &&.*\b(make|ninja)\)?) test(?![\w-])/i,
   },
   {
     language: "deno",
