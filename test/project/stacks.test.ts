@@ -197,6 +197,29 @@ test("another repository's workflow is named if its name says tests, or if nothi
   expect(unread("jobs:\n  a:\n    uses: ./.github/workflows/test.yml\n")).toEqual([]);
 });
 
+const job = (step, defaults = "") => `jobs:\n  a:\n    ${defaults}\n    steps:\n      - { ${step} }\n`;
+const inFolder = (name) => `defaults: { run: { working-directory: ${name} } }`;
+
+test.each([
+  [job("run: tox, working-directory: ./svc/"), ["svc"]],
+  [job("run: tox, working-directory: svc2"), ["."]],
+  [job("run: tox", inFolder("svc")), ["svc"]],
+  [job("run: tox, working-directory: web", inFolder("svc")), ["web"]],
+  [`${inFolder("web")}\n${job("run: tox")}`, ["web"]],
+  [job("run: cd svc && tox"), ["svc"]],
+  [job('run: "cd svc\\ncd ../web\\ntox"'), ["web"]],
+  [job('run: "(cd web && ls)\\npushd web\\npopd\\ncd $GITHUB_WORKSPACE/svc\\ntox"'), ["svc"]],
+  [job("run: tox"), ["."]],
+  [job("run: pytest svc/tests"), [".", "svc"]],
+  [`${calling("test")}    with: { folder: svc }\n`, [".", "svc"]],
+])("in a monorepo, a CI step is named only to its own project: %#", (workflow, projects) => {
+  const files = empty("svc/ai/feature_list.json web/ai/feature_list.json");
+  const { box } = projectWith({ ...files, ".github/workflows/ci.yml": workflow });
+  const named = (folder) => Object.values(compareWithCi(box.path(folder), {})).flat();
+  expect([".", "svc", "web"].filter((folder) => named(folder).length > 0)).toEqual(projects);
+  for (const { path } of named("svc")) expect(path).toBe("../.github/workflows/ci.yml");
+});
+
 test("scan and doctor name a CI test command that no check uses, and a workflow that they cannot read", async () => {
   const steps = ["pip install tox", "npm ci", "node --test --test-reporter=tap", "tox -e py"];
   const files = {

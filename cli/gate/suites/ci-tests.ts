@@ -2,15 +2,18 @@ import fs from "node:fs";
 import path from "node:path";
 import { STACKS } from "../../project/scan/stacks";
 import { unlessSystemError } from "../../system/errors";
+import { findRepository } from "../../system/git";
+import { pathFrom } from "../../system/paths";
 import { brief, someOf } from "../../system/text";
-import { loadYaml, parseYaml } from "../../system/yaml";
-import { type Read, stepsOf } from "../guard/commands/steps";
+import { type Read, type Step, stepsOf } from "../guard/commands/steps";
 import { readerOf } from "./unrun";
+import { readWorkflow } from "./workflow";
 
 const WORKFLOWS = ".github/workflows";
 /** Lines that may name a runner and run no test. */
 const NO_TESTS =
   /^(echo|printf|cd|cp|mv|rm|mkdir|cat|git|sudo|curl|chmod|export|which)\b|^(?!mvn).*\b(install|add|require|update)\b|--version|^(npm|pnpm|yarn|bun|turbo|nx|lerna)\b(?!.*\btest)|\brake (?!.*\b(test|spec))\w/;
+const TAKES_PATH = /^(-[Cfpw]|-pl|--(prefix|cwd|dir|directory|project|filter|workspace)|pytest|rspec|test)$/;
 
 /** A line of a CI workflow that starts a test runner. */
 export interface CiTest {
@@ -31,24 +34,29 @@ export interface CiDifferences {
   unreadWorkflows: CiWorkflow[];
 }
 
-/** Compares the checks with the GitHub workflows. */
+/** Compares the checks with the project's own steps in the GitHub workflows, which are at the repository's top. */
 export function compareWithCi(root: string, checks: Readonly<Record<string, string>>): CiDifferences {
-  const read = readerOf(root);
-  const known = new Set(Object.values(checks).flatMap((command) => runnersIn(command, read)));
-  const names = unlessSystemError(() => fs.readdirSync(path.join(root, WORKFLOWS))) ?? [];
+  const top = findRepository(root)?.top ?? root;
+  const [project, read] = [pathFrom(top, root), readerOf(top)];
+  const known = new Set(Object.values(checks).flatMap((command) => runnersIn(stepsOf(command, project || ".", read))));
+  const names = unlessSystemError(() => fs.readdirSync(path.join(top, WORKFLOWS))) ?? [];
   const files = names.filter((name) => /\.ya?ml$/.test(name)).map((name) => `${WORKFLOWS}/${name}`);
   const ciTests: CiTest[] = [];
   const called = new Map<string, CiWorkflow>();
   let startsRunner = false;
   for (const file of files.sort()) {
     const { run, uses } = readWorkflow(read(file) ?? "");
-    for (const command of run) {
-      const runners = runnersIn(command, read);
+    const shown = pathFrom(root, path.join(top, file));
+    for (const { command, folder } of run) {
+      const runners = runnersIn(stepsOf(command, folder, read).filter((step) => isOfProject(step, project, read)));
       startsRunner ||= runners.length > 0;
-      if (runners.some((runner) => !known.has(runner))) ciTests.push({ path: file, command });
+      if (runners.some((runner) => !known.has(runner))) ciTests.push({ path: shown, command });
       for (const runner of runners) known.add(runner);
     }
-    for (const each of uses) if (!called.has(each)) called.set(each, { path: file, uses: each });
+    for (const { workflow, inputs } of uses) {
+      const isOurs = project === "" || inputs.some((folder) => isOfProject({ folder, words: [] }, project, read));
+      if (isOurs && !called.has(workflow)) called.set(workflow, { path: shown, uses: workflow });
+    }
   }
   // Many such workflows only label issues or publish. All are named only when nothing else can be running the tests.
   const ofTests = [...called.values()].filter(({ uses }) => /test[^/]*\.ya?ml@/i.test(uses));
@@ -69,27 +77,26 @@ export function describeCi({ ciTests, unreadWorkflows }: CiDifferences): { messa
   return [...(ciTests.length > 0 ? [other] : []), ...(unreadWorkflows.length > 0 ? [unread] : [])];
 }
 
-/** Its `run:` lines, and the workflows of other repositories that it calls. */
-function readWorkflow(workflow: string): { run: string[]; uses: string[] } {
-  const { document, fault } = parseYaml(workflow);
-  if (fault) return { run: [], uses: [] };
-  const { isScalar, visit } = loadYaml();
-  const [scripts, uses]: [string[], string[]] = [[], []];
-  visit(document, {
-    Pair(_, { key, value }) {
-      if (!isScalar(key) || !isScalar(value)) return;
-      const text = String(value.value);
-      if (key.value === "run") scripts.push(text);
-      if (key.value === "uses" && /^[\w.-]+\/[\w.-]+\/\.github\/workflows\/\S+$/.test(text)) uses.push(text);
-    },
-  });
-  const lines = scripts.flatMap((script) => script.replace(/\\\n\s*/g, "").split("\n"));
-  return { run: lines.map((line) => line.trim()), uses };
+/** Whether a step runs in the project or names a path in it, and not in a project inside it. Paths start at the top. */
+function isOfProject({ folder, words }: Pick<Step, "folder" | "words">, project: string, read: Read): boolean {
+  const isWithin = (place: string): boolean => project === "" || `${place}/`.startsWith(`${project}/`);
+  const isInInnerProject = (place: string): boolean =>
+    place
+      .split("/")
+      .filter(Boolean)
+      .map((_, at, parts) => parts.slice(0, at + 1).join("/"))
+      .some(
+        (each) => each !== "." && each.length > project.length && read(`${each}/ai/feature_list.json`) !== undefined,
+      );
+  // A word such as the `test` of `npm test` is a path only after an option that takes one.
+  const paths = words.filter((word, at) => /[/=]/.test(word) || TAKES_PATH.test(words[at - 1] ?? ""));
+  const named = paths.map((word) => path.posix.join(folder, word.replace(/^-.*?=/, "")));
+  return [folder, ...(isWithin(folder) ? [] : named)].some((place) => isWithin(place) && !isInInnerProject(place));
 }
 
 /** Each runner by its program and subcommand, such as "mvn verify". */
-function runnersIn(command: string, read: Read): string[] {
-  return stepsOf(command, ".", read).flatMap(({ words: [program = "", ...args] }) => {
+function runnersIn(steps: readonly Step[]): string[] {
+  return steps.flatMap(({ words: [program = "", ...args] }) => {
     const line = [path.posix.basename(program), ...args].join(" ").slice(0, 500);
     if (NO_TESTS.test(line)) return [];
     const named = STACKS.map(({ runners }) => runners.exec(line)?.[0]).find(Boolean);
