@@ -1,14 +1,17 @@
-import { findOcwsRoot, isNameFor, robotOf } from "../project/layouts/ocws";
+import { findOcwsRoot, isNameFor, PROJECTS, robotOf } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import type { Project } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure, unlessFailure } from "../system/errors";
 import { readText } from "../system/files";
+import { pathFrom } from "../system/paths";
 import { Claims } from "../tasks/claims";
 import { taskPlaces } from "./files/find";
 import { workloadOf } from "./files/notice";
 import { projectsIn } from "./files/place";
 import { rolesOf } from "./files/robots";
+
+const TASK_FOLDER = new RegExp(`^${PROJECTS}/PRJ-[^/]+/tasks/TASK-[^/]+`);
 
 interface Hints {
   /** The name is that of something new, or is free text, so it is not looked up. */
@@ -19,8 +22,7 @@ interface Hints {
 
 /**
  * The board that a verb should work on, if any. If there is also a feature list, a task or feature that is named
- * decides. Otherwise the nearer one is used, and in the same folder the list is used unless the caller works on
- * the board.
+ * decides. Otherwise the list is used, unless the caller works on the board and the board is as near as the list.
  */
 export function boardFor(session: Session, named: string | undefined, hints: Hints = {}): string | undefined {
   const root = findOcwsRoot(session.cwd);
@@ -30,21 +32,30 @@ export function boardFor(session: Session, named: string | undefined, hints: Hin
     const onBoard = isTask(root, named);
     if (onBoard !== mayBeFeature(list, named)) return onBoard ? root : undefined;
   }
-  return /^(PRJ|TASK)-\d/.test(named ?? "") || (list.root === root && worksOnBoard(session, list, hints))
-    ? root
-    : undefined;
+  if (/^(PRJ|TASK)-\d/.test(named ?? "")) return root;
+  if (!isAsNear(root, list, session.cwd)) return undefined;
+  // At the root, a robot's full name always means the board.
+  const isFullName = list.root === root && session.agent && robotOf(root, session.agent) === session.agent;
+  return isFullName || (!hints.suitsList && worksOnBoard(root, list, session)) ? root : undefined;
 }
 
-/**
- * For a list at a board's root. A robot's full name always means the board. Its short name also holds claims on the
- * list, so it means the list while it has one, in a call that suits the list, and for an executor who has no task.
- */
-function worksOnBoard(session: Session, list: Project, { suitsList }: Hints): boolean {
-  const { root } = list;
+/** The board on which the caller may have a job, though a feature list is nearer. */
+export function boardBehindList(session: Session): string | undefined {
+  const root = session.agent && findOcwsRoot(session.cwd);
+  const list = root && session.findProject();
+  return root && list && worksOnBoard(root, list, session) ? root : undefined;
+}
+
+/** The board is at its root, and also in the folder of each task. */
+function isAsNear(root: string, list: Project, cwd: string): boolean {
+  const task = TASK_FOLDER.exec(pathFrom(root, cwd))?.[0];
+  return pathFrom(root, list.root).length < (task?.length ?? 1);
+}
+
+/** A robot does, unless it holds a claim on the list or is an executor who has no task. */
+function worksOnBoard(root: string, list: Project, session: Session): boolean {
   const robot = session.agent && robotOf(root, session.agent);
-  if (!robot) return false;
-  if (robot === session.agent) return true;
-  if (suitsList || new Claims(list, session).mine()) return false;
+  if (!robot || new Claims(list, session).mine()) return false;
   return rolesOf(root, robot).some((role) => role !== "executor") || workloadOf(root, robot) > 0;
 }
 

@@ -20,9 +20,9 @@ export async function contextPart(root: string, { session, hasOverview }: Contex
   if (hasOverview) return { sections: ownerSections(root) };
   const member = callingMember(teamAt(root), session);
   if (member && member.robot === undefined) return { sections: [] };
-  const agent = member?.robot ?? session.agent;
+  const isForBoard = boardFor(session.with({ agent: member?.robot ?? session.agent }), undefined) !== undefined;
   // If there is also a feature list, the name may be that of a claim's holder, and not of a robot.
-  const caller = actorOf(root, boardFor(session.with({ agent }), undefined) && agent);
+  const caller = actorOf(root, member?.robot ?? (isForBoard ? session.agent : undefined));
   const actor = caller.name && member ? { ...caller, calledAs: member.name } : caller;
   const board = viewBoard(root);
   const pending = pendingIn(board);
@@ -38,6 +38,8 @@ export async function contextPart(root: string, { session, hasOverview }: Contex
     const waiting = mine.filter(({ move }) => move !== "submit");
     const events = listSection("Unread events", 4, unreadEvents(root, actor.name), `${ROBOTS}/${actor.name}/inbox/`);
     sections.push(...inProgress(board, mine), pendingSection("Waiting for you", waiting), { ...events, keep: "last" });
+    // The list's part names the next step.
+    if (!isForBoard && mine.length === 0) return { sections };
   }
   return { sections, closing: clip(`Next: ${nextCommand(actor, pending)}`, 200) };
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { boardBehindList } from "../board/choose";
 import type { Message } from "../board/files/events";
 import type { Next } from "../board/next";
 import type { ClaimedTask, NextOptions, NextResult } from "../features/next";
@@ -16,6 +17,8 @@ import { Call } from "./verb";
 type Options = NextOptions & { quiet?: boolean; stream?: string };
 
 type BoardNext = Next & { corrections: string[] };
+
+const BOARD_FLAGS = ["dryRun", "quiet"];
 
 const TIER_MEANINGS = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
 
@@ -42,11 +45,18 @@ export function next(program: Command): void {
     .option("-d, --dry-run", "show the feature without claiming it")
     .option("-c, --check", "run the checks on the tree first")
     .option("-q, --quiet", "one line")
-    .action((id: string | undefined, options: Options, verb: Command) => {
+    .action(async (id: string | undefined, options: Options, verb: Command) => {
       const call = new Call(verb);
-      const root = call.boardRoot(["dryRun", "quiet"]);
+      const takesAnyJob = id === undefined && Object.keys(options).every((flag) => BOARD_FLAGS.includes(flag));
+      const root = call.boardRoot(BOARD_FLAGS) ?? (takesAnyJob ? await boardIfNoFeature(call.session) : undefined);
       return root ? onBoard(call, root, id, options) : onList(call, id, options);
     });
+}
+
+/** A list that has no feature to hand out does not hide a robot's job on the board. */
+async function boardIfNoFeature(session: Session): Promise<string | undefined> {
+  const root = boardBehindList(session);
+  return root && !(await (await import("../features/look")).status(session)).nextFeature ? root : undefined;
 }
 
 function onList(call: Call, id: string | undefined, { quiet, stream, ...options }: Options): Promise<void> {

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { handBoard, PROJECT, TASK, taskFolder } from "../support/ocws";
 import { feature, shop, TOTAL_WORK } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 
@@ -61,6 +62,28 @@ describe.concurrent("a project", () => {
       "draft",
       "PRJ-001-site/TASK-001-draft",
     ]);
+  });
+
+  test("with a list of its own hides no robot's job on the board, and robots still work on the list", async () => {
+    const box = handBoard("1.0", [{ state: "assigned" }, { name: "TASK-002-read", state: "done" }]);
+    const [home, task] = [box.at(`10-projects/${PROJECT}`), box.at(taskFolder())];
+    const job = async (where, name) => (await where.ok("next", "-d", "--as", name, "--json")).json.feature.id;
+    await home.ok("init", "Sell it");
+    for (const name of ["writer", "robot-writer"]) expect(await job(home, name)).toBe(`${PROJECT}/${TASK}`);
+    expect((await home.ok("next", "--as", "auditor")).stdout).toContain("TASK-002-read awaits its audit");
+    const { stdout } = await home.ok("context", "--as", "writer");
+    expect(stdout).toContain("Waiting for you");
+    expect(stdout).not.toContain("you are the owner");
+
+    await home.ok("add", "form", "A form", "--run", "test -f form.txt", "--tier", "light", "--as", "robot-writer");
+    expect([await job(home, "robot-writer"), await job(task, "writer")]).toEqual(["form", `${PROJECT}/${TASK}`]);
+    home.commit();
+    await home.ok("next", "--as", "writer");
+    expect([await job(home, "writer"), await job(home, "robot-writer")]).toEqual(["form", `${PROJECT}/${TASK}`]);
+    await home.write({ "form.txt": "A form\n" }).ok("done", "--as", "writer");
+    expect((await home.ok("status", "--as", "writer")).stdout).toContain("Sell it");
+    expect(await job(home, "writer")).toBe(`${PROJECT}/${TASK}`);
+    expect((await home.ok("next", "--as", "editor")).stdout).toContain("All features are finished");
   });
 
   test("of workstreams moves to the archive and back, and init names the tasks of its TICK.md", async () => {
