@@ -2,15 +2,17 @@ import { isNameFor } from "../project/layouts/ocws";
 import { projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import type { Tier } from "../project/tiers";
-import { Failure } from "../system/errors";
+import { Failure, succeeds } from "../system/errors";
 import { isUnset } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
-import { oneLine, someOf } from "../system/text";
+import { oneLine, shellWord, someOf } from "../system/text";
 import { runCriterion } from "../tasks/feature";
-import { createTask } from "./files/create";
+import { createProject, createTask, requireSlug } from "./files/create";
 import { requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
 import { openDependencies } from "./files/moves";
+import { projectsIn } from "./files/place";
 import { actorOf } from "./files/robots";
+import type { Actor } from "./files/rules";
 import { type TaskResult, taskResult } from "./view";
 
 /** The values of `--type`, each with the Chinese word that task.md stores for it. */
@@ -33,10 +35,12 @@ export function addTask(
   title: string,
   { accept = [], run = [], depends = [], ...fields }: TaskFields,
 ): { feature: TaskResult; waitsFor: string[]; warnings: string[] } {
-  const project = projectFor(root, cwd, fields.project);
+  const actor = actorOf(root, agent);
   requireWritable([title, ...accept], run);
+  requireSlug(slug);
+  const project = fields.project === undefined ? likelyProject(root, cwd) : namedProject(root, actor, fields.project);
   const criteria = [...new Set([...accept, ...run.map(runCriterion)])];
-  const task = createTask(root, actorOf(root, agent), {
+  const task = createTask(root, actor, {
     project,
     slug,
     title,
@@ -67,16 +71,32 @@ export function requireWritable(texts: readonly string[], run: readonly string[]
     );
 }
 
-/** The project that is named, or else the one that the caller is in, or else the only one. */
-function projectFor(root: string, cwd: string, given: string | undefined): string {
-  if (given !== undefined) return requireProjectName(root, given);
-  const projects = projectsOf(root).flatMap(({ name, format, archived }) =>
-    format === "board" && !archived ? name : [],
+/** A project of workstreams gets a folder on the board with its first task. */
+function namedProject(root: string, actor: Actor, given: string): string {
+  const named = projectsOf(root).filter(({ name, format }) => format === "workstreams" && name === given);
+  if (named.length === 0 || projectsIn(root).some((name) => isNameFor(given, name)))
+    return requireProjectName(root, given);
+  if (named.every(({ archived }) => archived)) {
+    const remedy = `To bring it back: foreman project archive ${shellWord(given)} --undo`;
+    throw new Failure("invalid", `${given} is archived.`, remedy);
+  }
+  if (succeeds(() => requireSlug(given))) return createProject(root, actor, given);
+  throw new Failure(
+    "invalid",
+    `${given} has no folder on the board, where a name has only lower-case letters, digits and hyphens.`,
+    "Start a project for its tasks: foreman project new <slug>",
   );
+}
+
+/** The project that the caller is in, or else the only one. */
+function likelyProject(root: string, cwd: string): string {
+  const active = projectsOf(root).filter(({ archived }) => !archived);
+  const projects = active.flatMap(({ name, format }) => (format === "board" ? name : []));
   const here = pathFrom(root, cwd).split("/")[1];
   const project = projects.find((name) => name === here || projects.length === 1);
   if (project) return project;
-  const remedy = projects.length > 0 ? `Give --project one of: ${someOf(projects, 10)}.` : "foreman project new <slug>";
+  const names = active.map(({ name }) => name);
+  const remedy = names.length > 0 ? `Give --project one of: ${someOf(names, 10)}.` : "foreman project new <slug>";
   throw new Failure("invalid", "A task needs a project.", remedy);
 }
 

@@ -8,11 +8,13 @@ import robots from "../../ai-template/ocws/robots.md?raw";
 import rules from "../../ai-template/ocws/rules.md?raw";
 import task from "../../ai-template/ocws/task.md?raw";
 import { findOcwsRoot, PROJECTS, ROBOTS, SYSTEM } from "../project/layouts/ocws";
+import { foldersOfProject, projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder, readText, writeFile } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
 import { Markdown } from "../system/markdown/markdown";
+import { pathFrom } from "../system/paths";
 import { fill } from "../system/text";
 import type { NewProject } from "../workstreams/project";
 import { createProject } from "./files/create";
@@ -41,11 +43,15 @@ export function initBoard({ cwd }: Session): { root: string; layout: "ocws"; wri
   return { root, layout: "ocws", written: [...files.map(([name]) => name), ...(isIgnored ? [] : [".gitignore"])] };
 }
 
-export function newProject(root: string, { agent }: Session, slug: string): NewProject {
+/** `joins` is the folder of a project of workstreams with the same name, whose tasks the new folder holds. */
+export function newProject(root: string, { agent }: Session, slug: string): NewProject & { joins?: string } {
   const name = createProject(root, actorOf(root, agent), slug);
   const folder = `${PROJECTS}/${name}`;
   const written = ["project.md", "infra.md", ".gitignore"].map((file) => `${folder}/${file}`);
-  return { root, project: name, path: folder, written };
+  const all = projectsOf(root);
+  const [first, second] = projectsNamed(all, name).flatMap((each) => foldersOfProject(all, each));
+  const joins = first && second && (pathFrom(root, first.folder) || ".");
+  return { root, project: name, path: folder, written, joins };
 }
 
 /**

@@ -15,8 +15,9 @@ export function project(program: Command): void {
       const root = boardForProject(call.session);
       if (root)
         return call.perform(async (session) => (await import("../board/set-up")).newProject(root, session, name), {
-          text: ({ project, path }) => [
+          text: ({ project, path, joins }) => [
             `Started ${project}. Describe it in ${path}/project.md`,
+            joins !== undefined && `It holds the tasks of the project in ${joins}/. The two folders are one project.`,
             nextStep(`foreman add <slug> "<title>" --project ${project} --accept "<criterion>"`),
           ],
         });
@@ -57,12 +58,12 @@ export function project(program: Command): void {
     );
 }
 
-function projectLines({ name, path, archived, threads, tasks, features }: ProjectView): Lines {
+function projectLines({ name, path, boardPath, archived, threads, tasks, features }: ProjectView): Lines {
   const parts = Object.entries({ Threads: threads, Tasks: tasks, Features: features }).filter(
     ([, { total }]) => total > 0,
   );
   return [
-    `${bold(name)}${archived ? " (archived)" : ""}  ${dim(`${path}/`)}`,
+    `${bold(name)}${archived ? " (archived)" : ""}  ${dim(boardPath ? `${path}/ and ${boardPath}/` : `${path}/`)}`,
     parts.map(
       ([label, { total, open }]) =>
         `  ${label}: ${open.length} of ${total} open${open.length > 0 ? `: ${someOf(open, 3)}` : ""}`,

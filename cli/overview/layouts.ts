@@ -10,7 +10,7 @@ import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot, hasAgents, SHARED } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findListProject, findProject } from "../project/project";
-import { backlogsBelow, projectsNamed, projectsOf } from "../project/projects";
+import { backlogsBelow, foldersOfProject, projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
@@ -151,7 +151,9 @@ function featureRoots({ session: { cwd }, stream }: ContextRequest): (string | u
   const nearest = (stream === undefined ? findProject : findListProject)(cwd)?.root;
   const root = stream && findStreamsRoot(cwd);
   if (!stream || !root) return [nearest];
-  const lists = projectsNamed(projectsOf(root), path.posix.dirname(stream))
+  const projects = projectsOf(root);
+  const lists = projectsNamed(projects, path.posix.dirname(stream))
+    .flatMap((project) => foldersOfProject(projects, project))
     .flatMap(({ folder }) => backlogsBelow(folder))
     .flatMap((backlog) => (backlog.format === "json" ? backlog.root : []));
   return [...new Set([nearest, findListProject(root)?.root, ...lists])];

@@ -9,7 +9,7 @@ import { actorOf } from "../board/files/robots";
 import { readTask } from "../board/files/task";
 import { findOcwsRoot, PROJECTS } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
-import { backlogsBelow, type ProjectFolder, projectsNamed, projectsOf } from "../project/projects";
+import { backlogsBelow, foldersOfProject, type ProjectFolder, projectsNamed, projectsOf } from "../project/projects";
 import type { Session } from "../project/session";
 import { requireOne, requireWithin } from "../project/workspace";
 import { userNow } from "../project/zone";
@@ -34,6 +34,8 @@ export interface Amount {
 
 export interface ProjectView extends Omit<ProjectFolder, "folder"> {
   path: string;
+  /** Its folder on the board, if that is a second one. */
+  boardPath?: string;
   threads: Amount;
   /** Those of a board, and those of a tick.md. */
   tasks: Amount;
@@ -46,13 +48,14 @@ export interface ArchiveResult {
   warnings: string[];
 }
 
-type Placed = ProjectFolder & { root: string };
+type Placed = ProjectFolder & { id: string; root: string };
 type Item = { id: string; isOpen: boolean };
 
 export function listProjects({ cwd }: Session, all = false): { projects: ProjectView[]; archived: number } {
-  const projects = projectsAround(cwd);
+  const folders = projectsAround(cwd);
+  const projects = folders.filter((each) => foldersOfProject(folders, each)[0] === each);
   return {
-    projects: projects.filter(({ archived }) => all || !archived).map((project) => viewOf(project, projects)),
+    projects: projects.filter(({ archived }) => all || !archived).map((project) => viewOf(project, folders)),
     archived: projects.filter(({ archived }) => archived).length,
   };
 }
@@ -65,8 +68,9 @@ export function archiveProject(
 ): ArchiveResult {
   const all = projectsAround(cwd);
   const project = requireProjectFolder(all, given, undo);
-  const { root, name, format } = project;
-  if (format === "board") requireSponsor(root, actorOf(root, agent), "archiving a project");
+  const { root, name } = project;
+  const board = foldersOfProject(all, project).find(({ format }) => format === "board");
+  if (board) requireSponsor(board.root, actorOf(board.root, agent), "archiving a project");
   // The projects inside it move with it, so their work counts too.
   const view = viewOf(project, all, { nested: true });
   if (project.archived !== undo) return { project: view, changed: false, warnings: [] };
@@ -82,7 +86,11 @@ export function archiveProject(
     const remedy = `Finish or close it, or archive it as it is: foreman project archive ${shellWord(name)} --force`;
     throw new Failure("refused", `${name} has open work: ${open}.`, remedy);
   }
-  const folder = withThreadsLock(root, () => (format === "board" ? archiveOnBoard : moveProject)(project, undo));
+  const folder = withThreadsLock(root, () => {
+    const moved = project === board ? undefined : moveProject(project, undo);
+    const onBoard = board && archiveOnBoard(board, undo);
+    return moved ?? onBoard ?? project.folder;
+  });
   return {
     project: { ...view, archived: !undo, path: pathFrom(root, folder) },
     changed: true,
@@ -93,25 +101,31 @@ export function archiveProject(
 /** A board and a workspace of workstreams usually have the same root. */
 function projectsAround(cwd: string): Placed[] {
   const roots = [...new Set([findOcwsRoot(cwd), findStreamsRoot(cwd)])].flatMap((root) => root ?? []);
-  if (roots.length > 0) return roots.flatMap((root) => projectsOf(root).map((project) => ({ ...project, root })));
+  if (roots.length > 0)
+    return roots.flatMap((root) => projectsOf(root).map((project) => ({ ...project, id: project.name, root })));
   const remedy = "Start one in the workspace's folder: foreman project new <name>";
   throw new Failure("invalid", `There are no projects in ${cwd} or above it.`, remedy);
 }
 
 /** An archived project and an active one may have the same name. The one that can be changed is preferred. */
-function requireProjectFolder(projects: readonly Placed[], given: string, archived: boolean): Placed {
-  const all = projects.map((project) => ({ ...project, id: project.name }));
-  const named = projectsNamed(all, given);
-  const changeable = named.filter((project) => project.archived === archived);
+function requireProjectFolder(all: readonly Placed[], given: string, archived: boolean): Placed {
+  const changeable = projectsNamed(
+    all.filter((project) => project.archived === archived),
+    given,
+  );
+  const named = changeable.length > 0 ? changeable : projectsNamed(all, given);
   const hint = "`foreman project list --all` shows them.";
-  return requireOne(changeable.length > 0 ? changeable : named, { what: "project", given, all, hint });
+  return foldersOfProject(all, requireOne(named, { what: "project", given, all, hint }))[0];
 }
 
 function viewOf(project: Placed, all: readonly Placed[], { nested = false } = {}): ProjectView {
   const { root, name, folder, format, archived } = project;
   const inner = all.filter((other) => other.folder !== folder && isInside(other.folder, folder));
-  const backlogs = backlogsBelow(folder).filter(
-    (each) => nested || !inner.some((other) => isInside(each.root, other.folder)),
+  const folders = foldersOfProject(all, project);
+  const backlogs = folders.flatMap((own) =>
+    backlogsBelow(own.folder).filter(
+      (each) => nested || !inner.some((other) => other !== own && isInside(each.root, other.folder)),
+    ),
   );
   const itemsIn = (wanted: "json" | "tick"): Item[] =>
     backlogs
@@ -123,10 +137,11 @@ function viewOf(project: Placed, all: readonly Placed[], { nested = false } = {}
             isOpen: true,
           },
       );
-  const threads = [project, ...(nested ? inner : [])]
+  const threads = [...new Set([...folders, ...(nested ? inner : [])])]
     .flatMap((each) => workstreamsOf({ ...each, archived: false }))
     .map((stream) => ({ id: stream.name, isOpen: !stream.archived }));
-  const tasks = (format === "board" ? taskPlaces(root, [pathFrom(path.join(root, PROJECTS), folder)]) : []).map(
+  const board = folders.find((each) => each.format === "board");
+  const tasks = (board ? taskPlaces(board.root, [pathFrom(path.join(board.root, PROJECTS), board.folder)]) : []).map(
     (place) => ({
       id: place.name,
       isOpen: unlessFailure(() => readTask(place))?.state !== "archived",
@@ -137,6 +152,7 @@ function viewOf(project: Placed, all: readonly Placed[], { nested = false } = {}
     format,
     archived,
     path: pathFrom(root, folder) || ".",
+    ...(folders[1] && { boardPath: pathFrom(root, folders[1].folder) }),
     threads: amountOf(threads),
     tasks: amountOf([...tasks, ...itemsIn("tick")]),
     features: amountOf(itemsIn("json")),

@@ -33,6 +33,19 @@ export function projectsNamed<T extends ProjectFolder>(projects: readonly T[], g
   return exact.length > 0 ? exact : projects.filter(({ name, format }) => format === "board" && isNameFor(given, name));
 }
 
+/**
+ * A project that was started before the board has two folders: `projects/<slug>`, and `PRJ-001-<slug>` for its tasks.
+ * Returns the one or two folders of a project, with the board's last.
+ */
+export function foldersOfProject<T extends ProjectFolder>(projects: readonly T[], project: T): [T, ...T[]] {
+  const slugOf = ({ name, format }: T): string => (format === "board" ? name.replace(/^PRJ-\d+-/, "") : name);
+  const other = projects.find(
+    (each) => each.format !== project.format && each.archived === project.archived && slugOf(each) === slugOf(project),
+  );
+  if (!other) return [project];
+  return project.format === "board" ? [other, project] : [project, other];
+}
+
 function boardProjects(root: string): ProjectFolder[] {
   if (!existsIn(root, PROJECTS) || findOcwsRoot(root) !== root) return [];
   return ["", "archive"].flatMap((subfolder) =>

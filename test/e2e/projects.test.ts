@@ -86,6 +86,28 @@ describe.concurrent("a project", () => {
     expect((await home.ok("next", "--as", "editor")).stdout).toContain("All features are finished");
   });
 
+  test("that is older than the board gets tasks, and stays one project", async () => {
+    const box = new Sandbox();
+    await box.ok("init", "--layout", "team");
+    for (const name of ["site", "news"]) await box.ok("project", "new", name);
+    await box.ok("stream", "new", "site/launch", "--objective", "Open in May");
+    await box.ok("team", "add", "kelly", "--role", "executor");
+    for (const slug of ["draft", "logo"]) await box.ok("add", slug, "Make it", "--project", "site");
+    expect((await box.ok("project", "new", "news")).stdout).toContain("tasks of the project in projects/news/");
+    const listed = async () => (await box.ok("project", "list", "--json")).json;
+    const before = await listed();
+    expect(before.projects).toMatchObject([
+      { name: "news" },
+      { name: "site", path: "projects/site", boardPath: SITE, threads: { open: ["launch"] }, tasks: { total: 3 } },
+    ]);
+    expect((await box.foreman("project", "archive", "PRJ-001")).output).toMatch(/launch.*TASK-001-draft/);
+    await box.ok("project", "archive", "site", "--force");
+    expect(await listed()).toMatchObject({ projects: [{ name: "news" }], archived: 1 });
+    expect((await box.ok("list", "--json")).json.features).toEqual([]);
+    await box.ok("project", "archive", "PRJ-001-site", "--undo");
+    expect(await listed()).toEqual(before);
+  });
+
   test("of workstreams moves to the archive and back, and init names the tasks of its TICK.md", async () => {
     const box = new Sandbox().write({
       "projects/shop/PROJECT.md": "# Shop\n\nstatus: paused\n",
