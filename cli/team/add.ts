@@ -80,7 +80,7 @@ export function addMember(session: Session, given: string, wanted: MemberSetting
     ...(!robot && board === root && { offBoard: true }),
     ...(startsBoard && { startedBoard: true }),
     ...(restored && { restored }),
-    written: [...ownFiles, ...boardFiles],
+    written: [...new Set([...ownFiles, ...boardFiles])],
   };
 }
 

@@ -55,11 +55,11 @@ function hasRules(root: string): boolean {
 }
 
 /**
- * For a private file that `remember` is about to write. In a repository the rule goes in git's own exclude file,
+ * For one private file. In a repository the rule goes in git's own exclude file,
  * because a changed .gitignore would be judged and committed as part of some task.
  */
 export function keepOutOfGit(root: string, file: string): void {
-  const repository = findRepository(root);
+  const repository = findRepository(path.dirname(file));
   if (!repository) {
     ignorePrivateMemory(root);
     return;
@@ -67,8 +67,9 @@ export function keepOutOfGit(root: string, file: string): void {
   const rule = `/${pathFrom(repository.top, file).replace(/[\\*?[]/g, "\\$&")}`;
   const addRule = (rules: Markdown): Markdown =>
     rules.text.split(/\r?\n/).includes(rule) ? rules : rules.append([rule]);
-  // A team's .gitignore has a rule already, unless the user has removed it.
-  if (!hasRules(root)) editMarkdown(path.join(repository.commonDir, "info/exclude"), addRule);
+  // A team's .gitignore has a rule already, unless the user has removed it. It does not reach into a member's repository.
+  if (!hasRules(root) || repository.top.length > root.length)
+    editMarkdown(path.join(repository.commonDir, "info/exclude"), addRule);
 }
 
 /** The private files that git tracks, and those that the next `git add` would take. */

@@ -14,7 +14,7 @@ import { FEEDBACK_LOG, findTeamRoot, hasAgents, SHARED } from "../project/layout
 import { LEAD, type Member } from "../project/members";
 import type { Session } from "../project/session";
 import { writeMissing } from "../project/workspace";
-import { ignorePrivateMemory } from "./private-memory";
+import { ignorePrivateMemory, keepOutOfGit } from "./private-memory";
 
 const TEAM_FILES = {
   "AGENTS.md": rootRules,
@@ -36,10 +36,14 @@ export function initTeam({ cwd }: Session): { root: string; layout: "team"; writ
   return { root, layout: "team", written: [...written, ...ignorePrivateMemory(root)] };
 }
 
-/** Writes those of a member's own files that are missing, and returns their paths. */
+/** Writes those of a member's own files that are missing, and keeps a new memory out of git. Returns the paths. */
 export function writeOwnFiles(
   root: string,
   { name, folder, role }: Pick<Member, "name" | "folder" | "role">,
 ): string[] {
-  return writeMissing(root, folder, MEMBER_FILES, { name, role: role || "TBD" });
+  const written = writeMissing(root, folder, MEMBER_FILES, { name, role: role || "TBD" });
+  if (!written.some((file) => path.basename(file) === "MEMORY.md")) return written;
+  const rules = ignorePrivateMemory(root);
+  keepOutOfGit(root, path.join(folder, "MEMORY.md"));
+  return [...rules, ...written];
 }

@@ -61,3 +61,17 @@ test.concurrent("a new team's private memory stays out of git, and nothing else 
   expect(await findings(box, "tracked-memory")).toMatchObject([{ path: "MEMORY.md" }]);
   expect(box.read(".gitignore")).toMatch(/\nmine\n$/);
 });
+
+test.concurrent("a new member's memory stays out of git, in a workspace that foreman did not set up", async () => {
+  const box = new Sandbox().write({ "SOUL.md": "The lead\n", "AGENTS.md": "Rules\n", "agents/bo/notes.md": "Text\n" });
+  const own = box.at("agents/bo");
+  for (const each of [box, own]) each.git("init");
+  expect((await box.ok("team", "add", "kelly", "--role", "Writes tweets")).stdout).toContain(".gitignore");
+  await box.ok("team", "add", "bo");
+  await box.ok("remember", "Likes tea", "--about", "al", "--as", "bo");
+  for (const each of [box, own]) {
+    const seen = each.git("ls-files", "--others", "--exclude-standard");
+    expect(seen).toContain("ROLE-GUIDE.md");
+    expect(seen).not.toContain("MEMORY.md");
+  }
+});
