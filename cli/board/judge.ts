@@ -17,7 +17,7 @@ import type { Terms } from "../tasks/terms";
 import { type DependencyOutput, dependencyOutputs } from "./dependencies";
 import { type Audits, readAudits } from "./files/audits";
 import { TASK } from "./files/labels";
-import type { Task } from "./files/task";
+import { ADD_CRITERIA, lacksCriteria, type Task } from "./files/task";
 import { currentTerms, readOrSaveTerms } from "./files/terms";
 import { ensureScratchFolder, workFolderOf } from "./work-folder";
 
@@ -65,14 +65,15 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
   if (session.isImplementer)
     throw new Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
   const present = currentTerms(root, task);
-  if (task.criteria.length === 0 && present.terms.tier !== "light")
-    throw new Failure(
-      "refused",
-      `${task.id} has no criteria.`,
-      "Write them under 验收标准 (acceptance criteria) in its task.md.",
-    );
-  const fixed = readOrSaveTerms(task, present);
+  if (lacksCriteria(task, present.terms.tier))
+    throw new Failure("refused", `${task.id} has no criteria.`, ADD_CRITERIA);
   const work = workFolderOf(root, task);
+  const request = task.file.field(TASK.request)?.value;
+  if (work.secrets.some((secret) => request?.includes(secret))) {
+    const remedy = `Remove it from the description, and from ${TASK.request[0]} in its task.md.`;
+    throw new Failure("refused", `The description of ${task.id} holds a password from infra.md.`, remedy);
+  }
+  const fixed = readOrSaveTerms(task, present);
   const delivered = survey(work, work.output);
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);
   const message = `the type changed during the attempt, from ${fixed.type} to ${present.type ?? "none"}`;

@@ -14,7 +14,7 @@ import { folderOf } from "./files/place";
 import { latestReport } from "./files/report";
 import { outputPath } from "./files/result";
 import { type Actor, MOVES, type Move, type State, whyNotAllowed } from "./files/rules";
-import { attemptOf, type Task } from "./files/task";
+import { attemptOf, lacksCriteria, type Task } from "./files/task";
 
 export const STATE_LABELS: Record<TaskView["standing"], string> = {
   new: "new",
@@ -97,7 +97,8 @@ export function pendingIn({ entries, views }: BoardView): Pending[] {
     .filter(({ view }) => view.state !== "archived")
     .sort((a, b) => rank(a) - rank(b))
     .map((entry) => {
-      const [move, detail] = nextMove(entry, order);
+      const [move, waitsFor] = nextMove(entry, order);
+      const detail = lacksCriteria(entry.task, entry.view.tier) ? `has no criteria, and ${waitsFor}` : waitsFor;
       return { id: entry.view.id, move, detail, assignee: entry.view.assignee };
     });
 }

@@ -71,9 +71,10 @@ function namedByNotice(root: string, task: Task): NonNullable<WorkFolder["elsewh
   const result = resultElsewhere(root, task);
   // If the result goes into the folder that describes the task, only the description in it is input.
   const source = task.source && task.source === result ? descriptionAt(task.source) : task.source;
+  const isBesideTaskFile = source && path.dirname(source) === task.folder && /(?<![\\/]task)\.md$/i.test(source);
   return [
     ...(result ? [part("output", result)] : []),
-    ...(source && !isInside(source, task.folder) ? [part("input", source)] : []),
+    ...(source && (isBesideTaskFile || !isInside(source, task.folder)) ? [part("input", source)] : []),
   ];
 }
 

@@ -60,6 +60,7 @@ test("finds bad names, states and dependencies, and one unreadable task hides no
   expect(found).toEqual(
     [
       `illegal-state ${taskMd(1)}`,
+      `no-criteria ${taskFolder("TASK-003-Again")}/task.md`,
       `unreadable ${taskMd(2)}`,
       `unknown-dependency ${taskMd(3)}`,
       `open-dependency ${taskMd(4)}`,

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parseList } from "../../cli/tasks/formats/feature-list/schema";
 import { handBoard, PROJECT, taskFolder, tray } from "../support/ocws";
+import { TestProject } from "../support/project";
 
 const HOME = `10-projects/${PROJECT}`;
 const AS_WRITER = ["--as", "robot-writer"];
@@ -64,6 +65,34 @@ test("nine fields are enough, wherever the paths lead in the project", async () 
   const refused = await box.foreman("next", ...AS_WRITER);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("out of its project, in task_path") });
   expect(await findings()).toEqual(["outside-path"]);
+});
+
+test("a brief gives the criteria in the task's own folder too, and plain prose is the one criterion", async () => {
+  const box = Object.setPrototypeOf(handBoard("1.0", []), TestProject.prototype);
+  const prose = "# FAQ\n\nWrite five questions.\n";
+  const asked = "It does what was asked: # FAQ Write five questions.";
+  const cases = [
+    ["tasks/TASK-001/brief.md", "# FAQ\n\n## Acceptance criteria\n\n- Five questions\n", "Five questions"],
+    ["docs/faq/brief.md", prose, asked],
+    ["tasks/TASK-003/task.md", prose, asked],
+    ["tasks/TASK-004/task.md", "Log in with not-for-printing.\n"],
+    ["docs/long/brief.md", prose.repeat(200)],
+  ];
+  box.write({ "ai/foreman.json": box.reviewers("acme") });
+  for (const [at, [file, text, criterion]] of cases.entries()) {
+    const [id, result] = [`TASK-00${at + 1}`, `results/${at}.md`];
+    const paths = { task_path: file.replace(/\w+\.md$/, ""), result_path: result };
+    box.write({ [`${HOME}/${file}`]: text, [`${HOME}/${result}`]: "Questions\n", ...notice(at + 1, paths) });
+    if (at === 4) break;
+    await box.ok("next", ...AS_WRITER);
+    await box.ok("submit", "-n", "Made", ...AS_WRITER);
+    const audit = await box.script({ evidence: `project/${result}` }).foreman("check", id);
+    expect(audit.output).toContain(criterion ? "passes the audit" : "holds a password");
+    if (criterion) expect((await box.ok("show", id, "--json")).json.feature.acceptance).toEqual([criterion]);
+  }
+  expect((await box.ok("status")).stdout).toContain("TASK-005 has no criteria");
+  const { findings } = (await box.foreman("doctor", "--json")).json;
+  expect(findings).toMatchObject([{ kind: "no-criteria", message: expect.stringContaining("TASK-005") }]);
 });
 
 test("dependencies apart by spaces are several, unless that is one id", () => {

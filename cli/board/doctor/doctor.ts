@@ -8,7 +8,7 @@ import type { TaskPlace } from "../files/place";
 import { BoardIndex } from "./board-index";
 import { exposedInfra, missingInfra, nameFindings, projectFindings, roleFindings } from "./folders";
 import { Notices } from "./notices";
-import { dependencyFindings, resultFindings, stateFindings, stuckFindings } from "./tasks";
+import { criteriaFindings, dependencyFindings, resultFindings, stateFindings, stuckFindings } from "./tasks";
 
 /** The order matters: notices are read first, then each task, and last come the checks that compare tasks. */
 export function doctorChecks(root: string, { staleDays }: DoctorRequest): DoctorCheck[] {
@@ -22,6 +22,7 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
       return [
         ...stateFindings(board, task),
         ...stuckFindings(board, task, staleDays),
+        ...criteriaFindings(board, task, tier),
         ...resultFindings(board, task, tier),
         ...notices.compare(task),
       ];

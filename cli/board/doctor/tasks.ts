@@ -13,7 +13,7 @@ import { RECORD, TASK } from "../files/labels";
 import { latestReport } from "../files/report";
 import { holdsFile, outputPath } from "../files/result";
 import type { State } from "../files/rules";
-import { type Task, taskFile } from "../files/task";
+import { ADD_CRITERIA, lacksCriteria, type Task, taskFile } from "../files/task";
 import type { BoardIndex } from "./board-index";
 
 const HOUR = 3_600_000;
@@ -59,6 +59,11 @@ export function stuckFindings(board: BoardIndex, task: Task, staleDays: number |
       ? "`foreman status` says which move it waits for."
       : "Ask its executor. If the executor has stopped, take the task back with `foreman release` and assign it again.";
   return [board.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
+}
+
+export function criteriaFindings(board: BoardIndex, task: Task, defaultTier: Tier | undefined): Finding[] {
+  if (task.state === "archived" || !lacksCriteria(task, defaultTier)) return [];
+  return [board.about(task)("no-criteria", "warning", "has no criteria, so it cannot pass an audit", ADD_CRITERIA)];
 }
 
 export function resultFindings(board: BoardIndex, task: Task, defaultTier: Tier | undefined): Finding[] {

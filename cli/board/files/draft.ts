@@ -3,16 +3,23 @@ import path from "node:path";
 import { Markdown } from "../../system/markdown/markdown";
 import { inline, isUnset } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
+import { maskSecrets } from "../../system/secrets";
+import { oneLine } from "../../system/text";
 import { RECORD, TASK, TITLE_PREFIX } from "./labels";
 import { fieldOf, type Mail, priorityIn, TRAY_STATES } from "./notice";
-import { LINKS, pathIn, readDescription } from "./notice-task";
+import { descriptionAt, LINKS, pathIn, readDescription } from "./notice-task";
 import { projectFolder, rootOf, type TaskPlace } from "./place";
 import { setExisting, setOrAdd, withSection } from "./record";
+
+/** A longer description is not one criterion. */
+const MAX_REQUEST = 4000;
 
 /** The task.md that a notice stands for, with whatever the file already holds. The first move writes it. */
 export function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | undefined): Markdown {
   const root = rootOf(place);
-  const source = pathIn(root, place.project, notice, "task_path");
+  const given = pathIn(root, place.project, notice, "task_path");
+  // The task's own folder is about to get a task.md, which would then be taken for the description.
+  const source = (given === place.folder && !existing && descriptionAt(given)) || given;
   const heading = readDescription(place, source)?.outline.sections[0];
   const title = heading?.level === 1 ? heading.title.replace(TITLE_PREFIX, "") : place.name;
   const at = (fs.statSync(path.join(root, notice.path), { throwIfNoEntry: false })?.mtime ?? new Date()).toISOString();
@@ -33,4 +40,10 @@ export function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | u
     setExisting(headed, [[TASK.state, state]]),
   );
   return withSection(file, RECORD.changes);
+}
+
+/** For a draft with no criteria: keeps the words of its description, so that a later edit does not change the terms. */
+export function withRequest(draft: Markdown, description: Markdown | undefined): Markdown {
+  const request = maskSecrets(oneLine(description?.text.replace(/<!--.*?-->/gs, "") ?? ""));
+  return request && request.length <= MAX_REQUEST ? setOrAdd(draft, TASK.request, request) : draft;
 }

@@ -14,6 +14,8 @@ export const TASK = {
   dependency: ["依赖任务 ID", "依赖", "depends_on"], // "depends on task ID", "depends on"
   goal: ["任务目标"], // "task goal"
   criteria: ["验收标准"], // "acceptance criteria"
+  /** What a description with no criteria said when the task began. */
+  request: ["asked_for"],
 } as const;
 
 /** "Light task", "standard task" and "critical task". */

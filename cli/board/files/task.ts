@@ -4,7 +4,7 @@ import { Failure } from "../../system/errors";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { isUnset, meansNone } from "../../system/markdown/values";
-import { draftFrom } from "./draft";
+import { draftFrom, withRequest } from "./draft";
 import { CRITERION_LABEL, RECORD, TASK, TIER_NAMES, TITLE_PREFIX } from "./labels";
 import { meansWaiting, priorityIn } from "./notice";
 import { linkIn, noticeFor, readDescription } from "./notice-task";
@@ -14,6 +14,8 @@ import { isInHand, STATES, type State } from "./rules";
 /** The headings of criteria in a description that is not in OCWS's form. The Chinese one means "completion criteria". */
 const FREE_CRITERIA = ["Acceptance criteria", "Acceptance", "Criteria", "Done when", "Definition of done", "完成标准"];
 const DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${SLUG_WORD})*/)?TASK-\\d+[a-z]*(?:-${SLUG_WORD})*`, "gu");
+
+export const ADD_CRITERIA = "Write them under 验收标准 (acceptance criteria) in its task.md.";
 
 /** What a task.md says. */
 export interface Task extends TaskPlace {
@@ -48,7 +50,11 @@ export function readTask(place: TaskPlace): Task {
   const written = file?.field(TASK.state)?.value ?? "";
   const isStateless = !stateIn(written) && (isUnset(written) || meansWaiting(written));
   const notice = isStateless ? noticeFor(place) : undefined;
-  if (notice) return parseTask(place, draftFrom(notice, place, file));
+  if (notice) {
+    const draft = parseTask(place, draftFrom(notice, place, file));
+    if (draft.criteria.length > 0) return draft;
+    return parseTask(place, withRequest(draft.file, readDescription(place, draft.source)));
+  }
   if (file) return parseTask(place, file);
   throw new Failure(
     "invalid",
@@ -106,7 +112,7 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
     blocked: state === "archived" || isInHand({ state }) ? undefined : value(TASK.blocked),
     updated: file.value(TASK.updated),
     dependencies: dependenciesIn(described && !file.field(TASK.dependency) ? described : file),
-    criteria: described ? firstCriteria([file, described]) : criteriaIn(file),
+    criteria: criteriaOf(file, described),
     source,
   };
 }
@@ -114,6 +120,11 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
 /** Whether a task is in version 1.1 of the format or later, which has a folder, a notice and a row for each attempt. */
 export function isRevisedFormat({ file }: Pick<Task, "file">): boolean {
   return Boolean(file.section(RECORD.attempts) ?? (file.field(TASK.attempt) && file.field([TASK.type[0]])));
+}
+
+/** Whether the gate would refuse the task, whatever the work. `defaultTier` is that of the settings. */
+export function lacksCriteria({ criteria, tier }: Task, defaultTier: Tier | undefined): boolean {
+  return criteria.length === 0 && (tier ?? defaultTier) !== "light";
 }
 
 export function attemptOf(task: Task): string {
@@ -140,6 +151,13 @@ function dependenciesIn(file: Markdown): string[] {
     const isNone = value !== "" && meansNone(value) && !value.startsWith("[TASK-");
     return isNone ? [] : [line, ...below].flatMap(({ text }) => text.match(DEPENDENCY) ?? []);
   });
+}
+
+/** With no criteria, what the description asked for is the only one. */
+function criteriaOf(file: Markdown, described: Markdown | undefined): string[] {
+  const written = described ? firstCriteria([file, described]) : criteriaIn(file);
+  const request = written.length === 0 && file.field(TASK.request)?.value;
+  return request ? [`It does what was asked: ${request}`] : written;
 }
 
 function firstCriteria(files: readonly Markdown[]): string[] {
