@@ -12,7 +12,9 @@ import { type CheckCommands, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";
 import { findOcwsRoot } from "../project/layouts/ocws";
+import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
+import { backlogsBelow } from "../project/projects";
 import { PLACEHOLDERS } from "../project/scan/init-script";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
 import type { Session } from "../project/session";
@@ -79,6 +81,7 @@ export async function init(
     const warnings = isStateIgnored(project) ? [STATE_IGNORED] : [];
     warnings.push(...checkHiddenTasks({ project, features }).map(({ message, remedy }) => `${message} ${remedy}`));
     if (!known && findOcwsRoot(root) === root) warnings.push(BESIDE_A_BOARD);
+    warnings.push(...warnIfNotShown(root));
     if (goal && !metadata.projectGoal)
       changeList(project, (editor) => editor.setMetadata({ projectGoal: goal }), session);
     else if (goal && goal !== metadata.projectGoal)
@@ -105,6 +108,15 @@ export async function init(
       pathLine: pathLine(),
     };
   });
+}
+
+/** The views at a workspace's root do not search every folder. */
+function warnIfNotShown(root: string): string[] {
+  const workspace = findOcwsRoot(root) ?? findStreamsRoot(root);
+  if (!workspace || backlogsBelow(workspace).some((backlog) => backlog.root === root)) return [];
+  return [
+    `\`status\` and \`report\` in ${workspace} will not show this list, because they do not search this folder. To see it there, keep it in a folder such as <project>/code/.`,
+  ];
 }
 
 interface Recovery {

@@ -108,6 +108,13 @@ describe.concurrent("a project", () => {
     expect(await listed()).toEqual(before);
   });
 
+  test("is warned by init of a list that the root will not show", async () => {
+    const [hidden, shown] = [`${taskFolder()}/workspace`, `10-projects/${PROJECT}/code`];
+    const box = handBoard("1.0").write({ [`${hidden}/a.txt`]: "a\n", [`${shown}/a.txt`]: "a\n" });
+    expect((await box.at(hidden).ok("init", "A tool")).stdout).toContain("will not show this list");
+    expect((await box.at(shown).ok("init", "A shop", "--json")).json.warnings).toEqual([]);
+  });
+
   test("of workstreams moves to the archive and back, and init names the tasks of its TICK.md", async () => {
     const box = new Sandbox().write({
       "projects/shop/PROJECT.md": "# Shop\n\nstatus: paused\n",
