@@ -81,7 +81,7 @@ function guardWorkingTree(project: Project, session: Session, base: string | und
     exemptions.map((glob) => prefix + glob),
     { dot: true },
   );
-  const hidden = hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
+  const hidden = hiddenSource(project, change, work, snapshot.untracked.excluded);
 
   // Another tool may own a file named ai/feature_list.json, so it is loaded only if it is known to be a feature list.
   const loaded = claim || listAt(project, from) || holdsList(project) ? loadList(project, session) : undefined;

@@ -96,6 +96,27 @@ describe("with nothing set up", () => {
       .ok("done", "--adhoc", "Fix a typo", "--kind", "docs", "--tier", "light");
   });
 
+  test("the user's ignored files pass, unless the change needs them", async () => {
+    const box = library({ ".gitignore": "*.local.js\n", "src/settings.js": 'require("./my.local");\n' }).write({
+      "../home/.config/git/ignore": ".history/\n",
+      ".git/info/exclude": "draft.js\n",
+      ".history/src/cart_1.js": CART,
+      ".history/test/count.test_1.js": "//\n",
+      "src/draft.js": "//\n",
+      "src/my.local.js": "//\n",
+    });
+    await box.write({ "README.md": "A shop.\n" }).ok("done", "--adhoc", "docs: typo", "--tier", "light");
+    const hiddenWith = async (line) => {
+      box.write({ "src/settings.js": `require("./my.local");\n${line}\n`, "src/draft.js": "//\n" });
+      box.write({ "src/my.local.js": "//\n", ".git/info/exclude": "draft.js\n" });
+      const { findings } = (await box.foreman("check", "--adhoc", "--json")).json;
+      return findings.flatMap(({ kind, path }) => (kind === "hidden-source" ? path : []));
+    };
+    expect(await hiddenWith("exports.port = 80;")).toEqual([]);
+    expect(await hiddenWith('exports.port = require("./my.local").port;')).toEqual(["src/my.local.js"]);
+    expect(await hiddenWith('exports.plugins = ["draft"];')).toEqual(["src/draft.js"]);
+  });
+
   test("older and excluded files stay out, as they were, and hooks run", async () => {
     const box = library().write({ "notes.txt": "mine\n" });
     await sleep(1100);

@@ -169,6 +169,14 @@ describe("hidden source", () => {
     ]);
   });
 
+  test("under the user's own rule, an unused file is a block only if the rule is newer than the claim", async () => {
+    const box = await bare({ claim: false });
+    await box.write({ "../home/.config/git/ignore": ".history/\n" }).ok("next");
+    await box.write({ "src/cart.js": "// total\n", ".history/src/cart_1.js": "\n" }).ok("check");
+    box.write({ ".git/info/exclude": "plugin.js\n", "src/plugin.js": "\n" });
+    expect(kinds(await done(box))).toEqual(["hidden-source"]);
+  });
+
   test("is not a scratch script, a build's output, or what a check generates", async () => {
     const box = await plain({
       files: { ...FILES, ".gitignore": "tmp/\n" },

@@ -4,7 +4,7 @@ import type { Project } from "../../project/project";
 import { commitTime, gitList, tryGit } from "../../system/git";
 import { oneLine, someOf } from "../../system/text";
 import type { Finding } from "../../tasks/receipt";
-import { readWorktreeState } from "../../tasks/worktree-state";
+import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { REPORT_FOLDER } from "../by-products/names";
 import { type Change, MAX_FILE_BYTES } from "../change/change";
 import { isCache } from "../change/untracked";
@@ -16,38 +16,50 @@ const MAX_EXAMINED = 200;
 const MAX_NAMED = 5;
 const SELF_LOADING =
   /(^|\/)(conftest|sitecustomize|usercustomize)\.py$|\.(go|java|kt)$|(^|\/)(vitest|vite|jest)\.config\./;
+/** Test runners and compilers skip a folder such as `.history/`, though some still run a `.test.js` in it. */
+const IN_DOT_FOLDER = /(^|\/)\.[^/]+\/(?!.*\.(test|spec)\.\w+$)/;
 /** File times are less precise than `Date.now()`. */
 const CLOCK_SLACK_MS = 20;
 
 /**
- * Finds source files that the checks can load but the commit would not contain, written since `sinceMs` or else
- * since the last commit. Files that a check wrote do not count. Nor do unused files that were ignored before the change.
+ * Finds source files that the checks can load but the commit would not contain, written since the work began.
+ * Files that a check wrote do not count. Nor do unused files that were ignored before the change.
+ *
+ * With no claim, the work is taken to begin at the last commit. The user's own files and rules may be newer than that,
+ * so their time alone does not tie them to the change.
  */
 export function hiddenSource(
   project: Project,
   change: Change,
-  sinceMs: number | undefined,
+  work: WorkInProgress | undefined,
   excluded: readonly string[],
 ): Finding[] {
   const { top } = change.repository;
-  const since = sinceMs ?? commitTime(top);
+  const since = work ? Date.parse(work.since) : commitTime(top);
+  const isClaimed = work !== undefined && !work.isAdhoc;
   const { checkTimes } = readWorktreeState(project);
   const untracked = new Set(change.files.flatMap(({ after, path }) => (after ? [] : path)));
   const isFresh = (file: string): boolean => {
-    const written = fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    const written = fs.lstatSync(path.resolve(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
     const byACheck = checkTimes.some(([from, to]) => written >= from - CLOCK_SLACK_MS && written <= to);
     return written >= since - CLOCK_SLACK_MS && !byACheck;
   };
   const isSuspect = (file: string): boolean =>
     isCode(file) && !file.endsWith(".d.ts") && (untracked.has(file) || isFresh(file));
-  const isLoaded = (file: string): boolean =>
-    isTestFile(file) || SELF_LOADING.test(file) || isUsed(change, file, false);
+  const isLoaded = (file: string): boolean => loadsItself(file) || isUsed(change, file, false);
+  const mayBeWork = (file: string): boolean => isClaimed || concernsChange(change, file);
   const ignored = ignoredFiles(top).filter(isSuspect).slice(0, MAX_EXAMINED);
   const rules = ignoreRules(top, ignored);
   const hidden = ignored.filter((file) => {
     if (REPORT_FOLDER.test(file)) return isUsed(change, file, true);
     if (OUTPUT_FOLDER.test(file)) return !hasBuildStep(change) && isUsed(change, file, true);
-    return isNewRule(change, rules.get(file)) || (!looksGenerated(path.join(top, file)) && isLoaded(file));
+    const rule = rules.get(file);
+    if (!rule) return true;
+    if (hasRule(change, "base", rule))
+      return !looksGenerated(path.join(top, file)) && isLoaded(file) && (loadsItself(file) || mayBeWork(file));
+    if (hasRule(change, "tree", rule) || untracked.has(file)) return true;
+    // The rule is the user's own, as in .git/info/exclude.
+    return isLoaded(file) || (isFresh(rule.source) && mayBeWork(file));
   });
 
   const finding = (files: readonly string[], how: string): Finding[] =>
@@ -108,25 +120,46 @@ function ignoreRules(top: string, files: readonly string[]): Map<string, IgnoreR
   return rules;
 }
 
-/** A rule kept outside the tree, in .git/info/exclude or the user's own file, always counts as new. */
-function isNewRule(change: Change, rule: IgnoreRule | undefined): boolean {
-  const before = rule && tryGit(change.repository.top, ["cat-file", "blob", `${change.base}:${rule.source}`]);
-  return !before?.split("\n").some((line) => line.trim() === rule?.pattern);
+function hasRule(change: Change, side: "base" | "tree", { source, pattern }: IgnoreRule): boolean {
+  const rules = tryGit(change.repository.top, ["cat-file", "blob", `${change[side]}:${source}`]) ?? "";
+  return rules.split("\n").some((line) => line.trim() === pattern);
 }
 
-/** Whether code or a package.json in the change names the file. With `byFolder`, the name must include its folder. */
+function loadsItself(file: string): boolean {
+  return (isTestFile(file) || SELF_LOADING.test(file)) && !IN_DOT_FOLDER.test(file);
+}
+
+/** The path by which other code imports a file. */
+function moduleOf(file: string): string {
+  return file.replace(/\.[^./]+$/, "").replace(/\/(index|__init__|mod)$/, "");
+}
+
+function canLoadCode(file: string): boolean {
+  return isCode(file) || file.endsWith("package.json");
+}
+
+/** Whether code that the change adds or moves has the file's name in it, or the file takes the place of a committed one. */
+function concernsChange(change: Change, file: string): boolean {
+  const module = moduleOf(file);
+  if (change.entries("base").some((entry) => isCode(entry.path) && moduleOf(entry.path) === module)) return true;
+  const name = new RegExp(`(?<![\\w-])${path.posix.basename(module).replace(/[^\w-]/g, ".")}(?![\\w-])`);
+  return change.files.some((changed) => {
+    if (!canLoadCode(changed.path)) return false;
+    const before = changed.before?.path === changed.path ? changed.before : undefined;
+    return change.addedLines({ ...changed, before }).some(({ text }) => name.test(text));
+  });
+}
+
+/** Whether code or a package.json in the judged tree names the file. With `byFolder`, the name must include its folder. */
 function isUsed(change: Change, file: string, byFolder: boolean): boolean {
-  const steps = file
-    .replace(/\.[^./]+$/, "")
-    .replace(/\/(index|__init__|mod)$/, "")
-    .split("/");
-  const name = steps
+  const name = moduleOf(file)
+    .split("/")
     .slice(byFolder ? -2 : -1)
     .map((step) => step.replace(/[^\w-]/g, "."))
     .join("[./]");
   const pattern = `(import|require|from|include|mod|source|load|"main"|"test").*[^[:alnum:]_-]${name}([^[:alnum:]_-]|$)`;
   const users = tryGit(change.repository.top, ["grep", "-lzIE", "-e", pattern, change.tree, "--"])?.split("\0") ?? [];
-  return users.some((user) => isCode(user) || user.endsWith("package.json"));
+  return users.some(canLoadCode);
 }
 
 function hasBuildStep(change: Change): boolean {

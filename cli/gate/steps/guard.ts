@@ -31,9 +31,7 @@ export function guardStep(submission: GitSubmission, change: Change, snapshot: S
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
     ...ofList.filter(({ kind }) => work || kind !== "status-forged"),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),
-    ...hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded).filter(
-      ({ path }) => !isExempt(path),
-    ),
+    ...hiddenSource(project, change, work, snapshot.untracked.excluded).filter(({ path }) => !isExempt(path)),
   ];
 }
 
