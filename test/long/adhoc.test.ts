@@ -208,6 +208,26 @@ describe("beside a feature list", () => {
     expect([code, stdout]).toEqual([3, expect.stringContaining("needs a second vendor")]);
   });
 
+  test("a project in a folder is judged only there, also in a fresh clone and with --include", async () => {
+    const inApp = (files) => Object.fromEntries(Object.entries(files).map(([file, text]) => [`app/${file}`, text]));
+    const box = library(inApp(SHOP));
+    await box.at("app").ok("init", "An app");
+    box.commit();
+    box.write({ ...inApp(TOTAL_WORK), "README.md": "A shop.\n" });
+    const refusal = async (...args) => {
+      const { code, stderr } = await box.foreman(...args);
+      expect([code, stderr]).toEqual([1, expect.stringContaining("foreman -C app")]);
+    };
+    await refusal("done", "--adhoc", "feat: add up");
+    await refusal("done", "--adhoc", "feat: add up", "--include", "app");
+    await box.ok("done", "--adhoc", "docs: typo", "--tier", "light", "--exclude", "app");
+    expect(lastCommit(box)).toMatch(/\)\nREADME.md$/);
+    await box.ok("-C", "app", "done", "--adhoc", "feat: add up", "--tier", "light", "--include", ".");
+    await refusal("check", "--adhoc", "--base", "HEAD~1");
+    box.write({ ".git/foreman": null, "app/src/cart.js": CART });
+    await refusal("done", "--adhoc", "fix: undo");
+  });
+
   test("`verify --base` still misses a list that the range deleted", async () => {
     const box = await shop({ claim: false });
     box.write({ ai: null, ".git/foreman": null }).commit();

@@ -25,10 +25,11 @@ import { type Choices, recordChoices } from "../choices";
 import { explainingCommitsIn } from "../verify/explanations";
 import { type Survey, surveyTree, turnTo } from "../work-in-progress";
 import { commitAdhoc } from "./commit";
+import { requireNoOtherProject } from "./other-projects";
 import { withAdhocRemedy } from "./remedies";
 import { type AdhocProject, openAdhocProject, settingsAt } from "./settings";
 import { adhocMessage } from "./trailers";
-import { adhocWork } from "./work";
+import { adhocWork, changedFiles } from "./work";
 
 // An ad hoc change goes through the gate as a feature that is in no list, and that leaves no receipt.
 
@@ -95,18 +96,22 @@ async function judge(
   const { project, settings } = opened;
   const { config } = settings;
   requireNoClaim(session, project);
+  requireOutsideSandbox(session, project);
   const survey = surveyTree(project);
   const work = adhocWork(project, survey, options.base);
+  const asked = featureFor(project, work, options);
+  turnTo(project, asked, session.agent);
+  recordChoices(project, session.cwd, options);
+  const files = changedFiles(project, work);
+  requireNoOtherProject(opened, files);
   const historyId = historyOf(project, survey, options);
   const history = readTaskHistory(project, historyId);
 
   // Once a reviewer has rejected the change, a lower tier is no way round that.
-  const tier = history.terms ? strictest([history.terms.tier, options.tier ?? config.tier]) : options.tier;
-  const feature = featureFor(project, work, { ...options, tier });
+  const tier = history.terms && strictest([history.terms.tier, options.tier ?? config.tier]);
+  const feature = tier ? { ...asked, tags: withTier(asked.tags, tier) } : asked;
   const terms = termsOf(feature, settings);
   requireOutsideSandbox(session, project, terms);
-  turnTo(project, feature, session.agent);
-  recordChoices(project, session.cwd, options);
 
   const submission: Submission = {
     ...(await circumstances(session, project, config, ADHOC_ID, history)),
