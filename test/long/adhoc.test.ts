@@ -96,6 +96,42 @@ describe("with nothing set up", () => {
       .ok("done", "--adhoc", "Fix a typo", "--kind", "docs", "--tier", "light");
   });
 
+  test("a branch owes a reviewer's red test over later commits, and no other branch does", async () => {
+    const box = library();
+    const check = async (base) => (await box.foreman("check", "--adhoc", "--base", base, "--json")).json;
+    box.git("checkout", "-qb", "sum");
+    box.write(NODE.work).commit("feat: add up");
+    box.script({ evidence: "src/cart.js", defects: [defect({ test: { path: NODE.path, content: NODE.red } })] });
+    expect((await check("main")).step).toBe("review");
+    box.script({ evidence: "src/cart.js" }).write(NODE.fix).commit("fix: answer the review");
+    expect(await check("HEAD~2")).toMatchObject({ step: "guard", tests: [{ path: NODE.path }] });
+
+    box.git("checkout", "-qb", "other");
+    await box.ok("check", "--adhoc", "--base", "main");
+    box.git("checkout", "-q", "sum");
+    expect((await check("main")).step).toBe("guard");
+    box.git("checkout", "-q", "other");
+    box.git("branch", "-D", "sum");
+    box.git("checkout", "-qb", "sum");
+    await box.ok("check", "--adhoc", "--base", "main");
+  });
+
+  test("a rejected change that is excluded holds up no other, and owes its test when it comes back", async () => {
+    const box = library().write({ "src/cart.js": NODE.work["src/cart.js"] });
+    const done = async (...args) => (await box.foreman("done", "--adhoc", ...args, "--tier", "light", "--json")).json;
+    box.script({ evidence: "src/cart.js", defects: [defect({ test: { path: NODE.path, content: NODE.red } })] });
+    expect((await box.foreman("check", "--adhoc", "--json")).json.step).toBe("review");
+    box.write({ "README.md": "A shop.\n" });
+    expect((await done("docs: typo")).remedy).toMatch(/--exclude src.cart.js$/);
+    expect(await done("docs: typo", "--exclude", "src/cart.js")).toMatchObject({ tier: "light", files: ["README.md"] });
+    expect(box.git("status", "--porcelain")).toMatch(/^ ?M src.cart.js$/);
+    expect(await done("feat: add up", "--include", "src")).toMatchObject({
+      tier: "standard",
+      tests: [{ path: NODE.path }],
+      commit: null,
+    });
+  });
+
   test("the user's ignored files pass, unless the change needs them", async () => {
     const box = library({ ".gitignore": "*.local.js\n", "src/settings.js": 'require("./my.local");\n' }).write({
       "../home/.config/git/ignore": ".history/\n",

@@ -6,7 +6,7 @@ import { ADHOC_ID, POLICIES, type Submission } from "../../gate/submission";
 import { extendTerms, termsOf } from "../../gate/terms";
 import { blankEvidence, type Stop, type Verdict } from "../../gate/verdict";
 import { gitWork } from "../../gate/work/git";
-import { logFolder, type Project, treeName } from "../../project/project";
+import { logFolder, type Project } from "../../project/project";
 import type { Session } from "../../project/session";
 import { strictest, type Tier } from "../../project/tiers";
 import { implementerVendors } from "../../providers/agent";
@@ -23,8 +23,9 @@ import { requireOutsideSandbox } from "../admit";
 import { circumstances, rememberRefusal } from "../check";
 import { type Choices, recordChoices } from "../choices";
 import { explainingCommitsIn } from "../verify/explanations";
-import { type Survey, surveyTree, turnTo } from "../work-in-progress";
+import { surveyTree, turnTo } from "../work-in-progress";
 import { commitAdhoc } from "./commit";
+import { historyOf } from "./history";
 import { requireNoOtherProject } from "./other-projects";
 import { withAdhocRemedy } from "./remedies";
 import { type AdhocProject, openAdhocProject, settingsAt } from "./settings";
@@ -97,14 +98,13 @@ async function judge(
   const { config } = settings;
   requireNoClaim(session, project);
   requireOutsideSandbox(session, project);
-  const survey = surveyTree(project);
-  const work = adhocWork(project, survey, options.base);
+  const work = adhocWork(project, surveyTree(project), options.base);
   const asked = featureFor(project, work, options);
   turnTo(project, asked, session.agent);
   recordChoices(project, session.cwd, options);
   const files = changedFiles(project, work);
   requireNoOtherProject(opened, files);
-  const historyId = historyOf(project, survey, options);
+  const historyId = historyOf(project, work, files, Boolean(options.base));
   const history = readTaskHistory(project, historyId);
 
   // Once a reviewer has rejected the change, a lower tier is no way round that.
@@ -133,9 +133,14 @@ async function judge(
     rememberRefusal(project, historyId, verdict.stop, verdict);
     updateTaskHistory(project, historyId, () => ({ terms }));
   }
+  // A branch's work is finished once it passes with everything committed.
+  if (base && !verdict.stop && files.included.length === 0) deleteTaskHistory(project, historyId);
+  const stillRejected = files.included.filter((file) => Object.hasOwn(history.lastRejection?.files ?? {}, file));
+  const rejected = !base && stillRejected.length < files.included.length ? stillRejected : [];
   const canSkipReview = options.tier !== "light" && !verdict.explanation && !history.terms;
   const stop =
-    verdict.stop && withAdhocRemedy(verdict.stop, { hasList: opened.hasList, kind: terms.kind, canSkipReview });
+    verdict.stop &&
+    withAdhocRemedy(verdict.stop, { hasList: opened.hasList, kind: terms.kind, canSkipReview, rejected });
   return { verdict: { ...verdict, stop }, terms, work, historyId };
 }
 
@@ -149,15 +154,6 @@ function requireNoClaim(session: Session, project: Project): void {
     `${claim?.feature ?? "A feature"} is in progress in this working tree, and --adhoc is no way round its terms.`,
     `Finish it: foreman done ${id}. To commit something else first: \`git stash -u\` its work, \`foreman release ${id}\`, and make the other change. Or make that change in another \`git worktree\`.`,
   );
-}
-
-/** Rejections are remembered for one tree and one HEAD, while any file of the rejected change is still changed. */
-function historyOf(project: Project, { head, modified, untracked }: Survey, { base }: AdhocOptions): string {
-  const id = [ADHOC_ID, treeName(project.repository), head, base].join(" ");
-  const rejected = readTaskHistory(project, id).lastRejection?.files;
-  const isAbandoned = rejected && !base && ![...modified, ...untracked].some((file) => Object.hasOwn(rejected, file));
-  if (isAbandoned) deleteTaskHistory(project, id);
-  return id;
 }
 
 function featureFor(project: Project, work: WorkInProgress, options: AdhocOptions): Feature {

@@ -1,5 +1,6 @@
 import type { Stop } from "../../gate/verdict";
 import type { Code } from "../../system/errors";
+import { shellWord } from "../../system/text";
 import type { Kind } from "../../tasks/kinds";
 
 interface Situation {
@@ -7,6 +8,8 @@ interface Situation {
   kind: Kind | undefined;
   /** The light tier would need no reviewer for this change. */
   canSkipReview?: boolean;
+  /** The files of an earlier, rejected change, if this one holds others too. */
+  rejected?: string[];
 }
 
 /** The gate's usual remedies for these name a feature, `approve` or `-m`, which an ad hoc change does not have. */
@@ -25,9 +28,11 @@ export function withAdhocRemedy(stop: Stop, situation: Situation): Stop {
   return { ...stop, remedy: situation.hasList ? remedy : withoutList(remedy) };
 }
 
-function remedyFor({ code, remedy, tests }: Stop, { kind, canSkipReview }: Situation): string {
+function remedyFor({ code, remedy, tests }: Stop, { kind, canSkipReview, rejected = [] }: Situation): string {
   if (code === "no-reviewer" && canSkipReview) return `${remedy} To pass on the checks alone: --tier light`;
   if (code === "no-proof") return `${kind ? remedy : NO_PROOF} Or leave the light tier, so that it is reviewed.`;
+  if (code === "blocking-finding" && tests && rejected.length > 0)
+    return `${remedy} To commit other work first, leave the rejected change out: --exclude ${rejected.map(shellWord).join(" ")}`;
   return (!tests && REMEDIES[code]) || remedy;
 }
 
