@@ -34,7 +34,7 @@ export interface Imported {
   items: number;
   added: Feature[];
   updated: Feature[];
-  /** How many of the added and updated are passing. They have no receipt, so they are unverified. */
+  /** How many of the added and updated are passing, but unverified. */
   claimed: number;
   mapping: Merge["mapping"];
   /** Features whose criteria are missing or filler. */
@@ -64,13 +64,19 @@ export async function importLists(session: Session, options: ImportOptions): Pro
     const updated = new Map(merge.updated.map((feature) => [feature.id, feature]));
     planned = [...planned.map((feature) => updated.get(feature.id) ?? feature), ...merge.added];
     const initialized = at === 0 && (!found || inPlace !== undefined);
-    return describe(source, merge, { dryRun, initialized, backup: (source === inPlace && backup) || null });
+    return describe(place, source, merge, { dryRun, initialized, backup: (source === inPlace && backup) || null });
   });
 }
 
-function describe(source: Source, merge: Merge, setup: Pick<Imported, "dryRun" | "initialized" | "backup">): Imported {
+function describe(
+  project: Project,
+  source: Source,
+  merge: Merge,
+  setup: Pick<Imported, "dryRun" | "initialized" | "backup">,
+): Imported {
   const { added, updated, mapping } = merge;
   const changed = [...added, ...updated];
+  const receipts = new Receipts(project);
   const bare = new Set(merge.withoutCriteria);
   return {
     source: source.name,
@@ -79,7 +85,7 @@ function describe(source: Source, merge: Merge, setup: Pick<Imported, "dryRun" |
     items: source.items.length,
     added,
     updated,
-    claimed: changed.filter(({ status }) => status === "passing").length,
+    claimed: changed.filter((feature) => feature.status === "passing" && !receipts.isVerified(feature)).length,
     mapping,
     weak: changed
       .map((feature) => ({

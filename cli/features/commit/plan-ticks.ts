@@ -106,7 +106,7 @@ export class FeaturePlan {
   }
 
   private boxes(bytes: Buffer): PlanBoxes {
-    return new PlanBoxes(this.name, bytes, this.features);
+    return new PlanBoxes(this.name, bytes, this.features, this.id);
   }
 
   private tickBlob(id: string): string {

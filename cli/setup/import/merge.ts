@@ -6,7 +6,7 @@ import { linkOf } from "../../tasks/plans/link";
 import { linkDependencies } from "./dependencies";
 import { importNote, isImported, type Placed, placeItems } from "./identity";
 import type { Item } from "./item";
-import { refreshed } from "./plans";
+import { refreshed } from "./refresh";
 import type { Source } from "./source";
 
 const strings = z.array(z.string());

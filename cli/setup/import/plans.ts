@@ -4,8 +4,6 @@ import { Failure } from "../../system/errors";
 import { requireFewFeatures } from "../../system/limits";
 import type { Markdown } from "../../system/markdown/markdown";
 import { count, shellWord, someOf } from "../../system/text";
-import type { Feature } from "../../tasks/feature";
-import { hashOf, linkNote, linkOf, withLinkNote } from "../../tasks/plans/link";
 import { PLAN_FORMATS, planText, readPlan } from "../../tasks/plans/plan";
 import { isTicked, rowsOf, type Unit, unstyled } from "../../tasks/plans/unit";
 import type { SourceFormat } from "./formats";
@@ -95,27 +93,4 @@ function noTasks({ file, name, nameOf }: Input): Failure {
     `${name} is ${kind} with no check boxes or tasks.`,
     `${other} a model draft features from it: foreman plan --from ${shellWord(name)}`,
   );
-}
-
-/**
- * A feature with what has changed in its plan since the last import; `undefined` if nothing has. The user's own edits
- * of the feature are kept. So is its status, unless it is passing and has gained a row that is open.
- */
-export function refreshed(plan: string, { unit, acceptance: now }: Item, feature: Feature): Feature | undefined {
-  const link = linkOf(feature);
-  if (!unit || !link) return undefined;
-  const notes = withLinkNote(feature.notes, linkNote(plan, unit, now));
-  if (notes === feature.notes) return undefined;
-  const isNew = (text: string): boolean => !link.criteria.includes(hashOf(text));
-  const [present, inPlan] = [new Set(feature.acceptance.map(hashOf)), new Set(now.map(hashOf))];
-  const kept = feature.acceptance.filter((text) => isNew(text) || inPlan.has(hashOf(text)));
-  const acceptance = [...kept, ...now.filter((text) => isNew(text) && !present.has(hashOf(text)))];
-  const hasNewWork = unit.criteria.some(({ text, rows }) => isNew(text) && rows.some((row) => !row.isTicked));
-  return {
-    ...feature,
-    description: hashOf(unit.title) === link.title ? feature.description : unit.title,
-    acceptance: acceptance.length > 0 ? acceptance : feature.acceptance,
-    status: feature.status === "passing" && hasNewWork ? "needs_review" : feature.status,
-    notes,
-  };
 }

@@ -7,7 +7,8 @@ import { findRepository } from "../../system/git";
 import type { Row } from "../../system/markdown/checklist";
 import { pathFrom } from "../../system/paths";
 import type { Feature } from "../feature";
-import { featuresOfUnits, hashOf, linkOf } from "./link";
+import { hashOf, linkOf } from "./link";
+import { featuresOfUnits } from "./pairs";
 import { readPlan } from "./plan";
 import { rowsOf, type Unit } from "./unit";
 
@@ -38,9 +39,10 @@ export class PlanBoxes {
     plan: string,
     private readonly bytes: Buffer,
     private readonly features: readonly Feature[],
+    ticking?: string,
   ) {
     const { file, units } = readPlan(plan, decode(bytes).replace(/^\ufeff+/, ""));
-    const pairs = featuresOfUnits(plan, units, features);
+    const pairs = featuresOfUnits(plan, units, features, ticking);
     this.text = file.text;
     this.units = new Map([...pairs].map(([unit, { id }]) => [id, unit]));
   }

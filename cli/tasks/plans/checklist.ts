@@ -11,14 +11,17 @@ export const checklist: PlanFormat = {
   recognises: ({ rows }) => rows.length > 0,
   units({ name, file, rows }) {
     const request = (text: string): string => (name.endsWith("fix_plan.md") ? text.replace(RESULT, "") : text);
-    const ranked = file.outline.sections.filter(({ key }) => key.includes("priority"));
+    const { sections } = file.outline;
+    const hasTitle = sections.filter(({ level }) => level === 1).length === 1;
     return [...groupBy(rows, rootOf)].map(([top, own]) => {
-      const heading = ranked.findLast((section) => isWithin(section, top))?.key ?? "";
+      const around = sections.filter((section) => isWithin(section, top));
+      const rank = around.findLast(({ key }) => key.includes("priority"))?.key ?? "";
       return {
         title: unstyled(request(top.text)),
+        heading: around.flatMap(({ level, title }) => (hasTitle && level === 1 ? [] : title)).join("/"),
         criteria: own.map((row) => criterionOf(row, request(row.text))),
         notes: own.flatMap(({ text }) => text.slice(request(text).length).replace(/^[\s—–-]+/, "") || []),
-        priority: URGENCY.findIndex((word) => heading.includes(word)) + 1 || undefined,
+        priority: URGENCY.findIndex((word) => rank.includes(word)) + 1 || undefined,
       };
     });
   },

@@ -26,6 +26,8 @@ export interface Unit {
   /** Its number or name in the plan, if it has one. */
   id?: string;
   title: string;
+  /** The headings that it is under. They tell apart rows that have the same text and no id. */
+  heading?: string;
   criteria: Criterion[];
   notes?: string[];
   priority?: number;
@@ -46,6 +48,10 @@ export function rowsOf({ criteria }: Unit): Row[] {
 export function isTicked(unit: Unit): boolean {
   const rows = rowsOf(unit);
   return rows.length > 0 && rows.every((row) => row.isTicked);
+}
+
+export function hasOpenRow(unit: Unit): boolean {
+  return rowsOf(unit).some((row) => !row.isTicked);
 }
 
 /** A row with its details. */

@@ -5,7 +5,8 @@ import { commandOf } from "../../../cli/tasks/feature";
 import { featuresOn } from "../../../cli/tasks/formats/tick/board";
 import { checklistRows, moveRow } from "../../../cli/tasks/formats/tick/checklist";
 import { PlanBoxes } from "../../../cli/tasks/plans/boxes";
-import { featuresOfUnits, linkNote } from "../../../cli/tasks/plans/link";
+import { linkNote } from "../../../cli/tasks/plans/link";
+import { featuresOfUnits } from "../../../cli/tasks/plans/pairs";
 import { readPlan } from "../../../cli/tasks/plans/plan";
 import { isTicked, rowsOf } from "../../../cli/tasks/plans/unit";
 
@@ -251,4 +252,17 @@ test("a phase of tests that must fail is one feature with the phase that makes t
     ["phase-3.4", 1, ["phase-3.2"]],
   ]);
   expect(units[1].title).toMatch(/^Core Implementation, with its tests/);
+});
+
+test("ticks tell rows apart if headings cannot, or if the link has no heading", () => {
+  const [done, open] = featuresOf("TODO.md", lines("## A", "- [ ] Test", "- [ ] Test"));
+  const linked = [{ ...done, status: "passing" }, open];
+  const older = linked.map((feature) => ({ ...feature, notes: feature.notes.replace(/\.\w{6}\]$/, "]") }));
+  for (const features of [linked, older]) {
+    const { units } = readPlan("TODO.md", lines("## A", "- [ ] Test", "- [x] Test"));
+    const pairs = featuresOfUnits("TODO.md", units, features);
+    expect(units.map((unit) => pairs.get(unit)?.id)).toEqual(["f1", "f0"]);
+    const { bytes } = new PlanBoxes("TODO.md", Buffer.from("- [ ] Test\n- [ ] Test\n"), features, "f0").tick("f0");
+    expect(String(bytes)).toBe("- [x] Test\n- [ ] Test\n");
+  }
 });

@@ -1,0 +1,82 @@
+import { groupBy } from "../../system/objects";
+import type { Feature } from "../feature";
+import { type Link, linkOf, linkTo } from "./link";
+import { hasOpenRow, isTicked, type Unit } from "./unit";
+
+/** A unit as the plan has it now. */
+interface Now {
+  unit: Unit;
+  link: Link;
+  isTicked: boolean;
+  isOpen: boolean;
+}
+
+/** A feature, and its unit as it was last imported. */
+interface Was {
+  feature: Feature;
+  link: Link;
+  /** `undefined` if its boxes may be ticked or open. */
+  passes: boolean | undefined;
+}
+
+/** What shows that a unit is a feature's, where several have one title. Each sign outweighs all that follow it. */
+const SIGNS: ((now: Now, was: Was) => boolean)[] = [
+  (now, was) => !(was.passes && now.isOpen),
+  (now, was) => now.link.heading === was.link.heading,
+  (now, was) => shared(now, was) === 1,
+  (now, was) => was.passes !== false || !now.isTicked,
+  (now, was) => now.link.id === was.link.id,
+];
+
+/**
+ * The feature that each unit of a plan became. Units may since have been moved, renumbered or reworded. `ticking` is
+ * the id of a feature whose boxes are being changed, so that they say nothing about it.
+ */
+export function featuresOfUnits(
+  plan: string,
+  units: readonly Unit[],
+  features: readonly Feature[],
+  ticking?: string,
+): Map<Unit, Feature> {
+  let free = features.flatMap((feature): Was[] => {
+    const link = linkOf(feature);
+    const passes = feature.id === ticking ? undefined : feature.status === "passing";
+    return link?.plan === plan ? [{ feature, link, passes }] : [];
+  });
+  let unpaired = units.map((unit): Now => {
+    const criteria = unit.criteria.map(({ text }) => text);
+    return { unit, link: linkTo(plan, unit, criteria), isTicked: isTicked(unit), isOpen: hasOpenRow(unit) };
+  });
+  const pairs = new Map<Unit, Feature>();
+  const pair = (key: "id" | "title" | undefined, fits: (now: Now, was: Was) => boolean): void => {
+    const candidates = groupBy(free, ({ link }) => key && link[key]);
+    const taken = new Set<Was>();
+    for (const now of unpaired) {
+      const was = candidates.get(key && now.link[key])?.find((each) => !taken.has(each) && fits(now, each));
+      if (!was) continue;
+      pairs.set(now.unit, was.feature);
+      taken.add(was);
+    }
+    free = free.filter((each) => !taken.has(each));
+    unpaired = unpaired.filter(({ unit }) => !pairs.has(unit));
+  };
+  for (let least = 2 ** SIGNS.length - 1; least >= 0; least--) pair("title", (now, was) => likeness(now, was) >= least);
+  pair(undefined, (now, was) => shared(now, was) > 0.5);
+  pair(undefined, ({ unit }, { feature }) => isExtended(feature.description, unit.title));
+  pair("id", ({ unit }) => unit.id !== undefined);
+  return pairs;
+}
+
+function likeness(now: Now, was: Was): number {
+  return SIGNS.reduce((sum, holds) => sum * 2 + Number(holds(now, was)), 0);
+}
+
+/** The share of the unit's criteria that the feature was imported with. */
+function shared({ link: { criteria } }: Now, { link }: Was): number {
+  return criteria.filter((hash) => link.criteria.includes(hash)).length / criteria.length;
+}
+
+/** Whether a remark was added to the title, as in "Sum the lines - done, with tests". */
+function isExtended(before: string, now: string): boolean {
+  return now.startsWith(before) && /^\s*[-—–:：(（✅]/u.test(now.slice(before.length));
+}

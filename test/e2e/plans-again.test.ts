@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { shop } from "../support/project";
+
+const features = (box) => box.json("ai/feature_list.json").features;
+const statuses = (box) => Object.fromEntries(features(box).map(({ id, status }) => [id, status]));
+
+/** Writes the plan, imports it and commits. Returns what `import` printed. */
+async function take(box, text, plan = "TODO.md") {
+  const { stdout } = await box.write({ [plan]: text }).ok("import");
+  box.commit();
+  return stdout;
+}
+
+async function planned(text, plan = "TODO.md", config = {}) {
+  const box = await shop({ files: { "src/a.js": "\n" }, features: [], checks: {}, claim: false, config });
+  await take(box, text, plan);
+  return box;
+}
+
+async function pass(box, id) {
+  await box.ok("next", id);
+  await box.write({ [`src/for-${id}-work.js`]: `// ${id}\n` }).ok("done");
+}
+
+test("rows with the same text keep their own features", async () => {
+  const box = await planned("## API\n- [ ] Test\n");
+  await pass(box, "test");
+  await take(box, "## UI\n- [ ] Test\n## CLI\n- [ ] Test\n## API\n- [x] Test\n");
+  expect(statuses(box)).toEqual({ test: "passing", "test-2": "failing", "test-3": "failing" });
+
+  expect(await take(box, "## CLI\n- [ ] Test\n## UI\n- [ ] Test\n")).not.toContain("no longer");
+  await pass(box, "test-2");
+  expect(box.read("TODO.md")).toBe("## CLI\n- [ ] Test\n## UI\n- [x] Test\n");
+  expect(await take(box, "## CLI\n- [ ] Test\n## Done\n- [x] Test\n")).not.toContain("unverified");
+});
+
+test("an open row under another heading is not verified by an earlier row with its text", async () => {
+  const box = await planned("## API\n- [ ] Test\n");
+  await pass(box, "test");
+  expect(await take(box, "## UI\n- [ ] Test\n")).toContain("set to needs_review: test");
+});
