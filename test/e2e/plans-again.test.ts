@@ -39,3 +39,16 @@ test("an open row under another heading is not verified by an earlier row with i
   await pass(box, "test");
   expect(await take(box, "## UI\n- [ ] Test\n")).toContain("set to needs_review: test");
 });
+
+test("a corrected row keeps its feature and its status", async () => {
+  const box = await planned("- [ ] Keep the crat\n- [ ] Take cupons\n- [ ] Ship in 3 days\n");
+  await pass(box, "keep-the-crat");
+  await box.ok("block", "take-cupons", "--reason", "Legal");
+  const printed = await take(box, "- [x] Keep the cart\n- [ ] Take coupons\n- [ ] Ship in 2 days\n");
+  expect(printed).toMatch(/0 added, 3 updated.*1 marked done: unverified.*3 features reworded/s);
+  expect(features(box).map(({ description, status, acceptance }) => [description, status, ...acceptance])).toEqual([
+    ["Keep the cart", "passing", "Keep the cart"],
+    ["Take coupons", "blocked", "Take coupons"],
+    ["Ship in 2 days", "failing", "Ship in 2 days"],
+  ]);
+});

@@ -58,6 +58,7 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
     ({ item, present }) => (present && refreshed(item.plan ?? source.name, item, present)) ?? [],
   );
   const passing = new Set(features.flatMap(({ id, status }) => (status === "passing" ? id : [])));
+  const descriptions = new Map(features.map(({ id, description }) => [id, description]));
   const ids = (chosen: Placed[]): string[] => chosen.map(({ id }) => id);
   return {
     added: changes.filter(({ present }) => !present).map(({ feature }) => feature),
@@ -86,6 +87,11 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
       warning(
         "worded differently in the source, and left unchanged",
         ids(left.filter((each) => !each.item.unit && isReworded(each))),
+      ),
+      warning(
+        "reworded in the plan, and taken as the same work",
+        fromPlan.flatMap(({ id, description }) => (descriptions.get(id) === description ? [] : id)),
+        "feature",
       ),
       warning(
         "passing, but with new open rows, and so set to needs_review",

@@ -1,5 +1,6 @@
 import { groupBy } from "../../system/objects";
 import type { Feature } from "../feature";
+import { correctionOf, wordsOf } from "./correction";
 import { type Link, linkOf, linkTo } from "./link";
 import { hasOpenRow, isTicked, type Unit } from "./unit";
 
@@ -64,7 +65,27 @@ export function featuresOfUnits(
   pair(undefined, (now, was) => shared(now, was) > 0.5);
   pair(undefined, ({ unit }, { feature }) => isExtended(feature.description, unit.title));
   pair("id", ({ unit }) => unit.id !== undefined);
-  return pairs;
+  return new Map([...pairs, ...correctedRows(unpaired, free)]);
+}
+
+/**
+ * Rows of a checklist that were corrected under their heading, where only one feature can be meant. A row with another
+ * number may be other work, so it is never given a feature that has a status to inherit.
+ */
+function correctedRows(unpaired: readonly Now[], free: readonly Was[]): [Unit, Feature][] {
+  const earlier = free.map((was) => ({ ...was, words: wordsOf(was.feature.description) }));
+  const found = unpaired.flatMap(({ unit, link, isOpen }) => {
+    const words = wordsOf(unit.title);
+    const fits = (was: (typeof earlier)[number]): boolean => {
+      if (unit.heading === undefined || (was.link.heading || link.heading) !== link.heading) return false;
+      const correction = correctionOf(was.words, words);
+      if (correction === "number") return was.feature.status === "failing";
+      return correction === "spelling" && !(was.passes && isOpen);
+    };
+    return earlier.filter(fits).map(({ feature }): [Unit, Feature] => [unit, feature]);
+  });
+  const [byUnit, byFeature] = [groupBy(found, ([unit]) => unit), groupBy(found, ([, feature]) => feature)];
+  return found.filter(([unit, feature]) => byUnit.get(unit)?.length === 1 && byFeature.get(feature)?.length === 1);
 }
 
 function likeness(now: Now, was: Was): number {

@@ -266,3 +266,16 @@ test("ticks tell rows apart if headings cannot, or if the link has no heading", 
     expect(String(bytes)).toBe("- [x] Test\n- [ ] Test\n");
   }
 });
+
+test.each([
+  ["blocked", "Add the login page", "- [ ] Add the logout page"],
+  ["blocked", "Fix issue 101", "- [ ] Fix issue 102"],
+  ["blocked", "Support IPv4", "- [ ] Support IPv6"],
+  ["blocked", "增加一个用户登录的页面", "- [ ] 增加一个用户登出的页面"],
+  ["blocked", "Draw the cart", "## Later\n- [ ] Draw the card"],
+  ["blocked", "Draw the cart", "- [ ] Draw the card\n- [ ] Draw the chart"],
+  ["passing", "Draw the cart", "- [ ] Draw the card"],
+])("the %s feature %j is not given to %j", (status, title, now) => {
+  const [feature] = featuresOf("TODO.md", `- [ ] ${title}\n`);
+  expect(featuresOfUnits("TODO.md", readPlan("TODO.md", now).units, [{ ...feature, status }]).size).toBe(0);
+});
