@@ -52,3 +52,16 @@ test("a corrected row keeps its feature and its status", async () => {
     ["Ship in 2 days", "failing", "Ship in 2 days"],
   ]);
 });
+
+test("a changed amount is taken up, and a changed row number is not", async () => {
+  const plan = (amount, group) =>
+    `- [ ] Pay\n  - [ ] ${amount} s is the timeout\n- [ ] ${amount} MB at most\n- [ ] ${group}.1 Add\n- [ ] ${group}.2 Sum\n`;
+  const box = await planned(plan("1.5", 7));
+  await take(box, plan("2.5", 8));
+  expect(features(box).map(({ description, acceptance }) => [description, ...acceptance])).toEqual([
+    ["Pay", "Pay", "2.5 s is the timeout"],
+    ["2.5 MB at most", "2.5 MB at most"],
+    ["7.1 Add", "7.1 Add"],
+    ["7.2 Sum", "7.2 Sum"],
+  ]);
+});

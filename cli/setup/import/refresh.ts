@@ -1,5 +1,5 @@
 import type { Feature } from "../../tasks/feature";
-import { hashOf, linkOf, linkTo, withLink } from "../../tasks/plans/link";
+import { hasCriterion, hashesFor, hashOf, linkOf, linkTo, withLink } from "../../tasks/plans/link";
 import type { Item } from "./item";
 
 /**
@@ -12,10 +12,15 @@ export function refreshed(plan: string, { unit, acceptance: now }: Item, feature
   const newLink = linkTo(plan, unit, now);
   const notes = withLink(feature.notes, newLink);
   if (notes === feature.notes) return undefined;
-  const isNew = (text: string): boolean => !link.criteria.includes(hashOf(text));
-  const [present, inPlan] = [new Set(feature.acceptance.map(hashOf)), new Set(now.map(hashOf))];
-  const kept = feature.acceptance.filter((text) => isNew(text) || inPlan.has(hashOf(text)));
-  const acceptance = [...kept, ...now.filter((text) => isNew(text) && !present.has(hashOf(text)))];
+  const isNew = (text: string): boolean => !hasCriterion(link, text);
+  // A criterion that has left the plan is dropped, or replaced if only its amount has changed.
+  const kept = feature.acceptance.flatMap((text) =>
+    isNew(text) || hasCriterion(newLink, text) ? text : now.filter((other) => hashOf(other) === hashOf(text)),
+  );
+  const present = new Set(kept.flatMap(hashesFor));
+  const added = now.filter((text, at) => isNew(text) && !present.has(newLink.criteria[at] ?? ""));
+  const acceptance = [...new Set([...kept, ...added])];
+  const hasOwnDescription = hashOf(feature.description) !== link.title && newLink.title === link.title;
   // An open row under another heading may be other work with the same words.
   const hasMoved = link.heading !== "" && link.heading !== newLink.heading;
   const hasNewWork = unit.criteria.some(
@@ -23,7 +28,7 @@ export function refreshed(plan: string, { unit, acceptance: now }: Item, feature
   );
   return {
     ...feature,
-    description: hashOf(unit.title) === link.title ? feature.description : unit.title,
+    description: hasOwnDescription ? feature.description : unit.title,
     acceptance: acceptance.length > 0 ? acceptance : feature.acceptance,
     status: feature.status === "passing" && hasNewWork ? "needs_review" : feature.status,
     notes,

@@ -7,7 +7,7 @@ import { findRepository } from "../../system/git";
 import type { Row } from "../../system/markdown/checklist";
 import { pathFrom } from "../../system/paths";
 import type { Feature } from "../feature";
-import { hashOf, linkOf } from "./link";
+import { hasCriterion, hashOf, linkOf } from "./link";
 import { featuresOfUnits } from "./pairs";
 import { readPlan } from "./plan";
 import { rowsOf, type Unit } from "./unit";
@@ -54,8 +54,8 @@ export class PlanBoxes {
 
   /** A row that was added or changed since the import was not judged, so it stays open. */
   tick(id: string): { bytes: Buffer; ticks: Tick[]; leftOpen: Row[] } {
-    const judged = linkOf(this.features.find((feature) => feature.id === id) ?? { notes: "" })?.criteria ?? [];
-    const criteria = this.units.get(id)?.criteria.filter(({ text }) => judged.includes(hashOf(text))) ?? [];
+    const link = linkOf(this.features.find((feature) => feature.id === id) ?? { notes: "" });
+    const criteria = this.units.get(id)?.criteria.filter(({ text }) => link && hasCriterion(link, text)) ?? [];
     const due = criteria.flatMap(({ rows }) => rows).filter(({ isTicked }) => !isTicked);
     const rows = this.rowsOf(id);
     const { bytes, before } = this.withMarks(new Map(due.map((row) => [row, "x"])));

@@ -7,6 +7,7 @@ import type { Unit } from "./unit";
 const LINK = /^Imported from the plan (.+) \[([0-9a-f]{6}\.[0-9a-f]{6}(?:\.(?:[0-9a-f]{6})*)+)\]$/m;
 /** A row's number, such as `T007` or `2.1`, which changes when another row is inserted. */
 const NUMBER = /^(?:T\d+[a-z]?|\d+\.[\d.]*)\s/;
+const DECIMAL = /^\d+(?:\.\d+)+\s/;
 
 /** A unit as it was last imported: the plan's path, and hashes of the rest. */
 export interface Link {
@@ -18,22 +19,32 @@ export interface Link {
   heading: string;
 }
 
-/** It stays the same when a formatter changes emphasis, escapes or spaces. */
+/** It stays the same when a row is renumbered, or a formatter changes emphasis, escapes or spaces. */
 export function hashOf(text: string): string {
-  return digest(
-    text
-      .normalize()
-      .replace(NUMBER, "")
-      .replace(/[\s*_\\]/g, ""),
-  ).slice(0, 6);
+  return hashWithNumber(text.replace(NUMBER, ""));
+}
+
+function hashWithNumber(text: string): string {
+  return digest(text.normalize().replace(/[\s*_\\]/g, "")).slice(0, 6);
+}
+
+/** The hashes that a link may hold for a criterion. Only the plan shows whether its number is an amount. */
+export function hashesFor(text: string): string[] {
+  return DECIMAL.test(text) ? [hashOf(text), hashWithNumber(text)] : [hashOf(text)];
+}
+
+export function hasCriterion({ criteria }: Link, text: string): boolean {
+  return hashesFor(text).some((hash) => criteria.includes(hash));
 }
 
 export function linkTo(plan: string, unit: Unit, criteria: readonly string[]): Link {
+  const isAmount = (text: string): boolean =>
+    DECIMAL.test(text) && !unit.criteria.some((each) => each.isNumbered && each.text === text);
   return {
     plan,
     id: hashOf(unit.id ?? ""),
     title: hashOf(unit.title),
-    criteria: criteria.map(hashOf),
+    criteria: criteria.map((text) => (isAmount(text) ? hashWithNumber(text) : hashOf(text))),
     heading: unit.heading === undefined ? "" : hashOf(unit.heading),
   };
 }

@@ -37,6 +37,8 @@ export interface Unit {
 
 export interface Criterion {
   text: string;
+  /** Whether a number at its start, such as `2.1`, counts the plan's rows. If not, it is an amount, as in "1.5 s". */
+  isNumbered?: boolean;
   /** The boxes that are ticked when it is met. */
   rows: Row[];
 }
