@@ -65,3 +65,26 @@ test("a changed amount is taken up, and a changed row number is not", async () =
     ["7.2 Sum", "7.2 Sum"],
   ]);
 });
+
+test("dependencies follow the plan, keep the user's edits, and make no cycle", async () => {
+  const name = "specs/a/tasks.md";
+  const plan = (...titles) =>
+    titles.map((title, at) => `## Phase ${at + 1}: ${title}\n- [ ] T00${at} ${title}\n`).join("");
+  const box = await planned(plan("Setup", "Core", "Polish"), name);
+  const waits = () => {
+    const titles = new Map(features(box).map(({ id, description }) => [id, description]));
+    return Object.fromEntries(
+      features(box).map((each) => [each.description, each.dependsOn.map((id) => titles.get(id))]),
+    );
+  };
+  await box.ok("edit", "a.phase-3", "--depends", "a.phase-1");
+  await take(box, plan("Setup", "Schema", "Core", "Polish"), name);
+  expect(waits()).toEqual({ Setup: [], Schema: ["Setup"], Core: ["Schema"], Polish: ["Core", "Setup"] });
+
+  await take(box, plan("Setup", "Core", "Schema", "Polish"), name);
+  expect(waits()).toEqual({ Setup: [], Core: ["Setup"], Schema: ["Core"], Polish: ["Setup", "Schema"] });
+
+  expect(await take(box, plan("Polish", "Setup", "Core", "Schema"), name)).toContain("(in a cycle)");
+  expect(waits()).toEqual({ Setup: [], Core: ["Setup"], Schema: ["Core"], Polish: ["Setup"] });
+  expect((await box.ok("import")).stdout).toContain("4 already here");
+});

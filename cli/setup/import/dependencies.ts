@@ -1,5 +1,6 @@
 import type { Feature } from "../../tasks/feature";
-import { graphProblems } from "../../tasks/graph";
+import { dependantsOf, graphProblems } from "../../tasks/graph";
+import { hashOf, linkOf, withLink } from "../../tasks/plans/link";
 import type { Placed } from "./identity";
 
 interface Dropped {
@@ -9,33 +10,62 @@ interface Dropped {
 }
 
 /**
- * Gives each of `incoming` its item's dependencies, by our ids. Those that could never be met are left out and
- * returned. `kept` is the rest of the list. Only a `native` source can refer to its ids.
+ * Gives each of `incoming` its item's dependencies, by our ids, and each of `linked` those that have changed in its
+ * plan. Those that could never be met are left out and returned. `kept` is the rest of the list. Only a `native` source
+ * can refer to its ids.
  */
 export function linkDependencies(
   placed: readonly Placed[],
-  incoming: readonly Feature[],
-  kept: readonly Feature[],
+  { incoming, linked, kept }: Record<"incoming" | "linked" | "kept", readonly Feature[]>,
   native: boolean,
 ): Dropped[] {
   const ids = new Map(native ? kept.map(({ id }) => [id, id]) : []);
   for (const { item, id } of placed.toReversed()) ids.set(item.description, id).set(item.label, id);
   for (const { item, id } of placed.toReversed()) if (item.id !== undefined) ids.set(item.id, id);
-  const all = [...incoming, ...kept];
+  const written = new Map(placed.map(({ id, item }) => [id, item.dependsOn]));
+  const all = [...incoming, ...linked, ...kept];
   const cancelled = new Set(all.filter(({ status }) => status === "deprecated").map(({ id }) => id));
   const dropped: Dropped[] = [];
-  for (const feature of incoming) {
-    const wanted = new Set(feature.dependsOn.flatMap((on) => idsIn(on, (id) => ids.has(id))));
-    feature.dependsOn = [];
-    for (const on of wanted) {
+  const wantedBy = ({ id }: Feature, present: readonly string[]): string[] => {
+    const wanted = new Set<string>();
+    for (const on of new Set(written.get(id)?.flatMap((each) => idsIn(each, (word) => ids.has(word))))) {
       // Task Master's "3.2" is a subtask, which is done when task 3 is.
       const target = ids.get(on) ?? ids.get(/^(\d+)\.\d+$/.exec(on)?.[1] ?? on);
-      if (target === undefined) dropped.push({ id: feature.id, on, why: "unknown" });
-      else if (cancelled.has(target)) dropped.push({ id: feature.id, on, why: "cancelled" });
-      else if (!feature.dependsOn.includes(target)) feature.dependsOn.push(target);
+      if (target === undefined) dropped.push({ id, on, why: "unknown" });
+      else if (cancelled.has(target) && !present.includes(target)) dropped.push({ id, on, why: "cancelled" });
+      else wanted.add(target);
     }
+    return [...wanted];
+  };
+  for (const feature of incoming) feature.dependsOn = wantedBy(feature, []);
+  dropped.push(...breakCycles(all, new Map(incoming.map((feature) => [feature.id, feature]))));
+  for (const feature of incoming) rememberInLink(feature, feature.dependsOn);
+  const cyclic = followPlan(new Map(linked.map((feature) => [feature, wantedBy(feature, feature.dependsOn)])), all);
+  return [...dropped, ...cyclic];
+}
+
+/** What the user has added or removed stays so. Removals come first, so that two parts of a plan can change places. */
+function followPlan(wanted: ReadonlyMap<Feature, string[]>, all: readonly Feature[]): Dropped[] {
+  const isFromPlan = (feature: Feature, on: string): boolean =>
+    linkOf(feature)?.dependsOn.includes(hashOf(on)) ?? false;
+  for (const [feature, ids] of wanted)
+    feature.dependsOn = feature.dependsOn.filter((on) => ids.includes(on) || !isFromPlan(feature, on));
+  const dropped: Dropped[] = [];
+  for (const [feature, ids] of wanted) {
+    const known = ids.filter((on) => isFromPlan(feature, on));
+    const fresh = ids.filter((on) => !known.includes(on) && !feature.dependsOn.includes(on));
+    const waiting = new Set(fresh.length > 0 ? [feature, ...dependantsOf(all, [feature.id])].map(({ id }) => id) : []);
+    for (const on of fresh) if (waiting.has(on)) dropped.push({ id: feature.id, on, why: "in a cycle" });
+    const added = fresh.filter((on) => !waiting.has(on));
+    feature.dependsOn.push(...added);
+    rememberInLink(feature, [...known, ...added]);
   }
-  return [...dropped, ...breakCycles(all, new Map(incoming.map((feature) => [feature.id, feature])))];
+  return dropped;
+}
+
+function rememberInLink(feature: Feature, ids: readonly string[]): void {
+  const link = linkOf(feature);
+  if (link) feature.notes = withLink(feature.notes, { ...link, dependsOn: ids.map(hashOf).sort() });
 }
 
 /** Breaks each cycle at an item that depends on a later one, since the source's order best shows what was meant. */

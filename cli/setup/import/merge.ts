@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { count, someOf } from "../../system/text";
 import { type Feature, isFinished } from "../../tasks/feature";
@@ -47,18 +48,21 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
     return [{ ...each, feature: toFeature(source, each, priorityOf(each.item, at)) }];
   });
   const incoming = new Map(changes.map(({ id, feature }) => [id, feature]));
-  const kept = features.filter(({ id }) => !incoming.has(id));
-  const dropped = linkDependencies(placed, [...incoming.values()], kept, source.native === true);
+  const left = placed.filter(({ id }) => !incoming.has(id));
+  const linked = new Map(
+    left.flatMap(({ id, item, present }) =>
+      present && item.unit && linkOf(present) ? [[id, { ...refreshed(item.plan ?? source.name, item, present) }]] : [],
+    ),
+  );
+  const kept = features.filter(({ id }) => !incoming.has(id) && !linked.has(id));
+  const parts = { incoming: [...incoming.values()], linked: [...linked.values()], kept };
+  const dropped = linkDependencies(placed, parts, source.native === true);
   for (const { id, on, why } of dropped) {
     const feature = incoming.get(id);
     if (feature) feature.notes += `\nDependency left out: ${on} (${why})`;
   }
-  const left = placed.filter(({ id }) => !incoming.has(id));
-  const fromPlan = left.flatMap(
-    ({ item, present }) => (present && refreshed(item.plan ?? source.name, item, present)) ?? [],
-  );
-  const passing = new Set(features.flatMap(({ id, status }) => (status === "passing" ? id : [])));
-  const descriptions = new Map(features.map(({ id, description }) => [id, description]));
+  const before = new Map(features.map((feature) => [feature.id, feature]));
+  const fromPlan = parts.linked.filter((feature) => !isDeepStrictEqual(feature, before.get(feature.id)));
   const ids = (chosen: Placed[]): string[] => chosen.map(({ id }) => id);
   return {
     added: changes.filter(({ present }) => !present).map(({ feature }) => feature),
@@ -90,12 +94,12 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
       ),
       warning(
         "reworded in the plan, and taken as the same work",
-        fromPlan.flatMap(({ id, description }) => (descriptions.get(id) === description ? [] : id)),
+        fromPlan.flatMap(({ id, description }) => (before.get(id)?.description === description ? [] : id)),
         "feature",
       ),
       warning(
         "passing, but with new open rows, and so set to needs_review",
-        fromPlan.flatMap(({ id, status }) => (passing.has(id) && status !== "passing" ? id : [])),
+        fromPlan.flatMap(({ id, status }) => (before.get(id)?.status === "passing" && status !== "passing" ? id : [])),
         "feature",
       ),
       warning(

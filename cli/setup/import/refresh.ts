@@ -3,15 +3,15 @@ import { hasCriterion, hashesFor, hashOf, linkOf, linkTo, withLink } from "../..
 import type { Item } from "./item";
 
 /**
- * A feature with what has changed in its plan since the last import; `undefined` if nothing has. The user's own edits
+ * A feature with what has changed in its plan since the last import, except for its dependencies. The user's own edits
  * of the feature are kept. So is its status, unless it is passing and has gained a row that is open.
  */
-export function refreshed(plan: string, { unit, acceptance: now }: Item, feature: Feature): Feature | undefined {
+export function refreshed(plan: string, { unit, acceptance: now }: Item, feature: Feature): Feature {
   const link = linkOf(feature);
-  if (!unit || !link) return undefined;
-  const newLink = linkTo(plan, unit, now);
+  if (!unit || !link) return feature;
+  const newLink = { ...linkTo(plan, unit, now), dependsOn: link.dependsOn };
   const notes = withLink(feature.notes, newLink);
-  if (notes === feature.notes) return undefined;
+  if (notes === feature.notes) return feature;
   const isNew = (text: string): boolean => !hasCriterion(link, text);
   // A criterion that has left the plan is dropped, or replaced if only its amount has changed.
   const kept = feature.acceptance.flatMap((text) =>

@@ -17,6 +17,8 @@ export interface Link {
   criteria: string[];
   /** Empty if it is not known. */
   heading: string;
+  /** The ids of the features that the plan made it wait for. Its other dependencies are the user's. */
+  dependsOn: string[];
 }
 
 /** It stays the same when a row is renumbered, or a formatter changes emphasis, escapes or spaces. */
@@ -46,6 +48,7 @@ export function linkTo(plan: string, unit: Unit, criteria: readonly string[]): L
     title: hashOf(unit.title),
     criteria: criteria.map((text) => (isAmount(text) ? hashWithNumber(text) : hashOf(text))),
     heading: unit.heading === undefined ? "" : hashOf(unit.heading),
+    dependsOn: [],
   };
 }
 
@@ -59,11 +62,13 @@ export function withLink(notes: string, link: Link): string {
 
 export function linkOf({ notes }: Pick<Feature, "notes">): Link | undefined {
   const [, plan, hashes = ""] = LINK.exec(notes) ?? [];
-  const [id = "", title = "", criteria = "", heading = ""] = hashes.split(".");
-  return plan === undefined ? undefined : { plan, id, title, criteria: criteria.match(/.{6}/g) ?? [], heading };
+  const [id = "", title = "", criteria = "", heading = "", dependsOn = ""] = hashes.split(".");
+  const split = (joined: string): string[] => joined.match(/.{6}/g) ?? [];
+  if (plan === undefined) return undefined;
+  return { plan, id, title, criteria: split(criteria), heading, dependsOn: split(dependsOn) };
 }
 
-function noteOf({ plan, id, title, criteria, heading }: Link): string {
-  const optional = `.${heading}`.replace(/\.+$/, "");
+function noteOf({ plan, id, title, criteria, heading, dependsOn }: Link): string {
+  const optional = `.${heading}.${dependsOn.join("")}`.replace(/\.+$/, "");
   return `Imported from the plan ${plan} [${id}.${title}.${criteria.join("")}${optional}]`;
 }
