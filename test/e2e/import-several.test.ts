@@ -57,3 +57,13 @@ test.each([
 ])("%s: filler is %s", (criterion, isFiller) => {
   expect(weakCriteria({ description: "Upload", acceptance: [criterion] }).length > 0).toBe(isFiller);
 });
+
+test("skips a file with no tasks that it found by itself, and takes a folder of plans", async () => {
+  const box = new Sandbox().write({ "docs/plans/design.md": "# Design\n", "docs/images/a.svg": "\n" });
+  expect((await box.foreman("import")).stderr).toContain("design.md is a Markdown file with no check boxes");
+  expect((await box.foreman("import", "docs/images")).stderr).toContain("holds no plan or list");
+
+  box.write({ "docs/plans/cart.md": "### Task 1: Sum\n", "tasks.md": "" });
+  expect((await box.ok("import", "docs/plans")).stdout).toMatch(/1 added.*no tasks: docs\/plans\/design.md\./s);
+  expect((await box.ok("import")).stdout).toMatch(/1 already here.*no tasks: docs\/plans\/design.md, tasks.md\./s);
+});

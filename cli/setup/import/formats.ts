@@ -10,6 +10,8 @@ export interface SourceFormat {
   /** Where to look if no file is named: paths from the project's root, in which `*` stands for any part of a name. */
   places: readonly string[];
   recognises(input: Input): boolean;
+  /** Whether a file that it recognises holds no tasks, as a design document does. */
+  isEmpty?(input: Input): boolean;
   /** It gives a `name` if its list can be reached by several paths, since items are recognised by that name. */
   read(input: Input): Omit<Source, "name" | "warnings"> & { name?: string };
 }

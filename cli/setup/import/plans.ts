@@ -29,6 +29,7 @@ export const markdownPlan: SourceFormat = {
     !isFolder &&
     !STARTS_AS_JSON.test(text()) &&
     (/\.(md|mdx|markdown|txt)$/i.test(name) || readPlan(name, text()).format !== undefined),
+  isEmpty: ({ name, text }) => readPlan(name, text()).format === undefined,
   read(input) {
     const { name, read, warn } = input;
     const { file, rows, format, units } = readPlan(name, input.text());

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import type { Project } from "../../project/project";
-import { Failure, unlessFailure, unlessMissing } from "../../system/errors";
+import { Failure, ifReadable, unlessFailure, unlessMissing } from "../../system/errors";
 import { encodingFault, isFile } from "../../system/files";
 import { MB } from "../../system/limits";
 import { pathFrom } from "../../system/paths";
@@ -45,15 +45,58 @@ export interface Input {
 
 /** Reads other tools' lists: the files or folders given, from `cwd`, or else those in the usual places. */
 export function readSources(project: Project, cwd: string, given: readonly string[], tag?: string): Source[] {
-  const named = given.map((file) => requireSource(project, path.resolve(cwd, file)));
-  return (named.length > 0 ? [...new Set(named)] : findSources(project, cwd)).map((file) =>
-    readSource(project, file, tag),
-  );
+  const skipped = new Set<string>();
+  // A file that was not named is skipped if it has no tasks, unless there is nothing else.
+  const withTasks = (files: string[]): string[] => {
+    const empty = files.filter((file) => hasNoTasks(project, file));
+    if (empty.length === files.length) return files;
+    for (const file of empty) skipped.add(pathFrom(project.root, file));
+    return files.filter((file) => !empty.includes(file));
+  };
+  const named = given.flatMap((name) => {
+    const file = requireSource(project, path.resolve(cwd, name));
+    const plans = isFile(file) || formatFor(inputOf(project, file)) ? [] : plansIn(file);
+    return plans.length > 0 ? withTasks(plans) : file;
+  });
+  const files = named.length > 0 ? [...new Set(named)] : findSources(project, cwd, withTasks);
+  const sources = files.map((file) => readSource(project, file, tag));
+  if (skipped.size > 0) sources[0]?.warnings.push(`Skipped, with no tasks: ${someOf([...skipped])}.`);
+  return sources;
+}
+
+function plansIn(folder: string): string[] {
+  const names = ["*.md", "*/tasks.md"].flatMap((place) => pathsLike(folder, place));
+  return names.map((name) => path.join(folder, name)).filter(isFile);
+}
+
+/** A file that cannot be read may have tasks, so its fault is reported later. */
+function hasNoTasks(project: Project, file: string): boolean {
+  const input = inputOf(project, file);
+  const isEmpty = (): boolean => {
+    const format = formatFor(input);
+    return !format || format.isEmpty?.(input) === true;
+  };
+  return ifReadable(isEmpty) ?? false;
+}
+
+function formatFor(input: Input): SourceFormat | undefined {
+  return FORMATS.find((each) => each.recognises(input));
 }
 
 function readSource(project: Project, file: string, tag?: string): Source {
   const warnings: string[] = [];
-  const warn = (message: string): void => void warnings.push(message);
+  const input = { ...inputOf(project, file, (message) => void warnings.push(message)), tag };
+  const format = formatFor(input);
+  if (!format)
+    throw new Failure(
+      "invalid",
+      `The folder ${file} holds no plan or list.`,
+      "Name a file, or leave out the path to search.",
+    );
+  return { name: input.name, ...format.read(input), warnings };
+}
+
+function inputOf(project: Project, file: string, warn: Input["warn"] = () => {}): Input {
   const nameOf = (other: string): string => pathFrom(project.root, other);
   const read = (other: string): string => {
     if (fs.statSync(other).size <= MAX_BYTES) return decodeLeniently(fs.readFileSync(other), nameOf(other), warn);
@@ -64,14 +107,11 @@ function readSource(project: Project, file: string, tag?: string): Source {
     content ??= read(file);
     return content;
   };
-  const input = { file, name: nameOf(file), isFolder: !isFile(file), tag, text, read, nameOf, warn };
-  const format = FORMATS.find((each) => each.recognises(input));
-  if (!format) throw noSuchFile(file);
-  return { name: input.name, ...format.read(input), warnings };
+  return { file, name: nameOf(file), isFolder: !isFile(file), text, read, nameOf, warn };
 }
 
 /** Several are taken only if all are of one kind, such as the specs of spec-kit. Two kinds may hold the same work. */
-function findSources(project: Project, cwd: string): string[] {
+function findSources(project: Project, cwd: string, withTasks: (files: string[]) => string[]): string[] {
   const { root, list } = project;
   if (holdsOtherList(project)) return [list.file];
   const foundBy = ({ places }: SourceFormat): string[][] => places.map((place) => pathsLike(root, place));
@@ -80,10 +120,11 @@ function findSources(project: Project, cwd: string): string[] {
     .flat()
     .some((name) => name !== list.name);
   const byPlace = (hasJson ? [jsonList] : FORMATS).flatMap(foundBy);
-  const found = byPlace.flat();
+  const usable = new Set(withTasks(byPlace.flat().map((name) => path.join(root, name))));
+  const found = byPlace.flat().filter((name) => usable.has(path.join(root, name)));
   // Kiro's tasks bring their requirements with them.
   const isWanted = (name: string): boolean =>
-    name !== list.name && !found.includes(name.replace(/requirements\.md$|$/, "tasks.md"));
+    name !== list.name && found.includes(name) && !found.includes(name.replace(/requirements\.md$|$/, "tasks.md"));
   const kinds = byPlace.map((names) => names.filter(isWanted)).filter((names) => names.length > 0);
   const [only, ...more] = kinds.map((names) => names.map((name) => path.join(root, name)));
   if (only === undefined && found.length > 0) throw ownList(project);
