@@ -8,6 +8,7 @@ import { changeList } from "../tasks/change-list";
 import { record } from "../tasks/log";
 import { readTaskHistory, updateTaskHistory } from "../tasks/task-history";
 import { judge } from "./check";
+import { tickAudited } from "./commit/plan-ticks";
 import { commitState } from "./commit/state-commit";
 import { type DoneOptions, done } from "./done";
 import { handTicks } from "./hand-ticks";
@@ -67,8 +68,9 @@ export async function doneUnverified(session: Session, options: DoneOptions): Pr
       result.fell.push(markRefused(session, project, id, reason));
     }
   }
+  const plans = tickAudited(project, result.verified, session.progress);
   if (options.commit)
-    result.commit = (await commitState(project, "check the unverified features", options.message)) ?? null;
+    result.commit = (await commitState(project, "check the unverified features", options.message, plans)) ?? null;
   return result;
 }
 

@@ -88,3 +88,19 @@ test("dependencies follow the plan, keep the user's edits, and make no cycle", a
   expect(waits()).toEqual({ Setup: [], Core: ["Setup"], Schema: ["Core"], Polish: ["Setup"] });
   expect((await box.ok("import")).stdout).toContain("4 already here");
 });
+
+test("an unticked claim is withdrawn, an audit ticks what it verifies, and a refused tick claims nothing", async () => {
+  const box = await planned("- [x] One\n- [x] Two\n");
+  expect(await take(box, "- [ ] One\n- [x] Two\n")).toContain("no longer ticked, and so set to failing: one.");
+
+  box.write({ "TODO.md": "- [ ] One\n- [ ] Two\n" }).commit();
+  await box.ok("done", "--claimed");
+  expect(box.git("show", "HEAD:TODO.md")).toBe("- [ ] One\n- [x] Two");
+  expect(box.git("status", "--short")).toBe("");
+  await box.ok("verify", "--base", "HEAD~1");
+
+  await take(box, "- [x] One\n- [ ] Two\n");
+  await box.script({ reject: "Missing." }).foreman("done", "--claimed");
+  await box.ok("import");
+  expect(statuses(box)).toEqual({ one: "needs_review", two: "passing" });
+});

@@ -5,7 +5,7 @@ import type { Progress } from "../../gate/verdict";
 import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
 import { asFailure } from "../../system/errors";
 import { removeLeftovers, replaceFile } from "../../system/files";
-import { git, gitBytes, gitList, tryGit } from "../../system/git";
+import { git, gitBytes, gitList, resolveCommit, tryGit } from "../../system/git";
 import { count } from "../../system/text";
 import type { Feature } from "../../tasks/feature";
 import { locatePlan, PlanBoxes } from "../../tasks/plans/boxes";
@@ -105,6 +105,12 @@ export class FeaturePlan {
     return home !== undefined && gitList(home.top, ["status", "--porcelain", "-z", "--", this.path]).length > 0;
   }
 
+  /** Whether the file on disk is as HEAD has it. */
+  isCommitted(): boolean {
+    const head = resolveCommit(this.project.root);
+    return head !== undefined && this.git(["hash-object", "--", this.path]) === this.entryIn(head)?.id;
+  }
+
   private boxes(bytes: Buffer): PlanBoxes {
     return new PlanBoxes(this.name, bytes, this.features, this.id);
   }
@@ -141,6 +147,19 @@ export function resolvePlanConflict(project: Project, file: string): boolean {
   const passed = after.find(({ id, status }) => status === "passing" && !passedBefore.has(id));
   const plan = passed && FeaturePlan.of(project, passed.id, after);
   return plan?.path === file && plan.resolveConflict();
+}
+
+/** After an audit, ticks the open boxes of what it verified. Returns the plans in which nothing else is uncommitted. */
+export function tickAudited(project: Project, ids: readonly string[], progress: Progress): string[] {
+  return withProjectLock(project, () => {
+    const features = featuresIfReadable(project) ?? [];
+    const plans = ids.flatMap((id) => FeaturePlan.of(project, id, features) ?? []);
+    const files = [...new Map(plans.map((plan) => [plan.path, plan])).values()];
+    const free = files.filter((plan) => !plan.isBeingEditedAtHome());
+    const committed = free.filter((plan) => plan.isCommitted()).map(({ path }) => path);
+    for (const plan of plans) if (free.some(({ path }) => path === plan.path)) plan.tickOnDisk(progress);
+    return committed;
+  });
 }
 
 /** After a landing, ticks a plan that the commit could not: one that is untracked, ignored or being edited. */

@@ -15,19 +15,20 @@ import { isBranchLog } from "../../tasks/branch-logs";
 import { adoptEntries } from "../../tasks/log";
 
 /**
- * Commits the pending changes in ai/, and nothing else. Returns the commit, or `undefined` if there were none.
- * Foreman's own message is reworded if a hook refuses it. The user's message never is.
+ * Commits the pending changes in ai/ and in the files `also`, and nothing else. Returns the commit, or `undefined`
+ * if there were none. Foreman's own message is reworded if a hook refuses it. The user's message never is.
  */
 export async function commitState(
   project: Project,
   summary = "update the feature list",
   usersMessage?: string,
+  also: readonly string[] = [],
 ): Promise<string | undefined> {
   const repository = requireRepository(project);
   const { top } = repository;
   adoptEntries(project);
   const state = [project.list, project.log, project.receipts].map(({ name }) => project.prefix + name);
-  const ours = [...state, ...setupFiles(project)];
+  const ours = [...state, ...setupFiles(project), ...also];
   const status = (...paths: string[]): string[] =>
     gitList(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...paths]);
   const logs = fs.existsSync(project.branchLogs.file) ? status(project.prefix + project.branchLogs.name) : [];

@@ -7,7 +7,7 @@ import { linkOf } from "../../tasks/plans/link";
 import { linkDependencies } from "./dependencies";
 import { importNote, isImported, type Placed, placeItems } from "./identity";
 import type { Item } from "./item";
-import { refreshed } from "./refresh";
+import { isWithdrawn, refreshed } from "./refresh";
 import type { Source } from "./source";
 
 const strings = z.array(z.string());
@@ -49,11 +49,12 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
   });
   const incoming = new Map(changes.map(({ id, feature }) => [id, feature]));
   const left = placed.filter(({ id }) => !incoming.has(id));
-  const linked = new Map(
-    left.flatMap(({ id, item, present }) =>
-      present && item.unit && linkOf(present) ? [[id, { ...refreshed(item.plan ?? source.name, item, present) }]] : [],
-    ),
-  );
+  const linked = new Map<string, Feature>();
+  for (const { id, item, present } of left) {
+    if (!present || !item.unit || !linkOf(present)) continue;
+    const feature = refreshed(item.plan ?? source.name, item, present);
+    linked.set(id, { ...feature, status: isWithdrawn(item, feature, hasReceipt(id)) ? "failing" : feature.status });
+  }
   const kept = features.filter(({ id }) => !incoming.has(id) && !linked.has(id));
   const parts = { incoming: [...incoming.values()], linked: [...linked.values()], kept };
   const dropped = linkDependencies(placed, parts, source.native === true);
@@ -63,6 +64,8 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
   }
   const before = new Map(features.map((feature) => [feature.id, feature]));
   const fromPlan = parts.linked.filter((feature) => !isDeepStrictEqual(feature, before.get(feature.id)));
+  const setTo = (wanted: Feature["status"]): string[] =>
+    fromPlan.flatMap(({ id, status }) => (status === wanted && before.get(id)?.status !== wanted ? id : []));
   const ids = (chosen: Placed[]): string[] => chosen.map(({ id }) => id);
   return {
     added: changes.filter(({ present }) => !present).map(({ feature }) => feature),
@@ -97,11 +100,8 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
         fromPlan.flatMap(({ id, description }) => (before.get(id)?.description === description ? [] : id)),
         "feature",
       ),
-      warning(
-        "passing, but with new open rows, and so set to needs_review",
-        fromPlan.flatMap(({ id, status }) => (before.get(id)?.status === "passing" && status !== "passing" ? id : [])),
-        "feature",
-      ),
+      warning("passing, but with new open rows, and so set to needs_review", setTo("needs_review"), "feature"),
+      warning("unverified and no longer ticked, and so set to failing", setTo("failing"), "feature"),
       warning(
         "no longer in the plan, and left unchanged",
         others.flatMap((feature) => (linkOf(feature)?.plan === source.name && !isFinished(feature) ? feature.id : [])),

@@ -1,5 +1,6 @@
 import type { Feature } from "../../tasks/feature";
 import { hasCriterion, hashesFor, hashOf, linkOf, linkTo, withLink } from "../../tasks/plans/link";
+import { hasOpenRow } from "../../tasks/plans/unit";
 import type { Item } from "./item";
 
 /**
@@ -33,4 +34,9 @@ export function refreshed(plan: string, { unit, acceptance: now }: Item, feature
     status: feature.status === "passing" && hasNewWork ? "needs_review" : feature.status,
     notes,
   };
+}
+
+/** A feature that passes with no receipt is only a claim. It is withdrawn when its source no longer makes it. */
+export function isWithdrawn({ unit, status }: Item, feature: Feature, hasReceipt: boolean): boolean {
+  return feature.status === "passing" && !hasReceipt && status !== "passing" && unit !== undefined && hasOpenRow(unit);
 }
