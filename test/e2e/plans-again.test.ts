@@ -104,3 +104,27 @@ test("an unticked claim is withdrawn, an audit ticks what it verifies, and a ref
   await box.ok("import");
   expect(statuses(box)).toEqual({ one: "needs_review", two: "passing" });
 });
+
+test("doctor names a conflict in a plan, and resolves one that is only about ticks", async () => {
+  const plan = (...marks) => marks.map((mark, at) => `- [${mark}] Größe ${at}\r\n`).join("");
+  const box = await planned(plan(" ", " ", "x"));
+  box.git("checkout", "-qb", "other");
+  box.write({ "TODO.md": plan(" ", "x", " ") }).commit();
+  box.git("checkout", "-q", "-");
+  box.write({ "TODO.md": plan("x", " ", "x") }).commit();
+  expect(() => box.git("merge", "other")).toThrow();
+  const conflicts = async (...flags) =>
+    (await box.foreman("doctor", "--json", ...flags)).json.findings.filter(({ kind }) => kind === "conflict");
+  const marked = box.read("TODO.md");
+  expect(await conflicts()).toMatchObject([{ path: "TODO.md", severity: "error" }]);
+
+  const reworded = marked.replace("Größe 1", "Weight");
+  box.write({ "TODO.md": reworded });
+  expect(await conflicts("--fix")).toMatchObject([{ remedy: expect.stringContaining("by hand") }]);
+  expect(box.read("TODO.md")).toBe(reworded);
+
+  box.write({ "TODO.md": marked });
+  expect(await conflicts("--fix")).toMatchObject([{ fixed: true }]);
+  expect(box.read("TODO.md")).toBe(plan("x", "x", " "));
+  expect(box.git("status", "--short")).toBe("M  TODO.md");
+});

@@ -18,6 +18,7 @@ import {
   checkUnverified,
   type ListState,
 } from "./list";
+import { checkPlanConflicts } from "./plan-conflicts";
 import { checkSettings } from "./settings";
 import {
   checkCapabilities,
@@ -41,6 +42,7 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkCiTests, "capabilities"],
   [checkDependencies, "list"],
   [checkUnverified, "list"],
+  [checkPlanConflicts],
   [checkPlanTicks],
   [checkOpenRows, "list"],
   [checkReceipts, "receipts"],

@@ -4,6 +4,7 @@ import { Failure } from "../../system/errors";
 import { requireFewFeatures } from "../../system/limits";
 import type { Markdown } from "../../system/markdown/markdown";
 import { count, shellWord, someOf } from "../../system/text";
+import { hasConflict } from "../../tasks/plans/conflict";
 import { PLAN_FORMATS, planText, readPlan } from "../../tasks/plans/plan";
 import { isTicked, rowsOf, type Unit, unstyled } from "../../tasks/plans/unit";
 import type { SourceFormat } from "./formats";
@@ -35,8 +36,12 @@ export const markdownPlan: SourceFormat = {
     const { file, rows, format, units } = readPlan(name, input.text());
     if (!format) throw noTasks(input);
     if (input.tag !== undefined) throw new Failure("invalid", `${name} has no tags.`, "Leave out --tag.");
-    if (/^<{7} /m.test(file.text) && /^>{7} /m.test(file.text))
-      throw new Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
+    if (hasConflict(file.text))
+      throw new Failure(
+        "invalid",
+        `${name} holds an unresolved merge conflict.`,
+        "If only ticks differ, run `foreman doctor --fix`. Otherwise resolve it by hand.",
+      );
     requireFewFeatures(units.length, name);
     const taken = new Set(units.flatMap(rowsOf));
     const strays = rows.filter((row) => !taken.has(row)).map(({ text }) => text);

@@ -15,6 +15,10 @@ import { rowsOf, type Unit } from "./unit";
 /** What is between the first pair of brackets in a line. A colour code has only an opening one. */
 const FIRST_BOX = /(?<=\[)[^[\]]*(?=\])/;
 
+export function withoutMark(line: string): string {
+  return line.replace(FIRST_BOX, "");
+}
+
 /** A box that was ticked: its place among its feature's rows, a hash of its text, and what it held before. */
 export interface Tick {
   at: number;
