@@ -57,6 +57,21 @@ test("each kind needs its own proof on the light tier, also when the tests are s
   await box.write(TOTAL_WORK).ok("check");
 });
 
+test("a light fix needs its red proof even where that takes a whole slow suite", async () => {
+  // After a command for only what is affected, the whole suite counts as slow.
+  const box = await shop({
+    features: ofKind("fix"),
+    files: { ...SHOP, "all.sh": "node --test\n" },
+    checks: { test: "sh all.sh" },
+    config: { checks: { test: { affected: "sh all.sh {base}" } } },
+  });
+  const empty = nodeTest({ "counts nothing": "assert.equal(cart.count([]), 0);" });
+  box.write({ "src/cart.js": REFACTORED, "test/empty.test.js": empty });
+  expect(await stop(box)).toEqual([3, "no-proof", expect.stringContaining("pass without the change")]);
+  await box.write(TOTAL_WORK).ok("done");
+  expect(box.receipts()[0].redProof.result).toBe("red");
+});
+
 test("a subject keeps names as written, and follows the style of people's commits and of the hooks", async () => {
   const box = await shop({ features: [], claim: false, checks: {}, files: { "README.md": "" } });
   let number = 0;

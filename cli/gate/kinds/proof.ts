@@ -30,6 +30,17 @@ export function provingTests({ project, terms }: Task, change: Change): string[]
   return filesIn("test", change, project.prefix).flatMap(({ path, after }) => (after && isTestFile(path) ? path : []));
 }
 
+/** Whether the work passes only if a test is seen to fail without it. */
+export function dependsOnRedProof({ terms: { kind, tier, criteria } }: Task): boolean {
+  return kind === "fix" && tier === "light" && !criteria.some(commandOf);
+}
+
+/** Whether all the new tests are inside source files. Such tests cannot be run against the old code. */
+export function addsOnlyInlineTests(change: Change): boolean {
+  const added = addedTests(change);
+  return added.length > 0 && !added.some(({ path }) => isTestFile(path));
+}
+
 /** The light tier's verdict. With no reviewer, green checks that the work added nothing to say nothing about it. */
 export function missingProof(
   task: Task,
@@ -72,9 +83,8 @@ function lackOfProof(task: Task, change: Change, evidence: Evidence): [why: stri
   if (kind === "docs") return undefined;
 
   const hasRun = evidence.checks.some(({ name, tests }) => /^(test|e2e)$/.test(name) && tests?.passed !== 0);
-  const addsTest = addedTests(change).length > 0;
   if (kind === "feat") {
-    if (hasRun && addsTest) return undefined;
+    if (hasRun && addedTests(change).length > 0) return undefined;
     const product = kind === terms.kind ? [] : filesIn("product", change, project.prefix).map(({ path }) => path);
     const edits = product.length > 0 ? `edits the product (${someOf(product, 3)}), and ` : "";
     return [`it ${edits}adds no test that runs`, "Add a test for it"];
@@ -82,8 +92,7 @@ function lackOfProof(task: Task, change: Change, evidence: Evidence): [why: stri
   if (!hasRun && kind !== "chore") return ["no test ran", "Give the project a test command"];
   if (kind === "fix") {
     const { result, detail = "the new tests were not tried without it" } = evidence.redProof ?? {};
-    // Tests inside a source file cannot be run against the old code.
-    if (result === "red" || (result === "skipped" && addsTest)) return undefined;
+    if (result === "red" || addsOnlyInlineTests(change)) return undefined;
     return [detail, "Add a test that fails without the fix"];
   }
   if (kind === "test")

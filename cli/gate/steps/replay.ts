@@ -3,7 +3,7 @@ import type { Change } from "../change/change";
 import { checksOf } from "../checks";
 import { looksEndToEnd } from "../code-files";
 import { filesIn } from "../kinds/file-roles";
-import { needsRedTest, provingTests } from "../kinds/proof";
+import { addsOnlyInlineTests, dependsOnRedProof, needsRedTest, provingTests } from "../kinds/proof";
 import { testsAtRisk, testsConcerned } from "../replay/concerned";
 import { fewerTests, firstFinal, greenReplay, redProof, replay, type Tried } from "../replay/replay";
 import type { Outcome, ScratchRunner } from "../replay/scratch-runner";
@@ -51,7 +51,8 @@ export async function replayStep(
     findings.push(...(tried?.findings ?? []), ...(await countSuite(suite, change)));
   }
 
-  const withNewTests = suites.find((suite) => suite.added.length > 0);
+  const withNewTests =
+    suites.find(({ added }) => added.some(isTestFile)) ?? suites.find(({ added }) => added.length > 0);
   const wantsTest = needsRedTest(submission, change);
   const proof = withNewTests || wantsTest ? await proveRed(submission, withNewTests, replays) : null;
   // Work such as docs or a refactor is not expected to bring a test, so there is no proof to report as skipped.
@@ -132,11 +133,13 @@ function withoutCommand(files: readonly string[]): Tried {
 }
 
 async function proveRed(
-  { terms }: Submission,
+  submission: Submission,
   suite: SuiteFiles | undefined,
   replays: readonly ReplayResult[],
 ): Promise<Trial | null> {
-  if (terms.tdd === "disabled" && !(terms.kind === "fix" && terms.tier === "light")) return null;
+  const { tdd } = submission.terms;
+  const isRequired = tdd === "strict" || dependsOnRedProof(submission);
+  if (tdd === "disabled" && !isRequired) return null;
   if (!suite) return { result: "skipped", detail: "the change adds no test" };
   const { ways, baseTests } = suite;
   const files = suite.added.filter(isTestFile);
@@ -144,7 +147,7 @@ async function proveRed(
   if (!ways) return { result: "unknown", detail: "foreman knows no command that runs the new tests" };
 
   const oldFiles = files.filter((file) => baseTests.includes(file));
-  const whole = terms.tdd === "recommended" && ways.isSlow ? [] : ways.whole();
+  const whole = ways.isSlow && !isRequired ? [] : ways.whole();
   const narrowed = ways.only(files);
   const tried = await firstFinal([...narrowed, ...whole], (trials) => {
     const at = narrowed.indexOf(trials);
@@ -159,8 +162,7 @@ async function proveRed(
 
 /** With no change at all, the code is being judged as it stands, and there is no base for a test to fail on. */
 function strictFindings(proof: Trial | null, added: readonly string[], change: Change): Finding[] {
-  const onlyInline = added.length > 0 && proof?.result === "skipped";
-  if (proof?.result === "red" || onlyInline || change.isEmpty) return [];
+  if (proof?.result === "red" || addsOnlyInlineTests(change) || change.isEmpty) return [];
   const message = `strict TDD asks for new tests that fail without the change, but ${proof?.detail}`;
   return [{ kind: "tdd", severity: "block", path: added[0] ?? change.files[0]?.path ?? "", message }];
 }
