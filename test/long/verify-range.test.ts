@@ -220,6 +220,26 @@ describe("--review", () => {
     expect(await faults(box.script({ reject: "No" }), "--review")).toEqual([1, "rejected"]);
   });
 
+  test.each([
+    ["an ad hoc commit", ["--adhoc", "fix: count one more"]],
+    ["a pass that was reopened", ["cart.total"]],
+  ])("reviews a replay that was waived in %s", async (_, args) => {
+    const box = branch();
+    const oneMore = cases.map(([name, body]) => [name, body.replace(/\d(?=\);)/, (count) => Number(count) + 1)]);
+    box
+      .edit("src/cart.js", "items.length", "items.length + 1")
+      .write({ [TEST]: nodeTest(Object.fromEntries(oneMore)) });
+    await box.ok("done", ...args, "--explain", "The bag counts too");
+    if (args[0] === "cart.total") {
+      await box.ok("reopen", "cart.total");
+      box.commit("Reopen");
+    }
+    const before = box.calls().length;
+    box.script({ vetoes: [{ path: TEST, reason: "That is no reason" }] });
+    expect(await faults(box, "--review")).toEqual([1, "rejected"]);
+    expect(box.calls()[before].prompt).toMatch(/- block, waived: .*replay.*The bag counts too/s);
+  });
+
   test("reviews a trailer where no feature became passing", async () => {
     const box = branch();
     skip(box, "one").commit(because("It was red"));

@@ -52,6 +52,7 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
     options.base === undefined ? undefined : guardRange(project, options.base, present, options.strict === true);
   const settings = range?.settings ?? present;
   const goal = list?.metadata.projectGoal;
+  const branch = range && summaryOf(project, range);
   const receipts = new Receipts(project, range);
   const { checks, faults } = checksToRun(session, project, settings, passing, options.checks !== false);
   return {
@@ -66,10 +67,10 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
     ],
     checks,
     range: range?.report,
-    branch: range && summaryOf(project, range),
+    branch,
     review:
-      range && options.review
-        ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, goal, session })
+      range && branch && options.review
+        ? (held, results) => reviewAgain({ project, range, branch, passing, held, checks: results, goal, session })
         : undefined,
     mark: (found) => {
       const broken = found

@@ -9,7 +9,8 @@ import { countVendors } from "../../providers/vendors";
 import { withScratchFolder } from "../../system/files";
 import { commandOf, type Feature, tierOf } from "../../tasks/feature";
 import { featuresAt } from "../../tasks/read-list";
-import type { CheckResult, Receipt } from "../../tasks/receipt";
+import type { CheckResult, Finding, Receipt } from "../../tasks/receipt";
+import type { BranchSummary } from "../summary/summary";
 import { guardTerms } from "./commits";
 import { accountOf, type Explanation, receiptsAt } from "./explanations";
 import type { Fault } from "./fault";
@@ -23,6 +24,7 @@ export interface RepeatReview extends ReviewResult {
 interface Request {
   project: Project;
   range: Range;
+  branch: BranchSummary;
   passing: readonly Feature[];
   held: readonly Receipt[];
   checks: readonly CheckResult[];
@@ -40,7 +42,7 @@ interface ReviewSubject {
 const EXPLANATIONS_ALONE: ReviewSubject = {
   feature: {
     id: "range",
-    description: "Commits that finish no feature, but that explain findings of the guard.",
+    description: "Commits that finish no feature, but that explain findings of the gate.",
     acceptance: ["Every `block` finding is justified by the author's explanation"],
   },
   wanted: 1,
@@ -57,7 +59,8 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
   const findings = report.findings.filter(
     ({ severity, explanations }) => severity !== "block" || explanations.length > 0,
   );
-  const explanations = findings.flatMap((finding) => finding.explanations);
+  const waived = waivedWithNoReceipt(request.branch);
+  const explanations = [...findings.flatMap((finding) => finding.explanations), ...waived.explanations];
   const subjects = becamePassing(request);
   if (subjects.length === 0 && explanations.length > 0) subjects.push(EXPLANATIONS_ALONE);
   const corrections = await session.corrections(project.root);
@@ -79,7 +82,7 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
           change,
           prefix: project.prefix,
           checks,
-          findings: [...findings, ...(ofReceipt ?? [])],
+          findings: [...findings, ...waived.findings, ...(ofReceipt ?? [])],
           explanation: [...new Set([...explanations, ...own].map(quote))].join("\n\n") || null,
           earlierRejections: [],
         },
@@ -99,6 +102,29 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
     result.faults.push(...faultsOf(subject, reviewResult));
   }
   return result;
+}
+
+/**
+ * What the gate let through in ad hoc commits, and in passes that were reopened. The guard alone cannot find all of it
+ * again, because some findings come of running tests.
+ */
+function waivedWithNoReceipt({ entries, earlierPasses }: BranchSummary): {
+  findings: Finding[];
+  explanations: Explanation[];
+} {
+  const waivers = [...earlierPasses, ...entries.filter(({ isAdhoc }) => isAdhoc)].flatMap(({ waived, isAdhoc }) =>
+    waived ? { ...waived, isAdhoc } : [],
+  );
+  return {
+    findings: waivers.flatMap(({ source, findings }) =>
+      findings.map((message): Finding => ({ kind: "waived", severity: "block", path: source, message })),
+    ),
+    explanations: waivers.map(({ isAdhoc, source, why }) => ({
+      by: isAdhoc ? "trailer" : "receipt",
+      source,
+      text: why,
+    })),
+  };
 }
 
 /** A feature is held to the stricter of its tiers at the base and now, and a new one to the base's default at least. */
@@ -124,7 +150,7 @@ function becamePassing({ project, range, passing, held }: Request): ReviewSubjec
 }
 
 function quote({ by, source, text }: Explanation): string {
-  if (by === "trailer") return `Commit ${source.slice(0, 12)}: ${text}`;
+  if (by === "trailer") return `Commit ${source.slice(0, 7)}: ${text}`;
   return `The receipt of ${source}${by === "approval" ? " gives no reason, and says unconfirmed" : ""}: ${text}`;
 }
 
