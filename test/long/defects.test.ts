@@ -61,6 +61,20 @@ describe("a reviewer's test", () => {
     expect(box.receipts()[0].reviews[0].concerns).toEqual([expect.stringContaining("disproved")]);
   });
 
+  test("that masking would change is not run, shown or owed", async () => {
+    const contents = [
+      'assert.equal(new URL("postgres://bob:pa55word@localhost/db").username, "bob");',
+      'assert.equal("\u001b[1m".length, 4);',
+    ].map((body) => nodeTest({ passes: body }));
+    const box = await withDefect();
+    box.script({ defects: contents.map((content) => defect({ test: { ...RED, content } })) });
+    const { json, output } = await box.foreman("done", "--json");
+    const notRun = { test: null, testRun: { result: "skipped" } };
+    expect(json.reviews[0].defects).toMatchObject([notRun, notRun]);
+    expect(output).not.toContain("pa55word");
+    await box.script({}).write(NODE.fix).ok("done");
+  });
+
   test("is run only as a new test file inside the copy, and not at all under review.runTests false", async () => {
     const box = await withDefect(NODE, { files: { ...SHOP, ".gitignore": "local/\n" }, commit: false, claim: false });
     await box.start("ln", ["-s", box.home, "test/out"]);

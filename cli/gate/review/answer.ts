@@ -109,9 +109,15 @@ export function isRejection({ criteria, vetoes, defects }: Answer): boolean {
 
 function toAnswer(raw: Loose, { locate, env, prefix = "" }: Expectation): Answer {
   const kept = (text: string): string => brief(maskSecrets(text, env), 1000);
-  // A test is masked before it runs, so that the test that is handed over is the one that failed.
-  const keptTest = (given: ReviewerTest | null): ReviewerTest | null =>
-    given && { path: fromTop(kept(given.path), prefix), content: maskSecrets(plain(given.content), env) };
+  // A test is stored and printed as it ran. If that is not safe, it is dropped: a masked test would test something else.
+  const keptTest = (given: ReviewerTest | null): Pick<Defect, "test" | "testRun"> => {
+    if (!given) return { test: null };
+    const [file, content] = [given.path.trim(), given.content.replaceAll("\r\n", "\n")];
+    if (kept(file) === file && maskSecrets(plain(content), env) === content)
+      return { test: { path: fromTop(file, prefix), content } };
+    const detail = "it was not run, because it holds a control character or text that looks like a secret";
+    return { test: null, testRun: { result: "skipped", detail } };
+  };
   const isNo = (met: unknown): boolean => /^(false|no)$/i.test(typeof met === "object" ? "" : String(met));
   const toDefect = (given: unknown): Defect => {
     const { path, line, kind, input, expected, got, test } = ifValid(defect, given) ?? z.parse(defect, { got: given });
@@ -121,7 +127,7 @@ function toAnswer(raw: Loose, { locate, env, prefix = "" }: Expectation): Answer
       input: kept(input),
       expected: kept(expected),
       got: kept(got),
-      test: keptTest(test),
+      ...keptTest(test),
     };
   };
   return {
@@ -132,7 +138,7 @@ function toAnswer(raw: Loose, { locate, env, prefix = "" }: Expectation): Answer
         met: met === true,
         evidence: evidence.slice(0, 20).flatMap((each) => locate(each) ?? []),
         reason: kept(reason),
-        ...(met !== true && { test: keptTest(test) }),
+        ...(met !== true && keptTest(test)),
       })),
     vetoes: asList(raw.vetoes)
       .map((each) => ifValid(veto, each) ?? { path: "", reason: z.parse(words, each) })
