@@ -131,6 +131,26 @@ test("in a package of a monorepo, a test at a path that is taken gets a number, 
   expect(await foremanIn(box, "web", "done")).toMatchObject({ code: 0 });
 });
 
+test("in a project that holds a folder of its own name, each path of an answer is read as it was meant", async () => {
+  const box = await shop({ claim: false, commit: false });
+  await box.start("sh", ["-c", "mkdir -p web/web && mv ai package.json web && cp -r src web && mv src test web/web"]);
+  box.commit();
+  await foremanIn(box, "web", "next");
+  box.write(Object.fromEntries(Object.entries(NODE.work).map(([name, text]) => [`web/web/${name}`, text])));
+  const paths = ["web/test/a.test.js", "web/web/test/b.test.js", "./web/web/test/c.test.js"];
+  box.script({
+    evidence: "web/src/cart.js",
+    defects: paths.map((path) => defect({ path: "web/src/cart.js", test: { ...RED, path } })),
+    vetoes: [{ path: "web/test/total.test.js", reason: "It is weak." }],
+  });
+  const { tests, reviews } = JSON.parse((await foremanIn(box, "web", "check", "--json")).stdout);
+  expect(tests.map(({ path }) => path)).toEqual(["a", "b", "c"].map((name) => `web/web/test/${name}.test.js`));
+  expect([reviews[0].defects[0].path, reviews[0].vetoes[0].path]).toEqual([
+    "web/web/src/cart.js",
+    "web/web/test/total.test.js",
+  ]);
+});
+
 test("turning review.runTests off does not let a changed test pass, and a test committed earlier counts", async () => {
   const box = (await withDefect()).script({ defects: [defect({ test: RED })] });
   await box.foreman("check");

@@ -1,13 +1,9 @@
-import path from "node:path";
 import * as z from "zod/mini";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
-import { pathFrom } from "../../system/paths";
 import { maskSecrets } from "../../system/secrets";
 import { brief, plain } from "../../system/text";
 import { type Defect, type Review, type ReviewerTest, reviewerTestSchema } from "../../tasks/receipt";
-import type { Change } from "../change/change";
-import { readBlobs } from "../change/trees";
 
 export type Answer = Pick<Review, "criteria" | "vetoes" | "defects" | "concerns" | "contradicts" | "summary">;
 export type Reading =
@@ -15,7 +11,7 @@ export type Reading =
   /** `fault` says why the answer could not count as an approval, even if all its objections were dropped. */
   | { kind: "rejection"; answer: Answer; fault?: string }
   | { kind: "unreadable"; detail: string };
-type Citation = Answer["criteria"][number]["evidence"][number];
+export type Citation = Answer["criteria"][number]["evidence"][number];
 
 export interface Expectation {
   prompt: string;
@@ -23,8 +19,8 @@ export interface Expectation {
   env?: NodeJS.ProcessEnv;
   /** The 1-based places of the criteria that the reviewer must answer. */
   indexes: readonly number[];
-  /** From the repository's top to the folder that the reviewer stands in. */
-  prefix?: string;
+  /** The path of a new file, from the repository's top. */
+  place?: (file: string) => string;
   /** The citation with its path made plain, if it points at something in the snapshot. */
   locate: (citation: Citation) => Citation | undefined;
 }
@@ -107,14 +103,14 @@ export function isRejection({ criteria, vetoes, defects }: Answer): boolean {
   return vetoes.length > 0 || defects.length > 0 || criteria.some((criterion) => !criterion.met);
 }
 
-function toAnswer(raw: Loose, { locate, env, prefix = "" }: Expectation): Answer {
+function toAnswer(raw: Loose, { locate, env, place = (file) => file }: Expectation): Answer {
   const kept = (text: string): string => brief(maskSecrets(text, env), 1000);
   // A test is stored and printed as it ran. If that is not safe, it is dropped: a masked test would test something else.
   const keptTest = (given: ReviewerTest | null): Pick<Defect, "test" | "testRun"> => {
     if (!given) return { test: null };
     const [file, content] = [given.path.trim(), given.content.replaceAll("\r\n", "\n")];
     if (kept(file) === file && maskSecrets(plain(content), env) === content)
-      return { test: { path: fromTop(file, prefix), content } };
+      return { test: { path: place(file), content } };
     const detail = "it was not run, because it holds a control character or text that looks like a secret";
     return { test: null, testRun: { result: "skipped", detail } };
   };
@@ -142,7 +138,7 @@ function toAnswer(raw: Loose, { locate, env, prefix = "" }: Expectation): Answer
       })),
     vetoes: asList(raw.vetoes)
       .map((each) => ifValid(veto, each) ?? { path: "", reason: z.parse(words, each) })
-      .map(({ path, reason }) => ({ path: kept(path), reason: kept(reason) })),
+      .map(({ path, reason }) => ({ path: locate({ path, line: null })?.path ?? kept(path), reason: kept(reason) })),
     defects: (typeof raw.defects === "object" ? asList(raw.defects) : []).slice(0, MAX_DEFECTS).map(toDefect),
     concerns: asList(raw.concerns).flatMap((each) => kept(z.parse(anyAsText, each)) || []),
     contradicts: asList(raw.contradicts)
@@ -150,12 +146,6 @@ function toAnswer(raw: Loose, { locate, env, prefix = "" }: Expectation): Answer
       .map(({ feature, reason }) => ({ feature, reason: kept(reason) })),
     summary: kept(raw.summary),
   };
-}
-
-/** A reviewer may start a path in its own folder, or at the repository's top, as the diff does. */
-function fromTop(given: string, prefix: string): string {
-  const file = given.replaceAll("\\", "/");
-  return path.posix.normalize(file.startsWith("/") || file.startsWith(prefix) ? file : prefix + file);
 }
 
 function asList(value: unknown): unknown[] {
@@ -172,22 +162,4 @@ function faultOf(raw: Loose, answer: Answer, indexes: readonly number[]): string
     }
   }
   return undefined;
-}
-
-/** Looks citations up in the judged tree, never in the copy, where a reviewer could have made them true. */
-export function evidenceLocator(change: Change, copy: string, prefix: string): Expectation["locate"] {
-  const blobs = new Map(change.entries("tree").map((entry) => [entry.path, entry.id]));
-  const lineCount = (id: string): number =>
-    readBlobs(change.repository, [id]).get(id)?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
-
-  return ({ path: cited, line }) => {
-    const named = cited.replaceAll("\\", "/");
-    const spellings = path.isAbsolute(named)
-      ? [pathFrom(copy, named)]
-      : [path.posix.join(prefix, named), path.posix.normalize(named)];
-    const file = spellings.find((spelling) => blobs.has(spelling));
-    const id = file && blobs.get(file);
-    if (!id || (line !== null && (line < 0 || line > lineCount(id)))) return undefined;
-    return { path: file, line: line || null };
-  };
 }

@@ -192,7 +192,9 @@ function describeFile({ path: file, before, after }: ChangedFile, noDiff: string
 }
 
 function describeFolder(prefix: string): string {
-  const place = prefix ? ` You stand in ${prefix}, and the diff's paths start at the repository's top.` : "";
+  const place = prefix
+    ? ` You stand in ${prefix}: start your answer's paths there. The diff's paths start at the repository's top.`
+    : "";
   return `Your folder is a copy of the code after the change.${place} Files of instructions for agents are left out of it, and appear only in the diff.`;
 }
 

@@ -8,7 +8,8 @@ import type { PassedOver, Review } from "../../tasks/receipt";
 import { type Copy, withCopy } from "../change/copy";
 import { reviewerFiles } from "../guard/guard";
 import type { Progress } from "../verdict";
-import { evidenceLocator, isRejection, readAnswer } from "./answer";
+import { isRejection, readAnswer } from "./answer";
+import { answerPaths } from "./answer-paths";
 import { ANSWER_SCHEMA } from "./answer-schema";
 import { makeCopy, secretFiles } from "./copy";
 import { type ObjectionRules, weighObjections } from "./objections";
@@ -126,8 +127,7 @@ async function askOne(agent: Agent, { brief, panel, request, secrets, copy }: Ca
     prompt: request.prompt,
     env: environmentOf(agent),
     indexes: brief.criteria.flatMap((criterion, at) => (commandOf(criterion) ? [] : at + 1)),
-    prefix,
-    locate: evidenceLocator(change, copy.top, prefix),
+    ...answerPaths(change, copy.top, prefix),
   });
   if (reading.kind === "unreadable")
     return reply.ok ? passOver("unreadable", reading.detail) : passOver(reply.why, reply.detail);
