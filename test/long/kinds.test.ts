@@ -42,6 +42,32 @@ test("code cannot pass as docs or test, and a kind changes for free only to one 
   expect(await stop(box)).toEqual([1, "blocking-finding", expect.stringContaining("the kind changed")]);
 });
 
+test("pages and pictures pass as docs, unless the program may load them", async () => {
+  const loads = ['"assets/logo.png"', '"cli/docs/help.txt"', '"icons/" + name'];
+  const files = {
+    ...SHOP,
+    "src/load.js": `// See backend/docs/guide.txt.\nmodule.exports = (name) => [${loads}];\n`,
+    "README.md": "![](assets/old.png)\n",
+    "assets/old.png": "old",
+  };
+  const box = await shop({ features: ofKind("docs"), files });
+  const docs = ["website/docs/a.mdx", "website/docs/img/a.png", "backend/docs/guide.txt", "assets/shot.png"];
+  const shown = ["assets/shot.png", "assets/logo.png", "icons/up.svg", "public/icon.png"];
+  box.write({ "README.md": shown.map((file) => `![](${file})\n`).join(""), "assets/old.png": null });
+  box.write(Object.fromEntries(docs.map((file) => [file, file])));
+  const others = ["assets/unseen.png", "cli/docs/help.txt", "src/docs/a.txt", "website/pages/b.mdx"];
+  others.push("backend/docs/view.js", "backend/docs/data.json", "backend/docs/requirements.txt");
+  for (const file of [...shown.slice(1), ...others]) {
+    expect(await stop(box.write({ [file]: "x = 1;\n" }))).toEqual([
+      1,
+      "wrong-kind",
+      expect.stringContaining(`edits ${file}.`),
+    ]);
+    box.write({ [file]: null });
+  }
+  await box.ok("done");
+});
+
 test("each kind needs its own proof on the light tier, also when the tests are slow", async () => {
   const box = await shop({ features: ofKind("chore"), config: { timeouts: { slow: 0.001 } } });
   const lacks = async (why) => expect(await stop(box)).toEqual([3, "no-proof", expect.stringContaining(why)]);

@@ -4,6 +4,7 @@ import { hasSameCode } from "../guard/rules/no-code";
 import { isInTest } from "../guard/rules/product-code";
 import { type CodeFile, codeFiles, type ParsedFile } from "../guard/source/files";
 import { isTestFile, isTestSupport } from "../test-files";
+import { docMaterial } from "./doc-material";
 
 /**
  * What an edit of a file concerns. Whatever is not known to be something else is the product. A change of comments or
@@ -34,17 +35,23 @@ const COMMENT_LINES: [files: RegExp, comment: RegExp][] = [
   [/\.(rb|sh|bash|pl|exs?|ya?ml|toml)$/, /^\s*#(?![!{])/],
 ];
 
+/** Searching the tree is slow, so it is done once for a change. */
+const materials = new WeakMap<Change, Set<string>>();
+
 /** The changed files that have a role. Foreman's own settings have none. */
 export function filesIn(role: Role, change: Change, prefix: string): ChangedFile[] {
+  const material = materials.get(change) ?? docMaterial(change, prefix, (path) => roleByPath(path, prefix));
+  materials.set(change, material);
+  const roleAt = (path: string): Role => (material.has(path) ? "docs" : roleByPath(path, prefix));
   return codeFiles(change)
     .filter(({ changed }) => !SETUP_FILES.some((name) => changed.path === `${prefix}ai/${name}`))
-    .flatMap((file) => (roleOf(file, change, prefix) === role ? file.changed : []));
+    .flatMap((file) => (roleOf(file, change, roleAt) === role ? file.changed : []));
 }
 
-function roleOf(file: CodeFile, change: Change, prefix: string): Role {
+function roleOf(file: CodeFile, change: Change, roleAt: (path: string) => Role): Role {
   if (hasSameCode(file) || hasSameLines(file.changed, change)) return "docs";
   const { path, before } = file.changed;
-  const roles = [path, before?.path ?? path].map((each) => roleByPath(each, prefix));
+  const roles = [path, before?.path ?? path].map(roleAt);
   const role = ROLES.findLast((each) => roles.includes(each)) ?? "product";
   return role === "product" && editsOnlyInlineTests(file) ? "test" : role;
 }
