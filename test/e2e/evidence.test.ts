@@ -32,6 +32,24 @@ add_test(NAME price COMMAND grep -q 10 \${CMAKE_SOURCE_DIR}/price.txt)\n`;
     expect(await bare.checks({ test: "true" }).foreman("done")).toMatchObject(refusal(/Elixir/));
   });
 
+  test("include those of a package with no test script, but not of one that the work removes", async () => {
+    const adds = 'require("node:test")("adds", () => {});\n';
+    const files = {
+      "package.json": { workspaces: ["a", "b"] },
+      "a/package.json": { name: "a", scripts: { test: "node --test" } },
+      "a/a.test.js": adds,
+      "b/b.test.js": adds,
+    };
+    const checks = { test: "npm test --workspaces --if-present" };
+    const box = await worked({ files: { ...files, "b/package.json": { name: "b" } }, checks });
+    expect(await box.foreman("done")).toMatchObject(refusal(/No check runs.*b\/b.test.js/));
+
+    const b = { name: "b", scripts: { test: "node --test" } };
+    const removed = await worked({ files: { ...files, "b/package.json": b, "b/index.js": "\n" }, checks });
+    removed.write({ b: null, "package.json": { workspaces: ["a"] } });
+    expect((await removed.foreman("done")).output).not.toContain("No check runs");
+  });
+
   test("are allowed by a setting, which is a term and shows on the receipt", async () => {
     const files = { "phpunit.xml": "<phpunit/>\n" };
     const late = await worked({ files });

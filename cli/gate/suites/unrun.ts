@@ -9,6 +9,7 @@ import { simpleCommands } from "../guard/commands/shell";
 import { type Read, stepsOf } from "../guard/commands/steps";
 import { IDLE, TOOLS } from "../guard/commands/tools";
 import { isTestFile } from "../test-files";
+import { type PackageStep, stepsInPackages } from "./packages";
 
 const MAX_FILES_READ = 2000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -19,6 +20,8 @@ const SET_UP_STEP =
 /** A step of a check that may run tests. */
 interface Runner {
   folder: string;
+  /** The package whose script starts it. It finds no tests outside. */
+  home?: string;
   /** Empty for a program that foreman does not know, which is taken to run them all. */
   stacks: Stack[];
   onlyEndToEnd: boolean;
@@ -26,26 +29,34 @@ interface Runner {
 
 /**
  * The tests among `files` that no check runs, with one example for each language. It goes by the programs that the
- * commands come down to, and runs nothing. `checks` are pairs of a name and a command.
+ * commands come down to, and runs nothing. `checks` are pairs of a name and a command. `readEarlier` is given where
+ * `files` are those from before a change.
  */
 export function unrunTests(
   root: string,
   files: readonly string[],
   checks: readonly [string, string][],
-  read: Read = readerOf(root),
+  readEarlier?: Read,
 ): UnrunTests[] {
+  const onDisk = readerOf(root);
+  const read = readEarlier ?? onDisk;
   const own = ownFiles(files);
   const main = own.filter((file) => !AUXILIARY.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
   const candidates = STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
-  const runners = checks.flatMap(([name, command]) => runnersOf(name, command, root));
+  const runners = checks.flatMap(([name, command]) => {
+    const steps = stepsInPackages(command, files, (file) => read(file) ?? onDisk(file));
+    // The scripts on disk do not tell which packages were run before the change.
+    return runnersOf(name, readEarlier ? [...steps, ...stepsOf(command, ".", onDisk)] : steps);
+  });
   const unrun = new Map<string, string>();
   for (const { stack, tests } of candidates) {
     const reaches = runners
       .filter(({ stacks }) => stacks.length === 0 || stacks.includes(stack))
-      .map(({ folder, stacks, onlyEndToEnd }) => {
+      .map(({ folder, home = ".", stacks, onlyEndToEnd }) => {
         // A runner that starts in a folder with no tests, such as build/, finds them elsewhere.
         const inReach = stacks.length > 0 ? tests : candidates.flatMap((each) => each.tests);
-        const within = inReach.some((file) => file.startsWith(`${folder}/`)) ? `${folder}/` : "";
+        const start = inReach.some((file) => file.startsWith(`${folder}/`)) ? folder : home;
+        const within = start === "." ? "" : `${start}/`;
         return (file: string) =>
           file.startsWith(within) && (!onlyEndToEnd || looksEndToEnd(file) || /\.(spec|cy)\./.test(file));
       });
@@ -81,8 +92,8 @@ export function unrunTestsOnDisk(root: string, checks: Readonly<Record<string, s
   return unrunTests(root, files, Object.entries(checks));
 }
 
-function runnersOf(check: string, command: string, root: string): Runner[] {
-  return stepsOf(command, ".", readerOf(root)).flatMap(({ words, folder }) => {
+function runnersOf(check: string, steps: readonly PackageStep[]): Runner[] {
+  return steps.flatMap(({ words, folder, home }) => {
     const line = [path.posix.basename(words[0] ?? ""), ...words.slice(1)].join(" ");
     const stacks = STACKS.filter(({ runners }) => runners.test(line));
     const isSuite = check === "test" || check === "e2e";
@@ -92,7 +103,7 @@ function runnersOf(check: string, command: string, root: string): Runner[] {
     // A package manager or task runner whose script cannot be read counts only in a test or e2e check.
     if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
     const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
-    return { folder: folder.replace(/\/$/, ""), stacks, onlyEndToEnd };
+    return { folder: folder.replace(/\/$/, ""), home, stacks, onlyEndToEnd };
   });
 }
 

@@ -21,7 +21,7 @@ export const STACKS: readonly Stack[] = [
     language: "JavaScript",
     files:
       /([._-]test|\.(spec|cy|e2e-spec)|(^|\/)test|(^|\/)(tests?|__tests__)\/.*|(^|\/)spec\/.*[sS]pec)\.[cm]?[jt]sx?$/,
-    holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(/,
+    holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(|\bnode:test["']\)\(/,
     runners:
       /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|deno task|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /,
   },

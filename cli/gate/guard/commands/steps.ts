@@ -128,7 +128,10 @@ function expandCommand(words: readonly string[], folder: string, read: Read): st
   if (/^(npm|pnpm|yarn|bun)$/.test(program) || (program === "node" && args[0] === "--run")) {
     const scripts = scriptsIn(at("package.json"));
     const name = (/^run(-script)?$/.test(names[0] ?? "") ? names[1] : names[0])?.replace(/^t$/, "test") ?? "";
-    if (args.some((word) => /^(-r|--recursive|--workspaces?|-ws?|--filter|--prefix)(=|$)/.test(word))) return undefined;
+    const isElsewhere =
+      args.some((word) => /^(-r|--recursive|--workspaces?|--ws|-ws?|--filter|--prefix)(=|$)/.test(word)) ||
+      /^(workspaces?|-[FC]|--dir|--cwd)(=|$)/.test(args[0] ?? "");
+    if (isElsewhere) return undefined;
     if (!scripts.has(name) || (program === "bun" && names[0] === "test"))
       return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [quoted(args)] : undefined;
     const passed =

@@ -1,0 +1,69 @@
+import { describe, expect, test } from "vitest";
+import { unrunTestsOnDisk } from "../../cli/gate/suites/unrun";
+import { NODE_TEST, PYTEST, projectWith, scripts } from "../project/scan-support";
+
+const unrun = (command, files) =>
+  unrunTestsOnDisk(projectWith(files).box.dir, { test: command }).map(({ path }) => path);
+
+describe("in a workspace", () => {
+  const [A, B] = ["packages/a/test/a.test.js", "packages/b/test/b.test.js"];
+  const member = (name, test) => ({ [`packages/${name}/package.json`]: { name: `@shop/${name}`, scripts: { test } } });
+  const top = (entries, workspaces = ["packages/*"]) => scripts(entries, { workspaces });
+  const files = { ...top({}), ...member("a", "node --test"), ...member("b"), [A]: NODE_TEST, [B]: NODE_TEST };
+
+  test.each([
+    "npm test --workspaces --if-present",
+    "npm run test -ws --if-present -- --coverage",
+    "pnpm -r test",
+    "pnpm run --recursive --no-bail test",
+    "pnpm --filter './packages/**' test",
+    "pnpm -F '...[main]' test",
+    "yarn workspaces run test",
+    "yarn workspaces foreach -Apt run test",
+    "bun run --filter '*' test",
+    "npx turbo run test",
+    "lerna run test",
+  ])("`%s` runs only the packages that have the script", (command) => {
+    expect(unrun(command, files)).toEqual([B]);
+    expect(unrun("npm test", { ...files, ...top({ test: command }) })).toEqual([B]);
+    expect(unrun(command, { ...files, ...member("b", "node run.js") })).toEqual([]);
+  });
+
+  test.each([
+    "npm test -w packages/a",
+    "npm test --workspace=@shop/a",
+    "npm --prefix packages/a test",
+    "pnpm --filter a test",
+    "pnpm -C packages/a/ test",
+    "yarn workspace @shop/a test",
+    "yarn --cwd packages/a test",
+  ])("`%s` runs one package", (command) => {
+    expect(unrun(command, { ...files, ...member("b", "jest") })).toEqual([B]);
+  });
+
+  test.each([
+    ["a placeholder", member("b", "echo none")],
+    ["a runner in a package with no tests", member("c", "jest --passWithNoTests")],
+    ["a package that is not listed", { ...member("b", "jest"), ...top({}, ["./packages/*/", "!packages/b"]) }],
+    ["pnpm's list", { ...scripts({}), "pnpm-workspace.yaml": "packages:\n  - packages/*\n" }],
+    ["a script at the top that is not started", top({ test: "jest" })],
+  ])("tests are unrun with %s", (_, more) => {
+    expect(unrun("pnpm -r test", { ...files, ...more })).toEqual([B]);
+  });
+
+  test.each([
+    ["npm test", top({ test: "vitest run" })],
+    ["npm test", top({ test: "npm test -ws --if-present && node --test packages/b" })],
+    ["npm test -ws --if-present --include-workspace-root", top({ test: "jest" })],
+    ["yarn workspaces foreach -A run test", top({ test: "jest" })],
+    ["pnpm -r exec vitest run", {}],
+    ["yarn workspaces run jest", {}],
+    ["nx run-many -t test", {}],
+    ["turbo test", { "turbo.json": { tasks: { test: { dependsOn: ["^build", "unit"] } } } }],
+    ["pnpm -r test", member("a", "vitest run --root ../..")],
+    ["pnpm -r test", { ...member("b", "jest && pytest"), "packages/b/test_b.py": PYTEST }],
+    ["pnpm -r test", { "package.json": "{", "pnpm-workspace.yaml": "packages: [*x" }],
+  ])("`%s` may run them all (%#)", (command, more) => {
+    expect(unrun(command, { ...files, ...more })).toEqual([]);
+  });
+});
