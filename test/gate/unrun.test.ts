@@ -67,3 +67,37 @@ describe("in a workspace", () => {
     expect(unrun(command, { ...files, ...more })).toEqual([]);
   });
 });
+
+describe("an unknown program beside `node --test`", () => {
+  const left = (entries) =>
+    unrun("npm test", {
+      ...scripts({ test: "node --test", ...entries }),
+      Makefile: "gen:\n\tprotoc a.proto\nall: gen api\napi:\n\t./run\n",
+      "api/test_a.py": PYTEST,
+    });
+
+  test.each([
+    { pretest: "node scripts/gen.js" },
+    { pretest: "npm run icons", icons: "svgo icons" },
+    { posttest: "node report.js" },
+    { pretest: "node scripts/gen.js", test: "echo none" },
+    { test: "node --import tsx scripts/gen-test-data.ts && node --test" },
+    { test: "npm run build && node --test", build: "node esbuild.js" },
+    { test: "rimraf dist && prisma generate && node --test" },
+    { test: "docker compose -f test.yml up -d && node --test" },
+    { test: "make gen && node --test" },
+  ])("runs no tests in %j", (entries) => expect(left(entries)).toEqual(["api/test_a.py"]));
+
+  test.each([
+    { posttest: "pytest" },
+    { posttest: "python3 api/run_tests.py" },
+    { pretest: "npm run test:api", "test:api": "./run" },
+    { test: "node --test && ./run --dir build" },
+    { test: "node --test && python3 setup.py test" },
+    { test: "node --test && ./build-and-test" },
+    { test: "node --test && make all" },
+    { test: "node build.js" },
+    { test: "npm run build", build: "node --test && ./run" },
+    { pretest: "node scripts/gen.js", test: "just all" },
+  ])("may run every test in %j", (entries) => expect(left(entries)).toEqual([]));
+});

@@ -29,7 +29,8 @@ export function stepsInPackages(command: string, files: readonly string[], read:
       const inner = stepsOf(`npm run ${name}`, home, read);
       // A script that names a folder above its own may run the tests of any package.
       const reachesOut = inner.some(({ words }) => words.some((word) => /(^|[=/])\.\.(\/|$)/.test(word)));
-      return [...(reachesOut ? [step] : []), ...inner.flatMap((each) => expand({ ...each, home }))];
+      const steps = inner.flatMap((each) => expand({ ...each, home, callers: [...step.callers, ...each.callers] }));
+      return reachesOut ? [step, ...steps] : steps;
     });
   };
   return stepsOf(command, ".", read).flatMap(expand);

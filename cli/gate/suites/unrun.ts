@@ -10,6 +10,7 @@ import { type Read, stepsOf } from "../guard/commands/steps";
 import { IDLE, TOOLS } from "../guard/commands/tools";
 import { isTestFile } from "../test-files";
 import { type PackageStep, stepsInPackages } from "./packages";
+import { isSetUp } from "./set-up";
 
 const MAX_FILES_READ = 2000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -93,7 +94,8 @@ export function unrunTestsOnDisk(root: string, checks: Readonly<Record<string, s
 }
 
 function runnersOf(check: string, steps: readonly PackageStep[]): Runner[] {
-  return steps.flatMap(({ words, folder, home }) => {
+  const runners = steps.flatMap((step) => {
+    const { words, folder, home } = step;
     const line = [path.posix.basename(words[0] ?? ""), ...words.slice(1)].join(" ");
     const stacks = STACKS.filter(({ runners }) => runners.test(line));
     const isSuite = check === "test" || check === "e2e";
@@ -103,8 +105,16 @@ function runnersOf(check: string, steps: readonly PackageStep[]): Runner[] {
     // A package manager or task runner whose script cannot be read counts only in a test or e2e check.
     if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
     const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
-    return { folder: folder.replace(/\/$/, ""), home, stacks, onlyEndToEnd };
+    return { folder: folder.replace(/\/$/, ""), home, stacks, onlyEndToEnd, step };
   });
+  // A script that starts a known runner is no set-up, whatever its name.
+  const testing = new Set(runners.flatMap(({ stacks, step }) => (stacks.length > 0 ? step.callers : [])));
+  const kept = runners.filter(({ stacks, step: { words, callers } }) => {
+    const others = callers.filter((name) => !testing.has(name));
+    return stacks.length > 0 || !isSetUp(words, others);
+  });
+  // Where a check has nothing else, a script such as `build.js` may well run the tests.
+  return kept.length > 0 ? kept : runners.filter(({ step }) => !step.callers.some((name) => /^(pre|post)$/.test(name)));
 }
 
 /** A program given on the command line may do anything. */

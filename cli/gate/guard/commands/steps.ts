@@ -10,6 +10,8 @@ export interface Step {
   /** Variables set for it, as `NAME=value`. */
   env: string[];
   folder: string;
+  /** The scripts, targets and shell files that lead to it, outermost first. Those around a script are `pre` and `post`. */
+  callers: string[];
   /** The check succeeds even when this step fails. */
   mayFail: boolean;
   /** How to run it by itself. Absent where that might not do the same, as in a pipe or a shell file. */
@@ -30,6 +32,12 @@ interface Written {
 export type Read = (file: string) => string | undefined;
 type Context = Omit<Step, "words">;
 
+/** A command line, and the name that it is called by. */
+interface Script {
+  line: string;
+  name?: string;
+}
+
 const LAUNCHER =
   /^(!|if|env|exec|time|command|cross-env|npx|bunx|c8|nyc|xvfb-run|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|coverage) run|python[\d.]* -m|timeout \d\w*)( |$)/;
 /** What a coverage tool may start. Its own options come before that, and some take values. */
@@ -40,7 +48,7 @@ export function stepsOf(command: string, folder: string, read: Read): Step[] {
   let budget = MAX_EXPANSIONS;
   const expand = (line: string, outer: Context): Step[] => {
     if (budget-- <= 0) return [];
-    let { folder, env } = outer;
+    let { folder, env, callers } = outer;
     const asWritten = writtenCommands(line);
     return simpleCommands(line).flatMap(({ words: all, mayFail }, at) => {
       const words = withoutLaunchers(all);
@@ -50,15 +58,15 @@ export function stepsOf(command: string, folder: string, read: Read): Step[] {
       const own = asWritten?.[at];
       const isPlain = own?.length === all.length && !mayFail;
       const written = isPlain && outer.written ? within(outer.written, own, words.length) : undefined;
-      const context = { folder, env: [...env, ...set], mayFail: outer.mayFail || mayFail, written };
+      const context = { folder, callers, env: [...env, ...set], mayFail: outer.mayFail || mayFail, written };
       const inner = words.length > 0 ? expandCommand(words, folder, read) : [];
       if (!inner) return { words, ...context };
       const inside = { ...context, written: written && passedOn(written, words, folder, read) };
-      return inner.flatMap((each) => expand(each, inside));
+      return inner.flatMap(({ line, name }) => expand(line, { ...inside, callers: callers.concat(name ?? []) }));
     });
   };
   const written = { launchers: [], words: [], inScript: false, withCoverage: false };
-  return expand(command, { folder, env: [], mayFail: false, written });
+  return expand(command, { folder, callers: [], env: [], mayFail: false, written });
 }
 
 /** Splits a command into its launchers and its last `length` words. */
@@ -120,7 +128,7 @@ function withoutLaunchers(all: readonly string[]): string[] {
 }
 
 /** The command lines that a script's name, a make target or a shell file stands for. */
-function expandCommand(words: readonly string[], folder: string, read: Read): string[] | undefined {
+function expandCommand(words: readonly string[], folder: string, read: Read): Script[] | undefined {
   const [program = "", ...args] = words;
   const at = (file: string): string | undefined => read(path.posix.join(folder, file));
   const quoted = (some: readonly string[]): string => some.map((word) => ` ${shellWord(word)}`).join("");
@@ -133,16 +141,16 @@ function expandCommand(words: readonly string[], folder: string, read: Read): st
       /^(workspaces?|-[FC]|--dir|--cwd)(=|$)/.test(args[0] ?? "");
     if (isElsewhere) return undefined;
     if (!scripts.has(name) || (program === "bun" && names[0] === "test"))
-      return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [quoted(args)] : undefined;
+      return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [{ line: quoted(args) }] : undefined;
     const passed =
       program === "npm" && args.includes("--")
         ? args.slice(args.indexOf("--") + 1)
         : program === "npm"
           ? names.slice(names.indexOf(name) + 1).filter((word) => word !== "t")
           : args.slice(args.indexOf(name) + 1);
-    return [scripts.get(`pre${name}`), scripts.get(name) + quoted(passed), scripts.get(`post${name}`)].flatMap(
-      (line) => line ?? [],
-    );
+    const around = (when: string): Script[] =>
+      scripts.has(when + name) ? [{ line: scripts.get(when + name) ?? "", name: when }] : [];
+    return [...around("pre"), { line: scripts.get(name) + quoted(passed), name }, ...around("post")];
   }
   if (/^(npm-run-all2?|run-[sp]|concurrently)$/.test(program)) {
     const scripts = [...scriptsIn(at("package.json")).keys()];
@@ -151,20 +159,20 @@ function expandCommand(words: readonly string[], folder: string, read: Read): st
       const matching = scripts.filter((each) =>
         name.endsWith("*") ? each.startsWith(name.replace(/\*+$/, "")) : each === name,
       );
-      return matching.length > 0 ? matching.map((each) => `npm run ${each}`) : word;
+      return matching.length > 0 ? matching.map((each) => ({ line: `npm run ${each}` })) : { line: word };
     });
   }
   if (program === "make" && !args.includes("-C")) {
     const makefile = at("Makefile") ?? at("makefile") ?? at("GNUmakefile");
     return makefile === undefined
       ? undefined
-      : names.flatMap((target) => recipe(makefile, target, args.includes("-i")));
+      : names.flatMap((name) => recipe(makefile, name, args.includes("-i")).map((line) => ({ line, name })));
   }
   const isShell = /^(ba|z)?sh$/.test(program);
-  if (isShell && args[0] === "-c") return args.slice(1, 2);
+  if (isShell && args[0] === "-c") return args.slice(1, 2).map((line) => ({ line }));
   const file = isShell ? names[0] : program.endsWith(".sh") ? program : undefined;
   const script = file && at(file);
-  return script === undefined ? undefined : [script];
+  return script === undefined ? undefined : [{ line: script, name: file }];
 }
 
 function recipe(makefile: string, target: string, ignoring: boolean): string[] {
