@@ -101,3 +101,29 @@ describe("an unknown program beside `node --test`", () => {
     { pretest: "node scripts/gen.js", test: "just all" },
   ])("may run every test in %j", (entries) => expect(left(entries)).toEqual([]));
 });
+
+describe("Bats and C tests beside `node --test`", () => {
+  const [BATS, C] = ["test/cli.bats", "native/tests/test_x.c"];
+  const [bats, c] = ['@test "runs" { false; }\n', "int main() { return 1; }\n"];
+  const files = { [BATS]: bats, [C]: c, "test/a.test.js": NODE_TEST };
+
+  test.each([
+    ["", {}, [BATS, C]],
+    ["npx bats test", {}, [C]],
+    ["test/bats/bin/bats test", {}, [C]],
+    ["docker run bats/bats test", {}, []],
+    ["cc native/tests/test_x.c && ./a.out", {}, []],
+    ["make all", { Makefile: "all: $(RUNS)\nrun-%: %\n\t./$<\n" }, [BATS]],
+    ["tox", { "tox.ini": "commands = bats test\n" }, [C]],
+    ["", { "test/cli.test.js": 'spawnSync("bats", ["test"]);\n' }, [C]],
+    ["", { "test/parse.test.js": 'readdirSync("native/tests");\n' }, [BATS]],
+    ["", { "native/tests/parse.test.js": NODE_TEST }, [BATS]],
+  ])("with `%s` and %j", (command, more, expected) => {
+    expect(unrun(`node --test && ${command || "true"}`, { ...files, ...more })).toEqual(expected);
+  });
+
+  test("are not fixtures, or the tests of a copy of Bats", () => {
+    const others = { "tests/test_a.c": c, "a/tests/cases/test_a.c": c, "test/libs/bats-assert/test/a.bats": bats };
+    expect(unrun("node --test", { ...others, "test/fixtures/a.bats": bats, "b/tests/test_b.c": "\n" })).toEqual([]);
+  });
+});

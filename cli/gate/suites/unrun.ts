@@ -11,6 +11,7 @@ import { IDLE, TOOLS } from "../guard/commands/tools";
 import { isTestFile } from "../test-files";
 import { type PackageStep, stepsInPackages } from "./packages";
 import { isSetUp } from "./set-up";
+import { usedByOthers } from "./used-by-others";
 
 const MAX_FILES_READ = 2000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -41,16 +42,20 @@ export function unrunTests(
 ): UnrunTests[] {
   const onDisk = readerOf(root);
   const read = readEarlier ?? onDisk;
+  const readAny: Read = (file) => readEarlier?.(file) ?? onDisk(file);
   const own = ownFiles(files);
   const main = own.filter((file) => !AUXILIARY.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
   const candidates = STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
   const runners = checks.flatMap(([name, command]) => {
-    const steps = stepsInPackages(command, files, (file) => read(file) ?? onDisk(file));
+    const steps = stepsInPackages(command, files, readAny);
     // The scripts on disk do not tell which packages were run before the change.
     return runnersOf(name, readEarlier ? [...steps, ...stepsOf(command, ".", onDisk)] : steps);
   });
   const unrun = new Map<string, string>();
   for (const { stack, tests } of candidates) {
+    if (tests.length === 0 || (stack.byMake && checks.some(([, command]) => startsMake(command, files, readAny))))
+      continue;
+    const isUsedByOthers = usedByOthers(stack, own, readAny);
     const reaches = runners
       .filter(({ stacks }) => stacks.length === 0 || stacks.includes(stack))
       .map(({ folder, home = ".", stacks, onlyEndToEnd }) => {
@@ -69,7 +74,7 @@ export function unrunTests(
     const example = tests
       .filter((file) => !reaches.some((reach) => reach(file)) && !runByTwin.has(path.posix.dirname(file)))
       .slice(0, MAX_FILES_READ)
-      .find((file) => !stack.holds || stack.holds.test(read(file) ?? ""));
+      .find((file) => (!stack.holds || stack.holds.test(read(file) ?? "")) && !isUsedByOthers(file));
     if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);
   }
   if (unrun.size > 0) return [...unrun].map(([language, file]) => ({ language, path: file }));
@@ -82,7 +87,7 @@ export function unrunTests(
   if (hasCommand || runners.length > 0) return [];
   const other = own.find((file) => {
     const stack = STACKS.find(({ files }) => files.test(file));
-    return stack ? (stack.holds?.test(read(file) ?? "") ?? true) : OTHER_TESTS.test(file) || isTestFile(file);
+    return OTHER_TESTS.test(file) || (stack ? (stack.holds?.test(read(file) ?? "") ?? true) : isTestFile(file));
   });
   return other ? [{ language: "other", path: other }] : [];
 }
@@ -115,6 +120,11 @@ function runnersOf(check: string, steps: readonly PackageStep[]): Runner[] {
   });
   // Where a check has nothing else, a script such as `build.js` may well run the tests.
   return kept.length > 0 ? kept : runners.filter(({ step }) => !step.callers.some((name) => /^(pre|post)$/.test(name)));
+}
+
+function startsMake(command: string, files: readonly string[], read: Read): boolean {
+  const withoutMakefiles: Read = (file) => (/makefile$/i.test(file) ? undefined : read(file));
+  return stepsInPackages(command, files, withoutMakefiles).some(({ words }) => words[0] === "make");
 }
 
 /** A program given on the command line may do anything. */

@@ -1,3 +1,5 @@
+import path from "node:path";
+
 /** How to tell that a project has tests in a language, and that a command runs them. */
 export interface Stack {
   language: string;
@@ -11,6 +13,10 @@ export interface Stack {
   runners: RegExp;
   /** Another build system. Where both declare tests in one folder, these are the same tests, and either may run them. */
   twin?: string;
+  /** Whether `user`, a test of another language or a runner's settings, may start this file or read it as a fixture. */
+  namedBy?(file: string, user: string, text: string): boolean;
+  /** Make can run these through rules that foreman does not read. */
+  byMake?: boolean;
 }
 
 export const DOTNET_TESTS = /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/;
@@ -107,6 +113,27 @@ export const STACKS: readonly Stack[] = [
   { language: "Lua", files: /_spec\.lua$/, runners: /\bbusted\b/ },
   { language: "R", files: /(^|\/)tests\/testthat\//, runners: /^(Rscript|R CMD check)\b/ },
   { language: "Julia", files: /(^|\/)test\/runtests\.jl$/, runners: /^julia\b/ },
+  {
+    language: "Bats",
+    // Projects often keep a copy of Bats and its libraries, which have tests of their own.
+    files: /^(?!(.*\/)?bats(-[\w.-]+)?\/(test|docs)\/).*\.bats$/,
+    holds: /^[ \t]*@test\b|# *@test *$/m,
+    runners: /^bats( |$)|^\S+\.bats( |$)|^make (.* )?(test|check)\b/,
+    namedBy: (_file, _user, text) => /\bbats\b/i.test(text),
+  },
+  {
+    language: "C",
+    // In the test folder at the top, such a file may be the input of a compiler or a parser.
+    files: /\/tests?\/(test_[^/]*|[^/]*_test)\.(c|cc|cpp|cxx)$/,
+    holds: /\bmain\s*\(|^TEST(_F|_CASE)?\(/m,
+    runners: /\bctest\b|^(cmake|make|meson|ninja) (.* )?(test|check|--workflow)\b/,
+    namedBy(file, user, text) {
+      const { dir, name } = path.posix.parse(file);
+      const part = path.posix.dirname(dir);
+      return user.startsWith(`${part}/`) || text.includes(name) || text.includes(path.posix.basename(part));
+    },
+    byMake: true,
+  },
 ];
 
 /** Source files that look like tests, in a language with no row above or no usual runner. */
