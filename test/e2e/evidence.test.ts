@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { A, excusedAfterSwap, redProject, twins } from "../support/known-failures";
+import { A, excusedAfterSwap, redProject, suite, twins } from "../support/known-failures";
 import { lacks } from "../support/platform";
 import { feature, SHOP, shop, TestProject } from "../support/project";
 
@@ -106,6 +106,14 @@ describe.concurrent("a known failure excuses only itself", () => {
     expect((await box.ok("scan", "--baseline", "--json")).json.baseline.knownFailures).toEqual([A]);
     expect(await excusedAfterSwap(box)).toEqual([A]);
     expect((await box.write({ "src/state.json": { a: true, b: false } }).foreman("verify")).code).toBe(1);
+  });
+
+  test("and not a test of the same name in its file", async () => {
+    const same = suite('const { describe, it } = require("node:test");\n', ["adds", "b"], ["adds", "a"]);
+    const box = await redProject("node --test", { "test/a.test.js": same }, { knownFailures: [A] });
+    await box.ok("next");
+    box.write({ "a.txt": "a\n", "src/state.json": { a: true, b: false } });
+    expect(await box.foreman("done")).toMatchObject(refusal(/fits more than one test[\s\S]*a name of its own/));
   });
 
   test("in the list that 0.10.8 wrote for these files", async () => {

@@ -11,6 +11,8 @@ export interface FailedTest {
   shortNames: string[];
   /** It failed only because a test inside it did. */
   isParent?: boolean;
+  /** Whether a test with the same titles passed, in any file. Absent where the runner does not list passes. */
+  alsoPassed?: boolean;
 }
 
 /** Reads the lines of one package's output, with their indentation. */

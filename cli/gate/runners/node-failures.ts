@@ -1,6 +1,7 @@
 import type { FailedTest, FailureReader } from "./failed-test";
 
 const MAX_DEPTH = 50;
+const DURATION = / \([\d.]+m?s\)$/;
 const PLACE = /^(?:location: ['"]|test at )(?:file:\/\/)?(.+):\d+:\d+['"]?$/;
 
 /** The names of the open suites, by their indentation. */
@@ -24,6 +25,7 @@ class Suites {
 /** In TAP, a block of details follows each result. */
 export const nodeTap: FailureReader = (lines) => {
   const [suites, failed]: [Suites, FailedTest[]] = [new Suites(), []];
+  const passed = new Set<string>();
   let last: { test: FailedTest; indent: number } | undefined;
   for (const line of lines) {
     const [text, indent] = [line.trim(), line.search(/\S/)];
@@ -35,19 +37,21 @@ export const nodeTap: FailureReader = (lines) => {
     }
     last = undefined;
     if (text.startsWith("# Subtest: ")) suites.enter(indent, text.slice("# Subtest: ".length));
-    const title = /^not ok \d+ - (?!.*(?<!\\)# (?:TODO|SKIP))(.+)$/.exec(text)?.[1];
+    const title = /^(?:not )?ok \d+ - (?!.*(?<!\\)# (?:TODO|SKIP))(.+)$/.exec(text)?.[1];
     if (!title) continue;
     const shortNames = [...suites.around(indent), title];
     last = { test: { titles: shortNames.map((name) => name.replace(/\\([#\\])/g, "$1")), shortNames }, indent };
-    failed.push(last.test);
+    if (text.startsWith("ok")) passed.add(last.test.titles.join("\n"));
+    else failed.push(last.test);
   }
-  return withUniqueNames(failed);
+  return withUniqueNames(failed, passed);
 };
 
 /** The spec reporter prints a tree that has the suites, and then a list that has the files. */
 export const nodeSpec: FailureReader = (lines) => {
   const [suites, failed]: [Suites, FailedTest[]] = [new Suites(), []];
   const withoutFile = new Map<string, FailedTest[]>();
+  const passed = new Set<string>();
   let file: string | undefined;
   let inList = false;
   for (const line of lines) {
@@ -60,7 +64,7 @@ export const nodeSpec: FailureReader = (lines) => {
       if (test) Object.assign(test, { file, isParent: false });
       file = undefined;
     } else if (text.startsWith("✖ ") && !/ # (?:TODO|SKIP)$|ms\) # /.test(text)) {
-      const title = text.slice(2).replace(/ \([\d.]+m?s\)$/, "");
+      const title = text.slice(2).replace(DURATION, "");
       // With no duration, it is a test that never started, or another tool's line.
       if (title === text.slice(2) && indent === 0) continue;
       if (inList && withoutFile.has(text)) continue;
@@ -71,15 +75,17 @@ export const nodeSpec: FailureReader = (lines) => {
       withoutFile.set(text, [...(withoutFile.get(text) ?? []).slice(-MAX_DEPTH), test]);
     }
     if (text.startsWith("▶ ")) suites.enter(indent, text.slice(2));
-    else if (text.startsWith("✔ ")) suites.around(indent);
+    else if (text.startsWith("✔ "))
+      passed.add([...suites.around(indent), text.slice(2).replace(DURATION, "")].join("\n"));
   }
-  return withUniqueNames(failed);
+  return withUniqueNames(failed, passed);
 };
 
 /** Node names a file that fails to load after itself, and lets two tests of one suite share a name. */
-function withUniqueNames(failed: readonly FailedTest[]): FailedTest[] {
+function withUniqueNames(failed: readonly FailedTest[], passed: ReadonlySet<string>): FailedTest[] {
   const seen = new Map<string, number>();
-  return failed.map((test) => {
+  return failed.map((each) => {
+    const test = { ...each, alsoPassed: passed.has(each.titles.join("\n")) };
     if (test.titles.length === 1 && test.titles[0] === test.file) return { ...test, titles: [] };
     const key = JSON.stringify([test.file, test.titles]);
     const count = (seen.get(key) ?? 0) + 1;
