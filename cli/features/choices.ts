@@ -15,8 +15,11 @@ export interface Choices {
 
 export function recordChoices(project: Project, cwd: string, given: Choices): void {
   const choices = choicesFrom(project, cwd, given);
+  // Excluding a folder may not cover a new file in it, so an earlier exclusion of that file stays.
+  const isReplaced = (old: WorktreeState["choices"][number]): boolean =>
+    choices.some(({ path, include }) => (include || old.include ? covers(path, old.path) : path === old.path));
   updateWorktreeState(project, (known) => ({
-    choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
+    choices: [...known.choices.filter((old) => !isReplaced(old)), ...choices],
   }));
 }
 

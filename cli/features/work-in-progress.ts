@@ -96,7 +96,7 @@ function changesBeforeClaim(
   const repository = requireRepository(project);
   if (!survey.head) return { predating: [] };
   return {
-    predating: survey.untracked.map((file) => [file, contentHash(repository.top, file)]),
+    predating: [...survey.untracked, ...survey.excluded].map((file) => [file, contentHash(repository.top, file)]),
     edited: survey.modified,
     stashes: stashes(repository),
   };
@@ -123,7 +123,9 @@ export function endTask(project: Project, leftOut: readonly string[]): void {
 }
 
 function exclusionsOnly(choices: WorktreeState["choices"]): WorktreeState["choices"] {
-  return choices.flatMap(({ path, include }) => (include ? [] : { path, include }));
+  return choices.flatMap(({ path, include, current }) =>
+    include ? [] : { path, include, current: current === undefined ? undefined : false },
+  );
 }
 
 function onlyFiles(left: WorktreeState["left"], kept: ReadonlySet<string>): WorktreeState["left"] {

@@ -75,8 +75,9 @@ const worktreeStateSchema = z.object({
   /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
   bootstrapped: z.optional(z.string()),
   /**
-   * The paths that the user gave to `--include` and `--exclude`. A later choice overrides an earlier one. A choice that
-   * is not `current` was made for an earlier task, and applies only to untracked files.
+   * The paths that the user gave to `--include` and `--exclude`. A later choice overrides an earlier one. Only a
+   * `current` choice applies to tracked files. It is `false` for one that was made for an earlier task. An exclusion
+   * without that field covers every untracked file below its path, however new.
    */
   choices: z.prefault(
     z.array(z.object({ path: z.string(), include: z.boolean(), current: z.optional(z.boolean()) })),

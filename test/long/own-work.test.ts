@@ -61,6 +61,47 @@ describe("--exclude on a tracked file", () => {
   });
 });
 
+describe("--exclude on a folder", () => {
+  const withDraft = async () => {
+    const box = (await project({ claim: false })).write({ "texts/draft.txt": "Mine\n" });
+    await box.ok("next", "a");
+    return box.write({ "a.txt": "a\n" });
+  };
+
+  test.each([".", "texts"])("%s names what it leaves out, and takes no file from a later feature", async (folder) => {
+    const box = await withDraft();
+    expect((await box.ok("done", "--exclude", folder)).stderr).toContain("Left out of the change: texts/draft.txt.");
+    expect(committed(box)).toEqual(["a.txt"]);
+    await box.ok("next");
+    box.write({ "b.txt": "b\n", "texts/fr.txt": "Salut\n", "texts/draft.txt": "Still mine\n" });
+    expect((await box.ok("done")).stderr).toContain("Left out of the change: texts/draft.txt.");
+    expect(committed(box)).toEqual(["b.txt", "texts/fr.txt"]);
+  });
+
+  test("asks about a new file beside the older ones", async () => {
+    const box = (await withDraft()).write({ "texts/fr.txt": "Salut\n", "texts/idea.txt": "Mine\n" });
+    expect(await refusal(box, "--exclude", "texts")).toMatch(/are new.*: texts\/fr.txt, texts\/idea.txt /);
+    await box.ok("done", "--include", "texts/fr.txt", "--exclude", "texts/idea.txt");
+    expect(committed(box)).toEqual(["a.txt", "texts/fr.txt"]);
+  });
+
+  test("covers a folder of new files, and keeps earlier answers", async () => {
+    const box = (await withDraft()).write({ "out/x.txt": "x\n", "idea.txt": "Mine\n" });
+    await refusal(box, "--exclude", "out", "idea.txt");
+    await box.ok("done", "--exclude", ".");
+    expect(committed(box)).toEqual(["a.txt"]);
+  });
+
+  test("holds for the next feature if this one is given up", async () => {
+    const box = await withDraft();
+    await box.ok("check", "--exclude", "texts");
+    await box.write({ "a.txt": null }).ok("release");
+    await box.ok("next", "b");
+    await box.write({ "b.txt": "b\n" }).ok("done");
+    expect(committed(box)).toEqual(["b.txt"]);
+  });
+});
+
 describe.each(["--skip-worktree", "--assume-unchanged"])("a file hidden by %s", (flag) => {
   test("is left alone if its edit is older than the claim", async () => {
     const box = await project({ claim: false });

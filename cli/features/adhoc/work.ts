@@ -19,10 +19,10 @@ import type { Survey } from "../work-in-progress";
 export function adhocWork(project: Project, survey: Survey, base: string | undefined): WorkInProgress {
   const repository = requireRepository(project);
   const { top } = repository;
-  const { head, marker, modified, untracked } = survey;
+  const { head, marker, modified, untracked, excluded } = survey;
   const origin = base && head ? forkPoint(repository, requireCommit(repository, base), head) : head;
   const sinceMs = origin ? commitTime(top, origin) : 0;
-  const older = untracked.filter((file) => fs.lstatSync(pathOnDisk(top, file)).ctimeMs < sinceMs);
+  const older = [...untracked, ...excluded].filter((file) => fs.lstatSync(pathOnDisk(top, file)).ctimeMs < sinceMs);
   const leftOut = new Map(readWorktreeState(project).leftOut);
   const isCommittedSince = (file: string): boolean =>
     unlessFailure(() => digest(gitBytes(top, ["cat-file", "--filters", `HEAD:${file}`]))) === leftOut.get(file);

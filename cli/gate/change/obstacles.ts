@@ -90,6 +90,7 @@ const QUESTIONS: Record<Doubt, string> = {
 function stopForUnclearOwnership({ untracked, doubts }: Snapshot): Stop | undefined {
   const groups = [
     ["Untracked files were here before this work began, and have not changed", untracked.undecided] as const,
+    ["These files in an excluded folder are new, and may be part of this work, so name each", untracked.mixed] as const,
     ...Object.entries(QUESTIONS).map(
       ([kind, question]) => [question, doubts.flatMap(({ file, doubt }) => (doubt === kind ? file : []))] as const,
     ),
@@ -98,7 +99,7 @@ function stopForUnclearOwnership({ untracked, doubts }: Snapshot): Stop | undefi
   if (first === undefined) return undefined;
   return refuse(
     groups.map(([question, files]) => `${question}: ${someOf(files, 20)}`),
-    `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${shellWord(first)}\`. A folder covers all in it, and the answer is remembered.`,
+    `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${shellWord(first)}\`. A folder covers the older files in it, and the answer is remembered.`,
     "unclear-ownership",
   );
 }

@@ -44,7 +44,14 @@ export function takeSnapshot(
     );
     const treeState = { ...readWorktreeState(project), work };
     const kindOf = untrackedClassifier(repository.top, treeState);
-    const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
+    const untracked: Snapshot["untracked"] = {
+      work: [],
+      cache: [],
+      excluded: [],
+      "by-product": [],
+      undecided: [],
+      mixed: [],
+    };
     const ownershipOf = ownershipClassifier(project, treeState);
     const notInTree: Pick<Snapshot, "aside" | "doubts" | "nested"> = { aside: [], doubts: [], nested: [] };
     /** Says whose the file is, and adds it to `notInTree` if it is not the task's. */

@@ -18,21 +18,45 @@ const HASHED_BYTES = 1024 * 1024;
  * - `excluded`: left out by `--exclude`, or older than work that `foreman run` did.
  * - `by-product`: written by a check, or a test report or a database.
  * - `undecided`: there before the claim and unchanged since, so the user must say whether it belongs.
+ * - `mixed`: new, in an excluded folder that also holds older changes. It may be the task's, so the user must say.
  */
-export type UntrackedKind = "work" | "cache" | "excluded" | "by-product" | "undecided";
+export type UntrackedKind = "work" | "cache" | "excluded" | "by-product" | "undecided" | "mixed";
+
+type Choice = WorktreeState["choices"][number];
 
 /** Returns a function that gives the kind of an untracked file. Paths are from the repository's top. */
 export function untrackedClassifier(top: string, treeState: WorktreeState): (file: string) => UntrackedKind {
+  const { choices, work } = treeState;
   const byProducts = new Map(treeState.byProducts);
-  const predating = new Map(treeState.work?.predating);
+  const predating = new Map(work?.predating);
+  const leftOut = new Map(treeState.leftOut);
+  const older = [...predating.keys(), ...(work?.edited ?? [])];
+  const mixedFolders = choices.filter(
+    ({ path, include, current }) => current && !include && path !== "" && older.some((file) => covers(path, file)),
+  );
+  const isUntouched = (file: string): boolean => predating.has(file) && predating.get(file) === contentHash(top, file);
+  const isData = (file: string): boolean => isReportOrData(top, file, treeState.data.left);
+
+  /** Excluding a folder answers for the files that were in question there, not for those that a task adds. */
+  const applies = (choice: Choice, file: string): boolean => {
+    const { path, include, current } = choice;
+    if (!covers(path, file)) return false;
+    if (include || current === undefined || path === asPrinted(file) || leftOut.has(file)) return true;
+    if (path === "") return current && isUntouched(file);
+    // If nothing in the folder was in question, the user can only mean its new files.
+    return predating.has(file) || (current && !mixedFolders.includes(choice)) || byProducts.has(file) || isData(file);
+  };
+
   return (file) => {
-    const choice = treeState.choices.findLast((candidate) => covers(candidate.path, file));
+    const choice = choices.findLast((each) => applies(each, file));
     if (choice && !choice.include) return "excluded";
     if (choice?.path === file) return "work";
     if (isCache(file)) return "cache";
-    if (byProducts.has(file) || (!choice?.path && isReportOrData(top, file, treeState.data.left))) return "by-product";
-    if (choice || !predating.has(file) || predating.get(file) !== contentHash(top, file)) return "work";
-    return treeState.work?.byLoop ? "excluded" : "undecided";
+    if (byProducts.has(file) || (!choice?.path && isData(file))) return "by-product";
+    const latest = choices.findLast(({ path }) => path !== "" && covers(path, file));
+    if (latest && mixedFolders.includes(latest) && !work?.byLoop) return "mixed";
+    if (choice || !isUntouched(file)) return "work";
+    return work?.byLoop ? "excluded" : "undecided";
   };
 }
 
@@ -49,9 +73,13 @@ export function isSandboxMount(top: string, file: string): boolean {
 
 /** Is `file` the named path, or inside it? The empty path is the whole repository. */
 export function covers(named: string, file: string): boolean {
-  // A name that is not UTF-8 is printed, and so given back, with U+FFFD for each stray byte.
-  if (named.includes("\ufffd") && hasRawBytes(file)) return covers(named, Buffer.from(file).toString());
-  return named === "" || file === named || file.startsWith(`${named}/`);
+  const name = named.includes("\ufffd") ? asPrinted(file) : file;
+  return named === "" || name === named || name.startsWith(`${named}/`);
+}
+
+/** A name that is not UTF-8 is printed, and so given back, with U+FFFD for each stray byte. */
+function asPrinted(file: string): string {
+  return hasRawBytes(file) ? Buffer.from(file).toString() : file;
 }
 
 export function pathOnDisk(top: string, file: string): string | Buffer {

@@ -41,7 +41,7 @@ function snapshotOf(submission: GitSubmission, copy: Copy): WorkSnapshot {
   const { project, work, hookDryRun, progress } = submission;
   const { repository } = copy;
   const snapshot = takeSnapshot(project, work);
-  const { tree, aside } = snapshot;
+  const { tree, aside, untracked } = snapshot;
   const change = new Change(repository, findBase(repository, work).tree, tree, stateFilter(project));
   const scratchRunner = new ScratchRunner(submission, change, snapshot, copy);
   const reviewerTests = new ReviewerTests(submission, change, scratchRunner);
@@ -49,6 +49,9 @@ function snapshotOf(submission: GitSubmission, copy: Copy): WorkSnapshot {
   const obstacle = obstacleIn(submission, snapshot, change);
   if (!obstacle && aside.length > 0)
     progress(`Left out, so the checks run in a copy without these changes: ${someOf(aside)}`);
+  // An ad hoc change names them in its result.
+  if (!obstacle && untracked.excluded.length > 0 && !work?.isAdhoc)
+    progress(`Left out of the change: ${someOf(untracked.excluded)}. To add one: --include PATH`);
 
   return {
     change,
