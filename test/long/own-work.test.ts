@@ -210,6 +210,20 @@ describe("the user's changes are asked about", () => {
   });
 });
 
+test.each([[[]], [["--adhoc", "Add a", "--run", "test -s a.txt"]]])(
+  "done %j keeps what exists only in the index",
+  async (flags) => {
+    const box = await project({ claim: false });
+    box.write({ "notes.txt": "Staged\n", "idea.txt": "Idea\n" }).git("add", "notes.txt", "idea.txt");
+    box.write({ "notes.txt": FILES["notes.txt"], "idea.txt": null });
+    if (flags.length === 0) await box.ok("next");
+    box.write({ "a.txt": "half\n" }).git("add", "a.txt");
+    await box.write({ "a.txt": "a\n" }).ok("done", ...flags);
+    expect([committed(box), box.git("status", "--porcelain")]).toEqual([["a.txt"], "AD idea.txt\nMM notes.txt"]);
+    expect([box.git("show", ":notes.txt"), box.git("show", ":idea.txt")]).toEqual(["Staged", "Idea"]);
+  },
+);
+
 test("after a switch of branch, the commit holds the work and nothing of either branch", async () => {
   const box = await project({ claim: false });
   box.git("checkout", "-qb", "other");

@@ -5,7 +5,7 @@ import { stageWithoutState } from "../../gate/commit/stage";
 import type { Stop } from "../../gate/verdict";
 import { changedMeanwhile } from "../../gate/work/work";
 import { type Project, requireRepository } from "../../project/project";
-import { gitList, resolveCommit } from "../../system/git";
+import { resolveCommit } from "../../system/git";
 import type { WorkInProgress } from "../../tasks/worktree-state";
 import {
   type Commit,
@@ -41,20 +41,7 @@ export async function commitAdhoc(
   if (rewritten.length > 0) return { rewritten };
   if (!commit) return { stop: commitFailed(job, log) };
 
-  // What is staged for a file that the commit does not touch may exist nowhere else.
-  const touched = [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--root",
-    "--no-commit-id",
-    "--name-only",
-    "--ignore-submodules=none",
-    commit,
-  ];
-  const committed = new Set(gitList(top, touched));
-  const staged = gitList(top, ["diff-index", "--cached", "-z", "--name-only", "HEAD", "--"]);
-  updateUsersIndex(top, [...leftOut, ...staged.filter((file) => !committed.has(file))]);
+  updateUsersIndex(project, head, leftOut);
   endTask(project, leftOut);
   return { commit };
 }

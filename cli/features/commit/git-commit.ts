@@ -2,9 +2,10 @@ import type { ScratchIndex } from "../../gate/change/trees";
 import { HookRunner } from "../../gate/commit/hooks";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
-import { git, gitList, resolveCommit, tryGit } from "../../system/git";
+import { emptyTree, git, gitList, resolveCommit, tryGit } from "../../system/git";
 import type { JobResult } from "../../system/process";
 import { lastLines } from "../../system/text";
+import { readWorktreeState } from "../../tasks/worktree-state";
 import { commitWithState } from "./state-commit";
 
 export interface Commit {
@@ -60,17 +61,23 @@ export function undoCommit(project: Project, head: string | null, commit: string
 }
 
 /**
- * The commit was made from a scratch index, so the user's index must be updated. It keeps its entries for files
- * that were left out, since what is staged there may exist nowhere else. It is one write, so a kill cannot lose them.
+ * The commit was made from a scratch index, so the user's index must be updated. It keeps its entries for files that
+ * were left out or have not changed since `oldHead`, since what is staged there may exist nowhere else. It is one
+ * write, so a kill cannot lose them.
  */
-export function updateUsersIndex(top: string, filesLeftOut: readonly string[]): void {
+export function updateUsersIndex(project: Project, oldHead: string | null, filesLeftOut: readonly string[]): void {
+  const { top } = requireRepository(project);
+  const { work, route } = readWorktreeState(project);
+  const flags = ["-z", "--name-only", "--ignore-submodules=none"];
+  const differing = gitList(top, ["diff-index", "--cached", ...flags, "HEAD", "--"]);
+  const committed = new Set(gitList(top, ["diff-tree", "-r", ...flags, oldHead ?? emptyTree(top), "HEAD", "--"]));
   const leftOut = new Set(filesLeftOut);
-  if (leftOut.size === 0) git(top, ["read-tree", "--reset", "-i", "HEAD"]);
-  else {
-    const changedInIndex = ["diff-index", "--cached", "-z", "--name-only", "--ignore-submodules=none", "HEAD", "--"];
-    const stale = gitList(top, changedInIndex);
-    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
-    if (input) git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
-  }
+  // What an implementer staged and then undid is not the user's, and would leave the tree dirty for the next feature.
+  const mayBeUsers = (file: string): boolean =>
+    !route?.disposable && (!work?.byLoop || work.edited?.includes(file) === true);
+  const stale = differing.filter((file) => !leftOut.has(file) && (committed.has(file) || !mayBeUsers(file)));
+  if (stale.length === differing.length && leftOut.size === 0) git(top, ["read-tree", "--reset", "-i", "HEAD"]);
+  else if (stale.length > 0)
+    git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: stale.join("\0") });
   tryGit(top, ["update-index", "-q", "--refresh"]);
 }

@@ -67,8 +67,7 @@ function readJournal(project: Project): Journal | undefined {
 
 /** Completes a pass: removes the feature's claim, its history, the record of its work, and the journal. */
 export function finish(project: Project, journal: Journal, committed: boolean): void {
-  const { top } = requireRepository(project);
-  if (committed) updateUsersIndex(top, journal.leftOut);
+  if (committed) updateUsersIndex(project, journal.head, journal.leftOut);
   if (committed && journal.plan && journal.leftOut.includes(journal.plan.path))
     FeaturePlan.of(project, journal.feature)?.tickInUsersIndex();
   withProjectLock(project, () => {
