@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isLeftover } from "../system/files";
-import { isIgnored, tryGit } from "../system/git";
+import { gitList, isIgnored } from "../system/git";
 import { memoryFilter } from "./layouts/memory-files";
 import { lastGoodFile, type Project, projectAt } from "./project";
 
@@ -47,9 +47,12 @@ export function setupFiles(project: Project): string[] {
 export const STATE_IGNORED =
   "ai/ is ignored, so it stays out of git. CI can run `foreman guard`, but cannot check the features, their criteria or their receipts.";
 
-/** Whether the user keeps ai/ out of git: a rule ignores the folder as a whole, and nothing in it is tracked. */
+/**
+ * Whether the user keeps ai/ out of git: a rule ignores all that is in it, and nothing there is tracked. The log does
+ * not count, since foreman's own ai/.gitignore lets `git add` take it under a rule such as `ai/*`.
+ */
 export function isStateIgnored({ repository, root }: Project): boolean {
-  if (!repository) return false;
   // Only a rule for the whole folder matches this name. One such as `*.json` does not.
-  return isIgnored(root, "ai/any-file", { evenIfTracked: true }) && tryGit(root, ["ls-files", "--", "ai/"]) === "";
+  if (!repository || !isIgnored(root, "ai/any-file", { evenIfTracked: true })) return false;
+  return gitList(root, ["ls-files", "-z", "--", "ai/"]).every((file) => file === "ai/progress.log");
 }

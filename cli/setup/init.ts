@@ -166,7 +166,8 @@ function writeTemplates(project: Project, goal: string, { detection, checks }: S
     create(project, project.list.name, list),
     create(project, project.config.name, () => configTemplate),
     create(project, "ai/init.sh", script, 0o755),
-    addMissingRules(project, "ai/.gitignore", ignoreTemplate),
+    // Its rule would bring the log into git, against a rule of the user's such as `ai/*`.
+    isStateIgnored(project) ? [] : addMissingRules(project, "ai/.gitignore", ignoreTemplate),
     addMissingRules(project, "ai/.gitattributes", attributesTemplate),
     holdsUsersSource(project) ? [] : create(project, "ai/.prettierrc", () => prettierTemplate),
   ].flat();

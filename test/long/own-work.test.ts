@@ -236,8 +236,19 @@ test("after a switch of branch, the commit holds the work and nothing of either 
   expect([committed(box), box.git("rev-parse", "main")]).toEqual([["a.txt"], main]);
 });
 
-test("an ai/ that is ignored as a whole stays out of git", async () => {
-  const box = await project({ files: { ...FILES, ".gitignore": "ai/\n" } });
+test("an ai/ stays out of git also if `git add` has taken its log", async () => {
+  const box = await project({ files: { ...FILES, ".gitignore": "ai/*\n" } });
+  box.write({ "ai/.gitignore": "!progress.log\n", "ai/progress.log": "" }).commit();
+  expect((await box.write({ "a.txt": "a\n" }).ok("done")).stdout).toMatch(/ai\/ is ignored.*CI/);
+  expect([box.git("show", "--name-only", "--format="), box.git("ls-files", "ai")]).toEqual([
+    "a.txt",
+    "ai/progress.log",
+  ]);
+});
+
+test.each(["ai/", "ai/*", "/ai/**"])("an ai/ that is ignored as a whole, by %s, stays out of git", async (rule) => {
+  const box = await project({ files: { ...FILES, ".gitignore": `${rule}\n` } });
+  await box.foreman("doctor", "--fix");
   expect((await box.write({ "a.txt": "a\n", "b.txt": "b\n" }).ok("done")).stdout).toMatch(/ai\/ is ignored.*CI/);
   expect(committed(box)).toEqual(["a.txt", "b.txt"]);
   await box.ok("done", "b");

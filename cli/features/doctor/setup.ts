@@ -63,10 +63,11 @@ export function checkLog({ project }: ListState): FixableFinding[] {
   const about = { severity: "warning", path: name } as const;
 
   if (isIgnored(project.root, name)) {
-    // Git reads no rule inside a folder that is itself ignored.
-    const solution = isIgnored(project.root, "ai")
-      ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` }
-      : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(project.root, name));
+    // Git reads no rule inside a folder that is itself ignored, and ours must not undo the user's `ai/*`.
+    const solution =
+      isIgnored(project.root, "ai") || isStateIgnored(project)
+        ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` }
+        : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(project.root, name));
     findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...solution });
   }
   if (!mergesByUnion()) {

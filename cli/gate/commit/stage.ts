@@ -84,8 +84,9 @@ export function stageCommit(project: Project, { tree, head }: { tree: string; he
     new Set(files),
     files.filter((file, at) => isMemory(file) && entries[at]?.[0] === "H" && !isForeign(file)),
   ];
+  const isIgnored = !tracked.has(project.prefix + project.config.name) && isStateIgnored(project);
   const staysAsCommitted = (file: string): boolean =>
-    isMemory(file) ? tracked.has(file) || isForeign(file) : isState(file) && !isOurs(file);
+    isMemory(file) ? tracked.has(file) || isForeign(file) : isState(file) && (isIgnored || !isOurs(file));
   index.run(["read-tree", "--reset", "-i", tree]);
   if (head) index.put(treeEntries(repository, head).filter(({ path }) => staysAsCommitted(path)));
   const receipts = listFolder(project.receipts.file).filter((name) => name.endsWith(".json"));
@@ -94,7 +95,6 @@ export function stageCommit(project: Project, { tree, head }: { tree: string; he
     ...logNames(project),
     ...receipts.map((name) => `${project.receipts.name}/${name}`),
   ];
-  const isIgnored = !files.some(isOurs) && isStateIgnored(project);
   const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored && isOurs(file)));
   index.update(["--add", "--replace", "--remove"], [...state, ...memory]);
   return index;
