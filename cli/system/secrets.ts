@@ -53,6 +53,8 @@ const SECRET_NAME =
   /(password|passwd|passphrase|secret|token|credentials?|(^|_)(api|access|secret|private)_?key(_base)?|_(pass|pwd))(_\d+)?$/i;
 /** In capitals, as variables are named, these endings mean a secret too. */
 const SECRET_VARIABLE = /^[A-Z\d_]+_(AUTH|PAT|(?<!(PUBLIC|PUBLISHABLE|CACHE|PRIMARY|FOREIGN|SORT|PROJECT)_)KEY)$/;
+/** Names that mean nothing but a secret. A `token` or a `key` may also be a parser's or a map's. */
+const PASSWORD_NAME = /(password|passwd|passphrase|secret|_pass|_pwd|api[_-]?key)(_\d+)?$/i;
 /** A value that only refers to a secret (a variable, a path, a placeholder), or that is a word such as `null`. */
 const NO_SECRET =
   /^([$<{[(%=>]|\*+$|process\.env|op:\/\/|(true|false|null|none|nil|undefined)$|(?![A-Za-z0-9/+]{40}$)(~|\.{0,2})\/[\w./-]*$)/i;
@@ -116,23 +118,55 @@ function* shapesIn(text: string): Generator<Span> {
       yield match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
 }
 
-/** `NAME=value`. After `NAME: ` or `NAME = `, which prose and code use too, the value must mix letters and digits. */
+/** `NAME=value`. After `NAME: `, `NAME = ` or `--name `, which prose and code use too, it must look like a secret. */
 function* assignmentsIn(text: string): Generator<Span> {
   const names =
-    /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))\\?["']?(=| = |: ?)(\\?["'])?/gi;
+    /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))(?:\\?["']?(=| = |: ?)|(?<=--[\w-]{1,62}) )(\\?["'])?/gi;
   for (let match = names.exec(text); match; match = names.exec(text)) {
     const [, name = "", separator, quote] = match;
     if (!isSecretName(name)) continue;
-    const values = quote ? /[^\n"'\\]*/y : /[^\s"'`\\&,;()\p{Cc}]*/uy;
     const start = names.lastIndex;
-    values.lastIndex = start;
-    const value = values.exec(text)?.[0].replace(/(?<=[^.])\.$/, "") ?? "";
+    const value = quote ? quotedValue(text, start, quote) : bareValue(text, start, name);
     names.lastIndex += value.length;
     const isCode = !quote && (text[names.lastIndex] === "(" || (/^[A-Za-z_.]+$/.test(value) && isSecretName(value)));
     if (value.length < 3 || isCode || NO_SECRET.test(value)) continue;
-    if (separator === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
-      yield [start, names.lastIndex];
+    if (separator === "=" || looksSecret(name, value, Boolean(quote))) yield [start, names.lastIndex];
   }
+}
+
+/** Up to the closing quote. Without one nearby, up to any quote. */
+function quotedValue(text: string, start: number, quote: string): string {
+  const closed = quote.length === 1 && new RegExp(String.raw`(?:[^\n\\${quote}]|\\.){0,200}(?=${quote}(?!\w))`, "y");
+  return (closed && matchAt(closed, text, start)) || matchAt(/[^\n"'\\]*/y, text, start);
+}
+
+/** A password may hold `&`, `,`, `;` or a bracket. They end the value only where another field, a word or a call follows. */
+function bareValue(text: string, start: number, name: string): string {
+  const word = /[^\s"'`\\&,;()\p{Cc}]*/uy;
+  let end = start + matchAt(word, text, start).length;
+  while (end > start) {
+    const sign = matchAt(/(?!&&)[&,;)]{1,3}|\((?![^\n)]{0,200}\)|\s)/y, text, end);
+    const next = sign && matchAt(word, text, end + sign.length);
+    const isWord = /^[A-Za-z_.]+$/.test(next) && (name !== name.toUpperCase() || sign === "(");
+    if (!/\w/.test(next) || isWord || /^[\w.-]+[=:]/.test(next)) break;
+    end += sign.length + next.length;
+  }
+  return text.slice(start, end).replace(/(?<=[^.])\.$/, "");
+}
+
+function matchAt(sticky: RegExp, text: string, at: number): string {
+  sticky.lastIndex = at;
+  return sticky.exec(text)?.[0] ?? "";
+}
+
+/** It mixes letters and digits, and is no file name. A password may also be a number, or a long word in quotes. */
+function looksSecret(name: string, value: string, isQuoted: boolean): boolean {
+  if (!/^(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value)) return false;
+  if (/\d/.test(value) && /[a-z]/i.test(value)) return true;
+  if (!PASSWORD_NAME.test(name)) return false;
+  // Such as "required" or "current-password".
+  const isLabel = /^[\p{L}_.-]{0,11}$|password|secret|^[^ -~]+$/iu.test(value);
+  return /^\d+$/.test(value) || (isQuoted && !isLabel);
 }
 
 function* variablesIn(text: string, env: NodeJS.ProcessEnv): Generator<Span> {

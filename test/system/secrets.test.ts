@@ -57,6 +57,39 @@ test.each([
   fc.assert(property, { ...SEEDED, numRuns: 40 });
 });
 
+test.each([
+  ["DB_PASSWORD=@", "k;9fLm2Qz8"],
+  ["DB_PASSWORD=@ npm test", "Xy7&kq29Lm"],
+  ["DB_PASSWORD=@", "ab(9,x&yz"],
+  ["password: @", "Xy7&kq29Lm"],
+  ['DB_PASSWORD: "@"', "84920175"],
+  ["DB_PASSWORD: @", "84920175"],
+  ['{"password": "@", "user": "ann"}', "correcthorsebattery"],
+  ['PASSWORD="@"', "it's \\\"mine"],
+  ["psql --password @ shop", "Hunter2abc9"],
+  ["DB_PASSWORD=@&&npm test", "Xy7kq"],
+  ["Password=@;User Id=ann", "Xy7kq"],
+  ["?token=@&page=2", "Xy7kq"],
+  ["(DB_PASSWORD=@), then", "Xy7kq"],
+])("in %j, all of %j is masked and nothing else", (form, secret) => {
+  expect(maskSecrets(form.replace("@", secret), {})).toBe(form.replace("@", "[hidden]"));
+});
+
+test.each([
+  '{"password": "required"}',
+  '{"password": "Must have 8 characters"}',
+  'password: "current-password"',
+  'Unexpected token: "punctuation-mark"',
+  'STORAGE_KEY = "shopping-cart-items"',
+  "The password: internationalization is next",
+  "Add a --password option",
+  "login(password=password,user)",
+  "token=sha256(user1)",
+  "API_KEY=read(\n  file1)",
+])("%j is no secret", (text) => {
+  expect(maskSecrets(text, {})).toBe(text);
+});
+
 test("a secret variable's value is masked, whatever it holds", () => {
   const property = fc.property(fc.string({ minLength: 6 }), (middle) => {
     const value = `Z${middle}9`;
