@@ -39,6 +39,8 @@ const targetSchema = z.object({
   home: z.string(),
   /** Work starts from the branch, but each pass goes to the feature's own branch, for a pull request. */
   byPullRequest: z.optional(z.boolean()),
+  /** Only in `foreman run`: the user's commit when its workers began. A branch that is not there yet starts from it. */
+  runStart: z.optional(z.string()),
 });
 export type Target = z.infer<typeof targetSchema>;
 

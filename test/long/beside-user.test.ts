@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { pausedTurn, run, turnsOf, unattended, WORK, warningsOf, whilePaused } from "../support/loop";
 import { feature } from "../support/project";
-import { landed } from "../support/remote";
+import { landed, withRemote } from "../support/remote";
 import { Sandbox } from "../support/sandbox";
 
 const subjects = (box, branch = "main") => box.git("log", "--format=%s", branch).split("\n");
@@ -83,6 +83,76 @@ describe.concurrent.each([[[]], [["--in-place"]]])("the user's decisions hold wi
     const result = await whilePaused(box, flags, () => box.ok("edit", "a", "--run", "test -f extra.txt"));
     expect([result.code, box.exists("extra.txt"), box.receipts()[0].findings], result.output).toEqual([0, true, []]);
     await box.ok("verify");
+  });
+});
+
+describe.concurrent("the user's decisions hold away from the target", () => {
+  test.each([
+    ["after a switch", [], "main"],
+    ["with --branch", ["--branch", "night"], "night"],
+    ["with --remote", ["--remote", "origin"], "origin/main"],
+  ])("%s", async (_, flags, target) => {
+    const box = await unattended({ features: ["a", "b", "c", "d", "e"], turns: { a: [pausedTurn()] } });
+    withRemote(box);
+    const result = await whilePaused(box, flags, async () => {
+      await box.ok("block", "a", "-r", "Not yet");
+      if (flags.length === 0) box.git("switch", "-qc", "hotfix");
+      await box.ok("deprecate", "b");
+      await box.ok("block", "c", "-r", "Not yet");
+      await box.ok("reopen", "c");
+      await box.ok("edit", "d", "--accept", "d is green");
+      await box.ok("edit", "e", "--depends", "a");
+    });
+    expect([result.code, landed(box, target)], result.output).toEqual([4, ["c", "d"]]);
+    expect(result.summary.waiting).toMatchObject([
+      { id: "a", detail: expect.stringContaining("Not yet") },
+      { id: "e" },
+    ]);
+    expect(warningsOf(result)).toContain("a was marked blocked");
+    expect([turnsOf(box).length, box.status("a"), box.status("b")]).toEqual([3, "blocked", "deprecated"]);
+    expect(box.git("show", `${target}:ai/feature_list.json`)).toContain("d is green");
+  });
+
+  test.each([
+    [["block", "a", "-r", "Not yet"], 4, 1],
+    [["edit", "a", "--run", "test -f extra.txt"], 0, 2],
+  ])("while the gate runs: %j", async (command, code, turns) => {
+    const box = await unattended({ turns: { a: [WORK, { write: { "extra.txt": "\n" } }] } });
+    box.script({ shell: pausedTurn({}).shell.replaceAll("@OUTSIDE@", box.outside) });
+    const result = await whilePaused(box, ["--branch", "night"], () => box.ok(...command));
+    expect([result.code, turnsOf(box).length], result.output).toEqual([code, turns]);
+    expect(box.git("branch", "--list", "night") !== "").toBe(code === 0);
+  });
+
+  test.each([
+    [[], "main"],
+    [["--branch", "night"], "night"],
+  ])("a switch to a branch with another list is no edit, with %j", async (flags, target) => {
+    const box = await unattended({ features: ["a", "b"], turns: { a: [pausedTurn()] } });
+    box.git("switch", "-qc", "other");
+    await box.ok("block", "a", "-r", "Not here");
+    await box.ok("edit", "b", "--run", "false");
+    box.commit();
+    box.git("switch", "-q", "main");
+    const result = await whilePaused(box, flags, () => box.git("switch", "-q", "other"));
+    expect([result.code, landed(box, target), warningsOf(result)], result.output).toEqual([0, ["a", "b"], ""]);
+  });
+
+  test("an edit gives way to a later one on the target", async () => {
+    const box = await unattended({ features: ["a", "b"], turns: { a: [pausedTurn()] } });
+    const result = await whilePaused(box, [], async () => {
+      await box.ok("edit", "b", "--accept", "b is green");
+      box.write({ "ai/feature_list.json": box.read("ai/feature_list.json").replace("is green", "is blue") }).commit();
+      box.git("switch", "-qc", "hotfix");
+    });
+    expect([result.code, turnsOf(box).at(-1).prompt]).toEqual([0, expect.stringContaining("b is blue")]);
+  });
+
+  test("what was closed before the run, and is open on the target, is named", async () => {
+    const box = await unattended();
+    box.git("branch", "night");
+    await box.ok("block", "a", "-r", "Not yet");
+    expect(warningsOf(await run(box, "--branch", "night"))).toContain("still open: a.");
   });
 });
 

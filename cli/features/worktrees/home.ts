@@ -5,8 +5,6 @@ import { Failure } from "../../system/errors";
 import { currentBranch, gitList, resolveCommit, tryGit } from "../../system/git";
 import { type RefMove, readReflog } from "../../system/reflog";
 import { someOf } from "../../system/text";
-import type { Feature } from "../../tasks/feature";
-import { featuresAt, featuresIfReadable } from "../../tasks/read-list";
 import type { Target } from "../../tasks/worktree-state";
 import { journalFile } from "../commit/journal-file";
 import { commitState } from "../commit/state-commit";
@@ -54,15 +52,6 @@ function requireNoPendingPass(home: Project): void {
   throw new TreeInUse(
     `A pass in ${home.root} is not committed yet: ${someOf(receipts)}.`,
     "Commit the receipt together with the feature's code, then run again.",
-  );
-}
-
-/** The features as the user has them now, committed or not. Nothing is written, and no remote is asked. */
-export async function usersFeatures(project: Project, target: Target): Promise<Feature[]> {
-  if (target.remote) return [];
-  const home = checkedOutAtHome(target);
-  return (
-    (home && featuresIfReadable(home)) ?? featuresAt(requireRepository(project), await tipOf(project, target), project)
   );
 }
 

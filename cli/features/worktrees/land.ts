@@ -29,6 +29,7 @@ import { sendBack } from "./send-back";
 import { renewLease } from "./take";
 import { checkedOutAtHome, isAncestor, remoteDown, remoteGit } from "./target";
 import { editedStop, editsOf } from "./users-edits";
+import { withUsersEdits } from "./users-list";
 import { routeOf, updateRoute } from "./worktree";
 
 const LANDING_TRIES = 3;
@@ -71,15 +72,17 @@ export async function land(
     const tip = await commitEditsAndGetTip(project, target);
     if (isAncestor(project, "HEAD", tip)) return landed();
     const onTarget = featureAt(tip);
-    if ((onTarget && !isOpen(onTarget)) || !(await renewLease(project, feature, leaseOptions))) {
+    const [wanted] = onTarget ? withUsersEdits(target, [onTarget]) : [];
+    if ((wanted && !isOpen(wanted)) || !(await renewLease(project, feature, leaseOptions))) {
       const parked = keepOnBranch(repository.top, slug(feature), head());
       git(repository.top, ["reset", "--quiet", "--keep", tip]);
-      return finishLanding(project, feature, { kind: "lost", parked, status: onTarget?.status });
+      return finishLanding(project, feature, { kind: "lost", parked, status: wanted?.status });
     }
+    const mayBeEdited = onTarget && wanted && (tip !== onto || editsOf(onTarget, wanted));
+    if (passes && own && mayBeEdited && editsOf(own, wanted))
+      return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
     if (tip !== onto) {
       session.progress(`Rebasing on ${target.branch}`);
-      if (passes && own && onTarget && editsOf(own, onTarget))
-        return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
       const stop =
         (await rebase(project, baseOfWork(project, onto, tip), tip, passes)) ??
         (passes ? await checkMerged(session, project, feature, onto, tip) : undefined);

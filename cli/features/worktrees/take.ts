@@ -14,6 +14,7 @@ import { dropLease, isHeldByAnother, isOurs, type LeaseOptions, leasesSeen, writ
 import { park } from "./park";
 import { prepareWorktree } from "./prepare";
 import { tipOf } from "./target";
+import { heldBackByUser } from "./users-list";
 import { resetWorktree, routeOf, updateRoute } from "./worktree";
 
 export interface ClaimOptions {
@@ -48,7 +49,9 @@ export async function syncAndClaim(session: Session, project: Project, options: 
     const elsewhere = leases
       .filter((lease) => isHeldByAnother(project, lease))
       .map(({ feature, host }) => [feature, `a worker on ${host}`] as const);
-    const result = await next(session, { id, byLoop, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
+    const unavailable = (): Map<string, string> =>
+      new Map([...(taken?.() ?? []), ...elsewhere, ...heldBackByUser(project, target)]);
+    const result = await next(session, { id, byLoop, taken: unavailable });
     if (result.kind !== "claimed") return { ...result, leasedElsewhere: elsewhere.map(([feature]) => feature) };
     const feature = result.feature.id;
     updateRoute(project, { feature });

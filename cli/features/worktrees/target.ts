@@ -27,7 +27,7 @@ export function targetOf(project: Project, { remote, branch }: { remote?: string
 }
 
 /** The target's newest commit. For a remote, this also fetches its claims. A new branch starts from the user's HEAD. */
-export async function tipOf(project: Project, { branch, remote, home }: Target): Promise<string> {
+export async function tipOf(project: Project, { branch, remote, home, runStart }: Target): Promise<string> {
   if (remote) {
     const seen = seenRefs(project);
     // With a pattern, a branch that is not there yet is no error.
@@ -37,7 +37,7 @@ export async function tipOf(project: Project, { branch, remote, home }: Target):
     if (job.exitCode !== 0) throw remoteDown(remote, job);
   }
   const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
-  return resolveCommit(project.root, ref) ?? headOf(home);
+  return resolveCommit(project.root, ref) ?? runStart ?? headOf(home);
 }
 
 /**

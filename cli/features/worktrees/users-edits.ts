@@ -7,10 +7,10 @@ import { type Feature, isOpen, requireFeature, type Status, tierOf } from "../..
 import { kindOf } from "../../tasks/kinds";
 import { readList } from "../../tasks/read-list";
 import { updateTaskHistory } from "../../tasks/task-history";
-import { usersFeatures } from "./home";
 import { noteParked, park } from "./park";
 import { abandon } from "./take";
 import { checkedOutAtHome } from "./target";
+import { isClosed, usersFeatures } from "./users-list";
 import { routeOf } from "./worktree";
 
 type Edits = Pick<Feature, "description" | "acceptance" | "tags">;
@@ -68,6 +68,5 @@ export function editedStop(): Stop {
 }
 
 export function describeLoss(id: string, status: Status | undefined): string {
-  const isClosed = status === "blocked" || status === "failed" || status === "deprecated";
-  return isClosed ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
+  return isClosed(status) ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
 }

@@ -3,14 +3,17 @@ import { loadList } from "../../features/loaded-list";
 import { release } from "../../features/move";
 import { pendingFiles, surveyTree } from "../../features/work-in-progress";
 import { commitListEdits, TreeInUse } from "../../features/worktrees/home";
-import { publishState, targetOf, tipOf } from "../../features/worktrees/target";
+import { checkedOutAtHome, publishState, targetOf, tipOf } from "../../features/worktrees/target";
+import { isClosed } from "../../features/worktrees/users-list";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { isStateIgnored } from "../../project/state";
 import { Failure, succeeds } from "../../system/errors";
-import { currentBranch, resolveCommit } from "../../system/git";
-import { isFinished } from "../../tasks/feature";
-import { readList } from "../../tasks/read-list";
+import { currentBranch, headOf, resolveCommit } from "../../system/git";
+import { someOf } from "../../system/text";
+import { isFinished, isOpen } from "../../tasks/feature";
+import { featuresAt, readList } from "../../tasks/read-list";
+import { readUserEdits, startRecordingUserEdits } from "../../tasks/user-edits";
 import { readWorktreeState, type Target } from "../../tasks/worktree-state";
 import type { RunOptions } from "../events";
 import { mustStop, type RunContext } from "../run";
@@ -50,6 +53,7 @@ export async function chooseTreeAndBuild(run: RunContext, session: Session): Pro
   const target = { ...targetOf(home, options), byPullRequest: hasRequestForEachFeature(options) || undefined };
   const workers = options.parallel ?? 1;
   const [first = 1] = planWorkers(home, workers, queue.only).taking;
+  if (!options.dryRun) startRecordingUserEdits(home, target.remote ? undefined : target.branch);
   try {
     await preflightWorktree(home, session, treeNameOf(first), target);
   } catch (error) {
@@ -57,8 +61,7 @@ export async function chooseTreeAndBuild(run: RunContext, session: Session): Pro
     await preflightHomeInstead(home, session, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
-  await workInWorktrees(run, session, target);
-  return target;
+  return workInWorktrees(run, session, target);
 }
 
 /** Why no worktree can be used, if that is known without trying one. */
@@ -97,11 +100,15 @@ async function preflightHomeInstead(home: Project, session: Session, inWorktree:
   throw new Failure("unavailable", inWorktree.message, `${inWorktree.remedy}\n${fallback}`);
 }
 
-async function workInWorktrees(run: RunContext, session: Session, target: Target): Promise<void> {
+async function workInWorktrees(run: RunContext, session: Session, target: Target): Promise<Target> {
   const { home, emit, options } = run;
   if (!succeeds(() => requireCleanTree(home)))
     session.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
-  if (options.dryRun) return void (await tipOf(home, target));
+  if (options.dryRun) {
+    await tipOf(home, target);
+    return target;
+  }
+  if (!target.remote && !checkedOutAtHome(target)) warnOfOpenFeatures(run, target.branch);
   await commitListEdits(home).catch((error) => {
     if (!(error instanceof TreeInUse) || target.remote) throw error;
     emit({ type: "warning", message: `Your edits in ai/ are not committed yet. ${error.message}` });
@@ -110,7 +117,21 @@ async function workInWorktrees(run: RunContext, session: Session, target: Target
   const keepsClaim = await releaseIdleClaim(home, session);
   const workers = options.parallel ?? 1;
   const agent = workers === 1 && !keepsClaim ? session.agent : undefined;
-  await new Workers(run, target, session.with({ agent })).start(workers);
+  const started = { ...target, runStart: headOf(home.root) };
+  await new Workers(run, started, session.with({ agent })).start(workers);
+  return started;
+}
+
+/** A branch that is already there has its own list, which lacks what the user closed elsewhere before the run. */
+function warnOfOpenFeatures({ home, emit }: RunContext, branch: string): void {
+  const edited = readUserEdits(home);
+  const closed = readList(home).features.filter(({ id, status }) => isClosed(status) && !edited.get(id)?.status);
+  const open = featuresAt(requireRepository(home), `refs/heads/${branch}`, home)
+    .filter((feature) => isOpen(feature) && closed.some(({ id }) => id === feature.id))
+    .map(({ id }) => id);
+  if (open.length === 0) return;
+  const message = `The run follows the list on ${branch}, where these features are still open: ${someOf(open)}. To keep one out, block or deprecate it on that branch, and run again.`;
+  emit({ type: "warning", message });
 }
 
 /** Releases the caller's claim if no work has started, so that the run can take it. Returns whether one is left. */

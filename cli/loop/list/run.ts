@@ -1,7 +1,9 @@
+import fs from "node:fs";
 import { loadList, openList } from "../../features/loaded-list";
 import { fastForward } from "../../features/worktrees/home";
 import { finishParking } from "../../features/worktrees/park";
 import { checkedOutAtHome, tipOf } from "../../features/worktrees/target";
+import { withUsersEdits } from "../../features/worktrees/users-list";
 import { type Project, requireMergeable, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
@@ -10,10 +12,12 @@ import { type Feature, isFinished, requireFeature } from "../../tasks/feature";
 import { Order } from "../../tasks/order";
 import { featuresAt } from "../../tasks/read-list";
 import { awaitingMerge } from "../../tasks/unmerged";
+import { stopRecordingUserEdits } from "../../tasks/user-edits";
 import type { Target } from "../../tasks/worktree-state";
 import { requireAgents } from "../agents";
 import type { Emit, RunOptions, Summary } from "../events";
 import { endCrashedTurn } from "../protect/protect";
+import { turnStartFile } from "../protect/turn-start";
 import { openRun, requireNotNested, reviewersOf, sessionForRun, summaryOf } from "../run";
 import { leaveReleasedWork } from "./in-place";
 import { lockRun } from "./lock";
@@ -34,6 +38,8 @@ export async function runList(given: Session, options: RunOptions, emit: Emit): 
     }
     return await runLocked(session, options, emit);
   } finally {
+    // The clean-up of an interrupted turn in this tree still needs the record.
+    if (!fs.existsSync(turnStartFile(home))) stopRecordingUserEdits(home);
     removeIdleTrees(home);
     unlock();
   }
@@ -115,5 +121,5 @@ async function featuresAtEnd(session: Session, home: Project, target: Target | u
   if (!target) return loadList(home, session).list.features;
   const tip = await tipOf(home, target);
   if (target.remote && checkedOutAtHome(target)) tryGit(home.root, fastForward(tip));
-  return featuresAt(requireRepository(home), tip, home);
+  return withUsersEdits(target, featuresAt(requireRepository(home), tip, home));
 }
