@@ -23,12 +23,16 @@ export interface GitOptions {
   config?: readonly string[];
   /** The git objects that the output depends on. If all are given by hash, the output cannot change, and is cached. */
   about?: readonly string[];
+  /** Lets the user's `submodule.recurse` apply, as it does to their own commands. */
+  mayRecurse?: boolean;
 }
 
 export const OLDEST_GIT = "2.34";
 
 const HASH = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 const CACHE_LIMITS = { entries: 64, bytesEach: 256 * 1024 };
+/** The local commands that `submodule.recurse` makes work inside submodules too. */
+const RECURSING = ["checkout", "grep", "read-tree", "reset", "restore", "switch"];
 const cache = new Map<string, SpawnSyncReturns<Buffer>>();
 
 /** Finds the repository around a folder without starting git, which would double the cost of a short command. */
@@ -154,9 +158,16 @@ function cachedGit(cwd: string, args: readonly string[], options: GitOptions): S
   return result;
 }
 
+/** This uses a flag, because git would pass a `-c` setting on to the user's hooks. */
+function withoutRecursion(args: readonly string[]): readonly string[] {
+  const at = args.findIndex((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
+  return RECURSING.includes(args[at] ?? "") ? args.toSpliced(at + 1, 0, "--no-recurse-submodules") : args;
+}
+
 function spawnGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
   const settings = ["core.quotePath=false", ...(options.config ?? [])].flatMap((setting) => ["-c", setting]);
-  const result = spawnSync("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args], {
+  const command = options.mayRecurse ? args : withoutRecursion(args);
+  const result = spawnSync("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...command], {
     cwd,
     input: typeof options.input === "string" ? encodeLosslessly(options.input) : options.input,
     env: { ...cleanEnvironment(), LC_ALL: "C", GIT_INDEX_FILE: options.index },

@@ -174,6 +174,28 @@ describe.concurrent("a worker's tree", () => {
     expect(box.git("-C", "lib", "worktree", "list").split("\n")).toHaveLength(1);
   });
 
+  test.each([
+    [[], "main"],
+    [["--branch", "night"], "night"],
+    [["--remote", "origin"], "origin/main"],
+  ])("works with submodule.recurse, which hooks still see, with %j", async (flags, target) => {
+    const library = new Sandbox();
+    library.git("init", "-q");
+    library.write({ "core.txt": "core\n" }).commit();
+    const box = await unattended({ checks: { lint: "grep -qx core lib/core.txt" } });
+    box.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.dir, "lib");
+    box.commit();
+    withRemote(box);
+    box.git("config", "submodule.recurse", "true");
+    box.git("-C", "lib", "remote", "set-url", "origin", box.path("../gone"));
+    const hook = `#!/bin/sh\ngit config submodule.recurse >> '${box.path("../seen")}'\n`;
+    box.write({ "lib/core.txt": "mine\n", ".git/hooks/post-checkout": hook });
+    fs.chmodSync(box.path(".git/hooks/post-checkout"), 0o755);
+    const result = await run(box, ...flags);
+    expect([result.code, warningsOf(result), landed(box, target)], result.output).toEqual([0, "", ["a"]]);
+    expect([box.read("lib/core.txt"), box.read("../seen")]).toEqual(["mine\n", expect.stringMatching(/^(true\n)+$/)]);
+  });
+
   test("is prepared where git gives ai/init.sh the line endings of Windows", async () => {
     const box = await unattended();
     box.git("config", "core.autocrlf", "true");

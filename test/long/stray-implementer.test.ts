@@ -51,7 +51,7 @@ describe.concurrent.each([[[]], [["--in-place"]]])("in its own tree, with %j", (
 
 describe.concurrent("a kill while a turn is undone", () => {
   test.each([
-    ["a reset", "git reset -q --hard HEAD~", '"reset --quiet "*[0-9a-f]'],
+    ["a reset", "git reset -q --hard HEAD~", '"reset --no-recurse-submodules --quiet "*[0-9a-f]'],
     ["a switch", "git switch -q experiment", '"symbolic-ref HEAD"*'],
     ["a popped stash", "git stash pop -q", '"stash store"*'],
   ])("after %s, the user's work still does not become part of the feature", async (_, shell, undo) => {

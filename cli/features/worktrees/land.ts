@@ -172,11 +172,9 @@ async function advanceLocalBranch(project: Project, target: Target, tip: string,
     const present = resolveCommit(project.root, ref);
     if (present && present !== tip) return false;
     const home = checkedOutAtHome(target);
+    const fetch = ["fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", ".", `${head}:${ref}`];
     const job = await runJob({
-      command: [
-        "git",
-        ...(home ? fastForward(head) : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`]),
-      ],
+      command: ["git", ...(home ? fastForward(head) : fetch)],
       cwd: (home ?? project).root,
       env: { LC_ALL: "C" },
       timeoutSeconds: readConfig(project).timeouts.check,

@@ -33,6 +33,9 @@ export async function tipOf(project: Project, { branch, remote, home, runStart }
     // With a pattern, a branch that is not there yet is no error.
     const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
     const flags = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--refmap="];
+    // With this setting, git would ask every submodule's remote each time, and not only for a commit that is missing.
+    if (tryGit(project.root, ["config", "--bool", "submodule.recurse"]) === "true")
+      flags.push("--recurse-submodules=on-demand");
     const job = await remoteGit(project, ["fetch", ...flags, remote, ...specs]);
     if (job.exitCode !== 0) throw remoteDown(remote, job);
   }

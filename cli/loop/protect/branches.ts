@@ -79,6 +79,8 @@ function switchBack(home: string, turn: TurnStart): string[] {
   const own = switches.filter(({ by }) => by === turn.committer);
   const original = /^checkout: moving from (\S+) to /.exec(own.at(-1)?.message ?? "")?.[1];
   if (!original) return [];
-  const isBack = own[0] === switches[0] && tryGit(home, ["checkout", "--quiet", original, "--"]) !== undefined;
+  // If the implementer's switch moved the submodules, this one must too.
+  const isBack =
+    own[0] === switches[0] && tryGit(home, ["checkout", "--quiet", original, "--"], { mayRecurse: true }) !== undefined;
   return [`switched ${home} away from ${original}.${isBack ? " It was switched back." : ""}`];
 }
