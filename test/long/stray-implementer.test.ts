@@ -29,6 +29,15 @@ describe.concurrent.each([[[]], [["--in-place"]]])("in its own tree, with %j", (
     expect(turnsOf(box)[1].prompt).toContain("git stash apply foreman/parked/a-stash-");
   });
 
+  test("a cleared stash of the user's is named, with the command that brings it back", async () => {
+    const box = await unattended({ turns: { a: [{ ...WORK, shell: "git stash clear" }] } });
+    box.write({ "src/cart.js": "// mine\n" }).git("stash", "-qm", "it's mine");
+    const before = box.git("stash", "list", "--format=%H %gs");
+    const warnings = warningsOf(await run(box, ...flags));
+    await box.start("sh", ["-c", /git stash store.*/.exec(warnings)[0]]);
+    expect([box.git("stash", "list", "--format=%H %gs"), warnings.includes("builder")]).toEqual([before, false]);
+  });
+
   test.each([
     ["the user's stash", "git stash pop -q"],
     ["the user's branch", "git switch -q experiment"],
@@ -104,6 +113,20 @@ describe.concurrent("in the user's tree", () => {
       "## main\n M src/cart.js\n?? draft.txt",
       "// mine\n",
       "",
+    ]);
+  });
+
+  test.each([
+    ["pop", /^$/],
+    ["drop", /^A stash was dropped.*If you did not/],
+  ])("the user's own stash %s stands, and nobody is blamed", async (verb, warning) => {
+    const box = await unattended({ turns: { a: [pausedTurn()] } });
+    box.write({ "src/cart.js": "// mine\n" }).git("stash", "-q");
+    const result = await whilePaused(box, [], () => box.git("stash", verb, "-q"));
+    expect([result.code, box.git("stash", "list"), warningsOf(result)]).toEqual([
+      0,
+      "",
+      expect.stringMatching(warning),
     ]);
   });
 

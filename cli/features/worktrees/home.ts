@@ -65,9 +65,13 @@ export function newCommitterName(): string {
   return IMPLEMENTER + randomUUID().slice(0, 8);
 }
 
+export function isImplementer(committer: string): boolean {
+  return committer.startsWith(IMPLEMENTER);
+}
+
 /** The newest entries of a reflog, up to the first one that no implementer made. */
 export function latestByImplementer(moves: readonly RefMove[]): RefMove[] {
-  const end = moves.findIndex(({ by }) => !by.startsWith(IMPLEMENTER));
+  const end = moves.findIndex(({ by }) => !isImplementer(by));
   return end < 0 ? [...moves] : moves.slice(0, end);
 }
 

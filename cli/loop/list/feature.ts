@@ -175,7 +175,7 @@ export class FeatureRunner implements TaskRunner {
       folder: project.root,
       logFolder: logFolder(project, id),
       writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],
-      protect: () => protectTurn(project, id),
+      protect: () => protectTurn(project, id, (message) => this.run.emit({ type: "warning", message })),
     };
   }
 

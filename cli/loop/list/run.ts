@@ -50,7 +50,7 @@ function recover(project: Project, emit: Emit): void {
   const parking = finishParking(project);
   if (parking)
     emit({ type: "warning", message: `What the last run left of ${parking.feature} is parked on ${parking.branch}.` });
-  for (const remark of endCrashedTurn(project))
+  for (const remark of endCrashedTurn(project, (message) => emit({ type: "warning", message })))
     emit({ type: "warning", message: `During the last run's interrupted turn, the implementer ${remark}` });
 }
 

@@ -7,7 +7,7 @@ import { startRecordingUserEdits, stopRecordingUserEdits } from "../../tasks/use
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { restoreUsersBranches } from "./branches";
 import { isMovedByUser, restoreHead } from "./head";
-import { restoreStashes } from "./stashes";
+import { findDroppedStashes, restoreStashes } from "./stashes";
 import { restoreState } from "./state";
 import { readTurnStart, saveTurnStart, type TurnStart, turnStartFile } from "./turn-start";
 
@@ -19,8 +19,11 @@ export interface Protection {
   end(): string[];
 }
 
+/** Tells the user of a loss that may be their own doing. It names nobody, and the implementer is not told. */
+type Warn = (message: string) => void;
+
 /** The implementer may add notes and features, and give up its own feature. A person's changes are never undone. */
-export function protectTurn(project: Project, id: string): Protection {
+export function protectTurn(project: Project, id: string, warn: Warn): Protection {
   const { terms, noReviewer, standIns, approval, implementers, calls, rejections, lastRejection } = readTaskHistory(
     project,
     id,
@@ -40,28 +43,35 @@ export function protectTurn(project: Project, id: string): Protection {
   };
   return {
     env: { GIT_COMMITTER_NAME: turn.committer },
-    end: () => endTurn(project, turn, route?.disposable ? route.target.home : undefined, restoreRecords),
+    end: () => endTurn(project, turn, route?.disposable ? route.target.home : undefined, warn, restoreRecords),
   };
 }
 
 /** Does the clean-up of a turn that a crash interrupted. */
-export function endCrashedTurn(project: Project): string[] {
+export function endCrashedTurn(project: Project, warn: Warn): string[] {
   const turn = readTurnStart(project);
   const { work, route } = readWorktreeState(project);
   // Once a person has taken that work over, the tree is theirs.
-  if (turn && work?.byLoop) return endTurn(project, turn, route?.disposable ? route.target.home : undefined);
+  if (turn && work?.byLoop) return endTurn(project, turn, route?.disposable ? route.target.home : undefined, warn);
   forgetTurn(project);
   return [];
 }
 
 /** After a kill at any point, this can be run again. `home` is the user's project, where the turn was in a worktree. */
-function endTurn(project: Project, turn: TurnStart, home: string | undefined, restoreRecords?: () => void): string[] {
+function endTurn(
+  project: Project,
+  turn: TurnStart,
+  home: string | undefined,
+  warn: Warn,
+  restoreRecords?: () => void,
+): string[] {
   return withProjectLock(project, () => {
     const movedByUser = home === undefined && isMovedByUser(project, turn);
     if (!movedByUser) restoreRecords?.();
     const remarks = movedByUser ? [] : restoreHead(project, turn);
     const branches = restoreUsersBranches(project, turn, home);
     remarks.push(...branches.remarks, ...restoreStashes(project, turn, home));
+    for (const message of findDroppedStashes(project, turn, home)) warn(message);
     if (!movedByUser || tryGit(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== undefined)
       remarks.push(...restoreState(project, turn));
     const parked = !movedByUser && turn.isMixed && setAside(project, turn.feature);
