@@ -130,6 +130,32 @@ describe.concurrent("in the user's tree", () => {
     ]);
   });
 
+  test.each([
+    ["HEAD", /builder ran `git reset`/],
+    ["HEAD~", /builder moved main/],
+  ])("a hard reset to %s is named, with the command that brings the draft back", async (commit, named) => {
+    const box = await unattended();
+    box.write({ "fix.txt": "\n" }).commit("fix");
+    implement(box, { a: [stray(box, `git reset -q --hard ${commit}`)] }).write({ "src/cart.js": "// mine\n" });
+    const warnings = warningsOf(await run(box));
+    expect(warnings).toMatch(named);
+    await box.start("sh", ["-c", /git cherry-pick.*/.exec(warnings)[0]]);
+    expect([landed(box), box.read("src/cart.js")]).toEqual([["a"], "// mine\n"]);
+  });
+
+  test("the user's own hard reset is not remarked on", async () => {
+    const box = await unattended({ turns: { a: [pausedTurn()] } });
+    box.write({ "src/cart.js": "// mine\n" });
+    const result = await whilePaused(box, [], () => box.git("reset", "-q", "--hard"));
+    expect([result.code, warningsOf(result), box.read("src/cart.js")]).toEqual([0, "", "\n"]);
+  });
+
+  test("a commit on the user's detached HEAD is named", async () => {
+    const box = await unattended();
+    implement(box, { a: [stray(box, "git commit -qm stray --allow-empty")] }).git("switch", "-q", "--detach");
+    expect(warningsOf(await run(box, "--branch", "main"))).toContain("builder moved HEAD (commit: stray)");
+  });
+
   test("a commit that the user has built on stays, and stops the run", async () => {
     const box = await unattended();
     implement(box, { a: [pausedTurn(stray(box, "git commit -qm stray --allow-empty"))] });

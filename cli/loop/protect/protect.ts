@@ -7,9 +7,10 @@ import { startRecordingUserEdits, stopRecordingUserEdits } from "../../tasks/use
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { restoreUsersBranches } from "./branches";
 import { isMovedByUser, restoreHead } from "./head";
-import { findDroppedStashes, restoreStashes } from "./stashes";
+import { findDroppedStashes, hasStashedInUsersTree, restoreStashes } from "./stashes";
 import { restoreState } from "./state";
 import { readTurnStart, saveTurnStart, type TurnStart, turnStartFile } from "./turn-start";
+import { inspectUsersTree } from "./users-tree";
 
 /** Guards one turn of an implementer. */
 export interface Protection {
@@ -70,8 +71,11 @@ function endTurn(
     if (!movedByUser) restoreRecords?.();
     const remarks = movedByUser ? [] : restoreHead(project, turn);
     const branches = restoreUsersBranches(project, turn, home);
+    const isNamed = branches.remarks.length > 0 || (home !== undefined && hasStashedInUsersTree(home, turn));
     remarks.push(...branches.remarks, ...restoreStashes(project, turn, home));
-    for (const message of findDroppedStashes(project, turn, home)) warn(message);
+    const atHome = home === undefined ? { remarks: [], warnings: [] } : inspectUsersTree(home, turn, isNamed);
+    remarks.push(...atHome.remarks);
+    for (const message of [...atHome.warnings, ...findDroppedStashes(project, turn, home)]) warn(message);
     if (!movedByUser || tryGit(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== undefined)
       remarks.push(...restoreState(project, turn));
     const parked = !movedByUser && turn.isMixed && setAside(project, turn.feature);

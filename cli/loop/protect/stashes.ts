@@ -25,6 +25,10 @@ export function restoreStashes(project: Project, turn: TurnStart, home: string |
   return remarks;
 }
 
+export function hasStashedInUsersTree(home: string, turn: TurnStart): boolean {
+  return readReflog(home, STASH).some((stash) => stash.by === turn.committer && isOfUsersTree(home, stash));
+}
+
 /** A warning for each stash of the user's that is gone, and not applied in their tree. Git does not record who dropped it. */
 export function findDroppedStashes(project: Project, turn: TurnStart, home: string | undefined): string[] {
   const committerOf = (commit: string): string =>

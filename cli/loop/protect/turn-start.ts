@@ -9,6 +9,7 @@ import { readJson, writeJson } from "../../system/json";
 import { readReflog } from "../../system/reflog";
 import { readList } from "../../tasks/read-list";
 import { readWorktreeState } from "../../tasks/worktree-state";
+import { saveDrafts } from "./drafts";
 
 const textSchema = z.object({ text: z.string(), bom: z.boolean() });
 
@@ -27,6 +28,8 @@ const turnStartSchema = z.object({
   /** Each branch with its commit. */
   branches: z.prefault(z.array(z.tuple([z.string(), z.string()])), []),
   stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), []),
+  /** For a turn in a worktree: a commit with what was uncommitted in the user's tree. */
+  drafts: z.optional(z.string()),
   /** The implementer has mixed its files with other work, so they must be parked. */
   isMixed: z.optional(z.boolean()),
 });
@@ -45,6 +48,7 @@ export function saveTurnStart(project: Project, feature: string): TurnStart & { 
     receipts: listFolder(project.receipts.file),
     branches: branchTips(project),
     stashes: readReflog(project.root, "refs/stash").map(({ to, message }) => ({ commit: to, message })),
+    drafts: route?.disposable ? saveDrafts(route.target.home) : undefined,
   };
   writeJson(turnStartFile(project), turn);
   return turn;
