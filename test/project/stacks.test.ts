@@ -50,6 +50,7 @@ test.each([
   ["make test", { ...GO, Makefile: "RUN = go test\ntest:\n\t$(MAKE) unit\nunit:\n\t$(RUN) ./...\n" }],
   ["make test", { ...GO, Makefile: "test:\n\t./ci.sh\n", "ci.sh": "go test ./...\n" }],
   ["make test && go test -v ./...", { ...GO, Makefile: "test:\n\t./ci.sh\n", "ci.sh": "# go test\ngo build\n" }],
+  ["make test", { ...BACKEND, ...makes("$(MAKE) -C backend test") }],
   ["make test", { ...BACKEND, ...makes("cd backend && $(MAKE) test") }],
   ["make test && go test -v ./...", { ...GO, ...BACKEND, ...makes("cd backend && make test") }],
   ["make test && (cd backend && go test -v ./...)", { ...BACKEND, ...makes("cd backend && make test || true") }],

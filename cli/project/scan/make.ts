@@ -145,9 +145,17 @@ function callsIn(line: string, start: Folder): Call[] {
   let folder = start;
   return splitCommands(line).flatMap(({ words: [program, ...args] }) => {
     if (program === "cd") folder = folder.below(args[0] ?? "");
-    if (program !== "make" || folder.path === start.path || args.some((word) => /^-[Cfin]/.test(word))) return [];
-    return args.filter((word) => !/^-|=/.test(word)).map((target) => ({ folder, target }));
+    const { directory, rest } = makeDirectory(args);
+    const home = folder.below(directory ?? "");
+    if (program !== "make" || home.path === start.path || rest.some((word) => /^-[Cfin]/.test(word))) return [];
+    return rest.filter((word) => !/^-|=/.test(word)).map((target) => ({ folder: home, target }));
   });
+}
+
+/** The folder that make's arguments give with `-C`, and the other arguments. */
+export function makeDirectory(args: readonly string[]): { directory?: string; rest: readonly string[] } {
+  const at = args.indexOf("-C");
+  return at < 0 ? { rest: args } : { directory: args[at + 1], rest: args.toSpliced(at, 2) };
 }
 
 function words(text: string): string[] {

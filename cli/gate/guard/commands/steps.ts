@@ -1,5 +1,6 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
+import { MAKEFILES, makeDirectory } from "../../../project/scan/make";
 import { shellWord } from "../../../system/text";
 import { simpleCommands, writtenCommands } from "./shell";
 
@@ -162,7 +163,12 @@ function expandCommand(words: readonly string[], folder: string, read: Read): Sc
       return matching.length > 0 ? matching.map((each) => ({ line: `npm run ${each}` })) : { line: word };
     });
   }
-  if (program === "make" && !args.includes("-C")) {
+  if (program === "make") {
+    const { directory, rest } = makeDirectory(args);
+    if (directory !== undefined) {
+      const hasMakefile = MAKEFILES.some((file) => at(`${directory}/${file}`) !== undefined);
+      return hasMakefile ? [`cd${quoted([directory])} && make${quoted(rest)}`] : undefined;
+    }
     const makefile = at("Makefile") ?? at("makefile") ?? at("GNUmakefile");
     return makefile === undefined
       ? undefined
