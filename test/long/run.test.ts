@@ -94,6 +94,13 @@ describe.concurrent("the gate's answer", () => {
     expect((await box.ok("show", "a", "--json")).json.receipt.implementer.vendors).toEqual(["builder"]);
   });
 
+  test("counts on the receipt as in the summary, also where an attempt changed nothing", async () => {
+    const box = await unattended({ checks: LINT, turns: { a: [BROKEN, BROKEN, WORK] } });
+    const { endings, output } = await run(box);
+    expect(output).toContain("The attempt changed nothing.");
+    expect([endings.a.attempts, box.receipts()[0].attempts]).toEqual([3, 3]);
+  });
+
   test("to a finding can be an explanation, which the reviewer hears", async () => {
     const why = "Counting was dropped from the product.";
     const removal = { write: TOTAL_WORK, shell: "rm test/count.test.js" };

@@ -75,7 +75,10 @@ export class FeatureRunner implements TaskRunner {
     }
 
     const { work, stop } = this.quickCheck();
-    if (stop) return { kind: "stopped", stop, remarks, keepsRefusal: this.refusedWork !== undefined };
+    if (stop) {
+      this.countRefusal();
+      return { kind: "stopped", stop, remarks, keepsRefusal: this.refusedWork !== undefined };
+    }
     let judged = await this.judge((message) => report("gate", message));
     if (judged && "commit" in judged)
       judged = await this.place.land(judged.commit, (message) => report("land", message));
@@ -98,6 +101,11 @@ export class FeatureRunner implements TaskRunner {
       implementers: [...new Set([...this.remembered.implementers, ...implementers, vendor])],
       calls: joinCalls(this.remembered.calls, calls, this.run.budget.callsFor(id)),
     }));
+  }
+
+  /** For a refusal that the gate did not give, so that the receipt counts every attempt. */
+  private countRefusal(): void {
+    updateTaskHistory(this.context.project, this.context.feature, ({ refusals }) => ({ refusals: refusals + 1 }));
   }
 
   /** The implementer has run `block` or `fail`, which wrote the reason in the feature's last note. */
@@ -155,6 +163,7 @@ export class FeatureRunner implements TaskRunner {
       done(session.with({ progress }), { id, commit: true, explain }).catch((error) => {
         if (!(error instanceof Failure) || error.kind === "unavailable") throw error;
         // The implementer has left something that the gate cannot read, which is a refusal like any other.
+        this.countRefusal();
         return { kind: "sent-back", feature: this.claimed.feature, stop: stopFrom(error, "refused") };
       });
     const result = await retryWhileReviewersFail(this.run, this.context, gate);
