@@ -52,6 +52,16 @@ test.each([
   ["make test && go test -v ./...", { ...GO, Makefile: "test:\n\t./ci.sh\n", "ci.sh": "# go test\ngo build\n" }],
   ["make test", { ...BACKEND, ...makes("$(MAKE) -C backend test") }],
   ["make test", { ...BACKEND, ...makes("cd backend && $(MAKE) test") }],
+  [
+    "make test && (cd web && npm test)",
+    {
+      ...GO,
+      ...makes("$(MAKE) -C web build\n\tgo test ./..."),
+      "web/Makefile": "build:\n\tnpm install esbuild@latest\n\tnpm run build -- --mode test\n",
+      "web/package.json": { scripts: { test: "node --test" } },
+      "web/a.test.js": "test('a', () => {});\n",
+    },
+  ],
   ["make test && go test -v ./...", { ...GO, ...BACKEND, ...makes("cd backend && make test") }],
   ["make test && (cd backend && go test -v ./...)", { ...BACKEND, ...makes("cd backend && make test || true") }],
   ["make test", { ...CTEST, ...makes("cmake -B build && cmake --build build --target test") }],

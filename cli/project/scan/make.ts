@@ -17,6 +17,8 @@ const TARGETS: Record<CheckName, readonly string[]> = {
 /** A check has no terminal, and Docker refuses `-it` without one. */
 const NEEDS_TERMINAL = /\bdocker (run|exec) ([^\n]{0,300} )?-(it|ti)\s/;
 
+/** Such a line may still have the word in it, as in `npm run build -- --mode test`. */
+const NOT_A_TEST_SCRIPT = /^(npm|pnpm|yarn|bun) ((install|i|add) |run (?!-|\S*(test|spec)))[^&;]*$/;
 const MAX_CALLS = 100;
 
 export interface MakeTarget {
@@ -136,6 +138,7 @@ function readTarget({ folder, target }: Call): { lines: string[]; calls: Call[] 
   }
   const testLines = lines
     .map((line) => line.trim().slice(0, 500))
+    .filter((line) => !NOT_A_TEST_SCRIPT.test(line))
     .filter((line) => /^(?!#|echo ).*(test|spec)/.test(line) && STACKS.some(({ runners }) => runners.test(line)));
   return { lines: testLines, calls };
 }

@@ -167,7 +167,7 @@ function expandCommand(words: readonly string[], folder: string, read: Read): Sc
     const { directory, rest } = makeDirectory(args);
     if (directory !== undefined) {
       const hasMakefile = MAKEFILES.some((file) => at(`${directory}/${file}`) !== undefined);
-      return hasMakefile ? [`cd${quoted([directory])} && make${quoted(rest)}`] : undefined;
+      return hasMakefile ? [{ line: `cd${quoted([directory])} && make${quoted(rest)}` }] : undefined;
     }
     const makefile = at("Makefile") ?? at("makefile") ?? at("GNUmakefile");
     return makefile === undefined
