@@ -68,11 +68,6 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
   if (lacksCriteria(task, present.terms.tier))
     throw new Failure("refused", `${task.id} has no criteria.`, ADD_CRITERIA);
   const work = workFolderOf(root, task);
-  const request = task.file.field(TASK.request)?.value;
-  if (work.secrets.some((secret) => request?.includes(secret))) {
-    const remedy = `Remove it from the description, and from ${TASK.request[0]} in its task.md.`;
-    throw new Failure("refused", `The description of ${task.id} holds a password from infra.md.`, remedy);
-  }
   const fixed = readOrSaveTerms(task, present);
   const delivered = survey(work, work.output);
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);

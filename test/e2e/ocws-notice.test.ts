@@ -76,23 +76,26 @@ test("a brief gives the criteria in the task's own folder too, and plain prose i
     ["docs/faq/brief.md", prose, asked],
     ["tasks/TASK-003/task.md", prose, asked],
     ["tasks/TASK-004/task.md", "Log in with not-for-printing.\n"],
+    ["tasks/TASK-005/task.md", "# FAQ\n\n## 验收标准\n\n- 验收项 1：TBD\n"],
+    ["project.md", prose],
+    ["results/6.md", prose],
     ["docs/long/brief.md", prose.repeat(200)],
   ];
   box.write({ "ai/foreman.json": box.reviewers("acme") });
   for (const [at, [file, text, criterion]] of cases.entries()) {
     const [id, result] = [`TASK-00${at + 1}`, `results/${at}.md`];
-    const paths = { task_path: file.replace(/\w+\.md$/, ""), result_path: result };
+    const paths = { task_path: file.replace(/(brief|task)\.md$/, ""), result_path: result };
     box.write({ [`${HOME}/${file}`]: text, [`${HOME}/${result}`]: "Questions\n", ...notice(at + 1, paths) });
-    if (at === 4) break;
-    await box.ok("next", ...AS_WRITER);
+    expect((await box.ok("next", ...AS_WRITER)).stdout).not.toContain("not-for-printing");
     await box.ok("submit", "-n", "Made", ...AS_WRITER);
     const audit = await box.script({ evidence: `project/${result}` }).foreman("check", id);
-    expect(audit.output).toContain(criterion ? "passes the audit" : "holds a password");
+    expect(audit.output).toContain(criterion ? "passes the audit" : "has no criteria");
     if (criterion) expect((await box.ok("show", id, "--json")).json.feature.acceptance).toEqual([criterion]);
   }
-  expect((await box.ok("status")).stdout).toContain("TASK-005 has no criteria");
+  expect((await box.ok("status")).stdout).toContain("TASK-004 has no criteria");
   const { findings } = (await box.foreman("doctor", "--json")).json;
-  expect(findings).toMatchObject([{ kind: "no-criteria", message: expect.stringContaining("TASK-005") }]);
+  const named = findings.flatMap(({ kind, message }) => (kind === "no-criteria" ? message.match(/TASK-\d+/)[0] : []));
+  expect(named).toEqual([4, 5, 6, 7, 8].map((number) => `TASK-00${number}`));
 });
 
 test("dependencies apart by spaces are several, unless that is one id", () => {

@@ -3,16 +3,11 @@ import path from "node:path";
 import { Markdown } from "../../system/markdown/markdown";
 import { inline, isUnset } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
-import { maskSecrets } from "../../system/secrets";
-import { oneLine } from "../../system/text";
 import { RECORD, TASK, TITLE_PREFIX } from "./labels";
 import { fieldOf, type Mail, priorityIn, TRAY_STATES } from "./notice";
 import { descriptionAt, LINKS, pathIn, readDescription } from "./notice-task";
 import { projectFolder, rootOf, type TaskPlace } from "./place";
 import { setExisting, setOrAdd, withSection } from "./record";
-
-/** A longer description is not one criterion. */
-const MAX_REQUEST = 4000;
 
 /** The task.md that a notice stands for, with whatever the file already holds. The first move writes it. */
 export function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | undefined): Markdown {
@@ -40,10 +35,4 @@ export function draftFrom(notice: Mail, place: TaskPlace, existing: Markdown | u
     setExisting(headed, [[TASK.state, state]]),
   );
   return withSection(file, RECORD.changes);
-}
-
-/** For a draft with no criteria: keeps the words of its description, so that a later edit does not change the terms. */
-export function withRequest(draft: Markdown, description: Markdown | undefined): Markdown {
-  const request = maskSecrets(oneLine(description?.text.replace(/<!--.*?-->/gs, "") ?? ""));
-  return request && request.length <= MAX_REQUEST ? setOrAdd(draft, TASK.request, request) : draft;
 }

@@ -4,11 +4,13 @@ import { Failure } from "../../system/errors";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { isUnset, meansNone } from "../../system/markdown/values";
-import { draftFrom, withRequest } from "./draft";
+import { draftFrom } from "./draft";
 import { CRITERION_LABEL, RECORD, TASK, TIER_NAMES, TITLE_PREFIX } from "./labels";
 import { meansWaiting, priorityIn } from "./notice";
 import { linkIn, noticeFor, readDescription } from "./notice-task";
 import { SLUG_WORD, type TaskPlace } from "./place";
+import { setOrAdd } from "./record";
+import { requestIn } from "./request";
 import { isInHand, STATES, type State } from "./rules";
 
 /** The headings of criteria in a description that is not in OCWS's form. The Chinese one means "completion criteria". */
@@ -52,8 +54,9 @@ export function readTask(place: TaskPlace): Task {
   const notice = isStateless ? noticeFor(place) : undefined;
   if (notice) {
     const draft = parseTask(place, draftFrom(notice, place, file));
-    if (draft.criteria.length > 0) return draft;
-    return parseTask(place, withRequest(draft.file, readDescription(place, draft.source)));
+    const request = draft.criteria.length === 0 && requestIn(draft.source, notice, place);
+    // task.md keeps the words, so that a later edit of the description does not change the terms.
+    return request ? parseTask(place, setOrAdd(draft.file, TASK.request, request)) : draft;
   }
   if (file) return parseTask(place, file);
   throw new Failure(
