@@ -53,6 +53,20 @@ test("a corrected row keeps its feature and its status", async () => {
   ]);
 });
 
+test("other work inherits no deprecation, and no criterion of the user's", async () => {
+  const box = await planned("- [ ] Add the cart page\n- [ ] Fix bug 4312\n");
+  await box.ok("deprecate", "add-the-cart-page", "--reason", "Dropped");
+  await box.ok("edit", "fix-bug-4312", "--accept", "Login works");
+  expect(await take(box, "- [ ] Add the card page\n- [ ] Fix bug 5877\n")).toContain("2 added");
+});
+
+test("rows with one title follow their own steps to another heading", async () => {
+  const plan = (now, later) => `## Now\n- [ ] Test\n  - [ ] ${now}\n## Later\n- [ ] Test\n  - [ ] ${later}\n`;
+  const box = await planned(plan("API routes", "UI buttons"));
+  await take(box, plan("UI buttons", "API routes"));
+  expect(features(box).find(({ id }) => id === "test").acceptance).toContain("API routes");
+});
+
 test("a changed amount is taken up, and a changed row number is not", async () => {
   const plan = (amount, group) =>
     `- [ ] Pay\n  - [ ] ${amount} s is the timeout\n- [ ] ${amount} MB at most\n- [ ] ${group}.1 Add\n- [ ] ${group}.2 Sum\n`;

@@ -1,7 +1,7 @@
 import { groupBy } from "../../system/objects";
 import type { Feature } from "../feature";
 import { correctionOf, wordsOf } from "./correction";
-import { type Link, linkOf, linkTo } from "./link";
+import { hasCriterion, type Link, linkOf, linkTo } from "./link";
 import { hasOpenRow, isTicked, type Unit } from "./unit";
 
 /** A unit as the plan has it now. */
@@ -23,8 +23,8 @@ interface Was {
 /** What shows that a unit is a feature's, where several have one title. Each sign outweighs all that follow it. */
 const SIGNS: ((now: Now, was: Was) => boolean)[] = [
   (now, was) => !(was.passes && now.isOpen),
-  (now, was) => now.link.heading === was.link.heading,
   (now, was) => shared(now, was) === 1,
+  (now, was) => now.link.heading === was.link.heading,
   (now, was) => was.passes !== false || !now.isTicked,
   (now, was) => now.link.id === was.link.id,
 ];
@@ -70,7 +70,7 @@ export function featuresOfUnits(
 
 /**
  * Rows of a checklist that were corrected under their heading, where only one feature can be meant. A row with another
- * number may be other work, so it is never given a feature that has a status to inherit.
+ * number may be other work, so it is never given a feature that has a status or the user's criteria to inherit.
  */
 function correctedRows(unpaired: readonly Now[], free: readonly Was[]): [Unit, Feature][] {
   const earlier = free.map((was) => ({ ...was, words: wordsOf(was.feature.description) }));
@@ -79,8 +79,10 @@ function correctedRows(unpaired: readonly Now[], free: readonly Was[]): [Unit, F
     const fits = (was: (typeof earlier)[number]): boolean => {
       if (unit.heading === undefined || (was.link.heading || link.heading) !== link.heading) return false;
       const correction = correctionOf(was.words, words);
-      if (correction === "number") return was.feature.status === "failing";
-      return correction === "spelling" && !(was.passes && isOpen);
+      const { status, acceptance } = was.feature;
+      if (correction === "number")
+        return status === "failing" && acceptance.every((text) => hasCriterion(was.link, text));
+      return correction === "spelling" && status !== "deprecated" && !(was.passes && isOpen);
     };
     return earlier.filter(fits).map(({ feature }): [Unit, Feature] => [unit, feature]);
   });
