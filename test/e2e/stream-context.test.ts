@@ -129,6 +129,8 @@ test("a cron run's key means the same in --thread, and a comment after an id is 
   expect((await box.foreman("context", "--thread", "discord:1234567890123456800")).stderr).toContain("near miss");
   await box.ok("stream", "bind", "shop/menu", "--thread", "discord:2");
   expect(box.read(brief)).toBe('thread_id: "discord:2"  # launch thread\n  - ask Kim\n');
+  box.write({ [brief]: "thread_id: #launch\n" });
+  expect((await box.ok("context", "--json", "--thread", "#launch")).json.workstream).toBe("shop/menu");
 });
 
 test("a bare number matches a platform's id, a near miss is named, and a cron run is left alone", async () => {

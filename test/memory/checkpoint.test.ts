@@ -164,6 +164,13 @@ test.each([
   expect(status.text.match(/(?<=new )\d+/g).join()).toBe("11,10,9,8,7,6,5,4,3,2");
 });
 
+test.each([
+  "- a\n- b\n- c (2026-02-01)\n- d (2026-01-01)\n",
+  "- Booked the venue (2099-06-12)\n- Booked the tasting (2099-05-02)\n",
+])("dates in a few steps, or in the future, do not turn a list around: %j", (items) => {
+  expect(applyUpdate(new Markdown(`## Done\n${items}`), { did: ["e"] }, DAY).status.text).toContain(`${items}- e\n`);
+});
+
 test("one date out of place does not turn a list around", () => {
   const before = "## Done\n- 2026-05-02 a\n- 2026-05-03 b\n- 2026-05-04 c\n- 2026-05-01 d\n";
   expect(applyUpdate(new Markdown(before), { did: ["e"] }, DAY).status.text).toContain(`${before}- e\n`);

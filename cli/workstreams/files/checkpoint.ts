@@ -91,14 +91,14 @@ export function applyUpdate(
   /** A list that someone made longer by hand keeps that length. Unchecked items and items with children stay. */
   const addWithinLimit = (slot: keyof typeof MAX_ENTRIES, entries: string[] = []): void => {
     const limit = Math.max(MAX_ENTRIES[slot], removableItems(status, slot).length);
-    const atTop = isNewestFirst(status, WRITTEN[slot]);
+    const atTop = isNewestFirst(status, WRITTEN[slot], day);
     add(slot, entries, atTop);
     const items = removableItems(status, slot);
     const oldest = atTop ? items.slice(limit) : items.slice(0, -limit);
     const texts = oldest.map(({ text }) => itemText(text));
     toHistory(slot, atTop ? texts.toReversed() : texts);
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
-    if (atTop) status = keepNewestFirst(status, WRITTEN[slot]);
+    if (atTop) status = keepNewestFirst(status, WRITTEN[slot], day);
   };
 
   const { phase, next, did = [] } = change;

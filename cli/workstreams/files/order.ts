@@ -10,17 +10,22 @@ const DATE = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.source;
 const AT_START = new RegExp(`^[*_[(]*${DATE}`);
 const AT_END = new RegExp(`[(（]${DATE}日?[)）]$`);
 
-export function isNewestFirst(status: Markdown, labels: Labels): boolean {
+export function isNewestFirst(status: Markdown, labels: Labels, today: string): boolean {
   if (titleOf(status, labels)?.text.includes(COMMENT)) return true;
-  const days = itemsUnder(status, labels).flatMap(({ text }) => dayOf(itemText(text)) ?? []);
+  const items = itemsUnder(status, labels);
+  // A date in the future, or in only a few items, is about something other than when the step was done.
+  const days = items.flatMap(({ text }) => dayOf(itemText(text)) ?? []).filter((day) => day <= Date.parse(today));
+  if (days.length * 2 <= items.length) return false;
   // Each pair of neighbours has a vote, so that one item out of place changes nothing.
   return days.reduce((votes, day, at) => votes + Math.sign(day - (days[at + 1] ?? day)), 0) > 0;
 }
 
 /** Says in a comment that the newest item is first, once the dates no longer show it, as after a busy day. */
-export function keepNewestFirst(status: Markdown, labels: Labels): Markdown {
+export function keepNewestFirst(status: Markdown, labels: Labels, today: string): Markdown {
   const title = titleOf(status, labels);
-  return !title || isNewestFirst(status, labels) ? status : status.splice(title, `${title.text.trimEnd()} ${COMMENT}`);
+  return !title || isNewestFirst(status, labels, today)
+    ? status
+    : status.splice(title, `${title.text.trimEnd()} ${COMMENT}`);
 }
 
 /** A new item's text, which starts with the day if the list's first item starts with a date. */

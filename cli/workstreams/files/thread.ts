@@ -18,9 +18,9 @@ const THREAD_LABELS = BRIEF.thread.map((label) => [label]);
 /** A field that holds a thread's id, without a `# comment` after the id. */
 export function threadField(brief: Markdown, labels: readonly string[]): Field | undefined {
   const field = brief.field(labels);
-  if (!field || !/(^|\s)#/.test(field.value)) return field;
+  if (!field || !/(^|\s)#(\s|$)/.test(field.value)) return field;
   const { line, inFrontMatter } = field;
-  const text = line.text.replace(/\s#.*/, "").trimEnd();
+  const text = line.text.replace(/\s#(\s.*)?$/, "").trimEnd();
   return fieldOn({ start: line.start, end: line.start + text.length, text }, inFrontMatter);
 }
 
