@@ -74,8 +74,20 @@ describe("--exclude on a folder", () => {
     expect(committed(box)).toEqual(["a.txt"]);
     await box.ok("next");
     box.write({ "b.txt": "b\n", "texts/fr.txt": "Salut\n", "texts/draft.txt": "Still mine\n" });
-    expect((await box.ok("done")).stderr).toContain("Left out of the change: texts/draft.txt.");
+    // A new file in the folder may be the user's or the feature's.
+    if (folder !== ".") expect(await refusal(box)).toMatch(/are new.*: texts\/fr.txt /);
+    const answer = folder === "." ? [] : ["--include", "texts/fr.txt"];
+    expect((await box.ok("done", ...answer)).stderr).toContain("Left out of the change: texts/draft.txt.");
     expect(committed(box)).toEqual(["b.txt", "texts/fr.txt"]);
+  });
+
+  test(". covers an older file that was edited since, and all new files if none is older", async () => {
+    const box = (await withDraft()).write({ "texts/draft.txt": "Still mine\n" });
+    await box.ok("done", "--exclude", ".");
+    expect(committed(box)).toEqual(["a.txt"]);
+    await box.write({ texts: null }).ok("next");
+    await box.write({ "b.txt": "b\n", "idea.txt": "Mine\n" }).ok("done", "--exclude", ".", "--include", "b.txt");
+    expect(committed(box)).toEqual(["b.txt"]);
   });
 
   test("asks about a new file beside the older ones", async () => {

@@ -57,6 +57,12 @@ export function changedFiles(project: Project, work: WorkInProgress): ChangedFil
   return {
     committed: between(work.origin ?? head, head),
     included: between(head, tree),
-    leftOut: [...aside, ...doubts.map(({ file }) => file), ...untracked.excluded, ...untracked.undecided],
+    leftOut: [
+      ...aside,
+      ...doubts.map(({ file }) => file),
+      ...untracked.excluded,
+      ...untracked.undecided,
+      ...untracked.mixed,
+    ],
   };
 }

@@ -18,7 +18,7 @@ const HASHED_BYTES = 1024 * 1024;
  * - `excluded`: left out by `--exclude`, or older than work that `foreman run` did.
  * - `by-product`: written by a check, or a test report or a database.
  * - `undecided`: there before the claim and unchanged since, so the user must say whether it belongs.
- * - `mixed`: new, in an excluded folder that also holds older changes. It may be the task's, so the user must say.
+ * - `mixed`: newer than the exclusion of its folder, or than the other files there. It may be the task's, so the user must say.
  */
 export type UntrackedKind = "work" | "cache" | "excluded" | "by-product" | "undecided" | "mixed";
 
@@ -31,31 +31,31 @@ export function untrackedClassifier(top: string, treeState: WorktreeState): (fil
   const predating = new Map(work?.predating);
   const leftOut = new Map(treeState.leftOut);
   const older = [...predating.keys(), ...(work?.edited ?? [])];
-  const mixedFolders = choices.filter(
-    ({ path, include, current }) => current && !include && path !== "" && older.some((file) => covers(path, file)),
-  );
-  const isUntouched = (file: string): boolean => predating.has(file) && predating.get(file) === contentHash(top, file);
   const isData = (file: string): boolean => isReportOrData(top, file, treeState.data.left);
+  const withOlderFiles = new Set(choices.filter(({ path }) => older.some((file) => covers(path, file))));
+  const hasIncludes = choices.some(({ current, include }) => current && include);
 
-  /** Excluding a folder answers for the files that were in question there, not for those that a task adds. */
-  const applies = (choice: Choice, file: string): boolean => {
+  /** Excluding a folder answers for the files that were in question there. A newer file may be the task's. */
+  const answers = (choice: Choice, file: string): boolean => {
     const { path, include, current } = choice;
-    if (!covers(path, file)) return false;
     if (include || current === undefined || path === asPrinted(file) || leftOut.has(file)) return true;
-    if (path === "") return current && isUntouched(file);
     // If nothing in the folder was in question, the user can only mean its new files.
-    return predating.has(file) || (current && !mixedFolders.includes(choice)) || byProducts.has(file) || isData(file);
+    if (current && (predating.has(file) || !withOlderFiles.has(choice))) return true;
+    return path !== "" && (predating.has(file) || byProducts.has(file) || isData(file));
   };
+  /** `--exclude .` alone only says "none of those that you asked about". */
+  const raisesDoubt = ({ path, current }: Choice): boolean => path !== "" || (current === true && hasIncludes);
 
   return (file) => {
-    const choice = choices.findLast((each) => applies(each, file));
+    const covering = choices.filter(({ path }) => covers(path, file));
+    const choice = covering.findLast((each) => answers(each, file));
     if (choice && !choice.include) return "excluded";
     if (choice?.path === file) return "work";
     if (isCache(file)) return "cache";
     if (byProducts.has(file) || (!choice?.path && isData(file))) return "by-product";
-    const latest = choices.findLast(({ path }) => path !== "" && covers(path, file));
-    if (latest && mixedFolders.includes(latest) && !work?.byLoop) return "mixed";
-    if (choice || !isUntouched(file)) return "work";
+    const unanswered = covering.slice(choice ? covering.indexOf(choice) + 1 : 0);
+    if (unanswered.some(raisesDoubt)) return work?.byLoop ? "excluded" : "mixed";
+    if (choice || !predating.has(file) || predating.get(file) !== contentHash(top, file)) return "work";
     return work?.byLoop ? "excluded" : "undecided";
   };
 }
