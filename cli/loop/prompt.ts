@@ -48,8 +48,6 @@ export function correctionsPart(corrections: readonly string[]): string {
 
 /** All that the gate said, for the implementer's next prompt. */
 export function describeStop({ step, reasons, tail, log, tests = [], remedy }: Stop): string {
-  const files = tests.map(describeTest);
-  return maskSecrets(
-    [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, ...files, remedy].filter(Boolean).join("\n"),
-  );
+  const said = [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`].filter(Boolean).join("\n");
+  return [maskSecrets(said), ...tests.map(describeTest), maskSecrets(remedy)].filter(Boolean).join("\n");
 }

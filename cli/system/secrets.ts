@@ -75,6 +75,11 @@ export function maskSecrets(text: string, env: NodeJS.ProcessEnv = process.env):
   return masked + text.slice(done);
 }
 
+/** Whether a text holds a token, a URL's password or a variable's value. `password: "123456"` is none of them. */
+export function holdsKnownSecret(text: string, env: NodeJS.ProcessEnv = process.env): boolean {
+  return [...shapesIn(text), ...variablesIn(text, env)].length > 0;
+}
+
 /** A copy of plain data with every string masked, except under the keys in `kept`. */
 export function maskStrings<T>(value: T, kept: readonly string[] = [], env = process.env): T {
   if (typeof value === "string") return maskSecrets(value, env) as T;

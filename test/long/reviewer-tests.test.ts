@@ -74,16 +74,17 @@ test("a test that hangs is stopped, and proves nothing", async () => {
   expect([json.tests, json.reasons]).toEqual([undefined, [expect.stringContaining("timed out after 10 s")]]);
 });
 
-test("the loop gives the implementer the test, whole", async () => {
-  const second = { write: { ...NODE.fix, [RED.path]: RED.content }, shell: "echo {} > '@OUTSIDE@/acme.json'" };
+test("the loop gives the implementer the test, whole, with its dummy password", async () => {
+  const content = `const user = { password: "abc12345" };\n${RED.content}`;
+  const second = { write: { ...NODE.fix, [RED.path]: content }, shell: "echo {} > '@OUTSIDE@/acme.json'" };
   const box = await unattended({
     files: SHOP,
     checks: { test: "node --test" },
     turns: { a: [{ write: NODE.work }, second] },
   });
-  const { code, output, endings } = await run(box.script({ defects: [defect({ test: RED })] }));
+  const { code, output, endings } = await run(box.script({ defects: [defect({ test: { ...RED, content } })] }));
   expect([code, endings.a.attempts], output).toEqual([0, 2]);
-  expect(turnsOf(box)[1].prompt).toContain(RED.content.trimEnd());
+  expect(turnsOf(box)[1].prompt).toContain(content.trimEnd());
 });
 
 test("on the critical tier, a disproved defect does not spare the second vendor", async () => {

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
-import { maskSecrets } from "../../system/secrets";
+import { holdsKnownSecret, maskSecrets } from "../../system/secrets";
 import { brief, plain } from "../../system/text";
 import { type Defect, type Review, type ReviewerTest, reviewerTestSchema } from "../../tasks/receipt";
 
@@ -109,7 +109,7 @@ function toAnswer(raw: Loose, { locate, env, place = (file) => file }: Expectati
   const keptTest = (given: ReviewerTest | null): Pick<Defect, "test" | "testRun"> => {
     if (!given) return { test: null };
     const [file, content] = [given.path.trim(), given.content.replaceAll("\r\n", "\n")];
-    if (kept(file) === file && maskSecrets(plain(content), env) === content)
+    if (kept(file) === file && plain(content) === content && !holdsKnownSecret(content, env))
       return { test: { path: place(file), content } };
     const detail = "it was not run, because it holds a control character or text that looks like a secret";
     return { test: null, testRun: { result: "skipped", detail } };

@@ -139,7 +139,7 @@ function askForTests(place: TestPlace | undefined): string {
 Write it in the project's own style, with a file of its own.${where}
 It must fail on an assertion now, and pass after any correct fix. For a crash, assert that the call does not throw.
 It gets no secrets and no ignored files, and must reach no other machine, nor write outside a temporary folder.
-It is not run if it holds text that looks like a password or a key, even a dummy one.
+It is not run if it holds a token, a key or a URL with a password, even a dummy one.
 Foreman runs it. If it fails, it joins the suite. If it passes, your defect is dropped. Give null where no test can show it.`;
 }
 
