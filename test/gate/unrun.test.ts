@@ -122,6 +122,11 @@ describe("Bats and C tests beside `node --test`", () => {
     expect(unrun(`node --test && ${command || "true"}`, { ...files, ...more })).toEqual(expected);
   });
 
+  test("are not in a folder of cases that another test reads", () => {
+    const cases = { "test/cases/a.bats": bats, "test/cases/basic/tests/test_a.c": c };
+    expect(unrun("node --test", { ...cases, "test/all.test.js": 'readdirSync("test/cases");\n' })).toEqual([]);
+  });
+
   test("are not fixtures, or the tests of a copy of Bats", () => {
     const others = { "tests/test_a.c": c, "a/tests/cases/test_a.c": c, "test/libs/bats-assert/test/a.bats": bats };
     expect(unrun("node --test", { ...others, "test/fixtures/a.bats": bats, "b/tests/test_b.c": "\n" })).toEqual([]);

@@ -24,6 +24,8 @@ export function usedByOthers(stack: Stack, files: readonly string[], read: Read)
       .filter((each) => !stack.files.test(each))
       .slice(0, MAX_FILES_READ)
       .map((user) => ({ user, text: read(user) ?? "" }));
-    return users.some(({ user, text }) => namedBy(file, user, text));
+    // A test that names a folder such as test/cases may read all that is in it.
+    const folder = /^(tests?|spec)\/[^/]+(?=\/)/.exec(file)?.[0];
+    return users.some(({ user, text }) => namedBy(file, user, text) || (folder !== undefined && text.includes(folder)));
   };
 }
