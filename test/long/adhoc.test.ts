@@ -116,6 +116,18 @@ describe("with nothing set up", () => {
     await box.ok("check", "--adhoc", "--base", "main");
   });
 
+  test("a branch's rejection follows files that are renamed", async () => {
+    const box = library();
+    const check = async () => (await box.foreman("check", "--adhoc", "--base", "main", "--json")).json;
+    box.git("checkout", "-qb", "sum");
+    box.write({ "lib/sum.js": "//\n" });
+    box.script({ evidence: "lib/sum.js", reject: "It adds nothing up." });
+    expect((await check()).step).toBe("review");
+    box.script({ evidence: "util/sum.js" }).write({ lib: null, "util/sum.js": "//\n" });
+    const { json } = await box.ok("check", "--adhoc", "--base", "main", "--tier", "light", "--json");
+    expect(json.tier).toBe("standard");
+  });
+
   test("a rejected change that is excluded holds up no other, and owes its test when it comes back", async () => {
     const box = library().write({ "src/cart.js": NODE.work["src/cart.js"] });
     const done = async (...args) => (await box.foreman("done", "--adhoc", ...args, "--tier", "light", "--json")).json;
@@ -151,6 +163,8 @@ describe("with nothing set up", () => {
     expect(await hiddenWith("exports.port = 80;")).toEqual([]);
     expect(await hiddenWith('exports.port = require("./my.local").port;')).toEqual(["src/my.local.js"]);
     expect(await hiddenWith('exports.plugins = ["draft"];')).toEqual(["src/draft.js"]);
+    box.write({ "test/port.test.js": "// needs the local settings\n" });
+    expect(await hiddenWith("exports.port = 80;")).toEqual(["src/my.local.js"]);
   });
 
   test("older and excluded files stay out, as they were, and hooks run", async () => {
@@ -260,6 +274,7 @@ describe("beside a feature list", () => {
     expect(lastCommit(box)).toMatch(/\)\nREADME.md$/);
     await box.ok("-C", "app", "done", "--adhoc", "feat: add up", "--tier", "light", "--include", ".");
     await refusal("check", "--adhoc", "--base", "HEAD~1");
+    await box.ok("check", "--adhoc", "--base", "HEAD~2", "--exclude", "app");
     box.write({ ".git/foreman": null, "app/src/cart.js": CART });
     await refusal("done", "--adhoc", "fix: undo");
   });

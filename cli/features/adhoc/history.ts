@@ -9,8 +9,8 @@ import type { ChangedFiles } from "./work";
 /**
  * Returns the id under which this change's rejections are kept: one for a branch, or else one for a tree and its HEAD.
  *
- * A rejection applies to a change that holds any of the rejected files. Otherwise it is set aside under a second id, which
- * outlasts commits, and comes back with those files. For uncommitted work, it ends once they are all undone.
+ * While all the rejected files are left out, a rejection is set aside under a second id, which outlasts commits, and it
+ * comes back with those files. For uncommitted work, it ends once they are all undone.
  */
 export function historyOf(project: Project, work: WorkInProgress, files: ChangedFiles, isBranch: boolean): string {
   const repository = requireRepository(project);
@@ -21,9 +21,11 @@ export function historyOf(project: Project, work: WorkInProgress, files: Changed
 
   withProjectLock(project, () => {
     const known = [asideId, id].map((each) => readTaskHistory(project, each));
-    const applying = known.filter((history) => isAbout(history, [...files.committed, ...files.included]));
-    const others = known.filter((history) => !applying.includes(history));
-    const waiting = others.filter((history) => (isBranch ? history.lastRejection : isAbout(history, files.leftOut)));
+    const isJudged = (history: TaskHistory): boolean => isAbout(history, [...files.committed, ...files.included]);
+    const waiting = known.filter((history) => !isJudged(history) && isAbout(history, files.leftOut));
+    const applying = known.filter((history) =>
+      isBranch ? history.lastRejection && !waiting.includes(history) : isJudged(history),
+    );
     store(project, id, applying);
     store(project, asideId, waiting);
   });

@@ -47,7 +47,7 @@ export function hiddenSource(
   const isSuspect = (file: string): boolean =>
     isCode(file) && !file.endsWith(".d.ts") && (untracked.has(file) || isFresh(file));
   const isLoaded = (file: string): boolean => loadsItself(file) || isUsed(change, file, false);
-  const mayBeWork = (file: string): boolean => isClaimed || concernsChange(change, file);
+  const mayBeWork = (file: string): boolean => isClaimed || isNamedBy(change, file) || testsMayNeed(change, file);
   const ignored = ignoredFiles(top).filter(isSuspect).slice(0, MAX_EXAMINED);
   const rules = ignoreRules(top, ignored);
   const hidden = ignored.filter((file) => {
@@ -59,7 +59,7 @@ export function hiddenSource(
       return !looksGenerated(path.join(top, file)) && isLoaded(file) && (loadsItself(file) || mayBeWork(file));
     if (hasRule(change, "tree", rule) || untracked.has(file)) return true;
     // The rule is the user's own, as in .git/info/exclude.
-    return isLoaded(file) || (isFresh(rule.source) && mayBeWork(file));
+    return isLoaded(file) || (isFresh(rule.source) && (isClaimed || isNamedBy(change, file)));
   });
 
   const finding = (files: readonly string[], how: string): Finding[] =>
@@ -134,12 +134,19 @@ function moduleOf(file: string): string {
   return file.replace(/\.[^./]+$/, "").replace(/\/(index|__init__|mod)$/, "");
 }
 
+/** Changed tests may need what was written in the file, unless it is only a copy of a committed example. */
+function testsMayNeed(change: Change, file: string): boolean {
+  if (!change.files.some(({ path }) => isTestFile(path))) return false;
+  const blob = tryGit(change.repository.top, ["hash-object", "--", file]);
+  return !change.entries("base").some(({ id }) => id === blob);
+}
+
 function canLoadCode(file: string): boolean {
   return isCode(file) || file.endsWith("package.json");
 }
 
 /** Whether code that the change adds or moves has the file's name in it, or the file takes the place of a committed one. */
-function concernsChange(change: Change, file: string): boolean {
+function isNamedBy(change: Change, file: string): boolean {
   const module = moduleOf(file);
   if (change.entries("base").some((entry) => isCode(entry.path) && moduleOf(entry.path) === module)) return true;
   const name = new RegExp(`(?<![\\w-])${path.posix.basename(module).replace(/[^\w-]/g, ".")}(?![\\w-])`);
