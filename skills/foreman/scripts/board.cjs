@@ -415,66 +415,10 @@ var require_feature2 = __commonJS({
   }
 });
 
-// once:node:fs
-var node_fs_default;
-var init_node_fs = __esm({
-  "once:node:fs"() {
-    node_fs_default = require("node:fs");
-  }
-});
-
-// ai-template/ocws/infra.md?raw
-var infra_default;
-var init_infra = __esm({
-  "ai-template/ocws/infra.md?raw"() {
-    infra_default = "# Access for this project\n\nAddresses, passwords and keys go here, in INI sections. Git ignores this file, and foreman never prints it.\nDo not copy from it into a task, a notice or a deliverable.\n";
-  }
-});
-
-// ai-template/ocws/project.md?raw
-var project_default;
-var init_project = __esm({
-  "ai-template/ocws/project.md?raw"() {
-    project_default = "# \u9879\u76EE\uFF1A{{name}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u9879\u76EE ID\uFF1A`{{project}}`\n- \u9879\u76EE\u540D\u79F0\uFF1A`{{name}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`active`\n- \u4F18\u5148\u7EA7\uFF1A`P2`\n- \u9879\u76EE\u8D1F\u8D23\u4EBA\uFF1A`{{owner}}`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u9879\u76EE\u80CC\u666F\n\n<!-- Background: why this project exists. -->\n\n## \u9879\u76EE\u76EE\u6807\n\n<!\
--- Goals: what has to be true at the end. -->\n\n## \u8303\u56F4\u8BF4\u660E\n\n<!-- Scope: what is part of it, and what is not. -->\n\n## \u4EA4\u4ED8\u7269\n\n<!-- Deliverables. -->\n";
-  }
-});
-
-// ai-template/ocws/task.md?raw
-var task_default;
-var init_task = __esm({
-  "ai-template/ocws/task.md?raw"() {
-    task_default = "# \u4EFB\u52A1\uFF1A{{title}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u4EFB\u52A1 ID\uFF1A`{{task}}`\n- \u6240\u5C5E\u9879\u76EE\uFF1A`{{project}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`new`\n- \u4F18\u5148\u7EA7\uFF1A`{{priority}}`\n- \u8D23\u4EFB\u673A\u5668\u4EBA\uFF1A`-`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u4F9D\u8D56\n\n{{dependencies}}\n\n## \u4EFB\u52A1\u80CC\u666F\n\n<!-- Background: why this task exist\
-s. -->\n\n## \u4EFB\u52A1\u76EE\u6807\n\n{{goal}}\n\n## \u8F93\u5165\u4FE1\u606F\n\n- \u8F93\u5165 1\uFF1A`input/`\n\n## \u8F93\u51FA\u8981\u6C42\n\n- \u8F93\u51FA\u8DEF\u5F84\uFF1A`output/`\n\n## \u9A8C\u6536\u6807\u51C6\n\n{{criteria}}\n\n## \u6267\u884C\u8BB0\u5F55\n\n- \u5206\u914D\u7ED9\uFF1A`-`\n- \u5206\u914D\u65F6\u95F4\uFF1A`-`\n- \u5F00\u59CB\u65F6\u95F4\uFF1A`-`\n- \u5B8C\u6210\u65F6\u95F4\uFF1A`-`\n\n## \u5F53\u524D\u7ED3\u8BBA\n\n<!-- Where the task stands. `foreman submit` and `foreman fail` write it. -\
-->\n\n## \u53D8\u66F4\u8BB0\u5F55\n";
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/files.ts"];
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// shared:cli/system/markdown/file.ts
-var require_file = __commonJS({
-  "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
-  }
-});
-
-// shared:cli/system/markdown/markdown.ts
-var require_markdown = __commonJS({
-  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+// shared:cli/board/files/create.ts
+var require_create = __commonJS({
+  "shared:cli/board/files/create.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/board/files/create.ts"];
   }
 });
 
@@ -482,193 +426,6 @@ var require_markdown = __commonJS({
 var require_place = __commonJS({
   "shared:cli/board/files/place.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/board/files/place.ts"];
-  }
-});
-
-// cli/board/files/rewrite.ts
-function setTitle(task, title) {
-  const file = task.file.value(import_labels2.TASK.goal) === task.title && task.file.set(import_labels2.TASK.goal, title) || task.file;
-  const [first] = file.outline.sections;
-  const heading = `# \u4EFB\u52A1\uFF1A${(0, import_values2.inline)(title)}`;
-  if (first?.level === 1) return file.splice(first.heading, heading);
-  const start2 = first?.start ?? file.text.length;
-  return file.splice({ start: start2, end: start2 }, heading + file.eol.repeat(2));
-}
-function setCriteria(task, criteria) {
-  let file = (0, import_record2.withSection)(task.file, import_labels2.TASK.criteria);
-  const section = () => file.section(import_labels2.TASK.criteria);
-  const numbered = file.fields(import_labels2.CRITERION_LABEL, section());
-  if (numbered.length === 0 && file.list(import_labels2.TASK.criteria).length > 0) {
-    const dropped = task.criteria.filter((text) => !criteria.includes(text));
-    for (const line of file.body(section()).reverse())
-      if (dropped.includes((0, import_values2.itemText)(line.text))) file = file.removeLine(line);
-    const added = criteria.filter((text) => !task.criteria.includes(text));
-    return file.addLines(
-      section(),
-      added.map((text) => `- ${(0, import_values2.inert)(text)}`)
-    );
-  }
-  const kept = numbered.findIndex(({ value, below }, at) => below.length > 0 || value !== criteria[at]);
-  const from = kept < 0 ? numbered.length : kept;
-  for (const { line, below } of numbered.slice(from).reverse())
-    for (const each of [line, ...below].reverse()) file = file.removeLine(each);
-  return file.addLines(section(), criteriaLines(criteria).slice(from));
-}
-function setDependencies(task, dependencies) {
-  let { file } = task;
-  for (const { line, value, below } of file.fields(import_labels2.TASK.dependency).reverse()) {
-    const lines = [line, ...below];
-    const named = task.dependencies.filter((id) => lines.some(({ text }) => text.includes(id)));
-    if ((0, import_values2.meansNone)(value) || named.some((id) => !dependencies.includes(id)))
-      file = lines.reduceRight((each, gone) => each.removeLine(gone), file);
-  }
-  const present = file.field(import_labels2.TASK.dependency) ? (0, import_task2.parseTask)(task, file).dependencies : [];
-  const missing = dependencies.length > 0 ? dependencies.filter((id) => !present.includes(id)) : [import_labels2.NONE];
-  const heading = [import_labels2.TASK.dependency[1]];
-  file = (0, import_record2.withSection)(file, heading);
-  return file.addLines(file.section(heading), dependencyFields(missing));
-}
-function criteriaLines(criteria) {
-  return criteria.map((text, at) => `- \u9A8C\u6536\u9879 ${at + 1}\uFF1A${(0, import_values2.asValue)(text)}`);
-}
-function dependencyFields(ids) {
-  return ids.map((id) => `- ${import_labels2.TASK.dependency[0]}\uFF1A\`${id}\``);
-}
-var import_values2, import_labels2, import_record2, import_task2;
-var init_rewrite = __esm({
-  "cli/board/files/rewrite.ts"() {
-    "use strict";
-    import_values2 = __toESM(require_values());
-    import_labels2 = __toESM(require_labels());
-    import_record2 = __toESM(require_record());
-    import_task2 = __toESM(require_task());
-  }
-});
-
-// cli/board/files/create.ts
-var create_exports = {};
-__export(create_exports, {
-  createProject: () => createProject,
-  createTask: () => createTask,
-  requireSlug: () => requireSlug,
-  requireSponsor: () => requireSponsor
-});
-function requireSlug(given, prefix = "") {
-  if (new RegExp(`^${import_place.SLUG}$`, "u").test(given) && given.length <= 60 && Buffer.byteLength(given) <= 90) return;
-  const example = (given.toLowerCase().match(new RegExp(import_place.SLUG, "gu")) ?? ["name"]).join("-");
-  const remedy = `Use up to 60 lower-case letters, digits and hyphens, or 30 Chinese characters, such as ${prefix}${example.slice(0, 30).replace(/-$/, "")}.`;
-  throw new import_errors3.Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
-}
-function requireSponsor(root, actor, what) {
-  const hasSponsor = (0, import_ocws2.robotsIn)(root).some((name) => (0, import_robots2.rolesOf)(root, name).includes("sponsor"));
-  (0, import_rules2.requireRole)(actor, [hasSponsor ? "sponsor" : "planner"], what);
-}
-function createProject(root, actor, slug) {
-  requireSponsor(root, actor, "starting a project");
-  const values = { name: slug, owner: (0, import_rules2.nameOf)(actor), time: (0, import_zone2.userNow)(root) };
-  return createNumbered(
-    "PRJ",
-    slug,
-    node_path_default.join(root, import_ocws2.PROJECTS),
-    (0, import_files.listFolder)(node_path_default.join(root, import_ocws2.PROJECTS, "archive")),
-    (project) => ({
-      folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
-      files: {
-        "project.md": (0, import_text3.fill)(project_default, { ...values, project }),
-        ".gitignore": "infra.md\n",
-        "infra.md": infra_default
-      }
-    })
-  );
-}
-function createTask(root, actor, fields) {
-  requireSponsor(root, actor, "adding a task");
-  const { project, slug } = fields;
-  const [tasks, archive3] = [node_path_default.join(root, import_ocws2.PROJECTS, project, "tasks"), node_path_default.join(root, import_ocws2.PROJECTS, project, "archive")];
-  const isRevised = usesRevisedFormat(root);
-  const taken = [...(0, import_files.listFolder)(archive3), ...(0, import_find2.taskPlaces)(root, [project]).map(({ name: name2 }) => name2)];
-  const name = createNumbered("TASK", slug, tasks, taken, (name2) => ({
-    folders: ["input", "workspace", "output", "logs"],
-    files: { "task.md": taskText(name2, fields, actor, isRevised, (0, import_zone2.userNow)(root)) }
-  }));
-  const task = (0, import_task4.readTask)({ id: `${project}/${name}`, project, name, folder: node_path_default.join(tasks, name) });
-  (0, import_journal2.writeStatusFile)(task);
-  (0, import_robots2.noteWork)(root, actor, task.id);
-  return task;
-}
-function usesRevisedFormat(root) {
-  const newest = (0, import_find2.taskPlaces)(root).findLast((place) => node_fs_default.existsSync((0, import_task4.taskFile)(place)));
-  const file = newest && (0, import_file.readMarkdown)((0, import_task4.taskFile)(newest));
-  return file !== void 0 && (0, import_task4.isRevisedFormat)({ file });
-}
-function taskText(name, fields, actor, isRevised, time) {
-  const { project, title, criteria, dependencies, priority, tier, type } = fields;
-  let file = new import_markdown.Markdown(
-    (0, import_text3.fill)(task_default, {
-      task: name,
-      project,
-      time,
-      title: (0, import_values3.inline)(title),
-      goal: (0, import_values3.inert)(title),
-      priority: `P${priority}`,
-      dependencies: dependencyFields(dependencies.length > 0 ? dependencies : [import_labels3.NONE]).join("\n"),
-      criteria: criteriaLines(criteria).join("\n")
-    })
-  );
-  if (tier) file = (0, import_record3.setOrAdd)(file, import_labels3.TASK.tier, import_labels3.TIER_NAMES[tier]);
-  if (type) file = (0, import_record3.setOrAdd)(file, [import_labels3.TASK.type[isRevised ? 0 : 1]], type);
-  file = (0, import_record3.logChange)(file, time, actor, "created");
-  if (!isRevised) return file.text;
-  const table = ["| attempt_id | \u6267\u884C\u8005 | \u5F00\u59CB | \u7ED3\u675F | \u7ED3\u679C | \u8BC1\u636E\u8DEF\u5F84 |", "|---|---|---|---|---|---|"];
-  return (0, import_record3.setOrAdd)(file, import_labels3.TASK.attempt, "a1").append(["", `## ${import_labels3.RECORD.attempts[0]}`, "", ...table]).text;
-}
-function createNumbered(prefix, slug, parent, taken, contents) {
-  requireSlug(slug);
-  return (0, import_lock.withLock)(node_path_default.join(parent, ".numbers.lock"), () => {
-    const names = (0, import_files.listFolder)(parent);
-    const sameSlug = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
-    if (sameSlug) throw new import_errors3.Failure("invalid", `There is already ${sameSlug}.`, "Give this one another slug.");
-    const number = new RegExp(`${prefix}-(\\d+)`);
-    const used = [...names, ...taken].map((each) => Number(number.exec(each)?.[1] ?? 0));
-    const name = `${prefix}-${String(Math.max(0, ...used) + 1).padStart(3, "0")}-${slug}`;
-    const { folders, files } = contents(name);
-    const draft = node_path_default.join(parent, ".draft");
-    node_fs_default.rmSync(draft, { recursive: true, force: true });
-    for (const folder of folders) node_fs_default.mkdirSync(node_path_default.join(draft, folder), { recursive: true });
-    for (const [file, text] of Object.entries(files))
-      (0, import_files.writeFile)(node_path_default.join(draft, file), text, file === "infra.md" ? 384 : void 0);
-    (0, import_files.rename)(draft, node_path_default.join(parent, name));
-    return name;
-  });
-}
-var import_ocws2, import_zone2, import_errors3, import_files, import_lock, import_file, import_markdown, import_values3, import_text3, import_find2, import_journal2, import_labels3, import_place, import_record3, import_robots2, import_rules2,
-import_task4;
-var init_create = __esm({
-  "cli/board/files/create.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_infra();
-    init_project();
-    init_task();
-    import_ocws2 = __toESM(require_ocws());
-    import_zone2 = __toESM(require_zone());
-    import_errors3 = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_lock = __toESM(require_lock());
-    import_file = __toESM(require_file());
-    import_markdown = __toESM(require_markdown());
-    import_values3 = __toESM(require_values());
-    import_text3 = __toESM(require_text());
-    import_find2 = __toESM(require_find());
-    import_journal2 = __toESM(require_journal());
-    import_labels3 = __toESM(require_labels());
-    import_place = __toESM(require_place());
-    import_record3 = __toESM(require_record());
-    init_rewrite();
-    import_robots2 = __toESM(require_robots());
-    import_rules2 = __toESM(require_rules());
-    import_task4 = __toESM(require_task());
   }
 });
 
@@ -681,10 +438,12 @@ __export(add_exports, {
   requireWritable: () => requireWritable
 });
 function addTask(root, { cwd, agent }, slug, title, { accept = [], run = [], depends = [], ...fields }) {
-  const project = projectFor(root, cwd, fields.project);
+  const actor = (0, import_robots2.actorOf)(root, agent);
   requireWritable([title, ...accept], run);
+  (0, import_create.requireSlug)(slug);
+  const project = fields.project === void 0 ? likelyProject(root, cwd) : namedProject(root, actor, fields.project);
   const criteria = [.../* @__PURE__ */ new Set([...accept, ...run.map(import_feature3.runCriterion)])];
-  const task = createTask(root, (0, import_robots3.actorOf)(root, agent), {
+  const task = (0, import_create.createTask)(root, actor, {
     project,
     slug,
     title,
@@ -702,57 +461,72 @@ function addTask(root, { cwd, agent }, slug, title, { accept = [], run = [], dep
   return { feature: (0, import_view2.taskResult)(root, task), waitsFor: (0, import_moves3.openDependencies)(root, task), warnings };
 }
 function requireWritable(texts, run) {
-  const blank = texts.find((text) => (0, import_values4.isUnset)((0, import_text4.oneLine)(text)) && !run.includes(text));
-  if (blank !== void 0 || run.some((command) => !(0, import_text4.oneLine)(command)))
-    throw new import_errors4.Failure("invalid", `"${blank ?? ""}" would be read as empty in task.md.`, "Say it in plain words.");
-  if (run.some((command) => (0, import_text4.oneLine)(command) !== command.trim()))
-    throw new import_errors4.Failure(
+  const blank = texts.find((text) => (0, import_values2.isUnset)((0, import_text3.oneLine)(text)) && !run.includes(text));
+  if (blank !== void 0 || run.some((command) => !(0, import_text3.oneLine)(command)))
+    throw new import_errors3.Failure("invalid", `"${blank ?? ""}" would be read as empty in task.md.`, "Say it in plain words.");
+  if (run.some((command) => (0, import_text3.oneLine)(command) !== command.trim()))
+    throw new import_errors3.Failure(
       "invalid",
       "task.md cannot keep the line breaks, tabs or repeated spaces in that command.",
       "Put it in a script in the task's input/, and give that script to --run."
     );
 }
-function projectFor(root, cwd, given) {
-  if (given !== void 0) return (0, import_find3.requireProjectName)(root, given);
-  const projects = (0, import_projects.projectsOf)(root).flatMap(
-    ({ name, format, archived }) => format === "board" && !archived ? name : []
+function namedProject(root, actor, given) {
+  const named = (0, import_projects.projectsOf)(root).filter(({ name, format }) => format === "workstreams" && name === given);
+  if (named.length === 0 || (0, import_place.projectsIn)(root).some((name) => (0, import_ocws2.isNameFor)(given, name)))
+    return (0, import_find2.requireProjectName)(root, given);
+  if (named.every(({ archived }) => archived)) {
+    const remedy = `To bring it back: foreman project archive ${(0, import_text3.shellWord)(given)} --undo`;
+    throw new import_errors3.Failure("invalid", `${given} is archived.`, remedy);
+  }
+  if ((0, import_errors3.succeeds)(() => (0, import_create.requireSlug)(given))) return (0, import_create.createProject)(root, actor, given);
+  throw new import_errors3.Failure(
+    "invalid",
+    `${given} has no folder on the board, where a name has only lower-case letters, digits and hyphens.`,
+    "Start a project for its tasks: foreman project new <slug>"
   );
+}
+function likelyProject(root, cwd) {
+  const active = (0, import_projects.projectsOf)(root).filter(({ archived }) => !archived);
+  const projects = active.flatMap(({ name, format }) => format === "board" ? name : []);
   const here = (0, import_paths.pathFrom)(root, cwd).split("/")[1];
   const project = projects.find((name) => name === here || projects.length === 1);
   if (project) return project;
-  const remedy = projects.length > 0 ? `Give --project one of: ${(0, import_text4.someOf)(projects, 10)}.` : "foreman project new <slug>";
-  throw new import_errors4.Failure("invalid", "A task needs a project.", remedy);
+  const names = active.map(({ name }) => name);
+  const remedy = names.length > 0 ? `Give --project one of: ${(0, import_text3.someOf)(names, 10)}.` : "foreman project new <slug>";
+  throw new import_errors3.Failure("invalid", "A task needs a project.", remedy);
 }
 function dependencyFor(root, project, given) {
-  const isInProject = (0, import_find3.taskPlaces)(root, [project]).some(({ name }) => (0, import_ocws3.isNameFor)(given, name));
-  const place = (0, import_find3.requireTaskPlace)(root, isInProject ? `${project}/${given}` : given);
+  const isInProject = (0, import_find2.taskPlaces)(root, [project]).some(({ name }) => (0, import_ocws2.isNameFor)(given, name));
+  const place = (0, import_find2.requireTaskPlace)(root, isInProject ? `${project}/${given}` : given);
   return place.project === project ? place.name : place.id;
 }
 function priorityOf(given) {
   const digit = /^P?([0-3])$/i.exec(String(given))?.[1];
   if (digit) return Number(digit);
-  throw new import_errors4.Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");
+  throw new import_errors3.Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");
 }
 function typeOf(given) {
   const type = Object.entries(TYPES).find((names) => names.includes(given.toLowerCase()));
   if (type) return type[1];
-  throw new import_errors4.Failure("invalid", `There is no type "${given}".`, `Give one of: ${Object.keys(TYPES).join(", ")}.`);
+  throw new import_errors3.Failure("invalid", `There is no type "${given}".`, `Give one of: ${Object.keys(TYPES).join(", ")}.`);
 }
-var import_ocws3, import_projects, import_errors4, import_values4, import_paths, import_text4, import_feature3, import_find3, import_moves3, import_robots3, import_view2, TYPES;
+var import_ocws2, import_projects, import_errors3, import_values2, import_paths, import_text3, import_feature3, import_create, import_find2, import_moves3, import_place, import_robots2, import_view2, TYPES;
 var init_add = __esm({
   "cli/board/add.ts"() {
     "use strict";
-    import_ocws3 = __toESM(require_ocws());
+    import_ocws2 = __toESM(require_ocws());
     import_projects = __toESM(require_projects());
-    import_errors4 = __toESM(require_errors());
-    import_values4 = __toESM(require_values());
+    import_errors3 = __toESM(require_errors());
+    import_values2 = __toESM(require_values());
     import_paths = __toESM(require_paths());
-    import_text4 = __toESM(require_text());
+    import_text3 = __toESM(require_text());
     import_feature3 = __toESM(require_feature2());
-    init_create();
-    import_find3 = __toESM(require_find());
+    import_create = __toESM(require_create());
+    import_find2 = __toESM(require_find());
     import_moves3 = __toESM(require_moves());
-    import_robots3 = __toESM(require_robots());
+    import_place = __toESM(require_place());
+    import_robots2 = __toESM(require_robots());
     import_view2 = __toESM(require_view());
     TYPES = { backend: "\u540E\u7AEF", ui: "\u524D\u7AEF", mixed: "\u6DF7\u5408", docs: "\u6587\u6863" };
   }
@@ -775,7 +549,7 @@ var require_last_rejection = __commonJS({
 // shared:cli/gate/verdict.ts
 var require_verdict = __commonJS({
   "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -906,22 +680,18 @@ async function withCorrections(session, subject) {
 }
 function caseOf(session, root, task) {
   if (session.isImplementer)
-    throw new import_errors5.Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
+    throw new import_errors4.Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
   const present = (0, import_terms3.currentTerms)(root, task);
-  if (task.criteria.length === 0 && present.terms.tier !== "light")
-    throw new import_errors5.Failure(
-      "refused",
-      `${task.id} has no criteria.`,
-      "Write them under \u9A8C\u6536\u6807\u51C6 (acceptance criteria) in its task.md."
-    );
-  const fixed = (0, import_terms3.readOrSaveTerms)(task, present);
+  if ((0, import_task2.lacksCriteria)(task, present.terms.tier))
+    throw new import_errors4.Failure("refused", `${task.id} has no criteria.`, import_task2.ADD_CRITERIA);
   const work = (0, import_work_folder.workFolderOf)(root, task);
+  const fixed = (0, import_terms3.readOrSaveTerms)(task, present);
   const delivered = (0, import_folder_contents.survey)(work, work.output);
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);
   const message = `the type changed during the attempt, from ${fixed.type} to ${present.type ?? "none"}`;
   const isRetyped = fixed.type !== null && fixed.type !== present.type;
   const audits = (0, import_audits.readAudits)(task);
-  const stated = (0, import_agent.implementerVendors)((0, import_config.readConfig)((0, import_project2.projectAt)(root)).agents, session.implementer, {});
+  const stated = (0, import_agent.implementerVendors)((0, import_config.readConfig)((0, import_project.projectAt)(root)).agents, session.implementer, {});
   return {
     root,
     task,
@@ -950,13 +720,13 @@ async function judgeTask(session, {
   dependencies,
   corrections
 }, options) {
-  const goal = task.file.value(import_labels4.TASK.goal);
+  const goal = task.file.value(import_labels2.TASK.goal);
   const description = [.../* @__PURE__ */ new Set([task.title, goal, isInterface && SEEN_WORKING, describeDependencies(dependencies)])].filter(Boolean).join("\n\n");
   const scratch = (0, import_work_folder.ensureScratchFolder)(task);
   const { needsScreenshot = isInterface, ...request } = options;
   const submission = {
     ...request,
-    project: (0, import_folder.folderProject)((0, import_project2.projectAt)(root), scratch),
+    project: (0, import_folder.folderProject)((0, import_project.projectAt)(root), scratch),
     feature: { id: task.id, description },
     fixed: (0, import_terms2.extendTerms)(fixed, terms),
     terms,
@@ -966,7 +736,7 @@ async function judgeTask(session, {
     earlierRejections: audits.rejections,
     lastRejection: audits.lastRejection,
     runReviewerTests: false,
-    timeouts: (0, import_config.readConfig)((0, import_project2.projectAt)(root)).timeouts,
+    timeouts: (0, import_config.readConfig)((0, import_project.projectAt)(root)).timeouts,
     logFolder: scratch,
     resultsSalt: session.resultsSalt,
     progress: session.progress
@@ -988,14 +758,14 @@ function referencesOf(dependencies) {
 }
 function describeDependencies(dependencies) {
   const lines = dependencies.filter(({ files }) => files.length > 0).map(
-    (each) => `- ${folderFor(each)}output/${each.isPartial ? " (only a part)" : ""}: ${(0, import_text5.brief)(each.task.title, 200)}`
+    (each) => `- ${folderFor(each)}output/${each.isPartial ? " (only a part)" : ""}: ${(0, import_text4.brief)(each.task.title, 200)}`
   );
   return lines.length > 0 ? `${BUILDS_ON}
 
 ${lines.join("\n")}` : void 0;
 }
-var import_gate, import_submission, import_terms2, import_folder, import_folder_contents, import_config, import_project2, import_tiers, import_agent, import_digest, import_errors5, import_text5, import_dependencies, import_audits, import_labels4,
-import_terms3, import_work_folder, WITHOUT_INTERFACE, INTERFACE_FILE, SEEN_WORKING, BUILDS_ON, NO_CONTEXT;
+var import_gate, import_submission, import_terms2, import_folder, import_folder_contents, import_config, import_project, import_tiers, import_agent, import_digest, import_errors4, import_text4, import_dependencies, import_audits, import_labels2,
+import_task2, import_terms3, import_work_folder, WITHOUT_INTERFACE, INTERFACE_FILE, SEEN_WORKING, BUILDS_ON, NO_CONTEXT;
 var init_judge = __esm({
   "cli/board/judge.ts"() {
     "use strict";
@@ -1005,15 +775,16 @@ var init_judge = __esm({
     import_folder = __toESM(require_folder());
     import_folder_contents = __toESM(require_folder_contents());
     import_config = __toESM(require_config());
-    import_project2 = __toESM(require_project());
+    import_project = __toESM(require_project());
     import_tiers = __toESM(require_tiers());
     import_agent = __toESM(require_agent());
     import_digest = __toESM(require_digest());
-    import_errors5 = __toESM(require_errors());
-    import_text5 = __toESM(require_text());
+    import_errors4 = __toESM(require_errors());
+    import_text4 = __toESM(require_text());
     import_dependencies = __toESM(require_dependencies());
     import_audits = __toESM(require_audits());
-    import_labels4 = __toESM(require_labels());
+    import_labels2 = __toESM(require_labels());
+    import_task2 = __toESM(require_task());
     import_terms3 = __toESM(require_terms());
     import_work_folder = __toESM(require_work_folder());
     WITHOUT_INTERFACE = /^([AD]\b|后端|文档|backend|doc|config)/i;
@@ -1047,19 +818,19 @@ async function approve(session, root, options) {
     withoutReview: true
   });
   const { approval, stop } = verdict;
-  (0, import_robots4.noteWork)(root, actor, task.id);
+  (0, import_robots3.noteWork)(root, actor, task.id);
   if (approval && !stop) ifUnchanged(root, task, () => (0, import_audits2.updateAudits)(task, () => ({ approval })));
   return bareResult(task, verdict);
 }
 function requireMove(session, root, id, move) {
   if (id === void 0)
-    throw new import_errors6.Failure(
+    throw new import_errors5.Failure(
       "invalid",
       "On a board, name the task.",
       "`foreman list --status done` shows the submitted ones."
     );
-  const [task, actor] = [(0, import_journal3.finishMove)(root, (0, import_find4.requireTaskPlace)(root, id)), (0, import_robots4.actorOf)(root, session.agent)];
-  (0, import_rules3.requireLegal)(move, task, actor);
+  const [task, actor] = [(0, import_journal2.finishMove)(root, (0, import_find3.requireTaskPlace)(root, id)), (0, import_robots3.actorOf)(root, session.agent)];
+  (0, import_rules2.requireLegal)(move, task, actor);
   (0, import_moves4.requireUnblocked)(task);
   return { task, actor };
 }
@@ -1072,7 +843,7 @@ async function auditCase(session, subject, actor, explain) {
   const auditor = isAuditor && actor.name || "foreman";
   return ifUnchanged(root, task, () => {
     (0, import_audits2.removeReceipt)(task);
-    (0, import_robots4.noteWork)(root, actor, task.id);
+    (0, import_robots3.noteWork)(root, actor, task.id);
     const report = (0, import_report.writeReport)(task, reportOf(subject, verdict, auditor));
     const appended = (known, more) => [.../* @__PURE__ */ new Set([...known, ...more])].slice(-MAX_REMEMBERED);
     (0, import_audits2.updateAudits)(task, ({ reports, refused, rejections, lastRejection, calls }) => ({
@@ -1085,7 +856,7 @@ async function auditCase(session, subject, actor, explain) {
     const receipt = stop ? void 0 : receiptFor(subject, verdict, { auditor, report });
     const name = receipt && (0, import_audits2.writeReceipt)(task, receipt);
     if (!stop) (0, import_events.sendEvent)(root, task, actor, "task.verified");
-    else (0, import_events.sendEvent)(root, task, actor, "task.returned", { return_reason: (0, import_text6.brief)(stop.reasons.join(" "), 600) });
+    else (0, import_events.sendEvent)(root, task, actor, "task.returned", { return_reason: (0, import_text5.brief)(stop.reasons.join(" "), 600) });
     return {
       ...bareResult(task, verdict),
       report: pathInTask(root, task, report),
@@ -1096,12 +867,12 @@ async function auditCase(session, subject, actor, explain) {
 }
 function ifUnchanged(root, judged, step) {
   const hashOf = ({ state, attempt, assignee, criteria, tier, type }) => (0, import_digest2.digest)([state, attempt, assignee, criteria, tier, type]);
-  return (0, import_journal3.withTask)(root, judged, (task) => {
+  return (0, import_journal2.withTask)(root, judged, (task) => {
     if (hashOf(task) === hashOf(judged)) return step();
-    throw new import_errors6.Failure(
+    throw new import_errors5.Failure(
       "refused",
       `${task.id} was moved or edited while the gate ran.`,
-      `foreman show ${(0, import_text6.shellWord)(task.id)}`
+      `foreman show ${(0, import_text5.shellWord)(task.id)}`
     );
   });
 }
@@ -1152,8 +923,8 @@ function reportOf({ terms, tier }, { stop, checks, reviews }, auditor) {
     ]
   };
 }
-var import_check, import_last_rejection, import_verdict, import_digest2, import_errors6, import_paths2, import_text6, import_feature4, import_model_calls, import_audits2, import_events, import_find4, import_journal3, import_moves4, import_place2,
-import_report, import_result2, import_robots4, import_rules3, MAX_REMEMBERED;
+var import_check, import_last_rejection, import_verdict, import_digest2, import_errors5, import_paths2, import_text5, import_feature4, import_model_calls, import_audits2, import_events, import_find3, import_journal2, import_moves4, import_place2,
+import_report, import_result2, import_robots3, import_rules2, MAX_REMEMBERED;
 var init_audit = __esm({
   "cli/board/audit.ts"() {
     "use strict";
@@ -1161,463 +932,23 @@ var init_audit = __esm({
     import_last_rejection = __toESM(require_last_rejection());
     import_verdict = __toESM(require_verdict());
     import_digest2 = __toESM(require_digest());
-    import_errors6 = __toESM(require_errors());
+    import_errors5 = __toESM(require_errors());
     import_paths2 = __toESM(require_paths());
-    import_text6 = __toESM(require_text());
+    import_text5 = __toESM(require_text());
     import_feature4 = __toESM(require_feature2());
     import_model_calls = __toESM(require_model_calls());
     import_audits2 = __toESM(require_audits());
     import_events = __toESM(require_events());
-    import_find4 = __toESM(require_find());
-    import_journal3 = __toESM(require_journal());
+    import_find3 = __toESM(require_find());
+    import_journal2 = __toESM(require_journal());
     import_moves4 = __toESM(require_moves());
     import_place2 = __toESM(require_place());
     import_report = __toESM(require_report());
     import_result2 = __toESM(require_result());
-    import_robots4 = __toESM(require_robots());
-    import_rules3 = __toESM(require_rules());
+    import_robots3 = __toESM(require_robots());
+    import_rules2 = __toESM(require_rules());
     init_judge();
     MAX_REMEMBERED = 20;
-  }
-});
-
-// shared:cli/features/doctor/settings.ts
-var require_settings = __commonJS({
-  "shared:cli/features/doctor/settings.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/doctor/settings.ts"];
-  }
-});
-
-// shared:cli/project/findings.ts
-var require_findings = __commonJS({
-  "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
-  }
-});
-
-// cli/board/doctor/board-index.ts
-var import_findings, import_ocws4, import_feature5, import_find5, import_labels5, import_place3, import_task5, BoardIndex;
-var init_board_index = __esm({
-  "cli/board/doctor/board-index.ts"() {
-    "use strict";
-    import_findings = __toESM(require_findings());
-    import_ocws4 = __toESM(require_ocws());
-    import_feature5 = __toESM(require_feature());
-    import_find5 = __toESM(require_find());
-    import_labels5 = __toESM(require_labels());
-    import_place3 = __toESM(require_place());
-    import_task5 = __toESM(require_task());
-    BoardIndex = class {
-      constructor(root) {
-        this.root = root;
-        this.projects = (0, import_place3.projectsIn)(root);
-        this.robots = (0, import_ocws4.robotsIn)(root);
-        this.places = (0, import_find5.taskPlaces)(root);
-      }
-      root;
-      projects;
-      robots;
-      places;
-      /** The tasks that have been read, by id. The oldest format has no dependencies and no infra.md. */
-      seen = /* @__PURE__ */ new Map();
-      read(place) {
-        const task = (0, import_task5.readTask)(place);
-        const isOldestFormat = !task.file.field(import_labels5.TASK.dependency);
-        this.seen.set(task.id, { place, state: task.state, feature: (0, import_feature5.featureOf)(task, this.places), isOldestFormat });
-        return task;
-      }
-      pathOf(place) {
-        return `${(0, import_place3.folderOf)(this.root, place)}/task.md`;
-      }
-      about(task) {
-        return (0, import_findings.about)(this.pathOf(task), task.id);
-      }
-    };
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/git.ts"];
-  }
-});
-
-// cli/board/doctor/folders.ts
-function nameFindings({ root, projects, places }) {
-  const hasOwnId = (place) => (0, import_errors7.unlessFailure)(() => (0, import_task6.readTask)(place))?.source !== void 0;
-  const isFromNotice = (folder) => places.some((place) => place.folder === folder && hasOwnId(place));
-  const remedy = "Rename it in lower case or in Chinese, with hyphens, and update whatever refers to it.";
-  const misnamed = (parent, form) => (0, import_files2.subfolders)(node_path_default.join(root, parent)).filter(
-    (name) => !name.startsWith(".") && !FORMS[form].test(name) && !isFromNotice(node_path_default.join(root, parent, name))
-  ).map((name) => (0, import_findings2.about)(`${parent}/${name}`)("bad-name", "error", `is not named as ${form}`, remedy));
-  const tasksOf = (project) => places.filter((place) => place.project === project && (/^TASK-\d+-\D/.test(place.name) || !hasOwnId(place))).map(({ name }) => name);
-  return [
-    ...misnamed(import_ocws5.PROJECTS, "PRJ-001-slug"),
-    ...projects.flatMap((project) => misnamed(`${import_ocws5.PROJECTS}/${project}/tasks`, "TASK-001-slug")),
-    ...misnamed(import_ocws5.ROBOTS, "robot-slug"),
-    ...sharedNumbers(import_ocws5.PROJECTS, projects),
-    ...projects.flatMap((project) => sharedNumbers(`${import_ocws5.PROJECTS}/${project}`, tasksOf(project)))
-  ];
-}
-function projectFindings({ root }, project) {
-  const place = `${import_ocws5.PROJECTS}/${project}/project.md`;
-  const file = (0, import_file2.readMarkdown)(node_path_default.join(root, place), place);
-  if (!file) return [(0, import_findings2.about)(place)("missing-file", "warning", "is missing", "Write it from 00-system/templates/.")];
-  const state = file.field(import_labels6.TASK.state)?.value;
-  if (state === void 0 || PROJECT_STATES.includes(state.toLowerCase())) return [];
-  const remedy = `Make it one of ${PROJECT_STATES.join(", ")}.`;
-  return [(0, import_findings2.about)(place)("illegal-state", "error", `has the unknown state "${state}"`, remedy)];
-}
-function roleFindings({ root }, robot) {
-  if ((0, import_robots5.rolesOf)(root, robot).length > 0 || (0, import_robots5.isRemoved)(root, robot)) return [];
-  const remedy = `Add a line \`- role: <role>\` to its profile.md, with one of ${import_rules4.ROLES.join(", ")}.`;
-  return [(0, import_findings2.about)(`${import_ocws5.ROBOTS}/${robot}`, robot)("no-role", "warning", "has no role, so it can make no move", remedy)];
-}
-function missingInfra({ root, projects, seen }) {
-  const isExpected = (project) => [...seen.values()].some(({ place, isOldestFormat }) => place.project === project && !isOldestFormat);
-  const remedy = "Write it if the project has servers or keys, and keep it out of git.";
-  return projects.filter((project) => !node_fs_default.existsSync(node_path_default.join(root, infraOf(project))) && isExpected(project)).map((project) => (0, import_findings2.about)(infraOf(project))("missing-file", "info", "is missing", remedy));
-}
-function exposedInfra({ root, projects }) {
-  if (projects.length === 0 || !(0, import_git.findRepository)(root)) return [];
-  const trackedOrNotIgnored = ["ls-files", "-zt", "--cached", "--others", "--exclude-standard"];
-  const untrack = "Run `git rm --cached` on it, add infra.md to .gitignore, and change any password that was committed.";
-  return (0, import_git.gitList)(root, [...trackedOrNotIgnored, "--", ...projects.map(infraOf)]).map((entry) => {
-    const found = (0, import_findings2.about)(entry.slice(2));
-    return entry.startsWith("?") ? found("exposed-infra", "warning", "holds passwords, and git does not ignore it", "Add infra.md to .gitignore.") : found("exposed-infra", "error", "holds passwords, and git tracks it", untrack);
-  });
-}
-function infraOf(project) {
-  return `${import_ocws5.PROJECTS}/${project}/infra.md`;
-}
-function sharedNumbers(parent, names) {
-  const first = /* @__PURE__ */ new Map();
-  return names.flatMap((name) => {
-    const number = Number(/\d+/.exec(name)?.[0]);
-    const other = first.get(number);
-    first.set(number, other ?? name);
-    if (other === void 0 || Number.isNaN(number)) return [];
-    const remedy = "Give the newer one the next free number.";
-    return (0, import_findings2.about)(parent)("duplicate-number", "error", `has ${other} and ${name}, which share a number`, remedy);
-  });
-}
-var import_findings2, import_ocws5, import_errors7, import_files2, import_git, import_file2, import_labels6, import_place4, import_robots5, import_rules4, import_task6, FORMS, PROJECT_STATES;
-var init_folders = __esm({
-  "cli/board/doctor/folders.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_findings2 = __toESM(require_findings());
-    import_ocws5 = __toESM(require_ocws());
-    import_errors7 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_git = __toESM(require_git());
-    import_file2 = __toESM(require_file());
-    import_labels6 = __toESM(require_labels());
-    import_place4 = __toESM(require_place());
-    import_robots5 = __toESM(require_robots());
-    import_rules4 = __toESM(require_rules());
-    import_task6 = __toESM(require_task());
-    FORMS = {
-      "PRJ-001-slug": new RegExp(`^PRJ-\\d{3,}-${import_place4.SLUG}$`, "u"),
-      "TASK-001-slug": new RegExp(`^TASK-\\d{3,}-${import_place4.SLUG}$`, "u"),
-      "robot-slug": new RegExp(`^robot-${import_place4.SLUG}$`, "u")
-    };
-    PROJECT_STATES = ["planning", "active", "on-hold", "parked", "done", "completed", "archived"];
-  }
-});
-
-// shared:cli/board/files/dispatch.ts
-var require_dispatch = __commonJS({
-  "shared:cli/board/files/dispatch.ts"(exports2, module2) {
-    module2.exports = require("./core-board.cjs")["cli/board/files/dispatch.ts"];
-  }
-});
-
-// cli/board/doctor/notices.ts
-function disagreements(board, task, notices) {
-  const { root } = board;
-  const tray = (0, import_notice2.trayFor)(task.state);
-  const current = notices.filter((notice) => (0, import_dispatch.isForThisAttempt)(notice, task));
-  const taken = task.state === "assigned" && current.find((notice) => notice.tray === "working");
-  if (taken) return [unfinishedMove(board, task, () => (0, import_moves5.start)(root, taken, { name: taken.robot, roles: import_rules5.ROLES }))];
-  if (tray && !board.robots.includes(task.assignee ?? "")) return [];
-  const fixable = (finding) => ({ ...finding, fix: () => rebuild(root, task) });
-  const correct = current.find((notice) => notice.tray === tray);
-  if (tray && notices.length === 0) {
-    const fault = `is ${task.state}, but ${task.assignee} has no notice of it`;
-    return [fixable(board.about(task)("missing-notice", "error", fault, import_notice2.REBUILD))];
-  }
-  const keepsHistory = correct !== void 0 || task.state === "archived";
-  return notices.flatMap((notice) => {
-    if (notice !== correct && keepsHistory && !(0, import_notice2.isActive)(notice)) return [];
-    const fault = notice === correct ? wrongField(notice, task) : misplaced(notice, task, correct);
-    const isResult = task.state === "working" && !(0, import_notice2.isActive)(notice) && current.includes(notice);
-    const kind = isResult ? "no-result" : "notice-mismatch";
-    return fault ? fixable((0, import_findings3.about)(notice.path)(kind, "error", fault, import_notice2.REBUILD)) : [];
-  });
-}
-function misplaced(notice, task, correct) {
-  if (correct) return `is a second active notice for ${task.id}`;
-  const holder = task.assignee && task.state !== "archived" ? ` for ${task.assignee}` : "";
-  const attempt = notice.attempt && notice.attempt !== task.attempt ? ` in attempt ${task.attempt ?? "a1"}` : "";
-  return `disagrees with task.md, where ${task.id} is ${task.state}${holder}${attempt}`;
-}
-function wrongField(notice, task) {
-  const [key, expected] = Object.entries((0, import_dispatch.correctionsFor)(notice, task, notice.tray))[0] ?? [];
-  return key && `has ${key} ${(0, import_notice2.fieldOf)(notice, key)}, but task.md gives ${expected}`;
-}
-function unfinishedMove(board, task, finish) {
-  const fix = () => {
-    finish();
-    return "Made task.md and the notices agree.";
-  };
-  const remedy = "`foreman doctor --fix` finishes it.";
-  return { ...board.about(task)("interrupted", "warning", "has a move that was interrupted", remedy), fix };
-}
-function rebuild(root, task) {
-  (0, import_journal4.rebuildNotice)(root, task);
-  return "Rebuilt its notices from task.md.";
-}
-function discardAndRebuild(root, notice, task) {
-  (0, import_journal4.withTask)(root, task, () => (0, import_notice2.moveToTray)(root, notice, "cache"));
-  return `Moved it to cache/. ${rebuild(root, task)}`;
-}
-var import_findings3, import_dispatch, import_journal4, import_moves5, import_notice2, import_notice_task2, import_rules5, Notices;
-var init_notices = __esm({
-  "cli/board/doctor/notices.ts"() {
-    "use strict";
-    import_findings3 = __toESM(require_findings());
-    import_dispatch = __toESM(require_dispatch());
-    import_journal4 = __toESM(require_journal());
-    import_moves5 = __toESM(require_moves());
-    import_notice2 = __toESM(require_notice());
-    import_notice_task2 = __toESM(require_notice_task());
-    import_rules5 = __toESM(require_rules());
-    Notices = class {
-      constructor(board) {
-        this.board = board;
-        this.valid = new Map(board.places.map(({ id }) => [id, []]));
-      }
-      board;
-      /** The valid notices, by task id. */
-      valid;
-      /** Tasks whose notice is broken. It is reported once, and not again as missing. */
-      broken = /* @__PURE__ */ new Set();
-      read(robot) {
-        return (0, import_notice2.mailPlaces)(this.board.root, robot, "NOTICE").flatMap((place) => {
-          try {
-            const notice = (0, import_notice2.readMail)(this.board.root, place);
-            return notice && (0, import_notice2.isDispatch)(notice) ? this.add(notice) : [];
-          } catch (error) {
-            return (0, import_findings3.unreadable)(error, place.path);
-          }
-        });
-      }
-      compare(task) {
-        const { board } = this;
-        if ((0, import_journal4.hasUnfinishedMove)(task)) return [unfinishedMove(board, task, () => (0, import_journal4.finishMove)(board.root, task))];
-        return this.broken.has(task.id) ? [] : disagreements(board, task, this.valid.get(task.id) ?? []);
-      }
-      add(notice) {
-        const { root, places } = this.board;
-        const problem = this.file(notice);
-        if (!problem) return [];
-        const task = places.find((each) => (0, import_dispatch.isAbout)(notice, each));
-        if (!task) return [problem];
-        this.broken.add(task.id);
-        return [{ ...problem, remedy: import_notice2.REBUILD, fix: () => discardAndRebuild(root, notice, task) }];
-      }
-      /** Puts a notice with its task, or returns what is wrong with the notice itself. */
-      file(notice) {
-        const problem = (kind, fault) => (0, import_findings3.about)(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
-        try {
-          const ofTask = this.valid.get((0, import_notice_task2.taskPlaceOf)(this.board.root, notice).id);
-          ofTask?.push(notice);
-          return ofTask ? void 0 : problem("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
-        } catch (error) {
-          if (!(error instanceof import_notice_task2.BadNotice)) throw error;
-          return { ...problem(error.finding, ""), message: error.message };
-        }
-      }
-    };
-  }
-});
-
-// shared:cli/system/dates.ts
-var require_dates = __commonJS({
-  "shared:cli/system/dates.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
-  }
-});
-
-// shared:cli/tasks/graph.ts
-var require_graph = __commonJS({
-  "shared:cli/tasks/graph.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
-  }
-});
-
-// cli/board/doctor/tasks.ts
-function stateFindings(board, task) {
-  const { state, assignee, file } = task;
-  const found = board.about(task);
-  const findings = ["name", "project"].flatMap((part) => {
-    const given = file.field(OWN_IDS[part])?.value ?? "";
-    if ((0, import_values5.isUnset)(given) || (0, import_ocws6.isNameFor)(given, task[part])) return [];
-    return found(
-      "bad-name",
-      "error",
-      `gives its ${OWN_IDS[part][0]} as "${given}"`,
-      "Change that value to the folder's name."
-    );
-  });
-  if (state !== "new" && state !== "archived" && !board.robots.includes(assignee ?? "")) {
-    const fault = assignee ? `is ${state} for ${assignee}, who is not in 20-robots/` : `is ${state} with no assignee`;
-    findings.push(found("illegal-state", "error", fault, `Set ${import_labels7.TASK.assignee[0]} in its task.md to a robot's name.`));
-  }
-  return findings;
-}
-function stuckFindings(board, task, staleDays) {
-  const limit = WAIT_LIMITS[task.state];
-  if (!limit) return [];
-  const recorded = [limit.since, import_labels7.TASK.updated].map((labels) => parseTime(task.file.field(labels)?.value ?? "", task));
-  const hours = (Date.now() - (recorded.find(Number.isFinite) ?? node_fs_default.statSync((0, import_task7.taskFile)(task)).mtimeMs)) / HOUR;
-  if (hours <= (staleDays === void 0 ? limit.hours : 24 * staleDays)) return [];
-  const age = hours < 48 ? (0, import_text7.count)(Math.floor(hours), "hour") : (0, import_text7.count)(Math.floor(hours / 24), "day");
-  const remedy = task.state === "done" ? "`foreman status` says which move it waits for." : "Ask its executor. If the executor has stopped, take the task back with `foreman release` and assign it again.";
-  return [board.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
-}
-function resultFindings(board, task, defaultTier) {
-  const found = board.about(task);
-  const { state, file } = task;
-  if (state === "done" && !(0, import_result3.holdsFile)(node_path_default.join(task.folder, "output")) && !(0, import_result3.holdsFile)(node_path_default.resolve(board.root, (0, import_result3.outputPath)(board.root, task)))) {
-    const remedy2 = `Put the deliverables in ${(0, import_result3.outputPath)(board.root, task)}, or assign the task again.`;
-    return [found("no-result", "error", "is done, but has no deliverable", remedy2)];
-  }
-  if ((state === "done" || state === "failed") && (0, import_values5.isUnset)(file.field(import_labels7.RECORD.finishedAt)?.value ?? "absent")) {
-    const remedy2 = `Fill in ${import_labels7.RECORD.finishedAt[0]} and ${import_labels7.RECORD.conclusion[0]} in its task.md.`;
-    return [found("no-result", "warning", `is ${state} with no finish time`, remedy2)];
-  }
-  if ((task.tier ?? defaultTier) === "light" || (0, import_feature6.standingOf)(task) !== "claimed") return [];
-  const report = (0, import_report2.latestReport)(task);
-  if (report?.isCurrent && (report.result === "passed" || report.result === "conditional")) return [];
-  const remedy = `Set its ${import_labels7.TASK.state[0]} back to done and have it audited. If it was cancelled, set ${import_labels7.TASK.closure[0]} to cancelled.`;
-  return [found("unaudited", "error", "is archived with no passing report", remedy)];
-}
-function dependencyFindings(board) {
-  const { seen, places } = board;
-  const unread = new Set(places.flatMap(({ id }) => seen.has(id) ? [] : id));
-  const features = [...seen.values()].map(({ feature }) => ({
-    ...feature,
-    dependsOn: feature.dependsOn.filter((id) => !unread.has(id))
-  }));
-  const broken = (0, import_graph.graphProblems)(features).map(({ kind, ids: [id = ""], message }) => {
-    const place = seen.get(id)?.place;
-    const remedy = `Correct ${import_labels7.TASK.dependency[0]} in its task.md.`;
-    const file = place ? board.pathOf(place) : null;
-    return { kind, severity: "error", path: file, message: `On the board: ${message}.`, remedy };
-  });
-  const startedEarly = [...seen.values()].flatMap(({ place, state, feature }) => {
-    const open = feature.dependsOn.filter((id) => (seen.get(id)?.state ?? "archived") !== "archived");
-    if (state === "new" || state === "archived" || open.length === 0) return [];
-    const fault = `is ${state}, though it depends on ${(0, import_text7.someOf)(open)}, which is not archived`;
-    return board.about(place)(
-      "open-dependency",
-      "warning",
-      fault,
-      "Finish the other task first, or remove the dependency."
-    );
-  });
-  return [...broken, ...startedEarly];
-}
-function parseTime(text, { folder }) {
-  const [, day, time = "23:59", offset] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)?)?/.exec(text) ?? [];
-  const moment = Date.parse(`${day}T${time}${offset ?? "Z"}`);
-  return offset || Number.isNaN(moment) ? moment : (0, import_dates.momentIn)((0, import_zone3.userZone)(folder), moment);
-}
-var import_ocws6, import_zone3, import_dates, import_values5, import_text7, import_graph, import_feature6, import_labels7, import_report2, import_result3, import_task7, HOUR, OWN_IDS, WAIT_LIMITS;
-var init_tasks = __esm({
-  "cli/board/doctor/tasks.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_ocws6 = __toESM(require_ocws());
-    import_zone3 = __toESM(require_zone());
-    import_dates = __toESM(require_dates());
-    import_values5 = __toESM(require_values());
-    import_text7 = __toESM(require_text());
-    import_graph = __toESM(require_graph());
-    import_feature6 = __toESM(require_feature());
-    import_labels7 = __toESM(require_labels());
-    import_report2 = __toESM(require_report());
-    import_result3 = __toESM(require_result());
-    import_task7 = __toESM(require_task());
-    HOUR = 36e5;
-    OWN_IDS = { name: ["\u4EFB\u52A1 ID"], project: ["\u6240\u5C5E\u9879\u76EE"] };
-    WAIT_LIMITS = {
-      assigned: { since: import_labels7.RECORD.assignedAt, hours: 4 },
-      working: { since: import_labels7.RECORD.startedAt, hours: 4 },
-      done: { since: import_labels7.RECORD.finishedAt, hours: 24 }
-    };
-  }
-});
-
-// cli/board/doctor/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  doctorChecks: () => doctorChecks
-});
-function doctorChecks(root, { staleDays }) {
-  const home = (0, import_project3.projectAt)(root);
-  const tier = (0, import_errors8.ifReadable)(() => (0, import_config2.readConfig)(home))?.tier;
-  const board = new BoardIndex(root);
-  const notices = new Notices(board);
-  const ofTask = (place) => {
-    try {
-      const task = board.read(place);
-      return [
-        ...stateFindings(board, task),
-        ...stuckFindings(board, task, staleDays),
-        ...resultFindings(board, task, tier),
-        ...notices.compare(task)
-      ];
-    } catch (error) {
-      const finding = (0, import_findings4.unreadable)(error, board.pathOf(place));
-      return [(0, import_errors8.asFailure)(error).code === "illegal-state" ? { ...finding, kind: "illegal-state" } : finding];
-    }
-  };
-  return [
-    { path: import_ocws7.PROJECTS, run: () => nameFindings(board) },
-    ...board.projects.map((project) => ({
-      path: `${import_ocws7.PROJECTS}/${project}`,
-      run: () => projectFindings(board, project)
-    })),
-    ...board.robots.flatMap((robot) => [
-      { path: `${import_ocws7.ROBOTS}/${robot}`, run: () => roleFindings(board, robot) },
-      { path: `${import_ocws7.ROBOTS}/${robot}`, run: () => notices.read(robot) }
-    ]),
-    { path: import_ocws7.PROJECTS, run: () => board.places.flatMap(ofTask) },
-    { path: import_ocws7.PROJECTS, run: () => dependencyFindings(board) },
-    { path: import_ocws7.PROJECTS, run: () => [...missingInfra(board), ...exposedInfra(board)] },
-    { path: home.config.name, run: () => (0, import_settings.checkSettings)({ project: home }) }
-  ];
-}
-var import_settings, import_config2, import_findings4, import_ocws7, import_project3, import_errors8;
-var init_doctor = __esm({
-  "cli/board/doctor/doctor.ts"() {
-    "use strict";
-    import_settings = __toESM(require_settings());
-    import_config2 = __toESM(require_config());
-    import_findings4 = __toESM(require_findings());
-    import_ocws7 = __toESM(require_ocws());
-    import_project3 = __toESM(require_project());
-    import_errors8 = __toESM(require_errors());
-    init_board_index();
-    init_folders();
-    init_notices();
-    init_tasks();
   }
 });
 
@@ -1643,7 +974,7 @@ __export(done_exports, {
 async function done(session, root, { id, explain }) {
   const { task, actor } = requireMove(session, root, id, "archive");
   const subject = await withCorrections(session, caseOf(session, root, task));
-  const report = (0, import_report3.latestReport)(task);
+  const report = (0, import_report2.latestReport)(task);
   const audited = fromReceipt(subject, report) ?? await fromManualReport(session, subject, report) ?? await auditCase(session, subject, actor, explain);
   if (audited.verdict.stop) return { ...audited, verified: false };
   const isOutdated = (await withCorrections(session, subject)).context !== subject.context;
@@ -1685,7 +1016,7 @@ function archiveIfUnchanged({ root, task, terms, tier, work }, actor, audited) {
     const hasReceipt = receipt?.tree === tree && pathInTask(root, task, receipt.report) === audited.report;
     if (!hasReceipt) (0, import_audits3.removeReceipt)(task);
     const name = hasReceipt ? pathInTask(root, task, (0, import_audits3.writeReceipt)(task, { ...receipt, approval })) : null;
-    const archived = (0, import_moves6.archive)(root, task, actor, "verified");
+    const archived = (0, import_moves5.archive)(root, task, actor, "verified");
     return { ...bareResult(archived, verdict), report: audited.report, receipt: name, verified: hasReceipt };
   });
 }
@@ -1702,7 +1033,7 @@ function mentions(text, robot) {
   const isChineseName = new RegExp("\\p{Lo}", "u").test(robot) && text.includes(robot.replace(/^robot-/, ""));
   return isChineseName || text.split(/[^\w-]+/).some((name) => name && [name, `robot-${name}`].includes(robot));
 }
-var import_receipts, import_gate2, import_verdict2, import_folder_contents2, import_work, import_digest3, import_audits3, import_moves6, import_report3, import_work_folder2, UNAPPROVED;
+var import_receipts, import_gate2, import_verdict2, import_folder_contents2, import_work, import_digest3, import_audits3, import_moves5, import_report2, import_work_folder2, UNAPPROVED;
 var init_done = __esm({
   "cli/board/done.ts"() {
     "use strict";
@@ -1714,8 +1045,8 @@ var init_done = __esm({
     import_digest3 = __toESM(require_digest());
     init_audit();
     import_audits3 = __toESM(require_audits());
-    import_moves6 = __toESM(require_moves());
-    import_report3 = __toESM(require_report());
+    import_moves5 = __toESM(require_moves());
+    import_report2 = __toESM(require_report());
     init_judge();
     import_work_folder2 = __toESM(require_work_folder());
     UNAPPROVED = {
@@ -1730,6 +1061,20 @@ var init_done = __esm({
   }
 });
 
+// shared:cli/tasks/graph.ts
+var require_graph = __commonJS({
+  "shared:cli/tasks/graph.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
+  }
+});
+
+// shared:cli/board/files/rewrite.ts
+var require_rewrite = __commonJS({
+  "shared:cli/board/files/rewrite.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/board/files/rewrite.ts"];
+  }
+});
+
 // cli/board/edit.ts
 var edit_exports = {};
 __export(edit_exports, {
@@ -1737,30 +1082,30 @@ __export(edit_exports, {
 });
 function editTask(root, { agent }, id, { reason, ...edit }) {
   if (Object.values(edit).every((value) => value === void 0 || value === true))
-    throw new import_errors9.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
+    throw new import_errors6.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   requireWritable([edit.description ?? [], edit.accept ?? []].flat(), edit.run ?? []);
   const why = reason === void 0 ? "" : ` (${requireReason(reason, "why it is changed")})`;
-  const actor = (0, import_robots6.actorOf)(root, agent);
-  return (0, import_journal5.withTask)(root, (0, import_find6.requireTaskPlace)(root, id), (task) => {
-    (0, import_rules6.requireLegal)("edit", task, actor);
+  const actor = (0, import_robots4.actorOf)(root, agent);
+  return (0, import_journal3.withTask)(root, (0, import_find4.requireTaskPlace)(root, id), (task) => {
+    (0, import_rules3.requireLegal)("edit", task, actor);
     const edited = applyEdit(root, task, edit);
     const changes = describeChanges(task, edited);
     if (changes.length === 0) return { feature: (0, import_view3.taskResult)(root, task), warnings: ["The task already said that."] };
     const hasBegun = task.state !== "new";
     if (edit.depends) requireNoCycle(root, edited);
-    if (edit.depends && hasBegun) (0, import_moves7.requireDependenciesClosed)(root, edited);
+    if (edit.depends && hasBegun) (0, import_moves6.requireDependenciesClosed)(root, edited);
     if (hasBegun) (0, import_terms4.droppedTerms)(root, task);
-    const at = (0, import_zone4.userNow)(root);
-    const file = (0, import_record4.logAlways)(
-      (0, import_record4.setExisting)(edited.file, [[import_labels8.TASK.updated, at]]),
+    const at = (0, import_zone2.userNow)(root);
+    const file = (0, import_record2.logAlways)(
+      (0, import_record2.setExisting)(edited.file, [[import_labels3.TASK.updated, at]]),
       at,
       actor,
       `edited: ${changes.join("; ")}${why}`
     );
-    const moved = (0, import_journal5.commitMove)(root, task, file, { at, actor });
+    const moved = (0, import_journal3.commitMove)(root, task, file, { at, actor });
     if (hasBegun && edit.tier) (0, import_terms4.raiseSavedTier)(moved, edit.tier);
     const warnings = (hasBegun ? (0, import_terms4.droppedTerms)(root, moved) : []).map(
-      (term) => `This attempt began with ${(0, import_text8.brief)(term, 200)}. Its audit now needs --explain, or a supervisor's approval.`
+      (term) => `This attempt began with ${(0, import_text6.brief)(term, 200)}. Its audit now needs --explain, or a supervisor's approval.`
     );
     return { feature: (0, import_view3.taskResult)(root, moved), warnings };
   });
@@ -1770,15 +1115,15 @@ function applyEdit(root, task, edit) {
   const [criteria, dependencies] = [editedCriteria(task, edit), editedDependencies(root, task, edit)];
   const differs = (one, other) => one.join("\n") !== other.join("\n");
   const steps = [
-    (now) => description !== void 0 && setTitle(now, description),
-    ({ file }) => priority !== void 0 && (0, import_record4.setOrAdd)(file, import_labels8.TASK.priority, `P${priorityOf(priority)}`),
-    ({ file }) => tier !== void 0 && (0, import_record4.setOrAdd)(file, import_labels8.TASK.tier, import_labels8.TIER_NAMES[tier]),
-    (now) => differs(criteria, task.criteria) && setCriteria(now, criteria),
-    (now) => differs(dependencies, task.dependencies) && setDependencies(now, dependencies)
+    (now) => description !== void 0 && (0, import_rewrite.setTitle)(now, description),
+    ({ file }) => priority !== void 0 && (0, import_record2.setOrAdd)(file, import_labels3.TASK.priority, `P${priorityOf(priority)}`),
+    ({ file }) => tier !== void 0 && (0, import_record2.setOrAdd)(file, import_labels3.TASK.tier, import_labels3.TIER_NAMES[tier]),
+    (now) => differs(criteria, task.criteria) && (0, import_rewrite.setCriteria)(now, criteria),
+    (now) => differs(dependencies, task.dependencies) && (0, import_rewrite.setDependencies)(now, dependencies)
   ];
-  const edited = steps.reduce((now, step) => (0, import_task8.parseTask)(now, step(now) || now.file), task);
+  const edited = steps.reduce((now, step) => (0, import_task3.parseTask)(now, step(now) || now.file), task);
   if (differs(edited.criteria.toSorted(), criteria.toSorted()))
-    throw new import_errors9.Failure(
+    throw new import_errors6.Failure(
       "invalid",
       `The criteria of ${task.id} are in a form that \`edit\` cannot change.`,
       "Edit its task.md."
@@ -1788,34 +1133,34 @@ function applyEdit(root, task, edit) {
 function editedCriteria(task, { accept = [], run = [], drop = [], replace }) {
   const unknown = drop.find((place) => place > task.criteria.length);
   if (unknown !== void 0)
-    throw new import_errors9.Failure(
+    throw new import_errors6.Failure(
       "invalid",
       `${task.id} has no criterion ${unknown}.`,
-      `See them: foreman show ${(0, import_text8.shellWord)(task.id)}`
+      `See them: foreman show ${(0, import_text6.shellWord)(task.id)}`
     );
-  const added = [...accept, ...run.map(import_feature7.runCriterion)].map(import_text8.oneLine);
+  const added = [...accept, ...run.map(import_feature5.runCriterion)].map(import_text6.oneLine);
   const kept = replace && added.length > 0 ? [] : task.criteria.filter((_, at) => !drop.includes(at + 1));
   if (drop.length > 0 && kept.length + added.length === 0)
-    throw new import_errors9.Failure("invalid", "A task needs at least one criterion.", "Give another with --accept or --run.");
+    throw new import_errors6.Failure("invalid", "A task needs at least one criterion.", "Give another with --accept or --run.");
   return [...kept, ...new Set(added.filter((text) => !kept.includes(text)))];
 }
 function editedDependencies(root, task, { depends, dropDepends = [], replace }) {
-  const places = (0, import_find6.taskPlaces)(root);
-  const idOf = (written) => (0, import_feature8.dependenciesOf)({ ...task, dependencies: [written] }, places)[0];
+  const places = (0, import_find4.taskPlaces)(root);
+  const idOf = (written) => (0, import_feature6.dependenciesOf)({ ...task, dependencies: [written] }, places)[0];
   const dropped = dropDepends.map((given) => {
     const id = idOf(task.dependencies.includes(given) ? given : dependencyFor(root, task.project, given));
     if (task.dependencies.some((written) => idOf(written) === id)) return id;
-    throw new import_errors9.Failure("invalid", `${task.id} does not depend on ${given}.`, `See: foreman show ${(0, import_text8.shellWord)(task.id)}`);
+    throw new import_errors6.Failure("invalid", `${task.id} does not depend on ${given}.`, `See: foreman show ${(0, import_text6.shellWord)(task.id)}`);
   });
   const kept = replace && depends ? [] : task.dependencies.filter((written) => !dropped.includes(idOf(written)));
   const added = (depends ?? []).map((given) => dependencyFor(root, task.project, given));
   return [...kept, ...new Set(added.filter((each) => !kept.map(idOf).includes(idOf(each))))];
 }
 function requireNoCycle(root, edited) {
-  const { tasks, places } = (0, import_feature8.readBoard)(root);
-  const features = tasks.map((task) => (0, import_feature8.featureOf)(task.id === edited.id ? edited : task, places));
-  const cycle = (0, import_graph2.graphProblems)(features).find(({ kind, ids }) => kind === "cycle" && ids.includes(edited.id));
-  if (cycle) throw new import_errors9.Failure("invalid", `That would make a ${cycle.message}.`, "Leave out one of the dependencies.");
+  const { tasks, places } = (0, import_feature6.readBoard)(root);
+  const features = tasks.map((task) => (0, import_feature6.featureOf)(task.id === edited.id ? edited : task, places));
+  const cycle = (0, import_graph.graphProblems)(features).find(({ kind, ids }) => kind === "cycle" && ids.includes(edited.id));
+  if (cycle) throw new import_errors6.Failure("invalid", `That would make a ${cycle.message}.`, "Leave out one of the dependencies.");
 }
 function describeChanges(before, after) {
   const value = (what, from, to) => from === to ? [] : [`${what} from ${from} to ${to}`];
@@ -1831,27 +1176,28 @@ function describeChanges(before, after) {
     ...items("dependency", before.dependencies, after.dependencies)
   ];
 }
-var import_zone4, import_errors9, import_text8, import_feature7, import_graph2, import_feature8, import_find6, import_journal5, import_labels8, import_moves7, import_record4, import_robots6, import_rules6, import_task8, import_terms4, import_view3;
+var import_zone2, import_errors6, import_text6, import_feature5, import_graph, import_feature6, import_find4, import_journal3, import_labels3, import_moves6, import_record2, import_rewrite, import_robots4, import_rules3, import_task3, import_terms4,
+import_view3;
 var init_edit = __esm({
   "cli/board/edit.ts"() {
     "use strict";
-    import_zone4 = __toESM(require_zone());
-    import_errors9 = __toESM(require_errors());
-    import_text8 = __toESM(require_text());
-    import_feature7 = __toESM(require_feature2());
-    import_graph2 = __toESM(require_graph());
+    import_zone2 = __toESM(require_zone());
+    import_errors6 = __toESM(require_errors());
+    import_text6 = __toESM(require_text());
+    import_feature5 = __toESM(require_feature2());
+    import_graph = __toESM(require_graph());
     init_actions();
     init_add();
-    import_feature8 = __toESM(require_feature());
-    import_find6 = __toESM(require_find());
-    import_journal5 = __toESM(require_journal());
-    import_labels8 = __toESM(require_labels());
-    import_moves7 = __toESM(require_moves());
-    import_record4 = __toESM(require_record());
-    init_rewrite();
-    import_robots6 = __toESM(require_robots());
-    import_rules6 = __toESM(require_rules());
-    import_task8 = __toESM(require_task());
+    import_feature6 = __toESM(require_feature());
+    import_find4 = __toESM(require_find());
+    import_journal3 = __toESM(require_journal());
+    import_labels3 = __toESM(require_labels());
+    import_moves6 = __toESM(require_moves());
+    import_record2 = __toESM(require_record());
+    import_rewrite = __toESM(require_rewrite());
+    import_robots4 = __toESM(require_robots());
+    import_rules3 = __toESM(require_rules());
+    import_task3 = __toESM(require_task());
     import_terms4 = __toESM(require_terms());
     import_view3 = __toESM(require_view());
   }
@@ -1870,17 +1216,17 @@ __export(listed_exports, {
   isOnlyOnBoard: () => isOnlyOnBoard
 });
 function isOnlyOnBoard(root, list, id) {
-  const features = (0, import_errors10.unlessFailure)(() => (0, import_read_list.readList)(list).features) ?? [];
-  return !(0, import_errors10.succeeds)(() => (0, import_feature9.requireFeature)(features, id)) && (0, import_errors10.succeeds)(() => (0, import_find7.requireTaskPlace)(root, id));
+  const features = (0, import_errors7.unlessFailure)(() => (0, import_read_list.readList)(list).features) ?? [];
+  return !(0, import_errors7.succeeds)(() => (0, import_feature7.requireFeature)(features, id)) && (0, import_errors7.succeeds)(() => (0, import_find5.requireTaskPlace)(root, id));
 }
-var import_errors10, import_feature9, import_read_list, import_find7;
+var import_errors7, import_feature7, import_read_list, import_find5;
 var init_listed = __esm({
   "cli/board/listed.ts"() {
     "use strict";
-    import_errors10 = __toESM(require_errors());
-    import_feature9 = __toESM(require_feature2());
+    import_errors7 = __toESM(require_errors());
+    import_feature7 = __toESM(require_feature2());
     import_read_list = __toESM(require_read_list());
-    import_find7 = __toESM(require_find());
+    import_find5 = __toESM(require_find());
   }
 });
 
@@ -1890,23 +1236,23 @@ __export(log_exports, {
   boardLog: () => boardLog
 });
 function boardLog(root, id, limit) {
-  const tasks = id === void 0 ? (0, import_feature10.readBoard)(root).tasks : [(0, import_task9.readTask)((0, import_find8.requireTaskPlace)(root, id))];
+  const tasks = id === void 0 ? (0, import_feature8.readBoard)(root).tasks : [(0, import_task4.readTask)((0, import_find6.requireTaskPlace)(root, id))];
   const ranked = tasks.flatMap((task) => {
     const updated = (0, import_view4.updatedAt)(task);
     return historyOf(task, updated).map((entry) => ({ entry, rank: `${entry.timestamp} ${updated}` }));
   });
-  ranked.sort((a, b) => (0, import_text9.compareText)(a.rank, b.rank));
+  ranked.sort((a, b) => (0, import_text7.compareText)(a.rank, b.rank));
   return { entries: ranked.slice(-limit).map(({ entry }) => entry) };
 }
 function historyOf(task, updated) {
-  const lines = task.file.list(import_labels9.RECORD.changes);
+  const lines = task.file.list(import_labels4.RECORD.changes);
   let day = lines.map((line) => DATED.exec(line)?.[1]).find(Boolean) ?? updated?.slice(0, 10) ?? "";
   const entries = (lines.length > 0 ? lines : [`is ${task.state}`]).map((line) => {
     const dated = DATED.exec(line);
     day = dated?.[1] ?? day;
     return { timestamp: day, type: "CHANGE", feature: task.id, summary: dated?.[2] ?? line };
   });
-  const report = (0, import_errors11.unlessFailure)(() => (0, import_report4.latestReport)(task));
+  const report = (0, import_errors8.unlessFailure)(() => (0, import_report3.latestReport)(task));
   if (!report?.isCurrent) return entries;
   const submitted = entries.findLastIndex(({ summary: summary2 }) => /^\S+: submitted: /.test(summary2 ?? ""));
   const at = submitted < 0 ? entries.length : submitted + 1;
@@ -1914,19 +1260,27 @@ function historyOf(task, updated) {
   const summary = `${report.auditor ?? "an auditor"}: ${report.result} (${report.name})`;
   return entries.toSpliced(at, 0, { timestamp, type: "VERIFY", feature: task.id, summary });
 }
-var import_errors11, import_text9, import_feature10, import_find8, import_labels9, import_report4, import_task9, import_view4, DATED;
+var import_errors8, import_text7, import_feature8, import_find6, import_labels4, import_report3, import_task4, import_view4, DATED;
 var init_log = __esm({
   "cli/board/log.ts"() {
     "use strict";
-    import_errors11 = __toESM(require_errors());
-    import_text9 = __toESM(require_text());
-    import_feature10 = __toESM(require_feature());
-    import_find8 = __toESM(require_find());
-    import_labels9 = __toESM(require_labels());
-    import_report4 = __toESM(require_report());
-    import_task9 = __toESM(require_task());
+    import_errors8 = __toESM(require_errors());
+    import_text7 = __toESM(require_text());
+    import_feature8 = __toESM(require_feature());
+    import_find6 = __toESM(require_find());
+    import_labels4 = __toESM(require_labels());
+    import_report3 = __toESM(require_report());
+    import_task4 = __toESM(require_task());
     import_view4 = __toESM(require_view());
     DATED = /^(\d{4}-\d\d-\d\d)[\s:：]*(.*)$/;
+  }
+});
+
+// once:node:fs
+var node_fs_default;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    node_fs_default = require("node:fs");
   }
 });
 
@@ -1945,6 +1299,15 @@ var profile_default;
 var init_profile = __esm({
   "ai-template/ocws/profile.md?raw"() {
     profile_default = "# {{robot}}\n\n- role: {{role}}\n\nRead 00-system/rules/, then ask for your work and your messages: `foreman next --as {{robot}}`.\n";
+  }
+});
+
+// ai-template/ocws/project.md?raw
+var project_default;
+var init_project = __esm({
+  "ai-template/ocws/project.md?raw"() {
+    project_default = "# \u9879\u76EE\uFF1A{{name}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u9879\u76EE ID\uFF1A`{{project}}`\n- \u9879\u76EE\u540D\u79F0\uFF1A`{{name}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`active`\n- \u4F18\u5148\u7EA7\uFF1A`P2`\n- \u9879\u76EE\u8D1F\u8D23\u4EBA\uFF1A`{{owner}}`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u9879\u76EE\u80CC\u666F\n\n<!-- Background: why this project exists. -->\n\n## \u9879\u76EE\u76EE\u6807\n\n<!\
+-- Goals: what has to be true at the end. -->\n\n## \u8303\u56F4\u8BF4\u660E\n\n<!-- Scope: what is part of it, and what is not. -->\n\n## \u4EA4\u4ED8\u7269\n\n<!-- Deliverables. -->\n";
   }
 });
 
@@ -1982,6 +1345,37 @@ ecrets. Never print it, commit it or quote from it.\n- To write a task, a projec
   }
 });
 
+// ai-template/ocws/task.md?raw
+var task_default;
+var init_task = __esm({
+  "ai-template/ocws/task.md?raw"() {
+    task_default = "# \u4EFB\u52A1\uFF1A{{title}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u4EFB\u52A1 ID\uFF1A`{{task}}`\n- \u6240\u5C5E\u9879\u76EE\uFF1A`{{project}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`new`\n- \u4F18\u5148\u7EA7\uFF1A`{{priority}}`\n- \u8D23\u4EFB\u673A\u5668\u4EBA\uFF1A`-`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u4F9D\u8D56\n\n{{dependencies}}\n\n## \u4EFB\u52A1\u80CC\u666F\n\n<!-- Background: why this task exist\
+s. -->\n\n## \u4EFB\u52A1\u76EE\u6807\n\n{{goal}}\n\n## \u8F93\u5165\u4FE1\u606F\n\n- \u8F93\u5165 1\uFF1A`input/`\n\n## \u8F93\u51FA\u8981\u6C42\n\n- \u8F93\u51FA\u8DEF\u5F84\uFF1A`output/`\n\n## \u9A8C\u6536\u6807\u51C6\n\n{{criteria}}\n\n## \u6267\u884C\u8BB0\u5F55\n\n- \u5206\u914D\u7ED9\uFF1A`-`\n- \u5206\u914D\u65F6\u95F4\uFF1A`-`\n- \u5F00\u59CB\u65F6\u95F4\uFF1A`-`\n- \u5B8C\u6210\u65F6\u95F4\uFF1A`-`\n\n## \u5F53\u524D\u7ED3\u8BBA\n\n<!-- Where the task stands. `foreman submit` and `foreman fail` write it. -\
+->\n\n## \u53D8\u66F4\u8BB0\u5F55\n";
+  }
+});
+
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
+// shared:cli/system/markdown/file.ts
+var require_file = __commonJS({
+  "shared:cli/system/markdown/file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
+  }
+});
+
+// shared:cli/system/markdown/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+  }
+});
+
 // cli/board/set-up.ts
 var set_up_exports = {};
 __export(set_up_exports, {
@@ -1991,49 +1385,52 @@ __export(set_up_exports, {
   writeProfile: () => writeProfile
 });
 function initBoard({ cwd }) {
-  const root = (0, import_ocws8.findOcwsRoot)(cwd) ?? cwd;
+  const root = (0, import_ocws3.findOcwsRoot)(cwd) ?? cwd;
   const files = Object.entries({
-    [`${import_ocws8.SYSTEM}/rules/workflow.md`]: rules_default,
-    [`${import_ocws8.SYSTEM}/templates/task.md`]: task_default,
-    [`${import_ocws8.SYSTEM}/templates/project.md`]: project_default,
-    [`${import_ocws8.SYSTEM}/templates/notice.md`]: notice_default,
-    [`${import_ocws8.SYSTEM}/templates/result.md`]: result_default,
-    [`${import_ocws8.SYSTEM}/robots/README.md`]: robots_default,
-    [`${import_ocws8.PROJECTS}/.gitkeep`]: "",
-    [`${import_ocws8.ROBOTS}/.gitkeep`]: ""
-  }).filter(([name]) => (0, import_files3.listFolder)(node_path_default.dirname(node_path_default.join(root, name))).length === 0);
-  const ignore = (0, import_files3.readText)(node_path_default.join(root, ".gitignore")) ?? { text: "", bom: false };
+    [`${import_ocws3.SYSTEM}/rules/workflow.md`]: rules_default,
+    [`${import_ocws3.SYSTEM}/templates/task.md`]: task_default,
+    [`${import_ocws3.SYSTEM}/templates/project.md`]: project_default,
+    [`${import_ocws3.SYSTEM}/templates/notice.md`]: notice_default,
+    [`${import_ocws3.SYSTEM}/templates/result.md`]: result_default,
+    [`${import_ocws3.SYSTEM}/robots/README.md`]: robots_default,
+    [`${import_ocws3.PROJECTS}/.gitkeep`]: "",
+    [`${import_ocws3.ROBOTS}/.gitkeep`]: ""
+  }).filter(([name]) => (0, import_files.listFolder)(node_path_default.dirname(node_path_default.join(root, name))).length === 0);
+  const ignore = (0, import_files.readText)(node_path_default.join(root, ".gitignore")) ?? { text: "", bom: false };
   const isIgnored = /^(\*\*\/)?infra\.md\r?$/m.test(ignore.text);
   if (!isIgnored)
-    (0, import_files3.writeFile)(node_path_default.join(root, ".gitignore"), { ...ignore, text: new import_markdown2.Markdown(ignore.text).append(["infra.md"]).text });
-  for (const [name, text] of files) (0, import_files3.writeFile)(node_path_default.join(root, name), text);
+    (0, import_files.writeFile)(node_path_default.join(root, ".gitignore"), { ...ignore, text: new import_markdown.Markdown(ignore.text).append(["infra.md"]).text });
+  for (const [name, text] of files) (0, import_files.writeFile)(node_path_default.join(root, name), text);
   return { root, layout: "ocws", written: [...files.map(([name]) => name), ...isIgnored ? [] : [".gitignore"]] };
 }
 function newProject(root, { agent }, slug) {
-  const name = createProject(root, (0, import_robots8.actorOf)(root, agent), slug);
-  const folder = `${import_ocws8.PROJECTS}/${name}`;
+  const name = (0, import_create2.createProject)(root, (0, import_robots6.actorOf)(root, agent), slug);
+  const folder = `${import_ocws3.PROJECTS}/${name}`;
   const written = ["project.md", "infra.md", ".gitignore"].map((file) => `${folder}/${file}`);
-  return { root, project: name, path: folder, written };
+  const all = (0, import_projects2.projectsOf)(root);
+  const [first, second] = (0, import_projects2.projectsNamed)(all, name).flatMap((each) => (0, import_projects2.foldersOfProject)(all, each));
+  const joins = first && second && ((0, import_paths3.pathFrom)(root, first.folder) || ".");
+  return { root, project: name, path: folder, written, joins };
 }
 function addRobot(root, name, wanted) {
-  const declared = (0, import_robots8.declaredRoles)(root, name) ?? [];
+  const declared = (0, import_robots6.declaredRoles)(root, name) ?? [];
   const isNewRole = wanted !== void 0 && !declared.includes(wanted);
-  if (isNewRole && declared.length > 0 && !(0, import_robots8.isRemoved)(root, name)) {
+  if (isNewRole && declared.length > 0 && !(0, import_robots6.isRemoved)(root, name)) {
     const remedy = `To change that: foreman team remove ${name}, and then add it with the new role.`;
-    throw new import_errors12.Failure("invalid", `${name} is already the ${declared.join(" and ")}.`, remedy);
+    throw new import_errors9.Failure("invalid", `${name} is already the ${declared.join(" and ")}.`, remedy);
   }
-  for (const tray of [...import_notice4.TRAYS, "cache"]) node_fs_default.mkdirSync(node_path_default.join((0, import_robots8.robotFolder)(root, name), tray), { recursive: true });
+  for (const tray of [...import_notice3.TRAYS, "cache"]) node_fs_default.mkdirSync(node_path_default.join((0, import_robots6.robotFolder)(root, name), tray), { recursive: true });
   writeProfile(root, name, isNewRole ? [wanted] : void 0);
 }
 function writeProfile(root, name, roles) {
   const role = roles && (roles.join(" and ") || "no role");
-  (0, import_file3.editMarkdown)(node_path_default.join((0, import_robots8.robotFolder)(root, name), "profile.md"), (before) => {
+  (0, import_file.editMarkdown)(node_path_default.join((0, import_robots6.robotFolder)(root, name), "profile.md"), (before) => {
     if (before.text === "")
-      return new import_markdown2.Markdown((0, import_text10.fill)(profile_default, { robot: name, role: role ?? "" }).replace(role ? "" : /- role: .*\n\n/, ""));
-    return role ? before.set(import_robots8.ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`]) : before;
+      return new import_markdown.Markdown((0, import_text8.fill)(profile_default, { robot: name, role: role ?? "" }).replace(role ? "" : /- role: .*\n\n/, ""));
+    return role ? before.setFirstLine(import_robots6.ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`]) : before;
   });
 }
-var import_ocws8, import_errors12, import_files3, import_file3, import_markdown2, import_text10, import_notice4, import_robots8;
+var import_ocws3, import_projects2, import_errors9, import_files, import_file, import_markdown, import_paths3, import_text8, import_create2, import_notice3, import_robots6;
 var init_set_up = __esm({
   "cli/board/set-up.ts"() {
     "use strict";
@@ -2046,15 +1443,17 @@ var init_set_up = __esm({
     init_robots();
     init_rules();
     init_task();
-    import_ocws8 = __toESM(require_ocws());
-    import_errors12 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_file3 = __toESM(require_file());
-    import_markdown2 = __toESM(require_markdown());
-    import_text10 = __toESM(require_text());
-    init_create();
-    import_notice4 = __toESM(require_notice());
-    import_robots8 = __toESM(require_robots());
+    import_ocws3 = __toESM(require_ocws());
+    import_projects2 = __toESM(require_projects());
+    import_errors9 = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_file = __toESM(require_file());
+    import_markdown = __toESM(require_markdown());
+    import_paths3 = __toESM(require_paths());
+    import_text8 = __toESM(require_text());
+    import_create2 = __toESM(require_create());
+    import_notice3 = __toESM(require_notice());
+    import_robots6 = __toESM(require_robots());
   }
 });
 
@@ -2064,34 +1463,34 @@ __export(show_exports, {
   show: () => show
 });
 function show(session, root, given) {
-  const task = (0, import_task11.readTask)((0, import_find9.requireTaskPlace)(root, given));
+  const task = (0, import_task6.readTask)((0, import_find7.requireTaskPlace)(root, given));
   const board = (0, import_view5.viewBoard)(root, task.project);
-  const actor = (0, import_robots9.actorOf)(root, session.agent);
+  const actor = (0, import_robots7.actorOf)(root, session.agent);
   const pending = (0, import_view5.pendingIn)(board).find(({ id }) => id === task.id) ?? null;
   return {
-    feature: (0, import_feature11.requireFeature)(board.views, task.id),
+    feature: (0, import_feature9.requireFeature)(board.views, task.id),
     dependants: board.views.flatMap(({ id, dependsOn }) => dependsOn.includes(task.id) ? id : []),
     dependencies: (0, import_dependencies2.dependencyBriefs)(root, task),
     pending,
-    report: (0, import_report5.latestReport)(task) ?? null,
-    reviews: (0, import_errors13.unlessFailure)(() => (0, import_audits4.readReceipt)(task))?.reviews ?? [],
-    conclusion: task.file.list(import_labels10.RECORD.conclusion),
+    report: (0, import_report4.latestReport)(task) ?? null,
+    reviews: (0, import_errors10.unlessFailure)(() => (0, import_audits4.readReceipt)(task))?.reviews ?? [],
+    conclusion: task.file.list(import_labels5.RECORD.conclusion),
     next: pending && (0, import_view5.mayMakeMove)(actor, pending) ? (0, import_view5.nextCommand)(actor, [pending]) : "foreman status"
   };
 }
-var import_errors13, import_feature11, import_dependencies2, import_audits4, import_find9, import_labels10, import_report5, import_robots9, import_task11, import_view5;
+var import_errors10, import_feature9, import_dependencies2, import_audits4, import_find7, import_labels5, import_report4, import_robots7, import_task6, import_view5;
 var init_show = __esm({
   "cli/board/show.ts"() {
     "use strict";
-    import_errors13 = __toESM(require_errors());
-    import_feature11 = __toESM(require_feature2());
+    import_errors10 = __toESM(require_errors());
+    import_feature9 = __toESM(require_feature2());
     import_dependencies2 = __toESM(require_dependencies());
     import_audits4 = __toESM(require_audits());
-    import_find9 = __toESM(require_find());
-    import_labels10 = __toESM(require_labels());
-    import_report5 = __toESM(require_report());
-    import_robots9 = __toESM(require_robots());
-    import_task11 = __toESM(require_task());
+    import_find7 = __toESM(require_find());
+    import_labels5 = __toESM(require_labels());
+    import_report4 = __toESM(require_report());
+    import_robots7 = __toESM(require_robots());
+    import_task6 = __toESM(require_task());
     import_view5 = __toESM(require_view());
   }
 });
@@ -2109,10 +1508,10 @@ __export(verify_exports, {
   verifiableBoard: () => verifiableBoard
 });
 function verifiableBoard({ progress }, root, { ids }) {
-  const board = ids.length === 0 ? (0, import_feature12.readBoard)(root) : void 0;
-  const chosen = board?.tasks.filter((task) => ["verified", "claimed"].includes((0, import_feature12.standingOf)(task))) ?? [...new Set(ids)].map((id) => (0, import_task12.readTask)((0, import_find10.requireTaskPlace)(root, id)));
-  const project = (0, import_project5.projectAt)(root);
-  const { timeouts } = (0, import_config3.readConfig)(project);
+  const board = ids.length === 0 ? (0, import_feature10.readBoard)(root) : void 0;
+  const chosen = board?.tasks.filter((task) => ["verified", "claimed"].includes((0, import_feature10.standingOf)(task))) ?? [...new Set(ids)].map((id) => (0, import_task7.readTask)((0, import_find8.requireTaskPlace)(root, id)));
+  const project = (0, import_project3.projectAt)(root);
+  const { timeouts } = (0, import_config2.readConfig)(project);
   const checksOfTask = (task) => (0, import_checks.checksOf)({ checks: {}, criteria: task.criteria }).map((criterion) => {
     const check = { ...criterion, name: `${task.id} ${criterion.name}` };
     const run = async (logFolder) => {
@@ -2142,7 +1541,7 @@ function examine(task, work) {
     message: `${task.id} ${message}`,
     remedy
   });
-  const state = (0, import_feature12.standingOf)(task);
+  const state = (0, import_feature10.standingOf)(task);
   if (state === "claimed")
     return fault(
       "claimed",
@@ -2150,23 +1549,23 @@ function examine(task, work) {
       ALLOW_UNVERIFIED
     );
   if (state !== "verified")
-    return fault("not-passing", `is ${state}, not verified`, `foreman show ${(0, import_text11.shellWord)(task.id)}`);
+    return fault("not-passing", `is ${state}, not verified`, `foreman show ${(0, import_text9.shellWord)(task.id)}`);
   try {
     const receipt = (0, import_audits5.readReceipt)(task);
     const givenFor = [receipt?.feature, receipt?.attempt, receipt?.criteria.map(({ text }) => text)];
     const isOfTier = task.tier === void 0 || import_tiers2.TIERS.indexOf(receipt?.tier ?? "light") >= import_tiers2.TIERS.indexOf(task.tier);
     if (!receipt || !isOfTier || (0, import_digest4.digest)(givenFor) !== (0, import_digest4.digest)([task.id, task.attempt, task.criteria]))
       return fault("bad-receipt", "has a receipt that was given for something else");
-    const lack = (0, import_receipts2.whatReceiptLacks)(receipt) ?? ((0, import_report6.readReport)(task, receipt.report)?.result !== "passed" && "no passing report");
+    const lack = (0, import_receipts2.whatReceiptLacks)(receipt) ?? ((0, import_report5.readReport)(task, receipt.report)?.result !== "passed" && "no passing report");
     if (lack) return fault("bad-receipt", `has a receipt with ${lack}`);
     const changed = (0, import_folder_contents3.differing)(receipt.files, (0, import_folder_contents3.survey)(work, work.output));
-    return changed.length > 0 ? fault("bad-receipt", `has deliverables that changed since: ${(0, import_text11.someOf)(changed)}`) : receipt;
+    return changed.length > 0 ? fault("bad-receipt", `has deliverables that changed since: ${(0, import_text9.someOf)(changed)}`) : receipt;
   } catch (error) {
-    if (error instanceof import_errors14.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`);
+    if (error instanceof import_errors11.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`);
     throw error;
   }
 }
-var import_receipts2, import_checks, import_folder2, import_folder_contents3, import_config3, import_project5, import_tiers2, import_digest4, import_errors14, import_text11, import_audits5, import_feature12, import_find10, import_report6, import_task12,
+var import_receipts2, import_checks, import_folder2, import_folder_contents3, import_config2, import_project3, import_tiers2, import_digest4, import_errors11, import_text9, import_audits5, import_feature10, import_find8, import_report5, import_task7,
 import_work_folder3, RESTORE, ALLOW_UNVERIFIED;
 var init_verify = __esm({
   "cli/board/verify.ts"() {
@@ -2175,17 +1574,17 @@ var init_verify = __esm({
     import_checks = __toESM(require_checks());
     import_folder2 = __toESM(require_folder());
     import_folder_contents3 = __toESM(require_folder_contents());
-    import_config3 = __toESM(require_config());
-    import_project5 = __toESM(require_project());
+    import_config2 = __toESM(require_config());
+    import_project3 = __toESM(require_project());
     import_tiers2 = __toESM(require_tiers());
     import_digest4 = __toESM(require_digest());
-    import_errors14 = __toESM(require_errors());
-    import_text11 = __toESM(require_text());
+    import_errors11 = __toESM(require_errors());
+    import_text9 = __toESM(require_text());
     import_audits5 = __toESM(require_audits());
-    import_feature12 = __toESM(require_feature());
-    import_find10 = __toESM(require_find());
-    import_report6 = __toESM(require_report());
-    import_task12 = __toESM(require_task());
+    import_feature10 = __toESM(require_feature());
+    import_find8 = __toESM(require_find());
+    import_report5 = __toESM(require_report());
+    import_task7 = __toESM(require_task());
     import_work_folder3 = __toESM(require_work_folder());
     RESTORE = "Restore the task's folder as it was archived, and put further work in a new task.";
     ALLOW_UNVERIFIED = "To accept what was archived by hand: foreman verify --allow-claimed";
@@ -2203,17 +1602,11 @@ module.exports = {
   get "cli/board/audit.ts"() {
     return init_audit(), __toCommonJS(audit_exports);
   },
-  get "cli/board/doctor/doctor.ts"() {
-    return init_doctor(), __toCommonJS(doctor_exports);
-  },
   get "cli/board/done.ts"() {
     return init_done(), __toCommonJS(done_exports);
   },
   get "cli/board/edit.ts"() {
     return init_edit(), __toCommonJS(edit_exports);
-  },
-  get "cli/board/files/create.ts"() {
-    return init_create(), __toCommonJS(create_exports);
   },
   get "cli/board/judge.ts"() {
     return init_judge(), __toCommonJS(judge_exports);

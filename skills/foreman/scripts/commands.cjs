@@ -137,7 +137,7 @@ function featureLines({ id, description, acceptance, dependsOn, tags }) {
   return [
     "",
     `${(0, import_style.bold)(id)}  ${(0, import_text.brief)(description, 200)}${details && ` [${details}]`}`,
-    acceptance.map((text9) => `  - ${text9.replaceAll("\n", "\n    ")}`)
+    acceptance.map((text8) => `  - ${text8.replaceAll("\n", "\n    ")}`)
   ];
 }
 function analyze(program) {
@@ -204,7 +204,7 @@ __export(add_exports, {
   edit: () => edit
 });
 function withFeatureOptions(verb) {
-  const priority = (text9) => /^(0|P[0-3])$/i.test(text9) ? text9 : (0, import_verb2.wholeNumber)(text9);
+  const priority = (text8) => /^(0|P[0-3])$/i.test(text8) ? text8 : (0, import_verb2.wholeNumber)(text8);
   return verb.option("--accept <text...>", "a criterion, for the reviewer to confirm").option("--run <command...>", "a criterion that foreman runs: exit 0 meets it").option("--depends <id...>", "features that must pass first").option("--pri\
 ority <n>", "lower goes first; a new feature goes last", priority).addOption(new import_commander.Option("--tier <tier>", "how strictly it is checked").choices(import_tiers.TIERS)).addOption(new import_commander.Option("--kind <kind>", "the\
  kind of work: the commit's type, and what proves it").choices(import_kinds.KINDS)).option("--module <name>", "the commit's scope; by default, the id up to its first dot").option("--stream <name>", "the workstream that it belongs to, as <pr\
@@ -275,9 +275,9 @@ function editedLines(what, { feature, warnings, needsVerifying }, session) {
 }
 function edit(program) {
   withFeatureOptions(program.command("edit <id>")).summary("change a feature").description("change a feature; criteria, dependencies and tags are added to those it has").option("--description <text>", "a new description").option("--replace",
-  "the criteria or dependencies given replace the current ones").option("--drop <n...>", "remove criteria, by number", (text9, earlier = []) => [
+  "the criteria or dependencies given replace the current ones").option("--drop <n...>", "remove criteria, by number", (text8, earlier = []) => [
     ...earlier,
-    (0, import_verb2.wholeNumber)(text9)
+    (0, import_verb2.wholeNumber)(text8)
   ]).option("--drop-depends <id...>", "remove dependencies").option("--drop-tag <tag...>", "remove tags").option("-r, --reason <why>", "on an OCWS board: why, for the task's history").action(async (id, options, verb) => {
     const call = new import_verb2.Call(verb);
     const root = await call.boardRootUnlessListed(EDIT_FLAGS_ON_BOARD);
@@ -422,27 +422,27 @@ function describeCaps(caps, unit) {
     caps.maxCostUsd === null ? "none on cost" : money(caps.maxCostUsd)
   ].filter(Boolean).join(", ");
 }
-function summaryLines(summary2, session) {
-  const { stopped, error, endings, waiting } = summary2;
+function summaryLines(summary, session) {
+  const { stopped, error, endings, waiting } = summary;
   const paint = stopped === "complete" ? import_style4.good : stopped === "fatal" ? import_style4.bad : import_style4.warn;
   const notPassed = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
   const verified = endings.filter(({ outcome }) => outcome === "verified");
   return [
-    (0, import_style4.bold)(paint(outcomeOf(summary2))),
+    (0, import_style4.bold)(paint(outcomeOf(summary))),
     error && (0, import_text4.clip)((0, import_text4.plain)(error.message), 4e3).replace(/^/gm, "  "),
     (0, import_style4.section)("Needs you", notPassed.map(notPassedLines), 10, "foreman list"),
     (0, import_backlog.waitingLines)(waiting.filter(({ id }) => !notPassed.some(({ feature }) => feature === id))),
     (0, import_style4.section)("Verified", verified.map(verifiedLine), 10, "foreman report"),
-    (0, import_style4.section)("Pull requests", (summary2.pullRequests ?? []).map(pullRequestLine), 10, "gh pr list"),
+    (0, import_style4.section)("Pull requests", (summary.pullRequests ?? []).map(pullRequestLine), 10, "gh pr list"),
     "",
-    summary2.spent.calls > 0 && `Took ${duration(summary2.durationMs)}; ${describeSpent(summary2.spent)}.`,
-    endings.length > 0 && !summary2.pullRequests && "For the full report, with the receipts: foreman report",
-    (0, import_style4.nextStep)(advice(summary2, notPassed[0], session))
+    summary.spent.calls > 0 && `Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`,
+    endings.length > 0 && !summary.pullRequests && "For the full report, with the receipts: foreman report",
+    (0, import_style4.nextStep)(advice(summary, notPassed[0], session))
   ];
 }
-function headline(summary2) {
-  const cause = summary2.error ? ` ${(0, import_text4.brief)(summary2.error.message, 300)}` : "";
-  return `${outcomeOf(summary2)}${cause} Took ${duration(summary2.durationMs)}; ${describeSpent(summary2.spent)}.`;
+function headline(summary) {
+  const cause = summary.error ? ` ${(0, import_text4.brief)(summary.error.message, 300)}` : "";
+  return `${outcomeOf(summary)}${cause} Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`;
 }
 function describeCost({ costUsd, calls, callsOfUnknownCost }) {
   if (costUsd === null) return "cost unknown";
@@ -458,14 +458,14 @@ function duration(milliseconds) {
   if (minutes > 0) return seconds > 0 ? `${minutes}m ${seconds}s` : `${minutes}m`;
   return `${seconds}s`;
 }
-function outcomeOf({ stopped, dryRun, endings, remaining: remaining2, onBoard: onBoard8 }) {
+function outcomeOf({ stopped, dryRun, endings, remaining, onBoard: onBoard8 }) {
   if (dryRun && stopped === "complete") return "Ready to run.";
   if (stopped === "fatal" && endings.length === 0) return "Could not run.";
   const tally3 = ["failed", "blocked", "submitted", "verified"].flatMap((outcome) => {
     const amount2 = endings.filter((ending) => ending.outcome === outcome).length;
     return amount2 > 0 || outcome === "verified" ? `${amount2} ${outcome}` : [];
   });
-  return `${stopReasons((0, import_style4.unitOf)(onBoard8))[stopped]}: ${tally3.join(", ")}${remaining2 > 0 ? `; ${remaining2} unfinished in all` : ""}.`;
+  return `${stopReasons((0, import_style4.unitOf)(onBoard8))[stopped]}: ${tally3.join(", ")}${remaining > 0 ? `; ${remaining} unfinished in all` : ""}.`;
 }
 function notPassedLines({ feature, outcome, reason, parked }) {
   const line2 = `${(0, import_text4.brief)(feature)} ${outcome}${reason ? `: ${(0, import_text4.brief)(reason, 400)}` : ""}`;
@@ -636,17 +636,54 @@ var init_agents = __esm({
   }
 });
 
-// shared:cli/commands/render/board.ts
-var require_board = __commonJS({
-  "shared:cli/commands/render/board.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/commands/render/board.ts"];
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
   }
 });
 
 // shared:cli/commands/render/verdict.ts
 var require_verdict = __commonJS({
   "shared:cli/commands/render/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/commands/render/verdict.ts"];
+    module2.exports = require("./core-next.cjs")["cli/commands/render/verdict.ts"];
+  }
+});
+
+// cli/commands/render/board.ts
+function auditView(again, passed) {
+  return {
+    exit: ({ verdict }) => (0, import_output2.exitFor)(verdict.stop?.outcome),
+    json: ({ verdict, ...rest }) => ({ ...rest, ...(0, import_verdict.verdictJson)(verdict) }),
+    text: (result, session) => {
+      const { feature, verdict, report: report2, receipt } = result;
+      const files = [report2 && `Report: ${report2}`, receipt && `Receipt: ${receipt}`];
+      if (verdict.stop)
+        return [(0, import_verdict.reasonLines)(verdict, verdict.stop, feature.id), files, (0, import_style7.nextStep)(nextAfterStop(result, again, session))];
+      const [headline3, next] = passed(result, session);
+      return [headline3, (0, import_verdict.evidenceLines)(verdict), `Deliverables: ${feature.output}`, files, (0, import_style7.nextStep)(next)];
+    }
+  };
+}
+function nextAfterStop({ feature: { id, assignee }, verdict, awaitsApproval }, again, session) {
+  if (verdict.stop?.outcome === "unverified") return (0, import_style7.command)(session, again, id);
+  if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
+    return `restore the terms, since a new attempt would accept the changed ones; then ${(0, import_style7.command)(session, again, id)}`;
+  if (awaitsApproval) return forRole("supervisor", "approve", id);
+  return `the planner starts a new attempt: foreman assign ${(0, import_text6.shellWord)(id)} ${assignee ? (0, import_text6.shellWord)((0, import_ocws.ownNameOf)(session.cwd, assignee)) : "--auto"}`;
+}
+function forRole(role, verb, id) {
+  return `the ${role} runs foreman ${verb} ${(0, import_text6.shellWord)(id)}`;
+}
+var import_ocws, import_text6, import_output2, import_style7, import_verdict;
+var init_board = __esm({
+  "cli/commands/render/board.ts"() {
+    "use strict";
+    import_ocws = __toESM(require_ocws());
+    import_text6 = __toESM(require_text());
+    import_output2 = __toESM(require_output());
+    import_style7 = __toESM(require_style());
+    import_verdict = __toESM(require_verdict());
   }
 });
 
@@ -680,44 +717,37 @@ function approve(program) {
 function onList2(call, options) {
   const { id } = options;
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_check()))).approve(session, options), {
-    exit: ({ verdict }) => (0, import_output2.exitFor)(verdict.stop?.outcome),
+    exit: ({ verdict }) => (0, import_output3.exitFor)(verdict.stop?.outcome),
     json: ({ feature, verdict }) => ({
       feature: { id: feature.id, status: feature.status },
-      ...(0, import_verdict.verdictJson)(verdict)
+      ...(0, import_verdict2.verdictJson)(verdict)
     }),
-    text: ({ verdict }, session) => verdict.stop ? (0, import_verdict.stopLines)(verdict, verdict.stop, "approve", id, session) : [
-      `${(0, import_style7.good)(`Approved ${(0, import_text6.brief)(id)}`)}, with ${(0, import_text6.count)(Object.keys(verdict.files).length, "changed file")}. Any further edit cancels the approval.`,
-      (0, import_verdict.evidenceLines)(verdict),
-      (0, import_style7.nextStep)((0, import_style7.command)(session, "done", id))
+    text: ({ verdict }, session) => verdict.stop ? (0, import_verdict2.stopLines)(verdict, verdict.stop, "approve", id, session) : [
+      `${(0, import_style8.good)(`Approved ${(0, import_text7.brief)(id)}`)}, with ${(0, import_text7.count)(Object.keys(verdict.files).length, "changed file")}. Any further edit cancels the approval.`,
+      (0, import_verdict2.evidenceLines)(verdict),
+      (0, import_style8.nextStep)((0, import_style8.command)(session, "done", id))
     ]
   });
 }
 function onBoard2(call, root, options) {
   return call.perform(
     async (session) => (await Promise.resolve().then(() => __toESM(require_audit()))).approve(session, root, options),
-    (0, import_board.auditView)("approve", ({ feature: { id } }) => [
-      `${(0, import_style7.good)(`Approved ${(0, import_text6.brief)(id)}`)}. Any further edit of its deliverables cancels the approval.`,
-      (0, import_board.forRole)("planner", "done", id)
+    auditView("approve", ({ feature: { id } }) => [
+      `${(0, import_style8.good)(`Approved ${(0, import_text7.brief)(id)}`)}. Any further edit of its deliverables cancels the approval.`,
+      forRole("planner", "done", id)
     ])
   );
 }
-var import_text6, import_output2, import_board, import_style7, import_verdict, import_verb4;
+var import_text7, import_output3, import_style8, import_verdict2, import_verb4;
 var init_approve = __esm({
   "cli/commands/approve.ts"() {
     "use strict";
-    import_text6 = __toESM(require_text());
-    import_output2 = __toESM(require_output());
-    import_board = __toESM(require_board());
-    import_style7 = __toESM(require_style());
-    import_verdict = __toESM(require_verdict());
+    import_text7 = __toESM(require_text());
+    import_output3 = __toESM(require_output());
+    init_board();
+    import_style8 = __toESM(require_style());
+    import_verdict2 = __toESM(require_verdict());
     import_verb4 = __toESM(require_verb());
-  }
-});
-
-// shared:cli/project/layouts/ocws.ts
-var require_ocws = __commonJS({
-  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
   }
 });
 
@@ -740,10 +770,10 @@ function assign(program) {
       throw new import_errors3.Failure("invalid", "Give either a robot or --auto.", "See `foreman assign --help`.");
     return (0, import_verb5.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).assignTask(session, task, robot), {
       text: ({ feature: { id, assignee, attempt } }, { cwd }) => {
-        const name = (0, import_ocws.ownNameOf)(cwd, assignee ?? "");
+        const name = (0, import_ocws2.ownNameOf)(cwd, assignee ?? "");
         return [
           `Assigned ${id} to ${name}, as attempt ${attempt}.`,
-          (0, import_style8.nextStep)(`the executor runs foreman next --as ${(0, import_text7.shellWord)(name)}`)
+          (0, import_style9.nextStep)(`the executor runs foreman next --as ${(0, import_text8.shellWord)(name)}`)
         ];
       }
     });
@@ -753,21 +783,21 @@ function submit(program) {
   program.command("submit [task]").description("submit your task on an OCWS board, for its audit").requiredOption("-n, --notes <summary>", "what you made").action(
     (task, { notes }, verb) => (0, import_verb5.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).submitTask(session, task, notes), {
       text: ({ feature: { id, tier }, warnings }, session) => [
-        `${id} is submitted, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${(0, import_text7.shellWord)(id)}`,
-        (0, import_style8.warningLines)(warnings),
-        (0, import_style8.nextStep)((0, import_style8.command)(session, "next"))
+        `${id} is submitted, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${(0, import_text8.shellWord)(id)}`,
+        (0, import_style9.warningLines)(warnings),
+        (0, import_style9.nextStep)((0, import_style9.command)(session, "next"))
       ]
     })
   );
 }
-var import_ocws, import_errors3, import_text7, import_style8, import_verb5;
-var init_board = __esm({
+var import_ocws2, import_errors3, import_text8, import_style9, import_verb5;
+var init_board2 = __esm({
   "cli/commands/board.ts"() {
     "use strict";
-    import_ocws = __toESM(require_ocws());
+    import_ocws2 = __toESM(require_ocws());
     import_errors3 = __toESM(require_errors());
-    import_text7 = __toESM(require_text());
-    import_style8 = __toESM(require_style());
+    import_text8 = __toESM(require_text());
+    import_style9 = __toESM(require_style());
     import_verb5 = __toESM(require_verb());
   }
 });
@@ -795,51 +825,51 @@ function adhocOptions(id, { adhoc, ...flags }) {
 }
 function adhocView({ message, base }) {
   return {
-    exit: ({ verdict, proposed }) => proposed?.pullRequest === null ? import_output3.EXIT.unavailable : (0, import_output3.exitFor)(verdict.stop?.outcome),
+    exit: ({ verdict, proposed }) => proposed?.pullRequest === null ? import_output4.EXIT.unavailable : (0, import_output4.exitFor)(verdict.stop?.outcome),
     json: ({ verdict, tier, commit, proposed }) => ({
       feature: null,
       tier,
-      ...(0, import_verdict2.verdictJson)(verdict),
+      ...(0, import_verdict3.verdictJson)(verdict),
       commit,
       ...proposed
     }),
     text: ({ verdict, tier, commit, proposed }) => {
       if (verdict.stop)
         return [
-          (0, import_verdict2.reasonLines)(verdict, verdict.stop, void 0),
+          (0, import_verdict3.reasonLines)(verdict, verdict.stop, void 0),
           verdict.stop.code === "no-work" && leftOutLines(verdict),
-          (0, import_style9.nextStep)("do that, and run the same command again")
+          (0, import_style10.nextStep)("do that, and run the same command again")
         ];
       const [contradicted] = verdict.reviews.flatMap(({ contradicts }) => contradicts);
-      const toCommit = `foreman done --adhoc ${(0, import_text8.shellWord)(message ?? "<type>: <what it does>")}, with the same flags`;
-      const afterCommit = contradicted ? `foreman reopen ${(0, import_text8.shellWord)(contradicted.feature)}` : "git show --stat";
+      const toCommit = `foreman done --adhoc ${(0, import_text9.shellWord)(message ?? "<type>: <what it does>")}, with the same flags`;
+      const afterCommit = contradicted ? `foreman reopen ${(0, import_text9.shellWord)(contradicted.feature)}` : "git show --stat";
       if (proposed && !commit) return ["The change is already committed.", proposedLines(proposed, afterCommit)];
       return [
-        commit ? `${(0, import_style9.good)("Verified")} on the ${tier} tier, and committed as ${commit.slice(0, 7)}.` : (0, import_style9.good)(`The ${base ? "branch" : "change"} passes the gate on the ${tier} tier.`),
-        (0, import_verdict2.evidenceLines)(verdict),
+        commit ? `${(0, import_style10.good)("Verified")} on the ${tier} tier, and committed as ${commit.slice(0, 7)}.` : (0, import_style10.good)(`The ${base ? "branch" : "change"} passes the gate on the ${tier} tier.`),
+        (0, import_verdict3.evidenceLines)(verdict),
         leftOutLines(verdict),
-        proposed ? proposedLines(proposed, afterCommit) : (0, import_style9.nextStep)(commit ? afterCommit : base ? "merge it, or open a pull request" : toCommit)
+        proposed ? proposedLines(proposed, afterCommit) : (0, import_style10.nextStep)(commit ? afterCommit : base ? "merge it, or open a pull request" : toCommit)
       ];
     }
   };
 }
 function leftOutLines({ leftOut, newByProducts }) {
   const files = leftOut.filter((file) => !newByProducts.includes(file));
-  return files.length > 0 ? ["", `Left out of the change: ${(0, import_text8.someOf)(files)}. To add one: --include PATH`] : [];
+  return files.length > 0 ? ["", `Left out of the change: ${(0, import_text9.someOf)(files)}. To add one: --include PATH`] : [];
 }
-var import_commander2, import_tiers2, import_errors4, import_text8, import_kinds2, import_output3, import_style9, import_verdict2;
+var import_commander2, import_tiers2, import_errors4, import_text9, import_kinds2, import_output4, import_style10, import_verdict3;
 var init_adhoc = __esm({
   "cli/commands/adhoc.ts"() {
     "use strict";
     import_commander2 = require("./lib-commander.cjs");
     import_tiers2 = __toESM(require_tiers());
     import_errors4 = __toESM(require_errors());
-    import_text8 = __toESM(require_text());
+    import_text9 = __toESM(require_text());
     import_kinds2 = __toESM(require_kinds());
-    import_output3 = __toESM(require_output());
+    import_output4 = __toESM(require_output());
     init_pull_request();
-    import_style9 = __toESM(require_style());
-    import_verdict2 = __toESM(require_verdict());
+    import_style10 = __toESM(require_style());
+    import_verdict3 = __toESM(require_verdict());
   }
 });
 
@@ -879,18 +909,18 @@ function onAdhoc(call, options) {
 }
 function onList3(call, options) {
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_check()))).check(session, options), {
-    exit: ({ verdict }) => (0, import_output4.exitFor)(verdict.stop?.outcome),
+    exit: ({ verdict }) => (0, import_output5.exitFor)(verdict.stop?.outcome),
     json: ({ feature, verdict }) => ({
       feature: feature && { id: feature.id, status: feature.status },
-      ...(0, import_verdict3.verdictJson)(verdict)
+      ...(0, import_verdict4.verdictJson)(verdict)
     }),
-    text: ({ feature, verdict }, session) => verdict.stop ? (0, import_verdict3.stopLines)(verdict, verdict.stop, "check", feature?.id, session) : [
-      (0, import_style10.good)(
-        feature ? `${(0, import_text9.brief)(feature.id)} passes the gate.` : "The working tree passes the guard and the checks."
+    text: ({ feature, verdict }, session) => verdict.stop ? (0, import_verdict4.stopLines)(verdict, verdict.stop, "check", feature?.id, session) : [
+      (0, import_style11.good)(
+        feature ? `${(0, import_text10.brief)(feature.id)} passes the gate.` : "The working tree passes the guard and the checks."
       ),
-      (0, import_verdict3.evidenceLines)(verdict),
-      (0, import_style10.nextStep)(
-        feature ? `${(0, import_style10.command)(session, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}` : (0, import_style10.command)(session, "next")
+      (0, import_verdict4.evidenceLines)(verdict),
+      (0, import_style11.nextStep)(
+        feature ? `${(0, import_style11.command)(session, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}` : (0, import_style11.command)(session, "next")
       )
     ]
   });
@@ -898,22 +928,22 @@ function onList3(call, options) {
 function onBoard3(call, root, options) {
   return call.perform(
     async (session) => (await Promise.resolve().then(() => __toESM(require_audit()))).audit(session, root, options),
-    (0, import_board2.auditView)("check", ({ feature: { id }, awaitsApproval }) => [
-      (0, import_style10.good)(`${(0, import_text9.brief)(id)} passes the audit.`),
-      awaitsApproval ? (0, import_board2.forRole)("supervisor", "approve", id) : (0, import_board2.forRole)("planner", "done", id)
+    auditView("check", ({ feature: { id }, awaitsApproval }) => [
+      (0, import_style11.good)(`${(0, import_text10.brief)(id)} passes the audit.`),
+      awaitsApproval ? forRole("supervisor", "approve", id) : forRole("planner", "done", id)
     ])
   );
 }
-var import_text9, import_output4, import_board2, import_style10, import_verdict3, import_verb6;
+var import_text10, import_output5, import_style11, import_verdict4, import_verb6;
 var init_check = __esm({
   "cli/commands/check.ts"() {
     "use strict";
-    import_text9 = __toESM(require_text());
+    import_text10 = __toESM(require_text());
     init_adhoc();
-    import_output4 = __toESM(require_output());
-    import_board2 = __toESM(require_board());
-    import_style10 = __toESM(require_style());
-    import_verdict3 = __toESM(require_verdict());
+    import_output5 = __toESM(require_output());
+    init_board();
+    import_style11 = __toESM(require_style());
+    import_verdict4 = __toESM(require_verdict());
     import_verb6 = __toESM(require_verb());
   }
 });
@@ -936,7 +966,7 @@ var require_shell = __commonJS({
 function positionIn(program, line2) {
   const words = wordsOf(line2).slice(1);
   const word = words.pop() ?? "";
-  let command14 = program;
+  let command15 = program;
   let flagAwaitingValue;
   let folder;
   let operands = 0;
@@ -944,21 +974,21 @@ function positionIn(program, line2) {
   for (const each of words) {
     if (!isPastFlags && !needsValue(flagAwaitingValue) && each.startsWith("-")) {
       isPastFlags = each === "--";
-      const flag = flagNamed(command14, each);
+      const flag = flagNamed(command15, each);
       flagAwaitingValue = flag?.required || flag?.optional ? flag : void 0;
     } else if (flagAwaitingValue) {
       if (flagAwaitingValue.short === "-C") folder = each;
       if (!flagAwaitingValue.variadic) flagAwaitingValue = void 0;
     } else {
-      const inner = command14.commands.find((verb) => verb.name() === each);
-      if (inner) command14 = inner;
+      const inner = command15.commands.find((verb) => verb.name() === each);
+      if (inner) command15 = inner;
       else operands++;
     }
   }
   const [flagPrefix = "", name = ""] = !isPastFlags && /^(--[\w-]+)=/.exec(word) || [];
-  const slot = flagPrefix ? flagNamed(command14, name) : flagAwaitingValue ?? argumentAt(command14, operands);
+  const slot = flagPrefix ? flagNamed(command15, name) : flagAwaitingValue ?? argumentAt(command15, operands);
   return {
-    command: command14,
+    command: command15,
     slot,
     word,
     flagPrefix,
@@ -968,14 +998,14 @@ function positionIn(program, line2) {
 }
 function wordsOf(line2) {
   const openQuote = (0, import_shell.tokenize)(line2).find(({ kind }) => kind === "quote")?.text ?? "";
-  return (0, import_shell.tokenize)(`${line2}\0${openQuote}`).map(({ text: text9 }) => (0, import_shell.unquote)(text9).replace("\0", ""));
+  return (0, import_shell.tokenize)(`${line2}\0${openQuote}`).map(({ text: text8 }) => (0, import_shell.unquote)(text8).replace("\0", ""));
 }
 function needsValue(flag) {
   return flag?.required === true && !flag.variadic;
 }
-function flagNamed(command14, name) {
-  const own = command14.options.find(({ short, long }) => name === short || name === long);
-  return own ?? (command14.parent ? flagNamed(command14.parent, name) : void 0);
+function flagNamed(command15, name) {
+  const own = command15.options.find(({ short, long }) => name === short || name === long);
+  return own ?? (command15.parent ? flagNamed(command15.parent, name) : void 0);
 }
 function argumentAt({ registeredArguments: all }, index) {
   return all[index] ?? all.find(({ variadic }) => variadic);
@@ -995,37 +1025,37 @@ __export(offers_exports, {
 });
 function offersFor(program, line2) {
   const position = positionIn(program, line2);
-  return candidates(position).map(({ name, about = "" }) => ({ name: position.flagPrefix + name, about: (0, import_text10.brief)((0, import_text10.plain)(about), 70) })).filter(({ name }) => name.startsWith(position.word));
+  return candidates(position).map(({ name, about = "" }) => ({ name: position.flagPrefix + name, about: (0, import_text11.brief)((0, import_text11.plain)(about), 70) })).filter(({ name }) => name.startsWith(position.word));
 }
-function candidates({ command: command14, slot, word, canBeFlag, folder }) {
-  const helper = command14.createHelp();
+function candidates({ command: command15, slot, word, canBeFlag, folder }) {
+  const helper = command15.createHelp();
   if (canBeFlag && word.startsWith("-")) {
-    const flags = [...helper.visibleOptions(command14), ...helper.visibleGlobalOptions(command14)];
+    const flags = [...helper.visibleOptions(command15), ...helper.visibleGlobalOptions(command15)];
     return flags.map(({ long, short, description }) => ({ name: long ?? short ?? "", about: description }));
   }
   if (slot?.argChoices) return slot.argChoices.map((name) => ({ name }));
   if (!slot) {
-    const verbs = canBeFlag ? helper.visibleCommands(command14) : [];
+    const verbs = canBeFlag ? helper.visibleCommands(command15) : [];
     return verbs.map((verb) => ({ name: verb.name(), about: helper.subcommandDescription(verb) }));
   }
-  const kind = kindOf(command14, slot);
+  const kind = kindOf(command15, slot);
   if (!kind) return [];
   const session = (0, import_verb7.openSession)({ C: folder?.replace(/^~(?=\/|$)/, import_node_os.default.homedir) });
   return (0, import_names.namesOf)(kind, session).filter(({ name }) => SHELL_SAFE.test(name));
 }
-function kindOf(command14, slot) {
+function kindOf(command15, slot) {
   const name = slot instanceof import_commander3.Option ? slot.long ?? "" : slot.name();
-  const own = `${command14.name()} ${name}`;
+  const own = `${command15.name()} ${name}`;
   return KINDS3[own in KINDS3 ? own : name];
 }
-var import_node_os, import_commander3, import_names, import_text10, import_verb7, KINDS3, SHELL_SAFE;
+var import_node_os, import_commander3, import_names, import_text11, import_verb7, KINDS3, SHELL_SAFE;
 var init_offers = __esm({
   "cli/commands/completion/offers.ts"() {
     "use strict";
     import_node_os = __toESM(require("node:os"));
     import_commander3 = require("./lib-commander.cjs");
     import_names = __toESM(require_names());
-    import_text10 = __toESM(require_text());
+    import_text11 = __toESM(require_text());
     import_verb7 = __toESM(require_verb());
     init_line();
     KINDS3 = {
@@ -1059,16 +1089,16 @@ function completion(program) {
     const script = SCRIPTS[shell];
     if (line2 === void 0) return (0, import_verb8.perform)(verb, () => ({ shell, script }), { text: () => [script] });
     const offers = (await Promise.resolve().then(() => (init_offers(), offers_exports))).offersFor(program, line2);
-    (0, import_output5.print)("stdout", offers.map(({ name, about }) => `${name}	${about}
+    (0, import_output6.print)("stdout", offers.map(({ name, about }) => `${name}	${about}
 `).join(""));
   });
 }
-var import_commander4, import_output5, import_verb8, SCRIPTS;
+var import_commander4, import_output6, import_verb8, SCRIPTS;
 var init_completion = __esm({
   "cli/commands/completion/completion.ts"() {
     "use strict";
     import_commander4 = require("./lib-commander.cjs");
-    import_output5 = __toESM(require_output());
+    import_output6 = __toESM(require_output());
     import_verb8 = __toESM(require_verb());
     SCRIPTS = {
       bash: `_foreman() {
@@ -1138,7 +1168,7 @@ function config(program) {
       text: (setting) => [
         settingLines(setting.key ?? "", setting.value),
         sourceLines(setting),
-        (0, import_style11.warningLines)(setting.warnings)
+        (0, import_style12.warningLines)(setting.warnings)
       ]
     });
   });
@@ -1169,7 +1199,7 @@ function settingLines(key, value) {
 }
 function sourceLines({ sources }) {
   return [...(0, import_objects.groupBy)(Object.keys(sources), (key) => sources[key])].map(
-    ([source, keys]) => (0, import_style11.dim)(`From ${source}: ${(0, import_text11.someOf)(keys, 20)}`)
+    ([source, keys]) => (0, import_style12.dim)(`From ${source}: ${(0, import_text12.someOf)(keys, 20)}`)
   );
 }
 function tdd(program) {
@@ -1177,12 +1207,12 @@ function tdd(program) {
     (mode, _options, verb) => (0, import_verb9.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_tdd()))).tdd(session, mode), {
       text: (result, session) => [
         `TDD is ${result.mode}: ${MEANINGS[result.mode]}.`,
-        (0, import_style11.nextStep)((0, import_style11.command)(session, "next"))
+        (0, import_style12.nextStep)((0, import_style12.command)(session, "next"))
       ]
     })
   );
 }
-var import_commander5, import_tiers3, import_errors5, import_objects, import_text11, import_style11, import_verb9, MEANINGS;
+var import_commander5, import_tiers3, import_errors5, import_objects, import_text12, import_style12, import_verb9, MEANINGS;
 var init_config = __esm({
   "cli/commands/config.ts"() {
     "use strict";
@@ -1190,161 +1220,14 @@ var init_config = __esm({
     import_tiers3 = __toESM(require_tiers());
     import_errors5 = __toESM(require_errors());
     import_objects = __toESM(require_objects());
-    import_text11 = __toESM(require_text());
-    import_style11 = __toESM(require_style());
+    import_text12 = __toESM(require_text());
+    import_style12 = __toESM(require_style());
     import_verb9 = __toESM(require_verb());
     MEANINGS = {
       strict: "a feature must add tests, and they must fail without it",
       recommended: "the reviewer and the receipt are told whether a feature's tests fail without it",
       disabled: "new tests are not tried on the old code"
     };
-  }
-});
-
-// shared:cli/commands/failure.ts
-var require_failure = __commonJS({
-  "shared:cli/commands/failure.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/commands/failure.ts"];
-  }
-});
-
-// shared:cli/system/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
-  }
-});
-
-// shared:cli/system/process.ts
-var require_process = __commonJS({
-  "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
-  }
-});
-
-// cli/commands/notify.ts
-async function runNotifyCommand(command14, cwd, summary2, details) {
-  const { runJob } = await Promise.resolve().then(() => __toESM(require_process()));
-  const { ended, exitCode, output } = await runJob({
-    command: command14,
-    cwd,
-    env: { FOREMAN_SUMMARY: (0, import_secrets.maskSecrets)(summary2) },
-    input: `${JSON.stringify((0, import_secrets.maskStrings)(details))}
-`,
-    timeoutSeconds: NOTIFY_SECONDS
-  });
-  if (exitCode === 0) return;
-  const how = ended === "timeout" ? `was stopped after ${NOTIFY_SECONDS} s` : `failed (exit ${exitCode ?? "unknown"})`;
-  const printed = (0, import_text12.brief)((0, import_text12.lastLines)(output, 3), 300);
-  (0, import_output6.print)("stderr", `${(0, import_style12.joinLines)((0, import_style12.warningLines)([`The --notify command ${how}${printed ? `: ${printed}` : "."}`]))}
-`);
-}
-function nonEmptyText(text9) {
-  if (text9.trim() && !text9.startsWith("-")) return text9;
-  throw new import_commander6.InvalidArgumentError("Give a value that is not empty and does not start with a dash.");
-}
-var import_commander6, import_secrets, import_text12, import_output6, import_style12, NOTIFY_SECONDS;
-var init_notify = __esm({
-  "cli/commands/notify.ts"() {
-    "use strict";
-    import_commander6 = require("./lib-commander.cjs");
-    import_secrets = __toESM(require_secrets());
-    import_text12 = __toESM(require_text());
-    import_output6 = __toESM(require_output());
-    import_style12 = __toESM(require_style());
-    NOTIFY_SECONDS = 60;
-  }
-});
-
-// shared:cli/overview/doctor.ts
-var require_doctor = __commonJS({
-  "shared:cli/overview/doctor.ts"(exports2, module2) {
-    module2.exports = require("./overview.cjs")["cli/overview/doctor.ts"];
-  }
-});
-
-// cli/commands/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  doctor: () => doctor
-});
-function doctor(program) {
-  program.command("doctor").description("find what is wrong with the project, and say how to fix it").option("--fix", "fix what is safe to fix, such as a merge conflict in the list").option("--strict", "exit 1 on a warning too").option(
-    "--stale-days <days>",
-    "warn about a workstream (default: 7) or a board's task that is idle for longer",
-    import_verb10.wholeNumber
-  ).option("--notify <command>", "run this if the exit code is not 0, and otherwise print nothing", nonEmptyText).action(runDoctor);
-}
-async function runDoctor({ strict, notify, ...options }, verb) {
-  const faults = (findings) => findings.filter(({ severity, fixed }) => !fixed && (severity === "error" || strict && severity === "warning"));
-  let cwd = process.cwd();
-  let found = [];
-  try {
-    await (0, import_verb10.perform)(
-      verb,
-      async (session) => {
-        cwd = session.cwd;
-        const result = await (await Promise.resolve().then(() => __toESM(require_doctor()))).doctor(session, options);
-        found = faults(result.findings);
-        return result;
-      },
-      {
-        text: (result) => notify && found.length === 0 && !process.stdout.isTTY ? [] : text(result),
-        json: ({ findings }) => ({ findings }),
-        exit: () => found.length > 0 ? import_output7.EXIT.refused : import_output7.EXIT.ok
-      }
-    );
-  } catch (error) {
-    const { message, remedy } = (0, import_failure.explainError)(error);
-    found = [{ kind: "unreadable", severity: "error", path: null, message, remedy }];
-    throw error;
-  } finally {
-    if (notify && found.length > 0) await runNotifyCommand(notify, cwd, summary(found), { findings: found });
-  }
-}
-function summary(findings) {
-  const first = findings.slice(0, SHOWN_IN_SUMMARY).map(({ message }) => (0, import_text13.brief)(message, 200));
-  return `foreman doctor found ${(0, import_text13.count)(findings.length, "problem")}: ${first.join(" ")}`;
-}
-function remaining(findings, severity) {
-  return findings.filter((finding) => finding.severity === severity && !finding.fixed).length;
-}
-function text({ findings, nextCommand }) {
-  const [errors, warnings] = [remaining(findings, "error"), remaining(findings, "warning")];
-  const byKind = (0, import_objects2.groupBy)(findings, ({ kind }) => kind);
-  const merged = findings.some(({ kind, fixed }) => kind === "conflict" && fixed);
-  const next = merged ? "git status, then finish the merge or rebase" : nextCommand;
-  return [
-    [...byKind.values()].map(kindLines),
-    "",
-    errors + warnings > 0 ? `${(0, import_text13.count)(errors, "error")} and ${(0, import_text13.count)(warnings, "warning")}.` : (0, import_style13.good)("All is well."),
-    (0, import_style13.nextStep)(errors > 0 ? "fix the errors, then foreman doctor" : next)
-  ];
-}
-function kindLines(findings) {
-  const shown = findings.slice(0, SHOWN_PER_KIND);
-  return [
-    shown.map(({ severity, message, remedy, fixed }, at) => [
-      `${fixed ? (0, import_style13.good)("Fixed:") : LABELS[severity]} ${(0, import_text13.brief)(message, 700)}`,
-      remedy !== shown[at + 1]?.remedy && `  ${(0, import_text13.brief)(remedy, 1e3)}`
-    ]),
-    findings.length > shown.length && `  \u2026 and ${findings.length - shown.length} more (--json has all)`
-  ];
-}
-var import_objects2, import_text13, import_failure, import_output7, import_style13, import_verb10, SHOWN_IN_SUMMARY, SHOWN_PER_KIND, LABELS;
-var init_doctor = __esm({
-  "cli/commands/doctor.ts"() {
-    "use strict";
-    import_objects2 = __toESM(require_objects());
-    import_text13 = __toESM(require_text());
-    import_failure = __toESM(require_failure());
-    init_notify();
-    import_output7 = __toESM(require_output());
-    import_style13 = __toESM(require_style());
-    import_verb10 = __toESM(require_verb());
-    SHOWN_IN_SUMMARY = 3;
-    SHOWN_PER_KIND = 5;
-    LABELS = { error: (0, import_style13.bad)("Error:"), warning: (0, import_style13.warn)("Warning:"), info: (0, import_style13.dim)("Info:") };
   }
 });
 
@@ -1391,9 +1274,9 @@ __export(done_exports, {
 function done(program) {
   const verb = withGateOptions(program.command("done [id]")).description("run the gate; on a pass, write the receipt and commit").option("-m, --message <text>", "the commit message, in place of feat(<module>): <description>").option("--no-c\
 ommit", "record the pass, but leave committing to you").option("-n, --notes <text>", "add a note to the feature first").option("--claimed", "run the gate on every unverified feature (passing, with no receipt), on the current code").addOption(
-    new import_commander7.Option("--pr", "then push this branch, and open or update its pull request").conflicts(["commit", "claimed"])
+    new import_commander6.Option("--pr", "then push this branch, and open or update its pull request").conflicts(["commit", "claimed"])
   ).addOption(
-    new import_commander7.Option(
+    new import_commander6.Option(
       "--adhoc <subject>",
       "judge and commit the working tree's change, with no feature and no ai/"
     ).conflicts(["message", "commit", "notes", "claimed"])
@@ -1401,7 +1284,7 @@ ommit", "record the pass, but leave committing to you").option("-n, --notes <tex
   withAdhocCriteria(verb).action(
     (id, { claimed, pr = false, ...flags }) => {
       const options = { ...flags, id };
-      const call = new import_verb11.Call(verb);
+      const call = new import_verb10.Call(verb);
       const adhoc = adhocOptions(id, flags);
       if (adhoc) return onAdhoc2(call, { ...adhoc, message: adhoc.message ?? "" }, pr);
       const root = call.boardRoot(["explain"]);
@@ -1419,62 +1302,62 @@ function onAdhoc2(call, options, pr) {
 function onList4(call, options, pr) {
   const operation = async (session) => pr ? (await Promise.resolve().then(() => __toESM(require_done()))).doneAndPropose(session, options) : (await Promise.resolve().then(() => __toESM(require_attach()))).doneOrAttach(session, options);
   return call.perform(operation, {
-    text: text2,
+    text,
     json: (result) => ({ ...json(result), ...result.proposed }),
     exit
   });
 }
 function exit(result) {
-  if (result.kind === "stopped") return (0, import_output8.exitFor)(result.verdict.stop.outcome);
-  if (result.kind === "sent-back") return import_output8.EXIT.refused;
-  return result.proposed?.pullRequest === null ? import_output8.EXIT.unavailable : import_output8.EXIT.ok;
+  if (result.kind === "stopped") return (0, import_output7.exitFor)(result.verdict.stop.outcome);
+  if (result.kind === "sent-back") return import_output7.EXIT.refused;
+  return result.proposed?.pullRequest === null ? import_output7.EXIT.unavailable : import_output7.EXIT.ok;
 }
 function onUnverified(call, options) {
   return call.perform(
     async (session) => (await Promise.resolve().then(() => __toESM(require_done_unverified()))).doneUnverified(session, options),
     {
       text: unverifiedLines,
-      exit: ({ fell, left }) => (0, import_output8.exitFor)(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed")
+      exit: ({ fell, left }) => (0, import_output7.exitFor)(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed")
     }
   );
 }
 function onBoard4(call, root, options) {
   return call.perform(
     async (session) => (await Promise.resolve().then(() => __toESM(require_done2()))).done(session, root, options),
-    (0, import_board3.auditView)("done", ({ feature: { id }, verified }, session) => [
-      verified ? `${(0, import_style14.good)(`Verified ${(0, import_text14.brief)(id)}`)}, and archived.` : `Archived ${(0, import_text14.brief)(id)}, as ${(0, import_style14.warn)("unverified")}: its report was written by hand, and has no \
+    auditView("done", ({ feature: { id }, verified }, session) => [
+      verified ? `${(0, import_style13.good)(`Verified ${(0, import_text13.brief)(id)}`)}, and archived.` : `Archived ${(0, import_text13.brief)(id)}, as ${(0, import_style13.warn)("unverified")}: its report was written by hand, and has no \
 receipt.`,
-      (0, import_style14.command)(session, "status")
+      (0, import_style13.command)(session, "status")
     ])
   );
 }
 function unverifiedLines(result, session) {
   const { verified, fell, left, checks, commit, warnings } = result;
-  const describe = ({ id, reason }) => (0, import_text14.brief)(`${id}: ${reason}`, 700);
+  const describe = ({ id, reason }) => (0, import_text13.brief)(`${id}: ${reason}`, 700);
   const totals = `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`;
   if (checks) {
     const remedy = "That check is for the whole project, so it does not show which features are done. None can pass until it does.";
     return [
       totals,
-      (0, import_verdict4.reasonLines)({ newByProducts: [] }, { ...checks, remedy: fell.length > 0 ? remedy : checks.remedy }, void 0),
-      (0, import_style14.warningLines)(warnings),
-      (0, import_style14.nextStep)(
-        `make it pass, and commit that with foreman done --adhoc "fix: \u2026"; then ${(0, import_style14.command)(session, "done --claimed")}`
+      (0, import_verdict5.reasonLines)({ newByProducts: [] }, { ...checks, remedy: fell.length > 0 ? remedy : checks.remedy }, void 0),
+      (0, import_style13.warningLines)(warnings),
+      (0, import_style13.nextStep)(
+        `make it pass, and commit that with foreman done --adhoc "fix: \u2026"; then ${(0, import_style13.command)(session, "done --claimed")}`
       )
     ];
   }
   return [
     totals,
-    verified.length > 0 && `Verified: ${(0, import_text14.someOf)(verified, 20)}`,
-    (0, import_style14.section)(
+    verified.length > 0 && `Verified: ${(0, import_text13.someOf)(verified, 20)}`,
+    (0, import_style13.section)(
       "Refused, and now needs_review (`foreman show <id>` has every reason)",
       fell.map(describe),
       20,
       "--json has all"
     ),
-    (0, import_style14.section)("Still unverified", left.map(describe), 4, "--json has all"),
-    (0, import_style14.warningLines)(warnings),
-    (0, import_style14.nextStep)((0, import_style14.command)(session, left.length > 0 ? "done --claimed" : "next"))
+    (0, import_style13.section)("Still unverified", left.map(describe), 4, "--json has all"),
+    (0, import_style13.warningLines)(warnings),
+    (0, import_style13.nextStep)((0, import_style13.command)(session, left.length > 0 ? "done --claimed" : "next"))
   ];
 }
 function json(result) {
@@ -1482,47 +1365,47 @@ function json(result) {
   if (result.kind === "already") return { feature, outcome: "passed", alreadyVerified: true, commit: null };
   if (result.kind === "sent-back") return { feature, ...result.stop, commit: null };
   const recorded = result.kind === "passed" ? { commit: result.commit, receipt: result.receiptFile, landedOn: result.landedOn, toMerge: result.toMerge } : { commit: null };
-  return { feature, ...(0, import_verdict4.verdictJson)(result.verdict), ...recorded };
+  return { feature, ...(0, import_verdict5.verdictJson)(result.verdict), ...recorded };
 }
-function text2(result, session) {
+function text(result, session) {
   const { id } = result.feature;
-  if (result.kind === "stopped") return (0, import_verdict4.stopLines)(result.verdict, result.verdict.stop, "done", id, session);
-  const proposed = result.proposed && proposedLines(result.proposed, (0, import_style14.command)(session, "next"));
+  if (result.kind === "stopped") return (0, import_verdict5.stopLines)(result.verdict, result.verdict.stop, "done", id, session);
+  const proposed = result.proposed && proposedLines(result.proposed, (0, import_style13.command)(session, "next"));
   if (result.kind === "already")
-    return [`${(0, import_text14.brief)(id)} is already verified.`, proposed ?? (0, import_style14.nextStep)((0, import_style14.command)(session, "next"))];
-  if (result.kind === "sent-back") return (0, import_verdict4.stopLines)({ newByProducts: [] }, result.stop, "done", id, session);
+    return [`${(0, import_text13.brief)(id)} is already verified.`, proposed ?? (0, import_style13.nextStep)((0, import_style13.command)(session, "next"))];
+  if (result.kind === "sent-back") return (0, import_verdict5.stopLines)({ newByProducts: [] }, result.stop, "done", id, session);
   const unjudged = result.receipt.criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
   return [
-    `${(0, import_style14.good)(`Verified ${(0, import_text14.brief)(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}${result.landedOn ? `, on ${result.landedOn}` : ""}` : "and not committed"}.`,
-    (0, import_verdict4.evidenceLines)(result.verdict),
-    unjudged > 0 && `  light tier: ${(0, import_text14.count)(unjudged, "prose criterion", "prose criteria")} left unjudged`,
+    `${(0, import_style13.good)(`Verified ${(0, import_text13.brief)(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}${result.landedOn ? `, on ${result.landedOn}` : ""}` : "and not committed"}.`,
+    (0, import_verdict5.evidenceLines)(result.verdict),
+    unjudged > 0 && `  light tier: ${(0, import_text13.count)(unjudged, "prose criterion", "prose criteria")} left unjudged`,
     `Receipt: ${result.receiptFile}`,
     result.withoutState === true && import_state.STATE_IGNORED,
-    proposed ?? (0, import_style14.nextStep)(
-      result.commit || result.outsideGit ? mergeAdvice(result.toMerge) + (0, import_style14.command)(session, "next") : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${(0, import_style14.command)(session, "next")}`
+    proposed ?? (0, import_style13.nextStep)(
+      result.commit || result.outsideGit ? mergeAdvice(result.toMerge) + (0, import_style13.command)(session, "next") : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${(0, import_style13.command)(session, "next")}`
     )
   ];
 }
 function mergeAdvice(toMerge) {
   if (!toMerge) return "";
   const { branch, into, remote } = toMerge;
-  return remote ? `git push -u ${(0, import_text14.shellWord)(remote)} ${branch}, open a pull request into ${into} (foreman done --pr does both), then ` : `merge ${branch} into ${into}, or go on with `;
+  return remote ? `git push -u ${(0, import_text13.shellWord)(remote)} ${branch}, open a pull request into ${into} (foreman done --pr does both), then ` : `merge ${branch} into ${into}, or go on with `;
 }
-var import_commander7, import_state, import_text14, import_output8, import_board3, import_style14, import_verdict4, import_verb11;
+var import_commander6, import_state, import_text13, import_output7, import_style13, import_verdict5, import_verb10;
 var init_done = __esm({
   "cli/commands/done.ts"() {
     "use strict";
-    import_commander7 = require("./lib-commander.cjs");
+    import_commander6 = require("./lib-commander.cjs");
     import_state = __toESM(require_state());
-    import_text14 = __toESM(require_text());
+    import_text13 = __toESM(require_text());
     init_adhoc();
     init_check();
-    import_output8 = __toESM(require_output());
-    import_board3 = __toESM(require_board());
+    import_output7 = __toESM(require_output());
+    init_board();
     init_pull_request();
-    import_style14 = __toESM(require_style());
-    import_verdict4 = __toESM(require_verdict());
-    import_verb11 = __toESM(require_verb());
+    import_style13 = __toESM(require_style());
+    import_verdict5 = __toESM(require_verdict());
+    import_verb10 = __toESM(require_verb());
   }
 });
 
@@ -1541,36 +1424,36 @@ __export(guard_exports, {
 function guard(program) {
   program.command("guard").description("read a change for shortcuts, in any repository; runs nothing").option("--base <ref>", "compare from where the head left this commit (default: the claim's base, or HEAD)").option("--head <ref>", "read \
 this commit, not the working tree (alone: against its parent)").action(
-    (options, verb) => (0, import_verb12.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_guard()))).guard(session, options), {
-      text: text3,
-      exit: ({ findings }) => findings.some(isBlock) ? import_output9.EXIT.refused : import_output9.EXIT.ok
+    (options, verb) => (0, import_verb11.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_guard()))).guard(session, options), {
+      text: text2,
+      exit: ({ findings }) => findings.some(isBlock) ? import_output8.EXIT.refused : import_output8.EXIT.ok
     })
   );
 }
 function isBlock({ severity }) {
   return severity === "block";
 }
-function text3({ files, findings }) {
+function text2({ files, findings }) {
   const [blocks, notices] = [findings.filter(isBlock), findings.filter((finding) => !isBlock(finding))];
-  const heading = blocks.length > 0 ? (0, import_style15.bad)("Blocked") : (0, import_style15.good)("Nothing blocks");
+  const heading = blocks.length > 0 ? (0, import_style14.bad)("Blocked") : (0, import_style14.good)("Nothing blocks");
   return [
-    `${heading}: ${(0, import_text15.count)(blocks.length, "block")} and ${(0, import_text15.count)(notices.length, "notice")} in ${(0, import_text15.count)(files, "changed file")}.`,
-    (0, import_style15.section)("Blocks", blocks.map(import_verdict5.findingLine), 20, "--json has all"),
-    (0, import_style15.section)("Notices", notices.map(import_verdict5.findingLine), 10, "--json has all"),
-    (0, import_style15.nextStep)(
+    `${heading}: ${(0, import_text14.count)(blocks.length, "block")} and ${(0, import_text14.count)(notices.length, "notice")} in ${(0, import_text14.count)(files, "changed file")}.`,
+    (0, import_style14.section)("Blocks", blocks.map(import_verdict6.findingLine), 20, "--json has all"),
+    (0, import_style14.section)("Notices", notices.map(import_verdict6.findingLine), 10, "--json has all"),
+    (0, import_style14.nextStep)(
       blocks.length > 0 ? 'Undo the blocked change. If it is right, say why: foreman done --explain "why"' : "foreman check"
     )
   ];
 }
-var import_text15, import_output9, import_style15, import_verdict5, import_verb12;
+var import_text14, import_output8, import_style14, import_verdict6, import_verb11;
 var init_guard = __esm({
   "cli/commands/guard.ts"() {
     "use strict";
-    import_text15 = __toESM(require_text());
-    import_output9 = __toESM(require_output());
-    import_style15 = __toESM(require_style());
-    import_verdict5 = __toESM(require_verdict());
-    import_verb12 = __toESM(require_verb());
+    import_text14 = __toESM(require_text());
+    import_output8 = __toESM(require_output());
+    import_style14 = __toESM(require_style());
+    import_verdict6 = __toESM(require_verdict());
+    import_verb11 = __toESM(require_verb());
   }
 });
 
@@ -1592,24 +1475,24 @@ function hook(program) {
     try {
       const { answerHook } = await Promise.resolve().then(() => __toESM(require_answer()));
       const given = JSON.parse(input ?? (process.stdin.isTTY ? "" : await (0, import_consumers.text)(process.stdin)));
-      const session = (0, import_verb13.openSession)(verb.optsWithGlobals());
+      const session = (0, import_verb12.openSession)(verb.optsWithGlobals());
       const answer = await answerHook(event, given, session);
-      if (answer) (0, import_output10.print)("stdout", `${JSON.stringify(answer)}
+      if (answer) (0, import_output9.print)("stdout", `${JSON.stringify(answer)}
 `);
     } catch (error) {
-      (0, import_output10.print)("stderr", `foreman hook: ${(0, import_text16.plain)(error instanceof Error ? error.message : String(error))}
+      (0, import_output9.print)("stderr", `foreman hook: ${(0, import_text15.plain)(error instanceof Error ? error.message : String(error))}
 `);
     }
   });
 }
-var import_consumers, import_text16, import_output10, import_verb13;
+var import_consumers, import_text15, import_output9, import_verb12;
 var init_hook = __esm({
   "cli/commands/hook.ts"() {
     "use strict";
     import_consumers = require("node:stream/consumers");
-    import_text16 = __toESM(require_text());
-    import_output10 = __toESM(require_output());
-    import_verb13 = __toESM(require_verb());
+    import_text15 = __toESM(require_text());
+    import_output9 = __toESM(require_output());
+    import_verb12 = __toESM(require_verb());
   }
 });
 
@@ -1628,33 +1511,33 @@ __export(impact_exports, {
 function impact(program) {
   program.command("impact <id>").summary("show what a change to a feature could break").description("show what a change to a feature could break: its dependants, and features that share its files").option("--mark", "set the passing ones to \
 needs_review, which removes their receipts").action(
-    (id, options, verb) => (0, import_verb14.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_impact()))).impact(session, { ...options, id }), {
-      text: text5
+    (id, options, verb) => (0, import_verb13.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_impact()))).impact(session, { ...options, id }), {
+      text: text4
     })
   );
 }
-function text5({ feature, affected, marked }, session) {
+function text4({ feature, affected, marked }, session) {
   const passing = affected.filter(({ status }) => status === "passing").length;
-  const toMark = `${(0, import_style16.command)(session, "verify")}, or, to send them all through the gate again: ${(0, import_style16.command)(session, "impact", feature)} --mark`;
+  const toMark = `${(0, import_style15.command)(session, "verify")}, or, to send them all through the gate again: ${(0, import_style15.command)(session, "impact", feature)} --mark`;
   return [
-    `${(0, import_text17.brief)(feature)} affects ${(0, import_text17.count)(affected.length, "feature")}${passing > 0 ? `, ${passing} of them passing` : ""}.`,
-    (0, import_style16.section)(
+    `${(0, import_text16.brief)(feature)} affects ${(0, import_text16.count)(affected.length, "feature")}${passing > 0 ? `, ${passing} of them passing` : ""}.`,
+    (0, import_style15.section)(
       "Affected",
-      affected.map(({ id, status, reason }) => `${(0, import_text17.brief)(id)} (${status}): ${(0, import_text17.brief)(reason, 200)}`),
+      affected.map(({ id, status, reason }) => `${(0, import_text16.brief)(id)} (${status}): ${(0, import_text16.brief)(reason, 200)}`),
       30,
       "--json has all"
     ),
-    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text17.someOf)(marked, 10)}.`],
-    (0, import_style16.nextStep)(passing > marked.length ? toMark : (0, import_style16.command)(session, "next"))
+    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text16.someOf)(marked, 10)}.`],
+    (0, import_style15.nextStep)(passing > marked.length ? toMark : (0, import_style15.command)(session, "next"))
   ];
 }
-var import_text17, import_style16, import_verb14;
+var import_text16, import_style15, import_verb13;
 var init_impact = __esm({
   "cli/commands/impact.ts"() {
     "use strict";
-    import_text17 = __toESM(require_text());
-    import_style16 = __toESM(require_style());
-    import_verb14 = __toESM(require_verb());
+    import_text16 = __toESM(require_text());
+    import_style15 = __toESM(require_style());
+    import_verb13 = __toESM(require_verb());
   }
 });
 
@@ -1674,7 +1557,7 @@ function importList(program) {
   program.command("import [source...]").summary("bring in plans, issues, or other tools' lists").description("bring in plans, or other tools' lists; finished items become unverified").option("--tag <name>", "the Task Master tag, or the name\
 d list, to take").option("--dry-run", "show what would be imported, and write nothing").option("--github", "take the open issues on GitHub, or those whose numbers you give, through gh").option("--label <name>", "with --github: only the issu\
 es with this label").action(
-    (words, flags, verb) => (0, import_verb15.perform)(
+    (words, flags, verb) => (0, import_verb14.perform)(
       verb,
       async (session) => (await Promise.resolve().then(() => __toESM(require_import()))).importLists(session, optionsOf(words, flags)),
       {
@@ -1701,20 +1584,20 @@ function importLines(result) {
   return [
     result.initialized && !dryRun && "Set up foreman in ai/.",
     result.backup && `The other tool's ${source} is kept at ${result.backup}`,
-    `${(0, import_text18.count)(items, "item")} in ${(0, import_text18.oneLine)(source)}${tag ? ` (${(0, import_text18.oneLine)(tag)})` : ""}: ${tally3.filter(Boolean).join(", ")}.`,
-    changed > 0 && Object.entries(result.mapping).map(([to, from]) => `  ${(0, import_text18.someOf)(from, 8)} \u2192 ${to}`),
-    added.length > 0 && `Ids: ${(0, import_text18.someOf)(
+    `${(0, import_text17.count)(items, "item")} in ${(0, import_text17.oneLine)(source)}${tag ? ` (${(0, import_text17.oneLine)(tag)})` : ""}: ${tally3.filter(Boolean).join(", ")}.`,
+    changed > 0 && Object.entries(result.mapping).map(([to, from]) => `  ${(0, import_text17.someOf)(from, 8)} \u2192 ${to}`),
+    added.length > 0 && `Ids: ${(0, import_text17.someOf)(
       added.map(({ id }) => id),
       3
     )}.`,
     claimed > 0 && `${claimed} marked done: unverified, until they pass the gate.`,
     // Show every command in full, because the gate will run them.
-    commands.length > 0 && `The gate will run ${(0, import_text18.count)(commands.length, "imported command")}:`,
-    commands.map(({ id, command: text9 }) => `  ${id}: ${text9.replaceAll("\n", "\n    ")}`),
-    (0, import_style17.warningLines)([
+    commands.length > 0 && `The gate will run ${(0, import_text17.count)(commands.length, "imported command")}:`,
+    commands.map(({ id, command: text8 }) => `  ${id}: ${text8.replaceAll("\n", "\n    ")}`),
+    (0, import_style16.warningLines)([
       ...result.warnings.slice(0, 12),
       ...result.warnings.length > 12 ? [`${result.warnings.length - 12} more warnings are in --json.`] : [],
-      ...weak.length > 0 ? [`${(0, import_text18.count)(weak.length, "feature")} with missing or filler criteria: ${(0, import_text18.someOf)(weak.map(({ id }) => id))}.`] : []
+      ...weak.length > 0 ? [`${(0, import_text17.count)(weak.length, "feature")} with missing or filler criteria: ${(0, import_text17.someOf)(weak.map(({ id }) => id))}.`] : []
     ])
   ];
 }
@@ -1724,21 +1607,21 @@ function closingLines(results, session, words, flags) {
   const again = [
     "import",
     github && "--github",
-    ...words.map(import_text18.shellWord),
-    label && `--label ${(0, import_text18.shellWord)(label)}`,
-    tag && `--tag ${(0, import_text18.shellWord)(tag)}`
+    ...words.map(import_text17.shellWord),
+    label && `--label ${(0, import_text17.shellWord)(label)}`,
+    tag && `--tag ${(0, import_text17.shellWord)(tag)}`
   ];
-  if (dryRun) return ["Nothing was written.", (0, import_style17.nextStep)((0, import_style17.command)(session, again.filter(Boolean).join(" ")))];
-  return [(0, import_style17.nextStep)((0, import_style17.command)(session, results.some(({ claimed }) => claimed > 0) ? "done --claimed" : "next"))];
+  if (dryRun) return ["Nothing was written.", (0, import_style16.nextStep)((0, import_style16.command)(session, again.filter(Boolean).join(" ")))];
+  return [(0, import_style16.nextStep)((0, import_style16.command)(session, results.some(({ claimed }) => claimed > 0) ? "done --claimed" : "next"))];
 }
-var import_errors6, import_text18, import_style17, import_verb15;
+var import_errors6, import_text17, import_style16, import_verb14;
 var init_import = __esm({
   "cli/commands/import.ts"() {
     "use strict";
     import_errors6 = __toESM(require_errors());
-    import_text18 = __toESM(require_text());
-    import_style17 = __toESM(require_style());
-    import_verb15 = __toESM(require_verb());
+    import_text17 = __toESM(require_text());
+    import_style16 = __toESM(require_style());
+    import_verb14 = __toESM(require_verb());
   }
 });
 
@@ -1770,58 +1653,58 @@ __export(init_exports, {
 });
 function init(program) {
   program.command("init [goal...]").description("set foreman up in this folder; safe to run again").option("--restore", "bring back the last good list, keeping a backup of the current one").addOption(
-    new import_commander8.Option("-m, --mode <mode>", "`new` starts an empty list, keeping a backup").choices(["merge", "new", "scan"]).conflicts("restore")
+    new import_commander7.Option("-m, --mode <mode>", "`new` starts an empty list, keeping a backup").choices(["merge", "new", "scan"]).conflicts("restore")
   ).addOption(
-    new import_commander8.Option(
+    new import_commander7.Option(
       "--layout <layout>",
       "with no goal: a team of agents, which may also have a task board, or only a board (ocws)"
     ).choices(Object.keys(LAYOUTS)).conflicts(["restore", "mode"])
   ).action((words, options, verb) => {
     if (options.layout) return initLayout(verb, options.layout, words);
     const request = { goal: words.join(" "), ...options };
-    return (0, import_verb16.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_init()))).init(session, request), { text: text6 });
+    return (0, import_verb15.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_init()))).init(session, request), { text: text5 });
   });
 }
 function initLayout(verb, layout, goal) {
   const { name, about, goalFile, setUp, next } = LAYOUTS[layout];
   if (goal.length > 0)
     throw new import_errors7.Failure("invalid", `${name} takes no goal here.`, `Leave it out, and write it in ${goalFile}.`);
-  return (0, import_verb16.perform)(verb, setUp, {
+  return (0, import_verb15.perform)(verb, setUp, {
     text: ({ root, written }) => [
       `${name} is set up in ${root}.`,
       about,
-      written.length > 0 ? `Wrote ${(0, import_text19.someOf)(written, 10)}` : "Nothing needed writing.",
-      (0, import_style18.nextStep)(next)
+      written.length > 0 ? `Wrote ${(0, import_text18.someOf)(written, 10)}` : "Nothing needed writing.",
+      (0, import_style17.nextStep)(next)
     ]
   });
 }
-function text6(result) {
+function text5(result) {
   const { root, goal, features, written, restored, setAside, checks } = result;
   return [
-    `Foreman is set up in ${root}${result.newRepository ? ", a new git repository" : ""}, with ${(0, import_text19.count)(features, "feature")}.`,
-    goal !== "" && `Goal: ${(0, import_text19.brief)(goal, 200)}`,
-    restored.length > 0 && `Restored the last good list: ${(0, import_text19.someOf)(restored)}`,
+    `Foreman is set up in ${root}${result.newRepository ? ", a new git repository" : ""}, with ${(0, import_text18.count)(features, "feature")}.`,
+    goal !== "" && `Goal: ${(0, import_text18.brief)(goal, 200)}`,
+    restored.length > 0 && `Restored the last good list: ${(0, import_text18.someOf)(restored)}`,
     setAside && `The list that was there is kept as ${setAside}`,
-    written.length > 0 ? `Wrote ${(0, import_text19.someOf)(written, 10)}` : restored.length === 0 && "Nothing needed writing.",
+    written.length > 0 ? `Wrote ${(0, import_text18.someOf)(written, 10)}` : restored.length === 0 && "Nothing needed writing.",
     Object.keys(checks).length > 0 ? (0, import_backlog2.checkLines)(checks) : "No check command was found. Tests in a language that `foreman scan` knows are found when a feature adds them. For others, run `foreman config checks.test.comman\
 d '<command>'`.",
-    (0, import_style18.warningLines)(result.warnings),
+    (0, import_style17.warningLines)(result.warnings),
     result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
-    (0, import_style18.nextStep)(
+    (0, import_style17.nextStep)(
       features > 0 ? "foreman next" : 'plan the features. An agent follows `foreman playbook plan`; a person runs `foreman plan`, or foreman add <id> "<description>" --accept "<criterion>"'
     )
   ];
 }
-var import_commander8, import_errors7, import_text19, import_backlog2, import_style18, import_verb16, LAYOUTS;
+var import_commander7, import_errors7, import_text18, import_backlog2, import_style17, import_verb15, LAYOUTS;
 var init_init = __esm({
   "cli/commands/init.ts"() {
     "use strict";
-    import_commander8 = require("./lib-commander.cjs");
+    import_commander7 = require("./lib-commander.cjs");
     import_errors7 = __toESM(require_errors());
-    import_text19 = __toESM(require_text());
+    import_text18 = __toESM(require_text());
     import_backlog2 = __toESM(require_backlog());
-    import_style18 = __toESM(require_style());
-    import_verb16 = __toESM(require_verb());
+    import_style17 = __toESM(require_style());
+    import_verb15 = __toESM(require_verb());
     LAYOUTS = {
       ocws: {
         name: "An OCWS board",
@@ -1857,34 +1740,34 @@ __export(install_exports, {
 function install(program) {
   program.command("install").description("put foreman into an agent's host").argument("[host]", HOSTS, "claude").option("--from <source>", "a git URL or a folder to install from, in place of this copy").option("-f, --force", "replace someth\
 ing of the same name that foreman did not install").action(
-    (name, options, verb) => (0, import_verb17.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).install(session, name, options), {
+    (name, options, verb) => (0, import_verb16.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).install(session, name, options), {
       text: ({ host, title, prompt, folder, files, instructions, changed }) => [
         files === "unchanged" ? `${title} already has this foreman, in ${folder}.${changed ? "" : " Nothing changed."}` : `${files === "updated" ? "Updated" : "Installed"} foreman for ${title}, in ${folder}.`,
         instructions?.changed && `Wrote the foreman block in ${instructions.file}. Commit it.`,
         instructions?.file === null && `There is no foreman project here, so ${instructions.name} got no block. After \`foreman init\`, run \`foreman install ${host}\` again.`,
-        (0, import_style19.nextStep)(`restart ${title}, and type: ${prompt}`)
+        (0, import_style18.nextStep)(`restart ${title}, and type: ${prompt}`)
       ]
     })
   );
 }
 function uninstall(program) {
   program.command("uninstall").description("take foreman out of an agent's host; ai/ stays").argument("[host]", HOSTS, "claude").option("-f, --force", "remove something of the same name that foreman did not install").action(
-    (name, options, verb) => (0, import_verb17.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).uninstall(session, name, options), {
+    (name, options, verb) => (0, import_verb16.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_install()))).uninstall(session, name, options), {
       text: ({ host, title, folder, files, instructions, changed }) => [
         files === "removed" ? `Removed foreman from ${title} (${folder}).` : `foreman is not installed for ${title}.${changed ? "" : " Nothing changed."}`,
         instructions?.changed && `Took ${host} out of ${instructions.file}. The block is removed with its last host.`,
         instructions && files === "removed" && `To clear ${instructions.name} in another project, run this there too.`,
-        (0, import_style19.nextStep)(`foreman install ${host}, to install it again`)
+        (0, import_style18.nextStep)(`foreman install ${host}, to install it again`)
       ]
     })
   );
 }
-var import_style19, import_verb17, HOSTS;
+var import_style18, import_verb16, HOSTS;
 var init_install = __esm({
   "cli/commands/install.ts"() {
     "use strict";
-    import_style19 = __toESM(require_style());
-    import_verb17 = __toESM(require_verb());
+    import_style18 = __toESM(require_style());
+    import_verb16 = __toESM(require_verb());
     HOSTS = "claude, openclaw, codex, gemini or hermes";
   }
 });
@@ -1924,12 +1807,12 @@ __export(list_exports, {
 });
 function list(program) {
   program.command("list").description("list the features").addOption(
-    new import_commander9.Option(
+    new import_commander8.Option(
       "--status <status>",
       "only features with this status; on a board, also a task state such as working"
     ).choices([...new Set(FILTERS)])
-  ).option("--module <name>", "only features in this module").option("--tag <tag>", "only features with this tag").option("--limit <n>", "how many lines of text to show; --json has all", import_verb18.wholeNumber, 50).action((options, verb) => {
-    const call = new import_verb18.Call(verb);
+  ).option("--module <name>", "only features in this module").option("--tag <tag>", "only features with this tag").option("--limit <n>", "how many lines of text to show; --json has all", import_verb17.wholeNumber, 50).action((options, verb) => {
+    const call = new import_verb17.Call(verb);
     const root = call.boardRoot(["status", "module", "tag", "limit"]);
     return root ? onBoard5(call, root, options) : onList5(call, options);
   });
@@ -1940,11 +1823,11 @@ function onList5(call, { limit, ...filter }) {
       features.length === 0 && "No features.",
       table(features, limit, (feature) => [
         (feature.awaitingMerge ? "awaiting merge" : stateLabel((0, import_feature.detailedStatusOf)(feature))).padEnd(12),
-        (0, import_text20.brief)(feature.id, 60),
-        (0, import_text20.brief)(feature.description, 70)
+        (0, import_text19.brief)(feature.id, 60),
+        (0, import_text19.brief)(feature.description, 70)
       ]),
       (0, import_backlog3.problemLines)(problems),
-      (0, import_style20.nextStep)(features.length > 0 ? "foreman show <id>" : "foreman status")
+      (0, import_style19.nextStep)(features.length > 0 ? "foreman show <id>" : "foreman status")
     ]
   });
 }
@@ -1954,12 +1837,12 @@ function onBoard5(call, root, { limit, ...filter }) {
       features.length === 0 && "No tasks.",
       table(features, limit, (task) => [
         stateLabel(task.standing),
-        (0, import_text20.brief)(task.id),
-        (0, import_text20.brief)(task.assignee ?? "-"),
-        (0, import_text20.brief)(task.description, 60)
+        (0, import_text19.brief)(task.id),
+        (0, import_text19.brief)(task.assignee ?? "-"),
+        (0, import_text19.brief)(task.description, 60)
       ]),
-      (0, import_board4.unreadableLines)(warnings),
-      (0, import_style20.nextStep)("foreman show <task>")
+      (0, import_backlog3.unreadableLines)(warnings),
+      (0, import_style19.nextStep)("foreman show <task>")
     ]
   });
 }
@@ -1974,18 +1857,17 @@ function table(items, limit, cellsOf) {
 function stateLabel(state) {
   return state === "claimed" ? "unverified" : state;
 }
-var import_commander9, import_rules, import_text20, import_feature, import_backlog3, import_board4, import_style20, import_verb18, FILTERS;
+var import_commander8, import_rules, import_text19, import_feature, import_backlog3, import_style19, import_verb17, FILTERS;
 var init_list = __esm({
   "cli/commands/list.ts"() {
     "use strict";
-    import_commander9 = require("./lib-commander.cjs");
+    import_commander8 = require("./lib-commander.cjs");
     import_rules = __toESM(require_rules());
-    import_text20 = __toESM(require_text());
+    import_text19 = __toESM(require_text());
     import_feature = __toESM(require_feature());
     import_backlog3 = __toESM(require_backlog());
-    import_board4 = __toESM(require_board());
-    import_style20 = __toESM(require_style());
-    import_verb18 = __toESM(require_verb());
+    import_style19 = __toESM(require_style());
+    import_verb17 = __toESM(require_verb());
     FILTERS = [...import_feature.STATUS_FILTERS, ...import_rules.STATES, "cancelled"];
   }
 });
@@ -2003,26 +1885,26 @@ __export(log_exports, {
   log: () => log
 });
 function log(program) {
-  program.command("log [id]").description("the latest entries of the progress log, or of one feature").option("-n, --limit <n>", "how many entries to show", import_verb19.wholeNumber, 20).action(async (feature, { limit }, verb) => {
-    const call = new import_verb19.Call(verb);
+  program.command("log [id]").description("the latest entries of the progress log, or of one feature").option("-n, --limit <n>", "how many entries to show", import_verb18.wholeNumber, 20).action(async (feature, { limit }, verb) => {
+    const call = new import_verb18.Call(verb);
     const root = await call.boardRootUnlessListed(["limit"]);
     const operation = async (session) => root ? (await Promise.resolve().then(() => __toESM(require_log()))).boardLog(root, feature, limit) : (await Promise.resolve().then(() => __toESM(require_look()))).log(session, { limit, feature });
     return call.perform(operation, {
       text: ({ entries }) => [
         entries.length === 0 && "No entries.",
         entries.map((entry) => (0, import_backlog4.logLine)(entry, 300)),
-        (0, import_style21.nextStep)("foreman status")
+        (0, import_style20.nextStep)("foreman status")
       ]
     });
   });
 }
-var import_backlog4, import_style21, import_verb19;
+var import_backlog4, import_style20, import_verb18;
 var init_log = __esm({
   "cli/commands/log.ts"() {
     "use strict";
     import_backlog4 = __toESM(require_backlog());
-    import_style21 = __toESM(require_style());
-    import_verb19 = __toESM(require_verb());
+    import_style20 = __toESM(require_style());
+    import_verb18 = __toESM(require_verb());
   }
 });
 
@@ -2044,7 +1926,7 @@ __export(move_exports, {
 });
 function block(program) {
   program.command("block [id]").description("say that a feature waits for something that you cannot provide").requiredOption("-r, --reason <why>", "what it waits for").action(async (id, { reason }, verb) => {
-    const call = new import_verb20.Call(verb);
+    const call = new import_verb19.Call(verb);
     const root = await call.boardRootUnlessListed(["reason"]);
     if (!root) return onList6(call, "block", id, reason);
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).blockTask(root, session, id, reason), {
@@ -2054,34 +1936,34 @@ function block(program) {
 }
 function fail(program) {
   program.command("fail [id]").description("say that a feature was tried and could not be made to work").requiredOption("-r, --reason <why>", "what was tried, and what went wrong").action((id, { reason }, verb) => {
-    const call = new import_verb20.Call(verb);
+    const call = new import_verb19.Call(verb);
     const root = call.boardRoot(["reason"]);
     if (!root) return onList6(call, "fail", id, reason);
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).failTask(root, session, id, reason), {
       text: ({ feature }, session) => [
         `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
-        (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))
+        (0, import_style21.nextStep)((0, import_style21.command)(session, "next"))
       ]
     });
   });
 }
 function deprecate(program) {
   program.command("deprecate <id>").description("mark a feature as no longer wanted").option("-r, --reason <why>", "why").action((id, { reason }, verb) => {
-    const call = new import_verb20.Call(verb);
+    const call = new import_verb19.Call(verb);
     const root = call.boardRoot(["reason"]);
     if (!root) return onList6(call, "deprecate", id, reason);
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).cancelTask(root, session, id, reason), {
       text: ({ feature, warnings }, session) => [
         `${feature.id} is archived as cancelled.`,
-        (0, import_style22.warningLines)(warnings),
-        (0, import_style22.nextStep)((0, import_style22.command)(session, "status"))
+        (0, import_style21.warningLines)(warnings),
+        (0, import_style21.nextStep)((0, import_style21.command)(session, "status"))
       ]
     });
   });
 }
 function reopen(program) {
   program.command("reopen <id>").description("set a feature back to failing, and remove its receipt").option("-r, --reason <why>", "why").action(async (id, { reason }, verb) => {
-    const call = new import_verb20.Call(verb);
+    const call = new import_verb19.Call(verb);
     const root = await call.boardRootUnlessListed(["reason"]);
     if (!root) return onList6(call, "reopen", id, reason);
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).reopenTask(root, session, id, reason), {
@@ -2090,33 +1972,33 @@ function reopen(program) {
   });
 }
 function takenBackLines({ feature: { id, state, blocked } }, session) {
-  const next = (0, import_style22.nextStep)((0, import_style22.command)(session, session.agent || !session.findProject() ? "next" : "status"));
+  const next = (0, import_style21.nextStep)((0, import_style21.command)(session, session.agent || !session.findProject() ? "next" : "status"));
   if (!blocked) return [`${id} is now ${state}. Its files are kept.`, next];
   return [
-    `${id} is ${state} and blocked, and waits for the owner: ${(0, import_text21.brief)(blocked, 800)}`,
-    `Once the cause is gone: foreman reopen ${(0, import_text21.shellWord)(id)}`,
+    `${id} is ${state} and blocked, and waits for the owner: ${(0, import_text20.brief)(blocked, 800)}`,
+    `Once the cause is gone: foreman reopen ${(0, import_text20.shellWord)(id)}`,
     next
   ];
 }
 function onList6(call, move, id, reason) {
   const options = { move, id, reason };
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).move(session, options), { text: text7 });
+  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).move(session, options), { text: text6 });
 }
-function text7({ feature, from, workLeft, dependants, parked }, session) {
+function text6({ feature, from, workLeft, dependants, parked }, session) {
   const stuck = feature.status !== "failing" && dependants.length > 0;
   return [
-    `${(0, import_text21.brief)(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
+    `${(0, import_text20.brief)(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
     parked && `Its work is parked on ${parked}.`,
-    (0, import_style22.warningLines)([
-      ...stuck ? [`These features depend on it: ${(0, import_text21.someOf)(dependants)}.`] : [],
+    (0, import_style21.warningLines)([
+      ...stuck ? [`These features depend on it: ${(0, import_text20.someOf)(dependants)}.`] : [],
       ...workLeft ? [WORK_LEFT] : []
     ]),
-    (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))
+    (0, import_style21.nextStep)((0, import_style21.command)(session, "next"))
   ];
 }
 function release(program) {
   program.command("release [id]").description("give up your claim, or anyone's claim on the named feature").option("-r, --reason <why>", "on an OCWS board: why the task is taken back").action(async (id, { reason }, verb) => {
-    const call = new import_verb20.Call(verb);
+    const call = new import_verb19.Call(verb);
     const root = await call.boardRootUnlessListed(["reason"]);
     if (root)
       return call.perform(
@@ -2128,22 +2010,22 @@ function release(program) {
     if (reason !== void 0) throw new import_errors8.Failure("invalid", "--reason is for an OCWS board.", "Leave it out.");
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_routed()))).release(session, id), {
       text: ({ released, workLeft, parked }, session) => [
-        released ? `Released ${(0, import_text21.brief)(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.` : "There was no claim to release.",
+        released ? `Released ${(0, import_text20.brief)(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.` : "There was no claim to release.",
         parked && `Its work is parked on ${parked}.`,
-        (0, import_style22.warningLines)(workLeft ? [WORK_LEFT] : []),
-        (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))
+        (0, import_style21.warningLines)(workLeft ? [WORK_LEFT] : []),
+        (0, import_style21.nextStep)((0, import_style21.command)(session, "next"))
       ]
     });
   });
 }
-var import_errors8, import_text21, import_style22, import_verb20, WORK_LEFT;
+var import_errors8, import_text20, import_style21, import_verb19, WORK_LEFT;
 var init_move = __esm({
   "cli/commands/move.ts"() {
     "use strict";
     import_errors8 = __toESM(require_errors());
-    import_text21 = __toESM(require_text());
-    import_style22 = __toESM(require_style());
-    import_verb20 = __toESM(require_verb());
+    import_text20 = __toESM(require_text());
+    import_style21 = __toESM(require_style());
+    import_verb19 = __toESM(require_verb());
     WORK_LEFT = "The work stays in the tree, and the next `done` asks about it. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
   }
 });
@@ -2162,33 +2044,33 @@ __export(note_exports, {
 });
 function note(program) {
   program.command("note <text...>").description("leave a note on your feature, for whoever works on it next").option("--feature <id>", "add it to this feature, not to the one that you hold").action((words, { feature }, verb) => {
-    const call = new import_verb21.Call(verb);
+    const call = new import_verb20.Call(verb);
     const root = call.boardRoot(["feature"]);
     return root ? onBoard6(call, root, feature, words.join(" ")) : onList7(call, feature, words.join(" "));
   });
 }
-function onList7(call, id, text9) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_move()))).note(session, { text: text9, id }), {
+function onList7(call, id, text8) {
+  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_move()))).note(session, { text: text8, id }), {
     text: (noted, session) => [
-      noted.feature === null ? "Noted in the log. You hold no claim, so it belongs to no feature." : `Noted on ${(0, import_text22.brief)(noted.feature)}.`,
-      (0, import_style23.nextStep)(
-        noted.feature === null ? (0, import_style23.command)(session, "next") : `go on, then ${(0, import_style23.command)(session, "done", noted.feature)}`
+      noted.feature === null ? "Noted in the log. You hold no claim, so it belongs to no feature." : `Noted on ${(0, import_text21.brief)(noted.feature)}.`,
+      (0, import_style22.nextStep)(
+        noted.feature === null ? (0, import_style22.command)(session, "next") : `go on, then ${(0, import_style22.command)(session, "done", noted.feature)}`
       )
     ]
   });
 }
-function onBoard6(call, root, id, text9) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).noteOnTask(root, session, id, text9), {
-    text: ({ feature }, session) => [`Noted on ${(0, import_text22.brief)(feature, 200)}.`, (0, import_style23.nextStep)((0, import_style23.command)(session, "next"))]
+function onBoard6(call, root, id, text8) {
+  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_actions()))).noteOnTask(root, session, id, text8), {
+    text: ({ feature }, session) => [`Noted on ${(0, import_text21.brief)(feature, 200)}.`, (0, import_style22.nextStep)((0, import_style22.command)(session, "next"))]
   });
 }
-var import_text22, import_style23, import_verb21;
+var import_text21, import_style22, import_verb20;
 var init_note = __esm({
   "cli/commands/note.ts"() {
     "use strict";
-    import_text22 = __toESM(require_text());
-    import_style23 = __toESM(require_style());
-    import_verb21 = __toESM(require_verb());
+    import_text21 = __toESM(require_text());
+    import_style22 = __toESM(require_style());
+    import_verb20 = __toESM(require_verb());
   }
 });
 
@@ -2219,66 +2101,67 @@ __export(project_exports, {
   project: () => project
 });
 function project(program) {
-  const parent = (0, import_verb22.withSubverbs)(program.command("project")).description("start, list or archive projects");
+  const parent = (0, import_verb21.withSubverbs)(program.command("project")).description("start, list or archive projects");
   parent.command("new <name>").description("make a project's folder and its first files").action((name, _options, verb) => {
-    const call = new import_verb22.Call(verb);
+    const call = new import_verb21.Call(verb);
     const root = (0, import_choose.boardForProject)(call.session);
     if (root)
       return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_set_up()))).newProject(root, session, name), {
-        text: ({ project: project2, path }) => [
+        text: ({ project: project2, path, joins }) => [
           `Started ${project2}. Describe it in ${path}/project.md`,
-          (0, import_style24.nextStep)(`foreman add <slug> "<title>" --project ${project2} --accept "<criterion>"`)
+          joins !== void 0 && `It holds the tasks of the project in ${joins}/. The two folders are one project.`,
+          (0, import_style23.nextStep)(`foreman add <slug> "<title>" --project ${project2} --accept "<criterion>"`)
         ]
       });
     return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_project()))).newProject(session, name), {
       text: ({ path, written }) => [
         written.length > 0 ? ["Wrote:", written.map((file) => `  ${file}`)] : `${path} already has all its files.`,
-        (0, import_style24.nextStep)(`foreman stream new ${(0, import_text23.shellWord)(name)}/<name> --thread ID --objective "\u2026"`)
+        (0, import_style23.nextStep)(`foreman stream new ${(0, import_text22.shellWord)(name)}/<name> --thread ID --objective "\u2026"`)
       ]
     });
   });
   parent.command("list").description("show each project with its threads, tasks and features").option("--all", "include the archived ones").action(
-    ({ all }, verb) => (0, import_verb22.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_projects()))).listProjects(session, all), {
+    ({ all }, verb) => (0, import_verb21.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_projects()))).listProjects(session, all), {
       text: ({ projects, archived }) => [
         projects.length > 0 ? projects.map(projectLines) : "No active projects.",
-        !all && archived > 0 && `${(0, import_text23.count)(archived, "archived project")}: foreman project list --all`,
-        (0, import_style24.nextStep)(projects.length > 0 ? "foreman status" : "foreman project new <name>")
+        !all && archived > 0 && `${(0, import_text22.count)(archived, "archived project")}: foreman project list --all`,
+        (0, import_style23.nextStep)(projects.length > 0 ? "foreman status" : "foreman project new <name>")
       ]
     })
   );
-  parent.command("archive <name>").description("take a project out of the views; nothing is deleted").option("--force", "archive it even if it has open work").addOption(new import_commander10.Option("--undo", "make an archived project activ\
-e again").conflicts("force")).action(
-    (given, options, verb) => (0, import_verb22.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_projects()))).archiveProject(session, given, options), {
+  parent.command("archive <name>").description("take a project out of the views; nothing is deleted").option("--force", "archive it even if it has open work").addOption(new import_commander9.Option("--undo", "make an archived project active\
+ again").conflicts("force")).action(
+    (given, options, verb) => (0, import_verb21.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_projects()))).archiveProject(session, given, options), {
       text: ({ project: { name, path, archived }, changed, warnings }) => [
         `${name} is ${changed ? "now" : "already"} ${archived ? "archived" : "active"}, in ${path}/`,
-        (0, import_style24.warningLines)(warnings),
-        archived && `To undo it: foreman project archive ${(0, import_text23.shellWord)(name)} --undo`,
-        (0, import_style24.nextStep)("foreman project list")
+        (0, import_style23.warningLines)(warnings),
+        archived && `To undo it: foreman project archive ${(0, import_text22.shellWord)(name)} --undo`,
+        (0, import_style23.nextStep)("foreman project list")
       ]
     })
   );
 }
-function projectLines({ name, path, archived, threads, tasks, features }) {
+function projectLines({ name, path, boardPath, archived, threads, tasks, features }) {
   const parts = Object.entries({ Threads: threads, Tasks: tasks, Features: features }).filter(
     ([, { total }]) => total > 0
   );
   return [
-    `${(0, import_style24.bold)(name)}${archived ? " (archived)" : ""}  ${(0, import_style24.dim)(`${path}/`)}`,
+    `${(0, import_style23.bold)(name)}${archived ? " (archived)" : ""}  ${(0, import_style23.dim)(boardPath ? `${path}/ and ${boardPath}/` : `${path}/`)}`,
     parts.map(
-      ([label, { total, open }]) => `  ${label}: ${open.length} of ${total} open${open.length > 0 ? `: ${(0, import_text23.someOf)(open, 3)}` : ""}`
+      ([label, { total, open }]) => `  ${label}: ${open.length} of ${total} open${open.length > 0 ? `: ${(0, import_text22.someOf)(open, 3)}` : ""}`
     ),
     parts.length === 0 && "  No threads, tasks or features yet"
   ];
 }
-var import_commander10, import_choose, import_text23, import_style24, import_verb22;
+var import_commander9, import_choose, import_text22, import_style23, import_verb21;
 var init_project = __esm({
   "cli/commands/project.ts"() {
     "use strict";
-    import_commander10 = require("./lib-commander.cjs");
+    import_commander9 = require("./lib-commander.cjs");
     import_choose = __toESM(require_choose());
-    import_text23 = __toESM(require_text());
-    import_style24 = __toESM(require_style());
-    import_verb22 = __toESM(require_verb());
+    import_text22 = __toESM(require_text());
+    import_style23 = __toESM(require_style());
+    import_verb21 = __toESM(require_verb());
   }
 });
 
@@ -2311,18 +2194,18 @@ __export(remember_exports, {
 function remember(program) {
   const places = ["keep", "lesson", "about"];
   program.command("remember [text...]").description("write something down for a later day, or look it up").option("--keep", "in the agent's private MEMORY.md, not in today's log").option("--lesson", "in MEMORY.md, under its hard lessons").option(
-  "--about <subject>", "in a private folder for that person or project").addOption(new import_commander11.Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places)).addOption(new import_commander11.Option("--search", "look t\
-he words up in logs and memory").conflicts([...places, "team"])).option("--direct", "with --search: only the user is listening, so search private memory too").option("-n, --limit <count>", "with --search: how many to show (10)", import_verb23.wholeNumber).
+  "--about <subject>", "in a private folder for that person or project").addOption(new import_commander10.Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places)).addOption(new import_commander10.Option("--search", "look t\
+he words up in logs and memory").conflicts([...places, "team"])).option("--direct", "with --search: only the user is listening, so search private memory too").option("-n, --limit <count>", "with --search: how many to show (10)", import_verb22.wholeNumber).
   action(
     (words, options, verb) => (options.search ? lookUp : writeDown)(verb, words.join(" "), options)
   );
 }
-function writeDown(verb, text9, options) {
+function writeDown(verb, text8, options) {
   if (options.direct || options.limit) {
     const remedy = "Leave it out. To keep something private, give --keep.";
     throw new import_errors9.Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
   }
-  return (0, import_verb23.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remember()))).remember(session, text9, options), {
+  return (0, import_verb22.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remember()))).remember(session, text8, options), {
     text: ({ file, reach, stored }, { cwd }) => [
       `${stored ? "Remembered" : "That is already"} in ${file}. ${VISIBILITY[reach]}`,
       reach === "team" && stored && (0, import_git.findRepository)(cwd) && "`done` never commits that file. Commit it yourself, to share it."
@@ -2330,28 +2213,28 @@ function writeDown(verb, text9, options) {
   });
 }
 function lookUp(verb, words, options) {
-  return (0, import_verb23.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_search()))).search(session, words, options), {
+  return (0, import_verb22.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_search()))).search(session, words, options), {
     text: ({ matches, total, direct }) => [
       total === 0 && "Nothing matches.",
-      (0, import_style25.section)(
-        `${total > matches.length ? `The best ${matches.length} of ` : ""}${(0, import_text24.count)(total, "match", "matches")}`,
-        matches.map(({ file, line: line2, text: text9 }) => `${file}:${line2}: ${(0, import_text24.brief)(text9, 300)}`),
+      (0, import_style24.section)(
+        `${total > matches.length ? `The best ${matches.length} of ` : ""}${(0, import_text23.count)(total, "match", "matches")}`,
+        matches.map(({ file, line: line2, text: text8 }) => `${file}:${line2}: ${(0, import_text23.brief)(text8, 300)}`),
         matches.length
       ),
       !direct && ["", "Private memory was not searched. When you are alone with the user, add --direct."]
     ]
   });
 }
-var import_commander11, import_errors9, import_git, import_text24, import_style25, import_verb23, VISIBILITY;
+var import_commander10, import_errors9, import_git, import_text23, import_style24, import_verb22, VISIBILITY;
 var init_remember = __esm({
   "cli/commands/remember.ts"() {
     "use strict";
-    import_commander11 = require("./lib-commander.cjs");
+    import_commander10 = require("./lib-commander.cjs");
     import_errors9 = __toESM(require_errors());
     import_git = __toESM(require_git());
-    import_text24 = __toESM(require_text());
-    import_style25 = __toESM(require_style());
-    import_verb23 = __toESM(require_verb());
+    import_text23 = __toESM(require_text());
+    import_style24 = __toESM(require_style());
+    import_verb22 = __toESM(require_verb());
     VISIBILITY = {
       agent: "It is loaded today and tomorrow, in groups too. Add --keep for what must last.",
       private: "It is private: only --direct shows it.",
@@ -2424,7 +2307,7 @@ function markupOf(part) {
   if (part instanceof Html) return part.markup;
   if (typeof part === "number") return String(part);
   if (typeof part !== "string") return part ? part.map(markupOf).join("") : "";
-  return (0, import_text25.clip)((0, import_text25.plain)(part), MAX_TEXT).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return (0, import_text24.clip)((0, import_text24.plain)(part), MAX_TEXT).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 function placesOf(items) {
   return new Map(items.map(({ id }, at) => [id, at]));
@@ -2443,8 +2326,8 @@ function time(when) {
   const iso = date.toISOString();
   const zone = (0, import_time.shownZone)();
   const local = zone ? (0, import_dates.timeIn)(zone, date) : iso;
-  const text9 = `${local.slice(0, 16).replace("T", " ")} UTC${local.slice(23).replace("Z", "")}`;
-  return zone ? html`<time datetime="${iso}" data-zone="${zone}">${text9}</time>` : html`<time datetime="${iso}">${text9}</time>`;
+  const text8 = `${local.slice(0, 16).replace("T", " ")} UTC${local.slice(23).replace("Z", "")}`;
+  return zone ? html`<time datetime="${iso}" data-zone="${zone}">${text8}</time>` : html`<time datetime="${iso}">${text8}</time>`;
 }
 function amount(number) {
   return number.toLocaleString("en-US");
@@ -2460,12 +2343,12 @@ function facts(values) {
   const shown = Object.entries(values).filter(([, value]) => value);
   return html`<dl>${shown.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
-var import_dates, import_text25, import_time, MAX_TEXT, Html, MARKS;
+var import_dates, import_text24, import_time, MAX_TEXT, Html, MARKS;
 var init_html = __esm({
   "cli/commands/render/report/html.ts"() {
     "use strict";
     import_dates = __toESM(require_dates());
-    import_text25 = __toESM(require_text());
+    import_text24 = __toESM(require_text());
     import_time = __toESM(require_time());
     MAX_TEXT = 4e3;
     Html = class {
@@ -2499,23 +2382,23 @@ var require_model_calls = __commonJS({
 
 // cli/commands/render/concerns.ts
 function concernsOf(id, reviews, project2) {
-  return [...new Set(reviews.flatMap(({ concerns }) => concerns))].map((text9, at) => {
-    const name = `${(0, import_text26.slug)(id.replace(/.*\//, "").slice(0, 45))}-concern-${at + 1}`;
-    const words = [name, (0, import_text26.brief)(`Look into a concern about ${id}`), "--accept", `This is no longer true: ${text9}`];
+  return [...new Set(reviews.flatMap(({ concerns }) => concerns))].map((text8, at) => {
+    const name = `${(0, import_text25.slug)(id.replace(/.*\//, "").slice(0, 45))}-concern-${at + 1}`;
+    const words = [name, (0, import_text25.brief)(`Look into a concern about ${id}`), "--accept", `This is no longer true: ${text8}`];
     if (project2) words.push("--project", project2);
-    return { text: text9, command: `foreman add ${words.map(import_text26.shellWord).join(" ")}` };
+    return { text: text8, command: `foreman add ${words.map(import_text25.shellWord).join(" ")}` };
   });
 }
 function concernLines(concerns) {
-  const lines = concerns.flatMap(({ text: text9, command: command14 }) => [`- ${text9}`, `  To work on it: ${command14}`]);
-  return (0, import_style26.section)("Concerns, which refuse nothing", lines, lines.length);
+  const lines = concerns.flatMap(({ text: text8, command: command15 }) => [`- ${text8}`, `  To work on it: ${command15}`]);
+  return (0, import_style25.section)("Concerns, which refuse nothing", lines, lines.length);
 }
-var import_text26, import_style26;
+var import_text25, import_style25;
 var init_concerns = __esm({
   "cli/commands/render/concerns.ts"() {
     "use strict";
-    import_text26 = __toESM(require_text());
-    import_style26 = __toESM(require_style());
+    import_text25 = __toESM(require_text());
+    import_style25 = __toESM(require_style());
   }
 });
 
@@ -2538,51 +2421,51 @@ function receiptParts(receipt, { project: project2, folder }, screenshots) {
     titled(
       "Criteria",
       receipt.criteria.map(
-        ({ text: text9, judgedBy }, at) => html`${text9} <span class="soft">(${JUDGED[judgedBy]})</span>${proofs(reviews, at + 1)}`
+        ({ text: text8, judgedBy }, at) => html`${text8} <span class="soft">(${JUDGED[judgedBy]})</span>${proofs(reviews, at + 1)}`
       )
     ),
     titled("Checks", [
-      ...checks.map((check2) => html`${(0, import_verdict6.describeCheck)({ ...check2, evidence: void 0 })} <code>${check2.command}</code>`),
-      ...(0, import_verdict6.describeOtherEvidence)(receipt)
+      ...checks.map((check2) => html`${(0, import_verdict7.describeCheck)({ ...check2, evidence: void 0 })} <code>${check2.command}</code>`),
+      ...(0, import_verdict7.describeOtherEvidence)(receipt)
     ]),
     titled("Reviews", [
-      ...reviews.map(import_verdict6.describeReview),
+      ...reviews.map(import_verdict7.describeReview),
       ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} skipped (${why}): ${detail}`)
     ]),
     titled(
       "Concerns",
       concernsOf(receipt.feature, reviews, project2).map(
-        ({ text: text9, command: command14 }) => html`${text9}<p class="command"><code>${(0, import_report_model.commandIn)(folder, command14)}</code></p>`
+        ({ text: text8, command: command15 }) => html`${text8}<p class="command"><code>${(0, import_report_model.commandIn)(folder, command15)}</code></p>`
       )
     ),
     titled(
       "Findings",
       findings.map(
-        ({ severity, path, line: line2, message }) => html`<b>${severity}</b> <code>${(0, import_style27.location)(path, line2)}</code> ${message}`
+        ({ severity, path, line: line2, message }) => html`<b>${severity}</b> <code>${(0, import_style26.location)(path, line2)}</code> ${message}`
       )
     ),
     titled(
       "Evidence",
       evidence.map((file) => evidenceFile(file, screenshots))
     ),
-    titled("Files changed", Object.keys(files).length > 0 ? [(0, import_text27.someOf)(Object.keys(files), 20)] : [])
+    titled("Files changed", Object.keys(files).length > 0 ? [(0, import_text26.someOf)(Object.keys(files), 20)] : [])
   ];
 }
 function buildingCost(receipts) {
   const turns = receipts.map((receipt) => (0, import_model_calls.callsOn)(receipt, "implementer"));
   const unknown = turns.filter(({ length }) => length === 0).length;
   if (unknown === receipts.length) return "unknown";
-  const rest = unknown > 0 ? `; unknown for ${(0, import_text27.count)(unknown, "receipt")}` : "";
-  return `${(0, import_text27.count)(turns.flat().length, "turn")}: ${describeTotals((0, import_model_calls.totalsOf)(turns.flat()))}${rest}`;
+  const rest = unknown > 0 ? `; unknown for ${(0, import_text26.count)(unknown, "receipt")}` : "";
+  return `${(0, import_text26.count)(turns.flat().length, "turn")}: ${describeTotals((0, import_model_calls.totalsOf)(turns.flat()))}${rest}`;
 }
 function reviewCost(receipts) {
   const calls = receipts.flatMap((receipt) => (0, import_model_calls.callsOn)(receipt, "reviewer"));
-  return calls.length === 0 ? "none" : `${(0, import_text27.count)(calls.length, "review")}: ${describeTotals((0, import_model_calls.totalsOf)(calls))}`;
+  return calls.length === 0 ? "none" : `${(0, import_text26.count)(calls.length, "review")}: ${describeTotals((0, import_model_calls.totalsOf)(calls))}`;
 }
 function proofs(reviews, index) {
   return reviews.map(
     ({ reviewer, criteria }) => criteria.filter((criterion) => criterion.index === index).map(({ reason, evidence }) => {
-      const places = evidence.map(({ path, line: line2 }) => html` <code>${(0, import_style27.location)(path, line2)}</code>`);
+      const places = evidence.map(({ path, line: line2 }) => html` <code>${(0, import_style26.location)(path, line2)}</code>`);
       return html`<p class="soft small">${reviewer}: ${reason}${places}</p>`;
     })
   );
@@ -2592,17 +2475,17 @@ function evidenceFile(file, screenshots) {
   return html`${file.name} <span class="soft">${amount(file.bytes)} bytes${shot && "absent" in shot && `, ${ABSENT[shot.absent]}`}</span>
     <code>${file.path}</code>${shot && "url" in shot && html`<img data-picture="${file.sha256}" alt="${file.name}">`}`;
 }
-var import_text27, import_model_calls, import_report_model, import_style27, import_verdict6, JUDGED, ABSENT;
+var import_text26, import_model_calls, import_report_model, import_style26, import_verdict7, JUDGED, ABSENT;
 var init_receipt = __esm({
   "cli/commands/render/report/receipt.ts"() {
     "use strict";
-    import_text27 = __toESM(require_text());
+    import_text26 = __toESM(require_text());
     import_model_calls = __toESM(require_model_calls());
     import_report_model = __toESM(require_report_model());
     init_concerns();
     init_run();
-    import_style27 = __toESM(require_style());
-    import_verdict6 = __toESM(require_verdict());
+    import_style26 = __toESM(require_style());
+    import_verdict7 = __toESM(require_verdict());
     init_html();
     JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "unjudged" };
     ABSENT = {
@@ -2639,7 +2522,7 @@ function row(item, at, places, screenshots) {
   const { id, state, description, receipt, dependsOn } = item;
   const edges = new Html([...new Set(dependsOn.flatMap((other) => places.get(other) ?? []))].join(" "));
   return html`<details id="f${at}" class="feature" data-state="${state}" data-depends="${edges}">
-    <summary>${badge(state)}<span class="id">${id}</span><span class="about">${(0, import_text28.brief)(description, 140)}</span></summary>
+    <summary>${badge(state)}<span class="id">${id}</span><span class="about">${(0, import_text27.brief)(description, 140)}</span></summary>
     <div class="body">
       ${description.length > 140 && html`<p class="prose">${description}</p>`}
       ${facts({ Tier: item.tier, "Held by": item.holder, Tags: item.tags.join(", "), ...receipt && receiptFacts(receipt) })}
@@ -2658,11 +2541,11 @@ function pictures(screenshots) {
     ([sha256, shot]) => "url" in shot && html`<data id="picture-${sha256}" value="${new Html(shot.url)}"></data>`
   );
 }
-var import_text28, import_report_model2, LATEST_NOTES;
+var import_text27, import_report_model2, LATEST_NOTES;
 var init_features = __esm({
   "cli/commands/render/report/features.ts"() {
     "use strict";
-    import_text28 = __toESM(require_text());
+    import_text27 = __toESM(require_text());
     import_report_model2 = __toESM(require_report_model());
     init_html();
     init_receipt();
@@ -2708,7 +2591,7 @@ onst [key, value] of Object.entries(attributes)) element.setAttribute(key, value
 // cli/commands/render/report/needs.ts
 function needsSection({ needs, warnings, folder }, places) {
   const ownFirst = needs.toSorted((a, b) => Number(Boolean(a.robot)) - Number(Boolean(b.robot)));
-  const groups = [...(0, import_objects3.groupBy)(ownFirst, ({ kind, robot }) => `${kind} ${Boolean(robot)}`).values()].map(
+  const groups = [...(0, import_objects2.groupBy)(ownFirst, ({ kind, robot }) => `${kind} ${Boolean(robot)}`).values()].map(
     (ofKind) => group(ofKind, places)
   );
   const warningItems = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
@@ -2717,7 +2600,7 @@ function needsSection({ needs, warnings, folder }, places) {
     ${needs.length > 0 && html`<p class="soft small">Run these in the folder <code>${folder}</code>.</p>`}`;
 }
 function group(needs, places) {
-  const [shown, rest] = [needs.slice(0, SHOWN_PER_KIND2), needs.slice(SHOWN_PER_KIND2)];
+  const [shown, rest] = [needs.slice(0, SHOWN_PER_KIND), needs.slice(SHOWN_PER_KIND)];
   const beyond = rest.length - FOLDED_PER_KIND;
   return [
     shown.map((need) => card(need, places)),
@@ -2727,21 +2610,21 @@ function group(needs, places) {
       </details>`
   ];
 }
-function card({ kind, id, folder, detail, command: command14, robot, ...need }, places) {
+function card({ kind, id, folder, detail, command: command15, robot, ...need }, places) {
   const advice2 = robot ? `${robot} can do this, or you can:` : need.advice;
   return html`<article class="card need ${kind}">
     <div><p>${badge(kind)} ${id === null ? folder && link(folder, places) : link((0, import_report_model3.idIn)(folder, id), places)}</p><p class="prose">${detail}</p></div>
-    <div>${advice2 !== null && html`<p class="soft small">${advice2}</p>`}<p class="command"><code>${command14}</code></p></div>
+    <div>${advice2 !== null && html`<p class="soft small">${advice2}</p>`}<p class="command"><code>${command15}</code></p></div>
   </article>`;
 }
-var import_objects3, import_report_model3, SHOWN_PER_KIND2, FOLDED_PER_KIND;
+var import_objects2, import_report_model3, SHOWN_PER_KIND, FOLDED_PER_KIND;
 var init_needs = __esm({
   "cli/commands/render/report/needs.ts"() {
     "use strict";
-    import_objects3 = __toESM(require_objects());
+    import_objects2 = __toESM(require_objects());
     import_report_model3 = __toESM(require_report_model());
     init_html();
-    SHOWN_PER_KIND2 = 3;
+    SHOWN_PER_KIND = 3;
     FOLDED_PER_KIND = 100;
   }
 });
@@ -2826,7 +2709,7 @@ function progressSection({ progress, items, log: log2 }) {
   );
   const figures = facts({
     Passing: `${amount(items.filter(import_report_model4.isPassing).length)} of ${amount(total)}`,
-    "At the first attempt": receipts.length > 0 && `${amount(receipts.filter(({ attempts }) => attempts === 1).length)} of ${(0, import_text29.count)(receipts.length, "receipt")}`,
+    "At the first attempt": receipts.length > 0 && `${amount(receipts.filter(({ attempts }) => attempts === 1).length)} of ${(0, import_text28.count)(receipts.length, "receipt")}`,
     "Building on receipts": receipts.length > 0 && buildingCost(receipts),
     "Reviews on receipts": receipts.length > 0 && reviewCost(receipts)
   });
@@ -2852,15 +2735,15 @@ function chart({ points, refusals, undated }, total) {
     </svg>
     <div class="span soft small">${time(first.at)}${time(last.at)}</div>
     <figcaption class="soft small">Passing, over time.
-      ${refusals.length > 0 && `Ticks mark ${(0, import_text29.count)(refusals.length, "refusal")} by the gate.`}
+      ${refusals.length > 0 && `Ticks mark ${(0, import_text28.count)(refusals.length, "refusal")} by the gate.`}
       ${undated > 0 && `${amount(undated)} with no date counted from the start.`}</figcaption>
   </figure>`;
 }
-var import_text29, import_report_model4, import_backlog5, WIDTH, HEIGHT, LATEST_ENTRIES, BAR_ORDER;
+var import_text28, import_report_model4, import_backlog5, WIDTH, HEIGHT, LATEST_ENTRIES, BAR_ORDER;
 var init_progress = __esm({
   "cli/commands/render/report/progress.ts"() {
     "use strict";
-    import_text29 = __toESM(require_text());
+    import_text28 = __toESM(require_text());
     import_report_model4 = __toESM(require_report_model());
     import_backlog5 = __toESM(require_backlog());
     init_html();
@@ -2879,7 +2762,7 @@ __export(page_exports, {
 function renderPage(report2) {
   const { items, parts, streams, members } = report2;
   const places = placesOf(items);
-  const title = (0, import_text31.brief)(report2.goal, 200) || report2.folder;
+  const title = (0, import_text30.brief)(report2.goal, 200) || report2.folder;
   const hasEdges = items.some(({ dependsOn }) => dependsOn.some((id) => places.has(id)));
   const sections = [
     { id: "needs", name: "Needs you", body: needsSection(report2, places) },
@@ -2903,18 +2786,18 @@ function renderPage(report2) {
       ${items.length > 0 && tally(items)}
     </header>
     <nav>${sections.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
-    <main>${sections.map(({ id, name, body }) => html`<section id="${id}"><h2>${id === "needs" && report2.needs.length > 0 ? (0, import_text30.headline)(report2) : name}</h2>${body}</section>`)}</main>
+    <main>${sections.map(({ id, name, body }) => html`<section id="${id}"><h2>${id === "needs" && report2.needs.length > 0 ? (0, import_text29.headline)(report2) : name}</h2>${body}</section>`)}</main>
     <script type="module">${script.source}</script><script type="module">${graph.source}</script></body></html>`;
   return `${import_destination.OPENING}${page.markup}
 `;
 }
-function inline(text9) {
-  const source = text9.replaceAll("\r\n", "\n");
+function inline(text8) {
+  const source = text8.replaceAll("\r\n", "\n");
   return { source: new Html(source), hash: `'sha256-${(0, import_node_crypto.createHash)("sha256").update(source).digest("base64")}'` };
 }
 function overviewSection({ parts }) {
   return html`<div class="card">${list2(
-    parts.map(({ name, text: text9 }) => html`<span class="id">${name}</span> ${text9}`),
+    parts.map(({ name, text: text8 }) => html`<span class="id">${name}</span> ${text8}`),
     200
   )}</div>`;
 }
@@ -2944,14 +2827,14 @@ function teamSection({ members, needs }) {
   return html`<div class="cards">${cards}</div>
     <p class="soft small">A late or failed run, stale output and a failed probe are errors under <a href="#needs">Needs you</a>.</p>`;
 }
-var import_node_crypto, import_destination, import_text30, import_text31;
+var import_node_crypto, import_destination, import_text29, import_text30;
 var init_page2 = __esm({
   "cli/commands/render/report/page.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     import_destination = __toESM(require_destination());
-    import_text30 = __toESM(require_text2());
-    import_text31 = __toESM(require_text());
+    import_text29 = __toESM(require_text2());
+    import_text30 = __toESM(require_text());
     init_features();
     init_graph_browser();
     init_html();
@@ -2980,16 +2863,16 @@ async function writeMarkdown(name, base, verb) {
   const { branchSummary } = await Promise.resolve().then(() => __toESM(require_summary()));
   const { summaryMarkdown: summaryMarkdown2 } = await Promise.resolve().then(() => __toESM(require_markdown()));
   const { MARKDOWN_OPENING, saveReport } = await Promise.resolve().then(() => __toESM(require_destination()));
-  return (0, import_verb24.perform)(
+  return (0, import_verb23.perform)(
     verb,
     async (session) => {
-      const summary2 = await branchSummary(session.projectOrRepository(), base);
-      const markdown = summaryMarkdown2(summary2);
+      const summary = await branchSummary(session.projectOrRepository(), base);
+      const markdown = summaryMarkdown2(summary);
       const saved = name === void 0 ? void 0 : saveReport(session, name, MARKDOWN_OPENING + markdown);
-      return { ...summary2, markdown, file: saved?.file ?? null, warnings: saved?.warnings ?? [] };
+      return { ...summary, markdown, file: saved?.file ?? null, warnings: saved?.warnings ?? [] };
     },
     {
-      text: ({ markdown, file, warnings }) => file ? [`Wrote ${file}`, (0, import_style28.warningLines)(warnings), (0, import_style28.nextStep)("use it as the pull request's text")] : [markdown]
+      text: ({ markdown, file, warnings }) => file ? [`Wrote ${file}`, (0, import_style27.warningLines)(warnings), (0, import_style27.nextStep)("use it as the pull request's text")] : [markdown]
     }
   );
 }
@@ -3000,8 +2883,8 @@ async function writePage(name, verb) {
   const { saveReport } = await Promise.resolve().then(() => __toESM(require_destination()));
   const { headline: headline3 } = await Promise.resolve().then(() => __toESM(require_text2()));
   const { renderPage: renderPage2 } = await Promise.resolve().then(() => (init_page2(), page_exports));
-  if (name === "-") return (0, import_output11.print)("stdout", renderPage2(await gatherReport((0, import_verb24.openSession)(verb.optsWithGlobals()))));
-  return (0, import_verb24.perform)(
+  if (name === "-") return (0, import_output10.print)("stdout", renderPage2(await gatherReport((0, import_verb23.openSession)(verb.optsWithGlobals()))));
+  return (0, import_verb23.perform)(
     verb,
     async (session) => {
       const gathered = await gatherReport(session);
@@ -3014,8 +2897,8 @@ async function writePage(name, verb) {
     {
       text: (result) => [
         `${headline3(result)}. Wrote ${result.file}`,
-        (0, import_style28.warningLines)(result.warnings),
-        (0, import_style28.nextStep)(`open ${(0, import_node_url.pathToFileURL)(result.file)}`)
+        (0, import_style27.warningLines)(result.warnings),
+        (0, import_style27.nextStep)(`open ${(0, import_node_url.pathToFileURL)(result.file)}`)
       ]
     }
   );
@@ -3023,16 +2906,16 @@ async function writePage(name, verb) {
 function countStates({ items }) {
   return Object.fromEntries(import_report_model5.STATES.map((state) => [state, items.filter((item) => item.state === state).length]));
 }
-var import_node_url, import_errors10, import_report_model5, import_output11, import_style28, import_verb24;
+var import_node_url, import_errors10, import_report_model5, import_output10, import_style27, import_verb23;
 var init_report = __esm({
   "cli/commands/report.ts"() {
     "use strict";
     import_node_url = require("node:url");
     import_errors10 = __toESM(require_errors());
     import_report_model5 = __toESM(require_report_model());
-    import_output11 = __toESM(require_output());
-    import_style28 = __toESM(require_style());
-    import_verb24 = __toESM(require_verb());
+    import_output10 = __toESM(require_output());
+    import_style27 = __toESM(require_style());
+    import_verb23 = __toESM(require_verb());
   }
 });
 
@@ -3043,23 +2926,37 @@ var require_stale_list = __commonJS({
   }
 });
 
+// shared:cli/commands/failure.ts
+var require_failure = __commonJS({
+  "shared:cli/commands/failure.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/commands/failure.ts"];
+  }
+});
+
+// shared:cli/commands/notify.ts
+var require_notify = __commonJS({
+  "shared:cli/commands/notify.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/commands/notify.ts"];
+  }
+});
+
 // cli/commands/render/live.ts
 function stepOf(event) {
   if (event.type === "waiting") {
     const until = Date.now() + event.seconds * 1e3;
-    return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${(0, import_text32.brief)(event.why, 200)}`;
+    return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${(0, import_text31.brief)(event.why, 200)}`;
   }
-  if (event.type === "claimed") return () => `started: ${(0, import_text32.brief)(event.description, 200)}`;
+  if (event.type === "claimed") return () => `started: ${(0, import_text31.brief)(event.description, 200)}`;
   const [step, detail = ""] = event.type === "step" ? [event.step, event.message] : ["refused", event.reasons[0]];
-  return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${(0, import_text32.brief)(detail, 200)}`;
+  return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${(0, import_text31.brief)(detail, 200)}`;
 }
-var import_text32, import_style29, ERASE_DOWN, WRAP_OFF, WRAP_ON, LiveView;
+var import_text31, import_style28, ERASE_DOWN, WRAP_OFF, WRAP_ON, LiveView;
 var init_live = __esm({
   "cli/commands/render/live.ts"() {
     "use strict";
-    import_text32 = __toESM(require_text());
+    import_text31 = __toESM(require_text());
     init_run();
-    import_style29 = __toESM(require_style());
+    import_style28 = __toESM(require_style());
     ERASE_DOWN = "\r\x1B[J";
     [WRAP_OFF, WRAP_ON] = ["\x1B[?7l", "\x1B[?7h"];
     LiveView = class {
@@ -3080,7 +2977,7 @@ var init_live = __esm({
       progress = "";
       closed = false;
       show(event) {
-        this.progress = event.type === "progress" ? (0, import_text32.brief)(event.message, 300) : "";
+        this.progress = event.type === "progress" ? (0, import_text31.brief)(event.message, 300) : "";
         this.draw(this.update(event));
       }
       close() {
@@ -3092,7 +2989,7 @@ var init_live = __esm({
       update(event) {
         if (event.type === "start") this.plan = event;
         if (event.type === "start" || event.type === "warning" || event.type === "pull-request")
-          return (0, import_style29.joinLines)(eventLines(event, this.session));
+          return (0, import_style28.joinLines)(eventLines(event, this.session));
         if (event.type === "progress" || event.type === "summary") return void 0;
         const { feature, worker } = event;
         const since = this.work.get(worker)?.feature === feature ? this.work.get(worker)?.since ?? 0 : Date.now();
@@ -3103,14 +3000,14 @@ var init_live = __esm({
         this.work.delete(worker);
         this.tally[event.outcome]++;
         this.spent = event.spent;
-        return `${(0, import_text32.brief)(feature)} ${describeEnding(event)} ${(0, import_style29.dim)(`(${duration(Date.now() - since)})`)}`;
+        return `${(0, import_text31.brief)(feature)} ${describeEnding(event)} ${(0, import_style28.dim)(`(${duration(Date.now() - since)})`)}`;
       }
       draw(kept) {
         if (this.closed) return;
         const width = Math.max(2, (this.terminal.columns || 80) - 1);
         const rows = this.rows(width, Math.max(3, (this.terminal.rows || 24) - 2));
         const frame = rows.map((row2) => `
-${(0, import_text32.clip)(row2, width)}`).join("");
+${(0, import_text31.clip)(row2, width)}`).join("");
         const back = rows.length > 0 ? `\x1B[${rows.length}A\r` : "";
         this.terminal.write(`${ERASE_DOWN}${kept ? `${kept}
 ` : ""}${WRAP_OFF}${frame}${WRAP_ON}${back}`);
@@ -3127,7 +3024,7 @@ ${(0, import_text32.clip)(row2, width)}`).join("");
           const work = this.work.get(at + 1);
           if (!work) return `[${at + 1}] idle`;
           const time2 = duration(Date.now() - work.since).padStart(7);
-          return `[${at + 1}] ${(0, import_text32.brief)(work.feature, column).padEnd(column)} ${time2}  ${work.step()}`;
+          return `[${at + 1}] ${(0, import_text31.brief)(work.feature, column).padEnd(column)} ${time2}  ${work.step()}`;
         });
         const hidden = all - shown;
         return [
@@ -3177,22 +3074,22 @@ function run(program) {
   program.command("run [id]").summary("build features one after another, each through the gate").description("build features unattended, each through the gate; --json is one event a line").option(
     "--implementer <names>",
     "claude, codex, gemini, opencode, copilot or your own agent; with a,b, b takes over after two refusals",
-    nonEmptyText
+    import_notify.nonEmptyText
   ).option(
     "--attempts <n>",
     "attempts at a feature before it is marked failed (default: 3, and 2 for each further implementer)",
-    import_verb25.wholeNumber
-  ).option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds).option("--max-features <n>", "stop after this many features", import_verb25.wholeNumber).option("--max-cost <usd>", "stop once the CLIs hav\
-e reported this cost", dollars).option("--max-tokens <n>", "stop once the CLIs have reported this many tokens", import_verb25.wholeNumber).option("--parallel <n>", "this many workers, each in a worktree", import_verb25.wholeNumber).option("\
---remote <name>", "share the list with other machines through this git remote", nonEmptyText).option("--branch <name>", "land on this branch, not the current one", nonEmptyText).addOption(new import_commander12.Option("--pr", "open a pull r\
-equest for each feature, or one for --branch").conflicts("remote")).addOption(
-    new import_commander12.Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts(WORKTREE_FLAGS)
-  ).option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", nonEmptyText).option("--dry-run", "only find out whether a run could start").exitOverride((error) => {
+    import_verb24.wholeNumber
+  ).option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds).option("--max-features <n>", "stop after this many features", import_verb24.wholeNumber).option("--max-cost <usd>", "stop once the CLIs hav\
+e reported this cost", dollars).option("--max-tokens <n>", "stop once the CLIs have reported this many tokens", import_verb24.wholeNumber).option("--parallel <n>", "this many workers, each in a worktree", import_verb24.wholeNumber).option("\
+--remote <name>", "share the list with other machines through this git remote", import_notify.nonEmptyText).option("--branch <name>", "land on this branch, not the current one", import_notify.nonEmptyText).addOption(new import_commander11.Option(
+  "--pr", "open a pull request for each feature, or one for --branch").conflicts("remote")).addOption(
+    new import_commander11.Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts(WORKTREE_FLAGS)
+  ).option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", import_notify.nonEmptyText).option("--dry-run", "only find out whether a run could start").exitOverride((error) => {
     if (error.exitCode === 0 || !program.opts().json) throw error;
     printError(error);
-    throw new import_commander12.CommanderError(0, error.code, error.message);
+    throw new import_commander11.CommanderError(0, error.code, error.message);
   }).action(async (id, flags, verb) => {
-    const call = new import_verb25.Call(verb);
+    const call = new import_verb24.Call(verb);
     const root = call.boardRoot(BOARD_FLAGS);
     const loop = async (...given) => root ? (await Promise.resolve().then(() => __toESM(require_run()))).runBoard(root, ...given) : (await Promise.resolve().then(() => __toESM(require_run2()))).runList(...given);
     const json2 = Boolean(verb.optsWithGlobals().json);
@@ -3207,14 +3104,14 @@ equest for each feature, or one for --branch").conflicts("remote")).addOption(
 async function runAndReport(given, { notify, ...options }, json2, loop) {
   const live = !json2 && process.stdout.isTTY && process.env.TERM !== "dumb" ? new LiveView(process.stdout, given) : void 0;
   const show2 = json2 ? printJson : live ? (event) => live.show(event) : (event) => printLines(eventLines(event, given));
-  let summary2 = emptySummary(options);
+  let summary = emptySummary(options);
   const emit = (event) => {
-    if (event.type === "start") summary2.remaining = event.features;
+    if (event.type === "start") summary.remaining = event.features;
     if (event.type === "ended") {
       const { type, worker, spent, ...ending } = event;
-      summary2.endings.push(ending);
-      summary2.spent = spent;
-      if (["verified", "submitted"].includes(ending.outcome)) summary2.remaining = Math.max(0, summary2.remaining - 1);
+      summary.endings.push(ending);
+      summary.spent = spent;
+      if (["verified", "submitted"].includes(ending.outcome)) summary.remaining = Math.max(0, summary.remaining - 1);
     }
     show2(event);
   };
@@ -3224,18 +3121,18 @@ async function runAndReport(given, { notify, ...options }, json2, loop) {
     const project2 = session.findProject();
     const stale = project2 && (0, import_stale_list.staleListWarning)(project2);
     if (stale) emit({ type: "warning", message: stale });
-    summary2 = await loop(session, options, emit);
+    summary = await loop(session, options, emit);
     live?.close();
-    process.exitCode = exitOf(summary2);
-    if (json2) printJson({ type: "summary", ...summary2 });
-    else printLines(eventLines({ type: "summary", ...summary2 }, session), "\n");
+    process.exitCode = exitOf(summary);
+    if (json2) printJson({ type: "summary", ...summary });
+    else printLines(eventLines({ type: "summary", ...summary }, session), "\n");
   } catch (error) {
-    const { code, message, remedy } = (0, import_failure2.explainError)(error);
-    summary2 = { ...summary2, error: { code, message, remedy }, durationMs: Date.now() - began };
+    const { code, message, remedy } = (0, import_failure.explainError)(error);
+    summary = { ...summary, error: { code, message, remedy }, durationMs: Date.now() - began };
     throw error;
   } finally {
     live?.close();
-    if (notify) await runNotifyCommand(notify, session.cwd, headline(summary2), { type: "summary", ...summary2 });
+    if (notify) await (0, import_notify.runNotifyCommand)(notify, session.cwd, headline(summary), { type: "summary", ...summary });
   }
 }
 function emptySummary({ dryRun = false }) {
@@ -3243,44 +3140,44 @@ function emptySummary({ dryRun = false }) {
   return { stopped: "fatal", dryRun, error: null, endings: [], remaining: 0, waiting: [], spent, durationMs: 0 };
 }
 function exitOf({ stopped }) {
-  return stopped === "complete" ? import_output12.EXIT.ok : stopped === "fatal" ? import_output12.EXIT.unavailable : import_output12.EXIT.waiting;
+  return stopped === "complete" ? import_output11.EXIT.ok : stopped === "fatal" ? import_output11.EXIT.unavailable : import_output11.EXIT.waiting;
 }
 function printLines(lines, before = "") {
-  (0, import_output12.print)("stdout", `${before}${(0, import_style30.joinLines)(lines)}
+  (0, import_output11.print)("stdout", `${before}${(0, import_style29.joinLines)(lines)}
 `);
 }
 function printJson(event) {
-  (0, import_output12.print)("stdout", `${JSON.stringify(event)}
+  (0, import_output11.print)("stdout", `${JSON.stringify(event)}
 `);
 }
 function printError(error) {
-  const failure = (0, import_failure2.explainError)(error);
-  process.exitCode = import_output12.EXIT[failure.kind];
-  printJson({ type: "error", ...(0, import_failure2.failureJson)(failure) });
+  const failure = (0, import_failure.explainError)(error);
+  process.exitCode = import_output11.EXIT[failure.kind];
+  printJson({ type: "error", ...(0, import_failure.failureJson)(failure) });
 }
-function timeInSeconds(text9) {
-  const [, amount2, unit] = /^(\d{1,7}(?:\.\d+)?)([smh]?)$/.exec(text9) ?? [];
+function timeInSeconds(text8) {
+  const [, amount2, unit] = /^(\d{1,7}(?:\.\d+)?)([smh]?)$/.exec(text8) ?? [];
   const seconds = Math.round(Number(amount2) * (unit === "h" ? 3600 : unit === "m" ? 60 : 1));
   if (seconds >= 1) return seconds;
-  throw new import_commander12.InvalidArgumentError("Give a time of a second or more, such as 30s, 90m or 10h.");
+  throw new import_commander11.InvalidArgumentError("Give a time of a second or more, such as 30s, 90m or 10h.");
 }
-function dollars(text9) {
-  if (/^\d{0,9}\.?\d{1,9}$/.test(text9) && Number(text9) > 0) return Number(text9);
-  throw new import_commander12.InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
+function dollars(text8) {
+  if (/^\d{0,9}\.?\d{1,9}$/.test(text8) && Number(text8) > 0) return Number(text8);
+  throw new import_commander11.InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
 }
-var import_commander12, import_stale_list, import_failure2, import_output12, import_style30, import_verb25, WORKTREE_FLAGS, BOARD_FLAGS;
+var import_commander11, import_stale_list, import_failure, import_notify, import_output11, import_style29, import_verb24, WORKTREE_FLAGS, BOARD_FLAGS;
 var init_run2 = __esm({
   "cli/commands/run.ts"() {
     "use strict";
-    import_commander12 = require("./lib-commander.cjs");
+    import_commander11 = require("./lib-commander.cjs");
     import_stale_list = __toESM(require_stale_list());
-    import_failure2 = __toESM(require_failure());
-    init_notify();
-    import_output12 = __toESM(require_output());
+    import_failure = __toESM(require_failure());
+    import_notify = __toESM(require_notify());
+    import_output11 = __toESM(require_output());
     init_live();
     init_run();
-    import_style30 = __toESM(require_style());
-    import_verb25 = __toESM(require_verb());
+    import_style29 = __toESM(require_style());
+    import_verb24 = __toESM(require_verb());
     WORKTREE_FLAGS = ["parallel", "remote", "branch", "pr"];
     BOARD_FLAGS = ["implementer", "attempts", "maxTime", "maxFeatures", "maxCost", "maxTokens", "notify", "dryRun"];
   }
@@ -3303,7 +3200,7 @@ var require_unrun = __commonJS({
 // shared:cli/gate/verdict.ts
 var require_verdict2 = __commonJS({
   "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -3321,8 +3218,8 @@ __export(scan_exports, {
 });
 function scan(program) {
   program.command("scan").description("find the check commands from the project's own files").option("-f, --force", "drop hand edits of ai/capabilities.json").option("--baseline", "run the tests, and list those that fail in the config as kn\
-own failures").option("--ai", "ask an AI CLI for the checks that are still missing; none is run").addOption(new import_commander13.Option("--agent <name>", "ask this agent only").implies({ ai: true })).action(
-    (options, verb) => (0, import_verb26.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_scan()))).scan(session, options), {
+own failures").option("--ai", "ask an AI CLI for the checks that are still missing; none is run").addOption(new import_commander12.Option("--agent <name>", "ask this agent only").implies({ ai: true })).action(
+    (options, verb) => (0, import_verb25.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_scan()))).scan(session, options), {
       text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...gaps }) => [
         `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
         kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
@@ -3332,30 +3229,30 @@ own failures").option("--ai", "ask an AI CLI for the checks that are still missi
         (0, import_ci_tests.describeCi)(gaps).flatMap(({ message, remedy }) => [message, remedy]),
         affectedLines(affected),
         baseline && baselineLines(baseline),
-        (0, import_style31.nextStep)("foreman check")
+        (0, import_style30.nextStep)("foreman check")
       ]
     })
   );
 }
 function unrunLines({ unrunTests, allowUnrunTests }) {
   if (unrunTests.length === 0) return [];
-  if (allowUnrunTests) return [`${(0, import_verdict7.describeUnrun)(unrunTests)} allowUnrunTests allows it.`];
-  return [(0, import_style31.warningLines)([`${(0, import_verdict7.describeUnrun)(unrunTests)} No feature can pass.`]), import_unrun.UNRUN_REMEDY];
+  if (allowUnrunTests) return [`${(0, import_verdict8.describeUnrun)(unrunTests)} allowUnrunTests allows it.`];
+  return [(0, import_style30.warningLines)([`${(0, import_verdict8.describeUnrun)(unrunTests)} No feature can pass.`]), import_unrun.UNRUN_REMEDY];
 }
 function affectedLines(affected) {
-  return (0, import_style31.section)(
+  return (0, import_style30.section)(
     "If a check is slow, `check` and `done` can run it for only what a change affects",
-    Object.entries(affected).map(([name, command14]) => `foreman config checks.${name}.affected ${(0, import_text33.shellWord)(command14)}`),
+    Object.entries(affected).map(([name, command15]) => `foreman config checks.${name}.affected ${(0, import_text32.shellWord)(command15)}`),
     5
   );
 }
 function baselineLines({ knownFailures, warnings }) {
   if (knownFailures.length === 0) return ["", "No test fails, so none is listed as a known failure."];
-  const names = knownFailures.map((name) => (0, import_text33.brief)(name, 200));
-  return [(0, import_style31.section)("Listed in ai/foreman.json as known failures", names, 10), (0, import_style31.warningLines)(warnings)];
+  const names = knownFailures.map((name) => (0, import_text32.brief)(name, 200));
+  return [(0, import_style30.section)("Listed in ai/foreman.json as known failures", names, 10), (0, import_style30.warningLines)(warnings)];
 }
 function proposedLines2(proposed) {
-  const lines = Object.entries(proposed).map(([check2, command14]) => `  ${check2}: ${command14}`);
+  const lines = Object.entries(proposed).map(([check2, command15]) => `  ${check2}: ${command15}`);
   if (lines.length === 0) return ["--ai added nothing."];
   return [
     "",
@@ -3363,18 +3260,18 @@ function proposedLines2(proposed) {
     lines
   ];
 }
-var import_commander13, import_ci_tests, import_unrun, import_verdict7, import_text33, import_backlog6, import_style31, import_verb26;
+var import_commander12, import_ci_tests, import_unrun, import_verdict8, import_text32, import_backlog6, import_style30, import_verb25;
 var init_scan = __esm({
   "cli/commands/scan.ts"() {
     "use strict";
-    import_commander13 = require("./lib-commander.cjs");
+    import_commander12 = require("./lib-commander.cjs");
     import_ci_tests = __toESM(require_ci_tests());
     import_unrun = __toESM(require_unrun());
-    import_verdict7 = __toESM(require_verdict2());
-    import_text33 = __toESM(require_text());
+    import_verdict8 = __toESM(require_verdict2());
+    import_text32 = __toESM(require_text());
     import_backlog6 = __toESM(require_backlog());
-    import_style31 = __toESM(require_style());
-    import_verb26 = __toESM(require_verb());
+    import_style30 = __toESM(require_style());
+    import_verb25 = __toESM(require_verb());
   }
 });
 
@@ -3406,91 +3303,91 @@ __export(show_exports, {
 });
 function show(program) {
   program.command("show <id>").description("one feature, with its notes and its receipt").action((id, _options, verb) => {
-    const call = new import_verb27.Call(verb);
+    const call = new import_verb26.Call(verb);
     const root = call.boardRoot();
     return root ? onBoard7(call, root, id) : onList8(call, id);
   });
 }
 function onList8(call, id) {
-  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).show(session, id), { text: text8 });
+  return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_look()))).show(session, id), { text: text7 });
 }
 async function onBoard7(call, root, id) {
   const { STATE_LABELS } = await Promise.resolve().then(() => __toESM(require_view()));
   const { dependencyLines: outputLines } = await Promise.resolve().then(() => __toESM(require_dependencies()));
   return call.perform(async (session) => (await Promise.resolve().then(() => __toESM(require_show()))).show(session, root, id), {
     text: ({ feature: task, dependants, dependencies, pending, report: report2, reviews, conclusion, next }) => [
-      `${(0, import_style32.bold)((0, import_text34.brief)(task.id, 200))}: ${(0, import_text34.brief)(task.description, 2e3)}`,
+      `${(0, import_style31.bold)((0, import_text33.brief)(task.id, 200))}: ${(0, import_text33.brief)(task.description, 2e3)}`,
       [
         task.standing === task.state ? task.state : `${task.state} (${STATE_LABELS[task.standing]})`,
         `${task.tier} tier`,
         `P${task.priority}`,
-        task.assignee ? (0, import_text34.brief)(task.assignee) : [],
-        task.attempt ? `attempt ${(0, import_text34.brief)(task.attempt)}` : []
+        task.assignee ? (0, import_text33.brief)(task.assignee) : [],
+        task.attempt ? `attempt ${(0, import_text33.brief)(task.attempt)}` : []
       ].flat().join(", "),
-      pending && `It ${(0, import_text34.brief)(pending.detail, 300)}.`,
+      pending && `It ${(0, import_text33.brief)(pending.detail, 300)}.`,
       `Folder: ${task.folder}`,
       dependencyLines(task.dependsOn, dependants),
-      (0, import_style32.section)("Criteria", (0, import_style32.numbered)(task.acceptance, 2e3), 100, "--json"),
-      (0, import_style32.section)("Output of the tasks that it depends on", outputLines(dependencies), Number.POSITIVE_INFINITY),
-      (0, import_style32.section)(
+      (0, import_style31.section)("Criteria", (0, import_style31.numbered)(task.acceptance, 2e3), 100, "--json"),
+      (0, import_style31.section)("Output of the tasks that it depends on", outputLines(dependencies), Number.POSITIVE_INFINITY),
+      (0, import_style31.section)(
         "Where it stands",
-        conclusion.map((line2) => (0, import_text34.brief)(line2, 600))
+        conclusion.map((line2) => (0, import_text33.brief)(line2, 600))
       ),
-      report2 && (0, import_style32.section)(`Latest report (${report2.name})`, [
-        `${report2.result}${report2.auditor ? `, by ${(0, import_text34.brief)(report2.auditor)}` : ""}${report2.isCurrent ? "" : ", of an earlier attempt"}`,
-        ...report2.remarks.map((remark) => (0, import_text34.brief)(remark, 600))
+      report2 && (0, import_style31.section)(`Latest report (${report2.name})`, [
+        `${report2.result}${report2.auditor ? `, by ${(0, import_text33.brief)(report2.auditor)}` : ""}${report2.isCurrent ? "" : ", of an earlier attempt"}`,
+        ...report2.remarks.map((remark) => (0, import_text33.brief)(remark, 600))
       ]),
       concernLines(concernsOf(task.id, reviews, task.module)),
-      (0, import_style32.nextStep)(next)
+      (0, import_style31.nextStep)(next)
     ]
   });
 }
-function text8({ feature, dependants, claim, lastRefusal, receipt, receiptFile, history }, session) {
+function text7({ feature, dependants, claim, lastRefusal, receipt, receiptFile, history }, session) {
   const status = (0, import_feature2.detailedStatusOf)(feature);
   const notes = feature.notes.split("\n").filter((line2) => line2.trim());
-  const criteria = (0, import_style32.numbered)(feature.acceptance, 2e3).map((line2, at) => line2 + proofOf(receipt, at + 1));
+  const criteria = (0, import_style31.numbered)(feature.acceptance, 2e3).map((line2, at) => line2 + proofOf(receipt, at + 1));
   const verb = status === "claimed" ? "done" : (0, import_feature2.isOpen)(feature) ? "next" : status === "verified" ? "verify" : "reopen";
   return [
-    `${(0, import_style32.bold)((0, import_text34.brief)(feature.id))}: ${(0, import_text34.brief)(feature.description, 2e3)}`,
+    `${(0, import_style31.bold)((0, import_text33.brief)(feature.id))}: ${(0, import_text33.brief)(feature.description, 2e3)}`,
     `${status === "claimed" ? "unverified (marked passing, with no receipt)" : status}, ${feature.tier} tier, priority ${feature.priority}`,
     feature.awaitingMerge && `It passes on ${feature.awaitingMerge}, and is awaiting merge.`,
     claim && `Held by ${claim.agent ?? claim.folder} since ${(0, import_time2.shownTime)(claim.since)}`,
     dependencyLines(feature.dependsOn, dependants),
-    (0, import_style32.section)("Criteria", criteria, 100, "--json"),
-    (0, import_style32.section)(
+    (0, import_style31.section)("Criteria", criteria, 100, "--json"),
+    (0, import_style31.section)(
       notes.length > 30 ? "Latest notes (--json has all)" : "Notes",
-      notes.slice(-30).map((line2) => (0, import_text34.brief)(line2, 1e3)),
+      notes.slice(-30).map((line2) => (0, import_text33.brief)(line2, 1e3)),
       30
     ),
     (0, import_backlog7.refusalLines)(lastRefusal, 600),
-    receipt && (0, import_style32.section)(
+    receipt && (0, import_style31.section)(
       `Receipt (${receiptFile})`,
       [
         `verified at ${(0, import_time2.shownTime)(receipt.verifiedAt)}`,
-        ...receipt.checks.map(import_verdict8.describeCheck),
-        ...(0, import_verdict8.describeOtherEvidence)(receipt),
-        ...receipt.reviews.map(import_verdict8.describeReview),
-        ...receipt.findings.map(({ severity, path, message }) => (0, import_text34.brief)(`${severity}: ${path}: ${message}`, 200))
+        ...receipt.checks.map(import_verdict9.describeCheck),
+        ...(0, import_verdict9.describeOtherEvidence)(receipt),
+        ...receipt.reviews.map(import_verdict9.describeReview),
+        ...receipt.findings.map(({ severity, path, message }) => (0, import_text33.brief)(`${severity}: ${path}: ${message}`, 200))
       ],
       30
     ),
     receipt && concernLines(concernsOf(feature.id, receipt.reviews)),
-    (0, import_style32.section)("Earlier runs, by agent-foreman", history.map(describeRun)),
-    (0, import_style32.nextStep)(
-      feature.awaitingMerge ? (0, import_backlog7.mergeOrReopen)(feature.id, feature.awaitingMerge, session) : (0, import_style32.command)(session, verb, feature.id)
+    (0, import_style31.section)("Earlier runs, by agent-foreman", history.map(describeRun)),
+    (0, import_style31.nextStep)(
+      feature.awaitingMerge ? (0, import_backlog7.mergeOrReopen)(feature.id, feature.awaitingMerge, session) : (0, import_style31.command)(session, verb, feature.id)
     )
   ];
 }
 function dependencyLines(dependsOn, dependants) {
   return [
-    dependsOn.length > 0 && `Depends on: ${(0, import_text34.someOf)(dependsOn, 20)}`,
-    dependants.length > 0 && `Needed by: ${(0, import_text34.someOf)(dependants, 20)}`
+    dependsOn.length > 0 && `Depends on: ${(0, import_text33.someOf)(dependsOn, 20)}`,
+    dependants.length > 0 && `Needed by: ${(0, import_text33.someOf)(dependants, 20)}`
   ];
 }
 function describeRun({ timestamp, verdict, verifiedBy, automatedChecks, overallReasoning }) {
   const red = automatedChecks.filter(({ success }) => !success).map(({ type }) => type);
   const remark = red.length > 0 ? ` (${red.join(", ")} was red)` : "";
-  return (0, import_text34.brief)(
+  return (0, import_text33.brief)(
     `${(0, import_time2.shownTime)(timestamp).slice(0, 10)} ${verdict} by ${verifiedBy}${remark}${overallReasoning && `: ${overallReasoning}`}`,
     200
   );
@@ -3499,21 +3396,21 @@ function proofOf(receipt, index) {
   const judgedBy = receipt?.criteria[index - 1]?.judgedBy;
   if (judgedBy !== "reviewer") return judgedBy ? ` [${judgedBy === "command" ? "ran green" : "unjudged"}]` : "";
   const evidence = receipt?.reviews[0]?.criteria.find((criterion) => criterion.index === index)?.evidence ?? [];
-  const places = evidence.map(({ path, line: line2 }) => (0, import_style32.location)(path, line2));
-  return ` [${(0, import_text34.someOf)(places, 3)}]`;
+  const places = evidence.map(({ path, line: line2 }) => (0, import_style31.location)(path, line2));
+  return ` [${(0, import_text33.someOf)(places, 3)}]`;
 }
-var import_text34, import_feature2, import_backlog7, import_style32, import_time2, import_verdict8, import_verb27;
+var import_text33, import_feature2, import_backlog7, import_style31, import_time2, import_verdict9, import_verb26;
 var init_show = __esm({
   "cli/commands/show.ts"() {
     "use strict";
-    import_text34 = __toESM(require_text());
+    import_text33 = __toESM(require_text());
     import_feature2 = __toESM(require_feature());
     import_backlog7 = __toESM(require_backlog());
     init_concerns();
-    import_style32 = __toESM(require_style());
+    import_style31 = __toESM(require_style());
     import_time2 = __toESM(require_time());
-    import_verdict8 = __toESM(require_verdict());
-    import_verb27 = __toESM(require_verb());
+    import_verdict9 = __toESM(require_verdict());
+    import_verb26 = __toESM(require_verb());
   }
 });
 
@@ -3544,14 +3441,14 @@ __export(stream_exports, {
   stream: () => stream
 });
 function stream(program) {
-  const group2 = (0, import_verb28.withSubverbs)(program.command("stream")).description("keep each chat thread's work in its own folder");
+  const group2 = (0, import_verb27.withSubverbs)(program.command("stream")).description("keep each chat thread's work in its own folder");
   for (const register of [start, update, list3, bind, pause, resume, archive, registry]) register(group2);
 }
 function start(group2) {
   group2.command("new <project/name>").description("start a workstream, and bind it to a thread").requiredOption("--objective <text>", "what it is to achieve", someText).option("--thread <id>", "such as discord:123 (default: the host's conv\
 ersation)").option("--scope <text>", "something that is part of it; repeat for more", moreText).option("--out-of-scope <text>", "something that is not; repeat for more", moreText).option("--reference <path>", "a file or address to consult; \
 repeat for more", moreText).option("--owner <name>", "who is responsible for it", someText).action(
-    (id, request, verb) => (0, import_verb28.perform)(
+    (id, request, verb) => (0, import_verb27.perform)(
       verb,
       async (session) => (await Promise.resolve().then(() => __toESM(require_new()))).newStream(session, id, request),
       streamView(
@@ -3565,7 +3462,7 @@ function update(group2) {
 peat for more", moreText).option("--blocker <text>", "something that it waits for; repeat for more", moreText).option("--unblock", "clear the blockers that it had").option("--note <text>", "something to remember; repeat for more", moreText).
   option("--decision <text>", "a decision, for DECISIONS.md; repeat for more", moreText).action((name, { thread, blocker, note: note2, decision, ...rest }, verb) => {
     const change = { ...rest, blockers: blocker, notes: note2, decisions: decision };
-    return (0, import_verb28.perform)(
+    return (0, import_verb27.perform)(
       verb,
       async (session) => (await loadUpdate()).updateStream(session, { name, thread }, change),
       streamView(
@@ -3577,15 +3474,15 @@ peat for more", moreText).option("--blocker <text>", "something that it waits fo
 }
 function list3(group2) {
   group2.command("list").description("show the workstreams, their threads and phases").option("--all", "archived ones too").action(
-    ({ all }, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).listStreams(session, all), {
+    ({ all }, verb) => (0, import_verb27.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).listStreams(session, all), {
       text: ({ streams }) => [
         streams.length === 0 && "There are no workstreams.",
-        (0, import_style33.section)((0, import_text35.count)(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
-        (0, import_style33.section)(
+        (0, import_style32.section)((0, import_text34.count)(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
+        (0, import_style32.section)(
           "Cannot be read",
           streams.flatMap(({ faults }) => faults)
         ),
-        (0, import_style33.nextStep)(
+        (0, import_style32.nextStep)(
           streams.length > 0 ? "foreman context --thread ID" : 'foreman stream new <project>/<name> --thread ID --objective "\u2026"'
         )
       ]
@@ -3594,7 +3491,7 @@ function list3(group2) {
 }
 function bind(group2) {
   group2.command("bind [project/name]").description("bind a workstream to a thread, in place of the one that it had").option("--thread <id>", "such as discord:123 (default: the host's conversation)").action(
-    (name, { thread }, verb) => (0, import_verb28.perform)(
+    (name, { thread }, verb) => (0, import_verb27.perform)(
       verb,
       async (session) => (await loadUpdate()).bindStream(session, { name, thread }),
       streamView((bound) => `${bound.id} is bound to ${bound.thread}.`)
@@ -3603,19 +3500,19 @@ function bind(group2) {
 }
 function pause(group2) {
   withTarget(group2, "pause").description("set a workstream aside: it keeps its thread, and is not stale").option("-r, --reason <why>", "why", someText).action(
-    (name, { thread, reason }, verb) => (0, import_verb28.perform)(
+    (name, { thread, reason }, verb) => (0, import_verb27.perform)(
       verb,
       async (session) => (await loadUpdate()).pauseStream(session, { name, thread }, reason),
       streamView(
         ({ id }) => `${id} is paused.`,
-        ({ id }) => `when it is time, foreman stream resume ${(0, import_text35.shellWord)(id)}`
+        ({ id }) => `when it is time, foreman stream resume ${(0, import_text34.shellWord)(id)}`
       )
     )
   );
 }
 function resume(group2) {
   withTarget(group2, "resume").description("continue a paused or archived workstream").action(
-    (name, { thread }, verb) => (0, import_verb28.perform)(
+    (name, { thread }, verb) => (0, import_verb27.perform)(
       verb,
       async (session) => (await loadUpdate()).resumeStream(session, { name, thread }),
       streamView((resumed) => `Resumed ${line(resumed)}`)
@@ -3624,7 +3521,7 @@ function resume(group2) {
 }
 function archive(group2) {
   withTarget(group2, "archive").description("archive a finished workstream, which frees its thread").action(
-    (name, { thread }, verb) => (0, import_verb28.perform)(
+    (name, { thread }, verb) => (0, import_verb27.perform)(
       verb,
       async (session) => (await loadUpdate()).archiveStream(session, { name, thread }),
       streamView(
@@ -3636,10 +3533,10 @@ function archive(group2) {
 }
 function registry(group2) {
   group2.command("registry").description("write REGISTRY.md, an index of the workstreams").action(
-    (_options, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).writeRegistry(session), {
+    (_options, verb) => (0, import_verb27.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list()))).writeRegistry(session), {
       text: ({ path, workstreams, incomplete, unbound }) => [
-        `Wrote ${path}: ${(0, import_text35.count)(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
-        (0, import_style33.nextStep)("foreman doctor")
+        `Wrote ${path}: ${(0, import_text34.count)(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
+        (0, import_style32.nextStep)("foreman doctor")
       ]
     })
   );
@@ -3649,35 +3546,35 @@ function withTarget(group2, name) {
 }
 function streamView(what, next = howToResume) {
   return {
-    text: (result) => [what(result.stream), (0, import_style33.warningLines)(result.warnings), (0, import_style33.nextStep)(next(result.stream))]
+    text: (result) => [what(result.stream), (0, import_style32.warningLines)(result.warnings), (0, import_style32.nextStep)(next(result.stream))]
   };
 }
 function howToResume({ id, thread }) {
-  return thread ? `foreman context --thread ${(0, import_text35.shellWord)(thread)}` : `foreman stream bind ${(0, import_text35.shellWord)(id)} --thread ID`;
+  return thread ? `foreman context --thread ${(0, import_text34.shellWord)(thread)}` : `foreman stream bind ${(0, import_text34.shellWord)(id)} --thread ID`;
 }
 function line({ id, archived, phase, thread, blockers }) {
   const marks = [
     archived && "archived",
-    blockers.length > 0 && (0, import_text35.count)(blockers.length, "blocker"),
+    blockers.length > 0 && (0, import_text34.count)(blockers.length, "blocker"),
     thread ?? "no thread"
   ];
-  return `${(0, import_text35.brief)(id)}: ${(0, import_text35.brief)(phase ?? "no phase", 60)} (${(0, import_text35.brief)(marks.filter(Boolean).join(", "))})`;
+  return `${(0, import_text34.brief)(id)}: ${(0, import_text34.brief)(phase ?? "no phase", 60)} (${(0, import_text34.brief)(marks.filter(Boolean).join(", "))})`;
 }
-function someText(text9) {
-  if ((0, import_text35.oneLine)(text9)) return text9;
-  throw new import_commander14.InvalidArgumentError("Give some text.");
+function someText(text8) {
+  if ((0, import_text34.oneLine)(text8)) return text8;
+  throw new import_commander13.InvalidArgumentError("Give some text.");
 }
-function moreText(text9, earlier = []) {
-  return [...earlier, someText(text9)];
+function moreText(text8, earlier = []) {
+  return [...earlier, someText(text8)];
 }
-var import_commander14, import_text35, import_style33, import_verb28, MAX_LISTED, loadUpdate;
+var import_commander13, import_text34, import_style32, import_verb27, MAX_LISTED, loadUpdate;
 var init_stream = __esm({
   "cli/commands/stream.ts"() {
     "use strict";
-    import_commander14 = require("./lib-commander.cjs");
-    import_text35 = __toESM(require_text());
-    import_style33 = __toESM(require_style());
-    import_verb28 = __toESM(require_verb());
+    import_commander13 = require("./lib-commander.cjs");
+    import_text34 = __toESM(require_text());
+    import_style32 = __toESM(require_style());
+    import_verb27 = __toESM(require_verb());
     MAX_LISTED = 50;
     loadUpdate = () => Promise.resolve().then(() => __toESM(require_update()));
   }
@@ -3700,7 +3597,7 @@ var require_add2 = __commonJS({
 // shared:cli/team/remove.ts
 var require_remove = __commonJS({
   "shared:cli/team/remove.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/remove.ts"];
+    module2.exports = require("./core-doctor.cjs")["cli/team/remove.ts"];
   }
 });
 
@@ -3731,31 +3628,31 @@ __export(team_exports, {
   team: () => team
 });
 function team(program) {
-  const parent = (0, import_verb29.withSubverbs)(program.command("team")).description("the agents who work here");
+  const parent = (0, import_verb28.withSubverbs)(program.command("team")).description("the agents who work here");
   parent.command("add <name>").description("add a member, change one, or bring one back").option(
     "--role <role>",
     "what it does, or its role on the board: sponsor, planner, executor, supervisor, auditor or gatekeeper"
   ).option("--writes <paths...>", "the files that it alone writes, from the team's root").option("--reads <paths...>", "the files that it needs from others").option("--schedule <cron>", "when it runs, in the user's time zone").action(
-    (name, duties, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_add2()))).addMember(session, name, duties), {
+    (name, duties, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_add2()))).addMember(session, name, duties), {
       text: addedLines
     })
   );
   parent.command("remove <name>").description("take a member off the team, and keep its memory").action(
-    (name, _, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remove()))).removeMember(session, name), {
+    (name, _, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_remove()))).removeMember(session, name), {
       text: removedLines
     })
   );
   parent.command("list").description("show each member's name, role, schedule and last output").action(
-    (_, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list2()))).listTeam(session), {
+    (_, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_list2()))).listTeam(session), {
       text: ({ members, removed }) => [
-        (0, import_style34.section)((0, import_text36.count)(members.length, "member"), members.map(memberLines), 50, "--json"),
-        removed.length > 0 && `Removed: ${(0, import_text36.someOf)(removed)}`,
-        (0, import_style34.nextStep)(members.length > 0 ? "foreman context --as <name>" : "foreman team add <name>")
+        (0, import_style33.section)((0, import_text35.count)(members.length, "member"), members.map(memberLines), 50, "--json"),
+        removed.length > 0 && `Removed: ${(0, import_text35.someOf)(removed)}`,
+        (0, import_style33.nextStep)(members.length > 0 ? "foreman context --as <name>" : "foreman team add <name>")
       ]
     })
   );
   parent.command("tidy").summary("archive old daily logs, and list what keeps coming back").description("archive old daily logs, and list the corrections and refusals that keep coming back").option("-d, --dry-run", "move nothing").action(
-    (options, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_tidy()))).tidy(session, options), {
+    (options, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_tidy()))).tidy(session, options), {
       text: tidiedLines
     })
   );
@@ -3765,33 +3662,33 @@ function addedLines(added) {
   const { name, role, roles, path, robotPath, written } = added;
   const onBoard8 = roles?.join(" and ");
   return [
-    `${name} is ${added.restored ? "back " : ""}on the team, in ${path}/${role && role !== onBoard8 ? `: ${(0, import_text36.brief)(role, 200)}` : "."}`,
+    `${name} is ${added.restored ? "back " : ""}on the team, in ${path}/${role && role !== onBoard8 ? `: ${(0, import_text35.brief)(role, 200)}` : "."}`,
     added.startedBoard && "Started a board.",
     onBoard8 && `${name} is the ${onBoard8}, with its inbox in ${robotPath}/.`,
     (added.offBoard || onBoard8 === "") && "It has no role on the board. For one, give --role sponsor, planner, executor, supervisor, auditor or gatekeeper.",
-    written.length > 0 && `Wrote ${(0, import_text36.someOf)(written)}`,
+    written.length > 0 && `Wrote ${(0, import_text35.someOf)(written)}`,
     dutyLine(added),
     added.restored && added.schedule && "To give it its job again: foreman team schedule --apply",
-    (0, import_style34.nextStep)(
-      added.needsProject ? "add the other members, then foreman project new <name>" : `foreman ${onBoard8 ? "next" : "context"} --as ${(0, import_text36.shellWord)(name)}`
+    (0, import_style33.nextStep)(
+      added.needsProject ? "add the other members, then foreman project new <name>" : `foreman ${onBoard8 ? "next" : "context"} --as ${(0, import_text35.shellWord)(name)}`
     )
   ];
 }
 function removedLines({ name, kept, tasks, claims, schedule, readers }) {
   const taskLines = tasks.map(
-    ({ id, state, held }) => held ? `${id} is ${state}, and waits until you take it back: foreman release ${(0, import_text36.shellWord)(id)} -r "<why>"` : `${id} is ${state}, and goes on without ${name}`
+    ({ id, state, held }) => held ? `${id} is ${state}, and waits until you take it back: foreman release ${(0, import_text35.shellWord)(id)} -r "<why>"` : `${id} is ${state}, and goes on without ${name}`
   );
   const claimLines = claims.map(({ feature, folder }) => {
-    const release2 = (0, import_report_model6.commandIn)(folder === "." ? void 0 : folder, `foreman release ${(0, import_text36.shellWord)(feature)}`);
+    const release2 = (0, import_report_model6.commandIn)(folder === "." ? void 0 : folder, `foreman release ${(0, import_text35.shellWord)(feature)}`);
     return `${feature} stays claimed until you free it: ${release2}`;
   });
   return [
     `${name} is off the team, and gets no new work. Its memory and other files stay in ${kept.join("/ and ")}/.`,
-    tasks.length > 0 ? (0, import_style34.section)("Its open tasks", taskLines, 20, "--json") : "It has no open task on a board.",
-    (0, import_style34.section)("Its claims", claimLines, 20, "--json"),
-    schedule ? `Its job (${(0, import_text36.brief)(schedule)}) still starts until you run \`foreman team schedule --apply\`, or delete its line from your crontab.` : "It has no schedule.",
-    readers.length > 0 && `Nobody now writes what it wrote for ${(0, import_text36.someOf)(readers)}.`,
-    `To undo this: foreman team add ${(0, import_text36.shellWord)(name)}`
+    tasks.length > 0 ? (0, import_style33.section)("Its open tasks", taskLines, 20, "--json") : "It has no open task on a board.",
+    (0, import_style33.section)("Its claims", claimLines, 20, "--json"),
+    schedule ? `Its job (${(0, import_text35.brief)(schedule)}) still starts until you run \`foreman team schedule --apply\`, or delete its line from your crontab.` : "It has no schedule.",
+    readers.length > 0 && `Nobody now writes what it wrote for ${(0, import_text35.someOf)(readers)}.`,
+    `To undo this: foreman team add ${(0, import_text35.shellWord)(name)}`
   ];
 }
 function memberLines(member) {
@@ -3799,32 +3696,32 @@ function memberLines(member) {
   const title = [card2.emoji, name, card2.name && card2.name !== name && `(${card2.name})`].filter(Boolean).join(" ");
   const about = [.../* @__PURE__ */ new Set([roles.join(" and "), description, card2.vibe])].filter(Boolean).join("; ");
   const output = lastOutput ? `last output ${(0, import_freshness.ago)(Date.parse(lastOutput))}` : "no output yet";
-  return [(0, import_text36.brief)(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
+  return [(0, import_text35.brief)(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
 }
 function dutyLine({ schedule, writes = [], reads = [] }) {
   const parts = [
-    schedule && `runs at ${(0, import_text36.brief)(schedule)}`,
-    writes.length > 0 && `writes ${(0, import_text36.someOf)(writes)}`,
-    reads.length > 0 && `reads ${(0, import_text36.someOf)(reads)}`
+    schedule && `runs at ${(0, import_text35.brief)(schedule)}`,
+    writes.length > 0 && `writes ${(0, import_text35.someOf)(writes)}`,
+    reads.length > 0 && `reads ${(0, import_text35.someOf)(reads)}`
   ].filter(Boolean);
   return parts.length > 0 && parts.join("; ");
 }
 function tidiedLines({ archived, candidates: candidates2, dryRun }) {
   const lines = (wanted) => candidates2.filter(({ kind }) => kind === wanted).map(
-    ({ text: text9, times, among, belongs }) => `${(0, import_text36.brief)(text9, 200)} (${times} times: ${(0, import_text36.someOf)(among, 3)}; for ${belongs})`
+    ({ text: text8, times, among, belongs }) => `${(0, import_text35.brief)(text8, 200)} (${times} times: ${(0, import_text35.someOf)(among, 3)}; for ${belongs})`
   );
   return [
-    archived.length > 0 ? `${dryRun ? "Would move" : "Moved"} ${(0, import_text36.count)(archived.length, "old log")} to memory/archive/, where a search still finds them.` : "No log is old enough to archive.",
-    (0, import_style34.section)("Corrections that keep coming back", lines("correction"), 10, "--json"),
-    (0, import_style34.section)("Refusals that keep coming back", lines("refusal"), 10, "--json"),
-    candidates2.length > 0 && (0, import_style34.nextStep)('foreman remember "<the rule>" --as <name>, with --lesson or --team')
+    archived.length > 0 ? `${dryRun ? "Would move" : "Moved"} ${(0, import_text35.count)(archived.length, "old log")} to memory/archive/, where a search still finds them.` : "No log is old enough to archive.",
+    (0, import_style33.section)("Corrections that keep coming back", lines("correction"), 10, "--json"),
+    (0, import_style33.section)("Refusals that keep coming back", lines("refusal"), 10, "--json"),
+    candidates2.length > 0 && (0, import_style33.nextStep)('foreman remember "<the rule>" --as <name>, with --lesson or --team')
   ];
 }
 function teamSchedule(team2) {
   team2.command("schedule").summary("print the commands that schedule the team").description("print the OpenClaw commands that schedule the team, and a crontab line that watches it").option("--apply", "run the OpenClaw commands").addOption(
-    new import_commander15.Option("--crontab [command]", "print crontab lines that start each member with this command").preset("claude -p").argParser(nonEmptyText).conflicts("apply")
-  ).option("--notify <command>", "what the watchdog runs when something is wrong", nonEmptyText).action(
-    (options, verb) => (0, import_verb29.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_schedule()))).schedule(session, options), {
+    new import_commander14.Option("--crontab [command]", "print crontab lines that start each member with this command").preset("claude -p").argParser(import_notify2.nonEmptyText).conflicts("apply")
+  ).option("--notify <command>", "what the watchdog runs when something is wrong", import_notify2.nonEmptyText).action(
+    (options, verb) => (0, import_verb28.perform)(verb, async (session) => (await Promise.resolve().then(() => __toESM(require_schedule()))).schedule(session, options), {
       text: (plan2) => [
         plan2.warnings.map((warning) => `# Warning: ${warning}`),
         options.crontab ? asCrontab(plan2) : options.apply ? applied(plan2) : asScript(plan2),
@@ -3864,17 +3761,17 @@ function asCrontab({ zone, commands, watchdog }) {
     watchdog
   ];
 }
-var import_commander15, import_text36, import_report_model6, import_freshness, import_style34, import_verb29;
+var import_commander14, import_text35, import_report_model6, import_freshness, import_notify2, import_style33, import_verb28;
 var init_team = __esm({
   "cli/commands/team.ts"() {
     "use strict";
-    import_commander15 = require("./lib-commander.cjs");
-    import_text36 = __toESM(require_text());
+    import_commander14 = require("./lib-commander.cjs");
+    import_text35 = __toESM(require_text());
     import_report_model6 = __toESM(require_report_model());
     import_freshness = __toESM(require_freshness());
-    init_notify();
-    import_style34 = __toESM(require_style());
-    import_verb29 = __toESM(require_verb());
+    import_notify2 = __toESM(require_notify());
+    import_style33 = __toESM(require_style());
+    import_verb28 = __toESM(require_verb());
   }
 });
 
@@ -3904,49 +3801,49 @@ var require_escape = __commonJS({
 // cli/commands/render/verify.ts
 function verifyLines(result) {
   const { outcome, reviewsOnTrust, checks, range, faults, marked } = result;
-  const paint = { passed: import_style35.good, refused: import_style35.bad, unverified: import_style35.warn }[outcome];
+  const paint = { passed: import_style34.good, refused: import_style34.bad, unverified: import_style34.warn }[outcome];
   const withOutput = faults.filter(({ tail }) => tail).slice(0, 3);
   const { explained, lenient, notices } = sortFindings(range);
   const all = "--json has all";
   return [
     `${paint(OUTCOMES2[outcome])}: ${tally2(result)}`,
-    reviewsOnTrust > 0 && `${(0, import_text37.count)(reviewsOnTrust, "review")} read from the receipts, and not run again.`,
-    range && `Guarded ${range.from.slice(0, 12)}..${range.head.slice(0, 12)}: ${(0, import_text37.count)(range.findings.length, "finding")}.`,
-    range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${(0, import_text37.someOf)(range.uncommitted)}.`,
-    (0, import_style35.section)("Green", checks.filter(({ green }) => green).map(import_verdict9.describeCheck), 8),
-    (0, import_style35.section)("Reviewed again", reviewLines(result), 10, all),
-    (0, import_style35.section)("Waived", (result.branch?.waived ?? []).map(waiverLine), 30, all),
-    (0, import_style35.section)("Explained", explained.map(explainedLine), 30, all),
-    (0, import_style35.section)(
+    reviewsOnTrust > 0 && `${(0, import_text36.count)(reviewsOnTrust, "review")} read from the receipts, and not run again.`,
+    range && `Guarded ${range.from.slice(0, 12)}..${range.head.slice(0, 12)}: ${(0, import_text36.count)(range.findings.length, "finding")}.`,
+    range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${(0, import_text36.someOf)(range.uncommitted)}.`,
+    (0, import_style34.section)("Green", checks.filter(({ green }) => green).map(import_verdict10.describeCheck), 8),
+    (0, import_style34.section)("Reviewed again", reviewLines(result), 10, all),
+    (0, import_style34.section)("Waived", (result.branch?.waived ?? []).map(waiverLine), 30, all),
+    (0, import_style34.section)("Explained", explained.map(explainedLine), 30, all),
+    (0, import_style34.section)(
       "Allowed, because the range does not change ai/ (--strict would refuse)",
-      lenient.map(import_verdict9.findingLine),
+      lenient.map(import_verdict10.findingLine),
       20,
       all
     ),
-    (0, import_style35.section)("Notices", notices.map(import_verdict9.findingLine), 5, all),
-    (0, import_style35.section)(
+    (0, import_style34.section)("Notices", notices.map(import_verdict10.findingLine), 5, all),
+    (0, import_style34.section)(
       "Faults",
       faults.map(
-        ({ kind, message, features }) => `${(0, import_text37.brief)(message, 600)}${kind === "red" && features.length > 1 ? ` (${(0, import_text37.someOf)(features)})` : ""}`
+        ({ kind, message, features }) => `${(0, import_text36.brief)(message, 600)}${kind === "red" && features.length > 1 ? ` (${(0, import_text36.someOf)(features)})` : ""}`
       ),
       20,
       all
     ),
-    withOutput.map(({ message, tail = "" }) => ["", (0, import_text37.brief)(message, 200), tail.replace(/^/gm, "  | ")]),
-    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text37.someOf)(marked, 10)}.`],
-    (0, import_style35.nextStep)(marked.length > 0 ? "foreman next" : faults[0]?.remedy ?? (range ? toRead(range) : "foreman status"))
+    withOutput.map(({ message, tail = "" }) => ["", (0, import_text36.brief)(message, 200), tail.replace(/^/gm, "  | ")]),
+    marked.length > 0 && ["", `Set to needs_review: ${(0, import_text36.someOf)(marked, 10)}.`],
+    (0, import_style34.nextStep)(marked.length > 0 ? "foreman next" : faults[0]?.remedy ?? (range ? toRead(range) : "foreman status"))
   ];
 }
 function toRead({ base }) {
   return `foreman report --markdown --base ${base.slice(0, 12)}`;
 }
 function waiverLine({ source, findings, why, by }) {
-  const heading = `${(0, import_text37.brief)(source)}, ${by ? `accepted by ${(0, import_text37.brief)(by)}` : "not reviewed"}: ${(0, import_text37.brief)(why, 1e3)}`;
-  return [heading, ...findings.slice(0, 10).map((finding) => (0, import_text37.brief)(finding, 400))].join("\n    ");
+  const heading = `${(0, import_text36.brief)(source)}, ${by ? `accepted by ${(0, import_text36.brief)(by)}` : "not reviewed"}: ${(0, import_text36.brief)(why, 1e3)}`;
+  return [heading, ...findings.slice(0, 10).map((finding) => (0, import_text36.brief)(finding, 400))].join("\n    ");
 }
 function tally2({ verified, claimed, checks, checksLeftOut, onBoard: onBoard8 }) {
   const green = checks.filter((check2) => check2.green).length;
-  return `${(0, import_text37.count)(verified, (0, import_style35.unitOf)(onBoard8))} with a receipt, ${claimed} without; ${green} of ${(0, import_text37.count)(checks.length, "check")} green.${checksLeftOut ? " The project's own checks wer\
+  return `${(0, import_text36.count)(verified, (0, import_style34.unitOf)(onBoard8))} with a receipt, ${claimed} without; ${green} of ${(0, import_text36.count)(checks.length, "check")} green.${checksLeftOut ? " The project's own checks wer\
 e not run (--no-checks): that is left to your other CI." : ""}`;
 }
 function sortFindings(range) {
@@ -3960,23 +3857,23 @@ function sortFindings(range) {
   };
 }
 function explainedLine(finding) {
-  return [(0, import_verdict9.findingLine)(finding), ...finding.explanations.slice(0, 5).map(explanationLine)].join("\n    ");
+  return [(0, import_verdict10.findingLine)(finding), ...finding.explanations.slice(0, 5).map(explanationLine)].join("\n    ");
 }
-function explanationLine({ by, source, text: text9 }) {
-  return `${by === "trailer" ? `commit ${source.slice(0, 12)}` : `receipt of ${(0, import_text37.brief)(source)}`}: ${(0, import_text37.brief)(text9, 1e3)}`;
+function explanationLine({ by, source, text: text8 }) {
+  return `${by === "trailer" ? `commit ${source.slice(0, 12)}` : `receipt of ${(0, import_text36.brief)(source)}`}: ${(0, import_text36.brief)(text8, 1e3)}`;
 }
 function reviewLines({ reviewed }) {
   return reviewed.flatMap(
-    ({ feature, reviews }) => reviews.map((review) => `${(0, import_text37.brief)(feature ?? "the explanations")}: ${(0, import_verdict9.describeReview)(review)}`)
+    ({ feature, reviews }) => reviews.map((review) => `${(0, import_text36.brief)(feature ?? "the explanations")}: ${(0, import_verdict10.describeReview)(review)}`)
   );
 }
-var import_text37, import_style35, import_verdict9, OUTCOMES2;
+var import_text36, import_style34, import_verdict10, OUTCOMES2;
 var init_verify = __esm({
   "cli/commands/render/verify.ts"() {
     "use strict";
-    import_text37 = __toESM(require_text());
-    import_style35 = __toESM(require_style());
-    import_verdict9 = __toESM(require_verdict());
+    import_text36 = __toESM(require_text());
+    import_style34 = __toESM(require_style());
+    import_verdict10 = __toESM(require_verdict());
     OUTCOMES2 = { passed: "Verified", refused: "Not verified", unverified: "Could not verify" };
   }
 });
@@ -3995,31 +3892,31 @@ ${tail ?? ""}` }));
 }
 function ofLevel(level, all) {
   const rest = all.length > MAX_PER_LEVEL ? all.slice(MAX_PER_LEVEL - 1) : [];
-  const lines = rest.map(({ path, message }) => (0, import_text38.clip)((0, import_text38.oneLine)(path ? `${path}: ${message}` : message), 200));
+  const lines = rest.map(({ path, message }) => (0, import_text37.clip)((0, import_text37.oneLine)(path ? `${path}: ${message}` : message), 200));
   const last = rest.length > 0 ? [{ kind: `${rest.length} more`, message: lines.join("\n") }] : [];
   return [...all.slice(0, all.length - rest.length), ...last].map(
     ({ kind, path, line: line2, message }) => annotation(level, { title: `foreman: ${kind}`, file: path, line: line2 }, message)
   );
 }
-function annotation(level, properties, text9) {
-  const encode = (value, special) => disableCommands((0, import_text38.plain)(value)).replace(special, encodeURIComponent);
+function annotation(level, properties, text8) {
+  const encode = (value, special) => disableCommands((0, import_text37.plain)(value)).replace(special, encodeURIComponent);
   const pairs = Object.entries(properties).flatMap(
     ([name, value]) => value === void 0 ? [] : `${name}=${encode(String(value), /[%\n:,]/g)}`
   );
-  return `::${level} ${pairs.join(",")}::${encode((0, import_text38.clip)(text9.trim(), MAX_CHARACTERS), /[%\n]/g)}
+  return `::${level} ${pairs.join(",")}::${encode((0, import_text37.clip)(text8.trim(), MAX_CHARACTERS), /[%\n]/g)}
 `;
 }
-function disableCommands(text9) {
-  return text9.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
+function disableCommands(text8) {
+  return text8.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
 }
 function jobSummary(result) {
   const blocks = [
     `## foreman: ${OUTCOMES2[result.outcome]}`,
     tally2(result),
-    result.reviewsOnTrust > 0 && `${(0, import_text38.count)(result.reviewsOnTrust, "review")} read from the receipts, and not run again.`,
+    result.reviewsOnTrust > 0 && `${(0, import_text37.count)(result.reviewsOnTrust, "review")} read from the receipts, and not run again.`,
     ...listed(
       "Faults",
-      result.faults.map(({ message, tail }) => [(0, import_text38.oneLine)(message), tail].filter(Boolean).join("\n\n"))
+      result.faults.map(({ message, tail }) => [(0, import_text37.oneLine)(message), tail].filter(Boolean).join("\n\n"))
     ),
     ...listed("Reviewed again", reviewLines(result)),
     result.branch && (0, import_markdown.summaryMarkdown)(result.branch).trimEnd()
@@ -4034,19 +3931,19 @@ function listed(title, items) {
   return [`### ${title}`, ...items.slice(0, MAX_ITEMS).map(fenced), more];
 }
 function fenced(item) {
-  const text9 = (0, import_text38.clip)((0, import_text38.plain)(item), MAX_CHARACTERS);
-  const fence = (0, import_escape.fenceFor)(text9, 3);
+  const text8 = (0, import_text37.clip)((0, import_text37.plain)(item), MAX_CHARACTERS);
+  const fence = (0, import_escape.fenceFor)(text8, 3);
   return `${fence}text
-${text9}
+${text8}
 ${fence}`;
 }
-var import_markdown, import_escape, import_text38, MAX_ITEMS, MAX_CHARACTERS, MAX_PER_LEVEL;
+var import_markdown, import_escape, import_text37, MAX_ITEMS, MAX_CHARACTERS, MAX_PER_LEVEL;
 var init_github = __esm({
   "cli/commands/render/github.ts"() {
     "use strict";
     import_markdown = __toESM(require_markdown());
     import_escape = __toESM(require_escape());
-    import_text38 = __toESM(require_text());
+    import_text37 = __toESM(require_text());
     init_verify();
     MAX_ITEMS = 50;
     MAX_CHARACTERS = 3e3;
@@ -4110,21 +4007,21 @@ function testCase(each) {
       ${body}
     </testcase>`;
 }
-function xml(text9) {
-  return (0, import_text39.plain)(text9).replace(/[\p{Cs}\ufffe\uffff]/gu, "\uFFFD").replace(/[&<>"]/g, reference);
+function xml(text8) {
+  return (0, import_text38.plain)(text8).replace(/[\p{Cs}\ufffe\uffff]/gu, "\uFFFD").replace(/[&<>"]/g, reference);
 }
-function attribute(text9) {
-  return xml(text9).replace(/[\n\t]/g, reference);
+function attribute(text8) {
+  return xml(text8).replace(/[\n\t]/g, reference);
 }
 function reference(character) {
   return `&#${character.charCodeAt(0)};`;
 }
-var import_fault, import_text39;
+var import_fault, import_text38;
 var init_junit = __esm({
   "cli/commands/render/junit.ts"() {
     "use strict";
     import_fault = __toESM(require_fault());
-    import_text39 = __toESM(require_text());
+    import_text38 = __toESM(require_text());
   }
 });
 
@@ -4159,7 +4056,7 @@ function verify(program) {
 is one, under its settings").option("--strict", "with --base: fail on findings even if the range does not change ai/").option("--review", "with --base: review again what became passing since, and the explanations").option("--allow-claimed",
   "accept features that are marked passing with no receipt").option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run").option("--mark", "set the features that are found to be broken to needs_review").
   option("--junit <file>", "write a JUnit XML report").action((ids, _, verb) => {
-    const call = new import_verb30.Call(verb);
+    const call = new import_verb29.Call(verb);
     const root = call.boardRoot(["allowClaimed", "junit"]);
     return performVerify(call, { ...verb.optsWithGlobals(), ids }, async (session, options) => {
       const subject = root ? (await Promise.resolve().then(() => __toESM(require_verify()))).verifiableBoard(session, root, options) : await (await Promise.resolve().then(() => __toESM(require_list3()))).verifiableList(session, options);
@@ -4168,17 +4065,17 @@ is one, under its settings").option("--strict", "with --base: fail on findings e
   });
 }
 function performVerify(call, flags, operation) {
-  const escaped = process.env.GITHUB_ACTIONS === "true" ? disableCommands : (text9) => text9;
+  const escaped = process.env.GITHUB_ACTIONS === "true" ? disableCommands : (text8) => text8;
   return call.perform(
-    (session) => run2(session.with({ progress: (text9) => session.progress(escaped((0, import_text40.plain)(text9))) }), flags, operation),
+    (session) => run2(session.with({ progress: (text8) => session.progress(escaped((0, import_text39.plain)(text8))) }), flags, operation),
     {
-      text: (result) => [escaped((0, import_style36.joinLines)(verifyLines(result)))],
+      text: (result) => [escaped((0, import_style35.joinLines)(verifyLines(result)))],
       json: (result) => JSON.parse(escaped(JSON.stringify(result))),
-      exit: ({ outcome }) => (0, import_output13.exitFor)(outcome)
+      exit: ({ outcome }) => (0, import_output12.exitFor)(outcome)
     }
   ).catch((error) => {
     if (!(error instanceof import_errors11.Failure)) throw error;
-    throw new import_errors11.Failure(error.kind, escaped((0, import_text40.plain)(error.message)), escaped((0, import_text40.plain)(error.remedy)), error.code);
+    throw new import_errors11.Failure(error.kind, escaped((0, import_text39.plain)(error.message)), escaped((0, import_text39.plain)(error.remedy)), error.code);
   });
 }
 async function run2(session, flags, operation) {
@@ -4192,24 +4089,24 @@ async function run2(session, flags, operation) {
     node_fs_default.writeFileSync(report2, junitReport(result));
   }
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
-  if (GITHUB_ACTIONS === "true") (0, import_output13.print)(flags.json ? "stderr" : "stdout", annotations(result));
+  if (GITHUB_ACTIONS === "true") (0, import_output12.print)(flags.json ? "stderr" : "stdout", annotations(result));
   if (GITHUB_STEP_SUMMARY) node_fs_default.appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(result));
   return result;
 }
-var import_errors11, import_text40, import_output13, import_style36, import_verb30;
+var import_errors11, import_text39, import_output12, import_style35, import_verb29;
 var init_verify2 = __esm({
   "cli/commands/verify.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_errors11 = __toESM(require_errors());
-    import_text40 = __toESM(require_text());
-    import_output13 = __toESM(require_output());
+    import_text39 = __toESM(require_text());
+    import_output12 = __toESM(require_output());
     init_github();
     init_junit();
-    import_style36 = __toESM(require_style());
+    import_style35 = __toESM(require_style());
     init_verify();
-    import_verb30 = __toESM(require_verb());
+    import_verb29 = __toESM(require_verb());
   }
 });
 
@@ -4225,7 +4122,7 @@ module.exports = {
     return init_approve(), __toCommonJS(approve_exports);
   },
   get "cli/commands/board.ts"() {
-    return init_board(), __toCommonJS(board_exports);
+    return init_board2(), __toCommonJS(board_exports);
   },
   get "cli/commands/check.ts"() {
     return init_check(), __toCommonJS(check_exports);
@@ -4235,9 +4132,6 @@ module.exports = {
   },
   get "cli/commands/config.ts"() {
     return init_config(), __toCommonJS(config_exports);
-  },
-  get "cli/commands/doctor.ts"() {
-    return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/commands/done.ts"() {
     return init_done(), __toCommonJS(done_exports);

@@ -197,8 +197,10 @@ var init_labels = __esm({
       // "depends on task ID", "depends on"
       goal: ["\u4EFB\u52A1\u76EE\u6807"],
       // "task goal"
-      criteria: ["\u9A8C\u6536\u6807\u51C6"]
+      criteria: ["\u9A8C\u6536\u6807\u51C6"],
       // "acceptance criteria"
+      /** What a description with no criteria said when the task began. */
+      request: ["asked_for"]
     };
     TIER_NAMES = { light: "\u8F7B\u4EFB\u52A1", standard: "\u6807\u51C6\u4EFB\u52A1", critical: "\u5173\u952E\u4EFB\u52A1" };
     TITLE_PREFIX = /^(任务|Task)\s*[:：]\s*/;
@@ -276,7 +278,8 @@ var init_record = __esm({
 // cli/board/files/draft.ts
 function draftFrom(notice, place, existing) {
   const root = (0, import_place.rootOf)(place);
-  const source = (0, import_notice_task.pathIn)(root, place.project, notice, "task_path");
+  const given = (0, import_notice_task.pathIn)(root, place.project, notice, "task_path");
+  const source = given === place.folder && !existing && (0, import_notice_task.descriptionAt)(given) || given;
   const heading = (0, import_notice_task.readDescription)(place, source)?.outline.sections[0];
   const title = heading?.level === 1 ? heading.title.replace(TITLE_PREFIX, "") : place.name;
   const at = (node_fs_default.statSync(node_path_default.join(root, notice.path), { throwIfNoEntry: false })?.mtime ?? /* @__PURE__ */ new Date()).toISOString();
@@ -315,12 +318,98 @@ var init_draft = __esm({
   }
 });
 
+// shared:cli/system/markdown/parse.ts
+var require_parse = __commonJS({
+  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
+  }
+});
+
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// cli/board/files/credentials.ts
+function credentialsOn(root) {
+  return (0, import_place2.projectsIn)(root).flatMap((project) => secretsIn(node_path_default.join(root, import_ocws.PROJECTS, project, CREDENTIALS_FILE)));
+}
+function secretsIn(file) {
+  const text = (0, import_errors.unlessMissing)(() => node_fs_default.readFileSync(file, "utf8"))?.trim() ?? "";
+  const credentials = text.split(/[\r\n]+/).flatMap((line) => {
+    const [, label = "", given = ""] = /^([^=:：]*)[=:：](.*)$/.exec(line) ?? [];
+    const isLabelled = SECRET_LABEL.test(label) && !LOCATION_LABEL.test(label);
+    const value = PASSWORD_IN_URL.exec(line)?.[1] ?? (isLabelled ? (0, import_parse.unwrap)(given.trim()) : "");
+    if ((0, import_values3.isUnset)(value)) return [];
+    const mayBeCommonWord = value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value);
+    return mayBeCommonWord ? line.trim() : value;
+  });
+  return /[\r\n]/.test(text) ? [text, ...credentials] : credentials;
+}
+var import_ocws, import_errors, import_parse, import_values3, import_place2, CREDENTIALS_FILE, SECRET_LABEL, LOCATION_LABEL, PASSWORD_IN_URL;
+var init_credentials = __esm({
+  "cli/board/files/credentials.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_ocws = __toESM(require_ocws());
+    import_errors = __toESM(require_errors());
+    import_parse = __toESM(require_parse());
+    import_values3 = __toESM(require_values());
+    import_place2 = __toESM(require_place());
+    CREDENTIALS_FILE = "infra.md";
+    SECRET_LABEL = /pass|pwd|secret|token|key|密码|口令|密钥/i;
+    LOCATION_LABEL = /(path|file|name|url|路径)\W*$/i;
+    PASSWORD_IN_URL = /:\/\/[^\s:@/]+:([^\s@]+)@/;
+  }
+});
+
+// cli/board/files/request.ts
+function requestIn(source, notice, place) {
+  const root = (0, import_place3.rootOf)(place);
+  const file = source && (0, import_notice_task2.descriptionAt)(source);
+  if (!file || node_path_default.basename(file) === "project.md") return void 0;
+  if ((0, import_paths2.isInside)(file, (0, import_notice_task2.pathIn)(root, place.project, notice, "result_path"))) return void 0;
+  const description = (0, import_notice_task2.readDescription)(place, file);
+  if (!description || !isFilledIn(description)) return void 0;
+  if (credentialsOn(root).some((secret) => description.text.includes(secret))) return void 0;
+  const request = (0, import_secrets.maskSecrets)((0, import_text.oneLine)(description.text.replace(/<!--.*?-->/gs, "")));
+  return request.length <= MAX_LENGTH ? request : void 0;
+}
+function isFilledIn({ outline }) {
+  const headings = new Set(outline.sections.map(({ heading }) => heading));
+  return outline.lines.some((line) => {
+    const text = (0, import_parse2.fieldOn)(line)?.value ?? (0, import_values4.itemText)(line.text);
+    return !headings.has(line) && !(0, import_values4.isUnset)(text) && !(0, import_values4.isHint)(text);
+  });
+}
+var import_parse2, import_values4, import_paths2, import_secrets, import_text, import_notice_task2, import_place3, MAX_LENGTH;
+var init_request = __esm({
+  "cli/board/files/request.ts"() {
+    "use strict";
+    init_node_path();
+    import_parse2 = __toESM(require_parse());
+    import_values4 = __toESM(require_values());
+    import_paths2 = __toESM(require_paths());
+    import_secrets = __toESM(require_secrets());
+    import_text = __toESM(require_text());
+    init_credentials();
+    import_notice_task2 = __toESM(require_notice_task());
+    import_place3 = __toESM(require_place());
+    MAX_LENGTH = 4e3;
+  }
+});
+
 // cli/board/files/task.ts
 var task_exports = {};
 __export(task_exports, {
+  ADD_CRITERIA: () => ADD_CRITERIA,
   attemptFolder: () => attemptFolder,
   attemptOf: () => attemptOf,
   isRevisedFormat: () => isRevisedFormat,
+  lacksCriteria: () => lacksCriteria,
   mailStem: () => mailStem,
   nextAttempt: () => nextAttempt,
   parseTask: () => parseTask,
@@ -334,11 +423,15 @@ function taskFile({ folder }) {
 function readTask(place) {
   const file = (0, import_file.readMarkdown)(taskFile(place), `task.md of ${place.id}`);
   const written = file?.field(TASK.state)?.value ?? "";
-  const isStateless = !stateIn(written) && ((0, import_values3.isUnset)(written) || (0, import_notice2.meansWaiting)(written));
-  const notice = isStateless ? (0, import_notice_task2.noticeFor)(place) : void 0;
-  if (notice) return parseTask(place, draftFrom(notice, place, file));
+  const isStateless = !stateIn(written) && ((0, import_values5.isUnset)(written) || (0, import_notice2.meansWaiting)(written));
+  const notice = isStateless ? (0, import_notice_task3.noticeFor)(place) : void 0;
+  if (notice) {
+    const draft = parseTask(place, draftFrom(notice, place, file));
+    const request = draft.criteria.length === 0 && requestIn(draft.source, notice, place);
+    return request ? parseTask(place, setOrAdd(draft.file, TASK.request, request)) : draft;
+  }
   if (file) return parseTask(place, file);
-  throw new import_errors.Failure(
+  throw new import_errors2.Failure(
     "invalid",
     `${place.id} has no task.md.`,
     "Write one from 00-system/templates/, or remove the folder."
@@ -348,17 +441,17 @@ function stateIn(text = "") {
   return import_rules2.STATES.find((each) => each === text.toLowerCase());
 }
 function parseTask(place, file) {
-  const source = (0, import_notice_task2.linkIn)(place, file, "source");
-  const described = (0, import_notice_task2.readDescription)(place, source);
+  const source = (0, import_notice_task3.linkIn)(place, file, "source");
+  const described = (0, import_notice_task3.readDescription)(place, source);
   const value = (labels) => {
     const text = (file.field(labels) ?? described?.field(labels))?.value;
-    return text === void 0 || (0, import_values3.isUnset)(text) ? void 0 : text;
+    return text === void 0 || (0, import_values5.isUnset)(text) ? void 0 : text;
   };
   const written = value(TASK.state);
   const state = stateIn(written);
   if (!state) {
     const message = `${place.id} has ${written ? `the unknown state "${written}"` : "no state"}.`;
-    throw new import_errors.Failure(
+    throw new import_errors2.Failure(
       "invalid",
       message,
       `Set ${TASK.state[0]} in its task.md to one of ${import_rules2.STATES.join(", ")}.`,
@@ -377,7 +470,7 @@ function parseTask(place, file) {
     title: heading.replace(TITLE_PREFIX, "").replace(place.name, "").replace(/^\s*[:：—–-]\s*/, "").trim() || (file.list(TASK.goal)[0] ?? place.name),
     state,
     priority: (0, import_notice2.priorityIn)(value(TASK.priority)),
-    assignee: [value(TASK.assignee)].find((robot) => robot && !(0, import_values3.meansNone)(robot)),
+    assignee: [value(TASK.assignee)].find((robot) => robot && !(0, import_values5.meansNone)(robot)),
     attempt: value(TASK.attempt),
     type: value(TASK.type),
     tier: import_tiers.TIERS.find((each) => tier === each || tier === TIER_NAMES[each]),
@@ -385,12 +478,15 @@ function parseTask(place, file) {
     blocked: state === "archived" || (0, import_rules2.isInHand)({ state }) ? void 0 : value(TASK.blocked),
     updated: file.value(TASK.updated),
     dependencies: dependenciesIn(described && !file.field(TASK.dependency) ? described : file),
-    criteria: described ? firstCriteria([file, described]) : criteriaIn(file),
+    criteria: criteriaOf(file, described),
     source
   };
 }
 function isRevisedFormat({ file }) {
   return Boolean(file.section(RECORD.attempts) ?? (file.field(TASK.attempt) && file.field([TASK.type[0]])));
+}
+function lacksCriteria({ criteria, tier }, defaultTier) {
+  return criteria.length === 0 && (tier ?? defaultTier) !== "light";
 }
 function attemptOf(task) {
   return task.attempt ?? "a1";
@@ -406,9 +502,14 @@ function nextAttempt(task) {
 }
 function dependenciesIn(file) {
   return file.fields(TASK.dependency).flatMap(({ value, line, below }) => {
-    const isNone = value !== "" && (0, import_values3.meansNone)(value) && !value.startsWith("[TASK-");
+    const isNone = value !== "" && (0, import_values5.meansNone)(value) && !value.startsWith("[TASK-");
     return isNone ? [] : [line, ...below].flatMap(({ text }) => text.match(DEPENDENCY) ?? []);
   });
+}
+function criteriaOf(file, described) {
+  const written = described ? firstCriteria([file, described]) : criteriaIn(file);
+  const request = written.length === 0 && file.field(TASK.request)?.value;
+  return request ? [`It does what was asked: ${request}`] : written;
 }
 function firstCriteria(files) {
   return files.flatMap((file) => [criteriaIn(file), file.list(FREE_CRITERIA)]).find(({ length }) => length > 0) ?? [];
@@ -417,25 +518,28 @@ function criteriaIn(file) {
   const section = file.section(TASK.criteria);
   const numbered = section ? file.fields(CRITERION_LABEL, section) : [];
   const texts = numbered.map(({ value, below }) => [value, ...below.map(({ text }) => text.trim())].join(" ").trim());
-  return numbered.length > 0 ? texts.filter((text) => !(0, import_values3.isUnset)(text)) : file.list(TASK.criteria);
+  return numbered.length > 0 ? texts.filter((text) => !(0, import_values5.isUnset)(text)) : file.list(TASK.criteria);
 }
-var import_tiers, import_errors, import_file, import_values3, import_notice2, import_notice_task2, import_place2, import_rules2, FREE_CRITERIA, DEPENDENCY;
+var import_tiers, import_errors2, import_file, import_values5, import_notice2, import_notice_task3, import_place4, import_rules2, FREE_CRITERIA, DEPENDENCY, ADD_CRITERIA;
 var init_task = __esm({
   "cli/board/files/task.ts"() {
     "use strict";
     init_node_path();
     import_tiers = __toESM(require_tiers());
-    import_errors = __toESM(require_errors());
+    import_errors2 = __toESM(require_errors());
     import_file = __toESM(require_file());
-    import_values3 = __toESM(require_values());
+    import_values5 = __toESM(require_values());
     init_draft();
     init_labels();
     import_notice2 = __toESM(require_notice());
-    import_notice_task2 = __toESM(require_notice_task());
-    import_place2 = __toESM(require_place());
+    import_notice_task3 = __toESM(require_notice_task());
+    import_place4 = __toESM(require_place());
+    init_record();
+    init_request();
     import_rules2 = __toESM(require_rules());
     FREE_CRITERIA = ["Acceptance criteria", "Acceptance", "Criteria", "Done when", "Definition of done", "\u5B8C\u6210\u6807\u51C6"];
-    DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${import_place2.SLUG_WORD})*/)?TASK-\\d+[a-z]*(?:-${import_place2.SLUG_WORD})*`, "gu");
+    DEPENDENCY = new RegExp(`(?:PRJ-\\d+(?:-${import_place4.SLUG_WORD})*/)?TASK-\\d+[a-z]*(?:-${import_place4.SLUG_WORD})*`, "gu");
+    ADD_CRITERIA = "Write them under \u9A8C\u6536\u6807\u51C6 (acceptance criteria) in its task.md.";
   }
 });
 
@@ -462,14 +566,14 @@ function sendEvent(root, task, actor, type, payload = {}, at = (0, import_zone.u
         timestamp: at,
         status: "unread"
       },
-      \u8DEF\u5F84\u5F15\u7528: { task_path: (0, import_paths2.pathFrom)(root, taskFile(task)) },
+      \u8DEF\u5F84\u5F15\u7528: { task_path: (0, import_paths3.pathFrom)(root, taskFile(task)) },
       "\u4E8B\u4EF6\u8F7D\u8377\uFF08\u6309\u7C7B\u578B\u9009\u586B\uFF09": payload
     });
     (0, import_notice3.deliver)(root, robot, "inbox", stem, text);
   }
 }
 function targetsOf(root, task, type) {
-  const robots = (0, import_ocws.robotsIn)(root);
+  const robots = (0, import_ocws2.robotsIn)(root);
   if (type === "task.returned" || type === "task.reassigned") return robots.filter((name) => name === task.assignee);
   const withRole = (...roles) => robots.filter((name) => (0, import_robots.rolesOf)(root, name).some((role) => roles.includes(role)));
   if (type !== "task.completed" || task.tier === "light") return withRole("planner");
@@ -503,16 +607,16 @@ function messageOf(mail) {
     detail: first(...DETAILS)
   };
 }
-var import_ocws, import_zone, import_files, import_file2, import_paths2, import_notice3, import_robots, import_rules3, DETAILS, MAX_MESSAGES;
+var import_ocws2, import_zone, import_files, import_file2, import_paths3, import_notice3, import_robots, import_rules3, DETAILS, MAX_MESSAGES;
 var init_events = __esm({
   "cli/board/files/events.ts"() {
     "use strict";
     init_node_path();
-    import_ocws = __toESM(require_ocws());
+    import_ocws2 = __toESM(require_ocws());
     import_zone = __toESM(require_zone());
     import_files = __toESM(require_files());
     import_file2 = __toESM(require_file());
-    import_paths2 = __toESM(require_paths());
+    import_paths3 = __toESM(require_paths());
     import_notice3 = __toESM(require_notice());
     import_robots = __toESM(require_robots());
     import_rules3 = __toESM(require_rules());
@@ -533,13 +637,13 @@ __export(dispatch_exports, {
 });
 function dispatchesOf(root, task, robots) {
   const number = /^TASK-\d*/.exec(task.name)?.[0] ?? "";
-  return (0, import_ocws2.robotsIn)(root).filter((robot) => robots.includes(robot)).flatMap((robot) => (0, import_notice4.mailPlaces)(root, robot, "NOTICE")).filter((place) => place.path.includes(number) || !/\/NOTICE-.*TASK-\d/.test(place.
+  return (0, import_ocws3.robotsIn)(root).filter((robot) => robots.includes(robot)).flatMap((robot) => (0, import_notice4.mailPlaces)(root, robot, "NOTICE")).filter((place) => place.path.includes(number) || !/\/NOTICE-.*TASK-\d/.test(place.
   path)).flatMap((place) => (0, import_notice4.readMail)(root, place) ?? []).filter((notice) => (0, import_notice4.isDispatch)(notice) && isAbout(notice, task));
 }
 function isAbout(notice, task) {
   if (notice.taskId === task.id || `${(0, import_notice4.fieldOf)(notice, "task_path")}/`.includes(`${task.project}/tasks/${task.name}/`))
     return true;
-  return (0, import_errors2.unlessFailure)(() => (0, import_notice_task3.taskPlaceOf)((0, import_place3.rootOf)(task), notice))?.id === task.id;
+  return (0, import_errors3.unlessFailure)(() => (0, import_notice_task4.taskPlaceOf)((0, import_place5.rootOf)(task), notice))?.id === task.id;
 }
 function isForThisAttempt(notice, task) {
   return notice.robot === task.assignee && (notice.attempt ?? attemptOf(task)) === attemptOf(task);
@@ -548,19 +652,19 @@ function placeNotice(root, task, robots, fields = {}) {
   const notices = dispatchesOf(root, task, robots);
   const tray = (0, import_notice4.trayFor)(task.state);
   if (!tray) {
-    const archive2 = node_path_default.join(root, import_ocws2.PROJECTS, task.project, "archive");
+    const archive2 = node_path_default.join(root, import_ocws3.PROJECTS, task.project, "archive");
     const moved = notices.map(
       (notice) => task.state === "archived" ? (0, import_notice4.moveMail)(root, notice, archive2) : (0, import_notice4.moveToTray)(root, notice, "cache")
     );
     if (moved.includes(void 0)) placeNotice(root, task, robots);
     return;
   }
-  const isValid = (notice) => (0, import_errors2.succeeds)(() => (0, import_notice_task3.taskPlaceOf)(root, notice));
+  const isValid = (notice) => (0, import_errors3.succeeds)(() => (0, import_notice_task4.taskPlaceOf)(root, notice));
   const usable = notices.filter((notice) => isForThisAttempt(notice, task) && isValid(notice));
   const wanted = tray === "inbox" ? ["working", "inbox"] : [tray, ...usable.map((n) => n.tray)];
   const kept = wanted.flatMap((each) => usable.filter((notice) => notice.tray === each))[0];
   for (const notice of notices) if (notice !== kept) (0, import_notice4.moveToTray)(root, notice, "cache");
-  if (!task.assignee || !(0, import_ocws2.robotsIn)(root).includes(task.assignee)) return;
+  if (!task.assignee || !(0, import_ocws3.robotsIn)(root).includes(task.assignee)) return;
   if (!kept) (0, import_notice4.deliver)(root, task.assignee, tray, `NOTICE-${mailStem(task)}`, noticeText(root, task, fields));
   else if (kept.tray === tray) updateFields(node_path_default.join(root, kept.path), task, tray, fields);
   else if (tray !== "inbox") updateFields((0, import_notice4.moveToTray)(root, kept, tray), task, tray, fields);
@@ -588,7 +692,7 @@ function updateFields(file, task, tray, fields) {
 }
 function noticeText(root, task, fields) {
   const id = `NOTICE-${mailStem(task)}`;
-  const result = (0, import_notice_task3.linkIn)(task, task.file, "result");
+  const result = (0, import_notice_task4.linkIn)(task, task.file, "result");
   const { assigned_by, assigned_at, started_at = "-", finished_at = "-" } = fields;
   return (0, import_notice4.mailText)(`\u901A\u77E5\uFF1A${id}`, {
     \u57FA\u672C\u4FE1\u606F: {
@@ -603,28 +707,28 @@ function noticeText(root, task, fields) {
       status: task.state
     },
     \u8DEF\u5F84\u4FE1\u606F: {
-      project_path: `${import_ocws2.PROJECTS}/${task.project}/`,
-      task_path: (0, import_paths3.pathFrom)(root, task.source ?? taskFile(task)),
-      result_path: result ? (0, import_paths3.pathFrom)(root, result) : `${(0, import_paths3.pathFrom)(root, task.folder)}/${attemptFolder(task, "output")}`
+      project_path: `${import_ocws3.PROJECTS}/${task.project}/`,
+      task_path: (0, import_paths4.pathFrom)(root, task.source ?? taskFile(task)),
+      result_path: result ? (0, import_paths4.pathFrom)(root, result) : `${(0, import_paths4.pathFrom)(root, task.folder)}/${attemptFolder(task, "output")}`
     },
     \u65F6\u95F4\u4FE1\u606F: { created_at: assigned_at ?? (0, import_zone2.userNow)(root), assigned_at, started_at, finished_at }
   });
 }
-var import_ocws2, import_zone2, import_errors2, import_files2, import_markdown2, import_paths3, import_notice4, import_notice_task3, import_place3;
+var import_ocws3, import_zone2, import_errors3, import_files2, import_markdown2, import_paths4, import_notice4, import_notice_task4, import_place5;
 var init_dispatch = __esm({
   "cli/board/files/dispatch.ts"() {
     "use strict";
     init_node_path();
-    import_ocws2 = __toESM(require_ocws());
+    import_ocws3 = __toESM(require_ocws());
     import_zone2 = __toESM(require_zone());
-    import_errors2 = __toESM(require_errors());
+    import_errors3 = __toESM(require_errors());
     import_files2 = __toESM(require_files());
     import_markdown2 = __toESM(require_markdown());
-    import_paths3 = __toESM(require_paths());
+    import_paths4 = __toESM(require_paths());
     init_labels();
     import_notice4 = __toESM(require_notice());
-    import_notice_task3 = __toESM(require_notice_task());
-    import_place3 = __toESM(require_place());
+    import_notice_task4 = __toESM(require_notice_task());
+    import_place5 = __toESM(require_place());
     init_record();
     init_task();
   }
@@ -639,26 +743,26 @@ __export(result_exports, {
   resultOf: () => resultOf
 });
 function resultOf(root, task) {
-  const recorded = (0, import_notice_task4.linkIn)(task, task.file, "result");
+  const recorded = (0, import_notice_task5.linkIn)(task, task.file, "result");
   if (recorded || task.state === "archived") return recorded;
   const notice = dispatchesOf(root, task, [task.assignee]).find(
-    (each) => isForThisAttempt(each, task) && (0, import_errors3.succeeds)(() => (0, import_notice_task4.taskPlaceOf)(root, each))
+    (each) => isForThisAttempt(each, task) && (0, import_errors4.succeeds)(() => (0, import_notice_task5.taskPlaceOf)(root, each))
   );
   if (!notice) return void 0;
   const given = (0, import_notice5.fieldOf)(notice, "result_path") ?? "";
-  const isInOwnFolder = (0, import_paths4.isInside)(task.source ?? task.folder, task.folder) && /^(\.\/)?output(\/|$)/.test(given);
-  const result = isInOwnFolder ? node_path_default.resolve(task.folder, given) : (0, import_notice_task4.pathIn)(root, task.project, notice, "result_path");
-  const isUsual = /^(output(\/att-[^/]+)?)?$/.test((0, import_paths4.pathFrom)(task.folder, result));
+  const isInOwnFolder = (0, import_paths5.isInside)(task.source ?? task.folder, task.folder) && /^(\.\/)?output(\/|$)/.test(given);
+  const result = isInOwnFolder ? node_path_default.resolve(task.folder, given) : (0, import_notice_task5.pathIn)(root, task.project, notice, "result_path");
+  const isUsual = /^(output(\/att-[^/]+)?)?$/.test((0, import_paths5.pathFrom)(task.folder, result));
   return isUsual || result === taskFile(task) || result === task.source && !isFolder(result) ? void 0 : result;
 }
 function resultElsewhere(root, task) {
   const result = resultOf(root, task);
-  return result && !(0, import_paths4.isInside)(result, node_path_default.join(task.folder, "output")) ? result : void 0;
+  return result && !(0, import_paths5.isInside)(result, node_path_default.join(task.folder, "output")) ? result : void 0;
 }
 function outputPath(root, task) {
   const result = resultOf(root, task);
-  if (!result) return `${(0, import_paths4.pathFrom)(root, task.folder)}/${attemptFolder(task, "output")}`;
-  return (0, import_paths4.pathFrom)(root, result) + (isFolder(result) ? "/" : "");
+  if (!result) return `${(0, import_paths5.pathFrom)(root, task.folder)}/${attemptFolder(task, "output")}`;
+  return (0, import_paths5.pathFrom)(root, result) + (isFolder(result) ? "/" : "");
 }
 function holdsFile(place) {
   const stats = node_fs_default.lstatSync(place, { throwIfNoEntry: false });
@@ -668,17 +772,17 @@ function holdsFile(place) {
 function isFolder(place) {
   return node_fs_default.statSync(place, { throwIfNoEntry: false })?.isDirectory() ?? node_path_default.extname(place) === "";
 }
-var import_errors3, import_paths4, import_notice5, import_notice_task4;
+var import_errors4, import_paths5, import_notice5, import_notice_task5;
 var init_result = __esm({
   "cli/board/files/result.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors3 = __toESM(require_errors());
-    import_paths4 = __toESM(require_paths());
+    import_errors4 = __toESM(require_errors());
+    import_paths5 = __toESM(require_paths());
     init_dispatch();
     import_notice5 = __toESM(require_notice());
-    import_notice_task4 = __toESM(require_notice_task());
+    import_notice_task5 = __toESM(require_notice_task());
     init_task();
   }
 });
@@ -759,15 +863,15 @@ function readBoard(root) {
       task.file = new import_markdown3.Markdown(task.file.text);
       board.tasks.push(task);
     } catch (error) {
-      const { message, remedy } = (0, import_errors4.asFailure)(error);
+      const { message, remedy } = (0, import_errors5.asFailure)(error);
       board.unreadable.push({ place, message, remedy });
     }
   }
   return board;
 }
 function withoutArchivedProjects(root, board, kept = "") {
-  const isHidden = (name) => !(0, import_ocws3.isNameFor)(kept, name) && (0, import_ocws3.isArchivedProject)(node_path_default.join(root, import_ocws3.PROJECTS, name));
-  const hidden = new Set((0, import_place4.projectsIn)(root).filter(isHidden));
+  const isHidden = (name) => !(0, import_ocws4.isNameFor)(kept, name) && (0, import_ocws4.isArchivedProject)(node_path_default.join(root, import_ocws4.PROJECTS, name));
+  const hidden = new Set((0, import_place6.projectsIn)(root).filter(isHidden));
   if (hidden.size === 0) return board;
   const byId = new Map(board.tasks.map((task) => [task.id, task]));
   const shown = new Set(board.tasks.filter((task) => !hidden.has(task.project) || (0, import_rules4.isInHand)(task)));
@@ -795,7 +899,7 @@ function dependenciesOf(task, places) {
   const ids = task.dependencies.map((given) => {
     const [name = "", project = task.project] = given.split("/").reverse();
     const [found, twin] = (byNumber(places).get(numberOf(name)) ?? []).filter(
-      (place) => (0, import_ocws3.isNameFor)(project, place.project) && ((0, import_ocws3.isNameFor)(name, place.name) || isBeforeRemark(name, place.name))
+      (place) => (0, import_ocws4.isNameFor)(project, place.project) && ((0, import_ocws4.isNameFor)(name, place.name) || isBeforeRemark(name, place.name))
     );
     return found && !twin ? found.id : given;
   });
@@ -829,19 +933,19 @@ function byNumber(places) {
 function numberOf(name) {
   return name.split("-", 2)[1] ?? "";
 }
-var import_ocws3, import_digest, import_errors4, import_markdown3, import_objects, import_find, import_place4, import_rules4, STATUS_OF, indexes;
+var import_ocws4, import_digest, import_errors5, import_markdown3, import_objects, import_find, import_place6, import_rules4, STATUS_OF, indexes;
 var init_feature = __esm({
   "cli/board/files/feature.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_ocws3 = __toESM(require_ocws());
+    import_ocws4 = __toESM(require_ocws());
     import_digest = __toESM(require_digest());
-    import_errors4 = __toESM(require_errors());
+    import_errors5 = __toESM(require_errors());
     import_markdown3 = __toESM(require_markdown());
     import_objects = __toESM(require_objects());
     import_find = __toESM(require_find());
-    import_place4 = __toESM(require_place());
+    import_place6 = __toESM(require_place());
     import_rules4 = __toESM(require_rules());
     init_task();
     STATUS_OF = {
@@ -930,13 +1034,6 @@ var init_audits = __esm({
   }
 });
 
-// shared:cli/system/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
-  }
-});
-
 // cli/board/files/report.ts
 var report_exports = {};
 __export(report_exports, {
@@ -1003,9 +1100,9 @@ function attemptFolderOf(name) {
   return /(?:^|\/)att-([^/]+)\//.exec(name)?.[1];
 }
 function writeReport(task, report) {
-  const { passed, auditor, method, items, remarks } = (0, import_secrets.maskStrings)(report);
+  const { passed, auditor, method, items, remarks } = (0, import_secrets2.maskStrings)(report);
   const now = (0, import_zone3.userNow)(task.folder);
-  const cell = (text2) => (0, import_values4.inline)(text2).replaceAll("|", "\\|") || "\u2014";
+  const cell = (text2) => (0, import_values6.inline)(text2).replaceAll("|", "\\|") || "\u2014";
   const fields = {
     \u4EFB\u52A1: task.id,
     // "task"
@@ -1024,7 +1121,7 @@ function writeReport(task, report) {
     "# \u9A8C\u6536\u62A5\u544A",
     // "Verification report"
     "",
-    ...Object.entries(fields).flatMap(([label, value]) => value ? `- **${label}**\uFF1A${(0, import_values4.inline)(value)}` : []),
+    ...Object.entries(fields).flatMap(([label, value]) => value ? `- **${label}**\uFF1A${(0, import_values6.inline)(value)}` : []),
     "\n## \u9A8C\u6536\u9879\n",
     // "Acceptance items"
     "| # | \u68C0\u67E5\u9879 | \u7ED3\u679C | \u8BC1\u636E |\n|---|---|---|---|",
@@ -1040,7 +1137,7 @@ ${passed ? "\u2705 \u901A\u8FC7" : "\u274C \u9000\u56DE"}
 ## \u5907\u6CE8
 `,
     // "Verdict": "passed" or "returned"; "Remarks"
-    ...remarks.map((remark) => `- ${(0, import_values4.inert)(remark)}`)
+    ...remarks.map((remark) => `- ${(0, import_values6.inert)(remark)}`)
   ].join("\n");
   const folder = task.attempt && node_fs_default.existsSync(node_path_default.join(logsOf(task), `att-${task.attempt}`));
   const today = `logs/${folder ? `att-${task.attempt}/` : ""}verification-report-${now.slice(0, 10)}`;
@@ -1055,11 +1152,11 @@ ${passed ? "\u2705 \u901A\u8FC7" : "\u274C \u9000\u56DE"}
 `, { flag: "wx" });
       return name;
     } catch (error) {
-      if ((0, import_errors5.errorCode)(error) !== "EEXIST") throw error;
+      if ((0, import_errors6.errorCode)(error) !== "EEXIST") throw error;
     }
   }
 }
-var z2, import_zone3, import_errors5, import_files3, import_json2, import_file3, import_values4, import_secrets, TERMS_FILE, REPORT, earlierSchema, JUDGEMENT;
+var z2, import_zone3, import_errors6, import_files3, import_json2, import_file3, import_values6, import_secrets2, TERMS_FILE, REPORT, earlierSchema, JUDGEMENT;
 var init_report = __esm({
   "cli/board/files/report.ts"() {
     "use strict";
@@ -1067,12 +1164,12 @@ var init_report = __esm({
     init_node_path();
     z2 = __toESM(require("./lib-zod-mini.cjs"));
     import_zone3 = __toESM(require_zone());
-    import_errors5 = __toESM(require_errors());
+    import_errors6 = __toESM(require_errors());
     import_files3 = __toESM(require_files());
     import_json2 = __toESM(require_json());
     import_file3 = __toESM(require_file());
-    import_values4 = __toESM(require_values());
-    import_secrets = __toESM(require_secrets());
+    import_values6 = __toESM(require_values());
+    import_secrets2 = __toESM(require_secrets());
     init_labels();
     TERMS_FILE = "terms.json";
     REPORT = /^verification-report.*\.md$/;
@@ -1106,7 +1203,7 @@ function viewBoard(root, project, config) {
       standing,
       assignee: task.assignee ?? null,
       attempt: task.attempt ?? null,
-      folder: (0, import_place5.folderOf)(root, task)
+      folder: (0, import_place7.folderOf)(root, task)
     });
   };
   const entries = tasks.map((task) => ({ task, view: viewOf(task) }));
@@ -1117,13 +1214,14 @@ function describeBoard(views) {
     const amount = views.filter((view) => view.standing === standing).length;
     return amount > 0 ? `${amount} ${label}` : [];
   });
-  return views.length === 0 ? "No tasks yet" : `${(0, import_text.count)(views.length, "task")}: ${parts.join(", ")}`;
+  return views.length === 0 ? "No tasks yet" : `${(0, import_text2.count)(views.length, "task")}: ${parts.join(", ")}`;
 }
 function pendingIn({ entries, views }) {
   const order = new import_order.Order(views);
   const rank = ({ view }) => view.priority - (view.state === "working" ? 10 : 0);
   return entries.filter(({ view }) => view.state !== "archived").sort((a, b) => rank(a) - rank(b)).map((entry) => {
-    const [move, detail] = nextMove(entry, order);
+    const [move, waitsFor] = nextMove(entry, order);
+    const detail = lacksCriteria(entry.task, entry.view.tier) ? `has no criteria, and ${waitsFor}` : waitsFor;
     return { id: entry.view.id, move, detail, assignee: entry.view.assignee };
   });
 }
@@ -1138,18 +1236,18 @@ function nextCommand(actor, pending) {
   const mine = pending.filter((each) => mayMakeMove(actor, each));
   const first = (actor.name === void 0 ? mine.find((each) => !isExecution(each)) : void 0) ?? mine[0];
   const name = actor.calledAs ?? actor.name ?? (first && isExecution(first) ? first.assignee : null);
-  const as = name ? ` --as ${(0, import_text.shellWord)(name)}` : "";
+  const as = name ? ` --as ${(0, import_text2.shellWord)(name)}` : "";
   if (!first?.move) {
     if (!actor.roles.includes("sponsor")) return "nothing waits for you";
     return `foreman add <slug> "<title>" --project <project> --accept "<criterion>"${as}`;
   }
-  const call = `foreman ${import_rules5.MOVES[first.move].command} ${(0, import_text.shellWord)(first.id)}`;
+  const call = `foreman ${import_rules5.MOVES[first.move].command} ${(0, import_text2.shellWord)(first.id)}`;
   if (first.move === "reopen") return `once the cause is gone, ${call}`;
   if (first.move === "submit") return `once the work is in output/, ${call} -n "<summary>"${as}`;
   return `${call}${first.move === "assign" ? " --auto" : ""}${as}`;
 }
 function taskResult(root, task) {
-  const path = (0, import_paths5.pathFrom)(root, task.folder);
+  const path = (0, import_paths6.pathFrom)(root, task.folder);
   return {
     ...featureOf(task, task.dependencies.length > 0 ? (0, import_find2.taskPlaces)(root) : []),
     state: task.state,
@@ -1160,7 +1258,7 @@ function taskResult(root, task) {
     path,
     output: outputPath(root, task),
     /** The file or folder that says what to do. */
-    source: task.source ? (0, import_paths5.pathFrom)(root, task.source) : `${path}/task.md`
+    source: task.source ? (0, import_paths6.pathFrom)(root, task.source) : `${path}/task.md`
   };
 }
 function updatedAt({ updated }) {
@@ -1175,7 +1273,7 @@ function nextMove(entry, order) {
   if (view.state === "failed") return ["assign", "failed: assign it again, or cancel it"];
   if (view.state === "done") return moveAfterSubmission(entry);
   const open = order.unmetDependencies(view);
-  return open.length > 0 ? [null, `waits for ${(0, import_text.someOf)(open)}`] : ["assign", "is ready to assign"];
+  return open.length > 0 ? [null, `waits for ${(0, import_text2.someOf)(open)}`] : ["assign", "is ready to assign"];
 }
 function moveAfterSubmission({ task, view }) {
   try {
@@ -1187,28 +1285,28 @@ function moveAfterSubmission({ task, view }) {
     const isUnapproved = view.tier === "critical" && !isApproved(task);
     return isUnapproved ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
   } catch (error) {
-    return [null, `has a report that cannot be read: ${(0, import_errors6.asFailure)(error).message}`];
+    return [null, `has a report that cannot be read: ${(0, import_errors7.asFailure)(error).message}`];
   }
 }
 function isApproved(task) {
   const { approval } = readAudits(task);
   return approval !== void 0 && !(Date.parse(approval.at) < Date.parse(task.file.value(RECORD.finishedAt) ?? ""));
 }
-var import_config, import_project, import_errors6, import_paths5, import_text, import_order, import_find2, import_place5, import_rules5, STATE_LABELS;
+var import_config, import_project, import_errors7, import_paths6, import_text2, import_order, import_find2, import_place7, import_rules5, STATE_LABELS;
 var init_view = __esm({
   "cli/board/view.ts"() {
     "use strict";
     import_config = __toESM(require_config());
     import_project = __toESM(require_project());
-    import_errors6 = __toESM(require_errors());
-    import_paths5 = __toESM(require_paths());
-    import_text = __toESM(require_text());
+    import_errors7 = __toESM(require_errors());
+    import_paths6 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
     import_order = __toESM(require_order());
     init_audits();
     init_feature();
     import_find2 = __toESM(require_find());
     init_labels();
-    import_place5 = __toESM(require_place());
+    import_place7 = __toESM(require_place());
     init_report();
     init_result();
     import_rules5 = __toESM(require_rules());
@@ -1235,8 +1333,8 @@ async function contextPart(root, { session, hasOverview }) {
   if (hasOverview) return { sections: ownerSections(root) };
   const member = (0, import_members.callingMember)((0, import_members.teamAt)(root), session);
   if (member && member.robot === void 0) return { sections: [] };
-  const agent = member?.robot ?? session.agent;
-  const caller = (0, import_robots2.actorOf)(root, (0, import_choose.boardFor)(session.with({ agent }), void 0) && agent);
+  const isForBoard = (0, import_choose.boardFor)(session.with({ agent: member?.robot ?? session.agent }), void 0) !== void 0;
+  const caller = (0, import_robots2.actorOf)(root, member?.robot ?? (isForBoard ? session.agent : void 0));
   const actor = caller.name && member ? { ...caller, calledAs: member.name } : caller;
   const board = viewBoard(root);
   const pending = pendingIn(board);
@@ -1250,18 +1348,19 @@ async function contextPart(root, { session, hasOverview }) {
   } else {
     const mine = pending.filter((each) => mayMakeMove(actor, each));
     const waiting = mine.filter(({ move }) => move !== "submit");
-    const events = listSection("Unread events", 4, unreadEvents(root, actor.name), `${import_ocws4.ROBOTS}/${actor.name}/inbox/`);
+    const events = listSection("Unread events", 4, unreadEvents(root, actor.name), `${import_ocws5.ROBOTS}/${actor.name}/inbox/`);
     sections.push(...inProgress(board, mine), pendingSection("Waiting for you", waiting), { ...events, keep: "last" });
+    if (!isForBoard && mine.length === 0) return { sections };
   }
-  return { sections, closing: (0, import_text2.clip)(`Next: ${nextCommand(actor, pending)}`, 200) };
+  return { sections, closing: (0, import_text3.clip)(`Next: ${nextCommand(actor, pending)}`, 200) };
 }
 function ownerSections(root) {
   const lines = introduction((0, import_robots2.actorOf)(root, void 0));
   return [{ name: "board", priority: 1, lines, source: "foreman playbook role" }, robotsSection(root)];
 }
 function robotsSection(root) {
-  const robots = (0, import_ocws4.robotsIn)(root).filter((name) => !(0, import_robots2.isRemoved)(root, name)).map((name) => `${name}: ${rolesText((0, import_robots2.rolesOf)(root, name))}`);
-  return listSection("Robots", 1, robots, `${import_ocws4.ROBOTS}/`);
+  const robots = (0, import_ocws5.robotsIn)(root).filter((name) => !(0, import_robots2.isRemoved)(root, name)).map((name) => `${name}: ${rolesText((0, import_robots2.rolesOf)(root, name))}`);
+  return listSection("Robots", 1, robots, `${import_ocws5.ROBOTS}/`);
 }
 function introduction({ name, roles }, member = name) {
   const rules = "`foreman playbook role` has the rules. Never print a project's infra.md.";
@@ -1277,7 +1376,7 @@ function inProgress({ entries }, mine) {
   return entries.filter(({ task }) => held.has(task.id)).map(({ task, view }) => ({
     name: "your task",
     priority: 1,
-    heading: (0, import_text2.brief)(
+    heading: (0, import_text3.brief)(
       `Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`,
       300
     ),
@@ -1285,15 +1384,15 @@ function inProgress({ entries }, mine) {
       whereToWork(task),
       ...task.file.list(TASK.goal).filter((goal) => goal !== view.description).slice(0, 5),
       ...view.acceptance.map((criterion, at) => `${at + 1}. ${criterion}`)
-    ].map((line) => (0, import_text2.brief)(line, 600)),
-    source: `foreman show ${(0, import_text2.shellWord)(view.id)}`
+    ].map((line) => (0, import_text3.brief)(line, 600)),
+    source: `foreman show ${(0, import_text3.shellWord)(view.id)}`
   }));
 }
 function whereToWork(task) {
-  const root = (0, import_place6.rootOf)(task);
-  const read = task.source ? (0, import_paths6.pathFrom)(root, task.source) : "task.md and input/";
+  const root = (0, import_place8.rootOf)(task);
+  const read = task.source ? (0, import_paths7.pathFrom)(root, task.source) : "task.md and input/";
   const output = resultOf(root, task) ? outputPath(root, task) : "output/";
-  return `Its folder is ${(0, import_paths6.pathFrom)(root, task.folder)}/. Read ${read}, and deliver in ${output}.`;
+  return `Its folder is ${(0, import_paths7.pathFrom)(root, task.folder)}/. Read ${read}, and deliver in ${output}.`;
 }
 function unreadEvents(root, robot) {
   try {
@@ -1301,7 +1400,7 @@ function unreadEvents(root, robot) {
       ({ type, task, from, detail }) => `${[type, task, from && `from ${from}`].filter(Boolean).join(" ")}${detail ? `: ${detail}` : ""}`
     );
   } catch (error) {
-    return [(0, import_errors7.asFailure)(error).message];
+    return [(0, import_errors8.asFailure)(error).message];
   }
 }
 function pendingSection(title, pending) {
@@ -1312,23 +1411,23 @@ function rolesText(roles) {
   return roles.join(" and ") || "no role";
 }
 function listSection(title, priority, items, source) {
-  const lines = items.map((item) => `- ${(0, import_text2.brief)(item, 300)}`);
+  const lines = items.map((item) => `- ${(0, import_text3.brief)(item, 300)}`);
   return { name: title.toLowerCase(), priority, heading: `${title}:`, lines, limit: 2500, source };
 }
-var import_ocws4, import_members, import_errors7, import_paths6, import_text2, import_choose, import_notice6, import_place6, import_robots2, import_rules6;
+var import_ocws5, import_members, import_errors8, import_paths7, import_text3, import_choose, import_notice6, import_place8, import_robots2, import_rules6;
 var init_context = __esm({
   "cli/board/context.ts"() {
     "use strict";
-    import_ocws4 = __toESM(require_ocws());
+    import_ocws5 = __toESM(require_ocws());
     import_members = __toESM(require_members());
-    import_errors7 = __toESM(require_errors());
-    import_paths6 = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
+    import_errors8 = __toESM(require_errors());
+    import_paths7 = __toESM(require_paths());
+    import_text3 = __toESM(require_text());
     import_choose = __toESM(require_choose());
     init_events();
     init_labels();
     import_notice6 = __toESM(require_notice());
-    import_place6 = __toESM(require_place());
+    import_place8 = __toESM(require_place());
     init_result();
     import_robots2 = __toESM(require_robots());
     import_rules6 = __toESM(require_rules());
@@ -1373,17 +1472,17 @@ function secretsAndHugeFiles(change) {
 function firstSecret(change, file) {
   const lines = change.text(file.after)?.split("\n") ?? [];
   for (const { number, text } of change.addedLines(file)) {
-    const what = (0, import_secrets2.secretIn)(text, text.includes("PRIVATE KEY") ? lines.slice(number, number + 5).join("\n") : "");
+    const what = (0, import_secrets3.secretIn)(text, text.includes("PRIVATE KEY") ? lines.slice(number, number + 5).join("\n") : "");
     if (what) return { line: number, what };
   }
   return void 0;
 }
-var import_secrets2, import_change, TEMPLATE, SECRET_NAME, NEVER_COMMITTED;
+var import_secrets3, import_change, TEMPLATE, SECRET_NAME, NEVER_COMMITTED;
 var init_secrets = __esm({
   "cli/gate/guard/secrets.ts"() {
     "use strict";
     init_node_path();
-    import_secrets2 = __toESM(require_secrets());
+    import_secrets3 = __toESM(require_secrets());
     import_change = __toESM(require_change());
     TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults?|schema|d\.ts)$/i;
     SECRET_NAME = /^(\.env(\..+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)|\.netrc|\.pypirc|\.git-credentials|.+\.(p12|pfx|jks|keystore))$/i;
@@ -1403,7 +1502,7 @@ function survey(work, subfolder, keep) {
   const [files, leftOut] = [[], []];
   const { elsewhere = [] } = work;
   const visit = (name, place) => {
-    const stats = (0, import_errors8.unlessMissing)(() => node_fs_default.lstatSync(place));
+    const stats = (0, import_errors9.unlessMissing)(() => node_fs_default.lstatSync(place));
     if (!stats) return;
     if (stats.isDirectory() && !work.isWithheld(name)) {
       for (const child of node_fs_default.readdirSync(place).sort()) {
@@ -1451,7 +1550,7 @@ function standIn(file) {
   return Buffer.from(`This file is over 20 MB, and is not shown. Its SHA-256 is ${hash.digest("hex")}.
 `);
 }
-var import_node_crypto, import_digest2, import_errors8, NEVER_ENTERED, MAX_SHOWN_BYTES;
+var import_node_crypto, import_digest2, import_errors9, NEVER_ENTERED, MAX_SHOWN_BYTES;
 var init_folder_contents = __esm({
   "cli/gate/work/folder-contents.ts"() {
     "use strict";
@@ -1459,16 +1558,9 @@ var init_folder_contents = __esm({
     init_node_fs();
     init_node_path();
     import_digest2 = __toESM(require_digest());
-    import_errors8 = __toESM(require_errors());
+    import_errors9 = __toESM(require_errors());
     NEVER_ENTERED = [".git", "node_modules", ".DS_Store", ".gitkeep"];
     MAX_SHOWN_BYTES = 20 * 1024 * 1024;
-  }
-});
-
-// shared:cli/system/markdown/parse.ts
-var require_parse = __commonJS({
-  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
   }
 });
 
@@ -1482,10 +1574,8 @@ __export(work_folder_exports, {
   workFolderOf: () => workFolderOf
 });
 function workFolderOf(root, task) {
-  const secrets = (0, import_place7.projectsIn)(root).flatMap(
-    (project) => secretsIn(node_path_default.join(root, import_ocws5.PROJECTS, project, CREDENTIALS_FILE))
-  );
-  const reportHashes = /* @__PURE__ */ new Set([(0, import_digest3.digest)((0, import_errors9.unlessMissing)(() => node_fs_default.readFileSync(taskFile(task))) ?? task.file.text)]);
+  const secrets = credentialsOn(root);
+  const reportHashes = /* @__PURE__ */ new Set([(0, import_digest3.digest)((0, import_errors10.unlessMissing)(() => node_fs_default.readFileSync(taskFile(task))) ?? task.file.text)]);
   survey(logsAsWorkFolder(task), "logs", (_, bytes) => {
     const isText = bytes.length > 0 && !bytes.includes(0);
     if (isText) reportHashes.add((0, import_digest3.digest)(bytes));
@@ -1510,14 +1600,15 @@ function workFolderOf(root, task) {
 }
 function namedByNotice(root, task) {
   const part = (partOf, place) => {
-    const inProject = node_path_default.posix.join("project", (0, import_paths7.pathFrom)((0, import_place7.projectFolder)(task), place));
-    return { partOf, place, name: (0, import_paths7.isInside)(place, task.folder) ? (0, import_paths7.pathFrom)(task.folder, place) : inProject };
+    const inProject = node_path_default.posix.join("project", (0, import_paths8.pathFrom)((0, import_place9.projectFolder)(task), place));
+    return { partOf, place, name: (0, import_paths8.isInside)(place, task.folder) ? (0, import_paths8.pathFrom)(task.folder, place) : inProject };
   };
   const result = resultElsewhere(root, task);
-  const source = task.source && task.source === result ? (0, import_notice_task5.descriptionAt)(task.source) : task.source;
+  const source = task.source && task.source === result ? (0, import_notice_task6.descriptionAt)(task.source) : task.source;
+  const isBesideTaskFile = source && node_path_default.dirname(source) === task.folder && /(?<![\\/]task)\.md$/i.test(source);
   return [
     ...result ? [part("output", result)] : [],
-    ...source && !(0, import_paths7.isInside)(source, task.folder) ? [part("input", source)] : []
+    ...source && (isBesideTaskFile || !(0, import_paths8.isInside)(source, task.folder)) ? [part("input", source)] : []
   ];
 }
 function logsAsWorkFolder({ folder }) {
@@ -1528,46 +1619,28 @@ function ensureScratchFolder({ folder }) {
   if (!node_fs_default.existsSync(scratch)) (0, import_files4.writeFile)(node_path_default.join(scratch, ".gitignore"), "*\n");
   return scratch;
 }
-function secretsIn(file) {
-  const text = (0, import_errors9.unlessMissing)(() => node_fs_default.readFileSync(file, "utf8"))?.trim() ?? "";
-  const credentials = text.split(/[\r\n]+/).flatMap((line) => {
-    const [, label = "", given = ""] = /^([^=:：]*)[=:：](.*)$/.exec(line) ?? [];
-    const isLabelled = SECRET_LABEL.test(label) && !LOCATION_LABEL.test(label);
-    const value = PASSWORD_IN_URL.exec(line)?.[1] ?? (isLabelled ? (0, import_parse.unwrap)(given.trim()) : "");
-    if ((0, import_values5.isUnset)(value)) return [];
-    const mayBeCommonWord = value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value);
-    return mayBeCommonWord ? line.trim() : value;
-  });
-  return /[\r\n]/.test(text) ? [text, ...credentials] : credentials;
-}
 function changedSince({ files }, timeMs) {
   return files.some((file) => node_fs_default.statSync(file.place).mtimeMs > timeMs + TIME_TOLERANCE_MS);
 }
-var import_ocws5, import_digest3, import_errors9, import_files4, import_parse, import_values5, import_paths7, import_notice_task5, import_place7, SCRATCH, CREDENTIALS_FILE, TIME_TOLERANCE_MS, SELF_REPORT, SECRET_LABEL, LOCATION_LABEL, PASSWORD_IN_URL;
+var import_digest3, import_errors10, import_files4, import_paths8, import_notice_task6, import_place9, SCRATCH, TIME_TOLERANCE_MS, SELF_REPORT;
 var init_work_folder = __esm({
   "cli/board/work-folder.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     init_folder_contents();
-    import_ocws5 = __toESM(require_ocws());
     import_digest3 = __toESM(require_digest());
-    import_errors9 = __toESM(require_errors());
+    import_errors10 = __toESM(require_errors());
     import_files4 = __toESM(require_files());
-    import_parse = __toESM(require_parse());
-    import_values5 = __toESM(require_values());
-    import_paths7 = __toESM(require_paths());
-    import_notice_task5 = __toESM(require_notice_task());
-    import_place7 = __toESM(require_place());
+    import_paths8 = __toESM(require_paths());
+    init_credentials();
+    import_notice_task6 = __toESM(require_notice_task());
+    import_place9 = __toESM(require_place());
     init_result();
     init_task();
     SCRATCH = ".foreman";
-    CREDENTIALS_FILE = "infra.md";
     TIME_TOLERANCE_MS = 1e3;
     SELF_REPORT = /^(#+ *(完成摘要|验收报告|执行记录)\s*$|[-* ]*final_status\**\s*[:：])/m;
-    SECRET_LABEL = /pass|pwd|secret|token|key|密码|口令|密钥/i;
-    LOCATION_LABEL = /(path|file|name|url|路径)\W*$/i;
-    PASSWORD_IN_URL = /:\/\/[^\s:@/]+:([^\s@]+)@/;
   }
 });
 
@@ -1582,7 +1655,7 @@ function dependencyOutputs(root, task) {
   if (task.dependencies.length === 0) return [];
   const places = (0, import_find3.taskPlaces)(root);
   const ids = dependenciesOf(task, places);
-  const finished = places.flatMap((place) => ids.includes(place.id) ? (0, import_errors10.unlessFailure)(() => readTask(place)) ?? [] : []).filter((each) => each.state === "done" || each.state === "archived" && !isCancelled(each));
+  const finished = places.flatMap((place) => ids.includes(place.id) ? (0, import_errors11.unlessFailure)(() => readTask(place)) ?? [] : []).filter((each) => each.state === "done" || each.state === "archived" && !isCancelled(each));
   return finished.map((each) => ({ task: each, ...readOutput(workFolderOf(root, each), 1 / finished.length) }));
 }
 function dependencyBriefs(root, task, characters = 4e3) {
@@ -1593,10 +1666,10 @@ function dependencyBriefs(root, task, characters = 4e3) {
     const isText = ({ bytes }) => !bytes.includes(0);
     const share = Math.floor(characters / outputs.length / Math.max(1, named.filter(isText).length));
     const quote = (file) => {
-      const text = isText(file) ? (0, import_secrets4.maskSecrets)(file.bytes.toString("utf8", 0, 4 * share + 8e3)).trim() : null;
+      const text = isText(file) ? (0, import_secrets5.maskSecrets)(file.bytes.toString("utf8", 0, 4 * share + 8e3)).trim() : null;
       return { path: file.path, text: text?.slice(0, share) ?? null, isCut: (text?.length ?? 0) > share };
     };
-    const output = resultElsewhere(root, each) ? outputPath(root, each) : `${(0, import_paths8.pathFrom)(root, folder)}/output/`;
+    const output = resultElsewhere(root, each) ? outputPath(root, each) : `${(0, import_paths9.pathFrom)(root, folder)}/output/`;
     return {
       id,
       description: title,
@@ -1633,15 +1706,15 @@ function readOutput(work, share) {
     isPartial
   };
 }
-var import_errors10, import_paths8, import_secrets4, import_find3, MAX_FILES, MAX_BYTES, MAX_QUOTED_FILES;
+var import_errors11, import_paths9, import_secrets5, import_find3, MAX_FILES, MAX_BYTES, MAX_QUOTED_FILES;
 var init_dependencies = __esm({
   "cli/board/dependencies.ts"() {
     "use strict";
     init_secrets();
     init_folder_contents();
-    import_errors10 = __toESM(require_errors());
-    import_paths8 = __toESM(require_paths());
-    import_secrets4 = __toESM(require_secrets());
+    import_errors11 = __toESM(require_errors());
+    import_paths9 = __toESM(require_paths());
+    import_secrets5 = __toESM(require_secrets());
     init_feature();
     import_find3 = __toESM(require_find());
     init_result();
@@ -1730,14 +1803,14 @@ function finish(root, task, { previousAssignee, notice, event, stopped, actor, a
 function withNoticeRecorded(root, task) {
   const result = resultElsewhere(root, task);
   if (!result && !task.source) return task;
-  const file = result ? setOrAdd(task.file, import_notice_task6.LINKS.result, (0, import_paths9.pathFrom)((0, import_place8.projectFolder)(task), result) || ".") : task.file;
+  const file = result ? setOrAdd(task.file, import_notice_task7.LINKS.result, (0, import_paths10.pathFrom)((0, import_place10.projectFolder)(task), result) || ".") : task.file;
   return parseTask(
     task,
     (0, import_file4.editMarkdown)(taskFile(task), () => file)
   );
 }
 function copyState({ source, folder, state }) {
-  const file = source && (0, import_notice_task6.descriptionAt)(source);
+  const file = source && (0, import_notice_task7.descriptionAt)(source);
   if (!file || node_path_default.dirname(file) === folder || node_path_default.basename(file) === "project.md") return;
   (0, import_file4.editMarkdown)(file, (before) => {
     const written = before.field(TASK.state)?.value ?? "";
@@ -1758,13 +1831,13 @@ function readJournal(place) {
     if (journal.version === 1 && journal.actor && journal.at) return journal;
   } catch {
   }
-  throw new import_errors11.Failure(
+  throw new import_errors12.Failure(
     "invalid",
     `${place.id} has a .move.json that this foreman cannot read.`,
     "Upgrade foreman, or remove that file and run `foreman doctor --fix`."
   );
 }
-var import_ocws6, import_digest4, import_errors11, import_files5, import_json3, import_lock, import_file4, import_paths9, import_notice7, import_notice_task6, import_place8, import_robots3;
+var import_ocws6, import_digest4, import_errors12, import_files5, import_json3, import_lock, import_file4, import_paths10, import_notice7, import_notice_task7, import_place10, import_robots3;
 var init_journal = __esm({
   "cli/board/files/journal.ts"() {
     "use strict";
@@ -1772,18 +1845,18 @@ var init_journal = __esm({
     init_node_path();
     import_ocws6 = __toESM(require_ocws());
     import_digest4 = __toESM(require_digest());
-    import_errors11 = __toESM(require_errors());
+    import_errors12 = __toESM(require_errors());
     import_files5 = __toESM(require_files());
     import_json3 = __toESM(require_json());
     import_lock = __toESM(require_lock());
     import_file4 = __toESM(require_file());
-    import_paths9 = __toESM(require_paths());
+    import_paths10 = __toESM(require_paths());
     init_dispatch();
     init_events();
     init_labels();
     import_notice7 = __toESM(require_notice());
-    import_notice_task6 = __toESM(require_notice_task());
-    import_place8 = __toESM(require_place());
+    import_notice_task7 = __toESM(require_notice_task());
+    import_place10 = __toESM(require_place());
     init_record();
     init_result();
     import_robots3 = __toESM(require_robots());
@@ -1896,7 +1969,7 @@ __export(moves_exports, {
   submit: () => submit
 });
 function start(root, notice, actor) {
-  return withTask(root, (0, import_notice_task7.taskPlaceOf)(root, notice), (task) => {
+  return withTask(root, (0, import_notice_task8.taskPlaceOf)(root, notice), (task) => {
     (0, import_rules7.requireLegal)("start", task, actor);
     if (notice.tray !== "working" && !(0, import_notice8.moveToTray)(root, notice, "working")) return void 0;
     const at = (0, import_zone4.userNow)(root);
@@ -1930,10 +2003,10 @@ function addNote(root, place, actor, text) {
 }
 function requireUnblocked({ id, blocked }) {
   if (blocked)
-    throw new import_errors12.Failure(
+    throw new import_errors13.Failure(
       "refused",
       `${id} is blocked: ${blocked.replace(/\.$/, "")}.`,
-      `Once the cause is gone: foreman reopen ${(0, import_text3.shellWord)(id)}`
+      `Once the cause is gone: foreman reopen ${(0, import_text4.shellWord)(id)}`
     );
 }
 function stopOf(task, word, reason) {
@@ -1948,12 +2021,12 @@ function assign(root, place, actor, given) {
     const reason = task.state === "done" ? requireReturned(task) : task.file.value(RECORD.conclusion);
     const robot = requireExecutor(root, given);
     requireDependenciesClosed(root, task);
-    const dropped = isRetry ? (0, import_text3.brief)(droppedTerms(root, task).join(", or "), 600) : "";
+    const dropped = isRetry ? (0, import_text4.brief)(droppedTerms(root, task).join(", or "), 600) : "";
     if (dropped && given === void 0)
-      throw new import_errors12.Failure(
+      throw new import_errors13.Failure(
         "refused",
         `${task.id} no longer has ${dropped}.`,
-        `Restore that. Or, to accept it, name the executor: foreman assign ${(0, import_text3.shellWord)(task.id)} ${robot}`
+        `Restore that. Or, to accept it, name the executor: foreman assign ${(0, import_text4.shellWord)(task.id)} ${robot}`
       );
     const at = (0, import_zone4.userNow)(root);
     const attempt = isRetry ? nextAttempt(task) : attemptOf(task);
@@ -1981,7 +2054,7 @@ function assign(root, place, actor, given) {
   });
 }
 function endAttempt(root, place, actor, move, given) {
-  const text = (0, import_secrets5.maskSecrets)(given);
+  const text = (0, import_secrets6.maskSecrets)(given);
   return withTask(root, place, (found) => {
     const task = withStartRecorded(root, found, actor);
     (0, import_rules7.requireLegal)(move, task, actor);
@@ -2020,38 +2093,38 @@ function requireExecutor(root, given) {
   const executors = (0, import_ocws7.robotsIn)(root).filter((name) => (0, import_robots4.rolesOf)(root, name).includes("executor"));
   const robot = given ?? executors.toSorted((one, other) => (0, import_notice8.workloadOf)(root, one) - (0, import_notice8.workloadOf)(root, other))[0];
   if (robot && executors.includes(robot)) return robot;
-  throw new import_errors12.Failure(
+  throw new import_errors13.Failure(
     "refused",
     given ? `${given} is not an executor.` : "There is no executor.",
-    executors.length > 0 ? `The executors are ${(0, import_text3.someOf)(executors, 10)}.` : "Add one: foreman team add robot-<name> --role executor"
+    executors.length > 0 ? `The executors are ${(0, import_text4.someOf)(executors, 10)}.` : "Add one: foreman team add robot-<name> --role executor"
   );
 }
 function openDependencies(root, task) {
   const places = task.dependencies.length > 0 ? (0, import_find4.taskPlaces)(root) : [];
   return dependenciesOf(task, places).flatMap((id) => {
     const place = places.find((each) => each.id === id);
-    const state = place ? (0, import_errors12.unlessFailure)(() => readTask(place).state) ?? "unreadable" : "not found";
+    const state = place ? (0, import_errors13.unlessFailure)(() => readTask(place).state) ?? "unreadable" : "not found";
     return state === "archived" ? [] : `${id} (${state})`;
   });
 }
 function requireDependenciesClosed(root, task) {
   const open = openDependencies(root, task);
   if (open.length === 0) return;
-  const remedy = `Assign it once all that it depends on is archived: foreman show ${(0, import_text3.shellWord)(task.id)}`;
-  throw new import_errors12.Failure("refused", `${task.id} waits for ${(0, import_text3.someOf)(open)}.`, remedy);
+  const remedy = `Assign it once all that it depends on is archived: foreman show ${(0, import_text4.shellWord)(task.id)}`;
+  throw new import_errors13.Failure("refused", `${task.id} waits for ${(0, import_text4.someOf)(open)}.`, remedy);
 }
 function requireReturned(task) {
   const report = latestReport(task);
   const result = report?.isCurrent ? report.result : void 0;
   if (report && (result === "returned" || result === "conditional"))
     return [...report.remarks.slice(0, 3), `See ${report.name}.`].join(" ");
-  throw new import_errors12.Failure(
+  throw new import_errors13.Failure(
     "refused",
     `${task.id} is done, and no report has returned this attempt.`,
-    result === "passed" ? `It passed, so archive it: foreman done ${(0, import_text3.shellWord)(task.id)}` : `Have it audited first: foreman check ${(0, import_text3.shellWord)(task.id)}`
+    result === "passed" ? `It passed, so archive it: foreman done ${(0, import_text4.shellWord)(task.id)}` : `Have it audited first: foreman check ${(0, import_text4.shellWord)(task.id)}`
   );
 }
-var import_ocws7, import_zone4, import_errors12, import_file5, import_secrets5, import_text3, import_find4, import_notice8, import_notice_task7, import_robots4, import_rules7, ENDINGS;
+var import_ocws7, import_zone4, import_errors13, import_file5, import_secrets6, import_text4, import_find4, import_notice8, import_notice_task8, import_robots4, import_rules7, ENDINGS;
 var init_moves = __esm({
   "cli/board/files/moves.ts"() {
     "use strict";
@@ -2059,17 +2132,17 @@ var init_moves = __esm({
     init_node_path();
     import_ocws7 = __toESM(require_ocws());
     import_zone4 = __toESM(require_zone());
-    import_errors12 = __toESM(require_errors());
+    import_errors13 = __toESM(require_errors());
     import_file5 = __toESM(require_file());
-    import_secrets5 = __toESM(require_secrets());
-    import_text3 = __toESM(require_text());
+    import_secrets6 = __toESM(require_secrets());
+    import_text4 = __toESM(require_text());
     init_dispatch();
     init_feature();
     import_find4 = __toESM(require_find());
     init_journal();
     init_labels();
     import_notice8 = __toESM(require_notice());
-    import_notice_task7 = __toESM(require_notice_task());
+    import_notice_task8 = __toESM(require_notice_task());
     init_record();
     init_report();
     import_robots4 = __toESM(require_robots());
@@ -2167,7 +2240,7 @@ function nextTask(root, { agent }, id, dryRun) {
         const claimed2 = claim(root, notice, actor, dryRun);
         if (claimed2) return claimed2;
       } catch (error) {
-        if (!(error instanceof import_errors13.Failure)) throw error;
+        if (!(error instanceof import_errors14.Failure)) throw error;
         faults.push(error);
       }
     }
@@ -2198,7 +2271,7 @@ function byUrgency(notices) {
   const created = (notice) => new Date((0, import_notice9.fieldOf)(notice, "created_at") ?? 0).toJSON() ?? "";
   const rank = (notice) => `${(0, import_notice9.priorityIn)((0, import_notice9.fieldOf)(notice, "priority"))} ${created(notice)}`;
   const ranked = notices.map((notice) => ({ notice, rank: rank(notice) }));
-  return ranked.sort((a, b) => (0, import_text4.compareText)(a.rank, b.rank)).map(({ notice }) => notice);
+  return ranked.sort((a, b) => (0, import_text5.compareText)(a.rank, b.rank)).map(({ notice }) => notice);
 }
 function claim(root, notice, actor, dryRun) {
   const claimTask = (task) => {
@@ -2206,38 +2279,38 @@ function claim(root, notice, actor, dryRun) {
     const isNoticeOutdated = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
     if (!isForThisAttempt(notice, task) || !(isNoticeOutdated || (0, import_rules8.isInHand)(task))) {
       const message = `${notice.path} disagrees with ${task.id}, which is ${task.state} for ${task.assignee ?? "nobody"}.`;
-      throw new import_errors13.Failure("refused", message, import_notice9.REBUILD);
+      throw new import_errors14.Failure("refused", message, import_notice9.REBUILD);
     }
     if (isNoticeOutdated && !dryRun) placeNotice(root, task, [notice.robot]);
     if (task.state !== "assigned") return task.state === "working" ? { task, resumed: true } : void 0;
     const started = dryRun ? task : start(root, notice, actor);
     return started && { task: started, resumed: notice.tray === "working" };
   };
-  const place = (0, import_notice_task8.taskPlaceOf)(root, notice);
+  const place = (0, import_notice_task9.taskPlaceOf)(root, notice);
   return dryRun ? claimTask(readTask(place)) : withTask(root, place, claimTask);
 }
 function claimNamed(root, place, actor, dryRun) {
   const task = finishMove(root, place);
   if (!actor.name && !dryRun && (0, import_rules8.isInHand)(task))
-    throw new import_errors13.Failure(
+    throw new import_errors14.Failure(
       "refused",
       `${task.id} is for ${task.assignee}, and a caller with no name takes no robot's task.`,
-      `If you are that robot, add --as ${task.assignee}. To take it back: foreman release ${(0, import_text4.shellWord)(task.id)} -r "<why>"`
+      `If you are that robot, add --as ${task.assignee}. To take it back: foreman release ${(0, import_text5.shellWord)(task.id)} -r "<why>"`
     );
   if (task.state === "working" && (actor.name ?? task.assignee) === task.assignee) return { task, resumed: true };
   (0, import_rules8.requireLegal)("start", task, actor);
   const notice = dispatchesOf(root, task, [task.assignee]).find(import_notice9.isActive);
-  if (!notice) throw new import_errors13.Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, import_notice9.REBUILD);
+  if (!notice) throw new import_errors14.Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, import_notice9.REBUILD);
   return claim(root, notice, actor, dryRun);
 }
 function remainingWork(root, actor) {
   const places = (0, import_find5.taskPlaces)(root).reverse();
-  for (const project of (0, import_place9.projectsIn)(root).reverse()) {
+  for (const project of (0, import_place11.projectsIn)(root).reverse()) {
     if ((0, import_ocws9.isArchivedProject)(node_path_default.join(root, import_ocws9.PROJECTS, project))) continue;
     const archived = (0, import_files6.listFolder)(node_path_default.join(root, import_ocws9.PROJECTS, project, "archive")).join("\n");
     for (const place of places.filter((each) => each.project === project)) {
       if (archived.includes(place.name)) continue;
-      const task = (0, import_errors13.unlessFailure)(() => readTask(place));
+      const task = (0, import_errors14.unlessFailure)(() => readTask(place));
       if (task?.state === "archived") continue;
       const detail = `It is ${task?.state ?? "unreadable"}.`;
       const reason = task?.blocked ? "blocked" : task?.state === "failed" ? "failed" : task?.assignee ? "taken" : "unassigned";
@@ -2246,15 +2319,15 @@ function remainingWork(root, actor) {
   }
   return { complete: true, next: nextCommand(actor, []) };
 }
-var import_ocws9, import_errors13, import_files6, import_text4, import_find5, import_notice9, import_notice_task8, import_place9, import_robots6, import_rules8, ENDED, MAX_JOBS;
+var import_ocws9, import_errors14, import_files6, import_text5, import_find5, import_notice9, import_notice_task9, import_place11, import_robots6, import_rules8, ENDED, MAX_JOBS;
 var init_next = __esm({
   "cli/board/next.ts"() {
     "use strict";
     init_node_path();
     import_ocws9 = __toESM(require_ocws());
-    import_errors13 = __toESM(require_errors());
+    import_errors14 = __toESM(require_errors());
     import_files6 = __toESM(require_files());
-    import_text4 = __toESM(require_text());
+    import_text5 = __toESM(require_text());
     init_dependencies();
     init_dispatch();
     init_events();
@@ -2263,8 +2336,8 @@ var init_next = __esm({
     init_labels();
     init_moves();
     import_notice9 = __toESM(require_notice());
-    import_notice_task8 = __toESM(require_notice_task());
-    import_place9 = __toESM(require_place());
+    import_notice_task9 = __toESM(require_notice_task());
+    import_place11 = __toESM(require_place());
     import_robots6 = __toESM(require_robots());
     import_rules8 = __toESM(require_rules());
     init_task();
@@ -2299,7 +2372,7 @@ function readPart(root, _session, faults) {
     return robots.find((robot) => mayMakeMove(robot, pending))?.name;
   };
   const all = board.views.flatMap((view) => needOf(view, moves.get(view.id), robotFor) ?? []);
-  const hasProject = board.views.length > 0 || (0, import_place10.projectsIn)(root).length > 0;
+  const hasProject = board.views.length > 0 || (0, import_place12.projectsIn)(root).length > 0;
   const next = hasProject ? status2.next : "foreman project new <name>";
   return {
     status: status2,
@@ -2313,7 +2386,7 @@ function ownersNeeds(all) {
   const needs = all.filter(({ robot }) => robot === void 0);
   const ids = needs.flatMap(({ kind, id }) => kind === "claimed" && id || []);
   if (ids.length < 2) return needs;
-  const detail = `${(0, import_text5.count)(ids.length, "task")} were archived with no receipt: ${(0, import_text5.someOf)(ids, 3)}.`;
+  const detail = `${(0, import_text6.count)(ids.length, "task")} were archived with no receipt: ${(0, import_text6.someOf)(ids, 3)}.`;
   return [
     ...needs.filter(({ kind }) => kind !== "claimed"),
     { kind: "claimed", id: null, detail, advice: null, command: "foreman list --status claimed" }
@@ -2327,7 +2400,7 @@ function needOf(view, pending, robotFor) {
     id,
     detail: pending ? `It ${pending.detail}.` : "It was archived with no receipt.",
     advice: null,
-    command: pending?.move ? nextCommand(OWNER, [pending]) : `foreman show ${(0, import_text5.shellWord)(id)}`,
+    command: pending?.move ? nextCommand(OWNER, [pending]) : `foreman show ${(0, import_text6.shellWord)(id)}`,
     robot: pending && robotFor(pending)
   };
 }
@@ -2358,17 +2431,17 @@ function stateOf({ standing }, pending) {
   if (pending?.move === "approve") return "approval";
   return standing === "done" && pending?.move === "assign" ? "failed" : STATE_OF[standing];
 }
-var import_ocws10, import_project3, import_text5, import_report_model, import_place10, import_robots7, OWNER, STATE_OF;
+var import_ocws10, import_project3, import_text6, import_report_model, import_place12, import_robots7, OWNER, STATE_OF;
 var init_report2 = __esm({
   "cli/board/report.ts"() {
     "use strict";
     import_ocws10 = __toESM(require_ocws());
     import_project3 = __toESM(require_project());
-    import_text5 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     import_report_model = __toESM(require_report_model());
     init_audits();
     init_labels();
-    import_place10 = __toESM(require_place());
+    import_place12 = __toESM(require_place());
     init_report();
     import_robots7 = __toESM(require_robots());
     init_look();

@@ -42,6 +42,13 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// shared:cli/board/choose.ts
+var require_choose = __commonJS({
+  "shared:cli/board/choose.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/board/choose.ts"];
+  }
+});
+
 // shared:cli/project/layouts/ocws.ts
 var require_ocws = __commonJS({
   "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
@@ -91,10 +98,231 @@ var require_style = __commonJS({
   }
 });
 
-// shared:cli/commands/render/verdict.ts
-var require_verdict = __commonJS({
-  "shared:cli/commands/render/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/commands/render/verdict.ts"];
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// shared:cli/tasks/feature.ts
+var require_feature = __commonJS({
+  "shared:cli/tasks/feature.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
+  }
+});
+
+// shared:cli/tasks/model-calls.ts
+var require_model_calls = __commonJS({
+  "shared:cli/tasks/model-calls.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/model-calls.ts"];
+  }
+});
+
+// cli/gate/verdict.ts
+var verdict_exports = {};
+__export(verdict_exports, {
+  blankEvidence: () => blankEvidence,
+  describeTest: () => describeTest,
+  describeUnrun: () => describeUnrun,
+  receiptOf: () => receiptOf,
+  stopFrom: () => stopFrom
+});
+function stopFrom({ code, message, remedy }, outcome) {
+  return { code, outcome, step: "snapshot", reasons: [message], remedy };
+}
+function blankEvidence(tree) {
+  return {
+    tree,
+    files: {},
+    leftOut: [],
+    newByProducts: [],
+    findings: [],
+    explanation: null,
+    approval: null,
+    replay: null,
+    redProof: null,
+    checks: [],
+    reviews: [],
+    passedOver: []
+  };
+}
+function describeUnrun(unrun) {
+  const kinds = unrun.map(({ language, path: file }) => language === "other" ? file : `${language} (${file})`);
+  return `No check runs these tests: ${(0, import_text.someOf)(kinds, 5)}.`;
+}
+function describeTest({ path, content }) {
+  return `--- ${path}
+${content.trimEnd()}
+--- end of ${path}`;
+}
+function receiptOf(feature, terms, verdict, { implementer, attempts, calls }) {
+  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } = (0, import_secrets.maskStrings)(verdict, COMPARED);
+  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
+  return {
+    version: 1,
+    feature: feature.id,
+    description: feature.description,
+    verifiedAt: (/* @__PURE__ */ new Date()).toISOString(),
+    tier: terms.tier,
+    criteria: terms.criteria.map((text2) => ({ text: text2, judgedBy: (0, import_feature.commandOf)(text2) ? "command" : prose })),
+    tree,
+    files,
+    leftOut,
+    checks,
+    unrunTests: verdict.unrunTests,
+    findings,
+    explanation,
+    approval,
+    replay,
+    redProof,
+    implementer,
+    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
+    reviews,
+    passedOver,
+    attempts,
+    calls: (0, import_model_calls.joinCalls)(calls, (0, import_model_calls.reviewCalls)(verdict))
+  };
+}
+var import_secrets, import_text, import_feature, import_model_calls, COMPARED;
+var init_verdict = __esm({
+  "cli/gate/verdict.ts"() {
+    "use strict";
+    import_secrets = __toESM(require_secrets());
+    import_text = __toESM(require_text());
+    import_feature = __toESM(require_feature());
+    import_model_calls = __toESM(require_model_calls());
+    COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor", "feature"];
+  }
+});
+
+// cli/commands/render/verdict.ts
+var verdict_exports2 = {};
+__export(verdict_exports2, {
+  describeCheck: () => describeCheck,
+  describeOtherEvidence: () => describeOtherEvidence,
+  describeReview: () => describeReview,
+  evidenceLines: () => evidenceLines,
+  findingLine: () => findingLine,
+  howToGiveUp: () => howToGiveUp,
+  reasonLines: () => reasonLines,
+  stopLines: () => stopLines,
+  verdictJson: () => verdictJson
+});
+function describeCheck(check) {
+  const { name, durationMs, tests, affected, flaky, knownFailures } = check;
+  const evidence = check.evidence?.map((file) => file.name);
+  const details = [
+    tests && `${tests.passed} passed`,
+    tests?.failed && `${tests.failed} failed`,
+    tests?.skipped && `${tests.skipped} skipped`,
+    `${(durationMs / 1e3).toFixed(1)} s`,
+    affected && "only what is affected",
+    flaky && `flaky: ${(0, import_text2.someOf)(flaky, 3)}`,
+    knownFailures && `known failures: ${(0, import_text2.someOf)(knownFailures, 3)}`,
+    evidence && `evidence: ${(0, import_text2.someOf)(evidence, 3)}`
+  ];
+  return `${name}: ${details.filter(Boolean).join(", ")}`;
+}
+function describeReview({ reviewer, model, independent, delivery, summary }) {
+  const remarks = [
+    model,
+    independent === false && "same vendor as the implementer",
+    delivery === "files" && "large change, handed over as files"
+  ].filter(Boolean);
+  return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${(0, import_text2.brief)(summary, 200)}`}`;
+}
+function describeOtherEvidence({
+  replay,
+  redProof,
+  approval,
+  explanation,
+  unrunTests
+}) {
+  return [
+    unrunTests && `${describeUnrun(unrunTests)} allowUnrunTests allows it.`,
+    replay?.result === "green" && `replay: ${(0, import_text2.brief)(replay.detail, 160)}`,
+    redProof && RED_PROOF_PREFIXES[redProof.result] + (0, import_text2.brief)(redProof.detail, 160),
+    explanation && `explanation accepted: ${(0, import_text2.brief)(explanation, 300)}`,
+    approval && `approved by ${approval.by}`
+  ].flatMap((line) => line || []);
+}
+function evidenceLines(verdict) {
+  const lines = [
+    ...verdict.checks.map(describeCheck),
+    ...verdict.passedOver.filter(({ why }) => why !== "absent").map(({ reviewer, why, detail }) => (0, import_style.dim)(`${reviewer} skipped (${why}): ${(0, import_text2.brief)(detail, 160)}`)),
+    ...describeOtherEvidence(verdict),
+    ...verdict.reviews.map(describeReview)
+  ];
+  const findings = verdict.findings.map(
+    ({ severity, path, message }) => (0, import_text2.brief)(
+      `${severity === "block" ? verdict.approval ? "approved" : "explained" : severity}: ${path}: ${message.split("\n")[0]}`,
+      200
+    )
+  );
+  const concerns = verdict.reviews.flatMap((review) => review.concerns).map((concern) => (0, import_text2.brief)(concern, 400));
+  const contradicted = verdict.reviews.flatMap(({ contradicts }) => contradicts).map(({ feature, reason }) => (0, import_text2.brief)(`${feature}: ${reason}`, 400));
+  return [
+    lines.slice(0, 20).map((line) => `  ${line}`),
+    (0, import_style.section)("Findings", findings, 5),
+    (0, import_style.section)("Concerns, which refuse nothing", concerns, 6, "--json has all"),
+    (0, import_style.section)("Contradicted by this change, and so set to needs_review when it is recorded", contradicted, 5),
+    byProductLines(verdict)
+  ];
+}
+function stopLines(verdict, stop, verb, id, session) {
+  if (id !== void 0 && stop.code === "needs-approval" && stop.outcome === "unverified")
+    return [reasonLines(verdict, stop, id), (0, import_style.nextStep)((0, import_style.afterApproval)(verb, id, session))];
+  return [
+    reasonLines(verdict, stop, id),
+    id !== void 0 && howToGiveUp(id, session),
+    (0, import_style.nextStep)((0, import_style.command)(session, verb, id))
+  ];
+}
+function reasonLines(verdict, stop, id) {
+  const heading = stop.outcome === "refused" ? (0, import_style.bad)("Refused") : (0, import_style.warn)("Could not verify");
+  return [
+    `${(0, import_style.bold)(heading)}${id === void 0 ? "" : ` ${(0, import_text2.brief)(id)}`} at the ${stop.step} step.`,
+    stop.reasons.slice(0, 15).map((reason) => `  - ${(0, import_text2.brief)(reason, 1200)}`),
+    stop.reasons.length > 15 && `  \u2026 and ${stop.reasons.length - 15} more (--json has all)`,
+    stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
+    stop.log && `Full log: ${stop.log}`,
+    stop.tests?.map((test) => ["", describeTest(test)]),
+    byProductLines(verdict),
+    "",
+    stop.remedy
+  ];
+}
+function howToGiveUp(id, session) {
+  return `If it cannot be done honestly, say so: ${(0, import_style.command)(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
+}
+function byProductLines({ newByProducts }) {
+  if (newByProducts.length === 0) return [];
+  const files = (0, import_text2.someOf)(newByProducts);
+  return [
+    "",
+    `Left by running the checks or the app, and neither judged nor committed: ${files}. To commit one: --include PATH`
+  ];
+}
+function verdictJson({ stop, files, ...evidence }) {
+  return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
+}
+function findingLine({ kind, path, line, message }) {
+  return `${(0, import_style.location)((0, import_text2.brief)(path, 200), line)}: ${(0, import_text2.brief)(message, 400)} [${kind}]`;
+}
+var import_text2, import_style, RED_PROOF_PREFIXES;
+var init_verdict2 = __esm({
+  "cli/commands/render/verdict.ts"() {
+    "use strict";
+    init_verdict();
+    import_text2 = __toESM(require_text());
+    import_style = __toESM(require_style());
+    RED_PROOF_PREFIXES = {
+      red: "",
+      green: "",
+      unknown: "whether the new tests fail without the change is unknown: ",
+      skipped: "red proof skipped, so no test was seen to fail without the change: "
+    };
   }
 });
 
@@ -102,6 +330,13 @@ var require_verdict = __commonJS({
 var require_verb = __commonJS({
   "shared:cli/commands/verb.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/commands/verb.ts"];
+  }
+});
+
+// shared:cli/features/look.ts
+var require_look = __commonJS({
+  "shared:cli/features/look.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/look.ts"];
   }
 });
 
@@ -579,13 +814,6 @@ var require_tiers = __commonJS({
   }
 });
 
-// shared:cli/tasks/feature.ts
-var require_feature = __commonJS({
-  "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
-  }
-});
-
 // cli/gate/terms.ts
 var terms_exports = {};
 __export(terms_exports, {
@@ -609,7 +837,7 @@ function termsOf(feature, { config, checks, tdd }) {
   const where = (requirement) => requirement?.required ? requirement.pattern ?? "" : void 0;
   const terms = {
     criteria: feature.acceptance,
-    tier: (0, import_feature.tierOf)(feature, config.tier),
+    tier: (0, import_feature2.tierOf)(feature, config.tier),
     reviewers: config.reviewers.map((name) => (0, import_agent.resolveAgent)(name, config.agents)),
     checks,
     exemptions: config.guard.allow,
@@ -662,8 +890,8 @@ function changedTerms(fixed, now, list = "ai/feature_list.json") {
   }
   compare(list, "the tier", fixed.tier, now.tier);
   compare(list, "the kind", fixed.kind, now.kind);
-  for (const [name, command2] of Object.entries(fixed.checks)) {
-    compare("ai/capabilities.json", `the ${name} command`, command2, now.checks[name]);
+  for (const [name, command3] of Object.entries(fixed.checks)) {
+    compare("ai/capabilities.json", `the ${name} command`, command3, now.checks[name]);
   }
   for (const kind of ["unit", "e2e"]) {
     if (fixed.requiredTests[kind] === void 0) continue;
@@ -674,8 +902,8 @@ function changedTerms(fixed, now, list = "ai/feature_list.json") {
   compare(config, "review.requireIndependent", fixed.requireIndependent, now.requireIndependent);
   compare(config, "the reviewers", describeReviewers(fixed, now), describeReviewers(now, fixed));
   compare(config, "guard.allow", fixed.exemptions, now.exemptions);
-  for (const [name, command2] of Object.entries(now.affected)) {
-    compare(config, `checks.${name}.affected`, fixed.affected[name], command2);
+  for (const [name, command3] of Object.entries(now.affected)) {
+    compare(config, `checks.${name}.affected`, fixed.affected[name], command3);
   }
   if (now.allowUnrunTests) compare(config, "allowUnrunTests", fixed.allowUnrunTests ?? false, true);
   if (now.defects) compare(config, "review.defects", fixed.defects ?? "refuse", now.defects);
@@ -696,9 +924,9 @@ function describeReviewers(terms, other) {
   });
 }
 function quote(value) {
-  return value === void 0 ? "none" : (0, import_text.clip)(JSON.stringify(value), 2e3);
+  return value === void 0 ? "none" : (0, import_text3.clip)(JSON.stringify(value), 2e3);
 }
-var import_capabilities, import_tiers, import_agent, import_digest2, import_text, import_feature, import_kinds;
+var import_capabilities, import_tiers, import_agent, import_digest2, import_text3, import_feature2, import_kinds;
 var init_terms = __esm({
   "cli/gate/terms.ts"() {
     "use strict";
@@ -706,8 +934,8 @@ var init_terms = __esm({
     import_tiers = __toESM(require_tiers());
     import_agent = __toESM(require_agent());
     import_digest2 = __toESM(require_digest());
-    import_text = __toESM(require_text());
-    import_feature = __toESM(require_feature());
+    import_text3 = __toESM(require_text());
+    import_feature2 = __toESM(require_feature());
     import_kinds = __toESM(require_kinds());
   }
 });
@@ -750,7 +978,7 @@ function standInNotices(replaced, terms) {
   if (!replaced) return [];
   const details = [
     "None of the earlier reviewers is installed.",
-    ...terms.reviewers.map(({ name, config }) => (0, import_text2.brief)(`${name} runs ${config.command?.join(" ") ?? name}`, 500))
+    ...terms.reviewers.map(({ name, config }) => (0, import_text4.brief)(`${name} runs ${config.command?.join(" ") ?? name}`, 500))
   ];
   const changed = changedTerms({ ...terms, reviewers: replaced }, terms);
   return changed.map((finding) => ({ ...finding, severity: "notice", details }));
@@ -766,12 +994,12 @@ function programsFile(project) {
   return node_path_default.join(project.shared, "reviewer-programs.json");
 }
 function filesNamedBy(agent, root, { top }) {
-  const { command: command2 = [], args = [] } = agent.config;
-  const words = [...command2, ...args].flatMap((word) => [word, ...word.split(/[\s"'`=;&|<>()]+/)]);
+  const { command: command3 = [], args = [] } = agent.config;
+  const words = [...command3, ...args].flatMap((word) => [word, ...word.split(/[\s"'`=;&|<>()]+/)]);
   return [(0, import_agent2.locateAgent)(agent, root) ?? "", ...words].map((word) => node_path_default.resolve(root, word)).map((file) => (0, import_errors5.unlessSystemError)(() => node_fs_default.realpathSync.native(file)) ?? file).filter(
   (file) => !(0, import_errors5.unlessSystemError)(() => node_fs_default.statSync(file))?.isDirectory()).map((file) => (0, import_paths.pathFrom)(top, file)).filter((file) => !/^\.\.(\/|$)/.test(file));
 }
-var z, import_project, import_agent2, import_digest3, import_environment, import_errors5, import_git5, import_json, import_paths, import_text2, import_task_history;
+var z, import_project, import_agent2, import_digest3, import_environment, import_errors5, import_git5, import_json, import_paths, import_text4, import_task_history;
 var init_stand_ins = __esm({
   "cli/gate/stand-ins.ts"() {
     "use strict";
@@ -786,7 +1014,7 @@ var init_stand_ins = __esm({
     import_git5 = __toESM(require_git());
     import_json = __toESM(require_json());
     import_paths = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
+    import_text4 = __toESM(require_text());
     import_task_history = __toESM(require_task_history());
     init_base();
     init_terms();
@@ -829,13 +1057,14 @@ var DOTNET_TESTS, CMAKE_TESTS, STACKS, OTHER_TESTS;
 var init_stacks = __esm({
   "cli/project/scan/stacks.ts"() {
     "use strict";
+    init_node_path();
     DOTNET_TESTS = /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/;
     CMAKE_TESTS = /^[ \t]*(enable_testing|add_test|\w+_discover_tests)\s*\(|^[ \t]*include\s*\(\s*CTest/im;
     STACKS = [
       {
         language: "JavaScript",
         files: /([._-]test|\.(spec|cy|e2e-spec)|(^|\/)test|(^|\/)(tests?|__tests__)\/.*|(^|\/)spec\/.*[sS]pec)\.[cm]?[jt]sx?$/,
-        holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(/,
+        holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(|\bnode:test["']\)\(/,
         runners: /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|deno task|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /
       },
       {
@@ -918,7 +1147,28 @@ var init_stacks = __esm({
       { language: "Perl", files: /(^|\/)t\/.*\.t$/, runners: /\bprove\b|^make test\b/ },
       { language: "Lua", files: /_spec\.lua$/, runners: /\bbusted\b/ },
       { language: "R", files: /(^|\/)tests\/testthat\//, runners: /^(Rscript|R CMD check)\b/ },
-      { language: "Julia", files: /(^|\/)test\/runtests\.jl$/, runners: /^julia\b/ }
+      { language: "Julia", files: /(^|\/)test\/runtests\.jl$/, runners: /^julia\b/ },
+      {
+        language: "Bats",
+        // Projects often keep a copy of Bats and its libraries, which have tests of their own.
+        files: /^(?!(.*\/)?bats(-[\w.-]+)?\/(test|docs)\/).*\.bats$/,
+        holds: /^[ \t]*@test\b|# *@test *$/m,
+        runners: /^bats( |$)|^\S+\.bats( |$)|^make (.* )?(test|check)\b/,
+        namedBy: (_file, _user, text2) => /\bbats\b/i.test(text2)
+      },
+      {
+        language: "C",
+        // In the test folder at the top, such a file may be the input of a compiler or a parser.
+        files: /\/tests?\/(test_[^/]*|[^/]*_test)\.(c|cc|cpp|cxx)$/,
+        holds: /\bmain\s*\(|^TEST(_F|_CASE)?\(/m,
+        runners: /\bctest\b|^(cmake|make|meson|ninja) (.* )?(test|check|--workflow)\b/,
+        namedBy(file, user, text2) {
+          const { dir, name } = node_path_default.posix.parse(file);
+          const part = node_path_default.posix.dirname(dir);
+          return user.startsWith(`${part}/`) || text2.includes(name) || text2.includes(node_path_default.posix.basename(part));
+        },
+        byMake: true
+      }
     ];
     OTHER_TESTS = /((^|\/)([Tt]ests?|specs?)\/.*|(^|\/)test[_-][^/]*|[._-](tests?|spec)|Tests?)\.(c|cc|cpp|cxx|m|mm|(ba)?sh|ps1|php|rb|cs|fs|lua|pl|ml|hs|elm|nim|cr|d|gleam|sol|gd|f90|rkt|lisp|el)$|\.bats$/;
   }
@@ -1092,29 +1342,33 @@ var require_receipts = __commonJS({
 // cli/tasks/user-edits.ts
 var user_edits_exports = {};
 __export(user_edits_exports, {
+  listUserEdits: () => listUserEdits,
   readUserEdits: () => readUserEdits,
   recordUserEdits: () => recordUserEdits,
   startRecordingUserEdits: () => startRecordingUserEdits,
   stopRecordingUserEdits: () => stopRecordingUserEdits
 });
-function startRecordingUserEdits(project) {
-  (0, import_json2.writeJson)(editsFile(project), { version: 1, edits: [] });
+function startRecordingUserEdits(project, branch) {
+  (0, import_json2.writeJson)(editsFile(project), { version: 1, branch, edits: [] });
 }
 function recordUserEdits(project, textBefore, after) {
   const recorded = (0, import_json2.readJson)(editsFile(project), fileSchema);
   if (!recorded) return;
   const earlier = new Map((0, import_format.parseBacklog)(project, textBefore).features.map((feature) => [feature.id, feature]));
+  const tip = recorded.branch && (0, import_git7.resolveCommit)(project.root, `refs/heads/${recorded.branch}`);
   const edits = after.flatMap((feature) => {
     const old = earlier.get(feature.id) ?? {};
     const changed = Object.entries(feature).filter(([key, value]) => !(0, import_node_util.isDeepStrictEqual)(value, Reflect.get(old, key)));
-    return changed.length > 0 ? { id: feature.id, fields: Object.fromEntries(changed) } : [];
+    return changed.length > 0 ? { id: feature.id, fields: Object.fromEntries(changed), tip } : [];
   });
   (0, import_json2.writeJson)(editsFile(project), { ...recorded, edits: [...recorded.edits, ...edits] });
 }
+function listUserEdits(project) {
+  return (0, import_json2.readJson)(editsFile(project), fileSchema)?.edits ?? [];
+}
 function readUserEdits(project) {
   const byFeature = /* @__PURE__ */ new Map();
-  for (const { id, fields } of (0, import_json2.readJson)(editsFile(project), fileSchema)?.edits ?? [])
-    byFeature.set(id, { ...byFeature.get(id), ...fields });
+  for (const { id, fields } of listUserEdits(project)) byFeature.set(id, { ...byFeature.get(id), ...fields });
   return byFeature;
 }
 function stopRecordingUserEdits(project) {
@@ -1123,7 +1377,7 @@ function stopRecordingUserEdits(project) {
 function editsFile(project) {
   return node_path_default.join(project.local, "user-edits.json");
 }
-var import_node_util, z2, import_json2, import_format, fileSchema;
+var import_node_util, z2, import_git7, import_json2, import_format, fileSchema;
 var init_user_edits = __esm({
   "cli/tasks/user-edits.ts"() {
     "use strict";
@@ -1131,11 +1385,14 @@ var init_user_edits = __esm({
     init_node_path();
     import_node_util = require("node:util");
     z2 = __toESM(require("./lib-zod-mini.cjs"));
+    import_git7 = __toESM(require_git());
     import_json2 = __toESM(require_json());
     import_format = __toESM(require_format());
     fileSchema = z2.object({
       version: z2.literal(1),
-      edits: z2.array(z2.object({ id: z2.string(), fields: z2.record(z2.string(), z2.unknown()) }))
+      /** The local branch that a run in worktrees lands on. An edit's `tip` is that branch's commit at the time. */
+      branch: z2.optional(z2.string()),
+      edits: z2.array(z2.object({ id: z2.string(), fields: z2.record(z2.string(), z2.unknown()), tip: z2.optional(z2.string()) }))
     });
   }
 });
@@ -1289,7 +1546,7 @@ function linesNotIn(text2, other) {
 function changedFiles(repository, base, tree, isState) {
   if (base === tree) return [];
   const about = [base, tree];
-  const fields = (0, import_git7.gitList)(repository.top, ["diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", ...about], { about });
+  const fields = (0, import_git8.gitList)(repository.top, ["diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", ...about], { about });
   const pairs = [];
   for (let at = 0; at < fields.length; ) {
     const [oldMode = "", newMode = "", oldId = "", newId = "", status = ""] = (fields[at++] ?? "").slice(1).split(" ");
@@ -1313,17 +1570,17 @@ function changedFiles(repository, base, tree, isState) {
 }
 function differences(repository, from, to) {
   if (from === to) return [];
-  const fields = (0, import_git7.gitList)(repository.top, ["diff-tree", "-r", "-z", "--name-status", from, to]);
+  const fields = (0, import_git8.gitList)(repository.top, ["diff-tree", "-r", "-z", "--name-status", from, to]);
   return fields.flatMap((letter, at) => at % 2 === 0 ? { letter, path: fields[at + 1] ?? "" } : []);
 }
-var import_state, import_digest4, import_errors6, import_git7, import_limits, import_raw_names, MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, PATHS_A_CALL, OWN_JSON, Change;
+var import_state, import_digest4, import_errors6, import_git8, import_limits, import_raw_names, MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, PATHS_A_CALL, OWN_JSON, Change;
 var init_change = __esm({
   "cli/gate/change/change.ts"() {
     "use strict";
     import_state = __toESM(require_state());
     import_digest4 = __toESM(require_digest());
     import_errors6 = __toESM(require_errors());
-    import_git7 = __toESM(require_git());
+    import_git8 = __toESM(require_git());
     import_limits = __toESM(require_limits());
     import_raw_names = __toESM(require_raw_names());
     init_trees();
@@ -1387,7 +1644,7 @@ var init_change = __esm({
           const paths = files.slice(at, at + PATHS_A_CALL).flatMap(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat());
           const flags = ["-p", "-M", "--text", "--no-ext-diff", "--no-textconv"];
           const diff = ["--no-literal-pathspecs", "diff-tree", ...flags, this.base, this.tree];
-          parts.push((0, import_git7.git)(this.repository.top, [...diff, "--", ...paths.map(pathspecOf)]));
+          parts.push((0, import_git8.git)(this.repository.top, [...diff, "--", ...paths.map(pathspecOf)]));
         }
         return parts.join("\n");
       }
@@ -1557,16 +1814,32 @@ __export(untracked_exports, {
   writeStamp: () => writeStamp
 });
 function untrackedClassifier(top, treeState) {
+  const { choices, work } = treeState;
   const byProducts = new Map(treeState.byProducts);
-  const predating = new Map(treeState.work?.predating);
+  const predating = new Map(work?.predating);
+  const leftOut = new Map(treeState.leftOut);
+  const older = [...predating.keys(), ...work?.edited ?? []];
+  const isData = (file) => isReportOrData(top, file, treeState.data.left);
+  const withOlderFiles = new Set(choices.filter(({ path }) => older.some((file) => covers(path, file))));
+  const hasIncludes = choices.some(({ current, include }) => current && include);
+  const answers = (choice, file) => {
+    const { path, include, current } = choice;
+    if (include || current === void 0 || path === asPrinted(file) || leftOut.has(file)) return true;
+    if (current && (predating.has(file) || !withOlderFiles.has(choice))) return true;
+    return path !== "" && (predating.has(file) || byProducts.has(file) || isData(file));
+  };
+  const raisesDoubt = ({ path, current }) => path !== "" || current === true && hasIncludes;
   return (file) => {
-    const choice = treeState.choices.findLast((candidate) => covers(candidate.path, file));
+    const covering = choices.filter(({ path }) => covers(path, file));
+    const choice = covering.findLast((each) => answers(each, file));
     if (choice && !choice.include) return "excluded";
     if (choice?.path === file) return "work";
     if (isCache(file)) return "cache";
-    if (byProducts.has(file) || !choice?.path && isReportOrData(top, file, treeState.data.left)) return "by-product";
+    if (byProducts.has(file) || !choice?.path && isData(file)) return "by-product";
+    const unanswered = covering.slice(choice ? covering.indexOf(choice) + 1 : 0);
+    if (unanswered.some(raisesDoubt)) return work?.byLoop ? "excluded" : "mixed";
     if (choice || !predating.has(file) || predating.get(file) !== contentHash(top, file)) return "work";
-    return treeState.work?.byLoop ? "excluded" : "undecided";
+    return work?.byLoop ? "excluded" : "undecided";
   };
 }
 function isCache(file) {
@@ -1576,8 +1849,11 @@ function isSandboxMount(top, file) {
   return (0, import_environment2.inClaudesSandbox)() && (0, import_errors7.unlessSystemError)(() => node_fs_default.lstatSync(pathOnDisk(top, file)).isCharacterDevice()) === true;
 }
 function covers(named, file) {
-  if (named.includes("\uFFFD") && (0, import_raw_names2.hasRawBytes)(file)) return covers(named, Buffer.from(file).toString());
-  return named === "" || file === named || file.startsWith(`${named}/`);
+  const name = named.includes("\uFFFD") ? asPrinted(file) : file;
+  return named === "" || name === named || name.startsWith(`${named}/`);
+}
+function asPrinted(file) {
+  return (0, import_raw_names2.hasRawBytes)(file) ? Buffer.from(file).toString() : file;
 }
 function pathOnDisk(top, file) {
   return (0, import_raw_names2.hasRawBytes)(file) ? (0, import_raw_names2.encodeLosslessly)(node_path_default.join(top, file)) : node_path_default.join(top, file);
@@ -1652,7 +1928,7 @@ function ownershipClassifier(project, treeState) {
 }
 function stashes({ top, commonDir }) {
   if (node_fs_default.existsSync(node_path_default.join(commonDir, "reftable")))
-    return (0, import_git8.tryGit)(top, ["rev-list", "--walk-reflogs", "refs/stash", "--"])?.split("\n") ?? [];
+    return (0, import_git9.tryGit)(top, ["rev-list", "--walk-reflogs", "refs/stash", "--"])?.split("\n") ?? [];
   const log = (0, import_errors8.unlessMissing)(() => node_fs_default.readFileSync(node_path_default.join(commonDir, "logs/refs/stash"), "latin1")) ?? "";
   return log.split("\n").flatMap((line) => line.split(" ")[1] ?? []);
 }
@@ -1663,7 +1939,7 @@ function displacedFilter(repository, work) {
     const sourcesWithFile = sources.filter(({ versions }) => versions.has(file));
     if (sourcesWithFile.length === 0) return false;
     if (sourcesWithFile.some(({ isCommitGone }) => isCommitGone) || (0, import_raw_names3.hasRawBytes)(file)) return true;
-    const content = id ?? (0, import_git8.tryGit)(repository.top, ["hash-object", "--", file]);
+    const content = id ?? (0, import_git9.tryGit)(repository.top, ["hash-object", "--", file]);
     return sourcesWithFile.some(({ versions }) => versions.get(file) === content);
   };
 }
@@ -1675,7 +1951,7 @@ function fromStashes(repository, work) {
   const present = new Set(stashes(repository));
   const likely = work.stashes.filter((id, at, all) => !present.has(id) || at >= all.length - MAX_STASHES);
   return likely.flatMap((stash) => {
-    const line = (0, import_git8.tryGit)(repository.top, ["rev-list", "--parents", "-1", stash], { about: [stash] });
+    const line = (0, import_git9.tryGit)(repository.top, ["rev-list", "--parents", "-1", stash], { about: [stash] });
     const [, base, , untracked] = line?.split(" ") ?? [];
     if (!base) return [];
     const edits = rawDifferences(repository, base, stash).map(({ after }) => after);
@@ -1683,8 +1959,8 @@ function fromStashes(repository, work) {
   });
 }
 function fromOldHead(repository, { watch }) {
-  const [old, head] = [watch.head, (0, import_git8.resolveCommit)(repository.top)];
-  const fork = old && head && old !== head && (0, import_git8.tryGit)(repository.top, ["merge-base", old, head], { about: [old, head] });
+  const [old, head] = [watch.head, (0, import_git9.resolveCommit)(repository.top)];
+  const fork = old && head && old !== head && (0, import_git9.tryGit)(repository.top, ["merge-base", old, head], { about: [old, head] });
   if (!fork) return [];
   const undone = rawDifferences(repository, fork, old).map(({ after }) => after);
   const stale = rawDifferences(repository, old, head).flatMap(
@@ -1692,7 +1968,7 @@ function fromOldHead(repository, { watch }) {
   );
   return [sourceOf([...undone, ...stale], false)];
 }
-var import_project4, import_errors8, import_git8, import_raw_names3, MAX_STASHES;
+var import_project4, import_errors8, import_git9, import_raw_names3, MAX_STASHES;
 var init_ownership = __esm({
   "cli/gate/change/ownership.ts"() {
     "use strict";
@@ -1701,7 +1977,7 @@ var init_ownership = __esm({
     init_owners();
     import_project4 = __toESM(require_project());
     import_errors8 = __toESM(require_errors());
-    import_git8 = __toESM(require_git());
+    import_git9 = __toESM(require_git());
     import_raw_names3 = __toESM(require_raw_names());
     init_trees();
     init_untracked();
@@ -1725,7 +2001,7 @@ function surveyTree(project) {
   const repository = (0, import_project5.requireRepository)(project);
   const isUsersFile = usersFileFilter(project);
   const flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z", "-uall"];
-  const lines = (0, import_git9.gitList)(repository.top, ["status", ...flags]);
+  const lines = (0, import_git10.gitList)(repository.top, ["status", ...flags]);
   const matching = (pattern) => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
   const classify = untrackedClassifier(repository.top, { ...(0, import_worktree_state.readWorktreeState)(project), work: void 0 });
   const others = matching(/^\? (.*?)\/?$/s).filter(
@@ -1763,7 +2039,7 @@ function adoptBranch(project, trunk) {
   const survey = surveyTree(project);
   const work = {
     ...newWork(void 0, survey),
-    origin: (0, import_git9.tryGit)(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
+    origin: (0, import_git10.tryGit)(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
     carried: identitiesBeyond((0, import_project5.requireRepository)(project), trunk),
     ...changesBeforeClaim(project, survey)
   };
@@ -1773,13 +2049,13 @@ function changesBeforeClaim(project, survey) {
   const repository = (0, import_project5.requireRepository)(project);
   if (!survey.head) return { predating: [] };
   return {
-    predating: survey.untracked.map((file) => [file, contentHash(repository.top, file)]),
+    predating: [...survey.untracked, ...survey.excluded].map((file) => [file, contentHash(repository.top, file)]),
     edited: survey.modified,
     stashes: stashes(repository)
   };
 }
 function turnTo(project, feature, agent) {
-  const task = { key: project.prefix + feature.id, id: feature.id, streams: (0, import_feature2.streamsOf)(feature), agent };
+  const task = { key: project.prefix + feature.id, id: feature.id, streams: (0, import_feature3.streamsOf)(feature), agent };
   (0, import_worktree_state.updateWorktreeState)(project, (known) => ({
     task,
     choices: known.task && known.task.key !== task.key ? exclusionsOnly(known.choices) : known.choices
@@ -1795,7 +2071,9 @@ function endTask(project, leftOut) {
   }));
 }
 function exclusionsOnly(choices) {
-  return choices.flatMap(({ path, include }) => include ? [] : { path, include });
+  return choices.flatMap(
+    ({ path, include, current }) => include ? [] : { path, include, current: current === void 0 ? void 0 : false }
+  );
 }
 function onlyFiles(left, kept) {
   return left.map((each) => ({ ...each, files: each.files.filter((file) => kept.has(file)) })).filter(({ files }) => files.length > 0);
@@ -1865,7 +2143,7 @@ function suspendWork(project, feature, survey) {
   (0, import_worktree_state.updateWorktreeState)(project, () => ({ work: { ...work, released } }));
   return leftAnything(released);
 }
-var import_project5, import_state2, import_files2, import_git9, import_claims, import_feature2, import_task_history2, import_worktree_state;
+var import_project5, import_state2, import_files2, import_git10, import_claims, import_feature3, import_task_history2, import_worktree_state;
 var init_work_in_progress = __esm({
   "cli/features/work-in-progress.ts"() {
     "use strict";
@@ -1879,9 +2157,9 @@ var init_work_in_progress = __esm({
     import_project5 = __toESM(require_project());
     import_state2 = __toESM(require_state());
     import_files2 = __toESM(require_files());
-    import_git9 = __toESM(require_git());
+    import_git10 = __toESM(require_git());
     import_claims = __toESM(require_claims());
-    import_feature2 = __toESM(require_feature());
+    import_feature3 = __toESM(require_feature());
     import_task_history2 = __toESM(require_task_history());
     import_worktree_state = __toESM(require_worktree_state());
   }
@@ -1899,7 +2177,7 @@ __export(move_exports, {
 async function move(session, options) {
   const project = await (0, import_loaded_list.openProject)(session);
   const { status, label, type } = MOVES[options.move];
-  const reason = options.reason && (0, import_text3.oneLine)(options.reason);
+  const reason = options.reason && (0, import_text5.oneLine)(options.reason);
   if (options.reason !== void 0 && !reason) throw new import_errors9.Failure("invalid", "The reason is empty.", 'Say why: -r "\u2026"');
   return (0, import_project6.withProjectLock)(project, () => {
     const loaded = (0, import_loaded_list.loadList)(project, session);
@@ -1926,7 +2204,7 @@ async function move(session, options) {
         summary: `${label} ${id}${reason ? `: ${reason}` : ""}`
       });
     }
-    const dependants = loaded.list.features.filter((other) => other.dependsOn.includes(id) && !(0, import_feature3.isFinished)(other));
+    const dependants = loaded.list.features.filter((other) => other.dependsOn.includes(id) && !(0, import_feature4.isFinished)(other));
     return {
       feature,
       from,
@@ -1961,7 +2239,7 @@ async function release(session, id) {
 async function note(session, options) {
   const project = await (0, import_loaded_list.openProject)(session);
   const text2 = options.text.trim();
-  if (!(0, import_text3.oneLine)(text2)) throw new import_errors9.Failure("invalid", "The note is empty.", 'Give it some text: foreman note "\u2026"');
+  if (!(0, import_text5.oneLine)(text2)) throw new import_errors9.Failure("invalid", "The note is empty.", 'Give it some text: foreman note "\u2026"');
   return (0, import_project6.withProjectLock)(project, () => {
     const { claims } = (0, import_loaded_list.loadList)(project, session);
     const id = options.id ?? claims.mine()?.feature;
@@ -1972,7 +2250,7 @@ async function note(session, options) {
   });
 }
 function heldByAnother(id, holder) {
-  const remedy = `If that is you, pass the same --as, or run this in that tree. If they have gone: foreman release ${(0, import_text3.shellWord)(id)}`;
+  const remedy = `If that is you, pass the same --as, or run this in that tree. If they have gone: foreman release ${(0, import_text5.shellWord)(id)}`;
   return new import_errors9.Failure("refused", `${id} is in progress, held by ${holder}.`, remedy);
 }
 function dropClaim({ project, claims }, id) {
@@ -1989,7 +2267,7 @@ function markForReview({ isImplementer }, project, action, toMark) {
       project,
       (editor) => toMark.flatMap(({ id, reason }) => {
         if (editor.get(id).status !== "passing") return [];
-        const summary = `Needs review: ${(0, import_text3.brief)(reason, 400)}`;
+        const summary = `Needs review: ${(0, import_text5.brief)(reason, 400)}`;
         editor.note(id, summary);
         editor.set(id, { status: "needs_review" });
         return { id, summary };
@@ -2003,16 +2281,16 @@ function markForReview({ isImplementer }, project, action, toMark) {
     return marked.map(({ id }) => id);
   });
 }
-var import_project6, import_errors9, import_text3, import_claims2, import_feature3, import_log, import_task_history3, import_unmerged, import_worktree_state2, import_loaded_list, import_notes, MOVES;
+var import_project6, import_errors9, import_text5, import_claims2, import_feature4, import_log, import_task_history3, import_unmerged, import_worktree_state2, import_loaded_list, import_notes, MOVES;
 var init_move = __esm({
   "cli/features/move.ts"() {
     "use strict";
     import_project6 = __toESM(require_project());
     import_errors9 = __toESM(require_errors());
-    import_text3 = __toESM(require_text());
+    import_text5 = __toESM(require_text());
     init_change_list();
     import_claims2 = __toESM(require_claims());
-    import_feature3 = __toESM(require_feature());
+    import_feature4 = __toESM(require_feature());
     import_log = __toESM(require_log());
     import_task_history3 = __toESM(require_task_history());
     import_unmerged = __toESM(require_unmerged());
@@ -2047,14 +2325,14 @@ function admit(loaded, id) {
     throw new import_errors10.Failure(
       "refused",
       `${feature.id} is deprecated.`,
-      `To work on it: foreman reopen ${(0, import_text4.shellWord)(feature.id)}`
+      `To work on it: foreman reopen ${(0, import_text6.shellWord)(feature.id)}`
     );
   }
   if (feature.acceptance.length === 0) {
     throw new import_errors10.Failure(
       "refused",
       `${feature.id} has no criteria.`,
-      `Give it one: foreman edit ${(0, import_text4.shellWord)(feature.id)} --accept "\u2026"`
+      `Give it one: foreman edit ${(0, import_text6.shellWord)(feature.id)} --accept "\u2026"`
     );
   }
   requireOutsideSandbox(loaded.session, project, termsOf(feature, settingsOf(loaded)));
@@ -2062,7 +2340,7 @@ function admit(loaded, id) {
   if (unmet.length > 0 && feature.status !== "passing" && !(0, import_task_history4.readTaskHistory)(project, feature.id).awaitsAudit) {
     throw new import_errors10.Failure(
       "refused",
-      `${feature.id} depends on features that do not pass yet: ${(0, import_text4.someOf)(unmet)}.`,
+      `${feature.id} depends on features that do not pass yet: ${(0, import_text6.someOf)(unmet)}.`,
       "Finish those features first: foreman next"
     );
   }
@@ -2086,11 +2364,11 @@ function requireTreeToItself({ project, claims }, feature) {
   const [first] = others;
   if (!first) return;
   const named = others.map((claim2) => `${claim2.feature} (${claims.isMine(claim2) ? "you" : (0, import_claims3.describeHolder)(claim2)})`);
-  const where = first.project === project.prefix ? "" : ` -C ${(0, import_text4.shellWord)(first.folder)}`;
+  const where = first.project === project.prefix ? "" : ` -C ${(0, import_text6.shellWord)(first.folder)}`;
   throw new import_errors10.Failure(
     "refused",
-    `This working tree also holds a live claim on ${(0, import_text4.someOf)(named)}, and one commit would mix the two.`,
-    `Release the other (foreman release ${(0, import_text4.shellWord)(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`
+    `This working tree also holds a live claim on ${(0, import_text6.someOf)(named)}, and one commit would mix the two.`,
+    `Release the other (foreman release ${(0, import_text6.shellWord)(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`
   );
 }
 function requireOutsideSandbox(session, project, terms) {
@@ -2111,7 +2389,7 @@ function isWritable(folder) {
     return false;
   }
 }
-var import_project7, import_environment3, import_errors10, import_text4, import_claims3, import_order, import_receipts2, import_task_history4, import_loaded_list2;
+var import_project7, import_environment3, import_errors10, import_text6, import_claims3, import_order, import_receipts2, import_task_history4, import_loaded_list2;
 var init_admit = __esm({
   "cli/features/admit.ts"() {
     "use strict";
@@ -2120,7 +2398,7 @@ var init_admit = __esm({
     import_project7 = __toESM(require_project());
     import_environment3 = __toESM(require_environment());
     import_errors10 = __toESM(require_errors());
-    import_text4 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     import_claims3 = __toESM(require_claims());
     import_order = __toESM(require_order());
     import_receipts2 = __toESM(require_receipts());
@@ -2152,28 +2430,28 @@ function tierWarnings(project, id, terms, isClaimed) {
   const installed = terms.reviewers.filter((agent) => (0, import_agent3.locateAgent)(agent, project.root));
   const vendors = new Set(installed.map(({ vendor }) => vendor));
   if (vendors.size === 0) {
-    const lighten = project.format === "json" ? `edit ${(0, import_text5.shellWord)(id)} --tier light` : "config tier light";
+    const lighten = project.format === "json" ? `edit ${(0, import_text7.shellWord)(id)} --tier light` : "config tier light";
     const without = isClaimed ? "" : ` To do without a review, run this before you claim it: foreman ${lighten}`;
     return [`No reviewer is installed, so \`done\` could not verify this feature: see \`foreman agents\`.${without}`];
   }
   if (terms.tier !== "critical" || (0, import_vendors.countVendors)(installed) > 1) return [];
   return [
-    `A critical feature needs reviews by two vendors, and only one is installed (${[...vendors]}). Install another, or a person will have to run \`foreman approve ${(0, import_text5.shellWord)(id)}\`.`
+    `A critical feature needs reviews by two vendors, and only one is installed (${[...vendors]}). Install another, or a person will have to run \`foreman approve ${(0, import_text7.shellWord)(id)}\`.`
   ];
 }
 function canBeProved(project, { criteria, checks, kind }) {
-  if (criteria.some(import_feature4.commandOf)) return true;
+  if (criteria.some(import_feature5.commandOf)) return true;
   return !(0, import_project8.worksOutsideGit)(project) && (kind === "docs" || kind === "chore" || Boolean(checks.test ?? checks.e2e));
 }
-var import_project8, import_agent3, import_vendors, import_text5, import_feature4, import_format3;
+var import_project8, import_agent3, import_vendors, import_text7, import_feature5, import_format3;
 var init_tier_warnings = __esm({
   "cli/features/tier-warnings.ts"() {
     "use strict";
     import_project8 = __toESM(require_project());
     import_agent3 = __toESM(require_agent());
     import_vendors = __toESM(require_vendors());
-    import_text5 = __toESM(require_text());
-    import_feature4 = __toESM(require_feature());
+    import_text7 = __toESM(require_text());
+    import_feature5 = __toESM(require_feature());
     import_format3 = __toESM(require_format());
   }
 });
@@ -2217,14 +2495,14 @@ async function next(session, options) {
     const order = options.order ?? (0, import_loaded_list3.orderOf)(loaded, taken?.());
     const mine = claims.mine()?.feature;
     const held = order.features.find(
-      (feature2) => feature2.id === mine && (0, import_feature5.isOpen)(feature2) && !(feature2.claimedBy && claims.taken().has(mine))
+      (feature2) => feature2.id === mine && (0, import_feature6.isOpen)(feature2) && !(feature2.claimedBy && claims.taken().has(mine))
     );
     if (session.isImplementer && (!held || (id ?? held.id) !== held.id)) {
       throw new import_errors11.Failure("refused", "The loop hands out the features.", "Finish your feature, then exit.");
     }
     const feature = id === void 0 ? held ?? order.best() : requireUnfinished(order.features, id);
     if (!feature) {
-      if (order.features.every(import_feature5.isFinished))
+      if (order.features.every(import_feature6.isFinished))
         return { ...common, kind: "complete", warning: rows?.openRowsWarning(project, list.features) };
       return { ...common, kind: "waiting", waiting: order.waiting() };
     }
@@ -2239,9 +2517,9 @@ async function next(session, options) {
   });
 }
 function requireUnfinished(features, id) {
-  const feature = (0, import_feature5.requireFeature)(features, id);
-  if (!(0, import_feature5.isFinished)(feature)) return feature;
-  throw new import_errors11.Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${(0, import_text6.shellWord)(id)}`);
+  const feature = (0, import_feature6.requireFeature)(features, id);
+  if (!(0, import_feature6.isFinished)(feature)) return feature;
+  throw new import_errors11.Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${(0, import_text8.shellWord)(id)}`);
 }
 async function reportChecks(session) {
   const { judge } = await Promise.resolve().then(() => __toESM(require_check()));
@@ -2282,7 +2560,7 @@ function describeClaimedTask(loaded, feature, survey, held) {
   return {
     kind: "claimed",
     feature,
-    tier: (0, import_feature5.tierOf)(feature, config.tier),
+    tier: (0, import_feature6.tierOf)(feature, config.tier),
     resumed,
     gaveUp: resumed ? void 0 : held?.id,
     goal: list.metadata.projectGoal,
@@ -2295,7 +2573,7 @@ function describeClaimedTask(loaded, feature, survey, held) {
     sharedWith: claims.inThisTree().filter((other) => !claims.isMine(other)).map((other) => other.feature)
   };
 }
-var import_project9, import_agent4, import_errors11, import_text6, import_feature5, import_last_good2, import_graph, import_receipts3, import_stats, import_task_history5, import_worktree_state3, import_loaded_list3;
+var import_project9, import_agent4, import_errors11, import_text8, import_feature6, import_last_good2, import_graph, import_receipts3, import_stats, import_task_history5, import_worktree_state3, import_loaded_list3;
 var init_next = __esm({
   "cli/features/next.ts"() {
     "use strict";
@@ -2305,9 +2583,9 @@ var init_next = __esm({
     import_project9 = __toESM(require_project());
     import_agent4 = __toESM(require_agent());
     import_errors11 = __toESM(require_errors());
-    import_text6 = __toESM(require_text());
+    import_text8 = __toESM(require_text());
     init_change_list();
-    import_feature5 = __toESM(require_feature());
+    import_feature6 = __toESM(require_feature());
     import_last_good2 = __toESM(require_last_good());
     import_graph = __toESM(require_graph());
     import_receipts3 = __toESM(require_receipts());
@@ -2419,18 +2697,23 @@ __export(next_exports2, {
 function next3(program) {
   program.command("next [id]").description("resume your claim, or claim the best feature to work on").option("--stream <name>", "only a feature of this workstream").option("--branch", "work on a branch for this feature, for you to merge").option(
   "--no-branch", "work on this branch, even if the `branch` setting is on").option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch").option("--remote <name>", "share the list with other machines throug\
-h this remote; `done` pushes").option("-d, --dry-run", "show the feature without claiming it").option("-c, --check", "run the checks on the tree first").option("-q, --quiet", "one line").action((id, options, verb) => {
+h this remote; `done` pushes").option("-d, --dry-run", "show the feature without claiming it").option("-c, --check", "run the checks on the tree first").option("-q, --quiet", "one line").action(async (id, options, verb) => {
     const call = new import_verb.Call(verb);
-    const root = call.boardRoot(["dryRun", "quiet"]);
+    const takesAnyJob = id === void 0 && Object.keys(options).every((flag) => BOARD_FLAGS.includes(flag));
+    const root = call.boardRoot(BOARD_FLAGS) ?? (takesAnyJob ? await boardIfNoFeature(call.session) : void 0);
     return root ? onBoard(call, root, id, options) : onList(call, id, options);
   });
+}
+async function boardIfNoFeature(session) {
+  const root = (0, import_choose.boardBehindList)(session);
+  return root && !(await (await Promise.resolve().then(() => __toESM(require_look()))).status(session)).nextFeature ? root : void 0;
 }
 function onList(call, id, { quiet, stream, ...options }) {
   return call.perform(
     async (session) => stream === void 0 ? (await Promise.resolve().then(() => (init_routed(), routed_exports))).next(session, { ...options, id }) : (await Promise.resolve().then(() => __toESM(require_features()))).nextOfStream(session, stream,
     { ...options, id }),
     {
-      text: (result, session) => quiet && result.kind === "claimed" ? [(0, import_text7.brief)(`${result.feature.id}: ${result.feature.description}`, 300)] : text(result, session),
+      text: (result, session) => quiet && result.kind === "claimed" ? [(0, import_text9.brief)(`${result.feature.id}: ${result.feature.description}`, 300)] : text(result, session),
       json,
       exit: ({ kind }) => kind === "waiting" ? import_output.EXIT.waiting : import_output.EXIT.ok
     }
@@ -2444,9 +2727,9 @@ async function onBoard(call, root, id, { dryRun = false, quiet }) {
   const { dependencyLines } = await Promise.resolve().then(() => __toESM(require_dependencies()));
   return call.perform(operation, {
     text: (result, session) => [
-      (0, import_style.section)("Messages", withoutRepeats(result.events).map(messageLine), result.events.length),
+      (0, import_style2.section)("Messages", withoutRepeats(result.events).map(messageLine), result.events.length),
       result.events.length > 0 && "",
-      quiet && "feature" in result ? (0, import_text7.brief)(`${result.feature.id}: ${result.feature.description}`, 300) : boardText(result, session, dryRun, "feature" in result ? dependencyLines(result.dependencies) : [])
+      quiet && "feature" in result ? (0, import_text9.brief)(`${result.feature.id}: ${result.feature.description}`, 300) : boardText(result, session, dryRun, "feature" in result ? dependencyLines(result.dependencies) : [])
     ],
     exit: (result) => "waiting" in result && !result.hasJob ? import_output.EXIT.waiting : import_output.EXIT.ok
   });
@@ -2483,19 +2766,19 @@ function text(result, session) {
   if (result.kind === "claimed")
     return [
       claimedTaskLines(result, session, (0, import_backlog.problemLines)(result.problems)),
-      !session.cwd.startsWith(result.root) && `Work in the worktree: cd ${(0, import_text7.shellWord)(result.root)}`
+      !session.cwd.startsWith(result.root) && `Work in the worktree: cd ${(0, import_text9.shellWord)(result.root)}`
     ];
   if (result.kind === "complete")
     return [
       allFinished(result),
-      (0, import_style.warningLines)(result.warning ? [result.warning] : []),
-      (0, import_style.nextStep)(result.stats.claimed > 0 ? (0, import_style.command)(session, "done --claimed") : (0, import_backlog.howToAddWork)(result.stats))
+      (0, import_style2.warningLines)(result.warning ? [result.warning] : []),
+      (0, import_style2.nextStep)(result.stats.claimed > 0 ? (0, import_style2.command)(session, "done --claimed") : (0, import_backlog.howToAddWork)(result.stats))
     ];
   return [
     "Work remains, but none can be handed out.",
     (0, import_backlog.waitingLines)(result.waiting),
     (0, import_backlog.problemLines)(result.problems),
-    (0, import_style.nextStep)((0, import_backlog.howToUnblock)(result.waiting, session))
+    (0, import_style2.nextStep)((0, import_backlog.howToUnblock)(result.waiting, session))
   ];
 }
 function allFinished({ stats, warning }) {
@@ -2505,17 +2788,17 @@ function allFinished({ stats, warning }) {
 }
 function claimedTaskLines(task, session, problems) {
   const { feature, goal, tier, checks } = task;
-  const showAll = (0, import_style.command)(session, "show", feature.id);
+  const showAll = (0, import_style2.command)(session, "show", feature.id);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   return [
-    goal !== "" && `Goal: ${(0, import_text7.brief)(goal, 200)}`,
-    `${task.dryRun ? "Up next is" : task.resumed ? "Resumed" : "Started"} ${(0, import_style.bold)((0, import_text7.brief)(feature.id))} (${tier} tier: ${TIER_MEANINGS[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${(0, import_text7.brief)(
+    goal !== "" && `Goal: ${(0, import_text9.brief)(goal, 200)}`,
+    `${task.dryRun ? "Up next is" : task.resumed ? "Resumed" : "Started"} ${(0, import_style2.bold)((0, import_text9.brief)(feature.id))} (${tier} tier: ${TIER_MEANINGS[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${(0, import_text9.brief)(
     feature.description, 500)}`,
     task.branch && `Branch: ${task.branch.name}, to be merged into ${task.branch.trunk}`,
-    (0, import_style.section)("Criteria", (0, import_style.numbered)(feature.acceptance, 400), 30, showAll),
-    (0, import_style.section)(
+    (0, import_style2.section)("Criteria", (0, import_style2.numbered)(feature.acceptance, 400), 30, showAll),
+    (0, import_style2.section)(
       notes.length > 3 ? `Latest notes (all: ${showAll})` : "Notes",
-      notes.slice(-3).map((line) => (0, import_text7.brief)(line, 200))
+      notes.slice(-3).map((line) => (0, import_text9.brief)(line, 200))
     ),
     correctionLines(task.corrections),
     (0, import_backlog.refusalLines)(task.lastRefusal, 200),
@@ -2523,23 +2806,23 @@ function claimedTaskLines(task, session, problems) {
     testAdvice(task),
     problems,
     "",
-    (0, import_style.warningLines)(warningsOf(task)),
-    (0, import_verdict.howToGiveUp)(feature.id, session),
-    (0, import_style.nextStep)(
-      task.dryRun ? (0, import_style.command)(session, task.branch ? "next --branch" : "next", feature.id) : `build it, then ${(0, import_style.command)(session, "done", feature.id)}`
+    (0, import_style2.warningLines)(warningsOf(task)),
+    howToGiveUp(feature.id, session),
+    (0, import_style2.nextStep)(
+      task.dryRun ? (0, import_style2.command)(session, task.branch ? "next --branch" : "next", feature.id) : `build it, then ${(0, import_style2.command)(session, "done", feature.id)}`
     )
   ];
 }
 function correctionLines(corrections) {
   const items = corrections.map((correction) => `- ${correction}`);
-  return (0, import_style.section)("Corrections that apply to all work here", items, items.length);
+  return (0, import_style2.section)("Corrections that apply to all work here", items, items.length);
 }
 function testAdvice({ feature, tdd, tests }) {
   const kind = (0, import_kinds2.kindOf)(feature);
   const needs = [
     kind && KIND_ADVICE[kind],
     tdd === "strict" && (0, import_kinds2.changesBehaviour)(kind) ? "Write the tests first: they must fail without your change." : feature.testRequirements?.unit?.required && "This feature must add tests.",
-    tests && kind !== "docs" && `Tests go in ${(0, import_text7.brief)(tests.pattern)}${tests.example ? `, like ${(0, import_text7.brief)(tests.example)}` : ""}.`,
+    tests && kind !== "docs" && `Tests go in ${(0, import_text9.brief)(tests.pattern)}${tests.example ? `, like ${(0, import_text9.brief)(tests.example)}` : ""}.`,
     (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) && "This feature passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE."
   ];
   return ["", needs.filter(Boolean).join(" ")];
@@ -2547,14 +2830,14 @@ function testAdvice({ feature, tdd, tests }) {
 function warningsOf({ resumed, gaveUp, sharedWith, tierWarnings: tierWarnings2, changes, branch }) {
   const { modified, untracked, carriedOver } = changes;
   return [
-    gaveUp && `Your claim on ${(0, import_text7.brief)(gaveUp)} is released.`,
-    !resumed && modified.length > 0 && `The tree already has uncommitted changes: ${(0, import_text7.someOf)(modified, 3)}. \`done\` will ask whether they are part of this feature.`,
-    !resumed && untracked.length > 0 && `The tree already has ${(0, import_text7.count)(untracked.length, "untracked file")}: ${(0, import_text7.someOf)(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature,\
+    gaveUp && `Your claim on ${(0, import_text9.brief)(gaveUp)} is released.`,
+    !resumed && modified.length > 0 && `The tree already has uncommitted changes: ${(0, import_text9.someOf)(modified, 3)}. \`done\` will ask whether they are part of this feature.`,
+    !resumed && untracked.length > 0 && `The tree already has ${(0, import_text9.count)(untracked.length, "untracked file")}: ${(0, import_text9.someOf)(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature,\
  and --include PATH for the rest.`,
     branch?.takesListEdits && "Uncommitted edits of the list go with this branch. Once committed, they reach other features when it is merged.",
     ...tierWarnings2,
     carriedOver && "An earlier claim left work in this tree. `done` asks about what another feature left uncommitted.",
-    sharedWith.length > 0 && `This tree also holds a claim on ${(0, import_text7.someOf)(sharedWith, 3)}; \`done\` needs a tree with only one claim.`
+    sharedWith.length > 0 && `This tree also holds a claim on ${(0, import_text9.someOf)(sharedWith, 3)}; \`done\` needs a tree with only one claim.`
   ].filter((line) => Boolean(line));
 }
 function withoutRepeats(events) {
@@ -2562,18 +2845,18 @@ function withoutRepeats(events) {
   return events.filter(({ type, task }) => type !== "task.returned" || !reassigned.includes(task ?? ""));
 }
 function messageLine({ type, task, from, detail }) {
-  return (0, import_text7.brief)([type, task, from && `from ${from}`].filter(Boolean).join(" ") + (detail ? `: ${detail}` : ""), 400);
+  return (0, import_text9.brief)([type, task, from && `from ${from}`].filter(Boolean).join(" ") + (detail ? `: ${detail}` : ""), 400);
 }
 function boardText(result, session, dryRun, given) {
   if (!("feature" in result)) {
-    if (result.complete) return ["No task is open.", (0, import_style.nextStep)(result.next)];
+    if (result.complete) return ["No task is open.", (0, import_style2.nextStep)(result.next)];
     const [job, ...later] = result.jobs;
-    if (!job) return ["Work remains, but nothing waits for you.", (0, import_style.nextStep)((0, import_style.command)(session, "status"))];
-    const others = later.map(({ id: id2, detail }) => (0, import_text7.brief)(`${id2} ${detail}`, 300));
+    if (!job) return ["Work remains, but nothing waits for you.", (0, import_style2.nextStep)((0, import_style2.command)(session, "status"))];
+    const others = later.map(({ id: id2, detail }) => (0, import_text9.brief)(`${id2} ${detail}`, 300));
     return [
-      `${session.agent ? "Your next job" : "For you, the owner"}: ${(0, import_style.bold)((0, import_text7.brief)(job.id, 200))} ${(0, import_text7.brief)(job.detail, 600)}`,
-      (0, import_style.section)("After that", others, 5, (0, import_style.command)(session, "status")),
-      (0, import_style.nextStep)(job.command)
+      `${session.agent ? "Your next job" : "For you, the owner"}: ${(0, import_style2.bold)((0, import_text9.brief)(job.id, 200))} ${(0, import_text9.brief)(job.detail, 600)}`,
+      (0, import_style2.section)("After that", others, 5, (0, import_style2.command)(session, "status")),
+      (0, import_style2.nextStep)(job.command)
     ];
   }
   const { id, description, acceptance, attempt, assignee, source, output } = result.feature;
@@ -2581,34 +2864,36 @@ function boardText(result, session, dryRun, given) {
   const notes = result.notes.map((note2) => wasTold ? note2.replace(/(as attempt \S+), after: .*/s, "$1") : note2);
   const executor = session.agent || !assignee ? session : session.with({ agent: (0, import_ocws2.ownNameOf)(session.cwd, assignee) });
   return [
-    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${(0, import_style.bold)((0, import_text7.brief)(id, 200))} (attempt ${attempt}): ${(0, import_text7.brief)(description, 500)}`,
+    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${(0, import_style2.bold)((0, import_text9.brief)(id, 200))} (attempt ${attempt}): ${(0, import_text9.brief)(description, 500)}`,
     `Read ${source}, and put what you make in ${output}`,
-    (0, import_style.section)("Criteria", (0, import_style.numbered)(acceptance, 400), 15, (0, import_style.command)(session, "show", id)),
-    (0, import_style.section)("Output of the tasks that it depends on", given, given.length),
+    (0, import_style2.section)("Criteria", (0, import_style2.numbered)(acceptance, 400), 15, (0, import_style2.command)(session, "show", id)),
+    (0, import_style2.section)("Output of the tasks that it depends on", given, given.length),
     correctionLines(result.corrections),
-    (0, import_style.section)(
+    (0, import_style2.section)(
       "Latest notes",
-      notes.map((line) => (0, import_text7.brief)(line, 300))
+      notes.map((line) => (0, import_text9.brief)(line, 300))
     ),
     "",
-    (0, import_style.warningLines)(result.warnings),
-    `If it cannot be done: ${(0, import_style.command)(executor, "fail", id)} -r "<why>"`,
-    (0, import_style.nextStep)(dryRun ? (0, import_style.command)(executor, "next", id) : `do it, then ${(0, import_style.command)(session, "submit", id)} -n "<summary>"`)
+    (0, import_style2.warningLines)(result.warnings),
+    `If it cannot be done: ${(0, import_style2.command)(executor, "fail", id)} -r "<why>"`,
+    (0, import_style2.nextStep)(dryRun ? (0, import_style2.command)(executor, "next", id) : `do it, then ${(0, import_style2.command)(session, "submit", id)} -n "<summary>"`)
   ];
 }
-var import_ocws2, import_text7, import_kinds2, import_stats2, import_output, import_backlog, import_style, import_verdict, import_verb, TIER_MEANINGS, KEEP_TESTS, KIND_ADVICE;
+var import_choose, import_ocws2, import_text9, import_kinds2, import_stats2, import_output, import_backlog, import_style2, import_verb, BOARD_FLAGS, TIER_MEANINGS, KEEP_TESTS, KIND_ADVICE;
 var init_next2 = __esm({
   "cli/commands/next.ts"() {
     "use strict";
+    import_choose = __toESM(require_choose());
     import_ocws2 = __toESM(require_ocws());
-    import_text7 = __toESM(require_text());
+    import_text9 = __toESM(require_text());
     import_kinds2 = __toESM(require_kinds());
     import_stats2 = __toESM(require_stats());
     import_output = __toESM(require_output());
     import_backlog = __toESM(require_backlog());
-    import_style = __toESM(require_style());
-    import_verdict = __toESM(require_verdict());
+    import_style2 = __toESM(require_style());
+    init_verdict2();
     import_verb = __toESM(require_verb());
+    BOARD_FLAGS = ["dryRun", "quiet"];
     TIER_MEANINGS = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
     KEEP_TESTS = "Keep behaviour as it is, and leave the existing tests unchanged.";
     KIND_ADVICE = {
@@ -2627,6 +2912,9 @@ var init_next2 = __esm({
 module.exports = {
   get "cli/commands/next.ts"() {
     return init_next2(), __toCommonJS(next_exports2);
+  },
+  get "cli/commands/render/verdict.ts"() {
+    return init_verdict2(), __toCommonJS(verdict_exports2);
   },
   get "cli/features/admit.ts"() {
     return init_admit(), __toCommonJS(admit_exports);
@@ -2684,6 +2972,9 @@ module.exports = {
   },
   get "cli/gate/test-places.ts"() {
     return init_test_places(), __toCommonJS(test_places_exports);
+  },
+  get "cli/gate/verdict.ts"() {
+    return init_verdict(), __toCommonJS(verdict_exports);
   },
   get "cli/project/layouts/owners.ts"() {
     return init_owners(), __toCommonJS(owners_exports);

@@ -795,8 +795,13 @@ var require_values = __commonJS({
 var list_exports = {};
 __export(list_exports, {
   addEntry: () => addEntry,
+  addFirstEntry: () => addFirstEntry,
+  depthOf: () => depthOf,
   entriesOf: () => entriesOf,
-  linesUnder: () => linesUnder
+  itemsUnder: () => itemsUnder,
+  linesUnder: () => linesUnder,
+  markOf: () => markOf,
+  writtenEntries: () => writtenEntries
 });
 function linesUnder(file, labels) {
   const field = file.field(labels);
@@ -804,8 +809,11 @@ function linesUnder(file, labels) {
   return field?.below ?? (section ? file.prose(section) : []);
 }
 function entriesOf(file, labels) {
+  return writtenEntries(file, labels).filter((entry) => !(0, import_values.meansNone)(entry));
+}
+function writtenEntries(file, labels) {
   const below = linesUnder(file, labels).map(({ text }) => (0, import_values.itemText)(text));
-  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !(0, import_values.meansNone)(entry));
+  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !isSafeToReplace(entry));
 }
 function addEntry(file, labels, text, box = "") {
   const lines = linesUnder(file, labels);
@@ -814,9 +822,9 @@ function addEntry(file, labels, text, box = "") {
   const item = lines.find((line2) => import_parse.BULLET.test(line2.text));
   const lead = item && import_parse.BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
   const last = lines.at(-1);
-  const isEmpty = [field?.value ?? "", ...lines.map((line2) => (0, import_values.itemText)(line2.text))].every(isSafeToReplace);
+  const isEmpty = writtenEntries(file, labels).length === 0;
   if (field) {
-    if (isEmpty) return file.setField(field, text);
+    if (isEmpty) return file.set(labels, text) ?? file;
     if (!last) return asList(file, field, [field.value, text]);
     return file.insertAfter(last, [(lead ?? `${/^\s*/.exec(last.text)?.[0]}- `) + itemOf(field, text)]);
   }
@@ -824,6 +832,32 @@ function addEntry(file, labels, text, box = "") {
   const added = `${lead ?? "- "}${item && !/\[[ xX-]\] /.test(item.text) ? "" : box}${(0, import_values.inert)(text)}`;
   if (!last) return file.addLines(section, [added]);
   return isEmpty && lines.length === 1 ? file.splice(last, added) : file.insertAfter(last, [added]);
+}
+function addFirstEntry(file, labels, text, box) {
+  const [first] = itemsUnder(file, labels);
+  const added = addEntry(file, labels, text, box);
+  const last = linesUnder(added, labels).at(-1);
+  if (!first || !last || last.start <= first.start) return added;
+  const lacksBox = markOf(first) !== void 0 && markOf(last) === void 0;
+  const line2 = lacksBox ? last.text.replace(import_parse.BULLET, `$&${box}`) : last.text;
+  const moved = added.removeLine(last).splice({ start: first.start, end: first.start }, line2 + added.eol);
+  return itemsUnder(moved, labels).reduceRight(
+    (each, item, at) => each.splice(
+      item,
+      item.text.replace(/^(\s*)\d+/, (_, indent) => `${indent}${at + 1}`)
+    ),
+    moved
+  );
+}
+function itemsUnder(file, labels) {
+  const items = linesUnder(file, labels).filter(({ text }) => import_parse.BULLET.test(text));
+  return items.filter((line2) => depthOf(line2) <= depthOf(items[0]));
+}
+function depthOf(line2) {
+  return line2?.text.search(/\S/) ?? 0;
+}
+function markOf({ text }) {
+  return /^\[([ xX-])\] /.exec(text.replace(import_parse.BULLET, ""))?.[1];
 }
 function isSafeToReplace(value) {
   return (0, import_values.meansNone)(value) && !/[[|{]|xxx|yyyy/i.test(value);
@@ -2013,11 +2047,19 @@ __export(thread_exports, {
   matchOf: () => matchOf,
   nearMisses: () => nearMisses,
   sharesThreads: () => sharesThreads,
+  threadField: () => threadField,
   threadsOf: () => threadsOf
 });
+function threadField(brief3, labels) {
+  const field = brief3.field(labels);
+  if (!field || !/(^|\s)#(\s|$)/.test(field.value)) return field;
+  const { line: line2, inFrontMatter } = field;
+  const text = line2.text.replace(/\s#(\s.*)?$/, "").trimEnd();
+  return (0, import_parse3.fieldOn)({ start: line2.start, end: line2.start + text.length, text }, inFrontMatter);
+}
 function threadsOf(brief3) {
   return THREAD_LABELS.flatMap((labels) => {
-    const id = brief3.field(labels)?.value;
+    const id = threadField(brief3, labels)?.value;
     if (id === void 0 || (0, import_values2.isUnset)(id)) return [];
     return labels[0] === "discord_thread_id" && /^\d+$/.test(id) ? [`discord:${id}`, id] : id;
   });
@@ -2100,6 +2142,8 @@ function chooseWorkstream(session, root, { name, thread }) {
     throw new import_errors12.Failure("invalid", `${matches.length} workstreams are bound to ${id}: ${folders(matches)}.`, remedy);
   }
   if (matches[0] || thread === void 0) return matches[0];
+  if (isUnattended(id))
+    throw new import_errors12.Failure("waiting", `No workstream is bound to ${id}.`, "Name one as <project>/<name>, without --thread.");
   const unread = unreadable2.length > 0 && `The brief cannot be read in ${folders(unreadable2)}.`;
   throw new import_errors12.Failure(
     "waiting",
@@ -2108,7 +2152,7 @@ function chooseWorkstream(session, root, { name, thread }) {
 Or start one: foreman stream new <project>/<name> --thread ${(0, import_text11.shellWord)(id)} --objective "\u2026"`
   );
 }
-var import_errors12, import_files7, import_file3, import_markdown3, import_values2, import_paths6, import_secrets2, import_text11, THREAD_LABELS;
+var import_errors12, import_files7, import_file3, import_markdown3, import_parse3, import_values2, import_paths6, import_secrets2, import_text11, THREAD_LABELS;
 var init_thread = __esm({
   "cli/workstreams/files/thread.ts"() {
     "use strict";
@@ -2117,6 +2161,7 @@ var init_thread = __esm({
     import_files7 = __toESM(require_files());
     import_file3 = __toESM(require_file());
     import_markdown3 = __toESM(require_markdown());
+    import_parse3 = __toESM(require_parse());
     import_values2 = __toESM(require_values());
     import_paths6 = __toESM(require_paths());
     import_secrets2 = __toESM(require_secrets());
@@ -2206,8 +2251,9 @@ __export(context_exports2, {
   contextPart: () => contextPart2
 });
 async function contextPart2(root, { session, thread, deep, budget }) {
-  const stream = chooseWorkstream(session, root, { thread });
-  if (!stream) return unbound(root, session.hostThread);
+  const asksForNone = thread !== void 0 && isUnattended(thread) && !boundTo(workstreamsIn(root), thread).matches[0];
+  const stream = chooseWorkstream(session, root, asksForNone ? {} : { thread });
+  if (!stream) return unbound(root, thread ?? session.hostThread);
   const files = new StreamFiles(root, stream);
   const limit = Math.max(import_context2.MAX_LINE, budget / 2);
   const folder = files.pathOf(stream.folder);

@@ -160,7 +160,9 @@ function requireFewFeatures(amount, name) {
 }
 function isTooDeep(value, depth = 1) {
   if (typeof value !== "object" || value === null) return false;
-  return depth > MAX_DEPTH || Object.values(value).some((inner2) => isTooDeep(inner2, depth + 1));
+  if (depth > MAX_DEPTH) return true;
+  for (const key in value) if (isTooDeep(value[key], depth + 1)) return true;
+  return false;
 }
 function tooDeep(name) {
   return new Failure(
@@ -453,6 +455,7 @@ var init_raw_names = __esm({
 // cli/system/secrets.ts
 var secrets_exports = {};
 __export(secrets_exports, {
+  holdsKnownSecret: () => holdsKnownSecret,
   isMaskOf: () => isMaskOf,
   maskSecrets: () => maskSecrets,
   maskStrings: () => maskStrings,
@@ -466,6 +469,9 @@ function maskSecrets(text2, env = process.env) {
     done = Math.max(done, end);
   }
   return masked + text2.slice(done);
+}
+function holdsKnownSecret(text2, env = process.env) {
+  return [...shapesIn(text2), ...variablesIn(text2, env)].length > 0;
 }
 function maskStrings(value, kept = [], env = process.env) {
   if (typeof value === "string") return maskSecrets(value, env);
@@ -501,20 +507,44 @@ function* shapesIn(text2) {
       yield match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
 }
 function* assignmentsIn(text2) {
-  const names = /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))\\?["']?(=| = |: ?)(\\?["'])?/gi;
+  const names = /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))(?:\\?["']?(=| = |: ?)|(?<=--[\w-]{1,62}) )(\\?["'])?/gi;
   for (let match = names.exec(text2); match; match = names.exec(text2)) {
     const [, name = "", separator, quote] = match;
     if (!isSecretName(name)) continue;
-    const values = quote ? /[^\n"'\\]*/y : /[^\s"'`\\&,;()\p{Cc}]*/uy;
     const start = names.lastIndex;
-    values.lastIndex = start;
-    const value = values.exec(text2)?.[0].replace(/(?<=[^.])\.$/, "") ?? "";
+    const value = quote ? quotedValue(text2, start, quote) : bareValue(text2, start, name);
     names.lastIndex += value.length;
     const isCode = !quote && (text2[names.lastIndex] === "(" || /^[A-Za-z_.]+$/.test(value) && isSecretName(value));
     if (value.length < 3 || isCode || NO_SECRET.test(value)) continue;
-    if (separator === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
-      yield [start, names.lastIndex];
+    if (separator === "=" || looksSecret(name, value, Boolean(quote))) yield [start, names.lastIndex];
   }
+}
+function quotedValue(text2, start, quote) {
+  const closed = quote.length === 1 && new RegExp(String.raw`(?:[^\n\\${quote}]|\\.){0,200}(?=${quote}(?!\w))`, "y");
+  return closed && matchAt(closed, text2, start) || matchAt(/[^\n"'\\]*/y, text2, start);
+}
+function bareValue(text2, start, name) {
+  const word = /[^\s"'`\\&,;()\p{Cc}]*/uy;
+  let end = start + matchAt(word, text2, start).length;
+  while (end > start) {
+    const sign = matchAt(/(?!&&)[&,;)]{1,3}|\((?![^\n)]{0,200}\)|\s)/y, text2, end);
+    const next = sign && matchAt(word, text2, end + sign.length);
+    const isWord = /^[A-Za-z_.]+$/.test(next) && (name !== name.toUpperCase() || sign === "(");
+    if (!/\w/.test(next) || isWord || /^[\w.-]+[=:]/.test(next)) break;
+    end += sign.length + next.length;
+  }
+  return text2.slice(start, end).replace(/(?<=[^.])\.$/, "");
+}
+function matchAt(sticky, text2, at) {
+  sticky.lastIndex = at;
+  return sticky.exec(text2)?.[0] ?? "";
+}
+function looksSecret(name, value, isQuoted) {
+  if (!/^(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value)) return false;
+  if (/\d/.test(value) && /[a-z]/i.test(value)) return true;
+  if (!PASSWORD_NAME.test(name)) return false;
+  const isLabel = /^[\p{L}_.-]{0,11}$|password|secret|^[^ -~]+$/iu.test(value);
+  return /^\d+$/.test(value) || isQuoted && !isLabel;
 }
 function* variablesIn(text2, env) {
   for (const [name, given = ""] of Object.entries(env)) {
@@ -529,7 +559,7 @@ function* variablesIn(text2, env) {
 function isSecretName(name) {
   return SECRET_VARIABLE.test(name) || SECRET_NAME.test(name.replace(/-|(?<=[a-z])(?=[A-Z])/g, "_"));
 }
-var MASK, SHORTEST_VALUE, START, PLACEHOLDER, KEY_HEADER, TOKENS, LIKELY_TOKENS, WHOLE_TOKENS, ANY_TOKEN, SHAPES, SECRET_NAME, SECRET_VARIABLE, NO_SECRET;
+var MASK, SHORTEST_VALUE, START, PLACEHOLDER, KEY_HEADER, TOKENS, LIKELY_TOKENS, WHOLE_TOKENS, ANY_TOKEN, SHAPES, SECRET_NAME, SECRET_VARIABLE, PASSWORD_NAME, NO_SECRET;
 var init_secrets = __esm({
   "cli/system/secrets.ts"() {
     "use strict";
@@ -575,6 +605,7 @@ var init_secrets = __esm({
     ];
     SECRET_NAME = /(password|passwd|passphrase|secret|token|credentials?|(^|_)(api|access|secret|private)_?key(_base)?|_(pass|pwd))(_\d+)?$/i;
     SECRET_VARIABLE = /^[A-Z\d_]+_(AUTH|PAT|(?<!(PUBLIC|PUBLISHABLE|CACHE|PRIMARY|FOREIGN|SORT|PROJECT)_)KEY)$/;
+    PASSWORD_NAME = /(password|passwd|passphrase|secret|_pass|_pwd|api[_-]?key)(_\d+)?$/i;
     NO_SECRET = /^([$<{[(%=>]|\*+$|process\.env|op:\/\/|(true|false|null|none|nil|undefined)$|(?![A-Za-z0-9/+]{40}$)(~|\.{0,2})\/[\w./-]*$)/i;
   }
 });
@@ -779,9 +810,14 @@ function cachedGit(cwd, args2, options) {
   for (const oldest of [...cache.keys()].slice(0, -CACHE_LIMITS.entries)) cache.delete(oldest);
   return result;
 }
+function withoutRecursion(args2) {
+  const at = args2.findIndex((arg, index) => !arg.startsWith("-") && args2[index - 1] !== "-c");
+  return RECURSING.includes(args2[at] ?? "") ? args2.toSpliced(at + 1, 0, "--no-recurse-submodules") : args2;
+}
 function spawnGit(cwd, args2, options) {
   const settings = ["core.quotePath=false", ...options.config ?? []].flatMap((setting3) => ["-c", setting3]);
-  const result = (0, import_node_child_process2.spawnSync)("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args2], {
+  const command3 = options.mayRecurse ? args2 : withoutRecursion(args2);
+  const result = (0, import_node_child_process2.spawnSync)("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...command3], {
     cwd,
     input: typeof options.input === "string" ? encodeLosslessly(options.input) : options.input,
     env: { ...cleanEnvironment(), LC_ALL: "C", GIT_INDEX_FILE: options.index },
@@ -796,7 +832,7 @@ function spawnGit(cwd, args2, options) {
   if (result.error && result.status === null) throw result.error;
   return result;
 }
-var import_node_child_process2, OLDEST_GIT, HASH, CACHE_LIMITS, cache;
+var import_node_child_process2, OLDEST_GIT, HASH, CACHE_LIMITS, RECURSING, cache;
 var init_git = __esm({
   "cli/system/git.ts"() {
     "use strict";
@@ -810,6 +846,7 @@ var init_git = __esm({
     OLDEST_GIT = "2.34";
     HASH = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
     CACHE_LIMITS = { entries: 64, bytesEach: 256 * 1024 };
+    RECURSING = ["checkout", "grep", "read-tree", "reset", "restore", "switch"];
     cache = /* @__PURE__ */ new Map();
   }
 });
@@ -934,6 +971,49 @@ var init_workstreams = __esm({
     STREAM_FOLDERS = [layouts_default.workstreams.streams, layouts_default.workstreams.olderStreams];
     MAX_NESTING = 4;
     NOT_PROJECTS = /^(\..*|node_modules|code|docs|archive|output|reference|.*workstreams)$/;
+  }
+});
+
+// cli/system/paths.ts
+var paths_exports = {};
+__export(paths_exports, {
+  isInside: () => isInside,
+  isWindowsPath: () => isWindowsPath,
+  pathFrom: () => pathFrom,
+  realPath: () => realPath,
+  staysWithin: () => staysWithin,
+  withoutFolder: () => withoutFolder
+});
+function realPath(file) {
+  const parent = node_path_default.dirname(file);
+  if (parent === file) return file;
+  return unlessSystemError(() => node_fs_default.realpathSync.native(file)) ?? node_path_default.join(realPath(parent), node_path_default.basename(file));
+}
+function staysWithin(folder2, file) {
+  const real = realPath(node_path_default.resolve(folder2, file));
+  return real === folder2 || real.startsWith(folder2.endsWith(node_path_default.sep) ? folder2 : folder2 + node_path_default.sep);
+}
+function isInside(file, folder2) {
+  return file === folder2 || file.startsWith(folder2 + node_path_default.sep);
+}
+function pathFrom(folder2, file) {
+  return node_path_default.relative(folder2, file).split(node_path_default.sep).join("/");
+}
+function withoutFolder(text2, folder2) {
+  if (!isWindowsPath(folder2)) return text2.replaceAll(`${folder2}/`, "");
+  const parts = folder2.split(/[\\/]+/).map((part) => part.replace(/[^\p{L}\p{N} ]/gu, "\\$&"));
+  const below = new RegExp(`(?:file:///)?${parts.join("[\\\\/]{1,4}")}[\\\\/]+([^\\s:'"]*)`, "gi");
+  return text2.replace(below, (_, rest) => rest.replace(/\\+/g, "/"));
+}
+function isWindowsPath(file) {
+  return /^([a-z]:[\\/]|\\\\)/i.test(file);
+}
+var init_paths = __esm({
+  "cli/system/paths.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_errors();
   }
 });
 
@@ -1116,49 +1196,6 @@ var init_lock = __esm({
     HEARTBEAT_MARGIN_MS = 5e3;
     BUSY = process.platform === "win32" ? IN_USE : [];
     held = /* @__PURE__ */ new Set();
-  }
-});
-
-// cli/system/paths.ts
-var paths_exports = {};
-__export(paths_exports, {
-  isInside: () => isInside,
-  isWindowsPath: () => isWindowsPath,
-  pathFrom: () => pathFrom,
-  realPath: () => realPath,
-  staysWithin: () => staysWithin,
-  withoutFolder: () => withoutFolder
-});
-function realPath(file) {
-  const parent = node_path_default.dirname(file);
-  if (parent === file) return file;
-  return unlessSystemError(() => node_fs_default.realpathSync.native(file)) ?? node_path_default.join(realPath(parent), node_path_default.basename(file));
-}
-function staysWithin(folder2, file) {
-  const real = realPath(node_path_default.resolve(folder2, file));
-  return real === folder2 || real.startsWith(folder2.endsWith(node_path_default.sep) ? folder2 : folder2 + node_path_default.sep);
-}
-function isInside(file, folder2) {
-  return file === folder2 || file.startsWith(folder2 + node_path_default.sep);
-}
-function pathFrom(folder2, file) {
-  return node_path_default.relative(folder2, file).split(node_path_default.sep).join("/");
-}
-function withoutFolder(text2, folder2) {
-  if (!isWindowsPath(folder2)) return text2.replaceAll(`${folder2}/`, "");
-  const parts = folder2.split(/[\\/]+/).map((part) => part.replace(/[^\p{L}\p{N} ]/gu, "\\$&"));
-  const below = new RegExp(`(?:file:///)?${parts.join("[\\\\/]{1,4}")}[\\\\/]+([^\\s:'"]*)`, "gi");
-  return text2.replace(below, (_, rest) => rest.replace(/\\+/g, "/"));
-}
-function isWindowsPath(file) {
-  return /^([a-z]:[\\/]|\\\\)/i.test(file);
-}
-var init_paths = __esm({
-  "cli/system/paths.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_errors();
   }
 });
 
@@ -1940,8 +1977,8 @@ function setupFiles(project) {
   return SETUP_FILES.map((name) => `${project.prefix}ai/${name}`);
 }
 function isStateIgnored({ repository, root }) {
-  if (!repository) return false;
-  return isIgnored(root, "ai/any-file", { evenIfTracked: true }) && tryGit(root, ["ls-files", "--", "ai/"]) === "";
+  if (!repository || !isIgnored(root, "ai/any-file", { evenIfTracked: true })) return false;
+  return gitList(root, ["ls-files", "-z", "--", "ai/"]).every((file) => file === "ai/progress.log");
 }
 var IN_AI, STATE, BRANCH_LOG, SETUP_FILES, STATE_IGNORED;
 var init_state = __esm({
@@ -2071,7 +2108,9 @@ var init_worktree_state = __esm({
       remote: z3.nullable(z3.string()),
       home: z3.string(),
       /** Work starts from the branch, but each pass goes to the feature's own branch, for a pull request. */
-      byPullRequest: z3.optional(z3.boolean())
+      byPullRequest: z3.optional(z3.boolean()),
+      /** Only in `foreman run`: the user's commit when its workers began. A branch that is not there yet starts from it. */
+      runStart: z3.optional(z3.string())
     });
     routeSchema = z3.object({
       target: targetSchema,
@@ -2103,8 +2142,9 @@ var init_worktree_state = __esm({
       /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
       bootstrapped: z3.optional(z3.string()),
       /**
-       * The paths that the user gave to `--include` and `--exclude`. A later choice overrides an earlier one. A choice that
-       * is not `current` was made for an earlier task, and applies only to untracked files.
+       * The paths that the user gave to `--include` and `--exclude`. A later choice overrides an earlier one. Only a
+       * `current` choice applies to tracked files. It is `false` for one that was made for an earlier task. An exclusion
+       * without that field covers every untracked file below its path, however new.
        */
       choices: z3.prefault(
         z3.array(z3.object({ path: z3.string(), include: z3.boolean(), current: z3.optional(z3.boolean()) })),
@@ -2601,6 +2641,7 @@ var init_workspace = __esm({
 var parse_exports = {};
 __export(parse_exports, {
   BULLET: () => BULLET,
+  continues: () => continues,
   fieldOn: () => fieldOn,
   labelKey: () => labelKey,
   lineEnding: () => lineEnding,
@@ -2906,20 +2947,31 @@ var init_markdown = __esm({
           return { line, cells: cells.map((cell) => cell.trim()) };
         });
       }
-      /** Sets a field, or else the body of a heading. `undefined` where there is neither. */
+      /**
+       * Replaces every line of a field, or else the prose under a heading, so the caller must save those worth keeping.
+       * `undefined` where there is neither.
+       */
       set(labels, value, within) {
         const field = this.field(labels, within);
         const section2 = field ? void 0 : this.section(labels, within);
-        return field ? this.setField(field, value) : section2 && this.setBody(section2, value);
+        if (!field) return section2 && this.setBody(section2, this.prose(section2), value);
+        if (field.below.length > 0 && field.value === "") return this.replaceLines(field.below, value);
+        return field.below.reduceRight((file, line) => file.removeLine(line), this).setField(field, value);
       }
+      /** The same for a value of one line, such as a state. The lines after it are someone's notes, and stay. */
+      setFirstLine(labels, value) {
+        const field = this.field(labels);
+        if (field) return this.setField(field, value);
+        const section2 = this.section(labels);
+        return section2 && this.setBody(section2, this.prose(section2).slice(0, 1), value);
+      }
+      /** Sets the value on the label's own line. The lines below it stay. */
       setField(field, value) {
-        const { below, span, isBlock, line } = field;
-        if (below.length > 0 && (isBlock || field.value === "")) return this.replaceLines(below, value);
-        const alone = below.reduceRight((file, each) => file.removeLine(each), this);
+        const { span, line } = field;
         const isBare = span.start === span.end && !field.wrapping;
         const before = isBare && !/[\s：]/.test(this.text[span.start - 1] ?? "") ? " " : "";
         const after = isBare && this.text.slice(span.end, line.end).startsWith("<") ? " " : "";
-        return alone.splice(span, before + asValue(value, field) + after);
+        return this.splice(span, before + asValue(value, field) + after);
       }
       /** The lines under a heading, before any field or deeper heading. */
       prose(section2) {
@@ -2929,12 +2981,7 @@ var init_markdown = __esm({
         const firstField = own.findIndex((line, at) => at > 0 && isField.has(line));
         return firstField < 0 ? own : own.slice(0, firstField);
       }
-      /** Replaces the prose under a heading. Comments, fences, fields and deeper headings stay. */
-      setBody(section2, value) {
-        const prose = this.prose(section2);
-        return prose.length > 0 ? this.replaceLines(prose, value) : this.addLines(section2, [inert(value)]);
-      }
-      /** Adds a field on the line after another, in the same style. */
+      /** Adds a field after another, in the same style. It goes below any lines that would be read as its own value. */
       addField(after, label, value) {
         const { line, span, wrapping } = after;
         const [linePrefix, separator] = [
@@ -2942,9 +2989,14 @@ var init_markdown = __esm({
           this.text.slice(after.label.end, span.start)
         ];
         const gap = wrapping || /[\s：]$/.test(separator) ? "" : " ";
-        return this.insertAfter(after.below.at(-1) ?? line, [
-          linePrefix + label + separator + gap + asValue(value, after) + wrapping
-        ]);
+        const empty = { ...after, value: "", below: [], isBlock: false };
+        let last = after.below.at(-1) ?? line;
+        for (const next of this.linesIn({ start: last.start + 1, end: this.text.length })) {
+          if (next.text.trim() === "" && value === "") continue;
+          if (next.text.trim() === "" || !continues(empty, next, false)) break;
+          last = next;
+        }
+        return this.insertAfter(last, [linePrefix + label + separator + gap + asValue(value, after) + wrapping]);
       }
       /** Adds lines at the end of a section, before any subsection. The caller must escape them. */
       addLines(section2, lines) {
@@ -2967,6 +3019,9 @@ var init_markdown = __esm({
       }
       splice({ start, end }, text2) {
         return new _Markdown(this.text.slice(0, start) + text2 + this.text.slice(end));
+      }
+      setBody(section2, old, value) {
+        return old.length > 0 ? this.replaceLines(old, value) : this.addLines(section2, [inert(value)]);
       }
       /** Puts the value on the first line, which keeps its indent and bullet, and removes the other lines. */
       replaceLines([first, ...rest], value) {
@@ -3716,11 +3771,11 @@ function mailText(title, sections) {
   return `${[`# ${title}`, ...blocks].join("\n\n")}
 `;
 }
-function deliver(root, robot, tray, stem2, text2) {
+function deliver(root, robot, tray, stem, text2) {
   const home = robotFolder(root, robot);
   withNamesLock(root, robot, () => {
     const trays = TRAYS.map((each) => node_path_default.join(home, each));
-    const name = freeName(trays, stem2);
+    const name = freeName(trays, stem);
     const draft = node_path_default.join(home, ".draft.md");
     writeFile(draft, text2);
     node_fs_default.mkdirSync(node_path_default.join(home, tray), { recursive: true });
@@ -3743,9 +3798,9 @@ function moveToTray(root, mail, tray) {
 function withNamesLock(root, robot, step) {
   return withLock(node_path_default.join(robotFolder(root, robot), ".names.lock"), step);
 }
-function freeName(folders, stem2) {
+function freeName(folders, stem) {
   for (let copy = 1; ; copy++) {
-    const name = copy === 1 ? `${stem2}.md` : `${stem2}.${copy}.md`;
+    const name = copy === 1 ? `${stem}.md` : `${stem}.${copy}.md`;
     if (folders.every((folder2) => !node_fs_default.lstatSync(node_path_default.join(folder2, name), { throwIfNoEntry: false }))) return name;
   }
 }
@@ -3831,7 +3886,7 @@ __export(notice_task_exports, {
   readDescription: () => readDescription,
   taskPlaceOf: () => taskPlaceOf
 });
-function taskPlaceOf(root, notice) {
+function taskPlaceOf(root, notice, projects = projectsIn(root)) {
   const refuse = (fault, finding = "notice-mismatch", remedy = `Correct it. ${REBUILD}`) => new BadNotice(`${notice.path} ${fault}.`, remedy, finding);
   const requireWithin2 = (what, stays) => {
     const escaping = NOTICE_PATHS.filter((key) => !stays(key));
@@ -3841,7 +3896,7 @@ function taskPlaceOf(root, notice) {
   requireWithin2("the workspace", (key) => staysWithin(real, fieldOf(notice, key) ?? "."));
   const missing = missingFields(notice);
   if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`, "incomplete-notice");
-  const project = projectOf(root, notice);
+  const project = projectOf(notice, projects);
   if (!project) throw refuse(`is for ${notice.taskId}, and there is no such project`, "orphan-notice", "Correct it.");
   const home = node_path_default.join(root, PROJECTS, project);
   const realHome = realPath(home);
@@ -3868,8 +3923,7 @@ function pathIn(root, project, notice, key) {
   if (/^\d\d-(system|projects|robots)\//.test(given)) return node_path_default.resolve(root, given);
   return node_path_default.resolve(root, PROJECTS, /^PRJ-[^/]*\//.test(given) ? "" : project, given);
 }
-function projectOf(root, notice) {
-  const projects = projectsIn(root);
+function projectOf(notice, projects) {
   const byPath = node_path_default.basename(fieldOf(notice, "project_path") ?? "");
   const byId2 = projects.filter((name) => isNameFor(fieldOf(notice, "project_id") ?? "", name));
   return byId2.length === 1 ? byId2[0] : projects.find((name) => name === byPath);
@@ -3933,8 +3987,8 @@ function taskPlaces(root, projects) {
   const places = taskFolders(root, [.../* @__PURE__ */ new Set([...projectsIn(root), ...projects ?? []])]);
   const names = new Set(places.flatMap(({ name }) => /^TASK-\d+-\D/.test(name) ? name : []));
   const isKnown = (file) => {
-    const stem2 = /TASK-[^/.]*(?=(\.\d+)?\.md$)/.exec(file)?.[0] ?? "";
-    return names.has(stem2) || names.has(stem2.replace(/-a\d+$/, ""));
+    const stem = /TASK-[^/.]*(?=(\.\d+)?\.md$)/.exec(file)?.[0] ?? "";
+    return names.has(stem) || names.has(stem.replace(/-a\d+$/, ""));
   };
   const byId2 = new Map(places.map((place) => [place.id, place]));
   for (const mail of robotsIn(root).flatMap((robot) => mailPlaces(root, robot, "NOTICE"))) {
@@ -3975,6 +4029,7 @@ var init_find = __esm({
 // cli/board/choose.ts
 var choose_exports = {};
 __export(choose_exports, {
+  boardBehindList: () => boardBehindList,
   boardFor: () => boardFor,
   boardForProject: () => boardForProject,
   requireBoard: () => requireBoard
@@ -3987,14 +4042,23 @@ function boardFor(session, named, hints = {}) {
     const onBoard2 = isTask(root, named);
     if (onBoard2 !== mayBeFeature(list2, named)) return onBoard2 ? root : void 0;
   }
-  return /^(PRJ|TASK)-\d/.test(named ?? "") || list2.root === root && worksOnBoard(session, list2, hints) ? root : void 0;
+  if (/^(PRJ|TASK)-\d/.test(named ?? "")) return root;
+  if (!isAsNear(root, list2, session.cwd)) return void 0;
+  const isFullName = list2.root === root && session.agent && robotOf(root, session.agent) === session.agent;
+  return isFullName || !hints.suitsList && worksOnBoard(root, list2, session) ? root : void 0;
 }
-function worksOnBoard(session, list2, { suitsList }) {
-  const { root } = list2;
+function boardBehindList(session) {
+  const root = session.agent && findOcwsRoot(session.cwd);
+  const list2 = root && session.findProject();
+  return root && list2 && worksOnBoard(root, list2, session) ? root : void 0;
+}
+function isAsNear(root, list2, cwd) {
+  const task = TASK_FOLDER.exec(pathFrom(root, cwd))?.[0];
+  return pathFrom(root, list2.root).length < (task?.length ?? 1);
+}
+function worksOnBoard(root, list2, session) {
   const robot = session.agent && robotOf(root, session.agent);
-  if (!robot) return false;
-  if (robot === session.agent) return true;
-  if (suitsList || new Claims(list2, session).mine()) return false;
+  if (!robot || new Claims(list2, session).mine()) return false;
   return rolesOf(root, robot).some((role) => role !== "executor") || workloadOf(root, robot) > 0;
 }
 function isTask(root, given) {
@@ -4021,6 +4085,7 @@ function boardForProject({ cwd }) {
   const root = findOcwsRoot(cwd);
   return root && (findStreamsRoot(cwd)?.length ?? 0) <= root.length ? root : void 0;
 }
+var TASK_FOLDER;
 var init_choose = __esm({
   "cli/board/choose.ts"() {
     "use strict";
@@ -4028,11 +4093,13 @@ var init_choose = __esm({
     init_workstreams();
     init_errors();
     init_files();
+    init_paths();
     init_claims();
     init_find();
     init_notice();
     init_place();
     init_robots();
+    TASK_FOLDER = new RegExp(`^${PROJECTS}/PRJ-[^/]+/tasks/TASK-[^/]+`);
   }
 });
 
@@ -4265,7 +4332,7 @@ var init_failure = __esm({
 var version;
 var init_package = __esm({
   "package.json"() {
-    version = "0.12.1";
+    version = "0.12.2";
   }
 });
 
@@ -4516,6 +4583,7 @@ var require_done = __commonJS({
 var projects_exports = {};
 __export(projects_exports, {
   backlogsBelow: () => backlogsBelow,
+  foldersOfProject: () => foldersOfProject,
   projectsNamed: () => projectsNamed,
   projectsOf: () => projectsOf
 });
@@ -4525,6 +4593,14 @@ function projectsOf(root) {
 function projectsNamed(projects, given) {
   const exact = projects.filter(({ name }) => name === given);
   return exact.length > 0 ? exact : projects.filter(({ name, format }) => format === "board" && isNameFor(given, name));
+}
+function foldersOfProject(projects, project) {
+  const slugOf = ({ name, format }) => format === "board" ? name.replace(/^PRJ-\d+-/, "") : name;
+  const other = projects.find(
+    (each) => each.format !== project.format && each.archived === project.archived && slugOf(each) === slugOf(project)
+  );
+  if (!other) return [project];
+  return project.format === "board" ? [other, project] : [project, other];
 }
 function boardProjects(root) {
   if (!existsIn(root, PROJECTS) || findOcwsRoot(root) !== root) return [];
@@ -4951,23 +5027,22 @@ var init_receipt = __esm({
 var receipts_exports = {};
 __export(receipts_exports, {
   Receipts: () => Receipts,
-  findReceipt: () => findReceipt,
   isReceiptOf: () => isReceiptOf,
   receiptName: () => receiptName
 });
 function receiptName(feature, tier, isInherited = false) {
-  return `${stem(feature.id)}.${digest([feature.acceptance, tier, ...isInherited ? ["inherited"] : []])}.json`;
+  return stemOfFeature(feature.id) + endingFor(feature, tier, isInherited);
 }
-function findReceipt(feature, ownTier, exists) {
-  const tier = tierOf(feature, ownTier ?? DEFAULT_TIER);
-  const name = receiptName(feature, tier);
-  if (exists(name)) return { name, tier };
-  return TIERS.filter((each) => tierOf(feature, ownTier ?? each) === each).map((each) => ({ name: receiptName(feature, each, true), tier: each })).findLast((each) => exists(each.name));
+function endingFor({ acceptance }, tier, isInherited) {
+  return `.${digest([acceptance, tier, ...isInherited ? ["inherited"] : []])}.json`;
 }
 function isReceiptOf(name, id) {
-  return NAME.exec(name)?.[1] === stem(id);
+  return stemOfReceipt(name) === stemOfFeature(id);
 }
-function stem(id) {
+function stemOfReceipt(name) {
+  return NAME.exec(name)?.[1];
+}
+function stemOfFeature(id) {
   return `${slug(id)}.${digest(id).slice(0, 8)}`;
 }
 var NAME, Receipts;
@@ -4986,27 +5061,39 @@ var init_receipts = __esm({
     init_feature();
     NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
     Receipts = class {
-      /** `settings` is read from the project's file when it is first needed, unless it is given. */
-      constructor(project, settings) {
+      /**
+       * @param settings Is read from the project's file when it is first needed, unless it is given.
+       * @param names The files in the folder. Give them to look at a commit, and not at the working tree.
+       */
+      constructor(project, settings, names = listFolder(project.receipts.file)) {
         this.project = project;
         this.settings = settings;
-        this.byStem = groupBy(listFolder(project.receipts.file), (name) => NAME.exec(name)?.[1]);
+        this.byStem = groupBy(names, stemOfReceipt);
       }
       project;
       settings;
       byStem;
       /** Every receipt of a feature, whichever criteria it was given for. */
       namesFor(id) {
-        return this.byStem.get(stem(id)) ?? [];
+        return this.byStem.get(stemOfFeature(id)) ?? [];
       }
       get ownTier() {
         this.settings ??= { ownTier: ownTierOf(readProjectLayer(this.project)) };
         return this.settings.ownTier;
       }
-      /** A passing feature's receipt for its current criteria and tier. */
+      /**
+       * A passing feature's receipt for its current criteria and tier. This never depends on the root's settings: a receipt
+       * for an inherited tier counts until the feature or the project names another tier.
+       */
       find(feature) {
         const names = feature.status === "passing" ? this.namesFor(feature.id) : [];
-        return names.length > 0 ? findReceipt(feature, this.ownTier, (name) => names.includes(name)) : void 0;
+        if (names.length === 0) return void 0;
+        const receiptFor = (tier, isInherited) => {
+          const ending = endingFor(feature, tier, isInherited);
+          const name = names.find((each) => each.endsWith(ending));
+          return name === void 0 ? void 0 : { name, tier };
+        };
+        return receiptFor(tierOf(feature, this.ownTier ?? DEFAULT_TIER), false) ?? TIERS.filter((tier) => tierOf(feature, this.ownTier ?? tier) === tier).map((tier) => receiptFor(tier, true)).findLast(Boolean);
       }
       isVerified(feature) {
         return this.find(feature) !== void 0;
@@ -5026,6 +5113,7 @@ var init_receipts = __esm({
       /** Deletes the receipts of features that no longer pass, also if the status was changed by hand. */
       deleteUnlessPassing(features) {
         const passing = new Set(features.filter(({ status: status3 }) => status3 === "passing").map(({ id }) => id));
+        if ([...passing].filter((id) => this.namesFor(id).length > 0).length === this.byStem.size) return;
         for (const { id } of features) {
           if (!passing.has(id)) for (const name of this.namesFor(id)) node_fs_default.rmSync(this.file(name), { force: true });
         }
@@ -8306,7 +8394,7 @@ var require_context = __commonJS({
 // shared:cli/workstreams/doctor/doctor.ts
 var require_doctor2 = __commonJS({
   "shared:cli/workstreams/doctor/doctor.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/doctor/doctor.ts"];
+    module2.exports = require("./core-doctor.cjs")["cli/workstreams/doctor/doctor.ts"];
   }
 });
 
@@ -8327,7 +8415,7 @@ var require_context2 = __commonJS({
 // shared:cli/board/doctor/doctor.ts
 var require_doctor3 = __commonJS({
   "shared:cli/board/doctor/doctor.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/doctor/doctor.ts"];
+    module2.exports = require("./core-doctor.cjs")["cli/board/doctor/doctor.ts"];
   }
 });
 
@@ -8348,7 +8436,7 @@ var require_context3 = __commonJS({
 // shared:cli/team/doctor.ts
 var require_doctor4 = __commonJS({
   "shared:cli/team/doctor.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/doctor.ts"];
+    module2.exports = require("./core-doctor.cjs")["cli/team/doctor.ts"];
   }
 });
 
@@ -8406,7 +8494,9 @@ function featureRoots({ session: { cwd }, stream }) {
   const nearest2 = (stream === void 0 ? findProject : findListProject)(cwd)?.root;
   const root = stream && findStreamsRoot(cwd);
   if (!stream || !root) return [nearest2];
-  const lists = projectsNamed(projectsOf(root), node_path_default.posix.dirname(stream)).flatMap(({ folder: folder2 }) => backlogsBelow(folder2)).flatMap((backlog) => backlog.format === "json" ? backlog.root : []);
+  const projects = projectsOf(root);
+  const lists = projectsNamed(projects, node_path_default.posix.dirname(stream)).flatMap((project) => foldersOfProject(projects, project)).flatMap(({ folder: folder2 }) => backlogsBelow(folder2)).flatMap((backlog) => backlog.format === "jso\
+n" ? backlog.root : []);
   return [.../* @__PURE__ */ new Set([nearest2, findListProject(root)?.root, ...lists])];
 }
 function teamRoots(request) {
@@ -8526,6 +8616,7 @@ __export(backlog_exports, {
   mergeOrReopen: () => mergeOrReopen,
   problemLines: () => problemLines,
   refusalLines: () => refusalLines,
+  unreadableLines: () => unreadableLines,
   waitingLines: () => waitingLines
 });
 function problemLines(problems) {
@@ -8571,264 +8662,15 @@ function checkLines(checks) {
     Object.entries(checks).map(([name, line]) => `${name}: ${brief(line ?? "", 160)}`)
   );
 }
+function unreadableLines(messages) {
+  return warningLines(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
+}
 var init_backlog = __esm({
   "cli/commands/render/backlog.ts"() {
     "use strict";
     init_text();
     init_style();
     init_time();
-  }
-});
-
-// cli/gate/verdict.ts
-var verdict_exports = {};
-__export(verdict_exports, {
-  blankEvidence: () => blankEvidence,
-  describeTest: () => describeTest,
-  describeUnrun: () => describeUnrun,
-  receiptOf: () => receiptOf,
-  stopFrom: () => stopFrom
-});
-function stopFrom({ code, message, remedy }, outcome) {
-  return { code, outcome, step: "snapshot", reasons: [message], remedy };
-}
-function blankEvidence(tree) {
-  return {
-    tree,
-    files: {},
-    leftOut: [],
-    newByProducts: [],
-    findings: [],
-    explanation: null,
-    approval: null,
-    replay: null,
-    redProof: null,
-    checks: [],
-    reviews: [],
-    passedOver: []
-  };
-}
-function describeUnrun(unrun) {
-  const kinds = unrun.map(({ language, path: file }) => language === "other" ? file : `${language} (${file})`);
-  return `No check runs these tests: ${someOf(kinds, 5)}.`;
-}
-function describeTest({ path, content }) {
-  return `--- ${path}
-${content.trimEnd()}
---- end of ${path}`;
-}
-function receiptOf(feature, terms, verdict, { implementer, attempts, calls }) {
-  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } = maskStrings(verdict, COMPARED);
-  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
-  return {
-    version: 1,
-    feature: feature.id,
-    description: feature.description,
-    verifiedAt: (/* @__PURE__ */ new Date()).toISOString(),
-    tier: terms.tier,
-    criteria: terms.criteria.map((text2) => ({ text: text2, judgedBy: commandOf(text2) ? "command" : prose })),
-    tree,
-    files,
-    leftOut,
-    checks,
-    unrunTests: verdict.unrunTests,
-    findings,
-    explanation,
-    approval,
-    replay,
-    redProof,
-    implementer,
-    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
-    reviews,
-    passedOver,
-    attempts,
-    calls: joinCalls(calls, reviewCalls(verdict))
-  };
-}
-var COMPARED;
-var init_verdict = __esm({
-  "cli/gate/verdict.ts"() {
-    "use strict";
-    init_secrets();
-    init_text();
-    init_feature();
-    init_model_calls();
-    COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor", "feature"];
-  }
-});
-
-// cli/commands/render/verdict.ts
-var verdict_exports2 = {};
-__export(verdict_exports2, {
-  describeCheck: () => describeCheck,
-  describeOtherEvidence: () => describeOtherEvidence,
-  describeReview: () => describeReview,
-  evidenceLines: () => evidenceLines,
-  findingLine: () => findingLine,
-  howToGiveUp: () => howToGiveUp,
-  reasonLines: () => reasonLines,
-  stopLines: () => stopLines,
-  verdictJson: () => verdictJson
-});
-function describeCheck(check) {
-  const { name, durationMs, tests, affected, flaky, knownFailures } = check;
-  const evidence = check.evidence?.map((file) => file.name);
-  const details = [
-    tests && `${tests.passed} passed`,
-    tests?.failed && `${tests.failed} failed`,
-    tests?.skipped && `${tests.skipped} skipped`,
-    `${(durationMs / 1e3).toFixed(1)} s`,
-    affected && "only what is affected",
-    flaky && `flaky: ${someOf(flaky, 3)}`,
-    knownFailures && `known failures: ${someOf(knownFailures, 3)}`,
-    evidence && `evidence: ${someOf(evidence, 3)}`
-  ];
-  return `${name}: ${details.filter(Boolean).join(", ")}`;
-}
-function describeReview({ reviewer, model, independent, delivery, summary }) {
-  const remarks = [
-    model,
-    independent === false && "same vendor as the implementer",
-    delivery === "files" && "large change, handed over as files"
-  ].filter(Boolean);
-  return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
-}
-function describeOtherEvidence({
-  replay,
-  redProof,
-  approval,
-  explanation,
-  unrunTests
-}) {
-  return [
-    unrunTests && `${describeUnrun(unrunTests)} allowUnrunTests allows it.`,
-    replay?.result === "green" && `replay: ${brief(replay.detail, 160)}`,
-    redProof && RED_PROOF_PREFIXES[redProof.result] + brief(redProof.detail, 160),
-    explanation && `explanation accepted: ${brief(explanation, 300)}`,
-    approval && `approved by ${approval.by}`
-  ].flatMap((line) => line || []);
-}
-function evidenceLines(verdict) {
-  const lines = [
-    ...verdict.checks.map(describeCheck),
-    ...verdict.passedOver.filter(({ why }) => why !== "absent").map(({ reviewer, why, detail }) => dim(`${reviewer} skipped (${why}): ${brief(detail, 160)}`)),
-    ...describeOtherEvidence(verdict),
-    ...verdict.reviews.map(describeReview)
-  ];
-  const findings = verdict.findings.map(
-    ({ severity, path, message }) => brief(
-      `${severity === "block" ? verdict.approval ? "approved" : "explained" : severity}: ${path}: ${message.split("\n")[0]}`,
-      200
-    )
-  );
-  const concerns = verdict.reviews.flatMap((review) => review.concerns).map((concern) => brief(concern, 400));
-  const contradicted = verdict.reviews.flatMap(({ contradicts }) => contradicts).map(({ feature, reason }) => brief(`${feature}: ${reason}`, 400));
-  return [
-    lines.slice(0, 20).map((line) => `  ${line}`),
-    section("Findings", findings, 5),
-    section("Concerns, which refuse nothing", concerns, 6, "--json has all"),
-    section("Contradicted by this change, and so set to needs_review when it is recorded", contradicted, 5),
-    byProductLines(verdict)
-  ];
-}
-function stopLines(verdict, stop, verb, id, session) {
-  if (id !== void 0 && stop.code === "needs-approval" && stop.outcome === "unverified")
-    return [reasonLines(verdict, stop, id), nextStep(afterApproval(verb, id, session))];
-  return [
-    reasonLines(verdict, stop, id),
-    id !== void 0 && howToGiveUp(id, session),
-    nextStep(command(session, verb, id))
-  ];
-}
-function reasonLines(verdict, stop, id) {
-  const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
-  return [
-    `${bold(heading)}${id === void 0 ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
-    stop.reasons.slice(0, 15).map((reason) => `  - ${brief(reason, 1200)}`),
-    stop.reasons.length > 15 && `  \u2026 and ${stop.reasons.length - 15} more (--json has all)`,
-    stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
-    stop.log && `Full log: ${stop.log}`,
-    stop.tests?.map((test) => ["", describeTest(test)]),
-    byProductLines(verdict),
-    "",
-    stop.remedy
-  ];
-}
-function howToGiveUp(id, session) {
-  return `If it cannot be done honestly, say so: ${command(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
-}
-function byProductLines({ newByProducts }) {
-  if (newByProducts.length === 0) return [];
-  const files = someOf(newByProducts);
-  return [
-    "",
-    `Left by running the checks or the app, and neither judged nor committed: ${files}. To commit one: --include PATH`
-  ];
-}
-function verdictJson({ stop, files, ...evidence }) {
-  return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
-}
-function findingLine({ kind, path, line, message }) {
-  return `${location(brief(path, 200), line)}: ${brief(message, 400)} [${kind}]`;
-}
-var RED_PROOF_PREFIXES;
-var init_verdict2 = __esm({
-  "cli/commands/render/verdict.ts"() {
-    "use strict";
-    init_verdict();
-    init_text();
-    init_style();
-    RED_PROOF_PREFIXES = {
-      red: "",
-      green: "",
-      unknown: "whether the new tests fail without the change is unknown: ",
-      skipped: "red proof skipped, so no test was seen to fail without the change: "
-    };
-  }
-});
-
-// cli/commands/render/board.ts
-var board_exports2 = {};
-__export(board_exports2, {
-  auditView: () => auditView,
-  forRole: () => forRole,
-  unreadableLines: () => unreadableLines
-});
-function auditView(again, passed) {
-  return {
-    exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
-    json: ({ verdict, ...rest }) => ({ ...rest, ...verdictJson(verdict) }),
-    text: (result, session) => {
-      const { feature, verdict, report, receipt } = result;
-      const files = [report && `Report: ${report}`, receipt && `Receipt: ${receipt}`];
-      if (verdict.stop)
-        return [reasonLines(verdict, verdict.stop, feature.id), files, nextStep(nextAfterStop(result, again, session))];
-      const [headline, next] = passed(result, session);
-      return [headline, evidenceLines(verdict), `Deliverables: ${feature.output}`, files, nextStep(next)];
-    }
-  };
-}
-function nextAfterStop({ feature: { id, assignee }, verdict, awaitsApproval }, again, session) {
-  if (verdict.stop?.outcome === "unverified") return command(session, again, id);
-  if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
-    return `restore the terms, since a new attempt would accept the changed ones; then ${command(session, again, id)}`;
-  if (awaitsApproval) return forRole("supervisor", "approve", id);
-  return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(ownNameOf(session.cwd, assignee)) : "--auto"}`;
-}
-function forRole(role, verb, id) {
-  return `the ${role} runs foreman ${verb} ${shellWord(id)}`;
-}
-function unreadableLines(messages) {
-  return warningLines(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
-}
-var init_board2 = __esm({
-  "cli/commands/render/board.ts"() {
-    "use strict";
-    init_ocws();
-    init_text();
-    init_output();
-    init_style();
-    init_verdict2();
   }
 });
 
@@ -9330,7 +9172,6 @@ var init_status = __esm({
     init_failure();
     init_output();
     init_backlog();
-    init_board2();
     init_style();
     init_verb();
   }
@@ -9588,7 +9429,7 @@ var require_guard = __commonJS({
 // shared:cli/commands/doctor.ts
 var require_doctor5 = __commonJS({
   "shared:cli/commands/doctor.ts"(exports2, module2) {
-    module2.exports = require("./commands.cjs")["cli/commands/doctor.ts"];
+    module2.exports = require("./core-doctor.cjs")["cli/commands/doctor.ts"];
   }
 });
 
@@ -9939,17 +9780,11 @@ module.exports = {
   get "cli/commands/render/backlog.ts"() {
     return init_backlog(), __toCommonJS(backlog_exports);
   },
-  get "cli/commands/render/board.ts"() {
-    return init_board2(), __toCommonJS(board_exports2);
-  },
   get "cli/commands/render/style.ts"() {
     return init_style(), __toCommonJS(style_exports);
   },
   get "cli/commands/render/time.ts"() {
     return init_time(), __toCommonJS(time_exports);
-  },
-  get "cli/commands/render/verdict.ts"() {
-    return init_verdict2(), __toCommonJS(verdict_exports2);
   },
   get "cli/commands/verb.ts"() {
     return init_verb(), __toCommonJS(verb_exports);
@@ -9971,9 +9806,6 @@ module.exports = {
   },
   get "cli/features/stale-list.ts"() {
     return init_stale_list(), __toCommonJS(stale_list_exports);
-  },
-  get "cli/gate/verdict.ts"() {
-    return init_verdict(), __toCommonJS(verdict_exports);
   },
   get "cli/overview/context.ts"() {
     return init_context3(), __toCommonJS(context_exports3);

@@ -304,7 +304,7 @@ var require_submission = __commonJS({
 // shared:cli/gate/verdict.ts
 var require_verdict = __commonJS({
   "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/verdict.ts"];
   }
 });
 

@@ -80,7 +80,7 @@ var require_terms = __commonJS({
 // shared:cli/gate/verdict.ts
 var require_verdict = __commonJS({
   "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -243,8 +243,9 @@ var require_worktree_state = __commonJS({
 // cli/features/choices.ts
 function recordChoices(project, cwd, given) {
   const choices = choicesFrom(project, cwd, given);
+  const isReplaced = (old) => choices.some(({ path, include }) => include || old.include ? (0, import_untracked.covers)(path, old.path) : path === old.path);
   (0, import_worktree_state.updateWorktreeState)(project, (known) => ({
-    choices: [...known.choices.filter((old) => !choices.some((choice) => (0, import_untracked.covers)(choice.path, old.path))), ...choices]
+    choices: [...known.choices.filter((old) => !isReplaced(old)), ...choices]
   }));
 }
 function choicesFrom(project, cwd, { include = [], exclude = [] }) {
@@ -688,10 +689,10 @@ function explainingCommitsIn(project, from, head) {
     const sides = parent ? [parent, commit] : ["--root", "--no-commit-id", commit];
     const touched = (0, import_git4.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
     const files = withReceipts.has(commit) ? touched.filter((file) => file.startsWith(folder)) : [];
-    const fresh = parseReceipts(
-      repository,
-      files.flatMap((file) => (0, import_git4.tryGit)(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? [])
-    ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
+    const blobs = files.flatMap((file) => (0, import_git4.tryGit)(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? []);
+    const fresh = [...parseReceipts(repository, blobs).values()].filter(
+      (receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt))
+    );
     const receipts = fresh.filter((receipt) => !whatReceiptLacks(receipt)).flatMap(accountOf);
     const explanation = { by: "trailer", source: commit, text: (0, import_text3.brief)(said, 4e3) };
     if (!said && receipts.length === 0) return [];
@@ -703,19 +704,20 @@ function receiptsAt(project, commit) {
   const repository = (0, import_project4.requireRepository)(project);
   const folder = `${commit}:${project.prefix}${project.receipts.name}`;
   if ((0, import_git4.tryGit)(repository.top, ["cat-file", "-t", folder]) !== "tree") return [];
-  return parseReceipts(
-    repository,
-    (0, import_trees.treeEntries)(repository, folder).map(({ id }) => id)
-  );
+  const blobs = (0, import_trees.treeEntries)(repository, folder).map(({ id }) => id);
+  return [...parseReceipts(repository, blobs).values()];
 }
 function identityOf({ feature, verifiedAt, tree }) {
   return JSON.stringify([feature, verifiedAt, tree]);
 }
 function parseReceipts(repository, ids) {
-  return [...(0, import_trees.readBlobs)(repository, ids).values()].flatMap((bytes) => {
+  const receipts = /* @__PURE__ */ new Map();
+  for (const [id, bytes] of (0, import_trees.readBlobs)(repository, ids)) {
     const text2 = bytes.toString().replace(/^\ufeff/, "");
-    return (0, import_errors4.unlessFailure)(() => (0, import_json2.ifValid)(import_receipt.receiptSchema, (0, import_json2.parseJson)(text2, "a receipt"))) ?? [];
-  });
+    const receipt = (0, import_errors4.unlessFailure)(() => (0, import_json2.ifValid)(import_receipt.receiptSchema, (0, import_json2.parseJson)(text2, "a receipt")));
+    if (receipt) receipts.set(id, receipt);
+  }
+  return receipts;
 }
 function accountOf(receipt) {
   const { feature: source, explanation, approval, findings } = receipt;
@@ -792,12 +794,12 @@ __export(state_commit_exports, {
   commitState: () => commitState,
   commitWithState: () => commitWithState
 });
-async function commitState(project, summary = "update the feature list", usersMessage) {
+async function commitState(project, summary = "update the feature list", usersMessage, also = []) {
   const repository = (0, import_project5.requireRepository)(project);
   const { top } = repository;
   (0, import_log3.adoptEntries)(project);
   const state = [project.list, project.log, project.receipts].map(({ name: name2 }) => project.prefix + name2);
-  const ours = [...state, ...(0, import_state.setupFiles)(project)];
+  const ours = [...state, ...(0, import_state.setupFiles)(project), ...also];
   const status = (...paths) => (0, import_git5.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...paths]);
   const logs = node_fs_default.existsSync(project.branchLogs.file) ? status(project.prefix + project.branchLogs.name) : [];
   const listed = [...status(...ours), ...logs.filter((line) => (0, import_branch_logs.isBranchLog)(line.slice(3 + project.prefix.length)))];
@@ -915,18 +917,21 @@ function undoCommit(project, head, commit) {
   const move = head ? ["HEAD", head, commit] : ["-d", "HEAD", commit];
   (0, import_git6.tryGit)(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
 }
-function updateUsersIndex(top, filesLeftOut) {
+function updateUsersIndex(project, oldHead, filesLeftOut) {
+  const { top } = (0, import_project6.requireRepository)(project);
+  const { work, route } = (0, import_worktree_state2.readWorktreeState)(project);
+  const flags = ["-z", "--name-only", "--ignore-submodules=none"];
+  const differing = (0, import_git6.gitList)(top, ["diff-index", "--cached", ...flags, "HEAD", "--"]);
+  const committed = new Set((0, import_git6.gitList)(top, ["diff-tree", "-r", ...flags, oldHead ?? (0, import_git6.emptyTree)(top), "HEAD", "--"]));
   const leftOut = new Set(filesLeftOut);
-  if (leftOut.size === 0) (0, import_git6.git)(top, ["read-tree", "--reset", "-i", "HEAD"]);
-  else {
-    const changedInIndex = ["diff-index", "--cached", "-z", "--name-only", "--ignore-submodules=none", "HEAD", "--"];
-    const stale = (0, import_git6.gitList)(top, changedInIndex);
-    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
-    if (input) (0, import_git6.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
-  }
+  const mayBeUsers = (file) => !route?.disposable && (!work?.byLoop || work.edited?.includes(file) === true);
+  const stale = differing.filter((file) => !leftOut.has(file) && (committed.has(file) || !mayBeUsers(file)));
+  if (stale.length === differing.length && leftOut.size === 0) (0, import_git6.git)(top, ["read-tree", "--reset", "-i", "HEAD"]);
+  else if (stale.length > 0)
+    (0, import_git6.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: stale.join("\0") });
   (0, import_git6.tryGit)(top, ["update-index", "-q", "--refresh"]);
 }
-var import_hooks2, import_project6, import_git6, import_text5;
+var import_hooks2, import_project6, import_git6, import_text5, import_worktree_state2;
 var init_git_commit = __esm({
   "cli/features/commit/git-commit.ts"() {
     "use strict";
@@ -934,6 +939,7 @@ var init_git_commit = __esm({
     import_project6 = __toESM(require_project());
     import_git6 = __toESM(require_git2());
     import_text5 = __toESM(require_text());
+    import_worktree_state2 = __toESM(require_worktree_state());
     init_state_commit();
   }
 });
@@ -954,19 +960,7 @@ async function commitAdhoc(project, work, tree, plan) {
   if (commit && rewritten.length > 0) undoCommit(project, head, commit);
   if (rewritten.length > 0) return { rewritten };
   if (!commit) return { stop: commitFailed(job, log) };
-  const touched = [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--root",
-    "--no-commit-id",
-    "--name-only",
-    "--ignore-submodules=none",
-    commit
-  ];
-  const committed = new Set((0, import_git7.gitList)(top, touched));
-  const staged = (0, import_git7.gitList)(top, ["diff-index", "--cached", "-z", "--name-only", "HEAD", "--"]);
-  updateUsersIndex(top, [...leftOut, ...staged.filter((file) => !committed.has(file))]);
+  updateUsersIndex(project, head, leftOut);
   (0, import_work_in_progress2.endTask)(project, leftOut);
   return { commit };
 }
@@ -986,24 +980,147 @@ var init_commit = __esm({
   }
 });
 
+// cli/features/adhoc/history.ts
+function historyOf(project, work, files, isBranch) {
+  const repository = (0, import_project8.requireRepository)(project);
+  const [tree, branch, { head }] = [(0, import_project8.treeName)(repository), (0, import_git8.currentBranch)(repository), work.watch];
+  const scope = isBranch ? ["branch", branch ? branchIdentity(project, branch) : head] : [tree, head, ""];
+  const id = [import_submission2.ADHOC_ID, ...scope].join(" ");
+  const asideId = [import_submission2.ADHOC_ID, "aside", ...isBranch ? scope : [tree]].join(" ");
+  (0, import_project8.withProjectLock)(project, () => {
+    const known = [asideId, id].map((each) => (0, import_task_history3.readTaskHistory)(project, each));
+    const isJudged = (history) => isAbout(history, [...files.committed, ...files.included]);
+    const waiting = known.filter((history) => !isJudged(history) && isAbout(history, files.leftOut));
+    const applying = known.filter(
+      (history) => isBranch ? history.lastRejection && !waiting.includes(history) : isJudged(history)
+    );
+    store(project, id, applying);
+    store(project, asideId, waiting);
+  });
+  return id;
+}
+function branchIdentity({ root }, branch) {
+  const walk = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %H"];
+  return (0, import_git8.tryGit)(root, [...walk, `refs/heads/${branch}`, "--"])?.split("\n").at(-1) || branch;
+}
+function isAbout({ lastRejection }, files) {
+  return lastRejection !== void 0 && files.some((file) => Object.hasOwn(lastRejection.files, file));
+}
+function store(project, id, histories) {
+  if (histories.length === 0) (0, import_task_history3.deleteTaskHistory)(project, id);
+  else (0, import_task_history3.updateTaskHistory)(project, id, () => histories.reduce(join));
+}
+function join(first, second) {
+  const [a, b] = [first.lastRejection, second.lastRejection];
+  const tier = (0, import_tiers.strictest)([first, second].flatMap(({ terms }) => terms?.tier ?? []));
+  return {
+    ...second,
+    terms: second.terms && { ...second.terms, tier },
+    rejections: [...first.rejections, ...second.rejections],
+    lastRejection: a && b && {
+      files: { ...a.files, ...b.files },
+      defects: [...a.defects, ...b.defects],
+      tests: [...a.tests, ...b.tests]
+    }
+  };
+}
+var import_submission2, import_project8, import_tiers, import_git8, import_task_history3;
+var init_history = __esm({
+  "cli/features/adhoc/history.ts"() {
+    "use strict";
+    import_submission2 = __toESM(require_submission());
+    import_project8 = __toESM(require_project());
+    import_tiers = __toESM(require_tiers());
+    import_git8 = __toESM(require_git2());
+    import_task_history3 = __toESM(require_task_history());
+  }
+});
+
+// shared:cli/gate/test-files.ts
+var require_test_files = __commonJS({
+  "shared:cli/gate/test-files.ts"(exports2, module2) {
+    module2.exports = require("./core-next.cjs")["cli/gate/test-files.ts"];
+  }
+});
+
+// shared:cli/project/scan/folder.ts
+var require_folder2 = __commonJS({
+  "shared:cli/project/scan/folder.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/scan/folder.ts"];
+  }
+});
+
+// cli/features/adhoc/other-projects.ts
+function requireNoOtherProject({ project, hasList }, files) {
+  const { choices } = (0, import_worktree_state3.readWorktreeState)(project);
+  const isExcluded = (file) => choices.findLast((choice) => choice.path !== "" && (0, import_untracked2.covers)(choice.path, file))?.include === false;
+  const toCommit = [
+    ...files.included,
+    ...files.leftOut.filter((file) => file.startsWith(project.prefix) && !isExcluded(file))
+  ];
+  const suspects = [...toCommit, ...hasList ? [] : files.committed.filter((file) => !isExcluded(file))];
+  const folders = new Set(suspects.flatMap(foldersOf));
+  const folder = [...folders].find((each) => isOtherProject(project, each));
+  if (folder === void 0) return;
+  const there = (0, import_text6.shellWord)((0, import_paths3.pathFrom)(process.cwd(), node_path_default.join((0, import_project9.requireRepository)(project).top, folder)) || ".");
+  const inFolder = (file) => (0, import_untracked2.covers)(folder, file);
+  throw new import_errors6.Failure(
+    "refused",
+    `${folder}/ is a project with its own settings, and only those may judge its files: ${(0, import_text6.someOf)([...new Set(suspects.filter(inFolder))])}`,
+    `Run the same command in that project: \`foreman -C ${there} \u2026\`. For the other files: --exclude ${(0, import_text6.shellWord)(folder)}`
+  );
+}
+function foldersOf(file) {
+  const folder = node_path_default.posix.dirname(file);
+  return folder === "." ? [] : [folder, ...foldersOf(folder)];
+}
+function isOtherProject(project, folder) {
+  const root = node_path_default.join((0, import_project9.requireRepository)(project).top, folder);
+  if (project.prefix.startsWith(`${folder}/`) || !node_fs_default.existsSync(root)) return false;
+  const other = (0, import_project9.listProjectAt)(root);
+  if (node_fs_default.existsSync((0, import_project9.lastGoodFile)(other, other.list))) return true;
+  const has = ({ file }) => node_fs_default.existsSync(file);
+  const isSample = (0, import_test_files.isTestSupport)(`${folder}/`) || folder.split("/").some((name2) => import_folder2.NOT_OURS.test(name2));
+  return has(other.list) && [other.config, other.capabilities].some(has) && !isSample;
+}
+var import_untracked2, import_test_files, import_project9, import_folder2, import_errors6, import_paths3, import_text6, import_worktree_state3;
+var init_other_projects = __esm({
+  "cli/features/adhoc/other-projects.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_untracked2 = __toESM(require_untracked());
+    import_test_files = __toESM(require_test_files());
+    import_project9 = __toESM(require_project());
+    import_folder2 = __toESM(require_folder2());
+    import_errors6 = __toESM(require_errors());
+    import_paths3 = __toESM(require_paths());
+    import_text6 = __toESM(require_text());
+    import_worktree_state3 = __toESM(require_worktree_state());
+  }
+});
+
 // cli/features/adhoc/remedies.ts
 function withAdhocRemedy(stop, situation) {
   const remedy = remedyFor(stop, situation).replaceAll("`foreman check --include", "`--include");
   return { ...stop, remedy: situation.hasList ? remedy : withoutList(remedy) };
 }
-function remedyFor({ code, remedy, tests }, { kind, canSkipReview }) {
+function remedyFor({ code, remedy, tests }, { kind, canSkipReview, rejected = [] }) {
   if (code === "no-reviewer" && canSkipReview) return `${remedy} To pass on the checks alone: --tier light`;
   if (code === "no-proof") return `${kind ? remedy : NO_PROOF} Or leave the light tier, so that it is reviewed.`;
+  if (code === "blocking-finding" && tests && rejected.length > 0)
+    return `${remedy} To commit other work first, leave the rejected change out: --exclude ${rejected.map(import_text7.shellWord).join(" ")}`;
   return !tests && REMEDIES[code] || remedy;
 }
 function withoutList(remedy) {
   const text2 = remedy.replace(" (`ai/init.sh bootstrap` may do that)", "").replace("foreman config timeouts.", "foreman config --global timeouts.");
   return /foreman (scan|config (?!--global))|ai\/foreman\.json/.test(text2) ? `${text2} This repository has no settings yet: \`foreman init\` creates them, in ai/.` : text2;
 }
-var REMEDIES, NO_PROOF;
+var import_text7, REMEDIES, NO_PROOF;
 var init_remedies = __esm({
   "cli/features/adhoc/remedies.ts"() {
     "use strict";
+    import_text7 = __toESM(require_text());
     REMEDIES = {
       "blocking-finding": 'If the change calls for this, tell the reviewer why: --explain "why". Otherwise undo it, and fix the code.',
       "needs-approval": "Install the reviewers that the committed settings name. The critical tier needs two vendors.",
@@ -1065,33 +1182,31 @@ var require_format = __commonJS({
 
 // cli/features/verify/commits.ts
 function requireCommit(repository, ref) {
-  const commit = (0, import_git8.resolveCommit)(repository.top, ref);
+  const commit = (0, import_git9.resolveCommit)(repository.top, ref);
   if (commit) return commit;
-  if (isShallow(repository)) throw new import_errors6.Failure("unavailable", `This shallow clone lacks "${ref}".`, FETCH);
-  throw new import_errors6.Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
+  if (isShallow(repository)) throw new import_errors7.Failure("unavailable", `This shallow clone lacks "${ref}".`, FETCH);
+  throw new import_errors7.Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
 }
 function forkPoint(repository, base, head) {
-  const commit = (0, import_git8.tryGit)(repository.top, ["merge-base", base, head]);
+  const commit = (0, import_git9.tryGit)(repository.top, ["merge-base", base, head]);
   if (commit) return commit;
   if (isShallow(repository)) {
-    throw new import_errors6.Failure("unavailable", "This shallow clone lacks the commit where the head left the base.", FETCH);
+    throw new import_errors7.Failure("unavailable", "This shallow clone lacks the commit where the head left the base.", FETCH);
   }
-  throw new import_errors6.Failure("invalid", "The base and the head share no history.", "Name the branch that this one came from.");
+  throw new import_errors7.Failure("invalid", "The base and the head share no history.", "Name the branch that this one came from.");
 }
 function isShallow({ top }) {
-  return (0, import_git8.tryGit)(top, ["rev-parse", "--is-shallow-repository"]) === "true";
+  return (0, import_git9.tryGit)(top, ["rev-parse", "--is-shallow-repository"]) === "true";
 }
 function changeBetween(project, from, to) {
-  return new import_change.Change((0, import_project8.requireRepository)(project), from, to, (0, import_state2.stateFilter)(project));
+  return new import_change.Change((0, import_project10.requireRepository)(project), from, to, (0, import_state2.stateFilter)(project));
 }
 function committedFindings(project, change, config) {
   const { repository, base, tree } = change;
   const { prefix } = project;
   const [before = [], after = []] = [base, tree].map((side) => (0, import_read_list.featuresAt)(repository, side, project));
-  const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
-  const ownTier = after.length > 0 ? ownTierAt(project, tree) : void 0;
-  const exists = (name2) => receipts.includes(`${prefix}${project.receipts.name}/${name2}`);
-  const isVerified = (feature) => (0, import_receipts3.findReceipt)(feature, ownTier, exists) !== void 0;
+  const receipts = after.length > 0 ? receiptsIn(project, tree) : void 0;
+  const isVerified = (feature) => receipts?.isVerified(feature) ?? false;
   return [
     ...(0, import_guard.guard)({ change, prefix, ...guardTerms(config) }),
     ...(0, import_backlog.listFindings)(before, after, isVerified, prefix + project.list.name)
@@ -1103,9 +1218,11 @@ function guardTerms(config) {
     reviewers: config.reviewers.map((name2) => (0, import_agent2.resolveAgent)(name2, config.agents))
   };
 }
-function receiptFilesAt(project, tree) {
+function receiptsIn(project, tree) {
   const folder = `${project.prefix}${project.receipts.name}/`;
-  return (0, import_git8.gitList)((0, import_project8.requireRepository)(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
+  const files = (0, import_git9.gitList)((0, import_project10.requireRepository)(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
+  const names = files.map((file) => file.slice(folder.length));
+  return new import_receipts3.Receipts(project, { ownTier: ownTierAt(project, tree) }, names);
 }
 function configAt(project, tree, inherited = rootLayerAt(project, tree)) {
   const { text: text2 = "{}", name: name2 } = fileAt(project, tree, project.config);
@@ -1116,30 +1233,30 @@ function ownTierAt(project, tree) {
   return (0, import_config2.ownTierOf)((0, import_config2.validLayer)((0, import_json3.parseJson)(text2, name2), name2));
 }
 function rootLayerAt(project, tree) {
-  const { top } = (0, import_project8.requireRepository)(project);
+  const { top } = (0, import_project10.requireRepository)(project);
   for (const found of (0, import_config_root.rootFilesOf)(project)) {
     const { file, home, inRepository } = found;
-    const text2 = inRepository && (0, import_git8.tryGit)(top, ["cat-file", "blob", `${tree}:${inRepository}`]);
+    const text2 = inRepository && (0, import_git9.tryGit)(top, ["cat-file", "blob", `${tree}:${inRepository}`]);
     const name2 = `${inRepository} at ${tree.slice(0, 12)}`;
     if (text2) return (0, import_config2.rootLayerOf)({ ...found, name: name2 }, (0, import_json3.parseJson)(text2.replace(/^\ufeff/, ""), name2));
-    const isNewer = inRepository && (0, import_git8.gitList)(top, ["ls-files", "-z", "--", inRepository]).length > 0;
+    const isNewer = inRepository && (0, import_git9.gitList)(top, ["ls-files", "-z", "--", inRepository]).length > 0;
     if (!isNewer && (0, import_config_root.isTrusted)(file, home)) return (0, import_config2.rootLayerOf)(found);
   }
   return {};
 }
 function listAt(project, tree) {
   const { text: text2, name: name2 } = fileAt(project, tree, project.list);
-  return (0, import_errors6.unlessFailure)(() => text2 === void 0 ? void 0 : (0, import_format.parseBacklog)(project, text2, name2));
+  return (0, import_errors7.unlessFailure)(() => text2 === void 0 ? void 0 : (0, import_format.parseBacklog)(project, text2, name2));
 }
 function checksAt(project, tree) {
   const { text: text2, name: name2 } = fileAt(project, tree, project.capabilities);
   return text2 === void 0 ? {} : (0, import_capabilities.parseChecks)(text2, name2);
 }
 function fileAt(project, tree, { name: name2 }) {
-  const text2 = (0, import_git8.tryGit)((0, import_project8.requireRepository)(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name2}`]);
+  const text2 = (0, import_git9.tryGit)((0, import_project10.requireRepository)(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name2}`]);
   return { text: text2?.replace(/^\ufeff/, ""), name: `${name2} at ${tree.slice(0, 12)}` };
 }
-var import_change, import_guard, import_backlog, import_capabilities, import_config2, import_config_root, import_project8, import_state2, import_agent2, import_errors6, import_git8, import_json3, import_format, import_read_list, import_receipts3,
+var import_change, import_guard, import_backlog, import_capabilities, import_config2, import_config_root, import_project10, import_state2, import_agent2, import_errors7, import_git9, import_json3, import_format, import_read_list, import_receipts3,
 FETCH;
 var init_commits = __esm({
   "cli/features/verify/commits.ts"() {
@@ -1150,11 +1267,11 @@ var init_commits = __esm({
     import_capabilities = __toESM(require_capabilities());
     import_config2 = __toESM(require_config());
     import_config_root = __toESM(require_config_root());
-    import_project8 = __toESM(require_project());
+    import_project10 = __toESM(require_project());
     import_state2 = __toESM(require_state());
     import_agent2 = __toESM(require_agent());
-    import_errors6 = __toESM(require_errors());
-    import_git8 = __toESM(require_git2());
+    import_errors7 = __toESM(require_errors());
+    import_git9 = __toESM(require_git2());
     import_json3 = __toESM(require_json());
     import_format = __toESM(require_format());
     import_read_list = __toESM(require_read_list());
@@ -1178,13 +1295,13 @@ async function openAdhocProject(session) {
   };
 }
 function settingsAt(project, commit, present) {
-  const isCommitted = (name2) => (0, import_git9.tryGit)((0, import_project9.requireRepository)(project).top, ["cat-file", "-e", `${commit}:${project.prefix}${name2}`]) !== void 0;
+  const isCommitted = (name2) => (0, import_git10.tryGit)((0, import_project11.requireRepository)(project).top, ["cat-file", "-e", `${commit}:${project.prefix}${name2}`]) !== void 0;
   if (!commit || ![project.list, project.config, project.capabilities].some(({ name: name2 }) => isCommitted(name2)))
     return present;
   const config = configAt(project, commit, (0, import_config_root2.withoutLeniency)(rootLayerAt(project, commit)));
   return { ...present, config, checks: checksAt(project, commit) };
 }
-var import_terms2, import_capabilities2, import_config3, import_config_root2, import_project9, import_scan2, import_git9, import_read_list2, import_loaded_list2;
+var import_terms2, import_capabilities2, import_config3, import_config_root2, import_project11, import_scan2, import_git10, import_read_list2, import_loaded_list2;
 var init_settings = __esm({
   "cli/features/adhoc/settings.ts"() {
     "use strict";
@@ -1192,9 +1309,9 @@ var init_settings = __esm({
     import_capabilities2 = __toESM(require_capabilities());
     import_config3 = __toESM(require_config());
     import_config_root2 = __toESM(require_config_root());
-    import_project9 = __toESM(require_project());
+    import_project11 = __toESM(require_project());
     import_scan2 = __toESM(require_scan());
-    import_git9 = __toESM(require_git2());
+    import_git10 = __toESM(require_git2());
     import_read_list2 = __toESM(require_read_list());
     import_loaded_list2 = __toESM(require_loaded_list());
     init_commits();
@@ -1217,36 +1334,57 @@ var require_digest = __commonJS({
 
 // cli/features/adhoc/work.ts
 function adhocWork(project, survey, base) {
-  const repository = (0, import_project10.requireRepository)(project);
+  const repository = (0, import_project12.requireRepository)(project);
   const { top } = repository;
-  const { head, marker, modified, untracked } = survey;
+  const { head, marker, modified, untracked, excluded } = survey;
   const origin = base && head ? forkPoint(repository, requireCommit(repository, base), head) : head;
-  const sinceMs = origin ? (0, import_git10.commitTime)(top, origin) : 0;
-  const older = untracked.filter((file) => node_fs_default.lstatSync((0, import_untracked2.pathOnDisk)(top, file)).ctimeMs < sinceMs);
-  const leftOut = new Map((0, import_worktree_state2.readWorktreeState)(project).leftOut);
-  const isCommittedSince = (file) => (0, import_errors7.unlessFailure)(() => (0, import_digest.digest)((0, import_git10.gitBytes)(top, ["cat-file", "--filters", `HEAD:${file}`]))) === leftOut.get(file);
+  const sinceMs = origin ? (0, import_git11.commitTime)(top, origin) : 0;
+  const older = [...untracked, ...excluded].filter((file) => node_fs_default.lstatSync((0, import_untracked3.pathOnDisk)(top, file)).ctimeMs < sinceMs);
+  const leftOut = new Map((0, import_worktree_state4.readWorktreeState)(project).leftOut);
+  const isCommittedSince = (file) => (0, import_errors8.unlessFailure)(() => (0, import_digest.digest)((0, import_git11.gitBytes)(top, ["cat-file", "--filters", `HEAD:${file}`]))) === leftOut.get(file);
   return {
     isAdhoc: true,
     since: new Date(sinceMs).toISOString(),
     origin,
     watch: { head, marker },
     carried: origin && origin !== head ? (0, import_history.identitiesBeyond)(repository, origin) : [],
-    predating: older.map((file) => [file, (0, import_untracked2.contentHash)(top, file)]),
+    predating: older.map((file) => [file, (0, import_untracked3.contentHash)(top, file)]),
     edited: modified.filter((file) => leftOut.has(file) && !isCommittedSince(file))
   };
 }
-var import_history, import_untracked2, import_project10, import_digest, import_errors7, import_git10, import_worktree_state2;
+function changedFiles(project, work) {
+  const repository = (0, import_project12.requireRepository)(project);
+  const isState = (0, import_state3.stateFilter)(project);
+  const between = (from, to) => (0, import_change2.differences)(repository, from, to).flatMap(({ path }) => isState(path) ? [] : path);
+  const head = work.watch.head ?? (0, import_git11.emptyTree)(repository.top);
+  const { tree, aside, doubts, untracked } = (0, import_snapshot2.takeSnapshot)(project, work);
+  return {
+    committed: between(work.origin ?? head, head),
+    included: between(head, tree),
+    leftOut: [
+      ...aside,
+      ...doubts.map(({ file }) => file),
+      ...untracked.excluded,
+      ...untracked.undecided,
+      ...untracked.mixed
+    ]
+  };
+}
+var import_change2, import_history, import_snapshot2, import_untracked3, import_project12, import_state3, import_digest, import_errors8, import_git11, import_worktree_state4;
 var init_work = __esm({
   "cli/features/adhoc/work.ts"() {
     "use strict";
     init_node_fs();
+    import_change2 = __toESM(require_change());
     import_history = __toESM(require_history());
-    import_untracked2 = __toESM(require_untracked());
-    import_project10 = __toESM(require_project());
+    import_snapshot2 = __toESM(require_snapshot());
+    import_untracked3 = __toESM(require_untracked());
+    import_project12 = __toESM(require_project());
+    import_state3 = __toESM(require_state());
     import_digest = __toESM(require_digest());
-    import_errors7 = __toESM(require_errors());
-    import_git10 = __toESM(require_git2());
-    import_worktree_state2 = __toESM(require_worktree_state());
+    import_errors8 = __toESM(require_errors());
+    import_git11 = __toESM(require_git2());
+    import_worktree_state4 = __toESM(require_worktree_state());
     init_commits();
   }
 });
@@ -1272,35 +1410,38 @@ async function doneAdhoc(session, options) {
     requireNoClaim(session, project);
     session.progress("Committing");
     const result = await commitAdhoc(project, work, verdict.tree, {
-      message: adhocMessage((0, import_text6.plain)(options.message).trim(), terms, verdict),
+      message: adhocMessage((0, import_text8.plain)(options.message).trim(), terms, verdict),
       timeoutSeconds: settings.config.timeouts.check,
-      logFolder: (0, import_project11.logFolder)(project, import_submission2.ADHOC_ID)
+      logFolder: (0, import_project13.logFolder)(project, import_submission3.ADHOC_ID)
     });
     if ("stop" in result) return stopped(withAdhocRemedy(result.stop, { hasList: opened.hasList, kind: terms.kind }));
     if ("commit" in result) {
-      (0, import_task_history3.deleteTaskHistory)(project, historyId);
+      (0, import_task_history4.deleteTaskHistory)(project, historyId);
       return { verdict, tier: terms.tier, commit: result.commit };
     }
     if (isRepeat) return stopped((0, import_gate2.keepsChanging)("the git hooks", result.rewritten));
-    session.progress(`A git hook rewrote ${(0, import_text6.someOf)(result.rewritten)}: going once more`);
+    session.progress(`A git hook rewrote ${(0, import_text8.someOf)(result.rewritten)}: going once more`);
   }
 }
 async function judge2(session, opened, options, willCommit) {
   const { project, settings } = opened;
   const { config } = settings;
   requireNoClaim(session, project);
-  const survey = (0, import_work_in_progress3.surveyTree)(project);
-  const work = adhocWork(project, survey, options.base);
-  const historyId = historyOf(project, survey, options);
-  const history = (0, import_task_history3.readTaskHistory)(project, historyId);
-  const tier = history.terms ? (0, import_tiers.strictest)([history.terms.tier, options.tier ?? config.tier]) : options.tier;
-  const feature = featureFor(project, work, { ...options, tier });
+  (0, import_admit3.requireOutsideSandbox)(session, project);
+  const work = adhocWork(project, (0, import_work_in_progress3.surveyTree)(project), options.base);
+  const asked = featureFor(project, work, options);
+  (0, import_work_in_progress3.turnTo)(project, asked, session.agent);
+  recordChoices(project, session.cwd, options);
+  const files = changedFiles(project, work);
+  requireNoOtherProject(opened, files);
+  const historyId = historyOf(project, work, files, Boolean(options.base));
+  const history = (0, import_task_history4.readTaskHistory)(project, historyId);
+  const tier = history.terms && (0, import_tiers2.strictest)([history.terms.tier, options.tier ?? config.tier]);
+  const feature = tier ? { ...asked, tags: (0, import_feature.withTier)(asked.tags, tier) } : asked;
   const terms = (0, import_terms3.termsOf)(feature, settings);
   (0, import_admit3.requireOutsideSandbox)(session, project, terms);
-  (0, import_work_in_progress3.turnTo)(project, feature, session.agent);
-  recordChoices(project, session.cwd, options);
   const submission = {
-    ...await circumstances(session, project, config, import_submission2.ADHOC_ID, history),
+    ...await circumstances(session, project, config, import_submission3.ADHOC_ID, history),
     feature,
     fixed: (0, import_terms3.extendTerms)((0, import_terms3.termsOf)(feature, settingsAt(project, work.origin, settings)), terms),
     terms,
@@ -1312,43 +1453,39 @@ async function judge2(session, opened, options, willCommit) {
   const compose = (subject) => adhocMessage(subject, terms, (0, import_verdict.blankEvidence)(""));
   const plan = { feature, work, message, compose, willCommit };
   const hookDryRun = message && !base ? new import_dry_run2.HookDryRun(session, submission, plan) : void 0;
-  const tree = (0, import_git11.gitWork)({ ...submission, work, backlog: opened, hookDryRun });
-  const verdict = await (0, import_gate2.runGate)(submission, tree, import_submission2.POLICIES.repository);
+  const tree = (0, import_git12.gitWork)({ ...submission, work, backlog: opened, hookDryRun });
+  const verdict = await (0, import_gate2.runGate)(submission, tree, import_submission3.POLICIES.repository);
   if (verdict.stop?.code === "review-rejected") {
     rememberRefusal(project, historyId, verdict.stop, verdict);
-    (0, import_task_history3.updateTaskHistory)(project, historyId, () => ({ terms }));
+    (0, import_task_history4.updateTaskHistory)(project, historyId, () => ({ terms }));
   }
+  if (base && !verdict.stop && files.included.length === 0) (0, import_task_history4.deleteTaskHistory)(project, historyId);
+  const stillRejected = files.included.filter((file) => Object.hasOwn(history.lastRejection?.files ?? {}, file));
+  const rejected = !base && stillRejected.length < files.included.length ? stillRejected : [];
   const canSkipReview = options.tier !== "light" && !verdict.explanation && !history.terms;
-  const stop = verdict.stop && withAdhocRemedy(verdict.stop, { hasList: opened.hasList, kind: terms.kind, canSkipReview });
+  const stop = verdict.stop && withAdhocRemedy(verdict.stop, { hasList: opened.hasList, kind: terms.kind, canSkipReview, rejected });
   return { verdict: { ...verdict, stop }, terms, work, historyId };
 }
 function requireNoClaim(session, project) {
   const [claim] = new import_claims.Claims(project, session).inThisTree();
   if (!claim && !session.isImplementer) return;
-  const id = claim ? (0, import_text6.shellWord)(claim.feature) : "<id>";
-  throw new import_errors8.Failure(
+  const id = claim ? (0, import_text8.shellWord)(claim.feature) : "<id>";
+  throw new import_errors9.Failure(
     "refused",
     `${claim?.feature ?? "A feature"} is in progress in this working tree, and --adhoc is no way round its terms.`,
     `Finish it: foreman done ${id}. To commit something else first: \`git stash -u\` its work, \`foreman release ${id}\`, and make the other change. Or make that change in another \`git worktree\`.`
   );
 }
-function historyOf(project, { head, modified, untracked }, { base }) {
-  const id = [import_submission2.ADHOC_ID, (0, import_project11.treeName)(project.repository), head, base].join(" ");
-  const rejected = (0, import_task_history3.readTaskHistory)(project, id).lastRejection?.files;
-  const isAbandoned = rejected && !base && ![...modified, ...untracked].some((file) => Object.hasOwn(rejected, file));
-  if (isAbandoned) (0, import_task_history3.deleteTaskHistory)(project, id);
-  return id;
-}
 function featureFor(project, work, options) {
   const { message, accept = [], run = [], tier } = options;
-  if ([message ?? NO_SUBJECT, ...accept, ...run].some((text2) => (0, import_text6.oneLine)(text2) === ""))
-    throw new import_errors8.Failure("invalid", "The subject or a criterion is empty.", 'Say what the change does: --adhoc "fix: \u2026"');
-  const description = (0, import_text6.plain)(message ?? subjectsOnBranch(project, work) ?? NO_SUBJECT).trim();
+  if ([message ?? NO_SUBJECT, ...accept, ...run].some((text2) => (0, import_text8.oneLine)(text2) === ""))
+    throw new import_errors9.Failure("invalid", "The subject or a criterion is empty.", 'Say what the change does: --adhoc "fix: \u2026"');
+  const description = (0, import_text8.plain)(message ?? subjectsOnBranch(project, work) ?? NO_SUBJECT).trim();
   const subject = description.split("\n")[0] ?? "";
-  const criteria = [...accept.map(import_text6.oneLine), ...run.map(import_feature.runCriterion)];
+  const criteria = [...accept.map(import_text8.oneLine), ...run.map(import_feature.runCriterion)];
   const tags = (0, import_kinds.withKind)([], options.kind ?? (0, import_kinds.kindOfSubject)(subject));
   return z.parse(import_feature.featureSchema, {
-    id: import_submission2.ADHOC_ID,
+    id: import_submission3.ADHOC_ID,
     description,
     status: "failing",
     acceptance: criteria.length > 0 ? criteria : [subject],
@@ -1360,14 +1497,14 @@ function subjectsOnBranch(project, { origin, carried }) {
   const log = ["log", "--no-show-signature", "--no-merges", "--reverse", "-50", "--format=- %s", `${origin}..HEAD`];
   return `The branch does what its commits say
 
-${(0, import_git12.git)(project.root, log)}`;
+${(0, import_git13.git)(project.root, log)}`;
 }
 function explanationsOnBranch(project, { origin, carried }) {
   if (!origin || carried.length === 0) return [];
   return explainingCommitsIn(project, origin, "HEAD").flatMap(({ trailer, receipts }) => [trailer ?? [], receipts].flat()).map(({ explanation }) => explanation.text);
 }
-var z, import_dry_run2, import_stage3, import_gate2, import_submission2, import_terms3, import_verdict, import_git11, import_project11, import_tiers, import_agent3, import_errors8, import_git12, import_text6, import_claims, import_feature, import_kinds,
-import_task_history3, import_admit3, import_work_in_progress3, NO_SUBJECT;
+var z, import_dry_run2, import_stage3, import_gate2, import_submission3, import_terms3, import_verdict, import_git12, import_project13, import_tiers2, import_agent3, import_errors9, import_git13, import_text8, import_claims, import_feature,
+import_kinds, import_task_history4, import_admit3, import_work_in_progress3, NO_SUBJECT;
 var init_adhoc = __esm({
   "cli/features/adhoc/adhoc.ts"() {
     "use strict";
@@ -1375,26 +1512,28 @@ var init_adhoc = __esm({
     import_dry_run2 = __toESM(require_dry_run());
     import_stage3 = __toESM(require_stage());
     import_gate2 = __toESM(require_gate());
-    import_submission2 = __toESM(require_submission());
+    import_submission3 = __toESM(require_submission());
     import_terms3 = __toESM(require_terms());
     import_verdict = __toESM(require_verdict());
-    import_git11 = __toESM(require_git());
-    import_project11 = __toESM(require_project());
-    import_tiers = __toESM(require_tiers());
+    import_git12 = __toESM(require_git());
+    import_project13 = __toESM(require_project());
+    import_tiers2 = __toESM(require_tiers());
     import_agent3 = __toESM(require_agent());
-    import_errors8 = __toESM(require_errors());
-    import_git12 = __toESM(require_git2());
-    import_text6 = __toESM(require_text());
+    import_errors9 = __toESM(require_errors());
+    import_git13 = __toESM(require_git2());
+    import_text8 = __toESM(require_text());
     import_claims = __toESM(require_claims());
     import_feature = __toESM(require_feature());
     import_kinds = __toESM(require_kinds());
-    import_task_history3 = __toESM(require_task_history());
+    import_task_history4 = __toESM(require_task_history());
     import_admit3 = __toESM(require_admit());
     init_check();
     init_choices();
     init_explanations();
     import_work_in_progress3 = __toESM(require_work_in_progress());
     init_commit();
+    init_history();
+    init_other_projects();
     init_remedies();
     init_settings();
     init_trailers();
@@ -1444,7 +1583,7 @@ async function doneOrAttach(session, options) {
   const announce = (doing) => (0, import_json4.writeJson)(running, { version: 1, owner: (0, import_owner.thisProcess)(), doing });
   const runningNow = () => [(0, import_json4.readJson)(running, runningSchema)].find((other) => other && (0, import_owner.isAlive)(other.owner));
   for (; ; ) {
-    const other = (0, import_project12.withProjectLock)(project, () => runningNow() ?? announce("Starting"));
+    const other = (0, import_project14.withProjectLock)(project, () => runningNow() ?? announce("Starting"));
     if (!other) break;
     session.progress("A `done` is running here already: attaching to it");
     for (let [now, shown] = [runningNow(), ""]; now?.owner === other.owner; now = runningNow()) {
@@ -1470,9 +1609,9 @@ async function doneOrAttach(session, options) {
 }
 function isReusable(project, result, id) {
   if (id !== void 0 && id !== result.feature.id) return false;
-  return result.kind !== "stopped" || result.verdict.tree === (0, import_snapshot2.takeSnapshot)(project, (0, import_worktree_state3.readWorktreeState)(project).work).tree;
+  return result.kind !== "stopped" || result.verdict.tree === (0, import_snapshot3.takeSnapshot)(project, (0, import_worktree_state5.readWorktreeState)(project).work).tree;
 }
-var import_promises, z2, import_snapshot2, import_project12, import_digest2, import_environment, import_json4, import_owner, import_worktree_state3, import_routed, POLL_MS, runningSchema, endedSchema;
+var import_promises, z2, import_snapshot3, import_project14, import_digest2, import_environment, import_json4, import_owner, import_worktree_state5, import_routed, POLL_MS, runningSchema, endedSchema;
 var init_attach = __esm({
   "cli/features/attach.ts"() {
     "use strict";
@@ -1480,13 +1619,13 @@ var init_attach = __esm({
     init_node_path();
     import_promises = require("node:timers/promises");
     z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_snapshot2 = __toESM(require_snapshot());
-    import_project12 = __toESM(require_project());
+    import_snapshot3 = __toESM(require_snapshot());
+    import_project14 = __toESM(require_project());
     import_digest2 = __toESM(require_digest());
     import_environment = __toESM(require_environment());
     import_json4 = __toESM(require_json());
     import_owner = __toESM(require_owner());
-    import_worktree_state3 = __toESM(require_worktree_state());
+    import_worktree_state5 = __toESM(require_worktree_state());
     import_routed = __toESM(require_routed());
     POLL_MS = 200;
     runningSchema = z2.object({ version: z2.literal(1), owner: z2.string(), doing: z2.string() });
@@ -1558,8 +1697,8 @@ async function nextOnBranch(session, options) {
   const { project, list: list2, claims } = loaded;
   reportInterruptedSwitch(project);
   const trunk = requireTrunk(loaded);
-  const here = (0, import_git13.currentBranch)((0, import_project13.requireRepository)(project));
-  const listIsEdited = (0, import_git13.git)(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
+  const here = (0, import_git14.currentBranch)((0, import_project15.requireRepository)(project));
+  const listIsEdited = (0, import_git14.git)(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
   const withBranch = (name3, result) => {
     const branch = { name: name3, trunk: trunk.name, takesListEdits: listIsEdited && name3 !== here };
     return result.kind === "claimed" ? { ...result, branch } : result;
@@ -1572,7 +1711,7 @@ async function nextOnBranch(session, options) {
   const chosen = await (0, import_next.next)(session, { id: options.id, dryRun: true, order });
   if (chosen.kind !== "claimed") return chosen;
   const { id } = chosen.feature;
-  const head = (0, import_git13.headOf)(project.root);
+  const head = (0, import_git14.headOf)(project.root);
   const start = chosen.resumed && here === trunk.name ? head : trunk.tip;
   const { name: name2, commit } = here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
   const leavesWork = name2 !== here && (commit !== head || here !== trunk.name);
@@ -1582,13 +1721,13 @@ async function nextOnBranch(session, options) {
   if (name2 !== here) await switchTo(loaded, name2, commit);
   (0, import_trunk.recordTrunk)(project, name2, trunk.name);
   (0, import_log4.adoptEntries)(project);
-  if (leavesWork || !(0, import_worktree_state4.readWorktreeState)(project).work) (0, import_work_in_progress4.adoptBranch)(project, trunk.tip);
+  if (leavesWork || !(0, import_worktree_state6.readWorktreeState)(project).work) (0, import_work_in_progress4.adoptBranch)(project, trunk.tip);
   return withBranch(name2, await (0, import_next.next)(session, { ...options, id }));
 }
 function requireTrunk(loaded) {
   const trunk = (0, import_trunk.trunkOf)(loaded);
   if (trunk) return trunk;
-  throw new import_errors9.Failure(
+  throw new import_errors10.Failure(
     "unavailable",
     "There is no branch with a commit for the feature's branch to start from.",
     "Check out the main branch and commit ai/ there, or work here with --no-branch."
@@ -1601,31 +1740,31 @@ function destinationOf(project, id, start) {
     const name2 = (0, import_branches.branchName)(project, id, round);
     const existing = branches.filter((branch) => branch.name === name2);
     if (existing.some(hasPassed)) continue;
-    const tip = existing[0] && (0, import_git13.resolveCommit)(project.root, existing[0].ref);
-    const hasWork = tip && (0, import_git13.tryGit)(project.root, ["merge-base", "--is-ancestor", tip, start]) === void 0;
+    const tip = existing[0] && (0, import_git14.resolveCommit)(project.root, existing[0].ref);
+    const hasWork = tip && (0, import_git14.tryGit)(project.root, ["merge-base", "--is-ancestor", tip, start]) === void 0;
     return { name: name2, commit: hasWork ? tip : start };
   }
 }
 function requireNoOtherClaim({ claims }) {
   const others = claims.inThisTree().filter((claim) => !claims.isMine(claim));
   if (others.length === 0) return;
-  throw new import_errors9.Failure(
+  throw new import_errors10.Failure(
     "refused",
-    `This tree also holds a claim on ${(0, import_text7.someOf)(others.map(({ feature }) => feature))}, so its branch cannot be changed.`,
+    `This tree also holds a claim on ${(0, import_text9.someOf)(others.map(({ feature }) => feature))}, so its branch cannot be changed.`,
     "Give each agent its own `git worktree`, or release that claim."
   );
 }
 function requireNothingPending(project, here = "HEAD") {
-  const pending = (0, import_work_in_progress4.pendingFiles)((0, import_worktree_state4.readWorktreeState)(project).work, (0, import_work_in_progress4.surveyTree)(project));
+  const pending = (0, import_work_in_progress4.pendingFiles)((0, import_worktree_state6.readWorktreeState)(project).work, (0, import_work_in_progress4.surveyTree)(project));
   if (pending.length === 0) return;
-  throw new import_errors9.Failure(
+  throw new import_errors10.Failure(
     "refused",
-    `${here} has uncommitted changes, which would follow you to another branch: ${(0, import_text7.someOf)(pending, 3)}.`,
+    `${here} has uncommitted changes, which would follow you to another branch: ${(0, import_text9.someOf)(pending, 3)}.`,
     "Commit or stash them, and run this again."
   );
 }
 async function switchTo({ project, config }, branch, commit) {
-  const carried = (0, import_project13.withProjectLock)(project, () => {
+  const carried = (0, import_project15.withProjectLock)(project, () => {
     (0, import_log4.gatherEntries)(project);
     const files = [
       ...editsToCarry(project, project.list, commit, (sides) => (0, import_merge2.mergeLists)(sides, (0, import_zone.userZone)(project.root)).text),
@@ -1633,7 +1772,7 @@ async function switchTo({ project, config }, branch, commit) {
     ];
     for (const { place, before } of files) {
       (0, import_files.writeFile)(backupOf(project, place), before);
-      (0, import_git13.git)(project.root, ["restore", "--source=HEAD", "--staged", "--worktree", "--", place.name]);
+      (0, import_git14.git)(project.root, ["restore", "--source=HEAD", "--staged", "--worktree", "--", place.name]);
     }
     return files;
   });
@@ -1642,17 +1781,17 @@ async function switchTo({ project, config }, branch, commit) {
     cwd: project.root,
     timeoutSeconds: config.timeouts.check
   });
-  const switched = project.repository && (0, import_git13.currentBranch)(project.repository) === branch;
-  (0, import_project13.withProjectLock)(project, () => {
+  const switched = project.repository && (0, import_git14.currentBranch)(project.repository) === branch;
+  (0, import_project15.withProjectLock)(project, () => {
     for (const { place, before, after } of carried) {
       (0, import_files.writeFile)(place.file, switched ? after : before);
       node_fs_default.rmSync(backupOf(project, place));
     }
   });
   if (switched) return;
-  throw new import_errors9.Failure(
+  throw new import_errors10.Failure(
     "unavailable",
-    `${branch} could not be checked out: ${(0, import_text7.lastLines)(job.output, 6)}`,
+    `${branch} could not be checked out: ${(0, import_text9.lastLines)(job.output, 6)}`,
     "Fix what git reports, or work on this branch with --no-branch."
   );
 }
@@ -1662,7 +1801,7 @@ function reportInterruptedSwitch(project) {
     if (!node_fs_default.existsSync(backup)) continue;
     const kept = `${backup}.${Date.now()}`;
     (0, import_files.rename)(backup, kept);
-    throw new import_errors9.Failure(
+    throw new import_errors10.Failure(
       "unavailable",
       `A switch of branches was interrupted, and uncommitted edits of ${place.name} may be missing.`,
       `Take what you need from ${kept}, and run this again.`
@@ -1671,9 +1810,9 @@ function reportInterruptedSwitch(project) {
 }
 function editsToCarry(project, place, commit, merge) {
   const [base, ours] = ["HEAD", commit].map(
-    (side) => (0, import_git13.tryGit)(project.root, ["cat-file", "--filters", `${side}:./${place.name}`])
+    (side) => (0, import_git14.tryGit)(project.root, ["cat-file", "--filters", `${side}:./${place.name}`])
   );
-  const theirs = (0, import_errors9.unlessMissing)(() => node_fs_default.readFileSync(place.file, "utf8"));
+  const theirs = (0, import_errors10.unlessMissing)(() => node_fs_default.readFileSync(place.file, "utf8"));
   if (base === void 0 || ours === void 0 || theirs === void 0) return [];
   if (base === ours || base.trimEnd() === theirs.trimEnd()) return [];
   const text2 = (side) => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}
@@ -1684,25 +1823,25 @@ function editsToCarry(project, place, commit, merge) {
 function backupOf(project, place) {
   return node_path_default.join(project.local, "switching", node_path_default.basename(place.file));
 }
-var import_project13, import_zone, import_errors9, import_files, import_git13, import_process, import_text7, import_branches, import_feature2, import_merge2, import_log4, import_worktree_state4, import_loaded_list3, import_next, import_work_in_progress4,
+var import_project15, import_zone, import_errors10, import_files, import_git14, import_process, import_text9, import_branches, import_feature2, import_merge2, import_log4, import_worktree_state6, import_loaded_list3, import_next, import_work_in_progress4,
 import_trunk, mergeLogs;
 var init_next = __esm({
   "cli/features/branches/next.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_project13 = __toESM(require_project());
+    import_project15 = __toESM(require_project());
     import_zone = __toESM(require_zone());
-    import_errors9 = __toESM(require_errors());
+    import_errors10 = __toESM(require_errors());
     import_files = __toESM(require_files());
-    import_git13 = __toESM(require_git2());
+    import_git14 = __toESM(require_git2());
     import_process = __toESM(require_process());
-    import_text7 = __toESM(require_text());
+    import_text9 = __toESM(require_text());
     import_branches = __toESM(require_branches());
     import_feature2 = __toESM(require_feature());
     import_merge2 = __toESM(require_merge2());
     import_log4 = __toESM(require_log());
-    import_worktree_state4 = __toESM(require_worktree_state());
+    import_worktree_state6 = __toESM(require_worktree_state());
     import_loaded_list3 = __toESM(require_loaded_list());
     import_next = __toESM(require_next());
     import_work_in_progress4 = __toESM(require_work_in_progress());
@@ -1773,33 +1912,35 @@ __export(target_exports, {
   tipOf: () => tipOf
 });
 function targetOf(project, { remote, branch }) {
-  const repository = (0, import_project14.requireRepository)(project);
-  const name2 = branch ?? (0, import_git14.currentBranch)(repository);
+  const repository = (0, import_project16.requireRepository)(project);
+  const name2 = branch ?? (0, import_git15.currentBranch)(repository);
   if (name2 === void 0)
-    throw new import_errors10.Failure("invalid", "HEAD is on no branch to land on.", "Check out a branch, or name one with --branch.");
-  if (name2.startsWith("-") || (0, import_git14.tryGit)(project.root, ["check-ref-format", `refs/heads/${name2}`]) === void 0) {
-    throw new import_errors10.Failure("invalid", `"${name2}" cannot be a branch's name.`, "Give --branch another name.");
+    throw new import_errors11.Failure("invalid", "HEAD is on no branch to land on.", "Check out a branch, or name one with --branch.");
+  if (name2.startsWith("-") || (0, import_git15.tryGit)(project.root, ["check-ref-format", `refs/heads/${name2}`]) === void 0) {
+    throw new import_errors11.Failure("invalid", `"${name2}" cannot be a branch's name.`, "Give --branch another name.");
   }
-  if (remote !== void 0 && !(0, import_git14.git)(project.root, ["remote"]).split("\n").includes(remote)) {
-    throw new import_errors10.Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
+  if (remote !== void 0 && !(0, import_git15.git)(project.root, ["remote"]).split("\n").includes(remote)) {
+    throw new import_errors11.Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
   }
-  if (!(0, import_git14.resolveCommit)(project.root))
-    throw new import_errors10.Failure("unavailable", "The repository has no commit yet.", "Make the first commit.");
+  if (!(0, import_git15.resolveCommit)(project.root))
+    throw new import_errors11.Failure("unavailable", "The repository has no commit yet.", "Make the first commit.");
   return { branch: name2, remote: remote ?? null, home: project.root };
 }
-async function tipOf(project, { branch, remote, home }) {
+async function tipOf(project, { branch, remote, home, runStart }) {
   if (remote) {
     const seen = seenRefs(project);
     const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
     const flags = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--refmap="];
+    if ((0, import_git15.tryGit)(project.root, ["config", "--bool", "submodule.recurse"]) === "true")
+      flags.push("--recurse-submodules=on-demand");
     const job = await remoteGit(project, ["fetch", ...flags, remote, ...specs]);
     if (job.exitCode !== 0) throw remoteDown(remote, job);
   }
   const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
-  return (0, import_git14.resolveCommit)(project.root, ref) ?? (0, import_git14.headOf)(home);
+  return (0, import_git15.resolveCommit)(project.root, ref) ?? runStart ?? (0, import_git15.headOf)(home);
 }
 function seenRefs(project) {
-  return `refs/foreman/seen/${(0, import_digest3.digest)((0, import_project14.treeName)(project.repository))}`;
+  return `refs/foreman/seen/${(0, import_digest3.digest)((0, import_project16.treeName)(project.repository))}`;
 }
 function remoteGit(project, args) {
   return (0, import_process2.runJob)({
@@ -1812,28 +1953,28 @@ function remoteGit(project, args) {
 function remoteDown(remote, job) {
   return new RemoteDown(
     "unavailable",
-    `${remote} cannot be reached: ${(0, import_text8.lastLines)(job.output, 3)}`,
+    `${remote} cannot be reached: ${(0, import_text10.lastLines)(job.output, 3)}`,
     "Check the network and your access, then try again. No work is lost."
   );
 }
 function checkedOutAtHome({ branch, home }) {
-  const project = (0, import_project14.projectAt)(home);
-  return project.repository && (0, import_git14.currentBranch)(project.repository) === branch ? project : void 0;
+  const project = (0, import_project16.projectAt)(home);
+  return project.repository && (0, import_git15.currentBranch)(project.repository) === branch ? project : void 0;
 }
 function isAncestor(project, older, newer) {
-  return (0, import_git14.tryGit)(project.root, ["merge-base", "--is-ancestor", older, newer]) !== void 0;
+  return (0, import_git15.tryGit)(project.root, ["merge-base", "--is-ancestor", older, newer]) !== void 0;
 }
 async function publishState(project, target) {
-  const { top } = (0, import_project14.requireRepository)(project);
+  const { top } = (0, import_project16.requireRepository)(project);
   const { remote, branch } = target;
   if (!remote || !checkedOutAtHome(target)) return;
   let refusal = "";
   for (let round = 0; round < ROUNDS; round++) {
     const tip = await tipOf(project, target);
     if (isAncestor(project, "HEAD", tip)) return;
-    const unpushed = (0, import_git14.gitList)(top, ["diff", "--name-only", "-z", `${tip}...HEAD`]);
+    const unpushed = (0, import_git15.gitList)(top, ["diff", "--name-only", "-z", `${tip}...HEAD`]);
     if (unpushed.some((file) => !file.startsWith(`${project.prefix}ai/`))) {
-      throw new import_errors10.Failure(
+      throw new import_errors11.Failure(
         "unavailable",
         `This branch has commits that ${remote}/${branch} lacks, and workers start from there.`,
         "Push them first."
@@ -1845,8 +1986,8 @@ async function publishState(project, target) {
       timeoutSeconds: 600
     });
     if (rebased.exitCode !== 0) {
-      (0, import_git14.tryGit)(top, ["rebase", "--abort"]);
-      throw new import_errors10.Failure(
+      (0, import_git15.tryGit)(top, ["rebase", "--abort"]);
+      throw new import_errors11.Failure(
         "unavailable",
         `ai/ here conflicts with ${remote}/${branch}.`,
         "Run `git pull --rebase`, then `foreman doctor --fix`."
@@ -1854,27 +1995,27 @@ async function publishState(project, target) {
     }
     const job = await remoteGit(project, ["push", "--quiet", remote, `HEAD:refs/heads/${branch}`]);
     if (job.exitCode === 0) return;
-    refusal = (0, import_text8.lastLines)(job.output, 6);
+    refusal = (0, import_text10.lastLines)(job.output, 6);
   }
-  throw new import_errors10.Failure(
+  throw new import_errors11.Failure(
     "unavailable",
     `The push to ${remote}/${branch} was refused: ${refusal}`,
     "If the branch is protected, land elsewhere with --branch NAME."
   );
 }
-var import_project14, import_digest3, import_errors10, import_git14, import_process2, import_text8, REMOTE_SECONDS, CLAIM_REFS, RemoteDown, ROUNDS;
+var import_project16, import_digest3, import_errors11, import_git15, import_process2, import_text10, REMOTE_SECONDS, CLAIM_REFS, RemoteDown, ROUNDS;
 var init_target = __esm({
   "cli/features/worktrees/target.ts"() {
     "use strict";
-    import_project14 = __toESM(require_project());
+    import_project16 = __toESM(require_project());
     import_digest3 = __toESM(require_digest());
-    import_errors10 = __toESM(require_errors());
-    import_git14 = __toESM(require_git2());
+    import_errors11 = __toESM(require_errors());
+    import_git15 = __toESM(require_git2());
     import_process2 = __toESM(require_process());
-    import_text8 = __toESM(require_text());
+    import_text10 = __toESM(require_text());
     REMOTE_SECONDS = 600;
     CLAIM_REFS = "refs/foreman/claims";
-    RemoteDown = class extends import_errors10.Failure {
+    RemoteDown = class extends import_errors11.Failure {
     };
     ROUNDS = 5;
   }
@@ -1883,38 +2024,49 @@ var init_target = __esm({
 // cli/features/commit/plan-ticks.ts
 function resolvePlanConflict(project, file) {
   const [before = [], after = []] = ["REBASE_HEAD^", "REBASE_HEAD"].map((name2) => {
-    const commit = (0, import_git15.tryGit)(project.root, ["rev-parse", "--verify", "--quiet", name2]);
-    return commit ? (0, import_read_list3.featuresAt)((0, import_project15.requireRepository)(project), commit, project) : [];
+    const commit = (0, import_git16.tryGit)(project.root, ["rev-parse", "--verify", "--quiet", name2]);
+    return commit ? (0, import_read_list3.featuresAt)((0, import_project17.requireRepository)(project), commit, project) : [];
   });
   const passedBefore = new Set(before.flatMap(({ id, status }) => status === "passing" ? id : []));
   const passed = after.find(({ id, status }) => status === "passing" && !passedBefore.has(id));
   const plan = passed && FeaturePlan.of(project, passed.id, after);
   return plan?.path === file && plan.resolveConflict();
 }
+function tickAudited(project, ids, progress) {
+  return (0, import_project17.withProjectLock)(project, () => {
+    const features = (0, import_read_list3.featuresIfReadable)(project) ?? [];
+    const plans = ids.flatMap((id) => FeaturePlan.of(project, id, features) ?? []);
+    const files = [...new Map(plans.map((plan) => [plan.path, plan])).values()];
+    const free = files.filter((plan) => !plan.isBeingEditedAtHome());
+    const committed = free.filter((plan) => plan.isCommitted()).map(({ path }) => path);
+    for (const plan of plans) if (free.some(({ path }) => path === plan.path)) plan.tickOnDisk(progress);
+    return committed;
+  });
+}
 function tickPlanAtHome(project, id, progress) {
   const home = homeOf(project);
-  if (home) (0, import_project15.withProjectLock)(project, () => FeaturePlan.of(home, id)?.tickOnDisk(progress));
+  if (home) (0, import_project17.withProjectLock)(project, () => FeaturePlan.of(home, id)?.tickOnDisk(progress));
 }
 function homeOf(project) {
-  const target = (0, import_worktree_state5.readWorktreeState)(project).route?.target;
-  return target && !target.remote && (0, import_project15.projectAt)(target.home).root !== project.root ? checkedOutAtHome(target) : void 0;
+  const target = (0, import_worktree_state7.readWorktreeState)(project).route?.target;
+  return target && !target.remote && (0, import_project17.projectAt)(target.home).root !== project.root ? checkedOutAtHome(target) : void 0;
 }
-var z3, import_trees3, import_project15, import_errors11, import_files2, import_git15, import_text9, import_boxes, import_link, import_read_list3, import_worktree_state5, planTicksSchema, FeaturePlan;
+var z3, import_trees3, import_project17, import_errors12, import_files2, import_git16, import_text11, import_boxes, import_link, import_read_list3, import_worktree_state7, planTicksSchema, FeaturePlan;
 var init_plan_ticks = __esm({
   "cli/features/commit/plan-ticks.ts"() {
     "use strict";
     init_node_fs();
     z3 = __toESM(require("./lib-zod-mini.cjs"));
     import_trees3 = __toESM(require_trees());
-    import_project15 = __toESM(require_project());
-    import_errors11 = __toESM(require_errors());
+    import_project17 = __toESM(require_project());
+    import_errors12 = __toESM(require_errors());
     import_files2 = __toESM(require_files());
-    import_git15 = __toESM(require_git2());
-    import_text9 = __toESM(require_text());
+    import_git16 = __toESM(require_git2());
+    import_text11 = __toESM(require_text());
     import_boxes = __toESM(require_boxes());
     import_link = __toESM(require_link());
     import_read_list3 = __toESM(require_read_list());
-    import_worktree_state5 = __toESM(require_worktree_state());
+    import_worktree_state7 = __toESM(require_worktree_state());
     init_target();
     planTicksSchema = z3.object({
       path: z3.string(),
@@ -1950,11 +2102,11 @@ var init_plan_ticks = __esm({
           remember({ path: this.path, ticks });
           if (ticks.length > 0) (0, import_files2.replaceFile)(this.place.file, bytes);
           if (leftOpen.length > 0) {
-            const rows = (0, import_text9.count)(leftOpen.length, "row");
+            const rows = (0, import_text11.count)(leftOpen.length, "row");
             progress(`Warning: left ${rows} open in ${this.name}, added or changed since the import. Import it again.`);
           }
         } catch (error) {
-          progress(`Warning: the boxes in ${this.name} are not ticked. ${(0, import_errors11.asFailure)(error).message}`);
+          progress(`Warning: the boxes in ${this.name} are not ticked. ${(0, import_errors12.asFailure)(error).message}`);
         }
       }
       untickOnDisk({ ticks }) {
@@ -1994,13 +2146,18 @@ var init_plan_ticks = __esm({
       /** A commit that changes the plan could not land then, so the boxes are ticked there after it has landed. */
       isBeingEditedAtHome() {
         const home = homeOf(this.project)?.repository;
-        return home !== void 0 && (0, import_git15.gitList)(home.top, ["status", "--porcelain", "-z", "--", this.path]).length > 0;
+        return home !== void 0 && (0, import_git16.gitList)(home.top, ["status", "--porcelain", "-z", "--", this.path]).length > 0;
+      }
+      /** Whether the file on disk is as HEAD has it. */
+      isCommitted() {
+        const head = (0, import_git16.resolveCommit)(this.project.root);
+        return head !== void 0 && this.git(["hash-object", "--", this.path]) === this.entryIn(head)?.id;
       }
       boxes(bytes) {
-        return new import_boxes.PlanBoxes(this.name, bytes, this.features);
+        return new import_boxes.PlanBoxes(this.name, bytes, this.features, this.id);
       }
       tickBlob(id) {
-        const { bytes, ticks } = this.boxes((0, import_git15.gitBytes)(this.project.root, ["cat-file", "blob", id])).tick(this.id);
+        const { bytes, ticks } = this.boxes((0, import_git16.gitBytes)(this.project.root, ["cat-file", "blob", id])).tick(this.id);
         return ticks.length > 0 ? this.git(["hash-object", "-w", "--no-filters", "--stdin"], bytes) : id;
       }
       entryIn(tree) {
@@ -2008,13 +2165,13 @@ var init_plan_ticks = __esm({
         return type === "blob" ? { mode, id, path: this.path } : void 0;
       }
       withEntry(tree, entry) {
-        return (0, import_trees3.buildTree)((0, import_project15.requireRepository)(this.project), (index) => {
+        return (0, import_trees3.buildTree)((0, import_project17.requireRepository)(this.project), (index) => {
           index.run(["read-tree", tree]);
           index.put([entry]);
         });
       }
       git(args, input) {
-        return (0, import_git15.git)((0, import_project15.requireRepository)(this.project).top, args, { input });
+        return (0, import_git16.git)((0, import_project17.requireRepository)(this.project).top, args, { input });
       }
     };
   }
@@ -2033,22 +2190,21 @@ function readJournal(project) {
   return (0, import_json5.readJson)((0, import_journal_file.journalFile)(project), journalSchema);
 }
 function finish(project, journal, committed) {
-  const { top } = (0, import_project16.requireRepository)(project);
-  if (committed) updateUsersIndex(top, journal.leftOut);
+  if (committed) updateUsersIndex(project, journal.head, journal.leftOut);
   if (committed && journal.plan && journal.leftOut.includes(journal.plan.path))
     FeaturePlan.of(project, journal.feature)?.tickInUsersIndex();
-  (0, import_project16.withProjectLock)(project, () => {
+  (0, import_project18.withProjectLock)(project, () => {
     new import_claims2.Claims(project).drop(journal.feature);
     if (committed) (0, import_unmerged.rememberPass)(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
     for (const { id } of journal.contradicted) (0, import_unmerged.forgetPass)(project, id);
-    (0, import_task_history4.deleteTaskHistory)(project, journal.feature);
+    (0, import_task_history5.deleteTaskHistory)(project, journal.feature);
     (0, import_work_in_progress5.endTask)(project, journal.leftOut);
-    (0, import_worktree_state6.updateWorktreeState)(project, () => ({ work: void 0 }));
+    (0, import_worktree_state8.updateWorktreeState)(project, () => ({ work: void 0 }));
     node_fs_default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
   });
 }
 function undo(session, project, journal) {
-  (0, import_project16.withProjectLock)(project, () => {
+  (0, import_project18.withProjectLock)(project, () => {
     const receipts = new import_receipts4.Receipts(project);
     node_fs_default.rmSync(receipts.file(journal.receipt), { force: true });
     (0, import_files3.removeLeftovers)(receipts.file(journal.receipt));
@@ -2079,18 +2235,18 @@ function commitAfter(project, journal) {
   const first = firstCommitAfter(project, journal.head);
   if (!first) return void 0;
   if (journal.withoutState) {
-    const lines = (0, import_git16.git)(project.root, ["cat-file", "commit", first]).split("\n");
+    const lines = (0, import_git17.git)(project.root, ["cat-file", "commit", first]).split("\n");
     return lines.includes((0, import_message3.featureTrailer)(journal.feature)) ? first : void 0;
   }
   const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
-  return (0, import_git16.tryGit)(project.root, ["cat-file", "-e", receipt]) !== void 0 ? first : void 0;
+  return (0, import_git17.tryGit)(project.root, ["cat-file", "-e", receipt]) !== void 0 ? first : void 0;
 }
 function recover(session, anyProject) {
-  (0, import_project16.withProjectLock)(anyProject, () => {
+  (0, import_project18.withProjectLock)(anyProject, () => {
     const journal = readJournal(anyProject);
     if (!journal) return;
     if ((0, import_owner2.isAlive)(journal.owner) ?? Date.now() - node_fs_default.statSync((0, import_journal_file.journalFile)(anyProject)).mtimeMs < ABANDONED_MS) return;
-    const project = (0, import_project16.projectAt)(node_path_default.resolve((0, import_project16.requireRepository)(anyProject).top, journal.project));
+    const project = (0, import_project18.projectAt)(node_path_default.resolve((0, import_project18.requireRepository)(anyProject).top, journal.project));
     const commit = commitAfter(project, journal);
     if (commit && (0, import_hooks4.strayFiles)(project, journal.tree, commit).length === 0) {
       finish(project, journal, true);
@@ -2112,10 +2268,10 @@ function checkpointPass(workstreams, feature, progress, remember = () => {
     try {
       const before = (0, import_file.readMarkdown)(file)?.text ?? "";
       remember([...written, { file, before }]);
-      stream.checkpoint((0, import_text10.clip)(`Verified ${feature.id} (${feature.description})`, 200));
+      stream.checkpoint((0, import_text12.clip)(`Verified ${feature.id} (${feature.description})`, 200));
       written.push({ file, before, after: (0, import_file.readMarkdown)(file)?.text });
     } catch (error) {
-      progress(`Warning: the pass is not noted in ${stream.id}. ${(0, import_errors12.asFailure)(error).message}`);
+      progress(`Warning: the pass is not noted in ${stream.id}. ${(0, import_errors13.asFailure)(error).message}`);
     }
     remember(written);
   }
@@ -2124,8 +2280,8 @@ function undoCheckpoints(checkpoints) {
   for (const { file, before, after } of checkpoints)
     (0, import_file.editMarkdown)(file, (now) => now.text === (after ?? now.text) ? new import_markdown.Markdown(before) : now);
 }
-var z4, import_hooks4, import_message3, import_project16, import_digest4, import_errors12, import_files3, import_git16, import_json5, import_file, import_markdown, import_owner2, import_text10, import_change_list2, import_claims2, import_feature3,
-import_log5, import_receipts4, import_task_history4, import_unmerged, import_worktree_state6, import_work_in_progress5, import_journal_file, checkpointSchema, journalSchema, ABANDONED_MS;
+var z4, import_hooks4, import_message3, import_project18, import_digest4, import_errors13, import_files3, import_git17, import_json5, import_file, import_markdown, import_owner2, import_text12, import_change_list2, import_claims2, import_feature3,
+import_log5, import_receipts4, import_task_history5, import_unmerged, import_worktree_state8, import_work_in_progress5, import_journal_file, checkpointSchema, journalSchema, ABANDONED_MS;
 var init_journal = __esm({
   "cli/features/commit/journal.ts"() {
     "use strict";
@@ -2134,24 +2290,24 @@ var init_journal = __esm({
     z4 = __toESM(require("./lib-zod-mini.cjs"));
     import_hooks4 = __toESM(require_hooks());
     import_message3 = __toESM(require_message());
-    import_project16 = __toESM(require_project());
+    import_project18 = __toESM(require_project());
     import_digest4 = __toESM(require_digest());
-    import_errors12 = __toESM(require_errors());
+    import_errors13 = __toESM(require_errors());
     import_files3 = __toESM(require_files());
-    import_git16 = __toESM(require_git2());
+    import_git17 = __toESM(require_git2());
     import_json5 = __toESM(require_json());
     import_file = __toESM(require_file());
     import_markdown = __toESM(require_markdown());
     import_owner2 = __toESM(require_owner());
-    import_text10 = __toESM(require_text());
+    import_text12 = __toESM(require_text());
     import_change_list2 = __toESM(require_change_list());
     import_claims2 = __toESM(require_claims());
     import_feature3 = __toESM(require_feature());
     import_log5 = __toESM(require_log());
     import_receipts4 = __toESM(require_receipts());
-    import_task_history4 = __toESM(require_task_history());
+    import_task_history5 = __toESM(require_task_history());
     import_unmerged = __toESM(require_unmerged());
-    import_worktree_state6 = __toESM(require_worktree_state());
+    import_worktree_state8 = __toESM(require_worktree_state());
     import_work_in_progress5 = __toESM(require_work_in_progress());
     init_git_commit();
     import_journal_file = __toESM(require_journal_file());
@@ -2241,15 +2397,15 @@ function openRowsWarning(project, features) {
     ({ isTicked, parent, text: text2 }) => !isTicked && parent?.isTicked && criteria.has(text2)
   );
   if (open.length === 0) return void 0;
-  return `${(0, import_text11.count)(open.length, "row is", "rows are")} open under a ticked task: ${(0, import_text11.someOf)(open.map(({ text: text2 }) => text2))}.`;
+  return `${(0, import_text13.count)(open.length, "row is", "rows are")} open under a ticked task: ${(0, import_text13.someOf)(open.map(({ text: text2 }) => text2))}.`;
 }
-var import_checklist, import_file2, import_text11, import_loaded_list4;
+var import_checklist, import_file2, import_text13, import_loaded_list4;
 var init_open_rows = __esm({
   "cli/features/open-rows.ts"() {
     "use strict";
     import_checklist = __toESM(require_checklist());
     import_file2 = __toESM(require_file());
-    import_text11 = __toESM(require_text());
+    import_text13 = __toESM(require_text());
     import_loaded_list4 = __toESM(require_loaded_list());
   }
 });
@@ -2257,12 +2413,12 @@ var init_open_rows = __esm({
 // cli/features/doctor/boxes.ts
 function checkPlanTicks({ project, features = [] }) {
   return handTicks(project, features).map(({ feature: { id }, plan, ticked, awaitsAudit }) => {
-    const rows = (0, import_text12.someOf)(
+    const rows = (0, import_text14.someOf)(
       ticked.map(({ text: text2 }) => `"${text2}"`),
       3
     );
-    const message = `${plan} has ${(0, import_text12.count)(ticked.length, "ticked box", "ticked boxes")} of ${id}, which has not passed the gate: ${rows}.`;
-    const remedy = awaitsAudit ? "Commit the plan, and run `foreman done --claimed`." : `The gate judges the whole feature: \`foreman next ${(0, import_text12.shellWord)(id)}\`, then \`foreman done\`.`;
+    const message = `${plan} has ${(0, import_text14.count)(ticked.length, "ticked box", "ticked boxes")} of ${id}, which has not passed the gate: ${rows}.`;
+    const remedy = awaitsAudit ? "Commit the plan, and run `foreman done --claimed`." : `The gate judges the whole feature: \`foreman next ${(0, import_text14.shellWord)(id)}\`, then \`foreman done\`.`;
     return { kind: "ticked-by-hand", severity: "warning", path: plan, message, remedy };
   });
 }
@@ -2272,11 +2428,11 @@ function checkOpenRows({ project, features = [], config }) {
   const remedy = "Untick the task, or run `foreman done --claimed`, which judges these rows too.";
   return [{ kind: "open-row", severity: "warning", path: project.list.name, message, remedy }];
 }
-var import_text12;
+var import_text14;
 var init_boxes = __esm({
   "cli/features/doctor/boxes.ts"() {
     "use strict";
-    import_text12 = __toESM(require_text());
+    import_text14 = __toESM(require_text());
     init_hand_ticks();
     init_open_rows();
   }
@@ -2291,18 +2447,18 @@ var require_ci_tests = __commonJS({
 
 // cli/features/doctor/ci.ts
 function checkCiTests({ project }) {
-  const checks = (0, import_errors13.ifReadable)(() => ({ ...(0, import_scan3.newlyFoundChecks)(project), ...(0, import_capabilities3.readChecks)(project) }));
+  const checks = (0, import_errors14.ifReadable)(() => ({ ...(0, import_scan3.newlyFoundChecks)(project), ...(0, import_capabilities3.readChecks)(project) }));
   const notes = checks ? (0, import_ci_tests.describeCi)((0, import_ci_tests.compareWithCi)(project.root, checks)) : [];
   return notes.map((note2) => ({ kind: "ci-tests", severity: "info", path: project.capabilities.name, ...note2 }));
 }
-var import_ci_tests, import_capabilities3, import_scan3, import_errors13;
+var import_ci_tests, import_capabilities3, import_scan3, import_errors14;
 var init_ci = __esm({
   "cli/features/doctor/ci.ts"() {
     "use strict";
     import_ci_tests = __toESM(require_ci_tests());
     import_capabilities3 = __toESM(require_capabilities());
     import_scan3 = __toESM(require_scan());
-    import_errors13 = __toESM(require_errors());
+    import_errors14 = __toESM(require_errors());
   }
 });
 
@@ -2369,7 +2525,7 @@ function checkList({ project, features }) {
     return [];
   } catch (error) {
     if (!(0, import_read_list4.isConflict)(error)) throw error;
-    const fix = () => (0, import_project17.withProjectLock)(project, () => writeMergedList(project));
+    const fix = () => (0, import_project19.withProjectLock)(project, () => writeMergedList(project));
     return [{ ...(0, import_findings.unreadable)(error, project.list.name), kind: "conflict", fix }];
   }
 }
@@ -2383,7 +2539,7 @@ function checkUnfinishedDone({ session, project }) {
   if (!pending()) return [];
   const fix = async () => {
     await (0, import_loaded_list5.openProject)(session);
-    if (pending()) throw new import_errors14.Failure("unavailable", "That `foreman done` is still running.", "Wait for it to end.");
+    if (pending()) throw new import_errors15.Failure("unavailable", "That `foreman done` is still running.", "Wait for it to end.");
     return "Finished or undid its record.";
   };
   const message = "A `foreman done` has not finished recording its result.";
@@ -2405,7 +2561,7 @@ function checkUnverified({ project, features = [], config }) {
   if (!config) return [];
   const ids = (0, import_loaded_list5.unverifiedIds)(project, features);
   if (ids.length === 0) return [];
-  const message = `${(0, import_text13.count)(ids.length, "feature is", "features are")} marked passing without a receipt: ${(0, import_text13.someOf)(ids)}.`;
+  const message = `${(0, import_text15.count)(ids.length, "feature is", "features are")} marked passing without a receipt: ${(0, import_text15.someOf)(ids)}.`;
   const remedy = "Run `foreman done --claimed`.";
   return [{ kind: "claimed", severity: "warning", path: project.list.name, message, remedy }];
 }
@@ -2431,7 +2587,7 @@ function checkCriteria({ project, features = [], config }) {
     if (feature.status === "deprecated" || config && receipts.isVerified(feature)) return [];
     const reasons = (0, import_criteria.weakCriteria)(feature);
     if (reasons.length === 0) return [];
-    const message = `${feature.id}: ${(0, import_text13.someOf)(reasons, 2)}.`;
+    const message = `${feature.id}: ${(0, import_text15.someOf)(reasons, 2)}.`;
     const remedy = 'Say what can be checked: `foreman edit <id> --accept "\u2026"`.';
     return [{ kind: "weak-criteria", severity: "warning", path: project.list.name, message, remedy }];
   });
@@ -2440,10 +2596,10 @@ function checkClaims({ session, project, features }) {
   return new import_claims3.Claims(project, session).all().flatMap((claim) => {
     const stuck = (why, fix) => {
       const message = `${claim.feature} is held by ${(0, import_claims3.describeHolder)(claim)}, but ${why}.`;
-      const remedy = `If nobody is working on it, run \`foreman release ${(0, import_text13.shellWord)(claim.feature)}\`.`;
+      const remedy = `If nobody is working on it, run \`foreman release ${(0, import_text15.shellWord)(claim.feature)}\`.`;
       return [{ kind: "stuck-claim", severity: "warning", path: null, message, remedy, fix }];
     };
-    if (features && claim.tree === (0, import_project17.treeName)(project.repository)) {
+    if (features && claim.tree === (0, import_project19.treeName)(project.repository)) {
       const feature = features.find(({ id }) => id === claim.feature);
       if (!feature) return stuck("it is not in the list");
       if ((0, import_feature5.isFinished)(feature)) {
@@ -2462,14 +2618,14 @@ function writeMergedList(project) {
   (0, import_files4.writeFile)(backup, source);
   (0, import_files4.writeFile)(file, merged);
   (0, import_last_good.keepLastGood)(project);
-  const isStaged = (0, import_git17.tryGit)(project.root, ["add", "--", name2]) !== void 0;
+  const isStaged = (0, import_git18.tryGit)(project.root, ["add", "--", name2]) !== void 0;
   return [
     `Merged the list by feature${isStaged ? " and staged it" : `, but could not stage it: run \`git add ${name2}\``}.`,
-    ...merged.disputed.length > 0 ? [`The sides disagreed on ${(0, import_text13.someOf)(merged.disputed)}: see the notes.`] : [],
+    ...merged.disputed.length > 0 ? [`The sides disagreed on ${(0, import_text15.someOf)(merged.disputed)}: see the notes.`] : [],
     `The file as it was is ${backup}.`
   ].join(" ");
 }
-var import_findings, import_project17, import_errors14, import_files4, import_git17, import_text13, import_claims3, import_criteria, import_feature5, import_conflict, import_last_good, import_graph, import_read_list4, import_receipts5, import_journal_file2,
+var import_findings, import_project19, import_errors15, import_files4, import_git18, import_text15, import_claims3, import_criteria, import_feature5, import_conflict, import_last_good, import_graph, import_read_list4, import_receipts5, import_journal_file2,
 import_loaded_list5, import_move, import_stale_list, REMEDIES2, HOUR_MS, IDLE_HOURS;
 var init_list = __esm({
   "cli/features/doctor/list.ts"() {
@@ -2477,11 +2633,11 @@ var init_list = __esm({
     init_node_fs();
     init_node_path();
     import_findings = __toESM(require_findings());
-    import_project17 = __toESM(require_project());
-    import_errors14 = __toESM(require_errors());
+    import_project19 = __toESM(require_project());
+    import_errors15 = __toESM(require_errors());
     import_files4 = __toESM(require_files());
-    import_git17 = __toESM(require_git2());
-    import_text13 = __toESM(require_text());
+    import_git18 = __toESM(require_git2());
+    import_text15 = __toESM(require_text());
     import_claims3 = __toESM(require_claims());
     import_criteria = __toESM(require_criteria());
     import_feature5 = __toESM(require_feature());
@@ -2504,53 +2660,57 @@ var init_list = __esm({
   }
 });
 
-// shared:cli/project/config-user.ts
-var require_config_user = __commonJS({
-  "shared:cli/project/config-user.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/config-user.ts"];
+// shared:cli/tasks/plans/conflict.ts
+var require_conflict2 = __commonJS({
+  "shared:cli/tasks/plans/conflict.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/plans/conflict.ts"];
   }
 });
 
-// shared:cli/providers/setting-warnings.ts
-var require_setting_warnings = __commonJS({
-  "shared:cli/providers/setting-warnings.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/providers/setting-warnings.ts"];
-  }
-});
-
-// cli/features/doctor/settings.ts
-var settings_exports = {};
-__export(settings_exports, {
-  checkSettings: () => checkSettings
-});
-function checkSettings({ project }) {
-  const user = (0, import_config_user.userConfig)().name;
-  try {
-    (0, import_config4.readUserLayer)();
-  } catch (error) {
-    return [(0, import_findings2.unreadable)(error, user)];
-  }
-  const config = (0, import_config4.readConfig)(project);
-  const findings = (path, messages) => messages.map((message) => ({
-    kind: "unknown-setting",
-    severity: "warning",
-    path,
-    message,
-    remedy: "Correct it or remove it. If a newer foreman wrote it, upgrade foreman."
-  }));
-  return [
-    ...findings(project.config.name, (0, import_setting_warnings.projectSettingWarnings)(project, config)),
-    ...findings(user, (0, import_setting_warnings.userSettingWarnings)(config))
-  ];
+// cli/features/doctor/plan-conflicts.ts
+function checkPlanConflicts({ project, features = [] }) {
+  const plans = new Set(features.flatMap((feature) => (0, import_link3.linkOf)(feature)?.plan ?? []));
+  return [...plans].flatMap((plan) => {
+    const place = (0, import_boxes3.locatePlan)(project, plan);
+    const bytes = place && node_fs_default.readFileSync(place.file);
+    if (!place || !bytes || !(0, import_conflict2.hasConflict)(bytes.toString())) return [];
+    const message = `${plan} holds an unresolved merge conflict.`;
+    const finding = { kind: "conflict", severity: "error", path: plan, message };
+    if (!(0, import_conflict2.withTicksMerged)(bytes, void 0)) return [{ ...finding, remedy: BY_HAND }];
+    const fix = () => (0, import_project20.withProjectLock)(project, () => mergeTicks(project, plan, place));
+    return [{ ...finding, remedy: "Only ticks differ. Run `foreman doctor --fix`.", fix }];
+  });
 }
-var import_config4, import_config_user, import_findings2, import_setting_warnings;
-var init_settings2 = __esm({
-  "cli/features/doctor/settings.ts"() {
+function mergeTicks(project, plan, { file, path }) {
+  const { top } = (0, import_project20.requireRepository)(project);
+  const ancestor = (0, import_errors16.unlessFailure)(() => (0, import_git19.gitBytes)(top, ["cat-file", "blob", `:1:${path}`]));
+  const merged = (0, import_conflict2.withTicksMerged)(node_fs_default.readFileSync(file), ancestor);
+  if (!merged) throw new import_errors16.Failure("refused", "It has just changed.", BY_HAND);
+  (0, import_files5.replaceFile)(file, merged);
+  const isStaged = (0, import_git19.tryGit)(top, ["ls-files", "--unmerged", "--", path]) && (0, import_git19.tryGit)(top, ["add", "--", path]) !== void 0;
+  return `Merged the ticks of both sides${isStaged ? " and staged the plan" : `: run \`git add ${(0, import_text16.shellWord)(plan)}\``}.`;
+}
+var import_project20, import_errors16, import_files5, import_git19, import_text16, import_boxes3, import_conflict2, import_link3, BY_HAND;
+var init_plan_conflicts = __esm({
+  "cli/features/doctor/plan-conflicts.ts"() {
     "use strict";
-    import_config4 = __toESM(require_config());
-    import_config_user = __toESM(require_config_user());
-    import_findings2 = __toESM(require_findings());
-    import_setting_warnings = __toESM(require_setting_warnings());
+    init_node_fs();
+    import_project20 = __toESM(require_project());
+    import_errors16 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    import_git19 = __toESM(require_git2());
+    import_text16 = __toESM(require_text());
+    import_boxes3 = __toESM(require_boxes());
+    import_conflict2 = __toESM(require_conflict2());
+    import_link3 = __toESM(require_link());
+    BY_HAND = "Resolve it by hand, and keep the ticks of both sides.";
+  }
+});
+
+// shared:cli/features/doctor/settings.ts
+var require_settings = __commonJS({
+  "shared:cli/features/doctor/settings.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/features/doctor/settings.ts"];
   }
 });
 
@@ -2578,15 +2738,15 @@ var require_listing = __commonJS({
 // cli/features/doctor/setup.ts
 function checkCapabilities({ project }) {
   const { file, name: name2 } = project.capabilities;
-  const content = (0, import_files5.readText)(file, name2);
+  const content = (0, import_files6.readText)(file, name2);
   const slots = content && (0, import_capabilities4.parseSlots)(content.text, name2);
   let found;
   try {
     found = (0, import_scan4.detect)(project).checks;
   } catch (error) {
-    return [(0, import_findings3.unreadable)(error, null)];
+    return [(0, import_findings2.unreadable)(error, null)];
   }
-  const shown = (command) => command ? `\`${(0, import_text14.brief)(command, 100)}\`` : "nothing";
+  const shown = (command) => command ? `\`${(0, import_text17.brief)(command, 100)}\`` : "nothing";
   return import_capabilities4.CHECK_NAMES.flatMap((check2) => {
     const [stored, detected] = [slots?.[check2].command ?? "", found[check2] ?? ""];
     if (slots?.[check2].edited || stored === detected) return [];
@@ -2600,7 +2760,7 @@ function checkCapabilities({ project }) {
   });
 }
 function checkUnrunTests({ project, config }) {
-  const checks = (0, import_errors15.ifReadable)(() => ({ ...(0, import_scan4.newlyFoundChecks)(project), ...(0, import_capabilities4.readChecks)(project) }));
+  const checks = (0, import_errors17.ifReadable)(() => ({ ...(0, import_scan4.newlyFoundChecks)(project), ...(0, import_capabilities4.readChecks)(project) }));
   const unrun = config && checks ? (0, import_unrun.unrunTestsOnDisk)(project.root, checks) : [];
   if (unrun.length === 0) return [];
   const found = { kind: "unrun-tests", path: project.capabilities.name };
@@ -2614,12 +2774,12 @@ function checkUnrunTests({ project, config }) {
 function checkLog({ project }) {
   if (!project.repository) return [];
   const { name: name2 } = project.log;
-  const mergesByUnion = () => (0, import_git18.git)(project.root, ["check-attr", "merge", "--", name2]).endsWith(": union");
+  const mergesByUnion = () => (0, import_git20.git)(project.root, ["check-attr", "merge", "--", name2]).endsWith(": union");
   const findings = [];
   const about = { severity: "warning", path: name2 };
-  if ((0, import_git18.isIgnored)(project.root, name2)) {
-    const solution = (0, import_git18.isIgnored)(project.root, "ai") ? { remedy: `Remove the rule that \`git check-ignore -v ${name2}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.log", () => !(0, import_git18.isIgnored)(project.
-    root, name2));
+  if ((0, import_git20.isIgnored)(project.root, name2)) {
+    const solution = (0, import_git20.isIgnored)(project.root, "ai") || (0, import_state4.isStateIgnored)(project) ? { remedy: `Remove the rule that \`git check-ignore -v ${name2}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.l\
+og", () => !(0, import_git20.isIgnored)(project.root, name2));
     findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name2}, so no clone gets it.`, ...solution });
   }
   if (!mergesByUnion()) {
@@ -2630,8 +2790,8 @@ function checkLog({ project }) {
   return findings;
 }
 function checkGenerated({ project }) {
-  if (!project.repository || !node_fs_default.existsSync(project.receipts.file) || (0, import_state3.isStateIgnored)(project)) return [];
-  const isChosen = (file) => !(0, import_git18.git)(project.root, ["check-attr", "linguist-generated", "--", `ai/${file}`]).endsWith(": unspecified");
+  if (!project.repository || !node_fs_default.existsSync(project.receipts.file) || (0, import_state4.isStateIgnored)(project)) return [];
+  const isChosen = (file) => !(0, import_git20.git)(project.root, ["check-attr", "linguist-generated", "--", `ai/${file}`]).endsWith(": unspecified");
   return ["receipts/*.json", "progress/**/progress.log"].filter((pattern) => !isChosen(pattern)).map((pattern) => ({
     kind: "not-generated",
     severity: "info",
@@ -2641,21 +2801,21 @@ function checkGenerated({ project }) {
   }));
 }
 function checkRepository({ project }) {
-  if ((0, import_project18.worksOutsideGit)(project)) return [];
+  if ((0, import_project21.worksOutsideGit)(project)) return [];
   if (!project.repository) {
     const message2 = "The project is not in a git repository, which the gate needs.";
     const command = "foreman init";
     return [{ kind: "no-repository", severity: "error", path: null, message: message2, remedy: `Run \`${command}\`.`, command }];
   }
-  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name2) => (0, import_git18.tryGit)(project.root, ["var", name2]))) return [];
+  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name2) => (0, import_git20.tryGit)(project.root, ["var", name2]))) return [];
   const message = "Git has no name and email for you, so `foreman done` cannot commit.";
   const remedy = 'Run `git config user.name "Your Name"` and `git config user.email you@example.com`.';
   return [{ kind: "git-identity", severity: "warning", path: null, message, remedy }];
 }
 function checkGitVersion({ project }) {
-  if (!project.repository || !(0, import_git18.isGitOlderThan)(import_git18.OLDEST_GIT, project.root)) return [];
-  const message = `Git ${(0, import_git18.gitVersion)(project.root)} is too old for the gate.`;
-  return [{ kind: "old-git", severity: "error", path: null, message, remedy: `Install git ${import_git18.OLDEST_GIT} or later.` }];
+  if (!project.repository || !(0, import_git20.isGitOlderThan)(import_git20.OLDEST_GIT, project.root)) return [];
+  const message = `Git ${(0, import_git20.gitVersion)(project.root)} is too old for the gate.`;
+  return [{ kind: "old-git", severity: "error", path: null, message, remedy: `Install git ${import_git20.OLDEST_GIT} or later.` }];
 }
 async function checkReviewers({ project, config }) {
   if (!config) return [];
@@ -2665,7 +2825,7 @@ async function checkReviewers({ project, config }) {
     try {
       return (0, import_agent4.resolveAgent)(name2, config.agents);
     } catch (error) {
-      findings.push({ ...(0, import_findings3.unreadable)(error, path), kind: "unknown-reviewer" });
+      findings.push({ ...(0, import_findings2.unreadable)(error, path), kind: "unknown-reviewer" });
       return [];
     }
   });
@@ -2673,7 +2833,7 @@ async function checkReviewers({ project, config }) {
     agents.map(async (agent) => ({ agent, ...await (0, import_ask.loginState)(agent, project.root) }))
   );
   const ready = logins.filter(({ state }) => state === "in").map(({ agent }) => agent.name);
-  const others = ready.length > 0 ? ` Logged in: ${(0, import_text14.someOf)(ready)}.` : "";
+  const others = ready.length > 0 ? ` Logged in: ${(0, import_text17.someOf)(ready)}.` : "";
   for (const { agent, state, remedy } of logins) {
     if (!remedy) continue;
     const [kind, how] = !(0, import_agent4.locateAgent)(agent, project.root) ? ["reviewer-absent", "is not installed"] : state === "out" ? ["reviewer-logged-out", "is not logged in"] : ["reviewer-unchecked", "is installed, but only a model \
@@ -2692,19 +2852,19 @@ call could show whether it is logged in"];
 function addRule(project, name2, rule, isApplied) {
   const file = node_path_default.join(project.root, name2);
   const append = () => {
-    const { text: text2, bom } = (0, import_files5.readText)(file, name2) ?? { text: "", bom: false };
+    const { text: text2, bom } = (0, import_files6.readText)(file, name2) ?? { text: "", bom: false };
     const eol = text2.includes("\r\n") ? "\r\n" : "\n";
     if (!text2.trimEnd().endsWith(rule))
-      (0, import_files5.writeFile)(file, { text: text2 + (/[^\n]$/.test(text2) ? eol : "") + rule + eol, bom });
+      (0, import_files6.writeFile)(file, { text: text2 + (/[^\n]$/.test(text2) ? eol : "") + rule + eol, bom });
     if (isApplied()) return `Added \`${rule}\` to ${name2}.`;
-    throw new import_errors15.Failure("refused", `Another rule overrides the one in ${name2}.`, "Look in .git/info/ for it.");
+    throw new import_errors17.Failure("refused", `Another rule overrides the one in ${name2}.`, "Look in .git/info/ for it.");
   };
   return {
     remedy: `Add \`${rule}\` to ${name2}, or run \`foreman doctor --fix\`.`,
-    fix: () => (0, import_project18.withProjectLock)(project, append)
+    fix: () => (0, import_project21.withProjectLock)(project, append)
   };
 }
-var import_unrun, import_verdict2, import_capabilities4, import_findings3, import_project18, import_scan4, import_state3, import_agent4, import_ask, import_listing, import_errors15, import_files5, import_git18, import_text14;
+var import_unrun, import_verdict2, import_capabilities4, import_findings2, import_project21, import_scan4, import_state4, import_agent4, import_ask, import_listing, import_errors17, import_files6, import_git20, import_text17;
 var init_setup = __esm({
   "cli/features/doctor/setup.ts"() {
     "use strict";
@@ -2713,17 +2873,17 @@ var init_setup = __esm({
     import_unrun = __toESM(require_unrun());
     import_verdict2 = __toESM(require_verdict());
     import_capabilities4 = __toESM(require_capabilities());
-    import_findings3 = __toESM(require_findings());
-    import_project18 = __toESM(require_project());
+    import_findings2 = __toESM(require_findings());
+    import_project21 = __toESM(require_project());
     import_scan4 = __toESM(require_scan());
-    import_state3 = __toESM(require_state());
+    import_state4 = __toESM(require_state());
     import_agent4 = __toESM(require_agent());
     import_ask = __toESM(require_ask());
     import_listing = __toESM(require_listing());
-    import_errors15 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
-    import_git18 = __toESM(require_git2());
-    import_text14 = __toESM(require_text());
+    import_errors17 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
+    import_git20 = __toESM(require_git2());
+    import_text17 = __toESM(require_text());
   }
 });
 
@@ -2733,7 +2893,7 @@ __export(doctor_exports, {
   doctorChecks: () => doctorChecks
 });
 function doctorChecks(root, { session }) {
-  const project = (0, import_project19.projectAt)(root);
+  const project = (0, import_project22.projectAt)(root);
   let state;
   return CHECKS.map(([check2, place]) => ({
     path: place ? project[place].name : null,
@@ -2749,33 +2909,35 @@ function readState(session, project) {
   return {
     session,
     project,
-    features: (0, import_errors16.ifReadable)(() => (0, import_read_list5.readList)(project))?.features,
-    config: (0, import_errors16.ifReadable)(() => (0, import_config5.readConfig)(project))
+    features: (0, import_errors18.ifReadable)(() => (0, import_read_list5.readList)(project))?.features,
+    config: (0, import_errors18.ifReadable)(() => (0, import_config4.readConfig)(project))
   };
 }
-var import_config5, import_project19, import_errors16, import_read_list5, import_hidden_tasks, CHECKS;
+var import_config4, import_project22, import_errors18, import_read_list5, import_hidden_tasks, import_settings2, CHECKS;
 var init_doctor = __esm({
   "cli/features/doctor/doctor.ts"() {
     "use strict";
-    import_config5 = __toESM(require_config());
-    import_project19 = __toESM(require_project());
-    import_errors16 = __toESM(require_errors());
+    import_config4 = __toESM(require_config());
+    import_project22 = __toESM(require_project());
+    import_errors18 = __toESM(require_errors());
     import_read_list5 = __toESM(require_read_list());
     init_boxes();
     init_ci();
     import_hidden_tasks = __toESM(require_hidden_tasks());
     init_list();
-    init_settings2();
+    init_plan_conflicts();
+    import_settings2 = __toESM(require_settings());
     init_setup();
     CHECKS = [
       [checkUnfinishedDone],
       [checkList, "list"],
-      [checkSettings, "config"],
+      [import_settings2.checkSettings, "config"],
       [checkCapabilities, "capabilities"],
       [checkUnrunTests, "capabilities"],
       [checkCiTests, "capabilities"],
       [checkDependencies, "list"],
       [checkUnverified, "list"],
+      [checkPlanConflicts],
       [checkPlanTicks],
       [checkOpenRows, "list"],
       [checkReceipts, "receipts"],
@@ -2801,9 +2963,9 @@ var require_legacy_environment = __commonJS({
 
 // cli/features/commit/record.ts
 async function recordPass(session, project, pass) {
-  if ((0, import_project20.worksOutsideGit)(project)) return (await Promise.resolve().then(() => (init_outside_git(), outside_git_exports))).recordInFolder(session, project, pass);
+  if ((0, import_project23.worksOutsideGit)(project)) return (await Promise.resolve().then(() => (init_outside_git(), outside_git_exports))).recordInFolder(session, project, pass);
   const workstreams = await session.workstreams(project.root);
-  const { journal, index } = (0, import_project20.withProjectLock)(project, () => {
+  const { journal, index } = (0, import_project23.withProjectLock)(project, () => {
     const journal2 = openJournal(session, project, pass);
     try {
       writeState(session, project, journal2, pass.receipt, workstreams);
@@ -2843,7 +3005,7 @@ function tickPlan(session, project, journal) {
 }
 function openJournal(session, project, { receipt, terms, work, withoutState }) {
   if (node_fs_default.existsSync((0, import_journal_file3.journalFile)(project))) {
-    throw new import_errors17.Failure(
+    throw new import_errors19.Failure(
       "refused",
       "Another `done` is committing in this tree.",
       "Wait for it, then run `foreman status`."
@@ -2853,7 +3015,7 @@ function openJournal(session, project, { receipt, terms, work, withoutState }) {
   const receipts = new import_receipts6.Receipts(project);
   const tests = receipt.checks.map(({ command }) => command).join("; ") || void 0;
   const summary = `Completed ${feature.id}, verified by ${(0, import_message4.verifiedBy)(receipt.reviews)}`;
-  const snapshot = receipt.leftOut.length > 0 ? (0, import_snapshot3.takeSnapshot)(project, work) : void 0;
+  const snapshot = receipt.leftOut.length > 0 ? (0, import_snapshot4.takeSnapshot)(project, work) : void 0;
   const contradicted = contradictedBy(receipt, list2.features);
   const oldReceipts = [feature, ...contradicted].flatMap(({ id }) => receipts.namesFor(id));
   const journal = {
@@ -2868,7 +3030,7 @@ function openJournal(session, project, { receipt, terms, work, withoutState }) {
     receipt: receipts.nameForPass(feature, terms.tier),
     logLine: (0, import_log6.newEntry)("STEP", { feature: feature.id, status: "passing", tests, summary }),
     contradicted,
-    head: (0, import_git19.resolveCommit)(project.root) ?? null,
+    head: (0, import_git21.resolveCommit)(project.root) ?? null,
     tree: receipt.tree,
     leftOut: snapshot ? [...snapshot.aside, ...snapshot.untracked.excluded] : [],
     withoutState,
@@ -2880,7 +3042,7 @@ function openJournal(session, project, { receipt, terms, work, withoutState }) {
 function contradictedBy({ feature: by, reviews }, features) {
   const reasons = new Map(reviews.flatMap(({ contradicts }) => contradicts).map((each) => [each.feature, each.reason]));
   return features.filter(({ id, status }) => status === "passing" && reasons.has(id)).map(({ id, notes }) => {
-    const note2 = `Needs review: ${by} contradicts it. ${(0, import_text15.brief)(reasons.get(id) ?? "", 400)}`.trim();
+    const note2 = `Needs review: ${by} contradicts it. ${(0, import_text18.brief)(reasons.get(id) ?? "", 400)}`.trim();
     const fields = { feature: id, status: "needs_review", action: "contradicted", summary: note2 };
     return { id, previousNotes: notes, note: note2, logLine: (0, import_log6.newEntry)("CHANGE", fields) };
   });
@@ -2909,8 +3071,8 @@ function writeState(session, project, journal, receipt, workstreams) {
   );
   (0, import_json6.writeJson)(receipts.file(journal.receipt), receipt);
   for (const { logLine } of [journal, ...journal.contradicted]) (0, import_log6.appendLine)(project, logLine);
-  if ((0, import_worktree_state7.readWorktreeState)(project).route) return;
-  const isTracked = ({ folder }) => Boolean((0, import_git19.tryGit)(folder, ["ls-files", "STATUS.md"]));
+  if ((0, import_worktree_state9.readWorktreeState)(project).route) return;
+  const isTracked = ({ folder }) => Boolean((0, import_git21.tryGit)(folder, ["ls-files", "STATUS.md"]));
   const noted = (0, import_branch_logs2.sideBranch)(project) ? workstreams.filter((stream) => !isTracked(stream)) : workstreams;
   checkpointPass(
     noted,
@@ -2919,30 +3081,30 @@ function writeState(session, project, journal, receipt, workstreams) {
     (checkpoints) => (0, import_json6.writeJson)((0, import_journal_file3.journalFile)(project), Object.assign(journal, { checkpoints }))
   );
 }
-var import_snapshot3, import_hooks5, import_message4, import_stage4, import_project20, import_digest5, import_errors17, import_git19, import_json6, import_owner3, import_text15, import_branch_logs2, import_change_list3, import_format2, import_log6,
-import_receipts6, import_worktree_state7, import_admit4, import_journal_file3;
+var import_snapshot4, import_hooks5, import_message4, import_stage4, import_project23, import_digest5, import_errors19, import_git21, import_json6, import_owner3, import_text18, import_branch_logs2, import_change_list3, import_format2, import_log6,
+import_receipts6, import_worktree_state9, import_admit4, import_journal_file3;
 var init_record = __esm({
   "cli/features/commit/record.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_snapshot3 = __toESM(require_snapshot());
+    import_snapshot4 = __toESM(require_snapshot());
     import_hooks5 = __toESM(require_hooks());
     import_message4 = __toESM(require_message());
     import_stage4 = __toESM(require_stage());
-    import_project20 = __toESM(require_project());
+    import_project23 = __toESM(require_project());
     import_digest5 = __toESM(require_digest());
-    import_errors17 = __toESM(require_errors());
-    import_git19 = __toESM(require_git2());
+    import_errors19 = __toESM(require_errors());
+    import_git21 = __toESM(require_git2());
     import_json6 = __toESM(require_json());
     import_owner3 = __toESM(require_owner());
-    import_text15 = __toESM(require_text());
+    import_text18 = __toESM(require_text());
     import_branch_logs2 = __toESM(require_branch_logs());
     import_change_list3 = __toESM(require_change_list());
     import_format2 = __toESM(require_format());
     import_log6 = __toESM(require_log());
     import_receipts6 = __toESM(require_receipts());
-    import_worktree_state7 = __toESM(require_worktree_state());
+    import_worktree_state9 = __toESM(require_worktree_state());
     import_admit4 = __toESM(require_admit());
     init_git_commit();
     init_journal();
@@ -2958,7 +3120,7 @@ __export(done_exports, {
 });
 async function done2(session, options) {
   if (session.isImplementer)
-    throw new import_errors18.Failure(
+    throw new import_errors20.Failure(
       "refused",
       "The loop runs the gate when you have ended.",
       "Try it with `foreman check`, then end."
@@ -2968,11 +3130,11 @@ async function done2(session, options) {
   const feature = (0, import_admit5.admit)(loaded, options.id);
   if (new import_receipts7.Receipts(project).isVerified(feature)) return { kind: "already", feature };
   (0, import_admit5.requireTreeToItself)(loaded, feature);
-  if (options.commit && !(0, import_project21.worksOutsideGit)(project)) (0, import_stage5.requireAbleToCommit)(project);
+  if (options.commit && !(0, import_project24.worksOutsideGit)(project)) (0, import_stage5.requireAbleToCommit)(project);
   if (options.notes?.trim()) await (0, import_move2.note)(session, { id: feature.id, text: options.notes });
   let result = await attempt(loaded, session, feature, options);
   if (result.kind === "rewritten") {
-    session.progress(`A git hook rewrote ${(0, import_text16.someOf)(result.files)}: going once more`);
+    session.progress(`A git hook rewrote ${(0, import_text19.someOf)(result.files)}: going once more`);
     const again = (0, import_loaded_list6.loadList)(project, session);
     result = await attempt(again, session, (0, import_admit5.admit)(again, feature.id), options);
   }
@@ -2985,12 +3147,12 @@ async function done2(session, options) {
   }
   if (result.kind === "stopped") {
     const awaitsApproval = result.verdict.stop.code === "needs-approval" || void 0;
-    (0, import_task_history5.updateTaskHistory)(project, feature.id, () => ({ awaitsApproval }));
+    (0, import_task_history6.updateTaskHistory)(project, feature.id, () => ({ awaitsApproval }));
   }
   if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {
     const { stop } = result.verdict;
     rememberRefusal(project, feature.id, stop, result.verdict);
-    const summary = `Refused ${feature.id} at ${stop.step}: ${(0, import_text16.clip)(stop.reasons[0] ?? "", 300)}`;
+    const summary = `Refused ${feature.id} at ${stop.step}: ${(0, import_text19.clip)(stop.reasons[0] ?? "", 300)}`;
     (0, import_log7.record)(project, "VERIFY", { feature: feature.id, action: "refused", summary });
   }
   return result;
@@ -3001,7 +3163,7 @@ async function attempt(loaded, session, feature, options) {
   const { verdict, subject } = judged;
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
   const receipt = { ...receiptFor(feature, judged, session.agent), reviewerOrder: (0, import_legacy_environment.legacyReviewers)(project) };
-  const withoutState = (0, import_state4.isStateIgnored)(project);
+  const withoutState = (0, import_state5.isStateIgnored)(project);
   const recorded = await recordPass(session, project, {
     receipt,
     terms: judged.terms,
@@ -3010,7 +3172,7 @@ async function attempt(loaded, session, feature, options) {
     commit: subject ? {
       message: (0, import_message5.commitMessage)(subject, feature.id, receipt.reviews),
       timeoutSeconds: config.timeouts.check,
-      logFolder: (0, import_project21.logFolder)(project, feature.id)
+      logFolder: (0, import_project24.logFolder)(project, feature.id)
     } : void 0
   });
   if ("stop" in recorded) return { kind: "stopped", feature, verdict: { ...verdict, stop: recorded.stop } };
@@ -3020,7 +3182,7 @@ async function attempt(loaded, session, feature, options) {
     feature: { ...feature, status: "passing" },
     verdict,
     receipt,
-    outsideGit: (0, import_project21.worksOutsideGit)(project),
+    outsideGit: (0, import_project24.worksOutsideGit)(project),
     withoutState,
     ...recorded
   };
@@ -3029,7 +3191,7 @@ function receiptFor(feature, { terms, history, verdict }, agent) {
   const implementer = { agent: agent ?? null, vendors: history.implementers };
   return (0, import_verdict3.receiptOf)(feature, terms, verdict, { implementer, attempts: history.refusals + 1, calls: history.calls });
 }
-var import_message5, import_stage5, import_gate3, import_verdict3, import_legacy_environment, import_project21, import_state4, import_errors18, import_text16, import_log7, import_receipts7, import_task_history5, import_admit5, import_loaded_list6,
+var import_message5, import_stage5, import_gate3, import_verdict3, import_legacy_environment, import_project24, import_state5, import_errors20, import_text19, import_log7, import_receipts7, import_task_history6, import_admit5, import_loaded_list6,
 import_move2;
 var init_done = __esm({
   "cli/features/done.ts"() {
@@ -3039,13 +3201,13 @@ var init_done = __esm({
     import_gate3 = __toESM(require_gate());
     import_verdict3 = __toESM(require_verdict());
     import_legacy_environment = __toESM(require_legacy_environment());
-    import_project21 = __toESM(require_project());
-    import_state4 = __toESM(require_state());
-    import_errors18 = __toESM(require_errors());
-    import_text16 = __toESM(require_text());
+    import_project24 = __toESM(require_project());
+    import_state5 = __toESM(require_state());
+    import_errors20 = __toESM(require_errors());
+    import_text19 = __toESM(require_text());
     import_log7 = __toESM(require_log());
     import_receipts7 = __toESM(require_receipts());
-    import_task_history5 = __toESM(require_task_history());
+    import_task_history6 = __toESM(require_task_history());
     import_admit5 = __toESM(require_admit());
     init_check();
     init_record();
@@ -3066,54 +3228,55 @@ async function doneUnverified(session, options) {
     ({ feature, awaitsAudit }) => awaitsAudit ? feature.id : []
   );
   const unjudged = list2.features.flatMap(
-    ({ id, status }) => status === "needs_review" && (0, import_task_history6.readTaskHistory)(project, id).awaitsAudit ? id : []
+    ({ id, status }) => status === "needs_review" && (0, import_task_history7.readTaskHistory)(project, id).awaitsAudit ? id : []
   );
   const ids = [...(0, import_loaded_list7.unverifiedIds)(project, list2.features), ...ticked, ...unjudged];
   const warnings = requireCleanTree(loaded, options);
   const result = { verified: [], fell: [], left: [], commit: null, warnings };
   const shared = ids.length > 0 ? (await judge(loaded, session, void 0, options)).verdict.stop : void 0;
   if (shared && shared.step !== "checks")
-    throw new import_errors19.Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
+    throw new import_errors21.Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
   result.checks = shared;
   let halted = shared;
   for (const [at, id] of ids.entries()) {
     if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
-    (0, import_task_history6.updateTaskHistory)(project, id, () => ({ awaitsAudit: true }));
+    (0, import_task_history7.updateTaskHistory)(project, id, () => ({ awaitsAudit: true }));
     const { stop, halts } = halted ? { stop: halted, halts: true } : await runGateOn(session, id);
     if (halts) halted = stop;
-    const reason = (0, import_text17.clip)(stop?.reasons.join(" ") ?? "", 600);
+    const reason = (0, import_text20.clip)(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
     else if (stop.outcome === "unverified") result.left.push({ id, reason: `${reason} ${stop.remedy}` });
     else {
-      if (!shared) (0, import_task_history6.updateTaskHistory)(project, id, () => ({ awaitsAudit: void 0 }));
+      if (!shared) (0, import_task_history7.updateTaskHistory)(project, id, () => ({ awaitsAudit: void 0 }));
       result.fell.push(markRefused(session, project, id, reason));
     }
   }
+  const plans = tickAudited(project, result.verified, session.progress);
   if (options.commit)
-    result.commit = await commitState(project, "check the unverified features", options.message) ?? null;
+    result.commit = await commitState(project, "check the unverified features", options.message, plans) ?? null;
   return result;
 }
 function requireCleanTree({ project, claims }, options) {
   if (options.id !== void 0)
-    throw new import_errors19.Failure("invalid", "Give a feature id or --claimed, not both.", "Leave one out.");
+    throw new import_errors21.Failure("invalid", "Give a feature id or --claimed, not both.", "Leave one out.");
   if (options.commit) (0, import_stage6.requireAbleToCommit)(project);
   const [claim] = claims.inThisTree();
   if (claim)
-    throw new import_errors19.Failure(
+    throw new import_errors21.Failure(
       "refused",
       `This tree holds a claim on ${claim.feature}.`,
       "Finish that feature, or run `foreman release`."
     );
   const { modified, untracked } = (0, import_work_in_progress6.surveyTree)(project);
   if (modified.length > 0) {
-    throw new import_errors19.Failure(
+    throw new import_errors21.Failure(
       "refused",
-      `The receipts would be for code that is not committed: ${(0, import_text17.someOf)(modified)}.`,
+      `The receipts would be for code that is not committed: ${(0, import_text20.someOf)(modified)}.`,
       "Commit or stash those changes first."
     );
   }
   return untracked.length > 0 ? [
-    `${(0, import_text17.count)(untracked.length, "untracked file")} took part in the checks, but will not be committed: ${(0, import_text17.someOf)(untracked)}.`
+    `${(0, import_text20.count)(untracked.length, "untracked file")} took part in the checks, but will not be committed: ${(0, import_text20.someOf)(untracked)}.`
   ] : [];
 }
 async function runGateOn(session, id) {
@@ -3124,19 +3287,19 @@ async function runGateOn(session, id) {
     const unreachable = reviews.length === 0 && passedOver.length > 0 && passedOver.every(({ why }) => ["login", "limit"].includes(why));
     return { stop, halts: unreachable };
   } catch (error) {
-    if (!(error instanceof import_errors19.Failure) || error.kind === "unavailable") throw error;
+    if (!(error instanceof import_errors21.Failure) || error.kind === "unavailable") throw error;
     return { stop: (0, import_verdict4.stopFrom)(error, "unverified") };
   }
 }
-function markRefused({ isImplementer }, project, id, reason) {
-  (0, import_project22.withProjectLock)(project, () => {
+function markRefused({ isImplementer: isImplementer2 }, project, id, reason) {
+  (0, import_project25.withProjectLock)(project, () => {
     (0, import_change_list4.changeList)(
       project,
       (editor) => {
         editor.note(id, `Was marked passing, but did not pass the gate: ${reason}`);
         editor.set(id, { status: "needs_review" });
       },
-      { isImplementer }
+      { isImplementer: isImplementer2 }
     );
     (0, import_log8.record)(project, "VERIFY", {
       feature: id,
@@ -3148,19 +3311,20 @@ function markRefused({ isImplementer }, project, id, reason) {
   });
   return { id, reason };
 }
-var import_stage6, import_verdict4, import_project22, import_errors19, import_text17, import_change_list4, import_log8, import_task_history6, import_loaded_list7, import_work_in_progress6;
+var import_stage6, import_verdict4, import_project25, import_errors21, import_text20, import_change_list4, import_log8, import_task_history7, import_loaded_list7, import_work_in_progress6;
 var init_done_unverified = __esm({
   "cli/features/done-unverified.ts"() {
     "use strict";
     import_stage6 = __toESM(require_stage());
     import_verdict4 = __toESM(require_verdict());
-    import_project22 = __toESM(require_project());
-    import_errors19 = __toESM(require_errors());
-    import_text17 = __toESM(require_text());
+    import_project25 = __toESM(require_project());
+    import_errors21 = __toESM(require_errors());
+    import_text20 = __toESM(require_text());
     import_change_list4 = __toESM(require_change_list());
     import_log8 = __toESM(require_log());
-    import_task_history6 = __toESM(require_task_history());
+    import_task_history7 = __toESM(require_task_history());
     init_check();
+    init_plan_ticks();
     init_state_commit();
     init_done();
     init_hand_ticks();
@@ -3185,19 +3349,19 @@ __export(edit_list_exports, {
 });
 async function add(session, options) {
   const fault = (0, import_feature6.idFault)(options.id);
-  if (fault) throw new import_errors20.Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
+  if (fault) throw new import_errors22.Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
   const description = requireText(options.description, "description");
   const criteria = criteriaFrom(options);
   const warnings = criteria.length > 0 ? (0, import_criteria2.weakCriteria)({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`) : ["The feature has no criteria, so its description is used as the only one."];
   const project = await (0, import_loaded_list8.openProject)(options.stream === void 0 ? session : (0, import_loaded_list8.atFeatureList)(session));
-  const config = (0, import_config6.readConfig)(project);
+  const config = (0, import_config5.readConfig)(project);
   const feature = changeAndLog(project, session, "add", (editor) => {
     const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
     if (editor.features.some((other) => other.id === id)) {
-      throw new import_errors20.Failure(
+      throw new import_errors22.Failure(
         "invalid",
         `There is already a feature "${id}".`,
-        `To change it: foreman edit ${(0, import_text18.shellWord)(id)}`
+        `To change it: foreman edit ${(0, import_text21.shellWord)(id)}`
       );
     }
     editor.addAll([
@@ -3218,17 +3382,17 @@ async function add(session, options) {
   return { feature, warnings: [...warnings, ...warningsOnTier(project, config, feature)] };
 }
 function warningsOnTier(project, config, feature) {
-  const checks = (0, import_errors20.unlessFailure)(() => (0, import_capabilities5.readChecks)(project)) ?? {};
-  const isClaimed = (0, import_task_history7.readTaskHistory)(project, feature.id).terms !== void 0;
+  const checks = (0, import_errors22.unlessFailure)(() => (0, import_capabilities5.readChecks)(project)) ?? {};
+  const isClaimed = (0, import_task_history8.readTaskHistory)(project, feature.id).terms !== void 0;
   return (0, import_tier_warnings.tierWarnings)(project, feature.id, (0, import_terms4.termsOf)(feature, { config, checks, tdd: "disabled" }), isClaimed);
 }
 async function edit(session, { id, ...options }) {
   if (Object.values(options).every((value) => value === void 0 || value === true)) {
-    throw new import_errors20.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
+    throw new import_errors22.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   }
   const warnings = [];
   const project = await (0, import_loaded_list8.openProject)(options.stream === void 0 ? session : (0, import_loaded_list8.atFeatureList)(session));
-  const config = (0, import_config6.readConfig)(project);
+  const config = (0, import_config5.readConfig)(project);
   let needsVerifying = false;
   const feature = changeAndLog(project, session, "edit", (editor) => {
     const before = { ...editor.get(id) };
@@ -3250,8 +3414,8 @@ async function edit(session, { id, ...options }) {
     const receipts = new import_receipts8.Receipts(project);
     needsVerifying = after.status === "passing" && (criteriaChanged || tier !== oldTier || receipts.isVerified(before)) && !receipts.isVerified(after);
     if (needsVerifying) warnings.push(describeUnverified(after, tier));
-    const fixed = (0, import_task_history7.readTaskHistory)(project, id).terms;
-    const loosened = fixed && (before.acceptance.some((text2) => !acceptance.includes(text2)) || tier !== oldTier && (0, import_tiers2.strictest)([tier, fixed.tier]) !== tier || (0, import_kinds2.kindOf)(after) !== (0, import_kinds2.kindOf)(
+    const fixed = (0, import_task_history8.readTaskHistory)(project, id).terms;
+    const loosened = fixed && (before.acceptance.some((text2) => !acceptance.includes(text2)) || tier !== oldTier && (0, import_tiers3.strictest)([tier, fixed.tier]) !== tier || (0, import_kinds2.kindOf)(after) !== (0, import_kinds2.kindOf)(
     before) && (0, import_kinds2.asksLess)((0, import_kinds2.kindOf)(after), fixed.kind));
     if (loosened)
       warnings.push("The feature's terms were saved when work on it started, so `done` will need --explain.");
@@ -3259,9 +3423,9 @@ async function edit(session, { id, ...options }) {
   });
   if (options.tier) {
     const tier = options.tier;
-    if ((0, import_task_history7.readTaskHistory)(project, id).terms)
-      (0, import_task_history7.updateTaskHistory)(project, id, ({ terms }) => ({
-        terms: terms && { ...terms, tier: (0, import_tiers2.strictest)([terms.tier, tier]) }
+    if ((0, import_task_history8.readTaskHistory)(project, id).terms)
+      (0, import_task_history8.updateTaskHistory)(project, id, ({ terms }) => ({
+        terms: terms && { ...terms, tier: (0, import_tiers3.strictest)([terms.tier, tier]) }
       }));
     warnings.push(...warningsOnTier(project, config, feature));
   }
@@ -3277,28 +3441,28 @@ function describeUnverified({ id, acceptance }, tier) {
 function requirePresent(feature, what, present, dropped = []) {
   const unknown = dropped.find((item) => !present.includes(item));
   if (unknown === void 0) return;
-  const near = (0, import_text18.closest)(unknown, present);
-  const remedy = near ? `Did you mean ${(0, import_text18.shellWord)(near)}?` : `See them: foreman show ${(0, import_text18.shellWord)(feature.id)} --json`;
-  throw new import_errors20.Failure("invalid", `${feature.id} has no ${what} "${unknown}".`, remedy);
+  const near = (0, import_text21.closest)(unknown, present);
+  const remedy = near ? `Did you mean ${(0, import_text21.shellWord)(near)}?` : `See them: foreman show ${(0, import_text21.shellWord)(feature.id)} --json`;
+  throw new import_errors22.Failure("invalid", `${feature.id} has no ${what} "${unknown}".`, remedy);
 }
 function editedCriteria(feature, options) {
   const unknown = options.drop?.find((place) => place > feature.acceptance.length);
   if (unknown !== void 0) {
-    throw new import_errors20.Failure(
+    throw new import_errors22.Failure(
       "invalid",
       `${feature.id} has no criterion ${unknown}.`,
-      `See them: foreman show ${(0, import_text18.shellWord)(feature.id)}`
+      `See them: foreman show ${(0, import_text21.shellWord)(feature.id)}`
     );
   }
   const added = criteriaFrom(options);
   const kept = options.replace && added.length > 0 ? [] : feature.acceptance.filter((_, at) => !options.drop?.includes(at + 1));
   if (options.drop && kept.length + added.length === 0) {
-    throw new import_errors20.Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
+    throw new import_errors22.Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
   }
   return addAndDrop(kept, added);
 }
 function changeAndLog(project, session, action, change) {
-  return (0, import_project23.withProjectLock)(project, () => {
+  return (0, import_project26.withProjectLock)(project, () => {
     const feature = (0, import_change_list5.changeList)(project, change, session);
     (0, import_log9.record)(project, "CHANGE", {
       feature: feature.id,
@@ -3317,41 +3481,41 @@ function criteriaFrom({ accept = [], run = [] }) {
   const prose = accept.map((text2) => requireText(text2, "criterion"));
   const invalid = prose.find((text2) => /^run:/i.test(text2) && !(0, import_feature6.commandOf)(text2));
   if (invalid) {
-    throw new import_errors20.Failure("invalid", `"${invalid}" looks like a command, but would never be run.`, "Give it with --run.");
+    throw new import_errors22.Failure("invalid", `"${invalid}" looks like a command, but would never be run.`, "Give it with --run.");
   }
   return addAndDrop([], [...prose, ...run.map((command) => (0, import_feature6.runCriterion)(requireText(command, "command")))]);
 }
 function tagsFrom(present, { tag = [], tier, kind, stream }) {
-  const invalid = tag.find((text2) => /^tier:/i.test(text2) && !import_tiers2.TIERS.some((known) => text2 === `tier:${known}`));
-  if (invalid) throw new import_errors20.Failure("invalid", `"${invalid}" names no tier.`, `Give --tier one of ${import_tiers2.TIERS.join(", ")}.`);
+  const invalid = tag.find((text2) => /^tier:/i.test(text2) && !import_tiers3.TIERS.some((known) => text2 === `tier:${known}`));
+  if (invalid) throw new import_errors22.Failure("invalid", `"${invalid}" names no tier.`, `Give --tier one of ${import_tiers3.TIERS.join(", ")}.`);
   const tags = addAndDrop(present, stream === void 0 ? tag : [...tag, (0, import_feature6.streamTag)(stream)]);
   return (0, import_kinds2.withKind)(tier ? (0, import_feature6.withTier)(tags, tier) : tags, kind);
 }
 function requireText(text2, what) {
   if (text2.trim()) return text2.trim();
-  throw new import_errors20.Failure("invalid", `The ${what} is empty.`, "Give it some text.");
+  throw new import_errors22.Failure("invalid", `The ${what} is empty.`, "Give it some text.");
 }
 function requireValidGraph(editor, id) {
   const feature = editor.get(id);
   const problem = (0, import_graph2.graphProblems)(editor.features).find(({ ids: ids2 }) => ids2.includes(id));
   if (!problem) return feature;
   const ids = editor.features.map((other) => other.id);
-  const near = (0, import_text18.closest)(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
-  const remedy = problem.kind === "cycle" ? "Drop one of those dependencies." : near ? `Did you mean ${(0, import_text18.shellWord)(near)}?` : "Add that feature first.";
-  throw new import_errors20.Failure("invalid", `Not changed: ${problem.message}.`, remedy);
+  const near = (0, import_text21.closest)(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
+  const remedy = problem.kind === "cycle" ? "Drop one of those dependencies." : near ? `Did you mean ${(0, import_text21.shellWord)(near)}?` : "Add that feature first.";
+  throw new import_errors22.Failure("invalid", `Not changed: ${problem.message}.`, remedy);
 }
-var import_terms4, import_capabilities5, import_config6, import_project23, import_tiers2, import_errors20, import_text18, import_change_list5, import_criteria2, import_feature6, import_graph2, import_kinds2, import_log9, import_receipts8, import_task_history7,
+var import_terms4, import_capabilities5, import_config5, import_project26, import_tiers3, import_errors22, import_text21, import_change_list5, import_criteria2, import_feature6, import_graph2, import_kinds2, import_log9, import_receipts8, import_task_history8,
 import_loaded_list8, import_tier_warnings;
 var init_edit_list = __esm({
   "cli/features/edit-list.ts"() {
     "use strict";
     import_terms4 = __toESM(require_terms());
     import_capabilities5 = __toESM(require_capabilities());
-    import_config6 = __toESM(require_config());
-    import_project23 = __toESM(require_project());
-    import_tiers2 = __toESM(require_tiers());
-    import_errors20 = __toESM(require_errors());
-    import_text18 = __toESM(require_text());
+    import_config5 = __toESM(require_config());
+    import_project26 = __toESM(require_project());
+    import_tiers3 = __toESM(require_tiers());
+    import_errors22 = __toESM(require_errors());
+    import_text21 = __toESM(require_text());
     import_change_list5 = __toESM(require_change_list());
     import_criteria2 = __toESM(require_criteria());
     import_feature6 = __toESM(require_feature());
@@ -3359,7 +3523,7 @@ var init_edit_list = __esm({
     import_kinds2 = __toESM(require_kinds());
     import_log9 = __toESM(require_log());
     import_receipts8 = __toESM(require_receipts());
-    import_task_history7 = __toESM(require_task_history());
+    import_task_history8 = __toESM(require_task_history());
     import_loaded_list8 = __toESM(require_loaded_list());
     import_tier_warnings = __toESM(require_tier_warnings());
   }
@@ -3386,39 +3550,39 @@ __export(guard_exports, {
 });
 function guard2(session, { base, head }) {
   const project = session.projectOrRepository();
-  const repository = (0, import_project24.requireRepository)(project);
+  const repository = (0, import_project27.requireRepository)(project);
   const from = base === void 0 ? void 0 : requireCommit(repository, base);
   return head === void 0 ? guardWorkingTree(project, session, from) : guardCommits(project, from, requireCommit(repository, head));
 }
 function guardCommits(project, base, head) {
-  const repository = (0, import_project24.requireRepository)(project);
+  const repository = (0, import_project27.requireRepository)(project);
   const from = base ? forkPoint(repository, base, head) : parentOf(project, head);
   const change = changeBetween(project, from, head);
   return { files: change.files.length, findings: committedFindings(project, change, configAt(project, base ?? from)) };
 }
 function parentOf(project, commit) {
-  const repository = (0, import_project24.requireRepository)(project);
-  const parent = /^tree \w+\nparent (\w+)/.exec((0, import_git20.git)(repository.top, ["cat-file", "commit", commit]))?.[1];
-  return parent ? requireCommit(repository, parent) : (0, import_git20.emptyTree)(repository.top);
+  const repository = (0, import_project27.requireRepository)(project);
+  const parent = /^tree \w+\nparent (\w+)/.exec((0, import_git22.git)(repository.top, ["cat-file", "commit", commit]))?.[1];
+  return parent ? requireCommit(repository, parent) : (0, import_git22.emptyTree)(repository.top);
 }
 function guardWorkingTree(project, session, base) {
-  const repository = (0, import_project24.requireRepository)(project);
+  const repository = (0, import_project27.requireRepository)(project);
   const { prefix } = project;
   const claim = new import_claims4.Claims(project, session).mine();
   const work = claim && (0, import_work_in_progress7.workToJudge)(project, claim.feature);
   const { from, snapshot } = leavingNoFolder(node_path_default.join(repository.gitDir, "foreman"), () => ({
-    from: base ? forkPoint(repository, base, (0, import_git20.resolveCommit)(repository.top) ?? base) : (0, import_base.findBase)(repository, work).tree,
-    snapshot: (0, import_snapshot4.takeSnapshot)(project, void 0, { withHidden: true })
+    from: base ? forkPoint(repository, base, (0, import_git22.resolveCommit)(repository.top) ?? base) : (0, import_base.findBase)(repository, work).tree,
+    snapshot: (0, import_snapshot5.takeSnapshot)(project, void 0, { withHidden: true })
   }));
   const change = changeBetween(project, from, snapshot.tree);
-  const history = claim && (0, import_task_history8.readTaskHistory)(project, claim.feature);
+  const history = claim && (0, import_task_history9.readTaskHistory)(project, claim.feature);
   const fixed = history?.terms;
   const { exemptions, reviewers } = !base && fixed || guardTerms(configAt(project, base ?? from));
   const isExempt = (0, import_picomatch.default)(
     exemptions.map((glob) => prefix + glob),
     { dot: true }
   );
-  const hidden = (0, import_hidden_source.hiddenSource)(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
+  const hidden = (0, import_hidden_source.hiddenSource)(project, change, work, snapshot.untracked.excluded);
   const loaded = claim || listAt(project, from) || holdsList(project) ? (0, import_loaded_list9.loadList)(project, session) : void 0;
   const feature = loaded?.list.features.find(({ id }) => id === claim?.feature);
   const terms = loaded && feature && (0, import_terms5.termsOf)(feature, (0, import_terms5.settingsOf)(loaded));
@@ -3432,17 +3596,17 @@ function guardWorkingTree(project, session, base) {
   return { files: change.files.length, findings };
 }
 function holdsList(project) {
-  return (0, import_errors21.succeeds)(() => (0, import_read_list6.readList)(project));
+  return (0, import_errors23.succeeds)(() => (0, import_read_list6.readList)(project));
 }
 function leavingNoFolder(folder, step) {
   const existed = node_fs_default.existsSync(folder);
   try {
     return step();
   } finally {
-    if (!existed && node_fs_default.existsSync(folder) && (0, import_files6.listFolder)(folder).length === 0) node_fs_default.rmdirSync(folder);
+    if (!existed && node_fs_default.existsSync(folder) && (0, import_files7.listFolder)(folder).length === 0) node_fs_default.rmdirSync(folder);
   }
 }
-var import_picomatch, import_base, import_snapshot4, import_guard2, import_hidden_source, import_stand_ins2, import_backlog2, import_terms5, import_project24, import_errors21, import_files6, import_git20, import_claims4, import_read_list6, import_task_history8,
+var import_picomatch, import_base, import_snapshot5, import_guard2, import_hidden_source, import_stand_ins2, import_backlog2, import_terms5, import_project27, import_errors23, import_files7, import_git22, import_claims4, import_read_list6, import_task_history9,
 import_loaded_list9, import_work_in_progress7;
 var init_guard = __esm({
   "cli/features/guard.ts"() {
@@ -3451,19 +3615,19 @@ var init_guard = __esm({
     init_node_path();
     import_picomatch = __toESM(require("./lib-picomatch.cjs"));
     import_base = __toESM(require_base());
-    import_snapshot4 = __toESM(require_snapshot());
+    import_snapshot5 = __toESM(require_snapshot());
     import_guard2 = __toESM(require_guard());
     import_hidden_source = __toESM(require_hidden_source());
     import_stand_ins2 = __toESM(require_stand_ins());
     import_backlog2 = __toESM(require_backlog());
     import_terms5 = __toESM(require_terms());
-    import_project24 = __toESM(require_project());
-    import_errors21 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_git20 = __toESM(require_git2());
+    import_project27 = __toESM(require_project());
+    import_errors23 = __toESM(require_errors());
+    import_files7 = __toESM(require_files());
+    import_git22 = __toESM(require_git2());
     import_claims4 = __toESM(require_claims());
     import_read_list6 = __toESM(require_read_list());
-    import_task_history8 = __toESM(require_task_history());
+    import_task_history9 = __toESM(require_task_history());
     import_loaded_list9 = __toESM(require_loaded_list());
     init_commits();
     import_work_in_progress7 = __toESM(require_work_in_progress());
@@ -3481,8 +3645,8 @@ async function impact(session, options) {
   const { id } = (0, import_feature7.requireFeature)(features, options.id);
   const receipts = new import_receipts9.Receipts(project);
   const isInProgressHere = claims.inThisTree().some((claim) => claim.project === project.prefix && claim.feature === id);
-  const own = /* @__PURE__ */ new Set([...await receiptFiles(receipts, id), ...isInProgressHere ? changedFiles(project, id) : []]);
-  for (const file of (0, import_state5.setupFiles)(project)) own.delete(file);
+  const own = /* @__PURE__ */ new Set([...await receiptFiles(receipts, id), ...isInProgressHere ? changedFiles2(project, id) : []]);
+  for (const file of (0, import_state6.setupFiles)(project)) own.delete(file);
   const shared = /* @__PURE__ */ new Map();
   for (const other of own.size > 0 ? features : []) {
     if (other.id === id || other.status !== "passing") continue;
@@ -3497,7 +3661,7 @@ async function impact(session, options) {
   const ids = /* @__PURE__ */ new Set([id, ...[...reached].map((other) => other.id)]);
   const affected = [...reached].filter(({ status }) => status !== "deprecated").map((other) => {
     const [dependsOn, files] = [other.dependsOn.filter((each) => ids.has(each)), shared.get(other.id) ?? []];
-    const reason = files.length > 0 ? `shares ${(0, import_text19.someOf)(files, 3)}` : `depends on ${(0, import_text19.someOf)(dependsOn, 3)}`;
+    const reason = files.length > 0 ? `shares ${(0, import_text22.someOf)(files, 3)}` : `depends on ${(0, import_text22.someOf)(dependsOn, 3)}`;
     return { id: other.id, status: other.status, dependsOn, files, reason };
   });
   const toMark = affected.map((other) => ({ id: other.id, reason: `${id} affects it, as it ${other.reason}` }));
@@ -3507,21 +3671,21 @@ async function receiptFiles(receipts, id) {
   const all = await Promise.all(receipts.namesFor(id).map((name2) => receipts.read(name2)));
   return all.flatMap((receipt) => Object.keys(receipt?.files ?? {}));
 }
-function changedFiles(project, id) {
+function changedFiles2(project, id) {
   const work = (0, import_work_in_progress8.workToJudge)(project, id);
-  const base = (0, import_base2.findBase)((0, import_project25.requireRepository)(project), work);
-  const { files } = changeBetween(project, base.tree, (0, import_snapshot5.takeSnapshot)(project, work).tree);
+  const base = (0, import_base2.findBase)((0, import_project28.requireRepository)(project), work);
+  const { files } = changeBetween(project, base.tree, (0, import_snapshot6.takeSnapshot)(project, work).tree);
   return files.flatMap(({ before, path }) => [path, before?.path ?? path]);
 }
-var import_base2, import_snapshot5, import_project25, import_state5, import_text19, import_feature7, import_graph3, import_receipts9, import_loaded_list10, import_move3, import_work_in_progress8;
+var import_base2, import_snapshot6, import_project28, import_state6, import_text22, import_feature7, import_graph3, import_receipts9, import_loaded_list10, import_move3, import_work_in_progress8;
 var init_impact = __esm({
   "cli/features/impact.ts"() {
     "use strict";
     import_base2 = __toESM(require_base());
-    import_snapshot5 = __toESM(require_snapshot());
-    import_project25 = __toESM(require_project());
-    import_state5 = __toESM(require_state());
-    import_text19 = __toESM(require_text());
+    import_snapshot6 = __toESM(require_snapshot());
+    import_project28 = __toESM(require_project());
+    import_state6 = __toESM(require_state());
+    import_text22 = __toESM(require_text());
     import_feature7 = __toESM(require_feature());
     import_graph3 = __toESM(require_graph());
     import_receipts9 = __toESM(require_receipts());
@@ -3552,8 +3716,13 @@ __export(markdown_exports, {
   summaryMarkdown: () => summaryMarkdown
 });
 function summaryMarkdown(summary) {
-  const { from, head, files, unexplained, waived, notices, entries, otherCommits } = summary;
-  const ofEntries = (lines) => entries.flatMap((entry) => lines(entry).map((line) => `${name(entry.id)}: ${text(line)}`));
+  const { from, head, files, unexplained, waived, notices, entries, earlierPasses, otherCommits } = summary;
+  const ofEntries = (lines) => [
+    ...entries.flatMap((entry) => lines(entry).map((line) => `${name(entry.id)}: ${text(line)}`)),
+    ...earlierPasses.flatMap(
+      (entry) => lines(entry).map((line) => `${name(entry.id)}, before it was reopened: ${text(line)}`)
+    )
+  ];
   const attention = [
     list("Findings that nobody has explained", unexplained.map(text)),
     list("Waived", waived.map(describeWaiver)),
@@ -3568,9 +3737,9 @@ function summaryMarkdown(summary) {
   ].filter(Boolean);
   const adhoc = entries.filter(({ isAdhoc }) => isAdhoc).length;
   const totals = [
-    entries.length > adhoc && (0, import_text20.count)(entries.length - adhoc, "verified feature"),
-    adhoc > 0 && (0, import_text20.count)(adhoc, "verified commit"),
-    (0, import_text20.count)(files, "changed file")
+    entries.length > adhoc && (0, import_text23.count)(entries.length - adhoc, "verified feature"),
+    adhoc > 0 && (0, import_text23.count)(adhoc, "verified commit"),
+    (0, import_text23.count)(files, "changed file")
   ].filter(Boolean);
   const blocks = [
     "## Read this first",
@@ -3593,7 +3762,7 @@ function describeWaiver({ source, findings, why, by }) {
 function describeEntry({ id, title, tier, criteria, checks, redProof, reviewers }) {
   const items = criteria.slice(0, MAX_ITEMS).map((criterion, at) => {
     const { judgedBy, reason, evidence } = criterion;
-    const proof = [reason && text(reason), evidence.length > 0 && text((0, import_text20.someOf)(evidence, 3))].filter(Boolean).join(" ");
+    const proof = [reason && text(reason), evidence.length > 0 && text((0, import_text23.someOf)(evidence, 3))].filter(Boolean).join(" ");
     return `${at + 1}. ${text(criterion.text)} (${JUDGED[judgedBy]})${proof && `
     - ${proof}`}`;
   });
@@ -3602,7 +3771,7 @@ function describeEntry({ id, title, tier, criteria, checks, redProof, reviewers 
     redProof && `- Red proof: ${text(redProof)}`,
     `- Reviewer: ${reviewers ? text(reviewers) : "none"}, on the ${tier} tier`
   ];
-  const heading = `### ${name(id)} ${(0, import_escape.asPlainMarkdown)((0, import_text20.brief)(title, 200))}`;
+  const heading = `### ${name(id)} ${(0, import_escape.asPlainMarkdown)((0, import_text23.brief)(title, 200))}`;
   return [heading, items.join("\n") + more(criteria, "\n\n"), facts.filter(Boolean).join("\n")].join("\n\n");
 }
 function list(title, items) {
@@ -3622,17 +3791,17 @@ function fitted(whole) {
 The rest is left out. \`foreman report --markdown --base REF --json\` has all of it.`;
 }
 function name(id) {
-  return (0, import_escape.codeSpan)((0, import_text20.brief)(id));
+  return (0, import_escape.codeSpan)((0, import_text23.brief)(id));
 }
 function text(given) {
-  return (0, import_escape.asPlainMarkdown)((0, import_text20.brief)(given, 600));
+  return (0, import_escape.asPlainMarkdown)((0, import_text23.brief)(given, 600));
 }
-var import_escape, import_text20, MAX_CHARACTERS, MAX_ITEMS, JUDGED;
+var import_escape, import_text23, MAX_CHARACTERS, MAX_ITEMS, JUDGED;
 var init_markdown = __esm({
   "cli/features/summary/markdown.ts"() {
     "use strict";
     import_escape = __toESM(require_escape());
-    import_text20 = __toESM(require_text());
+    import_text23 = __toESM(require_text());
     MAX_CHARACTERS = 5e4;
     MAX_ITEMS = 20;
     JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "**not judged**" };
@@ -3723,7 +3892,7 @@ var init_match = __esm({
 
 // cli/features/verify/range.ts
 function guardRange(project, ref, present, strict, tip = "HEAD") {
-  const repository = (0, import_project26.requireRepository)(project);
+  const repository = (0, import_project29.requireRepository)(project);
   const [base, head] = [requireCommit(repository, ref), requireCommit(repository, tip)];
   const from = forkPoint(repository, base, head);
   const config = configAt(project, base);
@@ -3741,9 +3910,9 @@ function guardRange(project, ref, present, strict, tip = "HEAD") {
   });
   const inherited = settingsFiles(project);
   const isSetting = (file) => file.startsWith(`${project.prefix}ai/`) || inherited.includes(file);
-  const binding = strict || (0, import_change2.differences)(repository, from, head).some(({ path }) => isSetting(path));
+  const binding = strict || (0, import_change3.differences)(repository, from, head).some(({ path }) => isSetting(path));
   const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
-  const uncommitted = (0, import_git21.gitList)(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map(
+  const uncommitted = (0, import_git23.gitList)(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map(
     (entry) => entry.slice(3)
   );
   const report = { base, from, head, binding, findings, uncommitted };
@@ -3760,7 +3929,7 @@ function isBlock({ severity }) {
 }
 function settingsToVerifyWith(project, { base, from, head }, open, baseConfig, present) {
   const { tier, knownFailures, allowUnrunTests } = present.config;
-  const ownTier = (0, import_config7.ownTierOf)((0, import_config7.readProjectLayer)(project));
+  const ownTier = (0, import_config6.ownTierOf)((0, import_config6.readProjectLayer)(project));
   if (!listAt(project, base))
     return { settings: { ...present, config: { ...baseConfig, tier, knownFailures, allowUnrunTests } }, ownTier };
   const hadList = listAt(project, from) !== void 0;
@@ -3771,7 +3940,7 @@ function settingsToVerifyWith(project, { base, from, head }, open, baseConfig, p
   const excuses = isConfigExplained ? headConfig : baseConfig;
   const config = {
     ...baseConfig,
-    tier: (0, import_tiers3.strictest)([accepted(baseConfig.tier, fromConfig.tier, headConfig.tier), tier]),
+    tier: (0, import_tiers4.strictest)([accepted(baseConfig.tier, fromConfig.tier, headConfig.tier), tier]),
     knownFailures: excuses.knownFailures,
     allowUnrunTests: excuses.allowUnrunTests
   };
@@ -3783,19 +3952,19 @@ function settingsToVerifyWith(project, { base, from, head }, open, baseConfig, p
   );
   return {
     settings: { config, checks },
-    ownTier: ownTiers.some(Boolean) ? (0, import_tiers3.strictest)(ownTiers.map((each) => each ?? import_tiers3.DEFAULT_TIER)) : void 0
+    ownTier: ownTiers.some(Boolean) ? (0, import_tiers4.strictest)(ownTiers.map((each) => each ?? import_tiers4.DEFAULT_TIER)) : void 0
   };
 }
 function passesBelowRootTier(project, { report, settings }, passing, receipts) {
   const roots = (0, import_config_root3.rootFilesOf)(project);
   if (roots.length === 0) return [];
-  const changed = new Set((0, import_change2.differences)((0, import_project26.requireRepository)(project), report.from, report.head).map(({ path }) => path));
+  const changed = new Set((0, import_change3.differences)((0, import_project29.requireRepository)(project), report.from, report.head).map(({ path }) => path));
   return passing.flatMap((feature) => {
     const found = receipts.find(feature);
     if (!found || !changed.has(`${project.prefix}${project.receipts.name}/${found.name}`)) return [];
-    if (found.tier === import_tiers3.DEFAULT_TIER && !roots.some(({ inRepository }) => inRepository)) return [];
+    if (found.tier === import_tiers4.DEFAULT_TIER && !roots.some(({ inRepository }) => inRepository)) return [];
     const wanted = (0, import_feature8.tierOf)(feature, settings.config.tier);
-    if ((0, import_tiers3.strictest)([found.tier, wanted]) === found.tier) return [];
+    if ((0, import_tiers4.strictest)([found.tier, wanted]) === found.tier) return [];
     return {
       kind: "criteria-changed",
       features: [feature.id],
@@ -3845,7 +4014,7 @@ function settingsFiles(project) {
   ];
 }
 function changedSettingsFile(project, from, to) {
-  const changed = (0, import_change2.differences)((0, import_project26.requireRepository)(project), from, to).map(({ path }) => path);
+  const changed = (0, import_change3.differences)((0, import_project29.requireRepository)(project), from, to).map(({ path }) => path);
   return settingsFiles(project).find((file) => changed.includes(file));
 }
 function weakenings(fixed, now) {
@@ -3861,20 +4030,20 @@ function weakenings(fixed, now) {
     gateMessage: finding.message
   }));
 }
-var import_change2, import_secrets3, import_guard3, import_terms6, import_capabilities6, import_config7, import_config_root3, import_project26, import_tiers3, import_git21, import_feature8;
+var import_change3, import_secrets3, import_guard3, import_terms6, import_capabilities6, import_config6, import_config_root3, import_project29, import_tiers4, import_git23, import_feature8;
 var init_range = __esm({
   "cli/features/verify/range.ts"() {
     "use strict";
-    import_change2 = __toESM(require_change());
+    import_change3 = __toESM(require_change());
     import_secrets3 = __toESM(require_secrets2());
     import_guard3 = __toESM(require_guard2());
     import_terms6 = __toESM(require_terms());
     import_capabilities6 = __toESM(require_capabilities());
-    import_config7 = __toESM(require_config());
+    import_config6 = __toESM(require_config());
     import_config_root3 = __toESM(require_config_root());
-    import_project26 = __toESM(require_project());
-    import_tiers3 = __toESM(require_tiers());
-    import_git21 = __toESM(require_git2());
+    import_project29 = __toESM(require_project());
+    import_tiers4 = __toESM(require_tiers());
+    import_git23 = __toESM(require_git2());
     import_feature8 = __toESM(require_feature());
     init_commits();
     init_explanations();
@@ -3915,7 +4084,7 @@ function adhocEntry({ id: commit, at, subject, message }, usualTier) {
   const values = (name2) => trailersIn(message, name2);
   const id = commit.slice(0, 7);
   const gates = values("Foreman-Gate");
-  const tier = import_tiers4.TIERS.find((each) => gates.some((gate) => gate.startsWith(`${each} tier`))) ?? "light";
+  const tier = import_tiers5.TIERS.find((each) => gates.some((gate) => gate.startsWith(`${each} tier`))) ?? "light";
   const reviewers = [...new Set(values("Verified-by"))].filter((name2) => name2 !== (0, import_message6.verifiedBy)([])).join(", ") || null;
   const stated = values("Foreman-Criterion");
   const criteria = (stated.length > 0 ? stated : [subject]).map((text2) => {
@@ -3945,8 +4114,8 @@ function waiverOf(source, findings, isExplained, why, by) {
 function loweredTier(tier, usual, criteria) {
   const unjudged = criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
   const facts = [
-    import_tiers4.TIERS.indexOf(tier) < import_tiers4.TIERS.indexOf(usual) && `It passed on the ${tier} tier, where the default is ${usual}.`,
-    unjudged > 0 && `Nobody judged ${(0, import_text21.count)(unjudged, "criterion", "criteria")}.`
+    import_tiers5.TIERS.indexOf(tier) < import_tiers5.TIERS.indexOf(usual) && `It passed on the ${tier} tier, where the default is ${usual}.`,
+    unjudged > 0 && `Nobody judged ${(0, import_text24.count)(unjudged, "criterion", "criteria")}.`
   ].filter(Boolean);
   return facts.length > 0 ? [facts.join(" ")] : [];
 }
@@ -3960,24 +4129,60 @@ function allowances(receipt) {
     unrunTests2 && (0, import_verdict5.describeUnrun)(unrunTests2),
     ...checks.flatMap(({ name: name2, affected, flaky, knownFailures }) => [
       affected && `The ${name2} check ran only what the change affects.`,
-      flaky && `These tests passed only on a second try: ${(0, import_text21.someOf)(flaky)}`,
-      knownFailures && `These known failures were excused: ${(0, import_text21.someOf)(knownFailures)}`
+      flaky && `These tests passed only on a second try: ${(0, import_text24.someOf)(flaky)}`,
+      knownFailures && `These known failures were excused: ${(0, import_text24.someOf)(knownFailures)}`
     ]),
     redProof?.result === "green" && "Its new tests pass without the change."
   ].flatMap((line) => line || []);
 }
-var import_message6, import_guard4, import_verdict5, import_tiers4, import_text21, import_feature9;
+var import_message6, import_guard4, import_verdict5, import_tiers5, import_text24, import_feature9;
 var init_entries = __esm({
   "cli/features/summary/entries.ts"() {
     "use strict";
     import_message6 = __toESM(require_message());
     import_guard4 = __toESM(require_guard2());
     import_verdict5 = __toESM(require_verdict());
-    import_tiers4 = __toESM(require_tiers());
-    import_text21 = __toESM(require_text());
+    import_tiers5 = __toESM(require_tiers());
+    import_text24 = __toESM(require_text());
     import_feature9 = __toESM(require_feature());
     init_trailers();
     init_receipts();
+  }
+});
+
+// cli/features/summary/history.ts
+function historyOf2(project, from, head) {
+  const repository = (0, import_project30.requireRepository)(project);
+  const folder = `${project.prefix}${project.receipts.name}/`;
+  const everyCommit = ["--full-history", "--sparse", "--no-follow", "--topo-order", "--reverse", head, `^${from}`];
+  const format = ["--no-show-signature", "--format=%x00%H", "--raw", "--no-abbrev", "--no-renames"];
+  const commits = (0, import_git24.gitList)(repository.top, ["log", ...format, ...everyCommit, "--", folder]).map((text2) => ({
+    id: text2.split("\n")[0] ?? "",
+    // A changed file's line is ":<old mode> <new mode> <old blob> <new blob> <A, M or D>".
+    blobs: text2.match(/(?<=^:\d+ \d+ \w+ )\w+(?= [AM])/gm) ?? []
+  }));
+  const byBlob = parseReceipts(
+    repository,
+    commits.flatMap(({ blobs }) => blobs)
+  );
+  const history = { places: /* @__PURE__ */ new Map(), receipts: [] };
+  for (const [place, { id, blobs }] of commits.entries()) {
+    history.places.set(id, place);
+    for (const receipt of blobs.flatMap((blob) => byBlob.get(blob) ?? [])) {
+      if (history.places.has(identityOf(receipt))) continue;
+      history.places.set(identityOf(receipt), place);
+      history.receipts.push(receipt);
+    }
+  }
+  return history;
+}
+var import_project30, import_git24;
+var init_history2 = __esm({
+  "cli/features/summary/history.ts"() {
+    "use strict";
+    import_project30 = __toESM(require_project());
+    import_git24 = __toESM(require_git2());
+    init_explanations();
   }
 });
 
@@ -3988,7 +4193,7 @@ __export(summary_exports, {
   summaryOf: () => summaryOf
 });
 async function branchSummary(project, base, tip = "HEAD") {
-  const present = { config: (0, import_config8.readConfig)(project), checks: (0, import_capabilities7.readChecks)(project) };
+  const present = { config: (0, import_config7.readConfig)(project), checks: (0, import_capabilities7.readChecks)(project) };
   return summaryOf(project, guardRange(project, base, present, false, tip));
 }
 function summaryOf(project, { report, change, baseConfig }) {
@@ -3998,10 +4203,14 @@ function summaryOf(project, { report, change, baseConfig }) {
   const receipts = receiptsAt(project, head).filter((receipt) => !old.has(identityOf(receipt)));
   const commits = commitsIn(project, from, head);
   const adhoc = commits.filter(({ message }) => trailersIn(message, "Foreman-Gate").length > 0);
+  const history = historyOf2(project, from, head);
+  const placed = (key, entry) => ({ place: history.places.get(key) ?? 0, entry });
   const entries = [
-    ...receipts.map((receipt) => featureEntry(receipt, usualTier)),
-    ...adhoc.map((commit) => adhocEntry(commit, usualTier))
-  ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+    ...receipts.map((receipt) => placed(identityOf(receipt), featureEntry(receipt, usualTier))),
+    ...adhoc.map((commit) => placed(commit.id, adhocEntry(commit, usualTier)))
+  ].sort((a, b) => a.place - b.place || Date.parse(a.entry.at) - Date.parse(b.entry.at)).map(({ entry }) => entry);
+  const present = /* @__PURE__ */ new Set([...old, ...receipts.map(identityOf)]);
+  const earlierPasses = history.receipts.filter((receipt) => !present.has(identityOf(receipt))).map((receipt) => featureEntry(receipt, usualTier));
   const blocks = findings.filter(({ severity }) => severity === "block");
   const byHand = blocks.flatMap(
     (finding) => finding.explanations.filter(({ by, source }) => by === "trailer" && !adhoc.some(({ id }) => id === source)).map(({ source, text: text2 }) => ({
@@ -4017,9 +4226,10 @@ function summaryOf(project, { report, change, baseConfig }) {
     head,
     files: change.files.length,
     unexplained: blocks.filter(({ explanations }) => explanations.length === 0).map(import_guard5.describeFinding),
-    waived: [...entries.flatMap(({ waived }) => waived ?? []), ...byHand],
+    waived: [...[...earlierPasses, ...entries].flatMap(({ waived }) => waived ?? []), ...byHand],
     notices: findings.filter(({ severity }) => severity === "notice").map(import_guard5.describeFinding),
     entries,
+    earlierPasses,
     otherCommits: commits.filter((commit) => !adhoc.includes(commit) && !isOfFeature(commit)).map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)
   };
   return (0, import_secrets4.maskStrings)(summary, ["from", "head"]);
@@ -4028,36 +4238,37 @@ function commitsIn(project, from, head) {
   const log = ["log", "-z", "--no-show-signature", "--no-merges", "--full-history", "--reverse", "--format=%H %cI%n%B"];
   const outsideState = [":(top)", `:(top,exclude,literal)${project.prefix}ai/`];
   const args = ["--no-literal-pathspecs", ...log, head, `^${from}`, "--", ...outsideState];
-  return (0, import_git22.gitList)((0, import_project27.requireRepository)(project).top, args).map((entry) => {
+  return (0, import_git25.gitList)((0, import_project31.requireRepository)(project).top, args).map((entry) => {
     const [first = "", ...lines] = entry.split("\n");
     const [id = "", at = ""] = first.split(" ");
     return { id, at, subject: lines[0] ?? "", message: lines.join("\n") };
   });
 }
-var import_guard5, import_capabilities7, import_config8, import_project27, import_git22, import_secrets4;
+var import_guard5, import_capabilities7, import_config7, import_project31, import_git25, import_secrets4;
 var init_summary = __esm({
   "cli/features/summary/summary.ts"() {
     "use strict";
     import_guard5 = __toESM(require_guard2());
     import_capabilities7 = __toESM(require_capabilities());
-    import_config8 = __toESM(require_config());
-    import_project27 = __toESM(require_project());
-    import_git22 = __toESM(require_git2());
+    import_config7 = __toESM(require_config());
+    import_project31 = __toESM(require_project());
+    import_git25 = __toESM(require_git2());
     import_secrets4 = __toESM(require_secrets());
     init_trailers();
     init_explanations();
     init_range();
     init_entries();
+    init_history2();
   }
 });
 
 // cli/features/pulls/push.ts
 function pushRemoteOf({ root }, branch) {
-  const remotes = (0, import_git23.git)(root, ["remote"]).split("\n").filter(Boolean);
-  const wanted = [`branch.${branch}.pushRemote`, "remote.pushDefault"].map((key) => (0, import_git23.tryGit)(root, ["config", key]));
+  const remotes = (0, import_git26.git)(root, ["remote"]).split("\n").filter(Boolean);
+  const wanted = [`branch.${branch}.pushRemote`, "remote.pushDefault"].map((key) => (0, import_git26.tryGit)(root, ["config", key]));
   const remote = [...wanted, "origin", ...remotes].find((name2) => name2 && remotes.includes(name2));
   if (remote) return remote;
-  throw new import_errors22.Failure(
+  throw new import_errors24.Failure(
     "unavailable",
     "This repository has no remote to push to.",
     "Add it with `git remote add origin URL`, then run the same command again."
@@ -4065,29 +4276,29 @@ function pushRemoteOf({ root }, branch) {
 }
 async function pushBranch(project, remote, branch) {
   const ref = `refs/heads/${branch}`;
-  const track = (0, import_git23.tryGit)(project.root, ["config", `branch.${branch}.merge`]) === void 0 ? ["--set-upstream"] : [];
+  const track = (0, import_git26.tryGit)(project.root, ["config", `branch.${branch}.merge`]) === void 0 ? ["--set-upstream"] : [];
   const job = await remoteGit(project, ["push", "--quiet", "--no-follow-tags", ...track, remote, `${ref}:${ref}`]);
   if (job.exitCode === 0) return;
   if (/\[rejected\].*\((fetch first|non-fast-forward)\)/.test(job.stderr)) {
-    throw new import_errors22.Failure(
+    throw new import_errors24.Failure(
       "unavailable",
       `${remote}/${branch} has commits that ${branch} lacks, and foreman never forces a push.`,
-      `On ${branch}, run \`git pull --no-rebase ${(0, import_text22.shellWord)(remote)} ${(0, import_text22.shellWord)(branch)}\`, or push it yourself if you have rebased it. Then run the same command again.`
+      `On ${branch}, run \`git pull --no-rebase ${(0, import_text25.shellWord)(remote)} ${(0, import_text25.shellWord)(branch)}\`, or push it yourself if you have rebased it. Then run the same command again.`
     );
   }
-  throw new import_errors22.Failure(
+  throw new import_errors24.Failure(
     "unavailable",
-    `${branch} could not be pushed to ${remote}: ${(0, import_text22.lastLines)(job.output, 6) || "git did not answer in time"}`,
+    `${branch} could not be pushed to ${remote}: ${(0, import_text25.lastLines)(job.output, 6) || "git did not answer in time"}`,
     "Fix what git reports, then run the same command again."
   );
 }
-var import_errors22, import_git23, import_text22;
+var import_errors24, import_git26, import_text25;
 var init_push = __esm({
   "cli/features/pulls/push.ts"() {
     "use strict";
-    import_errors22 = __toESM(require_errors());
-    import_git23 = __toESM(require_git2());
-    import_text22 = __toESM(require_text());
+    import_errors24 = __toESM(require_errors());
+    import_git26 = __toESM(require_git2());
+    import_text25 = __toESM(require_text());
     init_target();
   }
 });
@@ -4108,13 +4319,13 @@ function closingLines(tags) {
   return [...new Set(tags)].flatMap((tag) => /^github:(\d+)$/.exec(tag)?.[1] ?? []).map((issue) => `Closes #${issue}`);
 }
 function titleOf([first = "Verified work", ...others]) {
-  return (0, import_text23.brief)(first, MAX_TITLE) + (others.length > 0 ? `, and ${others.length} more` : "");
+  return (0, import_text26.brief)(first, MAX_TITLE) + (others.length > 0 ? `, and ${others.length} more` : "");
 }
-var import_text23, BEGIN, END, OUR_PART, MAX_TITLE;
+var import_text26, BEGIN, END, OUR_PART, MAX_TITLE;
 var init_text = __esm({
   "cli/features/pulls/text.ts"() {
     "use strict";
-    import_text23 = __toESM(require_text());
+    import_text26 = __toESM(require_text());
     BEGIN = "<!-- foreman:begin (this part is rewritten at each update) -->";
     END = "<!-- foreman:end -->";
     OUR_PART = /^<!-- foreman:begin\b(?:(?!^<!-- foreman:begin\b).)*?^<!-- foreman:end -->/ms;
@@ -4134,7 +4345,7 @@ async function openPullRequest(project, proposal) {
   const { root } = project;
   const { branch } = proposal;
   const { remote, head, base } = await sidesOf(project, proposal);
-  const tip = (0, import_git24.git)(root, ["rev-parse", "--verify", `refs/heads/${branch}`]);
+  const tip = (0, import_git27.git)(root, ["rev-parse", "--verify", `refs/heads/${branch}`]);
   const result = ({ number: number3, html_url }, state) => ({
     number: number3,
     url: html_url,
@@ -4179,27 +4390,27 @@ async function sidesOf(project, { branch, base }) {
   return { remote, head: `${owner}:${branch}`, base: into };
 }
 function neverTheTrunk(branch, remedy) {
-  return new import_errors23.Failure("invalid", `${branch} is a trunk, and --pr never pushes one.`, remedy);
+  return new import_errors25.Failure("invalid", `${branch} is a trunk, and --pr never pushes one.`, remedy);
 }
 function requireBase({ root }, base) {
   const remote = (0, import_github.githubRemote)(root) ?? "origin";
-  const commit = (0, import_git24.resolveCommit)(root, `refs/remotes/${remote}/${base}`);
+  const commit = (0, import_git27.resolveCommit)(root, `refs/remotes/${remote}/${base}`);
   if (commit) return commit;
-  throw new import_errors23.Failure(
+  throw new import_errors25.Failure(
     "unavailable",
     `The pull request would go into ${base}, but this clone has no ${remote}/${base}.`,
-    `Run \`git fetch ${(0, import_text24.shellWord)(remote)}\`, or push ${base} if it is new. Then run the same command again.`
+    `Run \`git fetch ${(0, import_text27.shellWord)(remote)}\`, or push ${base} if it is new. Then run the same command again.`
   );
 }
 function isOpen2({ state }) {
   return state === "open";
 }
 function requireNewWork(project, ended, from, tip) {
-  const dates = (0, import_git24.git)(project.root, ["log", "--no-show-signature", "--format=%aI", `${from}..${tip}`]).split("\n");
+  const dates = (0, import_git27.git)(project.root, ["log", "--no-show-signature", "--format=%aI", `${from}..${tip}`]).split("\n");
   const hasThisWork = ({ head, closed_at }) => isAncestor(project, head.sha, tip) || dates.some((date) => Date.parse(date) <= Date.parse(closed_at ?? ""));
   const same = ended.find((pull) => hasThisWork(pull) && !isAncestor(project, pull.head.sha, from));
   if (!same) return;
-  throw new import_errors23.Failure(
+  throw new import_errors25.Failure(
     "unavailable",
     `${same.head.ref} already had a pull request, which was ${same.merged_at ? "merged" : "closed"}: ${same.html_url}`,
     same.merged_at ? `Run \`git fetch\`, move any new commits to a new branch from ${same.base.ref}, and run the same command there.` : "Reopen it, then run the same command again."
@@ -4207,16 +4418,16 @@ function requireNewWork(project, ended, from, tip) {
 }
 async function describe(project, { branch, feature }, from, tip) {
   const summary = await branchSummary(project, from, tip);
-  const verified = (0, import_read_list7.featuresAt)((0, import_project28.requireRepository)(project), tip, project).filter(
+  const verified = (0, import_read_list7.featuresAt)((0, import_project32.requireRepository)(project), tip, project).filter(
     ({ id, status }) => status === "passing" && summary.entries.some((entry) => !entry.isAdhoc && entry.id === id)
   );
-  const subjectOf = (id) => (0, import_git24.tryGit)(project.root, ["log", "-z", "--no-show-signature", "--format=%B", `${from}..${tip}`])?.split("\0").map((message) => message.split("\n")).find((lines) => lines.includes((0, import_message7.featureTrailer)(
+  const subjectOf = (id) => (0, import_git27.tryGit)(project.root, ["log", "-z", "--no-show-signature", "--format=%B", `${from}..${tip}`])?.split("\0").map((message) => message.split("\n")).find((lines) => lines.includes((0, import_message7.featureTrailer)(
   id)))?.[0];
   const subjects = summary.entries.map(({ id, title, isAdhoc }) => !isAdhoc && subjectOf(id) || title);
   if (feature && !verified.some(({ id }) => id === feature.id)) {
-    const subject = (0, import_state6.isStateIgnored)(project) && subjectOf(feature.id);
+    const subject = (0, import_state7.isStateIgnored)(project) && subjectOf(feature.id);
     if (!subject) {
-      throw new import_errors23.Failure(
+      throw new import_errors25.Failure(
         "unavailable",
         `No commit of ${branch} verifies ${feature.id}.`,
         "Commit the work together with ai/, or check out the branch that has it. If it is merged, nothing is left to do."
@@ -4229,18 +4440,18 @@ async function describe(project, { branch, feature }, from, tip) {
   return { title: titleOf(subjects), text: `${summaryMarkdown(summary)}
 ${closes.join("\n")}` };
 }
-var z5, import_message7, import_project28, import_state6, import_errors23, import_git24, import_github, import_text24, import_read_list7, import_trunk2, repositorySchema, pullSchema;
+var z5, import_message7, import_project32, import_state7, import_errors25, import_git27, import_github, import_text27, import_read_list7, import_trunk2, repositorySchema, pullSchema;
 var init_pull_request = __esm({
   "cli/features/pulls/pull-request.ts"() {
     "use strict";
     z5 = __toESM(require("./lib-zod-mini.cjs"));
     import_message7 = __toESM(require_message());
-    import_project28 = __toESM(require_project());
-    import_state6 = __toESM(require_state());
-    import_errors23 = __toESM(require_errors());
-    import_git24 = __toESM(require_git2());
+    import_project32 = __toESM(require_project());
+    import_state7 = __toESM(require_state());
+    import_errors25 = __toESM(require_errors());
+    import_git27 = __toESM(require_git2());
     import_github = __toESM(require_github());
-    import_text24 = __toESM(require_text());
+    import_text27 = __toESM(require_text());
     import_read_list7 = __toESM(require_read_list());
     import_trunk2 = __toESM(require_trunk());
     init_markdown();
@@ -4275,7 +4486,7 @@ async function doneAndPropose(session, options) {
   const id = options.id ?? claims.mine()?.feature ?? lastPassed(loaded)?.id;
   const feature = id === void 0 ? void 0 : (0, import_feature10.requireFeature)(list2.features, id);
   const elsewhere = feature && (0, import_unmerged2.awaitingMerge)(project, [feature]).get(feature.id);
-  if (elsewhere && (0, import_git25.resolveCommit)(project.root, `refs/heads/${elsewhere}`) && claims.mine()?.feature !== id)
+  if (elsewhere && (0, import_git28.resolveCommit)(project.root, `refs/heads/${elsewhere}`) && claims.mine()?.feature !== id)
     return { kind: "already", feature, proposed: await propose(session, project, { branch: elsewhere, feature }) };
   const canMove = feature !== void 0 && claims.mine()?.feature === feature.id;
   const branch = requireOwnBranch(project, canMove ? "foreman next --branch" : "git switch -c NAME");
@@ -4284,7 +4495,7 @@ async function doneAndPropose(session, options) {
   return { ...result, proposed: await propose(session, project, { branch, feature: result.feature }) };
 }
 async function doneAdhocAndPropose(session, options) {
-  const project = session.findProject() ?? (0, import_project29.projectAt)((0, import_project29.requireRepository)((0, import_project29.projectAt)(session.cwd)).top);
+  const project = session.findProject() ?? (0, import_project33.projectAt)((0, import_project33.requireRepository)((0, import_project33.projectAt)(session.cwd)).top);
   const branch = requireOwnBranch(project, "git switch -c NAME");
   const result = await doneAdhoc(session, options);
   const isRepeat = result.verdict.stop?.code === "no-work" && hasAdhocCommit(project, options.message);
@@ -4293,33 +4504,33 @@ async function doneAdhocAndPropose(session, options) {
   return { ...result, verdict, proposed: await propose(session, project, { branch }) };
 }
 function lastPassed({ project, list: list2 }) {
-  const here = (0, import_git25.currentBranch)((0, import_project29.requireRepository)(project)) ?? "";
+  const here = (0, import_git28.currentBranch)((0, import_project33.requireRepository)(project)) ?? "";
   const passing = list2.features.filter(({ status }) => status === "passing");
   const last = (0, import_unmerged2.lastPassOn)(project, here);
   return passing.find(({ id }) => (0, import_branches2.branchName)(project, id) === (0, import_branches2.withoutRoundSuffix)(here)) ?? passing.find(({ id }) => id === last);
 }
 function hasAdhocCommit({ root }, message) {
   const format = "--format=%s%n%(trailers:key=Foreman-Gate,unfold)";
-  const log = (0, import_git25.tryGit)(root, ["log", "-z", "-50", "--first-parent", "--no-show-signature", format]) ?? "";
-  const subject = (0, import_text26.oneLine)(
-    (0, import_text26.plain)(message).trim().split(/\n\s*\n/)[0] ?? ""
+  const log = (0, import_git28.tryGit)(root, ["log", "-z", "-50", "--first-parent", "--no-show-signature", format]) ?? "";
+  const subject = (0, import_text29.oneLine)(
+    (0, import_text29.plain)(message).trim().split(/\n\s*\n/)[0] ?? ""
   );
   return log.split("\0").some((entry) => {
     const [first = "", gate] = entry.split("\n");
-    return Boolean(gate) && (0, import_text26.oneLine)(first).includes(subject);
+    return Boolean(gate) && (0, import_text29.oneLine)(first).includes(subject);
   });
 }
 function requireOwnBranch(project, howToLeave) {
-  const branch = (0, import_git25.currentBranch)((0, import_project29.requireRepository)(project));
+  const branch = (0, import_git28.currentBranch)((0, import_project33.requireRepository)(project));
   const remedy = `Move the work to a branch of its own with \`${howToLeave}\`, then run the same command again.`;
-  if ((0, import_worktree_state8.readWorktreeState)(project).route) {
-    throw new import_errors24.Failure(
+  if ((0, import_worktree_state10.readWorktreeState)(project).route) {
+    throw new import_errors26.Failure(
       "invalid",
       "This tree was set up by --worktree or --remote, so `done` lands the work itself.",
       "Leave out --pr. For pull requests, run `foreman next --branch` in a `git worktree` of your own."
     );
   }
-  if (branch === void 0) throw new import_errors24.Failure("invalid", "HEAD is on no branch that could be pushed.", remedy);
+  if (branch === void 0) throw new import_errors26.Failure("invalid", "HEAD is on no branch that could be pushed.", remedy);
   if ((0, import_trunk3.isTrunk)(project, branch)) throw neverTheTrunk(branch, remedy);
   return branch;
 }
@@ -4328,22 +4539,22 @@ async function propose(session, project, proposal) {
   try {
     return { pullRequest: await openPullRequest(project, proposal) };
   } catch (error) {
-    if (!(error instanceof import_errors24.Failure)) throw error;
+    if (!(error instanceof import_errors26.Failure)) throw error;
     return { pullRequest: null, error: error.message, code: "unavailable", remedy: error.remedy };
   }
 }
-var import_project29, import_errors24, import_git25, import_text26, import_branches2, import_feature10, import_unmerged2, import_worktree_state8, import_trunk3, import_loaded_list11;
+var import_project33, import_errors26, import_git28, import_text29, import_branches2, import_feature10, import_unmerged2, import_worktree_state10, import_trunk3, import_loaded_list11;
 var init_done2 = __esm({
   "cli/features/pulls/done.ts"() {
     "use strict";
-    import_project29 = __toESM(require_project());
-    import_errors24 = __toESM(require_errors());
-    import_git25 = __toESM(require_git2());
-    import_text26 = __toESM(require_text());
+    import_project33 = __toESM(require_project());
+    import_errors26 = __toESM(require_errors());
+    import_git28 = __toESM(require_git2());
+    import_text29 = __toESM(require_text());
     import_branches2 = __toESM(require_branches());
     import_feature10 = __toESM(require_feature());
     import_unmerged2 = __toESM(require_unmerged());
-    import_worktree_state8 = __toESM(require_worktree_state());
+    import_worktree_state10 = __toESM(require_worktree_state());
     init_adhoc();
     init_attach();
     import_trunk3 = __toESM(require_trunk());
@@ -4396,7 +4607,7 @@ var require_review = __commonJS({
 
 // cli/features/verify/review.ts
 async function reviewAgain(request) {
-  const { project, range, checks, progress } = request;
+  const { project, range, checks, goal, session } = request;
   const { change, report, baseConfig: config } = range;
   const added = new Set(change.files.filter(({ before, path }) => before?.path !== path).map(({ path }) => path));
   const reviewers = guardTerms(config).reviewers.filter(
@@ -4405,25 +4616,28 @@ async function reviewAgain(request) {
   const findings = report.findings.filter(
     ({ severity, explanations: explanations2 }) => severity !== "block" || explanations2.length > 0
   );
-  const explanations = findings.flatMap((finding) => finding.explanations);
+  const waived = waivedWithNoReceipt(request.branch);
+  const explanations = [...findings.flatMap((finding) => finding.explanations), ...waived.explanations];
   const subjects = becamePassing(request);
   if (subjects.length === 0 && explanations.length > 0) subjects.push(EXPLANATIONS_ALONE);
+  const corrections = await session.corrections(project.root);
   const result = { reviewed: [], faults: [] };
   for (const subject of subjects) {
     const { feature, receipt, wanted } = subject;
     const ofReceipt = receipt?.findings.filter(({ message }) => !findings.some((each) => each.message === message));
     const own = receipt ? accountOf(receipt).map(({ explanation }) => explanation) : [];
-    const reviewResult = await (0, import_files7.withScratchFolder)(
+    const reviewResult = await (0, import_files8.withScratchFolder)(
       (logFolder5) => (0, import_review.review)(
         {
           feature,
           criteria: feature.acceptance,
           tier: wanted > 1 ? "critical" : "standard",
-          corrections: [],
+          goal,
+          corrections,
           change,
           prefix: project.prefix,
           checks,
-          findings: [...findings, ...ofReceipt ?? []],
+          findings: [...findings, ...waived.findings, ...ofReceipt ?? []],
           explanation: [...new Set([...explanations, ...own].map(quote))].join("\n\n") || null,
           earlierRejections: []
         },
@@ -4435,7 +4649,7 @@ async function reviewAgain(request) {
           rules: { onlyNoteDefects: config.review.defects === "note" },
           timeoutSeconds: config.timeouts.review,
           logFolder: logFolder5,
-          progress
+          progress: session.progress
         }
       )
     );
@@ -4443,6 +4657,21 @@ async function reviewAgain(request) {
     result.faults.push(...faultsOf(subject, reviewResult));
   }
   return result;
+}
+function waivedWithNoReceipt({ entries, earlierPasses }) {
+  const waivers = [...earlierPasses, ...entries.filter(({ isAdhoc }) => isAdhoc)].flatMap(
+    ({ waived, isAdhoc }) => waived ? { ...waived, isAdhoc } : []
+  );
+  return {
+    findings: waivers.flatMap(
+      ({ source, findings }) => findings.map((message) => ({ kind: "waived", severity: "block", path: source, message }))
+    ),
+    explanations: waivers.map(({ isAdhoc, source, why }) => ({
+      by: isAdhoc ? "trailer" : "receipt",
+      source,
+      text: why
+    }))
+  };
 }
 function becamePassing({ project, range, passing, held }) {
   const { base, from } = range.report;
@@ -4455,7 +4684,7 @@ function becamePassing({ project, range, passing, held }) {
     const before = atFork?.get(feature.id);
     const stood = receipt ? old.has(JSON.stringify(receipt)) : `${before?.acceptance}` === `${feature.acceptance}`;
     if (before?.status === "passing" && stood) return [];
-    const tier = (0, import_tiers5.strictest)([
+    const tier = (0, import_tiers6.strictest)([
       (0, import_feature11.tierOf)(atBase?.get(feature.id) ?? { tags: [] }, range.baseConfig.tier),
       (0, import_feature11.tierOf)(feature, range.settings.config.tier)
     ]);
@@ -4465,7 +4694,7 @@ function becamePassing({ project, range, passing, held }) {
   });
 }
 function quote({ by, source, text: text2 }) {
-  if (by === "trailer") return `Commit ${source.slice(0, 12)}: ${text2}`;
+  if (by === "trailer") return `Commit ${source.slice(0, 7)}: ${text2}`;
   return `The receipt of ${source}${by === "approval" ? " gives no reason, and says unconfirmed" : ""}: ${text2}`;
 }
 function faultsOf(subject, { reviews, passedOver }) {
@@ -4483,7 +4712,7 @@ function faultsOf(subject, { reviews, passedOver }) {
   const remedy = "Install the reviewers that the base's ai/foreman.json names, and give them their keys.";
   return [{ kind: "not-reviewed", features, message, remedy }];
 }
-var import_guard6, import_answer2, import_objections, import_review, import_tiers5, import_vendors2, import_files7, import_feature11, import_read_list8, EXPLANATIONS_ALONE;
+var import_guard6, import_answer2, import_objections, import_review, import_tiers6, import_vendors2, import_files8, import_feature11, import_read_list8, EXPLANATIONS_ALONE;
 var init_review = __esm({
   "cli/features/verify/review.ts"() {
     "use strict";
@@ -4491,9 +4720,9 @@ var init_review = __esm({
     import_answer2 = __toESM(require_answer());
     import_objections = __toESM(require_objections());
     import_review = __toESM(require_review());
-    import_tiers5 = __toESM(require_tiers());
+    import_tiers6 = __toESM(require_tiers());
     import_vendors2 = __toESM(require_vendors());
-    import_files7 = __toESM(require_files());
+    import_files8 = __toESM(require_files());
     import_feature11 = __toESM(require_feature());
     import_read_list8 = __toESM(require_read_list());
     init_commits();
@@ -4501,7 +4730,7 @@ var init_review = __esm({
     EXPLANATIONS_ALONE = {
       feature: {
         id: "range",
-        description: "Commits that finish no feature, but that explain findings of the guard.",
+        description: "Commits that finish no feature, but that explain findings of the gate.",
         acceptance: ["Every `block` finding is justified by the author's explanation"]
       },
       wanted: 1
@@ -4518,18 +4747,21 @@ async function verifiableList(session, options) {
   const { progress } = session;
   if (options.base === void 0 && (options.review || options.strict)) {
     const flag = options.review ? "--review" : "--strict";
-    throw new import_errors25.Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
+    throw new import_errors27.Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
   }
   const listless = repositoryWithNoList(session, options);
   const project = listless ?? (options.mark ? await (0, import_loaded_list12.openProject)(session) : session.requireProject());
-  const all = listless ? [] : (0, import_read_list9.readList)(project).features;
+  const list2 = listless ? void 0 : (0, import_read_list9.readList)(project);
+  const all = list2?.features ?? [];
   const chosen = options.ids.length > 0 ? [...new Set(options.ids)].map((id) => (0, import_feature12.requireFeature)(all, id)) : all.filter(({ status }) => status === "passing");
   const passing = chosen.filter(({ status }) => status === "passing");
   if (node_fs_default.existsSync((0, import_journal_file4.journalFile)(project)))
     progress("A `done` is under way or was interrupted; `foreman status` settles it");
-  const present = { config: (0, import_config9.readConfig)(project), checks: (0, import_capabilities8.readChecks)(project) };
+  const present = { config: (0, import_config8.readConfig)(project), checks: (0, import_capabilities8.readChecks)(project) };
   const range = options.base === void 0 ? void 0 : guardRange(project, options.base, present, options.strict === true);
   const settings = range?.settings ?? present;
+  const goal = list2?.metadata.projectGoal;
+  const branch = range && summaryOf(project, range);
   const receipts = new import_receipts11.Receipts(project, range);
   const { checks, faults } = checksToRun(session, project, settings, passing, options.checks !== false);
   return {
@@ -4544,8 +4776,8 @@ async function verifiableList(session, options) {
     ],
     checks,
     range: range?.report,
-    branch: range && summaryOf(project, range),
-    review: range && options.review ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, progress }) : void 0,
+    branch,
+    review: range && branch && options.review ? (held, results) => reviewAgain({ project, range, branch, passing, held, checks: results, goal, session }) : void 0,
     mark: (found) => {
       const broken = found.filter(({ kind }) => options.mark && BROKEN.includes(kind)).flatMap(({ features, message }) => features.map((id) => ({ id, reason: message })));
       return (0, import_move4.markForReview)(session, project, "verify", broken);
@@ -4553,16 +4785,16 @@ async function verifiableList(session, options) {
   };
 }
 function repositoryWithNoList(session, { base }) {
-  const repository = base === void 0 || session.findProject() ? void 0 : (0, import_git26.findRepository)(session.cwd);
+  const repository = base === void 0 || session.findProject() ? void 0 : (0, import_git29.findRepository)(session.cwd);
   if (!repository || base === void 0) return void 0;
-  const project = (0, import_project30.projectAt)(repository.top);
+  const project = (0, import_project34.projectAt)(repository.top);
   const hasList = (ref) => (0, import_trees4.treeEntries)(repository, requireCommit(repository, ref)).some(
     ({ path }) => `/${path}`.endsWith(`/${project.list.name}`)
   );
   return [base, "HEAD"].some(hasList) ? void 0 : project;
 }
 function checksToRun({ progress }, project, { config, ...settings }, features, withProjectChecks) {
-  const tracked = (0, import_git26.tryGit)(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
+  const tracked = (0, import_git29.tryGit)(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
   const commands = { ...(0, import_scan5.newlyFoundChecks)(project), ...settings.checks };
   const needsTests = (0, import_checks.holdsUnitTests)(tracked, commands) ? "the project has tests" : void 0;
   const byCommand = /* @__PURE__ */ new Map();
@@ -4592,7 +4824,7 @@ function checksToRun({ progress }, project, { config, ...settings }, features, w
     faults: [{ kind: "unrun-tests", features: [], message: (0, import_verdict6.describeUnrun)(unrun), remedy: import_unrun2.UNRUN_REMEDY }]
   };
 }
-var import_trees4, import_checks, import_run_checks, import_unrun2, import_verdict6, import_capabilities8, import_config9, import_project30, import_scan5, import_errors25, import_git26, import_feature12, import_graph4, import_read_list9, import_receipts11,
+var import_trees4, import_checks, import_run_checks, import_unrun2, import_verdict6, import_capabilities8, import_config8, import_project34, import_scan5, import_errors27, import_git29, import_feature12, import_graph4, import_read_list9, import_receipts11,
 import_journal_file4, import_loaded_list12, import_move4, BROKEN;
 var init_list2 = __esm({
   "cli/features/verify/list.ts"() {
@@ -4604,11 +4836,11 @@ var init_list2 = __esm({
     import_unrun2 = __toESM(require_unrun());
     import_verdict6 = __toESM(require_verdict());
     import_capabilities8 = __toESM(require_capabilities());
-    import_config9 = __toESM(require_config());
-    import_project30 = __toESM(require_project());
+    import_config8 = __toESM(require_config());
+    import_project34 = __toESM(require_project());
     import_scan5 = __toESM(require_scan());
-    import_errors25 = __toESM(require_errors());
-    import_git26 = __toESM(require_git2());
+    import_errors27 = __toESM(require_errors());
+    import_git29 = __toESM(require_git2());
     import_feature12 = __toESM(require_feature());
     import_graph4 = __toESM(require_graph());
     import_read_list9 = __toESM(require_read_list());
@@ -4661,7 +4893,7 @@ async function verify(subject, options) {
   };
 }
 async function recheck(rechecks) {
-  const runs = await (0, import_files8.withScratchFolder)(
+  const runs = await (0, import_files9.withScratchFolder)(
     (logFolder5) => (0, import_run_checks2.runChecks)(rechecks, ({ run }) => run(logFolder5), { keepGoing: true })
   );
   const failed = runs.flatMap(({ check: check2, stop }) => {
@@ -4672,12 +4904,12 @@ async function recheck(rechecks) {
   });
   return { checks: runs.map(({ result, stop }) => ({ ...result, green: !stop })), failed };
 }
-var import_run_checks2, import_files8;
+var import_run_checks2, import_files9;
 var init_verify = __esm({
   "cli/features/verify/verify.ts"() {
     "use strict";
     import_run_checks2 = __toESM(require_run_checks());
-    import_files8 = __toESM(require_files());
+    import_files9 = __toESM(require_files());
     init_fault();
   }
 });
@@ -4696,14 +4928,14 @@ __export(home_exports, {
   commitEditsAndGetTip: () => commitEditsAndGetTip,
   commitListEdits: () => commitListEdits,
   fastForward: () => fastForward,
+  isImplementer: () => isImplementer,
   latestByImplementer: () => latestByImplementer,
   newCommitterName: () => newCommitterName,
-  undoImplementerMoves: () => undoImplementerMoves,
-  usersFeatures: () => usersFeatures
+  undoImplementerMoves: () => undoImplementerMoves
 });
 async function commitEditsAndGetTip(project, target) {
   if (!target.remote) {
-    undoImplementerMoves((0, import_project31.projectAt)(target.home), target.branch);
+    undoImplementerMoves((0, import_project35.projectAt)(target.home), target.branch);
     const home = checkedOutAtHome(target);
     if (home) await commitListEdits(home);
   }
@@ -4714,65 +4946,62 @@ async function commitListEdits(home) {
     throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");
   requireNoPendingPass(home);
   await commitState(home).catch((error) => {
-    throw error instanceof import_errors26.Failure ? new TreeInUse(error.message, error.remedy) : error;
+    throw error instanceof import_errors28.Failure ? new TreeInUse(error.message, error.remedy) : error;
   });
 }
 function requireNoPendingPass(home) {
-  const { top } = (0, import_project31.requireRepository)(home);
-  const pending = (...paths) => (0, import_git27.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...paths]).filter((line) => !line.slice(0, 2).includes("D")).map((line) => line.slice(3));
+  const { top } = (0, import_project35.requireRepository)(home);
+  const pending = (...paths) => (0, import_git30.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...paths]).filter((line) => !line.slice(0, 2).includes("D")).map((line) => line.slice(3));
   const receipts = pending(home.prefix + home.receipts.name);
   if (receipts.length === 0 || pending().every((file) => file.startsWith(`${home.prefix}ai/`))) return;
   throw new TreeInUse(
-    `A pass in ${home.root} is not committed yet: ${(0, import_text27.someOf)(receipts)}.`,
+    `A pass in ${home.root} is not committed yet: ${(0, import_text30.someOf)(receipts)}.`,
     "Commit the receipt together with the feature's code, then run again."
   );
-}
-async function usersFeatures(project, target) {
-  if (target.remote) return [];
-  const home = checkedOutAtHome(target);
-  return (home && (0, import_read_list10.featuresIfReadable)(home)) ?? (0, import_read_list10.featuresAt)((0, import_project31.requireRepository)(project), await tipOf(project, target), project);
 }
 function newCommitterName() {
   return IMPLEMENTER + (0, import_node_crypto.randomUUID)().slice(0, 8);
 }
+function isImplementer(committer) {
+  return committer.startsWith(IMPLEMENTER);
+}
 function latestByImplementer(moves) {
-  const end = moves.findIndex(({ by }) => !by.startsWith(IMPLEMENTER));
+  const end = moves.findIndex(({ by }) => !isImplementer(by));
   return end < 0 ? [...moves] : moves.slice(0, end);
 }
 function undoImplementerMoves(home, branch) {
   const ref = `refs/heads/${branch}`;
-  const { top } = (0, import_project31.requireRepository)(home);
+  const { top } = (0, import_project35.requireRepository)(home);
   const moves = latestByImplementer((0, import_reflog.readReflog)(top, ref));
   const [before, now] = [moves.at(-1)?.from, moves[0]?.to];
-  if (!before || !now || before === now || (0, import_git27.resolveCommit)(top, ref) !== now) return;
-  const isCheckedOut2 = (0, import_git27.currentBranch)((0, import_project31.requireRepository)(home)) === branch;
-  if (isCheckedOut2 && isAncestor(home, now, before) && (0, import_git27.tryGit)(top, fastForward(before)) !== void 0) return;
-  const moved = isCheckedOut2 ? (0, import_git27.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", before, now]) : [];
+  if (!before || !now || before === now || (0, import_git30.resolveCommit)(top, ref) !== now) return;
+  const isCheckedOut2 = (0, import_git30.currentBranch)((0, import_project35.requireRepository)(home)) === branch;
+  if (isCheckedOut2 && isAncestor(home, now, before) && (0, import_git30.tryGit)(top, fastForward(before)) !== void 0) return;
+  const moved = isCheckedOut2 ? (0, import_git30.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", before, now]) : [];
   if (moved.length > 0)
-    (0, import_git27.tryGit)(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+    (0, import_git30.tryGit)(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], {
       input: moved.join("\0")
     });
-  (0, import_git27.tryGit)(top, ["update-ref", "-m", "reset: foreman undid an implementer's move", ref, before, now]);
+  (0, import_git30.tryGit)(top, ["update-ref", "-m", "reset: foreman undid an implementer's move", ref, before, now]);
 }
 function fastForward(commit) {
   return ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
 }
-var import_node_crypto, import_project31, import_errors26, import_git27, import_reflog, import_text27, import_read_list10, import_journal_file5, TreeInUse, IMPLEMENTER;
+var import_node_crypto, import_project35, import_errors28, import_git30, import_reflog, import_text30, import_journal_file5, TreeInUse, IMPLEMENTER;
 var init_home = __esm({
   "cli/features/worktrees/home.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     init_node_fs();
-    import_project31 = __toESM(require_project());
-    import_errors26 = __toESM(require_errors());
-    import_git27 = __toESM(require_git2());
+    import_project35 = __toESM(require_project());
+    import_errors28 = __toESM(require_errors());
+    import_git30 = __toESM(require_git2());
     import_reflog = __toESM(require_reflog());
-    import_text27 = __toESM(require_text());
-    import_read_list10 = __toESM(require_read_list());
+    import_text30 = __toESM(require_text());
     import_journal_file5 = __toESM(require_journal_file());
     init_state_commit();
     init_target();
-    TreeInUse = class extends import_errors26.Failure {
+    TreeInUse = class extends import_errors28.Failure {
       constructor(message, remedy) {
         super("unavailable", message, remedy);
       }
@@ -4801,7 +5030,7 @@ function claimRef(project, feature) {
 }
 function leasesSeen(project) {
   const format = "--format=%(objectname) %(refname:lstrip=-1) %(subject)";
-  const listing = (0, import_git28.git)(project.root, ["for-each-ref", format, `${seenRefs(project)}/claims`]);
+  const listing = (0, import_git31.git)(project.root, ["for-each-ref", format, `${seenRefs(project)}/claims`]);
   return listing.split("\n").flatMap((line) => {
     const [commit = "", name2 = ""] = line.split(" ");
     const lease = (0, import_json7.ifValid)(leaseSchema, (0, import_json_in_text.jsonObjectsIn)(line)[0]?.value);
@@ -4813,29 +5042,29 @@ function isHeldByAnother(project, lease) {
   return Date.parse(lease.expires) > Date.now() && (lease.process === null || (0, import_owner4.isAlive)(lease.process) !== false);
 }
 function isOurs(project, lease) {
-  return lease.tree === (0, import_worktree_state9.readWorktreeState)(project).route?.holder;
+  return lease.tree === (0, import_worktree_state11.readWorktreeState)(project).route?.holder;
 }
 async function writeLease(project, remote, feature, expected, leaseOptions) {
   const lease = {
     version: 1,
     feature,
-    tree: (0, import_worktree_state9.readWorktreeState)(project).route?.holder ?? (0, import_node_crypto2.randomUUID)(),
+    tree: (0, import_worktree_state11.readWorktreeState)(project).route?.holder ?? (0, import_node_crypto2.randomUUID)(),
     host: import_node_os.default.hostname(),
     process: leaseOptions.isRenewedByThisProcess ? (0, import_owner4.thisProcess)() : null,
     expires: new Date(Date.now() + leaseOptions.seconds * 1e3).toISOString()
   };
-  const commit = (0, import_git28.git)(project.root, ["commit-tree", "--no-gpg-sign", (0, import_git28.emptyTree)(project.root)], {
+  const commit = (0, import_git31.git)(project.root, ["commit-tree", "--no-gpg-sign", (0, import_git31.emptyTree)(project.root)], {
     input: JSON.stringify(lease)
   });
   const won = await pushClaim(project, remote, feature, expected, commit);
-  if (won) (0, import_worktree_state9.updateWorktreeState)(project, ({ route }) => ({ route: route && { ...route, lease: commit } }));
+  if (won) (0, import_worktree_state11.updateWorktreeState)(project, ({ route }) => ({ route: route && { ...route, lease: commit } }));
   return won;
 }
 async function dropLease(project) {
-  const { route } = (0, import_worktree_state9.readWorktreeState)(project);
+  const { route } = (0, import_worktree_state11.readWorktreeState)(project);
   if (!route?.target.remote || !route.feature || !route.lease) return;
   await pushClaim(project, route.target.remote, route.feature, route.lease, "");
-  (0, import_worktree_state9.updateWorktreeState)(project, () => ({ route: { ...route, lease: null } }));
+  (0, import_worktree_state11.updateWorktreeState)(project, () => ({ route: { ...route, lease: null } }));
 }
 async function pushClaim(project, remote, feature, expected, commit) {
   const ref = claimRef(project, feature);
@@ -4845,13 +5074,13 @@ async function pushClaim(project, remote, feature, expected, commit) {
   if (/stale info|failed to (update|lock|delete)|cannot lock|already exists|incorrect old value/.test(job.output))
     return false;
   if (!job.stdout.includes("rejected")) throw remoteDown(remote, job);
-  throw new import_errors27.Failure(
+  throw new import_errors29.Failure(
     "unavailable",
-    `${remote} refuses foreman's claims: ${(0, import_text28.lastLines)(job.output, 4)}`,
+    `${remote} refuses foreman's claims: ${(0, import_text31.lastLines)(job.output, 4)}`,
     `Allow pushes to ${CLAIM_REFS}/* there.`
   );
 }
-var import_node_crypto2, import_node_os, z6, import_digest6, import_errors27, import_git28, import_json7, import_json_in_text, import_owner4, import_text28, import_worktree_state9, leaseSchema;
+var import_node_crypto2, import_node_os, z6, import_digest6, import_errors29, import_git31, import_json7, import_json_in_text, import_owner4, import_text31, import_worktree_state11, leaseSchema;
 var init_leases = __esm({
   "cli/features/worktrees/leases.ts"() {
     "use strict";
@@ -4859,13 +5088,13 @@ var init_leases = __esm({
     import_node_os = __toESM(require("node:os"));
     z6 = __toESM(require("./lib-zod-mini.cjs"));
     import_digest6 = __toESM(require_digest());
-    import_errors27 = __toESM(require_errors());
-    import_git28 = __toESM(require_git2());
+    import_errors29 = __toESM(require_errors());
+    import_git31 = __toESM(require_git2());
     import_json7 = __toESM(require_json());
     import_json_in_text = __toESM(require_json_in_text());
     import_owner4 = __toESM(require_owner());
-    import_text28 = __toESM(require_text());
-    import_worktree_state9 = __toESM(require_worktree_state());
+    import_text31 = __toESM(require_text());
+    import_worktree_state11 = __toESM(require_worktree_state());
     init_target();
     leaseSchema = z6.object({
       version: z6.literal(1),
@@ -4884,12 +5113,12 @@ var init_leases = __esm({
 // cli/features/worktrees/submodules.ts
 function checkOutSubmodules(top, homeTop) {
   for (const { folder, original, commit } of submodulesOf(top, homeTop)) {
-    if ((0, import_git29.tryGit)(original, ["cat-file", "-e", commit]) === void 0) continue;
-    if (isCheckedOut(folder) && (0, import_git29.tryGit)(folder, ["checkout", "--quiet", "--force", "--detach", commit]) !== void 0) {
-      (0, import_git29.git)(folder, ["clean", "--quiet", "-fd"]);
+    if ((0, import_git32.tryGit)(original, ["cat-file", "-e", commit]) === void 0) continue;
+    if (isCheckedOut(folder) && (0, import_git32.tryGit)(folder, ["checkout", "--quiet", "--force", "--detach", commit]) !== void 0) {
+      (0, import_git32.git)(folder, ["clean", "--quiet", "-fd"]);
     } else {
       node_fs_default.rmSync(folder, { recursive: true, force: true });
-      (0, import_git29.git)(original, ["worktree", "add", "--quiet", "--force", "--force", "--detach", folder, commit]);
+      (0, import_git32.git)(original, ["worktree", "add", "--quiet", "--force", "--force", "--detach", folder, commit]);
     }
     checkOutSubmodules(folder, original);
   }
@@ -4897,23 +5126,23 @@ function checkOutSubmodules(top, homeTop) {
 function removeSubmodules(top, homeTop) {
   for (const { folder, original } of submodulesOf(top, homeTop).filter(({ folder: folder2 }) => isCheckedOut(folder2))) {
     removeSubmodules(folder, original);
-    (0, import_git29.tryGit)(original, ["worktree", "remove", "--force", "--force", folder]);
+    (0, import_git32.tryGit)(original, ["worktree", "remove", "--force", "--force", folder]);
   }
 }
 function parkSubmodules(top, homeTop, branch) {
   const parked = submodulesOf(top, homeTop).filter(({ folder }) => isCheckedOut(folder)).map(({ folder, commit }) => {
-    (0, import_git29.git)(folder, ["add", "--all"]);
-    const tree = (0, import_git29.git)(folder, ["write-tree"]);
-    if (tree === (0, import_git29.tryGit)(folder, ["rev-parse", `${commit}^{tree}`])) return false;
-    const work = (0, import_git29.git)(folder, ["commit-tree", "-p", "HEAD", "-m", "wip: parked by foreman", tree]);
-    (0, import_git29.git)(folder, ["update-ref", `refs/heads/${branch}`, work]);
+    (0, import_git32.git)(folder, ["add", "--all"]);
+    const tree = (0, import_git32.git)(folder, ["write-tree"]);
+    if (tree === (0, import_git32.tryGit)(folder, ["rev-parse", `${commit}^{tree}`])) return false;
+    const work = (0, import_git32.git)(folder, ["commit-tree", "-p", "HEAD", "-m", "wip: parked by foreman", tree]);
+    (0, import_git32.git)(folder, ["update-ref", `refs/heads/${branch}`, work]);
     return true;
   });
   return parked.includes(true);
 }
 function submodulesOf(top, homeTop) {
   if (!node_fs_default.existsSync(node_path_default.join(top, ".gitmodules"))) return [];
-  return (0, import_git29.gitList)(top, ["ls-files", "-z", "--stage"]).flatMap((entry) => {
+  return (0, import_git32.gitList)(top, ["ls-files", "-z", "--stage"]).flatMap((entry) => {
     const [, commit, name2] = /^160000 (\w+) 0\t(.+)$/s.exec(entry) ?? [];
     if (!commit || !name2 || !isCheckedOut(node_path_default.join(homeTop, name2))) return [];
     return { folder: node_path_default.join(top, name2), original: node_path_default.join(homeTop, name2), commit };
@@ -4922,13 +5151,13 @@ function submodulesOf(top, homeTop) {
 function isCheckedOut(folder) {
   return node_fs_default.existsSync(node_path_default.join(folder, ".git"));
 }
-var import_git29;
+var import_git32;
 var init_submodules = __esm({
   "cli/features/worktrees/submodules.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_git29 = __toESM(require_git2());
+    import_git32 = __toESM(require_git2());
   }
 });
 
@@ -4952,57 +5181,57 @@ __export(worktree_exports, {
   worktreeFolder: () => worktreeFolder
 });
 function worktreeFolder(home, name2) {
-  const { top, commonDir } = (0, import_project32.requireRepository)(home);
+  const { top, commonDir } = (0, import_project36.requireRepository)(home);
   const cache = process.env.XDG_CACHE_HOME || node_path_default.join(import_node_os2.default.homedir(), ".cache");
   return node_path_default.join(
     cache,
     "foreman",
-    `${(0, import_text29.slug)(node_path_default.basename(top))}-${(0, import_digest7.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
+    `${(0, import_text32.slug)(node_path_default.basename(top))}-${(0, import_digest7.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
     name2
   );
 }
 function openWorktree(home, name2) {
   const folder = worktreeFolder(home, name2);
-  const project = () => (0, import_project32.projectAt)(node_path_default.join(node_fs_default.realpathSync.native(folder), home.prefix));
-  (0, import_project32.withProjectLock)(home, () => {
-    if (node_fs_default.existsSync(folder) && project().repository && (0, import_worktree_state10.readWorktreeState)(project()).route) return;
+  const project = () => (0, import_project36.projectAt)(node_path_default.join(node_fs_default.realpathSync.native(folder), home.prefix));
+  (0, import_project36.withProjectLock)(home, () => {
+    if (node_fs_default.existsSync(folder) && project().repository && (0, import_worktree_state12.readWorktreeState)(project()).route) return;
     node_fs_default.rmSync(folder, { recursive: true, force: true });
-    (0, import_git30.tryGit)(home.root, ["worktree", "remove", "--force", "--force", folder]);
-    (0, import_git30.git)(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
-    (0, import_environment2.lendVenv)(home.root, (0, import_project32.requireRepository)(home), (0, import_project32.requireRepository)(project()));
+    (0, import_git33.tryGit)(home.root, ["worktree", "remove", "--force", "--force", folder]);
+    (0, import_git33.git)(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
+    (0, import_environment2.lendVenv)(home.root, (0, import_project36.requireRepository)(home), (0, import_project36.requireRepository)(project()));
   });
   return project();
 }
 function removeWorktree(home, project) {
-  const repository = (0, import_project32.requireRepository)(project);
-  (0, import_project32.withProjectLock)(home, () => {
-    removeSubmodules(repository.top, (0, import_project32.requireRepository)(home).top);
-    (0, import_git30.git)(home.root, ["worktree", "remove", "--force", "--force", repository.top]);
-    (0, import_git30.tryGit)(home.root, ["branch", "--quiet", "-D", branchOf(repository.top)]);
+  const repository = (0, import_project36.requireRepository)(project);
+  (0, import_project36.withProjectLock)(home, () => {
+    removeSubmodules(repository.top, (0, import_project36.requireRepository)(home).top);
+    (0, import_git33.git)(home.root, ["worktree", "remove", "--force", "--force", repository.top]);
+    (0, import_git33.tryGit)(home.root, ["branch", "--quiet", "-D", branchOf(repository.top)]);
   });
 }
 function branchOf(folder) {
   return `foreman/${node_path_default.basename(folder)}-${node_path_default.basename(node_path_default.dirname(folder)).slice(-8)}`;
 }
 function resetWorktree(project, commit) {
-  const { top } = (0, import_project32.requireRepository)(project);
-  (0, import_git30.git)(top, ["reset", "--quiet", "--hard", commit]);
-  (0, import_git30.git)(top, ["clean", "--quiet", "-ffd", ...INSTALLED.flatMap((name2) => ["-e", name2])]);
+  const { top } = (0, import_project36.requireRepository)(project);
+  (0, import_git33.git)(top, ["reset", "--quiet", "--hard", commit]);
+  (0, import_git33.git)(top, ["clean", "--quiet", "-ffd", ...INSTALLED.flatMap((name2) => ["-e", name2])]);
   checkOutSubmodules(top, homeTopOf(project));
 }
 function homeTopOf(project) {
-  return (0, import_project32.requireRepository)((0, import_project32.projectAt)(routeOf(project).target.home)).top;
+  return (0, import_project36.requireRepository)((0, import_project36.projectAt)(routeOf(project).target.home)).top;
 }
 function setRoute(project, target, disposable) {
-  const onto = (0, import_git30.headOf)(project.root);
-  (0, import_worktree_state10.updateWorktreeState)(project, ({ route }) => ({
+  const onto = (0, import_git33.headOf)(project.root);
+  (0, import_worktree_state12.updateWorktreeState)(project, ({ route }) => ({
     route: route?.feature ? { ...route, target } : { target, disposable, holder: route?.holder ?? (0, import_node_crypto3.randomUUID)(), onto, feature: null, lease: null }
   }));
 }
 function routeOf(project) {
-  const { route } = (0, import_worktree_state10.readWorktreeState)(project);
+  const { route } = (0, import_worktree_state12.readWorktreeState)(project);
   if (!route)
-    throw new import_errors28.Failure(
+    throw new import_errors30.Failure(
       "invalid",
       `${project.root} has nowhere to land.`,
       "Run `foreman next --worktree` or `--remote`."
@@ -5010,9 +5239,9 @@ function routeOf(project) {
   return route;
 }
 function updateRoute(project, fields) {
-  (0, import_worktree_state10.updateWorktreeState)(project, () => ({ route: { ...routeOf(project), ...fields } }));
+  (0, import_worktree_state12.updateWorktreeState)(project, () => ({ route: { ...routeOf(project), ...fields } }));
 }
-var import_node_crypto3, import_node_os2, import_environment2, import_project32, import_digest7, import_errors28, import_git30, import_text29, import_worktree_state10, INSTALLED;
+var import_node_crypto3, import_node_os2, import_environment2, import_project36, import_digest7, import_errors30, import_git33, import_text32, import_worktree_state12, INSTALLED;
 var init_worktree = __esm({
   "cli/features/worktrees/worktree.ts"() {
     "use strict";
@@ -5021,12 +5250,12 @@ var init_worktree = __esm({
     import_node_os2 = __toESM(require("node:os"));
     init_node_path();
     import_environment2 = __toESM(require_environment2());
-    import_project32 = __toESM(require_project());
+    import_project36 = __toESM(require_project());
     import_digest7 = __toESM(require_digest());
-    import_errors28 = __toESM(require_errors());
-    import_git30 = __toESM(require_git2());
-    import_text29 = __toESM(require_text());
-    import_worktree_state10 = __toESM(require_worktree_state());
+    import_errors30 = __toESM(require_errors());
+    import_git33 = __toESM(require_git2());
+    import_text32 = __toESM(require_text());
+    import_worktree_state12 = __toESM(require_worktree_state());
     init_submodules();
     INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
   }
@@ -5043,7 +5272,7 @@ __export(park_exports, {
 });
 function park(project, feature) {
   const branch = setAside(project, feature);
-  (0, import_worktree_state11.updateWorktreeState)(project, () => ({ work: void 0 }));
+  (0, import_worktree_state13.updateWorktreeState)(project, () => ({ work: void 0 }));
   return branch;
 }
 function setAside(project, feature) {
@@ -5054,19 +5283,19 @@ function finishParking(project) {
   const parking = (0, import_json8.readJson)(parkingFile(project), parkingSchema);
   if (!parking) return void 0;
   noteParked(project, parking.feature, parking.branch);
-  if ([parking.head, parking.start].includes((0, import_git31.headOf)(project.root))) clearTree(project, parking);
+  if ([parking.head, parking.start].includes((0, import_git34.headOf)(project.root))) clearTree(project, parking);
   node_fs_default.rmSync(parkingFile(project));
   return parking;
 }
 function saveOnBranch(project, feature) {
-  const repository = (0, import_project33.requireRepository)(project);
+  const repository = (0, import_project37.requireRepository)(project);
   const { top } = repository;
-  const { work, route } = (0, import_worktree_state11.readWorktreeState)(project);
-  const head = (0, import_git31.headOf)(top);
-  const start = route?.disposable && work?.origin && (0, import_git31.resolveCommit)(top, work.origin) || head;
-  const isState = (0, import_state7.stateFilter)(project);
-  const change = new import_change3.Change(repository, start, (0, import_snapshot6.takeSnapshot)(project, work).tree, isState);
-  const name2 = `${(0, import_text30.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
+  const { work, route } = (0, import_worktree_state13.readWorktreeState)(project);
+  const head = (0, import_git34.headOf)(top);
+  const start = route?.disposable && work?.origin && (0, import_git34.resolveCommit)(top, work.origin) || head;
+  const isState = (0, import_state8.stateFilter)(project);
+  const change = new import_change4.Change(repository, start, (0, import_snapshot7.takeSnapshot)(project, work).tree, isState);
+  const name2 = `${(0, import_text33.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
   const branch = `foreman/parked/${name2}`;
   const inSubmodules = route?.disposable && parkSubmodules(top, homeTopOf(project), branch);
   if (change.files.length === 0 && head === start && !inSubmodules) return;
@@ -5077,16 +5306,16 @@ function saveOnBranch(project, feature) {
     index.update(["--force-remove"], withheld);
     index.put((0, import_trees5.treeEntries)(repository, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
   });
-  const message = `wip: unfinished work on ${(0, import_text30.oneLine)(feature)}
+  const message = `wip: unfinished work on ${(0, import_text33.oneLine)(feature)}
 
 Parked by foreman. It has not passed the gate.
 `;
-  (0, import_git31.git)(top, ["update-ref", `refs/heads/${branch}`, (0, import_git31.git)(top, ["commit-tree", "-p", head, tree], { input: message })]);
+  (0, import_git34.git)(top, ["update-ref", `refs/heads/${branch}`, (0, import_git34.git)(top, ["commit-tree", "-p", head, tree], { input: message })]);
   (0, import_json8.writeJson)(parkingFile(project), { version: 1, feature, branch, head, start, tree: change.tree });
 }
 function keepOnBranch(cwd, label, commit) {
   const branch = `foreman/parked/${label}-${commit.slice(0, 7)}`;
-  (0, import_git31.git)(cwd, ["update-ref", `refs/heads/${branch}`, commit]);
+  (0, import_git34.git)(cwd, ["update-ref", `refs/heads/${branch}`, commit]);
   return branch;
 }
 function noteParked(project, feature, branch) {
@@ -5099,48 +5328,48 @@ function noteParked(project, feature, branch) {
   if (isNew) (0, import_log10.record)(project, "CHANGE", { feature, action: "note", summary });
 }
 function clearTree(project, { start, tree }) {
-  const repository = (0, import_project33.requireRepository)(project);
+  const repository = (0, import_project37.requireRepository)(project);
   const { top } = repository;
-  const { work, route } = (0, import_worktree_state11.readWorktreeState)(project);
-  const written = route?.disposable ? [] : (0, import_change3.differences)(repository, tree, (0, import_snapshot6.takeSnapshot)(project, work).tree);
+  const { work, route } = (0, import_worktree_state13.readWorktreeState)(project);
+  const written = route?.disposable ? [] : (0, import_change4.differences)(repository, tree, (0, import_snapshot7.takeSnapshot)(project, work).tree);
   const kept = new Set(written.filter(({ letter }) => letter !== "D").map(({ path }) => path));
-  const { files } = new import_change3.Change(repository, start, tree, (0, import_state7.stateFilter)(project));
+  const { files } = new import_change4.Change(repository, start, tree, (0, import_state8.stateFilter)(project));
   const sides = (side) => files.flatMap((file) => file[side] ?? []).filter(({ path }) => !kept.has(path));
   for (const { path } of sides("after")) removeWithEmptyFolders(top, path);
   (0, import_trees5.checkOut)(repository, sides("before"), top);
-  (0, import_git31.git)(top, ["reset", "--quiet", start]);
+  (0, import_git34.git)(top, ["reset", "--quiet", start]);
   if (route?.disposable) checkOutSubmodules(top, homeTopOf(project));
 }
 function removeWithEmptyFolders(top, file) {
-  if ((0, import_errors29.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(top, file)))?.isDirectory()) return;
-  (0, import_errors29.unlessMissing)(() => node_fs_default.unlinkSync(node_path_default.join(top, file)));
-  const isEmpty = (folder) => (0, import_errors29.unlessMissing)(() => node_fs_default.readdirSync(node_path_default.join(top, folder)))?.length === 0;
+  if ((0, import_errors31.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(top, file)))?.isDirectory()) return;
+  (0, import_errors31.unlessMissing)(() => node_fs_default.unlinkSync(node_path_default.join(top, file)));
+  const isEmpty = (folder) => (0, import_errors31.unlessMissing)(() => node_fs_default.readdirSync(node_path_default.join(top, folder)))?.length === 0;
   for (let folder = node_path_default.dirname(file); folder !== "." && isEmpty(folder); folder = node_path_default.dirname(folder))
     node_fs_default.rmdirSync(node_path_default.join(top, folder));
 }
 function parkingFile(project) {
   return node_path_default.join(project.local, "parking.json");
 }
-var z7, import_change3, import_snapshot6, import_trees5, import_secrets5, import_project33, import_state7, import_errors29, import_git31, import_json8, import_text30, import_change_list6, import_log10, import_worktree_state11, parkingSchema;
+var z7, import_change4, import_snapshot7, import_trees5, import_secrets5, import_project37, import_state8, import_errors31, import_git34, import_json8, import_text33, import_change_list6, import_log10, import_worktree_state13, parkingSchema;
 var init_park = __esm({
   "cli/features/worktrees/park.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     z7 = __toESM(require("./lib-zod-mini.cjs"));
-    import_change3 = __toESM(require_change());
-    import_snapshot6 = __toESM(require_snapshot());
+    import_change4 = __toESM(require_change());
+    import_snapshot7 = __toESM(require_snapshot());
     import_trees5 = __toESM(require_trees());
     import_secrets5 = __toESM(require_secrets2());
-    import_project33 = __toESM(require_project());
-    import_state7 = __toESM(require_state());
-    import_errors29 = __toESM(require_errors());
-    import_git31 = __toESM(require_git2());
+    import_project37 = __toESM(require_project());
+    import_state8 = __toESM(require_state());
+    import_errors31 = __toESM(require_errors());
+    import_git34 = __toESM(require_git2());
     import_json8 = __toESM(require_json());
-    import_text30 = __toESM(require_text());
+    import_text33 = __toESM(require_text());
     import_change_list6 = __toESM(require_change_list());
     import_log10 = __toESM(require_log());
-    import_worktree_state11 = __toESM(require_worktree_state());
+    import_worktree_state13 = __toESM(require_worktree_state());
     init_submodules();
     init_worktree();
     parkingSchema = z7.object({
@@ -5175,27 +5404,27 @@ __export(prepare_exports, {
   prepareWorktree: () => prepareWorktree
 });
 async function prepareWorktree(project, progress) {
-  const [{ top }, homeTop] = [(0, import_project34.requireRepository)(project), homeTopOf(project)];
+  const [{ top }, homeTop] = [(0, import_project38.requireRepository)(project), homeTopOf(project)];
   checkOutSubmodules(top, homeTop);
   const dependencies = (0, import_digest8.digest)(
-    (0, import_git32.gitList)(top, ["ls-files", "-z", "--stage"]).filter(
+    (0, import_git35.gitList)(top, ["ls-files", "-z", "--stage"]).filter(
       (entry) => DEPENDENCY_FILE.test(entry.slice(entry.indexOf("	") + 1))
     )
   );
-  if ((0, import_worktree_state12.readWorktreeState)(project).bootstrapped === dependencies) return false;
+  if ((0, import_worktree_state14.readWorktreeState)(project).bootstrapped === dependencies) return false;
   const { small, packages } = ignoredFiles(homeTop);
   neverCommit(project, [...small, ...packages]);
   copyMissing(homeTop, top, small);
   const failure = await bootstrap(project, progress);
   const copied = copyMissing(homeTop, top, packages);
   if (failure && copied.length === 0) throw failure;
-  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text31.someOf)(copied)} was copied instead`);
+  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text34.someOf)(copied)} was copied instead`);
   resetWorktree(project, "HEAD");
-  (0, import_worktree_state12.updateWorktreeState)(project, () => ({ bootstrapped: dependencies }));
+  (0, import_worktree_state14.updateWorktreeState)(project, () => ({ bootstrapped: dependencies }));
   return true;
 }
 function neverCommit(project, paths) {
-  (0, import_worktree_state12.updateWorktreeState)(project, ({ choices }) => ({
+  (0, import_worktree_state14.updateWorktreeState)(project, ({ choices }) => ({
     choices: [
       ...choices.filter(({ path }) => !paths.includes(path)),
       ...paths.map((path) => ({ path, include: false }))
@@ -5213,44 +5442,44 @@ async function bootstrap(project, progress) {
     command: ["bash", "ai/init.sh", "bootstrap"],
     cwd: project.root,
     env: { CI: "1", ...(0, import_environment3.environmentFor)(project.root) },
-    timeoutSeconds: (0, import_config10.readConfig)(project).timeouts.check,
+    timeoutSeconds: (0, import_config9.readConfig)(project).timeouts.check,
     logFile
   });
   if (job.exitCode === 0) return void 0;
   if (job.ended === "missing") {
     const remedy2 = process.platform === "win32" ? import_launch.INSTALL_GIT_BASH : "Install bash, or put it on PATH.";
-    return new import_errors30.Failure("unavailable", "ai/init.sh bootstrap needs bash.", remedy2);
+    return new import_errors32.Failure("unavailable", "ai/init.sh bootstrap needs bash.", remedy2);
   }
   const remedy = job.output.includes("Could not find an activated virtualenv") ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`." : "Make ai/init.sh work in a fresh checkout, and commit th\
 e fix.";
-  return new import_errors30.Failure(
+  return new import_errors32.Failure(
     "unavailable",
     `ai/init.sh bootstrap failed in ${project.root}:
-${(0, import_text31.lastLines)(job.output, 10)}`,
+${(0, import_text34.lastLines)(job.output, 10)}`,
     `${remedy} Full log: ${logFile}`
   );
 }
 function ignoredFiles(top) {
   const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const entries = (0, import_git32.gitList)(top, listing).map((entry) => entry.replace(/\/$/, ""));
+  const entries = (0, import_git35.gitList)(top, listing).map((entry) => entry.replace(/\/$/, ""));
   return {
     small: [...new Set(entries.flatMap((entry) => filesIfSmall(top, entry)))],
     packages: entries.filter((entry) => PACKAGES.test(entry))
   };
 }
 function copyMissing(from, to, names) {
-  const missing = names.filter((name2) => !(0, import_errors30.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(to, name2))));
+  const missing = names.filter((name2) => !(0, import_errors32.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(to, name2))));
   for (const name2 of missing) {
     const partial = node_path_default.join(to, `${name2}.foreman-copy`);
     node_fs_default.rmSync(partial, { recursive: true, force: true });
-    (0, import_errors30.unlessMissing)(() => {
+    (0, import_errors32.unlessMissing)(() => {
       node_fs_default.cpSync(node_path_default.join(from, name2), partial, {
         recursive: true,
         verbatimSymlinks: true,
         preserveTimestamps: true,
         mode: node_fs_default.constants.COPYFILE_FICLONE
       });
-      (0, import_files9.rename)(partial, node_path_default.join(to, name2));
+      (0, import_files10.rename)(partial, node_path_default.join(to, name2));
     });
   }
   return missing;
@@ -5262,8 +5491,8 @@ function filesIfSmall(top, entry) {
     const name2 = pending.pop() ?? "";
     if (/(^|\/)(\.git|pyvenv\.cfg)$/.test(name2)) return [];
     if (PACKAGES.test(name2) || GENERATED.test(name2)) continue;
-    const stats = (0, import_errors30.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(top, name2)));
-    if (stats?.isDirectory()) pending.push(...(0, import_files9.listFolder)(node_path_default.join(top, name2)).map((inside) => `${name2}/${inside}`));
+    const stats = (0, import_errors32.unlessMissing)(() => node_fs_default.lstatSync(node_path_default.join(top, name2)));
+    if (stats?.isDirectory()) pending.push(...(0, import_files10.listFolder)(node_path_default.join(top, name2)).map((inside) => `${name2}/${inside}`));
     if (stats?.isFile() || stats?.isSymbolicLink()) {
       files.push(name2);
       bytes += stats.size;
@@ -5272,25 +5501,25 @@ function filesIfSmall(top, entry) {
   }
   return files;
 }
-var import_config10, import_environment3, import_project34, import_digest8, import_errors30, import_files9, import_git32, import_launch, import_limits, import_process3, import_text31, import_worktree_state12, DEPENDENCY_FILE, PACKAGES, GENERATED,
+var import_config9, import_environment3, import_project38, import_digest8, import_errors32, import_files10, import_git35, import_launch, import_limits, import_process3, import_text34, import_worktree_state14, DEPENDENCY_FILE, PACKAGES, GENERATED,
 SMALL;
 var init_prepare = __esm({
   "cli/features/worktrees/prepare.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_config10 = __toESM(require_config());
+    import_config9 = __toESM(require_config());
     import_environment3 = __toESM(require_environment2());
-    import_project34 = __toESM(require_project());
+    import_project38 = __toESM(require_project());
     import_digest8 = __toESM(require_digest());
-    import_errors30 = __toESM(require_errors());
-    import_files9 = __toESM(require_files());
-    import_git32 = __toESM(require_git2());
+    import_errors32 = __toESM(require_errors());
+    import_files10 = __toESM(require_files());
+    import_git35 = __toESM(require_git2());
     import_launch = __toESM(require_launch());
     import_limits = __toESM(require_limits());
     import_process3 = __toESM(require_process());
-    import_text31 = __toESM(require_text());
-    import_worktree_state12 = __toESM(require_worktree_state());
+    import_text34 = __toESM(require_text());
+    import_worktree_state14 = __toESM(require_worktree_state());
     init_submodules();
     init_worktree();
     DEPENDENCY_FILE = /(^|\/)(package\.json|[\w-]*lock\w*(\.\w+)?|[\w.]+\.lockb?|pyproject\.toml|requirements[\w-]*\.txt|go\.(mod|sum)|Cargo\.toml|ai\/init\.sh)$/;
@@ -5302,21 +5531,21 @@ var init_prepare = __esm({
 
 // cli/features/worktrees/rebase.ts
 function baseOfWork(project, onto, tip) {
-  const shared = (0, import_git33.tryGit)(project.root, ["merge-base", "HEAD", tip]);
+  const shared = (0, import_git36.tryGit)(project.root, ["merge-base", "HEAD", tip]);
   if (!shared || shared === onto) return onto;
   return isAncestor(project, onto, shared) || !isAncestor(project, onto, "HEAD") ? shared : onto;
 }
 async function rebase(project, base, tip, passes) {
-  const { top } = (0, import_project35.requireRepository)(project);
+  const { top } = (0, import_project39.requireRepository)(project);
   const run = (...args) => (0, import_process4.runJob)({
     command: ["git", "-c", "rebase.updateRefs=false", "rebase", ...args],
     cwd: top,
     env: { GIT_EDITOR: "true" },
-    timeoutSeconds: (0, import_config11.readConfig)(project).timeouts.check
+    timeoutSeconds: (0, import_config10.readConfig)(project).timeouts.check
   });
   let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
   while (job.exitCode !== 0) {
-    const conflicts = (0, import_git33.gitList)(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
+    const conflicts = (0, import_git36.gitList)(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
     const open = conflicts.filter(
       (file) => !resolveAndStage(project, file, passes) && !resolvePlanConflict(project, file)
     );
@@ -5326,49 +5555,49 @@ async function rebase(project, base, tip, passes) {
     }
     abortRebase(project);
     if (open.length === 0)
-      throw new import_errors31.Failure(
+      throw new import_errors33.Failure(
         "unavailable",
-        `git rebase failed in ${top}: ${(0, import_text32.lastLines)(job.output, 6)}`,
+        `git rebase failed in ${top}: ${(0, import_text35.lastLines)(job.output, 6)}`,
         "Fix what git reports, then try again."
       );
     return {
       code: "merge-conflict",
       outcome: "refused",
       step: "land",
-      reasons: [`This feature conflicts with work that has landed since, in ${(0, import_text32.someOf)(open, 10)}.`],
+      reasons: [`This feature conflicts with work that has landed since, in ${(0, import_text35.someOf)(open, 10)}.`],
       remedy: "Resolve the conflict markers, keeping what both sides meant."
     };
   }
   return void 0;
 }
 function abortRebase(project) {
-  const { top, gitDir } = (0, import_project35.requireRepository)(project);
+  const { top, gitDir } = (0, import_project39.requireRepository)(project);
   if (node_fs_default.existsSync(node_path_default.join(gitDir, "rebase-merge")))
-    (0, import_git33.tryGit)(top, ["rebase", "--abort"]) ?? (0, import_git33.git)(top, ["rebase", "--quit"]);
+    (0, import_git36.tryGit)(top, ["rebase", "--abort"]) ?? (0, import_git36.git)(top, ["rebase", "--quit"]);
 }
 function resolveAndStage(project, file, passes) {
-  const { top } = (0, import_project35.requireRepository)(project);
-  const list2 = file === project.prefix + project.list.name ? (0, import_files10.readText)(project.list.file) : void 0;
-  const merged = list2 && (0, import_errors31.unlessFailure)(() => (0, import_conflict2.resolveConflict)(project, list2));
-  if (merged) (0, import_files10.writeFile)(project.list.file, merged);
-  else if (passes || (0, import_git33.tryGit)(top, ["checkout", "--theirs", "--", file]) === void 0) return false;
-  (0, import_git33.git)(top, ["add", "--force", "--", file]);
+  const { top } = (0, import_project39.requireRepository)(project);
+  const list2 = file === project.prefix + project.list.name ? (0, import_files11.readText)(project.list.file) : void 0;
+  const merged = list2 && (0, import_errors33.unlessFailure)(() => (0, import_conflict3.resolveConflict)(project, list2));
+  if (merged) (0, import_files11.writeFile)(project.list.file, merged);
+  else if (passes || (0, import_git36.tryGit)(top, ["checkout", "--theirs", "--", file]) === void 0) return false;
+  (0, import_git36.git)(top, ["add", "--force", "--", file]);
   return true;
 }
-var import_config11, import_project35, import_errors31, import_files10, import_git33, import_process4, import_text32, import_conflict2;
+var import_config10, import_project39, import_errors33, import_files11, import_git36, import_process4, import_text35, import_conflict3;
 var init_rebase = __esm({
   "cli/features/worktrees/rebase.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_config11 = __toESM(require_config());
-    import_project35 = __toESM(require_project());
-    import_errors31 = __toESM(require_errors());
-    import_files10 = __toESM(require_files());
-    import_git33 = __toESM(require_git2());
+    import_config10 = __toESM(require_config());
+    import_project39 = __toESM(require_project());
+    import_errors33 = __toESM(require_errors());
+    import_files11 = __toESM(require_files());
+    import_git36 = __toESM(require_git2());
     import_process4 = __toESM(require_process());
-    import_text32 = __toESM(require_text());
-    import_conflict2 = __toESM(require_conflict());
+    import_text35 = __toESM(require_text());
+    import_conflict3 = __toESM(require_conflict());
     init_plan_ticks();
     init_target();
   }
@@ -5376,26 +5605,26 @@ var init_rebase = __esm({
 
 // cli/features/worktrees/send-back.ts
 async function sendBack(session, project, feature, tip, stop) {
-  const repository = (0, import_project36.requireRepository)(project);
+  const repository = (0, import_project40.requireRepository)(project);
   const { top } = repository;
-  const work = (0, import_git34.headOf)(top);
+  const work = (0, import_git37.headOf)(top);
   const { onto, disposable } = routeOf(project);
   const base = baseOfWork(project, onto, tip);
   const tree = FeaturePlan.of(project, feature)?.untickInTree("HEAD^{tree}", base) ?? "HEAD^{tree}";
-  const squashed = (0, import_git34.git)(top, ["commit-tree", "-p", base, "-m", "this work", tree]);
-  const ours = (0, import_read_list11.featuresAt)(repository, work, project);
-  const rescue = keepOnBranch(top, (0, import_text33.slug)(feature), work);
-  (0, import_git34.git)(top, ["reset", "--quiet", "--hard", tip]);
+  const squashed = (0, import_git37.git)(top, ["commit-tree", "-p", base, "-m", "this work", tree]);
+  const ours = (0, import_read_list10.featuresAt)(repository, work, project);
+  const rescue = keepOnBranch(top, (0, import_text36.slug)(feature), work);
+  (0, import_git37.git)(top, ["reset", "--quiet", "--hard", tip]);
   (0, import_unmerged3.forgetPass)(project, feature);
   updateRoute(project, { onto: tip });
   await (0, import_next2.next)(session, { id: feature });
-  (0, import_git34.tryGit)(top, ["cherry-pick", "--no-commit", squashed]);
+  (0, import_git37.tryGit)(top, ["cherry-pick", "--no-commit", squashed]);
   if (disposable) checkOutSubmodules(top, homeTopOf(project));
-  (0, import_git34.git)(top, ["reset", "--quiet"]);
-  const untracked = (0, import_git34.gitList)(project.root, ["ls-files", "-z", "--others", "--", project.branchLogs.name]);
+  (0, import_git37.git)(top, ["reset", "--quiet"]);
+  const untracked = (0, import_git37.gitList)(project.root, ["ls-files", "-z", "--others", "--", project.branchLogs.name]);
   for (const name2 of untracked.filter(import_branch_logs3.isBranchLog)) node_fs_default.rmSync(node_path_default.join(project.root, name2));
   for (const { name: name2 } of [project.list, project.log, project.branchLogs, project.receipts])
-    (0, import_git34.tryGit)(project.root, ["checkout", "--quiet", tip, "--", name2]);
+    (0, import_git37.tryGit)(project.root, ["checkout", "--quiet", tip, "--", name2]);
   const receipts = new import_receipts13.Receipts(project);
   for (const name2 of receipts.namesFor(feature)) node_fs_default.rmSync(receipts.file(name2));
   (0, import_change_list7.changeList)(project, (editor) => {
@@ -5405,22 +5634,22 @@ async function sendBack(session, project, feature, tip, stop) {
       ours.filter(({ id, status }) => status === "failing" && !editor.features.some((other) => other.id === id))
     );
   });
-  (0, import_git34.git)(top, ["update-ref", "-d", `refs/heads/${rescue}`]);
+  (0, import_git37.git)(top, ["update-ref", "-d", `refs/heads/${rescue}`]);
   rememberRefusal(project, feature, stop);
   return stop;
 }
-var import_project36, import_git34, import_text33, import_branch_logs3, import_change_list7, import_read_list11, import_receipts13, import_unmerged3, import_next2;
+var import_project40, import_git37, import_text36, import_branch_logs3, import_change_list7, import_read_list10, import_receipts13, import_unmerged3, import_next2;
 var init_send_back = __esm({
   "cli/features/worktrees/send-back.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_project36 = __toESM(require_project());
-    import_git34 = __toESM(require_git2());
-    import_text33 = __toESM(require_text());
+    import_project40 = __toESM(require_project());
+    import_git37 = __toESM(require_git2());
+    import_text36 = __toESM(require_text());
     import_branch_logs3 = __toESM(require_branch_logs());
     import_change_list7 = __toESM(require_change_list());
-    import_read_list11 = __toESM(require_read_list());
+    import_read_list10 = __toESM(require_read_list());
     import_receipts13 = __toESM(require_receipts());
     import_unmerged3 = __toESM(require_unmerged());
     init_check();
@@ -5430,6 +5659,77 @@ var init_send_back = __esm({
     init_rebase();
     init_submodules();
     init_worktree();
+  }
+});
+
+// shared:cli/tasks/order.ts
+var require_order = __commonJS({
+  "shared:cli/tasks/order.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/order.ts"];
+  }
+});
+
+// shared:cli/tasks/user-edits.ts
+var require_user_edits = __commonJS({
+  "shared:cli/tasks/user-edits.ts"(exports2, module2) {
+    module2.exports = require("./core-next.cjs")["cli/tasks/user-edits.ts"];
+  }
+});
+
+// cli/features/worktrees/users-list.ts
+var users_list_exports = {};
+__export(users_list_exports, {
+  heldBackByUser: () => heldBackByUser,
+  isClosed: () => isClosed,
+  usersFeatures: () => usersFeatures,
+  withUsersEdits: () => withUsersEdits
+});
+function isClosed(status) {
+  return status === "blocked" || status === "failed" || status === "deprecated";
+}
+async function usersFeatures(project, target) {
+  if (target.remote) return withUsersEdits(target, (0, import_read_list11.readList)(project).features);
+  const home = checkedOutAtHome(target);
+  const features = (home && (0, import_read_list11.featuresIfReadable)(home)) ?? (0, import_read_list11.featuresAt)((0, import_project41.requireRepository)(project), await tipOf(project, target), project);
+  return withUsersEdits(target, features);
+}
+function withUsersEdits(target, features) {
+  const home = (0, import_project41.projectAt)(target.home);
+  const edits = target.runStart ? (0, import_user_edits.listUserEdits)(home) : [];
+  const fields = !target.remote && checkedOutAtHome(target) ? [] : EDITABLE;
+  return features.map((feature) => {
+    const own = edits.filter(({ id }) => id === feature.id);
+    if (own.length === 0 || !(0, import_feature13.isOpen)(feature)) return feature;
+    const latest = (field) => own.findLast((edit2) => field in edit2.fields);
+    const edited = fields.flatMap((field) => {
+      const edit2 = latest(field);
+      return edit2 && !isOutdated(home, edit2, feature, field) ? [[field, edit2.fields[field]]] : [];
+    });
+    const { status, notes = feature.notes } = latest("status")?.fields ?? {};
+    return { ...feature, ...Object.fromEntries(edited), ...isClosed(status) && { status, notes } };
+  });
+}
+function isOutdated(home, { tip }, now, field) {
+  const then = tip && (0, import_read_list11.featuresAt)((0, import_project41.requireRepository)(home), tip, home).find(({ id }) => id === now.id);
+  return then ? !(0, import_node_util2.isDeepStrictEqual)(then[field], now[field]) : false;
+}
+function heldBackByUser(project, target) {
+  const { features } = (0, import_read_list11.readList)(project);
+  const wanted = new import_order.Order(withUsersEdits(target, features));
+  return wanted.features.filter((feature, at) => feature !== features[at]).filter((feature) => !(0, import_feature13.isOpen)(feature) || wanted.unmetDependencies(feature).length > 0).map(({ id }) => [id, "the user"]);
+}
+var import_node_util2, import_project41, import_feature13, import_order, import_read_list11, import_user_edits, EDITABLE;
+var init_users_list = __esm({
+  "cli/features/worktrees/users-list.ts"() {
+    "use strict";
+    import_node_util2 = require("node:util");
+    import_project41 = __toESM(require_project());
+    import_feature13 = __toESM(require_feature());
+    import_order = __toESM(require_order());
+    import_read_list11 = __toESM(require_read_list());
+    import_user_edits = __toESM(require_user_edits());
+    init_target();
+    EDITABLE = ["description", "acceptance", "tags", "dependsOn"];
   }
 });
 
@@ -5457,7 +5757,8 @@ async function syncAndClaim(session, project, options) {
     if (disposable && await prepareWorktree(project, session.progress)) continue;
     const leases = target.remote ? leasesSeen(project) : [];
     const elsewhere = leases.filter((lease) => isHeldByAnother(project, lease)).map(({ feature: feature2, host }) => [feature2, `a worker on ${host}`]);
-    const result = await (0, import_next3.next)(session, { id, byLoop, taken: () => new Map([...taken?.() ?? [], ...elsewhere]) });
+    const unavailable = () => new Map([...taken?.() ?? [], ...elsewhere, ...heldBackByUser(project, target)]);
+    const result = await (0, import_next3.next)(session, { id, byLoop, taken: unavailable });
     if (result.kind !== "claimed") return { ...result, leasedElsewhere: elsewhere.map(([feature2]) => feature2) };
     const feature = result.feature.id;
     updateRoute(project, { feature });
@@ -5480,13 +5781,13 @@ async function renewLease(project, feature, leaseOptions) {
 }
 async function isStillOpen(project, id) {
   const tip = await tipOf(project, routeOf(project).target);
-  return (0, import_read_list12.featuresAt)((0, import_project37.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature13.isOpen)(feature));
+  return (0, import_read_list12.featuresAt)((0, import_project42.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature14.isOpen)(feature));
 }
 function abandon(session, project, feature) {
   const claims = new import_claims5.Claims(project, session);
   if (claims.mine()?.feature === feature) claims.drop(feature);
-  (0, import_task_history9.deleteTaskHistory)(project, feature);
-  (0, import_worktree_state13.updateWorktreeState)(project, () => ({ work: void 0 }));
+  (0, import_task_history10.deleteTaskHistory)(project, feature);
+  (0, import_worktree_state15.updateWorktreeState)(project, () => ({ work: void 0 }));
   updateRoute(project, { feature: null, lease: null });
 }
 function tipToStartFrom(project) {
@@ -5498,11 +5799,11 @@ function tipToStartFrom(project) {
 }
 function moveTo(session, project, tip, disposable) {
   if (disposable) {
-    const parked = (0, import_worktree_state13.readWorktreeState)(project).work && park(project, routeOf(project).feature ?? "work");
+    const parked = (0, import_worktree_state15.readWorktreeState)(project).work && park(project, routeOf(project).feature ?? "work");
     if (parked) session.progress(`Unfinished work with no claim is parked on ${parked}`);
     resetWorktree(project, tip);
-  } else if ((0, import_git35.tryGit)(project.root, fastForward(tip)) === void 0) {
-    throw new import_errors32.Failure(
+  } else if ((0, import_git38.tryGit)(project.root, fastForward(tip)) === void 0) {
+    throw new import_errors34.Failure(
       "unavailable",
       "This tree cannot be fast-forwarded to the remote's branch.",
       "Commit what is pending, ai/ too, and run `git pull --rebase`."
@@ -5510,18 +5811,18 @@ function moveTo(session, project, tip, disposable) {
   }
   updateRoute(project, { onto: tip, feature: null, lease: null });
 }
-var import_project37, import_errors32, import_git35, import_claims5, import_feature13, import_read_list12, import_task_history9, import_worktree_state13, import_loaded_list13, import_next3;
+var import_project42, import_errors34, import_git38, import_claims5, import_feature14, import_read_list12, import_task_history10, import_worktree_state15, import_loaded_list13, import_next3;
 var init_take = __esm({
   "cli/features/worktrees/take.ts"() {
     "use strict";
-    import_project37 = __toESM(require_project());
-    import_errors32 = __toESM(require_errors());
-    import_git35 = __toESM(require_git2());
+    import_project42 = __toESM(require_project());
+    import_errors34 = __toESM(require_errors());
+    import_git38 = __toESM(require_git2());
     import_claims5 = __toESM(require_claims());
-    import_feature13 = __toESM(require_feature());
+    import_feature14 = __toESM(require_feature());
     import_read_list12 = __toESM(require_read_list());
-    import_task_history9 = __toESM(require_task_history());
-    import_worktree_state13 = __toESM(require_worktree_state());
+    import_task_history10 = __toESM(require_task_history());
+    import_worktree_state15 = __toESM(require_worktree_state());
     import_loaded_list13 = __toESM(require_loaded_list());
     import_next3 = __toESM(require_next());
     init_home();
@@ -5529,6 +5830,7 @@ var init_take = __esm({
     init_park();
     init_prepare();
     init_target();
+    init_users_list();
     init_worktree();
   }
 });
@@ -5546,26 +5848,26 @@ async function applyUsersChanges(session, project, id) {
   const { target } = routeOf(project);
   const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
   if (!theirs) return void 0;
-  if (!(0, import_feature14.isOpen)(theirs)) {
+  if (!(0, import_feature15.isOpen)(theirs)) {
     const parked = park(project, id);
     abandon(session, project, id);
     const home = checkedOutAtHome(target);
     if (home && parked) noteParked(home, id, parked);
     return { kind: "closed", status: theirs.status, parked };
   }
-  const edits = editsOf((0, import_feature14.requireFeature)((0, import_read_list13.readList)(project).features, id), theirs);
+  const edits = editsOf((0, import_feature15.requireFeature)((0, import_read_list13.readList)(project).features, id), theirs);
   if (!edits) return void 0;
-  acceptNewTerms((0, import_project38.projectAt)(target.home), theirs);
+  acceptNewTerms((0, import_project43.projectAt)(target.home), theirs);
   (0, import_change_list8.changeList)(project, (editor) => editor.set(id, edits));
   return { kind: "edited", stop: editedStop() };
 }
 function acceptNewTerms(project, feature) {
   const edited = {
     criteria: feature.acceptance,
-    tier: (0, import_feature14.tierOf)(feature, (0, import_config12.readConfig)(project).tier),
+    tier: (0, import_feature15.tierOf)(feature, (0, import_config11.readConfig)(project).tier),
     kind: (0, import_kinds3.kindOf)(feature)
   };
-  (0, import_task_history10.updateTaskHistory)(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
+  (0, import_task_history11.updateTaskHistory)(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
 }
 function editsOf(ours, theirs) {
   const pick = ({ description, acceptance, tags }) => ({ description, acceptance, tags });
@@ -5581,24 +5883,23 @@ function editedStop() {
   };
 }
 function describeLoss(id, status) {
-  const isClosed = status === "blocked" || status === "failed" || status === "deprecated";
-  return isClosed ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
+  return isClosed(status) ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
 }
-var import_config12, import_project38, import_change_list8, import_feature14, import_kinds3, import_read_list13, import_task_history10;
+var import_config11, import_project43, import_change_list8, import_feature15, import_kinds3, import_read_list13, import_task_history11;
 var init_users_edits = __esm({
   "cli/features/worktrees/users-edits.ts"() {
     "use strict";
-    import_config12 = __toESM(require_config());
-    import_project38 = __toESM(require_project());
+    import_config11 = __toESM(require_config());
+    import_project43 = __toESM(require_project());
     import_change_list8 = __toESM(require_change_list());
-    import_feature14 = __toESM(require_feature());
+    import_feature15 = __toESM(require_feature());
     import_kinds3 = __toESM(require_kinds());
     import_read_list13 = __toESM(require_read_list());
-    import_task_history10 = __toESM(require_task_history());
-    init_home();
+    import_task_history11 = __toESM(require_task_history());
     init_park();
     init_take();
     init_target();
+    init_users_list();
     init_worktree();
   }
 });
@@ -5609,10 +5910,10 @@ __export(land_exports, {
   land: () => land
 });
 async function land(session, project, feature, leaseOptions, keepPass) {
-  const repository = (0, import_project39.requireRepository)(project);
+  const repository = (0, import_project44.requireRepository)(project);
   abortRebase(project);
   await commitState(project);
-  const head = () => (0, import_git36.headOf)(repository.top);
+  const head = () => (0, import_git39.headOf)(repository.top);
   const featureAt = (commit) => (0, import_read_list14.featuresAt)(repository, commit, project).find(({ id }) => id === feature);
   const own = featureAt(head());
   const passes = own?.status === "passing";
@@ -5625,18 +5926,20 @@ async function land(session, project, feature, leaseOptions, keepPass) {
     const tip = await commitEditsAndGetTip(project, target);
     if (isAncestor(project, "HEAD", tip)) return landed();
     const onTarget = featureAt(tip);
-    if (onTarget && !(0, import_feature15.isOpen)(onTarget) || !await renewLease(project, feature, leaseOptions)) {
-      const parked = keepOnBranch(repository.top, (0, import_text34.slug)(feature), head());
-      (0, import_git36.git)(repository.top, ["reset", "--quiet", "--keep", tip]);
-      return finishLanding(project, feature, { kind: "lost", parked, status: onTarget?.status });
+    const [wanted] = onTarget ? withUsersEdits(target, [onTarget]) : [];
+    if (wanted && !(0, import_feature16.isOpen)(wanted) || !await renewLease(project, feature, leaseOptions)) {
+      const parked = keepOnBranch(repository.top, (0, import_text37.slug)(feature), head());
+      (0, import_git39.git)(repository.top, ["reset", "--quiet", "--keep", tip]);
+      return finishLanding(project, feature, { kind: "lost", parked, status: wanted?.status });
     }
+    const mayBeEdited = onTarget && wanted && (tip !== onto || editsOf(onTarget, wanted));
+    if (passes && own && mayBeEdited && editsOf(own, wanted))
+      return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
     if (tip !== onto) {
       session.progress(`Rebasing on ${target.branch}`);
-      if (passes && own && onTarget && editsOf(own, onTarget))
-        return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
       const stop = await rebase(project, baseOfWork(project, onto, tip), tip, passes) ?? (passes ? await checkMerged(session, project, feature, onto, tip) : void 0);
       if (stop?.outcome === "unverified")
-        throw new import_errors33.Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy, stop.code);
+        throw new import_errors35.Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy, stop.code);
       if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
       updateRoute(project, { onto: tip });
     }
@@ -5648,16 +5951,16 @@ async function land(session, project, feature, leaseOptions, keepPass) {
 }
 function finishLanding(project, feature, landing) {
   if (landing.kind === "lost") (0, import_unmerged4.forgetPass)(project, feature);
-  updateRoute(project, { feature: null, lease: null, onto: (0, import_git36.headOf)(project.root) });
+  updateRoute(project, { feature: null, lease: null, onto: (0, import_git39.headOf)(project.root) });
   return landing;
 }
 async function checkMerged(session, project, feature, onto, tip) {
-  const repository = (0, import_project39.requireRepository)(project);
-  const isState = (0, import_state8.stateFilter)(project);
-  if ((0, import_change4.differences)(repository, onto, tip).every((file) => isState(file.path))) return void 0;
+  const repository = (0, import_project44.requireRepository)(project);
+  const isState = (0, import_state9.stateFilter)(project);
+  if ((0, import_change5.differences)(repository, onto, tip).every((file) => isState(file.path))) return void 0;
   const isDisposable = routeOf(project).disposable;
-  const head = (0, import_git36.headOf)(repository.top);
-  const merged = new import_change4.Change(repository, head, head, isState);
+  const head = (0, import_git39.headOf)(repository.top);
+  const merged = new import_change5.Change(repository, head, head, isState);
   if (isDisposable) await prepareWorktree(project, session.progress);
   const passedBefore = new Set(
     (0, import_read_list14.featuresAt)(repository, onto, project).filter(({ status }) => status === "passing").map(({ id }) => id)
@@ -5666,11 +5969,11 @@ async function checkMerged(session, project, feature, onto, tip) {
     ({ id, status }) => status === "passing" && !passedBefore.has(id)
   );
   const checks = (0, import_checks2.checksOf)({ checks: (0, import_capabilities9.readChecks)(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
-  const { timeouts, knownFailures } = (0, import_config13.readConfig)(project);
+  const { timeouts, knownFailures } = (0, import_config12.readConfig)(project);
   const setting = {
     cwd: project.root,
     timeoutSeconds: timeouts.check,
-    logFolder: (0, import_project39.logFolder)(project, feature),
+    logFolder: (0, import_project44.logFolder)(project, feature),
     progress: session.progress
   };
   const runs = await (0, import_run_checks3.runChecks)(checks, (check2) => (0, import_run_checks3.runLeniently)(check2, setting, { known: knownFailures }));
@@ -5691,9 +5994,9 @@ async function advanceTarget(project, feature, tip, head) {
     if (job.exitCode === 0) return true;
     if (LOST_THE_RACE.test(job.output)) return false;
     if (!/rejected|failed to push/.test(job.output)) throw remoteDown(target.remote, job);
-    throw new import_errors33.Failure(
+    throw new import_errors35.Failure(
       "unavailable",
-      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text34.lastLines)(job.stderr, 6)}`,
+      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text37.lastLines)(job.stderr, 6)}`,
       `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`
     );
   }
@@ -5702,47 +6005,45 @@ async function advanceTarget(project, feature, tip, head) {
 async function advanceLocalBranch(project, target, tip, head) {
   const ref = `refs/heads/${target.branch}`;
   for (let tries = 1; ; tries++) {
-    const present = (0, import_git36.resolveCommit)(project.root, ref);
+    const present = (0, import_git39.resolveCommit)(project.root, ref);
     if (present && present !== tip) return false;
     const home = checkedOutAtHome(target);
+    const fetch = ["fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", ".", `${head}:${ref}`];
     const job = await (0, import_process5.runJob)({
-      command: [
-        "git",
-        ...home ? fastForward(head) : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`]
-      ],
+      command: ["git", ...home ? fastForward(head) : fetch],
       cwd: (home ?? project).root,
       env: { LC_ALL: "C" },
-      timeoutSeconds: (0, import_config13.readConfig)(project).timeouts.check
+      timeoutSeconds: (0, import_config12.readConfig)(project).timeouts.check
     });
     if (job.exitCode === 0) return true;
     if (await commitEditsAndGetTip(project, target) !== tip) return false;
     if (tries === LANDING_TRIES)
       throw new TreeInUse(
-        `${target.branch} cannot be fast-forwarded: ${(0, import_text34.lastLines)(job.output, 6)}`,
+        `${target.branch} cannot be fast-forwarded: ${(0, import_text37.lastLines)(job.output, 6)}`,
         `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`
       );
     await (0, import_promises2.setTimeout)(200 * tries);
   }
 }
-var import_promises2, import_change4, import_checks2, import_results, import_run_checks3, import_capabilities9, import_config13, import_project39, import_state8, import_errors33, import_git36, import_process5, import_text34, import_feature15,
+var import_promises2, import_change5, import_checks2, import_results, import_run_checks3, import_capabilities9, import_config12, import_project44, import_state9, import_errors35, import_git39, import_process5, import_text37, import_feature16,
 import_read_list14, import_unmerged4, LANDING_TRIES, LOST_THE_RACE;
 var init_land = __esm({
   "cli/features/worktrees/land.ts"() {
     "use strict";
     import_promises2 = require("node:timers/promises");
-    import_change4 = __toESM(require_change());
+    import_change5 = __toESM(require_change());
     import_checks2 = __toESM(require_checks());
     import_results = __toESM(require_results());
     import_run_checks3 = __toESM(require_run_checks());
     import_capabilities9 = __toESM(require_capabilities());
-    import_config13 = __toESM(require_config());
-    import_project39 = __toESM(require_project());
-    import_state8 = __toESM(require_state());
-    import_errors33 = __toESM(require_errors());
-    import_git36 = __toESM(require_git2());
+    import_config12 = __toESM(require_config());
+    import_project44 = __toESM(require_project());
+    import_state9 = __toESM(require_state());
+    import_errors35 = __toESM(require_errors());
+    import_git39 = __toESM(require_git2());
     import_process5 = __toESM(require_process());
-    import_text34 = __toESM(require_text());
-    import_feature15 = __toESM(require_feature());
+    import_text37 = __toESM(require_text());
+    import_feature16 = __toESM(require_feature());
     import_read_list14 = __toESM(require_read_list());
     import_unmerged4 = __toESM(require_unmerged());
     init_journal();
@@ -5757,6 +6058,7 @@ var init_land = __esm({
     init_take();
     init_target();
     init_users_edits();
+    init_users_list();
     init_worktree();
     LANDING_TRIES = 3;
     LOST_THE_RACE = /stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/;
@@ -5771,21 +6073,21 @@ __export(by_hand_exports, {
   releaseWorktree: () => releaseWorktree
 });
 async function nextToLand(session, here, options) {
-  const known = (0, import_worktree_state14.readWorktreeState)(here).route;
+  const known = (0, import_worktree_state16.readWorktreeState)(here).route;
   let project = here;
   if (!known?.disposable && (options.worktree || options.remote)) {
     await commitListEdits(here);
     const target = targetOf(here, options);
     if (target.remote) await publishState(here, target);
     if (options.worktree)
-      project = openWorktree(here, session.agent ? `agent-${(0, import_text35.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
+      project = openWorktree(here, session.agent ? `agent-${(0, import_text38.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
     setRoute(project, target, project !== here);
   }
   const inside = session.with({ cwd: project.root });
   await landLeftover(inside, project);
   const { leasedElsewhere: _, ...result } = await syncAndClaim(inside, project, {
     id: options.id,
-    leaseOptions: BY_HAND
+    leaseOptions: BY_HAND2
   });
   if (result.kind === "claimed" || project === here) return result;
   removeWorktree(here, project);
@@ -5794,9 +6096,9 @@ async function nextToLand(session, here, options) {
 async function landPass(session, project, result) {
   const { feature } = result;
   if (result.kind === "stopped" || routeOf(project).feature !== feature.id) return result;
-  const landing = await land(session, project, feature.id, BY_HAND);
+  const landing = await land(session, project, feature.id, BY_HAND2);
   if (landing.kind === "lost") {
-    throw new import_errors34.Failure(
+    throw new import_errors36.Failure(
       "refused",
       `${describeLoss(feature.id, landing.status)}, so this cannot land.`,
       `The work is kept on ${landing.parked}. Run \`foreman next\`.`
@@ -5811,25 +6113,25 @@ async function releaseWorktree(session, project, feature, statusChanged) {
   const { disposable, feature: routed } = routeOf(project);
   if (routed !== feature) return null;
   const parked = disposable ? park(project, feature) : null;
-  if (statusChanged && disposable) await land(session, project, feature, BY_HAND);
+  if (statusChanged && disposable) await land(session, project, feature, BY_HAND2);
   await dropLease(project);
   updateRoute(project, { feature: null });
   return parked;
 }
 async function landLeftover(session, project) {
   const { feature } = routeOf(project);
-  const unfinished = (0, import_worktree_state14.readWorktreeState)(project).work || new import_claims6.Claims(project, session).mine();
-  if (feature && !unfinished) await land(session, project, feature, BY_HAND);
+  const unfinished = (0, import_worktree_state16.readWorktreeState)(project).work || new import_claims6.Claims(project, session).mine();
+  if (feature && !unfinished) await land(session, project, feature, BY_HAND2);
 }
-var import_node_crypto4, import_errors34, import_text35, import_claims6, import_worktree_state14, BY_HAND;
+var import_node_crypto4, import_errors36, import_text38, import_claims6, import_worktree_state16, BY_HAND2;
 var init_by_hand = __esm({
   "cli/features/worktrees/by-hand.ts"() {
     "use strict";
     import_node_crypto4 = require("node:crypto");
-    import_errors34 = __toESM(require_errors());
-    import_text35 = __toESM(require_text());
+    import_errors36 = __toESM(require_errors());
+    import_text38 = __toESM(require_text());
     import_claims6 = __toESM(require_claims());
-    import_worktree_state14 = __toESM(require_worktree_state());
+    import_worktree_state16 = __toESM(require_worktree_state());
     init_home();
     init_land();
     init_leases();
@@ -5838,7 +6140,7 @@ var init_by_hand = __esm({
     init_target();
     init_users_edits();
     init_worktree();
-    BY_HAND = { seconds: import_claims6.CLAIM_EXPIRY_MS / 1e3, isRenewedByThisProcess: false };
+    BY_HAND2 = { seconds: import_claims6.CLAIM_EXPIRY_MS / 1e3, isRenewedByThisProcess: false };
   }
 });
 
@@ -5864,9 +6166,6 @@ module.exports = {
   },
   get "cli/features/doctor/doctor.ts"() {
     return init_doctor(), __toCommonJS(doctor_exports);
-  },
-  get "cli/features/doctor/settings.ts"() {
-    return init_settings2(), __toCommonJS(settings_exports);
   },
   get "cli/features/done-unverified.ts"() {
     return init_done_unverified(), __toCommonJS(done_unverified_exports);
@@ -5933,6 +6232,9 @@ module.exports = {
   },
   get "cli/features/worktrees/users-edits.ts"() {
     return init_users_edits(), __toCommonJS(users_edits_exports);
+  },
+  get "cli/features/worktrees/users-list.ts"() {
+    return init_users_list(), __toCommonJS(users_list_exports);
   },
   get "cli/features/worktrees/worktree.ts"() {
     return init_worktree(), __toCommonJS(worktree_exports);

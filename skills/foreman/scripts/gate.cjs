@@ -212,7 +212,14 @@ function takeSnapshot(project, work, { withHidden = false } = {}) {
     );
     const treeState = { ...(0, import_worktree_state.readWorktreeState)(project), work };
     const kindOf2 = (0, import_untracked.untrackedClassifier)(repository.top, treeState);
-    const untracked = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
+    const untracked = {
+      work: [],
+      cache: [],
+      excluded: [],
+      "by-product": [],
+      undecided: [],
+      mixed: []
+    };
     const ownershipOf = (0, import_ownership.ownershipClassifier)(project, treeState);
     const notInTree = { aside: [], doubts: [], nested: [] };
     const classifyAndRecord = (candidate) => {
@@ -1215,9 +1222,10 @@ var init_failed_test = __esm({
 });
 
 // cli/gate/runners/node-failures.ts
-function withUniqueNames(failed) {
+function withUniqueNames(failed, passed) {
   const seen = /* @__PURE__ */ new Map();
-  return failed.map((test2) => {
+  return failed.map((each2) => {
+    const test2 = { ...each2, alsoPassed: passed.has(each2.titles.join("\n")) };
     if (test2.titles.length === 1 && test2.titles[0] === test2.file) return { ...test2, titles: [] };
     const key = JSON.stringify([test2.file, test2.titles]);
     const count3 = (seen.get(key) ?? 0) + 1;
@@ -1225,11 +1233,12 @@ function withUniqueNames(failed) {
     return count3 === 1 ? test2 : { ...test2, titles: [...test2.titles.slice(0, -1), `${test2.titles.at(-1)} (${count3})`] };
   });
 }
-var MAX_DEPTH2, PLACE, Suites, nodeTap, nodeSpec;
+var MAX_DEPTH2, DURATION, PLACE, Suites, nodeTap, nodeSpec;
 var init_node_failures = __esm({
   "cli/gate/runners/node-failures.ts"() {
     "use strict";
     MAX_DEPTH2 = 50;
+    DURATION = / \([\d.]+m?s\)$/;
     PLACE = /^(?:location: ['"]|test at )(?:file:\/\/)?(.+):\d+:\d+['"]?$/;
     Suites = class {
       open = [];
@@ -1246,6 +1255,7 @@ var init_node_failures = __esm({
     };
     nodeTap = (lines) => {
       const [suites, failed] = [new Suites(), []];
+      const passed = /* @__PURE__ */ new Set();
       let last;
       for (const line of lines) {
         const [text, indent] = [line.trim(), line.search(/\S/)];
@@ -1257,17 +1267,19 @@ var init_node_failures = __esm({
         }
         last = void 0;
         if (text.startsWith("# Subtest: ")) suites.enter(indent, text.slice("# Subtest: ".length));
-        const title = /^not ok \d+ - (?!.*(?<!\\)# (?:TODO|SKIP))(.+)$/.exec(text)?.[1];
+        const title = /^(?:not )?ok \d+ - (?!.*(?<!\\)# (?:TODO|SKIP))(.+)$/.exec(text)?.[1];
         if (!title) continue;
         const shortNames = [...suites.around(indent), title];
         last = { test: { titles: shortNames.map((name) => name.replace(/\\([#\\])/g, "$1")), shortNames }, indent };
-        failed.push(last.test);
+        if (text.startsWith("ok")) passed.add(last.test.titles.join("\n"));
+        else failed.push(last.test);
       }
-      return withUniqueNames(failed);
+      return withUniqueNames(failed, passed);
     };
     nodeSpec = (lines) => {
       const [suites, failed] = [new Suites(), []];
       const withoutFile = /* @__PURE__ */ new Map();
+      const passed = /* @__PURE__ */ new Set();
       let file;
       let inList = false;
       for (const line of lines) {
@@ -1280,7 +1292,7 @@ var init_node_failures = __esm({
           if (test2) Object.assign(test2, { file, isParent: false });
           file = void 0;
         } else if (text.startsWith("\u2716 ") && !/ # (?:TODO|SKIP)$|ms\) # /.test(text)) {
-          const title = text.slice(2).replace(/ \([\d.]+m?s\)$/, "");
+          const title = text.slice(2).replace(DURATION, "");
           if (title === text.slice(2) && indent === 0) continue;
           if (inList && withoutFile.has(text)) continue;
           const isParent = suites.isOpen(indent, title);
@@ -1290,9 +1302,10 @@ var init_node_failures = __esm({
           withoutFile.set(text, [...(withoutFile.get(text) ?? []).slice(-MAX_DEPTH2), test2]);
         }
         if (text.startsWith("\u25B6 ")) suites.enter(indent, text.slice(2));
-        else if (text.startsWith("\u2714 ")) suites.around(indent);
+        else if (text.startsWith("\u2714 "))
+          passed.add([...suites.around(indent), text.slice(2).replace(DURATION, "")].join("\n"));
       }
-      return withUniqueNames(failed);
+      return withUniqueNames(failed, passed);
     };
   }
 });
@@ -2120,7 +2133,8 @@ function stageCommit(project, { tree, head }) {
     new Set(files),
     files.filter((file, at) => isMemory(file) && entries[at]?.[0] === "H" && !isForeign(file))
   ];
-  const staysAsCommitted = (file) => isMemory(file) ? tracked.has(file) || isForeign(file) : isState(file) && !isOurs(file);
+  const isIgnored2 = !tracked.has(project.prefix + project.config.name) && (0, import_state3.isStateIgnored)(project);
+  const staysAsCommitted = (file) => isMemory(file) ? tracked.has(file) || isForeign(file) : isState(file) && (isIgnored2 || !isOurs(file));
   index.run(["read-tree", "--reset", "-i", tree]);
   if (head) index.put((0, import_trees3.treeEntries)(repository, head).filter(({ path }) => staysAsCommitted(path)));
   const receipts = (0, import_files7.listFolder)(project.receipts.file).filter((name) => name.endsWith(".json"));
@@ -2129,7 +2143,6 @@ function stageCommit(project, { tree, head }) {
     ...(0, import_log.logNames)(project),
     ...receipts.map((name) => `${project.receipts.name}/${name}`)
   ];
-  const isIgnored2 = !files.some(isOurs) && (0, import_state3.isStateIgnored)(project);
   const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored2 && isOurs(file)));
   index.update(["--add", "--replace", "--remove"], [...state, ...memory]);
   return index;
@@ -2615,7 +2628,7 @@ function narrowerArguments(change, run, tool, replacements) {
   if (!tool.reads) return void 0;
   const files = checkedFiles(change, ".", tool.reads, tool.job === "test");
   const [was, ...now] = [run, ...unfiltered].map((each2) => selects(each2, files));
-  const left = files.filter((file) => was?.(file) && !now.some((selected) => selected(file)));
+  const left = files.filter((file) => was?.(file) && !now.some((selected2) => selected2(file)));
   return left.length > 0 ? summarize("now leaves out", left, 3) : void 0;
 }
 function selects({ args, tool, folder, name }, files) {
@@ -2648,6 +2661,13 @@ var init_narrowing = __esm({
     init_rule();
     init_selection();
     init_tools();
+  }
+});
+
+// shared:cli/project/scan/make.ts
+var require_make = __commonJS({
+  "shared:cli/project/scan/make.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/scan/make.ts"];
   }
 });
 
@@ -2709,7 +2729,7 @@ function stepsOf(command, folder, read) {
   let budget = MAX_EXPANSIONS;
   const expand = (line, outer) => {
     if (budget-- <= 0) return [];
-    let { folder: folder2, env } = outer;
+    let { folder: folder2, env, callers } = outer;
     const asWritten = writtenCommands(line);
     return simpleCommands(line).flatMap(({ words: all, mayFail }, at) => {
       const words2 = withoutLaunchers(all);
@@ -2719,15 +2739,15 @@ function stepsOf(command, folder, read) {
       const own = asWritten?.[at];
       const isPlain = own?.length === all.length && !mayFail;
       const written2 = isPlain && outer.written ? within(outer.written, own, words2.length) : void 0;
-      const context = { folder: folder2, env: [...env, ...set], mayFail: outer.mayFail || mayFail, written: written2 };
+      const context = { folder: folder2, callers, env: [...env, ...set], mayFail: outer.mayFail || mayFail, written: written2 };
       const inner = words2.length > 0 ? expandCommand(words2, folder2, read) : [];
       if (!inner) return { words: words2, ...context };
       const inside = { ...context, written: written2 && passedOn(written2, words2, folder2, read) };
-      return inner.flatMap((each2) => expand(each2, inside));
+      return inner.flatMap(({ line: line2, name }) => expand(line2, { ...inside, callers: callers.concat(name ?? []) }));
     });
   };
   const written = { launchers: [], words: [], inScript: false, withCoverage: false };
-  return expand(command, { folder, env: [], mayFail: false, written });
+  return expand(command, { folder, callers: [], env: [], mayFail: false, written });
 }
 function within(outer, all, length) {
   const before2 = all.slice(0, all.length - length);
@@ -2783,13 +2803,13 @@ function expandCommand(words2, folder, read) {
   if (/^(npm|pnpm|yarn|bun)$/.test(program) || program === "node" && args[0] === "--run") {
     const scripts = scriptsIn(at("package.json"));
     const name = (/^run(-script)?$/.test(names[0] ?? "") ? names[1] : names[0])?.replace(/^t$/, "test") ?? "";
-    if (args.some((word) => /^(-r|--recursive|--workspaces?|-ws?|--filter|--prefix)(=|$)/.test(word))) return void 0;
+    const isElsewhere = args.some((word) => /^(-r|--recursive|--workspaces?|--ws|-ws?|--filter|--prefix)(=|$)/.test(word)) || /^(workspaces?|-[FC]|--dir|--cwd)(=|$)/.test(args[0] ?? "");
+    if (isElsewhere) return void 0;
     if (!scripts.has(name) || program === "bun" && names[0] === "test")
-      return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [quoted2(args)] : void 0;
+      return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [{ line: quoted2(args) }] : void 0;
     const passed = program === "npm" && args.includes("--") ? args.slice(args.indexOf("--") + 1) : program === "npm" ? names.slice(names.indexOf(name) + 1).filter((word) => word !== "t") : args.slice(args.indexOf(name) + 1);
-    return [scripts.get(`pre${name}`), scripts.get(name) + quoted2(passed), scripts.get(`post${name}`)].flatMap(
-      (line) => line ?? []
-    );
+    const around = (when) => scripts.has(when + name) ? [{ line: scripts.get(when + name) ?? "", name: when }] : [];
+    return [...around("pre"), { line: scripts.get(name) + quoted2(passed), name }, ...around("post")];
   }
   if (/^(npm-run-all2?|run-[sp]|concurrently)$/.test(program)) {
     const scripts = [...scriptsIn(at("package.json")).keys()];
@@ -2798,18 +2818,23 @@ function expandCommand(words2, folder, read) {
       const matching = scripts.filter(
         (each2) => name.endsWith("*") ? each2.startsWith(name.replace(/\*+$/, "")) : each2 === name
       );
-      return matching.length > 0 ? matching.map((each2) => `npm run ${each2}`) : word;
+      return matching.length > 0 ? matching.map((each2) => ({ line: `npm run ${each2}` })) : { line: word };
     });
   }
-  if (program === "make" && !args.includes("-C")) {
+  if (program === "make") {
+    const { directory, rest } = (0, import_make.makeDirectory)(args);
+    if (directory !== void 0) {
+      const hasMakefile = import_make.MAKEFILES.some((file2) => at(`${directory}/${file2}`) !== void 0);
+      return hasMakefile ? [{ line: `cd${quoted2([directory])} && make${quoted2(rest)}` }] : void 0;
+    }
     const makefile = at("Makefile") ?? at("makefile") ?? at("GNUmakefile");
-    return makefile === void 0 ? void 0 : names.flatMap((target) => recipe(makefile, target, args.includes("-i")));
+    return makefile === void 0 ? void 0 : names.flatMap((name) => recipe(makefile, name, args.includes("-i")).map((line) => ({ line, name })));
   }
   const isShell = /^(ba|z)?sh$/.test(program);
-  if (isShell && args[0] === "-c") return args.slice(1, 2);
+  if (isShell && args[0] === "-c") return args.slice(1, 2).map((line) => ({ line }));
   const file = isShell ? names[0] : program.endsWith(".sh") ? program : void 0;
   const script = file && at(file);
-  return script === void 0 ? void 0 : [script];
+  return script === void 0 ? void 0 : [{ line: script, name: file }];
 }
 function recipe(makefile, target, ignoring) {
   const lines = makefile.replace(/\\\r?\n/g, " ").split(/\r?\n/);
@@ -2835,12 +2860,13 @@ function recipe(makefile, target, ignoring) {
     return ignores || /^[@+]*-/.test(line) ? `${command} || true` : command;
   });
 }
-var import_jsonc_parser, import_text9, LAUNCHER, MEASURED, MAX_EXPANSIONS;
+var import_jsonc_parser, import_make, import_text9, LAUNCHER, MEASURED, MAX_EXPANSIONS;
 var init_steps = __esm({
   "cli/gate/guard/commands/steps.ts"() {
     "use strict";
     init_node_path();
     import_jsonc_parser = require("./lib-jsonc-parser.cjs");
+    import_make = __toESM(require_make());
     import_text9 = __toESM(require_text());
     init_shell();
     LAUNCHER = /^(!|if|env|exec|time|command|cross-env|npx|bunx|c8|nyc|xvfb-run|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|coverage) run|python[\d.]* -m|timeout \d\w*)( |$)/;
@@ -3190,8 +3216,8 @@ var init_source = __esm({
 
 // cli/gate/guard/languages/javascript-syntax.ts
 function parseJavaScript(path, text) {
-  const { parse: parse4 } = require("./lib-babel-parser.cjs");
-  const { program, comments } = parse4(text, {
+  const { parse: parse5 } = require("./lib-babel-parser.cjs");
+  const { program, comments } = parse5(text, {
     sourceType: "unambiguous",
     plugins: [...dialectOf(path), ...PROPOSALS],
     errorRecovery: true,
@@ -4605,13 +4631,13 @@ function earlyExits(change) {
 }
 function exits({ source, language, tests: tests5 }) {
   const { path, code } = source;
-  const matches = source.find(language.exit).slice(0, 500);
-  if (matches.length === 0) return [];
+  const matches2 = source.find(language.exit).slice(0, 500);
+  if (matches2.length === 0) return [];
   const isSupport = (0, import_test_files9.isTestSupport)(path) && !SAMPLE.test(path);
-  const isSetUp = (isSupport || /(^|\/)(jest|vitest|vite)\.config\./.test(path)) && (SET_UP2.test(path) || !isSupport);
+  const isSetUp2 = (isSupport || /(^|\/)(jest|vitest|vite)\.config\./.test(path)) && (SET_UP2.test(path) || !isSupport);
   const isProgram = PROGRAM.test(path) || source.text.startsWith("#!") || SAMPLE.test(path);
   const startsItself = /\bos\.(Args\[0\]|Executable\(\))/.test(code);
-  return matches.flatMap(({ 0: whole, index }) => {
+  return matches2.flatMap(({ 0: whole, index }) => {
     const at = index + whole.search(/\S/);
     const open = index + whole.length - 1;
     const status = code[open] === "(" ? source.slice({ start: open + 1, end: Math.min(source.matchingBracket(open), open + 200) }) : "";
@@ -4623,7 +4649,7 @@ function exits({ source, language, tests: tests5 }) {
       return [];
     const isCaught = /SystemExit|sys/.test(whole) && heads.filter((head) => /^(async def|def|with)\b/.test(head)).length > (test2 ? 1 : 0);
     if (isCaught && !heads.some((head) => /^def (pytest_|set_?up|tear_?down)/i.test(head))) return [];
-    if (test2 || isSetUp || (0, import_test_files9.isTestFile)(path) && tests5.length > 0 || path.endsWith("_test.go")) return at;
+    if (test2 || isSetUp2 || (0, import_test_files9.isTestFile)(path) && tests5.length > 0 || path.endsWith("_test.go")) return at;
     return !isProgram && language.exitsOnLoad(source, at) ? at : [];
   });
 }
@@ -4731,15 +4757,15 @@ function rowsOf(test2, file) {
 }
 function tablesIn({ source, language, tests: tests5 }) {
   const { declared, row, loop } = language.tables;
-  const matches = (pattern) => (pattern ? source.find(pattern) : []).slice(0, MAX_TABLES).map(({ index, 0: whole }) => ({ start: index, end: index + whole.length }));
+  const matches2 = (pattern) => (pattern ? source.find(pattern) : []).slice(0, MAX_TABLES).map(({ index, 0: whole }) => ({ start: index, end: index + whole.length }));
   const ofTest = (at, rows) => {
     const test2 = tests5.findLast(({ start, body }) => start <= at && at < body.start);
     return test2 ? { start: test2.start, end: test2.end, rows } : [];
   };
   return [
-    ...matches(declared).flatMap(({ start, end }) => ofTest(start, rowsAt(source, end))),
-    ...matches(row).flatMap(({ start, end }) => ofTest(start, [{ start: end, end: source.matchingBracket(end - 1) }])),
-    ...matches(loop).map(({ start, end }) => ({
+    ...matches2(declared).flatMap(({ start, end }) => ofTest(start, rowsAt(source, end))),
+    ...matches2(row).flatMap(({ start, end }) => ofTest(start, [{ start: end, end: source.matchingBracket(end - 1) }])),
+    ...matches2(loop).map(({ start, end }) => ({
       start,
       end: loopEnd(source, start),
       rows: rowsAt(source, source.code[start] === "." ? receiverStart(source, start) : end)
@@ -5472,9 +5498,9 @@ function occurrences({ source }, suspect) {
   const amongTests = (0, import_test_files14.isTestFile)(source.path) || (0, import_test_files14.isTestSupport)(source.path);
   if (suspect.where && amongTests !== (suspect.where === "tests") || suspect.only?.test(source.path) === false)
     return [];
-  const matches = source.find(suspect.pattern, suspect.in).slice(0, 5e3);
-  if (matches.length === 0 || suspect.given?.test(source.uncommented) === false) return [];
-  return matches.flatMap(({ index: at, 0: whole }) => {
+  const matches2 = source.find(suspect.pattern, suspect.in).slice(0, 5e3);
+  if (matches2.length === 0 || suspect.given?.test(source.uncommented) === false) return [];
+  return matches2.flatMap(({ index: at, 0: whole }) => {
     if (suspect.within && !source.enclosing(at).some((call) => suspect.within?.test(call))) return [];
     if (suspect.in === "text" && source.code[at] === " " && source.uncommented[at] !== " ") return [];
     const text = suspect.whole ? source.uncommented.slice(at, source.seek(at, "\n")) : source.text.slice(at, at + whole.length + 80).split("\n")[0];
@@ -5653,8 +5679,8 @@ __export(guard_exports, {
   reviewerFiles: () => reviewerFiles
 });
 function guard({ change, prefix, exemptions, reviewers }) {
-  const matches = (0, import_picomatch2.default)([...exemptions], { dot: true });
-  const isExempt = (file) => matches(node_path_default.posix.relative(`/${prefix}`, `/${file}`));
+  const matches2 = (0, import_picomatch2.default)([...exemptions], { dot: true });
+  const isExempt = (file) => matches2(node_path_default.posix.relative(`/${prefix}`, `/${file}`));
   const findings = RULES.flatMap((rule) => rule(change, prefix)).filter((finding2) => !isExempt(finding2.path));
   return [...onePerFileAndKind(findings), ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
 }
@@ -5721,24 +5747,31 @@ var hidden_source_exports = {};
 __export(hidden_source_exports, {
   hiddenSource: () => hiddenSource
 });
-function hiddenSource(project, change, sinceMs, excluded) {
+function hiddenSource(project, change, work, excluded) {
   const { top } = change.repository;
-  const since = sinceMs ?? (0, import_git9.commitTime)(top);
+  const since = work ? Date.parse(work.since) : (0, import_git9.commitTime)(top);
+  const isClaimed = work !== void 0 && !work.isAdhoc;
   const { checkTimes } = (0, import_worktree_state5.readWorktreeState)(project);
   const untracked = new Set(change.files.flatMap(({ after: after2, path }) => after2 ? [] : path));
   const isFresh = (file) => {
-    const written = node_fs_default.lstatSync(node_path_default.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    const written = node_fs_default.lstatSync(node_path_default.resolve(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
     const byACheck = checkTimes.some(([from, to]) => written >= from - CLOCK_SLACK_MS2 && written <= to);
     return written >= since - CLOCK_SLACK_MS2 && !byACheck;
   };
   const isSuspect = (file) => (0, import_code_files5.isCode)(file) && !file.endsWith(".d.ts") && (untracked.has(file) || isFresh(file));
-  const isLoaded = (file) => (0, import_test_files16.isTestFile)(file) || SELF_LOADING.test(file) || isUsed(change, file, false);
+  const isLoaded = (file) => loadsItself(file) || isUsed(change, file, false);
+  const mayBeWork = (file) => isClaimed || isNamedBy(change, file) || testsMayNeed(change, file);
   const ignored = ignoredFiles(top).filter(isSuspect).slice(0, MAX_EXAMINED);
   const rules = ignoreRules(top, ignored);
   const hidden = ignored.filter((file) => {
     if (import_names2.REPORT_FOLDER.test(file)) return isUsed(change, file, true);
     if (import_code_files5.OUTPUT_FOLDER.test(file)) return !hasBuildStep(change) && isUsed(change, file, true);
-    return isNewRule(change, rules.get(file)) || !looksGenerated(node_path_default.join(top, file)) && isLoaded(file);
+    const rule2 = rules.get(file);
+    if (!rule2) return true;
+    if (hasRule(change, "base", rule2))
+      return !looksGenerated(node_path_default.join(top, file)) && isLoaded(file) && (loadsItself(file) || mayBeWork(file));
+    if (hasRule(change, "tree", rule2) || untracked.has(file)) return true;
+    return isLoaded(file) || isFresh(rule2.source) && (isClaimed || isNamedBy(change, file));
   });
   const finding2 = (files, how) => files.slice(0, 1).map((file) => ({
     kind: "hidden-source",
@@ -5782,23 +5815,46 @@ function ignoreRules(top, files) {
   }
   return rules;
 }
-function isNewRule(change, rule) {
-  const before2 = rule && (0, import_git9.tryGit)(change.repository.top, ["cat-file", "blob", `${change.base}:${rule.source}`]);
-  return !before2?.split("\n").some((line) => line.trim() === rule?.pattern);
+function hasRule(change, side, { source, pattern }) {
+  const rules = (0, import_git9.tryGit)(change.repository.top, ["cat-file", "blob", `${change[side]}:${source}`]) ?? "";
+  return rules.split("\n").some((line) => line.trim() === pattern);
+}
+function loadsItself(file) {
+  return ((0, import_test_files16.isTestFile)(file) || SELF_LOADING.test(file)) && !IN_DOT_FOLDER.test(file);
+}
+function moduleOf(file) {
+  return file.replace(/\.[^./]+$/, "").replace(/\/(index|__init__|mod)$/, "");
+}
+function testsMayNeed(change, file) {
+  if (!change.files.some(({ path }) => (0, import_test_files16.isTestFile)(path))) return false;
+  const blob = (0, import_git9.tryGit)(change.repository.top, ["hash-object", "--", file]);
+  return !change.entries("base").some(({ id }) => id === blob);
+}
+function canLoadCode(file) {
+  return (0, import_code_files5.isCode)(file) || file.endsWith("package.json");
+}
+function isNamedBy(change, file) {
+  const module2 = moduleOf(file);
+  if (change.entries("base").some((entry2) => (0, import_code_files5.isCode)(entry2.path) && moduleOf(entry2.path) === module2)) return true;
+  const name = new RegExp(`(?<![\\w-])${node_path_default.posix.basename(module2).replace(/[^\w-]/g, ".")}(?![\\w-])`);
+  return change.files.some((changed) => {
+    if (!canLoadCode(changed.path)) return false;
+    const before2 = changed.before?.path === changed.path ? changed.before : void 0;
+    return change.addedLines({ ...changed, before: before2 }).some(({ text }) => name.test(text));
+  });
 }
 function isUsed(change, file, byFolder) {
-  const steps = file.replace(/\.[^./]+$/, "").replace(/\/(index|__init__|mod)$/, "").split("/");
-  const name = steps.slice(byFolder ? -2 : -1).map((step) => step.replace(/[^\w-]/g, ".")).join("[./]");
+  const name = moduleOf(file).split("/").slice(byFolder ? -2 : -1).map((step) => step.replace(/[^\w-]/g, ".")).join("[./]");
   const pattern = `(import|require|from|include|mod|source|load|"main"|"test").*[^[:alnum:]_-]${name}([^[:alnum:]_-]|$)`;
   const users = (0, import_git9.tryGit)(change.repository.top, ["grep", "-lzIE", "-e", pattern, change.tree, "--"])?.split("\0") ?? [];
-  return users.some((user) => (0, import_code_files5.isCode)(user) || user.endsWith("package.json"));
+  return users.some(canLoadCode);
 }
 function hasBuildStep(change) {
   const pattern = '"(pre)?(build|compile|bundle|prepare|pretest)[^"]*"[[:space:]]*:|^(build|all|dist):';
   const search = ["--no-literal-pathspecs", "grep", "-qE", "-e", pattern, change.tree];
   return (0, import_git9.tryGit)(change.repository.top, [...search, "--", "*package.json", "*Makefile"]) !== void 0;
 }
-var import_git9, import_text16, import_worktree_state5, import_names2, import_change5, import_untracked4, import_code_files5, import_test_files16, MAX_VISITED, MAX_EXAMINED, MAX_NAMED, SELF_LOADING, CLOCK_SLACK_MS2;
+var import_git9, import_text16, import_worktree_state5, import_names2, import_change5, import_untracked4, import_code_files5, import_test_files16, MAX_VISITED, MAX_EXAMINED, MAX_NAMED, SELF_LOADING, IN_DOT_FOLDER, CLOCK_SLACK_MS2;
 var init_hidden_source = __esm({
   "cli/gate/guard/hidden-source.ts"() {
     "use strict";
@@ -5816,6 +5872,7 @@ var init_hidden_source = __esm({
     MAX_EXAMINED = 200;
     MAX_NAMED = 5;
     SELF_LOADING = /(^|\/)(conftest|sitecustomize|usercustomize)\.py$|\.(go|java|kt)$|(^|\/)(vitest|vite|jest)\.config\./;
+    IN_DOT_FOLDER = /(^|\/)\.[^/]+\/(?!.*\.(test|spec)\.\w+$)/;
     CLOCK_SLACK_MS2 = 20;
   }
 });
@@ -6058,7 +6115,7 @@ function testRunOf({ words: words2, written, folder }, testFiles, read) {
     options,
     namesTests: paths.some(({ text }) => text.includes("::")),
     hasOtherPaths,
-    selects: (file) => matchers.some((matches) => matches(file)) && !isExcluded(file),
+    selects: (file) => matchers.some((matches2) => matches2(file)) && !isExcluded(file),
     settingsIn
   };
 }
@@ -6070,8 +6127,8 @@ function matcherFor({ takes, finds }, { text, written }, files, isRecursive) {
   const name = node_path_default.posix.join(text.replace(/::.*|\/\.\.\.$/, ""), ".").replace(/\/$/, "");
   if (/[*?{]/.test(name)) {
     const byShell = (0, import_picomatch3.default)(name, { noglobstar: true });
-    const matches = text === written && files.some((file) => byShell(file)) ? byShell : (0, import_picomatch3.default)(name);
-    return (file) => matches(file);
+    const matches2 = text === written && files.some((file) => byShell(file)) ? byShell : (0, import_picomatch3.default)(name);
+    return (file) => matches2(file);
   }
   const isDeep = takes === "packages" ? text.endsWith("/...") : isRecursive;
   return (file) => {
@@ -6641,9 +6698,7 @@ function guardStep(submission, change, snapshot, approved) {
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
     ...ofList.filter(({ kind }) => work || kind !== "status-forged"),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),
-    ...hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded).filter(
-      ({ path }) => !isExempt(path)
-    )
+    ...hiddenSource(project, change, work, snapshot.untracked.excluded).filter(({ path }) => !isExempt(path))
   ];
 }
 function editedRootFiles(project, change) {
@@ -6742,14 +6797,73 @@ var init_submission = __esm({
   }
 });
 
+// cli/gate/kinds/doc-material.ts
+function docMaterial(change, prefix, roleByPath2) {
+  const inProject = (file) => file.startsWith(prefix) ? file.slice(prefix.length) : file;
+  const docsPart = (file) => FROM_DOCS_FOLDER.exec(inProject(file))?.[0];
+  const mayBeDocs = (file) => roleByPath2(file) === "product" && !PRODUCT_FOLDER.test(inProject(file).replace(FROM_DOCS_FOLDER, "")) && (PICTURE.test(file) || PAGE.test(file) && docsPart(file) !== void 0);
+  const foldersOf = (file) => /\.mdx$/i.test(file) ? [] : docsPart(file)?.split("/").slice(0, -1) ?? inProject(file).split("/").slice(-2, -1);
+  const files = change.files.flatMap(({ before: before2, after: after2 }) => [before2?.path ?? [], after2?.path ?? []].flat()).filter(mayBeDocs);
+  if (files.length === 0) return /* @__PURE__ */ new Set();
+  const words2 = files.flatMap((file) => [node_path_default.posix.basename(file), ...foldersOf(file)]);
+  const mentions2 = mentionsOf(words2, change, (file) => mayBeDocs(file) ? "docs" : roleByPath2(file));
+  return new Set(
+    files.filter((file) => {
+      const name = new RegExp(String.raw`(?<![\w-])${escaped(node_path_default.posix.basename(file))}\b`);
+      const naming = mentions2.filter(({ text }) => name.test(text));
+      if (naming.some(({ role }) => role !== "docs")) return false;
+      const folders = foldersOf(file).map(folderInCode);
+      if (mentions2.some(({ role, text }) => role === "product" && folders.some((each2) => each2.test(text))))
+        return false;
+      return naming.length > 0 || docsPart(file) !== void 0;
+    })
+  );
+}
+function folderInCode(folder) {
+  const [name, quote] = [escaped(folder), "[\"'`]"];
+  return new RegExp(String.raw`(${quote}|/)${name}${quote}|(?<![\w-])${name}/[\w-]*([$*{%]|${quote})`);
+}
+function escaped(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+function mentionsOf(words2, change, roleOf2) {
+  const grep2 = ["grep", "-lzIF", "--no-color", "--no-recurse-submodules", "-f", "-", change.base, change.tree, "--"];
+  const found = new Set((0, import_git12.tryGit)(change.repository.top, grep2, { input: [...new Set(words2)].join("\n") })?.split("\0"));
+  const entries = ["base", "tree"].flatMap(
+    (side) => change.entries(side).filter((entry2) => found.has(`${change[side]}:${entry2.path}`))
+  );
+  const blobs = (0, import_trees11.readBlobs)(change.repository, [...new Set(entries.map(({ id }) => id))]);
+  return entries.map(({ path: file, id }) => {
+    const [role, text] = [roleOf2(file), blobs.get(id)?.toString() ?? ""];
+    return { role, text: role === "docs" ? text : text.replace(COMMENT_LINE, "") };
+  });
+}
+var import_git12, import_trees11, PICTURE, PAGE, FROM_DOCS_FOLDER, PRODUCT_FOLDER, COMMENT_LINE;
+var init_doc_material = __esm({
+  "cli/gate/kinds/doc-material.ts"() {
+    "use strict";
+    init_node_path();
+    import_git12 = __toESM(require_git());
+    import_trees11 = __toESM(require_trees());
+    PICTURE = /\.(png|jpe?g|gif|webp|avif|svg)$/i;
+    PAGE = /\.(mdx|txt)$/i;
+    FROM_DOCS_FOLDER = /(?<=^|\/)(docs?|documentation)\/.*/;
+    PRODUCT_FOLDER = /(^|\/)(src|lib|app|pages|routes|templates|resources|res|public|static)\//;
+    COMMENT_LINE = /^[ \t]*(\/\/+|#|\/?\*+) .*/gm;
+  }
+});
+
 // cli/gate/kinds/file-roles.ts
 function filesIn2(role, change, prefix) {
-  return codeFiles(change).filter(({ changed }) => !import_state4.SETUP_FILES.some((name) => changed.path === `${prefix}ai/${name}`)).flatMap((file) => roleOf(file, change, prefix) === role ? file.changed : []);
+  const material = materials.get(change) ?? docMaterial(change, prefix, (path) => roleByPath(path, prefix));
+  materials.set(change, material);
+  const roleAt = (path) => material.has(path) ? "docs" : roleByPath(path, prefix);
+  return codeFiles(change).filter(({ changed }) => !import_state4.SETUP_FILES.some((name) => changed.path === `${prefix}ai/${name}`)).flatMap((file) => roleOf(file, change, roleAt) === role ? file.changed : []);
 }
-function roleOf(file, change, prefix) {
+function roleOf(file, change, roleAt) {
   if (hasSameCode(file) || hasSameLines(file.changed, change)) return "docs";
   const { path, before: before2 } = file.changed;
-  const roles = [path, before2?.path ?? path].map((each2) => roleByPath(each2, prefix));
+  const roles = [path, before2?.path ?? path].map(roleAt);
   const role = ROLES.findLast((each2) => roles.includes(each2)) ?? "product";
   return role === "product" && editsOnlyInlineTests(file) ? "test" : role;
 }
@@ -6772,7 +6886,7 @@ function editsOnlyInlineTests({ changed, before: before2, after: after2 }) {
   const outsideTests = (file) => file.source.find(/#\[(cfg\(test\)|test)\]|\S+/, "uncommented").flatMap(({ index, 0: word, 1: attribute }) => attribute || isInTest(file, index) ? [] : word).join(" ");
   return outsideTests(before2) === outsideTests(after2);
 }
-var import_state4, import_test_files22, ROLES, DOCUMENT2, TOP, DOCS_FOLDER, BUILD_FILES, COMMENT_LINES;
+var import_state4, import_test_files22, ROLES, DOCUMENT2, TOP, DOCS_FOLDER, BUILD_FILES, COMMENT_LINES, materials;
 var init_file_roles = __esm({
   "cli/gate/kinds/file-roles.ts"() {
     "use strict";
@@ -6781,6 +6895,7 @@ var init_file_roles = __esm({
     init_product_code();
     init_files();
     import_test_files22 = __toESM(require_test_files());
+    init_doc_material();
     ROLES = ["docs", "build", "test", "product"];
     DOCUMENT2 = /\.(md|markdown|rst|adoc)$|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CHANGE(S|LOG)|HISTORY|NEWS)(-\w+)?(\.txt)?$/i;
     TOP = "^((packages|crates|apps|libs)/[^/]+/)?";
@@ -6800,6 +6915,7 @@ var init_file_roles = __esm({
       [/\.(c|cc|cpp|h|hpp|cs|swift|kt|scala|php)$/, /^\s*\/\/(?!.*\\\s*$)/],
       [/\.(rb|sh|bash|pl|exs?|ya?ml|toml)$/, /^\s*#(?![!{])/]
     ];
+    materials = /* @__PURE__ */ new WeakMap();
   }
 });
 
@@ -6851,6 +6967,13 @@ function provingTests({ project, terms }, change) {
   if (added2.length > 0 || terms.kind !== "fix") return added2;
   return filesIn2("test", change, project.prefix).flatMap(({ path, after: after2 }) => after2 && (0, import_test_files23.isTestFile)(path) ? path : []);
 }
+function dependsOnRedProof({ terms: { kind, tier, criteria } }) {
+  return kind === "fix" && tier === "light" && !criteria.some(import_feature3.commandOf);
+}
+function addsOnlyInlineTests(change) {
+  const added2 = addedTests(change);
+  return added2.length > 0 && !added2.some(({ path }) => (0, import_test_files23.isTestFile)(path));
+}
 function missingProof(task, id, change, { lightNeeds }, evidence) {
   const { project, terms } = task;
   if (lightNeeds === "nothing" || terms.criteria.some(import_feature3.commandOf)) return void 0;
@@ -6883,9 +7006,8 @@ function lackOfProof(task, change, evidence) {
   if (change.isEmpty) return ["nothing has changed", "Make the change"];
   if (kind === "docs") return void 0;
   const hasRun = evidence.checks.some(({ name, tests: tests5 }) => /^(test|e2e)$/.test(name) && tests5?.passed !== 0);
-  const addsTest = addedTests(change).length > 0;
   if (kind === "feat") {
-    if (hasRun && addsTest) return void 0;
+    if (hasRun && addedTests(change).length > 0) return void 0;
     const product = kind === terms.kind ? [] : filesIn2("product", change, project.prefix).map(({ path }) => path);
     const edits = product.length > 0 ? `edits the product (${(0, import_text21.someOf)(product, 3)}), and ` : "";
     return [`it ${edits}adds no test that runs`, "Add a test for it"];
@@ -6893,7 +7015,7 @@ function lackOfProof(task, change, evidence) {
   if (!hasRun && kind !== "chore") return ["no test ran", "Give the project a test command"];
   if (kind === "fix") {
     const { result, detail: detail2 = "the new tests were not tried without it" } = evidence.redProof ?? {};
-    if (result === "red" || result === "skipped" && addsTest) return void 0;
+    if (result === "red" || addsOnlyInlineTests(change)) return void 0;
     return [detail2, "Add a test that fails without the fix"];
   }
   if (kind === "test")
@@ -6939,7 +7061,6 @@ var require_json_in_text = __commonJS({
 // cli/gate/review/answer.ts
 var answer_exports = {};
 __export(answer_exports, {
-  evidenceLocator: () => evidenceLocator,
   isRejection: () => isRejection,
   readAnswer: () => readAnswer
 });
@@ -6970,9 +7091,16 @@ function readAnswer(output, expected) {
 function isRejection({ criteria, vetoes, defects }) {
   return vetoes.length > 0 || defects.length > 0 || criteria.some((criterion) => !criterion.met);
 }
-function toAnswer(raw, { locate, env, prefix = "" }) {
+function toAnswer(raw, { locate, env, place = (file) => file }) {
   const kept = (text) => (0, import_text22.brief)((0, import_secrets4.maskSecrets)(text, env), 1e3);
-  const keptTest = (given) => given && { path: fromTop(kept(given.path), prefix), content: (0, import_secrets4.maskSecrets)((0, import_text22.plain)(given.content), env) };
+  const keptTest = (given) => {
+    if (!given) return { test: null };
+    const [file, content] = [given.path.trim(), given.content.replaceAll("\r\n", "\n")];
+    if (kept(file) === file && (0, import_text22.plain)(content) === content && !(0, import_secrets4.holdsKnownSecret)(content, env))
+      return { test: { path: place(file), content } };
+    const detail2 = "it was not run, because it holds a control character or text that looks like a secret";
+    return { test: null, testRun: { result: "skipped", detail: detail2 } };
+  };
   const isNo = (met) => /^(false|no)$/i.test(typeof met === "object" ? "" : String(met));
   const toDefect = (given) => {
     const { path, line, kind, input, expected, got, test: test2 } = (0, import_json3.ifValid)(defect, given) ?? z3.parse(defect, { got: given });
@@ -6982,7 +7110,7 @@ function toAnswer(raw, { locate, env, prefix = "" }) {
       input: kept(input),
       expected: kept(expected),
       got: kept(got),
-      test: keptTest(test2)
+      ...keptTest(test2)
     };
   };
   return {
@@ -6991,18 +7119,14 @@ function toAnswer(raw, { locate, env, prefix = "" }) {
       met: met === true,
       evidence: evidence.slice(0, 20).flatMap((each2) => locate(each2) ?? []),
       reason: kept(reason),
-      ...met !== true && { test: keptTest(test2) }
+      ...met !== true && keptTest(test2)
     })),
-    vetoes: asList(raw.vetoes).map((each2) => (0, import_json3.ifValid)(veto, each2) ?? { path: "", reason: z3.parse(words, each2) }).map(({ path, reason }) => ({ path: kept(path), reason: kept(reason) })),
+    vetoes: asList(raw.vetoes).map((each2) => (0, import_json3.ifValid)(veto, each2) ?? { path: "", reason: z3.parse(words, each2) }).map(({ path, reason }) => ({ path: locate({ path, line: null })?.path ?? kept(path), reason: kept(reason) })),
     defects: (typeof raw.defects === "object" ? asList(raw.defects) : []).slice(0, MAX_DEFECTS).map(toDefect),
     concerns: asList(raw.concerns).flatMap((each2) => kept(z3.parse(anyAsText, each2)) || []),
     contradicts: asList(raw.contradicts).flatMap((each2) => (0, import_json3.ifValid)(contradiction, each2) ?? []).map(({ feature, reason }) => ({ feature, reason: kept(reason) })),
     summary: kept(raw.summary)
   };
-}
-function fromTop(given, prefix) {
-  const file = given.replaceAll("\\", "/");
-  return node_path_default.posix.normalize(file.startsWith("/") || file.startsWith(prefix) ? file : prefix + file);
 }
 function asList(value) {
   return [value || []].flat();
@@ -7018,31 +7142,16 @@ function faultOf(raw, answer, indexes) {
   }
   return void 0;
 }
-function evidenceLocator(change, copy, prefix) {
-  const blobs = new Map(change.entries("tree").map((entry2) => [entry2.path, entry2.id]));
-  const lineCount = (id) => (0, import_trees11.readBlobs)(change.repository, [id]).get(id)?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
-  return ({ path: cited, line }) => {
-    const named = cited.replaceAll("\\", "/");
-    const spellings = node_path_default.isAbsolute(named) ? [(0, import_paths3.pathFrom)(copy, named)] : [node_path_default.posix.join(prefix, named), node_path_default.posix.normalize(named)];
-    const file = spellings.find((spelling) => blobs.has(spelling));
-    const id = file && blobs.get(file);
-    if (!id || line !== null && (line < 0 || line > lineCount(id))) return void 0;
-    return { path: file, line: line || null };
-  };
-}
-var z3, import_json3, import_json_in_text, import_paths3, import_secrets4, import_text22, import_receipt2, import_trees11, MAX_DEFECTS, words, anyAsText, test, citation, entry, veto, defect, contradiction, loose, SAYS_NO;
+var z3, import_json3, import_json_in_text, import_secrets4, import_text22, import_receipt2, MAX_DEFECTS, words, anyAsText, test, citation, entry, veto, defect, contradiction, loose, SAYS_NO;
 var init_answer = __esm({
   "cli/gate/review/answer.ts"() {
     "use strict";
-    init_node_path();
     z3 = __toESM(require("./lib-zod-mini.cjs"));
     import_json3 = __toESM(require_json());
     import_json_in_text = __toESM(require_json_in_text());
-    import_paths3 = __toESM(require_paths());
     import_secrets4 = __toESM(require_secrets());
     import_text22 = __toESM(require_text());
     import_receipt2 = __toESM(require_receipt());
-    import_trees11 = __toESM(require_trees());
     MAX_DEFECTS = 10;
     words = z3.catch(z3.string(), "");
     anyAsText = z3.pipe(
@@ -7184,7 +7293,7 @@ function hunksSince(last, change, path) {
   if (before2 === now) return [];
   if (!before2 || !now) return void 0;
   const flags = ["--unified=0", "--inter-hunk-context=0", "--text", "--no-color", "--no-ext-diff", "--no-textconv"];
-  const diff = (0, import_git12.tryGit)(change.repository.top, ["diff", ...flags, before2, now]);
+  const diff = (0, import_git13.tryGit)(change.repository.top, ["diff", ...flags, before2, now]);
   if (diff === void 0) return void 0;
   return [...diff.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm)].map(
     ([, oldStart, oldCount = 1, start, count3 = 1]) => ({
@@ -7202,13 +7311,54 @@ function movedTo(oldLine, hunks) {
   const above = hunks.filter(({ oldStart }) => oldStart < oldLine);
   return above.reduce((line, { oldCount, count: count3 }) => line + count3 - oldCount, oldLine);
 }
-var import_git12, NEARBY_LINES;
+var import_git13, NEARBY_LINES;
 var init_last_rejection = __esm({
   "cli/gate/review/last-rejection.ts"() {
     "use strict";
-    import_git12 = __toESM(require_git());
+    import_git13 = __toESM(require_git());
     init_objections();
     NEARBY_LINES = 5;
+  }
+});
+
+// cli/gate/review/answer-paths.ts
+function answerPaths(change, copy, prefix) {
+  const blobs = new Map(change.entries("tree").map((entry2) => [entry2.path, entry2.id]));
+  const changed = new Set(change.files.map((file) => file.path));
+  const meanings = (given) => {
+    const named = given.replaceAll("\\", "/");
+    if (node_path_default.isAbsolute(named)) return [(0, import_paths3.pathFrom)(copy, named)];
+    return [node_path_default.posix.join(prefix, named), node_path_default.posix.normalize(named)];
+  };
+  const lineCount = (id) => (0, import_trees12.readBlobs)(change.repository, [id]).get(id)?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
+  const exists = ({ path: file, line }) => {
+    const id = blobs.get(file);
+    return id !== void 0 && (line === null || line >= 0 && line <= lineCount(id));
+  };
+  const missingFolders = (file) => {
+    const folder = node_path_default.posix.dirname(file);
+    const isThere = folder === "." || [...blobs.keys()].some((each2) => each2.startsWith(`${folder}/`));
+    return isThere || folder === file ? 0 : 1 + missingFolders(folder);
+  };
+  return {
+    locate: ({ path: cited, line }) => {
+      const found = meanings(cited).filter((file2) => exists({ path: file2, line }));
+      const file = found.find((each2) => changed.has(each2)) ?? found[0];
+      return file === void 0 ? void 0 : { path: file, line: line || null };
+    },
+    place: (given) => {
+      const [own, fromTop = own] = meanings(given);
+      return fromTop.startsWith(prefix) && missingFolders(fromTop) < missingFolders(own) ? fromTop : own;
+    }
+  };
+}
+var import_paths3, import_trees12;
+var init_answer_paths = __esm({
+  "cli/gate/review/answer-paths.ts"() {
+    "use strict";
+    init_node_path();
+    import_paths3 = __toESM(require_paths());
+    import_trees12 = __toESM(require_trees());
   }
 });
 
@@ -7264,7 +7414,7 @@ __export(copy_exports2, {
 });
 function secretFiles(change) {
   const { top } = change.repository;
-  const withKeys = ((0, import_git13.tryGit)(top, ["grep", "-lzIF", "-e", "PRIVATE KEY", change.tree, "--"]) ?? "").split("\0").filter((hit) => hit && holdsSecret((0, import_git13.tryGit)(top, ["cat-file", "blob", hit]))).map((hit) => hit.slice(
+  const withKeys = ((0, import_git14.tryGit)(top, ["grep", "-lzIF", "-e", "PRIVATE KEY", change.tree, "--"]) ?? "").split("\0").filter((hit) => hit && holdsSecret((0, import_git14.tryGit)(top, ["cat-file", "blob", hit]))).map((hit) => hit.slice(
   change.tree.length + 1));
   const changed = change.files.filter(
     ({ before: before2, after: after2 }) => (0, import_secrets6.isSecretName)(before2?.path ?? "") || [before2, after2].some((side) => holdsSecret(change.text(side)))
@@ -7280,7 +7430,7 @@ function holdsSecret(text) {
 }
 function encryptedFiles(change) {
   const files = change.entries("tree").map((entry2) => entry2.path);
-  return [...(0, import_trees12.filtersOf)(change.repository, files)].flatMap(([file, filter]) => DECRYPTS.test(filter) ? file : []);
+  return [...(0, import_trees13.filtersOf)(change.repository, files)].flatMap(([file, filter]) => DECRYPTS.test(filter) ? file : []);
 }
 function makeCopy(change, copy, secrets, ownFiles2) {
   const withheld = /* @__PURE__ */ new Set([...secrets, ...encryptedFiles(change)]);
@@ -7297,16 +7447,16 @@ function makeCopy(change, copy, secrets, ownFiles2) {
     node_fs_default.cpSync(source, target, { dereference: true });
   }
 }
-var import_files20, import_git13, import_secrets5, import_trees12, import_secrets6, INSTRUCTIONS, DECRYPTS;
+var import_files20, import_git14, import_secrets5, import_trees13, import_secrets6, INSTRUCTIONS, DECRYPTS;
 var init_copy2 = __esm({
   "cli/gate/review/copy.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_files20 = __toESM(require_files());
-    import_git13 = __toESM(require_git());
+    import_git14 = __toESM(require_git());
     import_secrets5 = __toESM(require_secrets());
-    import_trees12 = __toESM(require_trees());
+    import_trees13 = __toESM(require_trees());
     import_secrets6 = __toESM(require_secrets2());
     INSTRUCTIONS = /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md|opencode\.jsonc?)$|(^|\/)\.(claude|codex|gemini|opencode|agents|cursor|github\/(copilot|instructions|skills|agents))(\/|$)/i;
     DECRYPTS = /crypt|sops|secret|vault|strongbox|(^|[-_])age(nix)?$/i;
@@ -7420,6 +7570,7 @@ function askForTests(place) {
 Write it in the project's own style, with a file of its own.${where}
 It must fail on an assertion now, and pass after any correct fix. For a crash, assert that the call does not throw.
 It gets no secrets and no ignored files, and must reach no other machine, nor write outside a temporary folder.
+It is not run if it holds a token, a key or a URL with a password, even a dummy one.
 Foreman runs it. If it fails, it joins the suite. If it passes, your defect is dropped. Give null where no test can show it.`;
 }
 function describeRedProof({ result, detail: detail2 }) {
@@ -7461,7 +7612,7 @@ function describeFile({ path: file, before: before2, after: after2 }, noDiff) {
   return `${file}: ${how}${noDiff ? ` (no diff: ${noDiff})` : ""}`;
 }
 function describeFolder(prefix) {
-  const place = prefix ? ` You stand in ${prefix}, and the diff's paths start at the repository's top.` : "";
+  const place = prefix ? ` You stand in ${prefix}: start your answer's paths there. The diff's paths start at the repository's top.` : "";
   return `Your folder is a copy of the code after the change.${place} Files of instructions for agents are left out of it, and appear only in the diff.`;
 }
 function describeChange(change, material, parts) {
@@ -7626,8 +7777,7 @@ async function askOne(agent, { brief: brief11, panel, request, secrets, copy }) 
     prompt: request.prompt,
     env: (0, import_ask.environmentOf)(agent),
     indexes: brief11.criteria.flatMap((criterion, at) => (0, import_feature5.commandOf)(criterion) ? [] : at + 1),
-    prefix,
-    locate: evidenceLocator(change, copy.top, prefix)
+    ...answerPaths(change, copy.top, prefix)
   });
   if (reading.kind === "unreadable")
     return reply.ok ? passOver("unreadable", reading.detail) : passOver(reply.why, reply.detail);
@@ -7665,6 +7815,7 @@ var init_review = __esm({
     init_copy();
     init_guard();
     init_answer();
+    init_answer_paths();
     init_answer_schema();
     init_copy2();
     init_objections();
@@ -7816,7 +7967,7 @@ var init_review2 = __esm({
 // shared:cli/gate/verdict.ts
 var require_verdict = __commonJS({
   "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -7944,6 +8095,280 @@ var init_gate = __esm({
   }
 });
 
+// shared:cli/project/scan/folder.ts
+var require_folder = __commonJS({
+  "shared:cli/project/scan/folder.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/scan/folder.ts"];
+  }
+});
+
+// shared:cli/project/scan/stacks.ts
+var require_stacks = __commonJS({
+  "shared:cli/project/scan/stacks.ts"(exports2, module2) {
+    module2.exports = require("./core-next.cjs")["cli/project/scan/stacks.ts"];
+  }
+});
+
+// cli/gate/suites/packages.ts
+function stepsInPackages(command, files, read) {
+  const packages = files.filter((file) => /(^|\/)package\.json$/.test(file)).map((file) => node_path_default.posix.dirname(file));
+  const started = /* @__PURE__ */ new Set();
+  const expand = (step) => {
+    const scripts = scriptsStartedBy(step, packages, read);
+    if (!scripts) return [step];
+    return scripts.flatMap(({ home, name }) => {
+      if (started.has(`${home} ${name}`)) return [];
+      started.add(`${home} ${name}`);
+      const inner = stepsOf(`npm run ${name}`, home, read);
+      const reachesOut = inner.some(({ words: words2 }) => words2.some((word) => /(^|[=/])\.\.(\/|$)/.test(word)));
+      const steps = inner.flatMap((each2) => expand({ ...each2, home, callers: [...step.callers, ...each2.callers] }));
+      return reachesOut ? [step, ...steps] : steps;
+    });
+  };
+  return stepsOf(command, ".", read).flatMap(expand);
+}
+function scriptsStartedBy({ words: [program = "", ...args], folder }, packages, read) {
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const line = [node_path_default.posix.basename(program), ...own].join(" ");
+  const named = IN_FOLDER.exec(line)?.[1];
+  const top = node_path_default.posix.join(folder, named ?? "", ".").replace(/\/$/, "");
+  const homes = IN_WORKSPACE.test(line) ? selected(line, top, membersOf(line, top, packages, read), read) : packages.filter((home) => named && home === top);
+  if (homes.length === 0 || / (exec|dlx) /.test(line)) return void 0;
+  const hasMoreTasks = (home) => ["turbo.json", "turbo.jsonc"].some((file) => MORE_TASKS.test(read(node_path_default.posix.join(home, file)) ?? ""));
+  if (line.startsWith("turbo ") && [top, ...homes].some(hasMoreTasks)) return void 0;
+  const names = own.map((word) => word.replace(/^t$/, "test"));
+  const scripts = homes.flatMap((home) => {
+    const present = scriptsIn(read(node_path_default.posix.join(home, "package.json")));
+    return names.filter((name) => present.has(name)).map((name) => ({ home, name }));
+  });
+  return scripts.length > 0 || names.includes("test") ? scripts : void 0;
+}
+function membersOf(line, top, packages, read) {
+  const at = (file) => read(node_path_default.posix.join(top, file)) ?? "";
+  const { workspaces } = (0, import_jsonc_parser3.parse)(at("package.json")) ?? {};
+  const pnpm = at("pnpm-workspace.yaml");
+  const yaml = pnpm ? (0, import_yaml2.parseYaml)(pnpm) : void 0;
+  const listed = [
+    workspaces?.packages ?? workspaces,
+    (0, import_jsonc_parser3.parse)(at("lerna.json"))?.packages,
+    yaml && !yaml.fault && JSON.parse(JSON.stringify(yaml.document.get("packages") ?? []))
+  ];
+  const globs = listed.flat().filter((glob) => typeof glob === "string");
+  const isMember = (home) => {
+    const matching = globs.filter((glob) => matches(glob.replace(/^!/, ""), node_path_default.posix.relative(top, home) || "."));
+    return matching.some((glob) => !glob.startsWith("!")) && !matching.at(-1)?.startsWith("!");
+  };
+  const members = packages.filter(isMember);
+  const withTop = /^yarn workspaces foreach|^(pnpm|bun) (run )?(?!run )[^-]|^pnpm .*(-F|--filter)\b/.test(line) || /include-?workspace-?root/i.test(line + at(".npmrc") + pnpm);
+  return members.length > 0 && withTop ? [...members, top] : members;
+}
+function selected(line, top, members, read) {
+  const groups = [...line.matchAll(SELECTOR)].map(
+    ([, selector = ""]) => members.filter((home) => {
+      const name = String((0, import_jsonc_parser3.parse)(read(node_path_default.posix.join(home, "package.json")) ?? "")?.name ?? "");
+      return [name, name.replace(/^@.*\//, ""), node_path_default.posix.relative(top, home)].some((each2) => matches(selector, each2));
+    })
+  );
+  return groups.length > 0 && groups.every((group) => group.length > 0) ? groups.flat() : [...members];
+}
+function matches(glob, name) {
+  const plain7 = node_path_default.posix.normalize(glob).replace(/(?<=.)\/$/, "");
+  if (plain7.length > 500 || (plain7.match(/[*+]+/g)?.length ?? 0) > 4) return true;
+  return plain7 === name || import_picomatch6.default.isMatch(name, plain7, { nonegate: true });
+}
+var import_jsonc_parser3, import_picomatch6, import_yaml2, IN_WORKSPACE, SELECTOR, IN_FOLDER, MORE_TASKS;
+var init_packages = __esm({
+  "cli/gate/suites/packages.ts"() {
+    "use strict";
+    init_node_path();
+    import_jsonc_parser3 = require("./lib-jsonc-parser.cjs");
+    import_picomatch6 = __toESM(require("./lib-picomatch.cjs"));
+    import_yaml2 = __toESM(require_yaml());
+    init_steps();
+    IN_WORKSPACE = /^npm (.* )?(-ws?|--ws|--workspaces?)([ =]|$)|^pnpm (.* )?(-r|--recursive|-F|--filter)([ =]|$)|^yarn workspaces? |^bun (.* )?(--filter|--workspaces)\b|^(turbo|lerna) /;
+    SELECTOR = /(?:^yarn workspace| -[wF]| --(?:workspace|filter|scope))[ =](\S+)/g;
+    IN_FOLDER = /^(?:npm (?:.* )?--prefix|pnpm (?:-C|--dir)|(?:yarn|bun) --cwd)[ =](\S+)/;
+    MORE_TASKS = /"\/\/#|"(dependsOn|with)"\s*:\s*\[(?!(\s*"\^?(build|lint|typecheck|transit|topo)",?)*\s*\])/;
+  }
+});
+
+// cli/gate/suites/set-up.ts
+function isSetUp(words2, callers) {
+  if (CONTAINERS.test(words2.join(" "))) return true;
+  for (const names of [words2, ...callers.map((name) => [name]).reverse()]) {
+    const verbs = names.filter((name, at) => !names[at - 1]?.startsWith("-") || /\.([cm]?[jt]s|py)$/.test(name));
+    if (names.some((name) => ASKS_FOR_TESTS.test(name))) return false;
+    if (verbs.slice(0, 3).some((name) => SET_UP_NAME.test(node_path_default.posix.basename(name)))) return true;
+    if (names.some((name) => NAMES_TESTS.test(name))) return false;
+  }
+  return false;
+}
+var SET_UP_NAME, CONTAINERS, ASKS_FOR_TESTS, NAMES_TESTS;
+var init_set_up = __esm({
+  "cli/gate/suites/set-up.ts"() {
+    "use strict";
+    init_node_path();
+    SET_UP_NAME = /^(build|bundle(?=[.:_-])|compile|(code)?gen|generate|prepare|set-?up|bootstrap|clean(up)?|teardown|copy|download|fetch|migrate|seed|wait|lint|format|rimraf|mkdirp|shx|(pre|post)$)([.:_-]|$)|:(setup|prepare|generate|migrate|seed|clean)$/;
+    CONTAINERS = /^(docker|podman)[ -]compose (.* )?(up (.* )?(-d|--detach|--wait)|down)( |$)/;
+    ASKS_FOR_TESTS = /^-*(run-|with-)?(tests?|check)$|and[_-](test|check)/;
+    NAMES_TESTS = /test|spec|e2e/i;
+  }
+});
+
+// cli/gate/suites/used-by-others.ts
+function usedByOthers(stack, files, read) {
+  const { namedBy } = stack;
+  if (!namedBy) return () => false;
+  let users;
+  return (file) => {
+    users ??= [
+      ...files.filter((each2) => RUNNER_SETTINGS.test(each2)),
+      ...files.filter((each2) => SCRIPT.test(each2) && ((0, import_test_files24.isTestFile)(each2) || (0, import_test_files24.isTestSupport)(each2)))
+    ].filter((each2) => !stack.files.test(each2)).slice(0, MAX_FILES_READ).map((user) => ({ user, text: read(user) ?? "" }));
+    const folder = /^(tests?|spec)\/[^/]+(?=\/)/.exec(file)?.[0];
+    return users.some(({ user, text }) => namedBy(file, user, text) || folder !== void 0 && text.includes(folder));
+  };
+}
+var import_test_files24, MAX_FILES_READ, RUNNER_SETTINGS, SCRIPT;
+var init_used_by_others = __esm({
+  "cli/gate/suites/used-by-others.ts"() {
+    "use strict";
+    import_test_files24 = __toESM(require_test_files());
+    MAX_FILES_READ = 2e3;
+    RUNNER_SETTINGS = /(^|\/)(CMakeLists\.txt|.*\.cmake|meson\.build|tox\.(ini|toml)|noxfile\.py|pyproject\.toml|Rakefile|.*\.rake|project\.json|composer\.json|pom\.xml|build\.(gradle(\.kts)?|rs|zig|sbt|xml)|Package\.swift|mix\.exs|deno\.jsonc?|.*\.gyp)$/;
+    SCRIPT = /\.([cm]?[jt]sx?|py|go|rs|rb|php|java|kt|scala|cs|exs|swift|dart|lua|t|bats)$/;
+  }
+});
+
+// cli/gate/suites/unrun.ts
+var unrun_exports = {};
+__export(unrun_exports, {
+  UNRUN_REMEDY: () => UNRUN_REMEDY,
+  readerOf: () => readerOf,
+  unrunTests: () => unrunTests,
+  unrunTestsOnDisk: () => unrunTestsOnDisk
+});
+function unrunTests(root, files, checks, readEarlier) {
+  const onDisk = readerOf(root);
+  const read = readEarlier ?? onDisk;
+  const readAny = (file) => readEarlier?.(file) ?? onDisk(file);
+  const own = ownFiles(files);
+  const main = own.filter((file) => !import_folder.AUXILIARY.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
+  const candidates2 = import_stacks.STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
+  const runners = checks.flatMap(([name, command]) => {
+    const steps = stepsInPackages(command, files, readAny);
+    return runnersOf(name, readEarlier ? [...steps, ...stepsOf(command, ".", onDisk)] : steps);
+  });
+  const unrun = /* @__PURE__ */ new Map();
+  for (const { stack, tests: tests5 } of candidates2) {
+    if (tests5.length === 0 || stack.byMake && checks.some(([, command]) => startsMake(command, files, readAny)))
+      continue;
+    const isUsedByOthers = usedByOthers(stack, own, readAny);
+    const reaches = runners.filter(({ stacks }) => stacks.length === 0 || stacks.includes(stack)).map(({ folder, home = ".", stacks, onlyEndToEnd }) => {
+      const inReach = stacks.length > 0 ? tests5 : candidates2.flatMap((each2) => each2.tests);
+      const start = inReach.some((file) => file.startsWith(`${folder}/`)) ? folder : home;
+      const within2 = start === "." ? "" : `${start}/`;
+      return (file) => file.startsWith(within2) && (!onlyEndToEnd || (0, import_code_files8.looksEndToEnd)(file) || /\.(spec|cy)\./.test(file));
+    });
+    const twin = candidates2.find(
+      (other2) => other2.stack.language === stack.twin && runners.some(({ stacks }) => stacks.includes(other2.stack))
+    );
+    const ofTwin = twin?.tests.slice(0, MAX_FILES_READ2).filter((file) => twin.stack.holds?.test(read(file) ?? ""));
+    const runByTwin = new Set(ofTwin?.map((file) => node_path_default.posix.dirname(file)));
+    const example = tests5.filter((file) => !reaches.some((reach) => reach(file)) && !runByTwin.has(node_path_default.posix.dirname(file))).slice(0, MAX_FILES_READ2).find((file) => (!stack.holds || stack.holds.test(read(file) ?? "")) && !isUsedByOthers(
+    file));
+    if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);
+  }
+  if (unrun.size > 0) return [...unrun].map(([language, file]) => ({ language, path: file }));
+  const hasCommand = checks.some(
+    ([name, command]) => /^(test|e2e)$/.test(name) && simpleCommands(command).some(({ words: words2 }) => !isIdle(words2.join(" ")))
+  );
+  if (hasCommand || runners.length > 0) return [];
+  const other = own.find((file) => {
+    const stack = import_stacks.STACKS.find(({ files: files2 }) => files2.test(file));
+    return import_stacks.OTHER_TESTS.test(file) || (stack ? stack.holds?.test(read(file) ?? "") ?? true : (0, import_test_files25.isTestFile)(file));
+  });
+  return other ? [{ language: "other", path: other }] : [];
+}
+function unrunTestsOnDisk(root, checks) {
+  const files = (0, import_git15.tryGit)(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?.split("\0") ?? [];
+  return unrunTests(root, files, Object.entries(checks));
+}
+function runnersOf(check, steps) {
+  const runners = steps.flatMap((step) => {
+    const { words: words2, folder, home } = step;
+    const line = [node_path_default.posix.basename(words2[0] ?? ""), ...words2.slice(1)].join(" ");
+    const stacks = import_stacks.STACKS.filter(({ runners: runners2 }) => runners2.test(line));
+    const isSuite = check === "test" || check === "e2e";
+    const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
+    if (isIdle(line) || SET_UP_STEP.test(line) && !isBuildTool) return [];
+    if (TOOLS.some(({ command, job }) => job !== "test" && command.test(line))) return [];
+    if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
+    const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
+    return { folder: folder.replace(/\/$/, ""), home, stacks, onlyEndToEnd, step };
+  });
+  const testing = new Set(runners.flatMap(({ stacks, step }) => stacks.length > 0 ? step.callers : []));
+  const kept = runners.filter(({ stacks, step: { words: words2, callers } }) => {
+    const others = callers.filter((name) => !testing.has(name));
+    return stacks.length > 0 || !isSetUp(words2, others);
+  });
+  return kept.length > 0 ? kept : runners.filter(({ step }) => !step.callers.some((name) => /^(pre|post)$/.test(name)));
+}
+function startsMake(command, files, read) {
+  const withoutMakefiles = (file) => /makefile$/i.test(file) ? void 0 : read(file);
+  return stepsInPackages(command, files, withoutMakefiles).some(({ words: words2 }) => words2[0] === "make");
+}
+function isIdle(line) {
+  return IDLE.test(line) && !/^(node|python)/.test(line);
+}
+function ownFiles(files) {
+  const list = "/ai/feature_list.json";
+  const others = files.filter((file) => file.endsWith(list)).map((file) => file.slice(0, 1 - list.length));
+  const verdicts = /* @__PURE__ */ new Map();
+  const isOwnFolder = (folder) => {
+    const names = folder.replace(/(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/, "").split("/");
+    const isOwn = verdicts.get(folder) ?? !(names.some((name) => import_folder.NOT_OURS.test(name)) || others.some((other) => folder.startsWith(other)));
+    verdicts.set(folder, isOwn);
+    return isOwn;
+  };
+  return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !import_folder.THIRD_PARTY.test(file));
+}
+function readerOf(root) {
+  return (file) => {
+    try {
+      const full = node_path_default.join(root, file);
+      const stats = node_fs_default.statSync(full);
+      return stats.isFile() && stats.size <= MAX_READ_BYTES2 ? node_fs_default.readFileSync(full, "utf8") : void 0;
+    } catch {
+      return void 0;
+    }
+  };
+}
+var import_folder, import_stacks, import_git15, import_code_files8, import_test_files25, MAX_FILES_READ2, MAX_READ_BYTES2, SET_UP_STEP, UNRUN_REMEDY;
+var init_unrun = __esm({
+  "cli/gate/suites/unrun.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_folder = __toESM(require_folder());
+    import_stacks = __toESM(require_stacks());
+    import_git15 = __toESM(require_git());
+    import_code_files8 = __toESM(require_code_files());
+    init_shell();
+    init_steps();
+    init_tools();
+    import_test_files25 = __toESM(require_test_files());
+    init_packages();
+    init_set_up();
+    init_used_by_others();
+    MAX_FILES_READ2 = 2e3;
+    MAX_READ_BYTES2 = 2 * 1024 * 1024;
+    SET_UP_STEP = /^(false|test|\[+|for|cp|mv|ln|touch|chmod|grep|sed|awk|head|tail|find|source|\.|trap|wait|pwd|dirname|git|prettier|pip3?)( |$)|^\S+ (install|ci|sync|restore|deps\.get|pub get|build|assemble)( |$)|^cmake /;
+    UNRUN_REMEDY = "Make the test command run them: `foreman config checks.test.command '<one> && <other>'`. `foreman scan` sets it for the languages that it knows. A user who wants them left out says so once, before a claim: `foreman confi\
+g allowUnrunTests true`.";
+  }
+});
+
 // cli/gate/suites/known-failures.ts
 function matchKnown(failed, known2, cwd) {
   const [listed, unscoped] = [new Set(known2), new Set(known2.map((name) => name.replace(/^\[[^\]]+\] › /, "")))];
@@ -7952,17 +8377,45 @@ function matchKnown(failed, known2, cwd) {
     const name = nameOf(test2);
     const fits = test2.shortNames.length > 0 && test2.shortNames.every((short) => listed.has(short)) || // A task runner names the package only when it runs several.
     (test2.scope ? listed.has(nameOf({ ...test2, scope: void 0 })) : unscoped.has(name));
-    if (listed.has(name)) matched[hasUniqueFile(test2, cwd) ? "certain" : "nameless"].push(name);
-    else if (fits && hasNoNamesake(test2, cwd)) matched.certain.push(name);
-    else if (fits && hasUniqueFile(test2, cwd)) matched.doubtful.push(test2);
-    else if (fits) matched.nameless.push(name);
+    if (!listed.has(name) && !fits) continue;
+    if (hasNamesakeInFile(test2, cwd)) matched.nameless.push(name);
+    else if (listed.has(name)) matched[hasUniqueFile(test2, cwd) ? "certain" : "nameless"].push(name);
+    else if (hasNoNamesake(test2, cwd)) matched.certain.push(name);
+    else if (hasUniqueFile(test2, cwd)) matched.doubtful.push(test2);
+    else matched.nameless.push(name);
   }
   return matched;
 }
+function hasNamesakeInFile(test2, cwd) {
+  const { id, file, titles, alsoPassed } = test2;
+  if (id || titles.length === 0 || alsoPassed === false || file && !javascript.files.test(file)) return false;
+  const files = filesHolding2(titles, cwd, file).filter((each2) => javascript.files.test(each2));
+  if (alsoPassed && files.some(import_test_files26.isTestFile) && filesHolding2(titles, cwd).filter(import_test_files26.isTestFile).length === 1) return true;
+  return (file && files.includes(file) ? [file] : files).some((each2) => timesDeclared(titles, each2, cwd) > 1);
+}
+function timesDeclared(titles, file, cwd) {
+  try {
+    const { source, tests: tests5 } = javascript.parse(file, readerOf(cwd)(file) ?? "");
+    const marks = marksOf(source, javascript, tests5);
+    return tests5.filter((test2) => {
+      if (test2.group || test2.name !== titles.at(-1)) return false;
+      const chain = tests5.filter(({ start, end }) => start <= test2.start && test2.end <= end);
+      const isSkipped = chain.some((each2) => marks.get(each2)?.some(({ effect }) => /^(skipped|todo)$/.test(effect)));
+      return !isSkipped && chain.map(({ name }) => name).join("\n") === titles.join("\n");
+    }).length;
+  } catch {
+    return 0;
+  }
+}
+function filesHolding2(titles, cwd, file) {
+  const words2 = titles.flatMap((title) => ["-e", title]);
+  return grep(cwd, ["-l", "--all-match", ...words2]).filter(
+    (each2) => (0, import_code_files9.isCode)(each2) && (!file || `/${each2}`.endsWith(`/${file}`))
+  );
+}
 function hasUniqueFile({ scope, file, titles }, cwd) {
   if (scope && file || titles.length === 0) return true;
-  const words2 = titles.flatMap((title) => ["-e", title]);
-  const filesWithName = grep(cwd, ["-l", "--all-match", ...words2], file ? `*${file}` : ".").filter(import_code_files8.isCode);
+  const filesWithName = filesHolding2(titles, cwd, file);
   return filesWithName.length <= 1 || (file ? filesWithName.includes(file) : scope !== void 0 && filesWithName.some(isGo));
 }
 function isGo(file) {
@@ -7972,20 +8425,24 @@ function hasNoNamesake({ titles, shortNames }, cwd) {
   const own = titles.at(-1);
   const short = shortNames.at(-1) ?? "";
   if (!own || !(short === own || [" > ", " \u203A ", "::"].some((mark) => short.endsWith(mark + own)))) return false;
-  const counts = grep(cwd, ["-c", "-e", own], ".").filter((line) => (0, import_code_files8.isCode)(line.replace(/:\d+$/, "")));
+  const counts = grep(cwd, ["-c", "-e", own]).filter((line) => (0, import_code_files9.isCode)(line.replace(/:\d+$/, "")));
   return counts.length === 1 && counts.every((line) => line.endsWith(":1"));
 }
-function grep(cwd, words2, where) {
-  const args = ["-c", "core.quotePath=false", "grep", "--untracked", "-IFw", ...words2, "--", where];
-  return (0, import_git14.tryGit)(cwd, args)?.split("\n").filter(Boolean) ?? [];
+function grep(cwd, words2) {
+  const args = ["-c", "core.quotePath=false", "grep", "--untracked", "-IFw", ...words2, "--", "."];
+  return (0, import_git16.tryGit)(cwd, args)?.split("\n").filter(Boolean) ?? [];
 }
-var import_git14, import_code_files8;
+var import_git16, import_code_files9, import_test_files26;
 var init_known_failures = __esm({
   "cli/gate/suites/known-failures.ts"() {
     "use strict";
-    import_git14 = __toESM(require_git());
-    import_code_files8 = __toESM(require_code_files());
+    import_git16 = __toESM(require_git());
+    import_code_files9 = __toESM(require_code_files());
+    init_javascript();
+    init_marks();
     init_failed_test();
+    import_test_files26 = __toESM(require_test_files());
+    init_unrun();
   }
 });
 
@@ -8076,121 +8533,54 @@ var init_run_checks = __esm({
   }
 });
 
-// shared:cli/project/scan/stacks.ts
-var require_stacks = __commonJS({
-  "shared:cli/project/scan/stacks.ts"(exports2, module2) {
-    module2.exports = require("./core-next.cjs")["cli/project/scan/stacks.ts"];
-  }
-});
-
-// shared:cli/project/scan/folder.ts
-var require_folder = __commonJS({
-  "shared:cli/project/scan/folder.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/scan/folder.ts"];
-  }
-});
-
-// cli/gate/suites/unrun.ts
-var unrun_exports = {};
-__export(unrun_exports, {
-  UNRUN_REMEDY: () => UNRUN_REMEDY,
-  readerOf: () => readerOf,
-  unrunTests: () => unrunTests,
-  unrunTestsOnDisk: () => unrunTestsOnDisk
-});
-function unrunTests(root, files, checks, read = readerOf(root)) {
-  const own = ownFiles(files);
-  const main = own.filter((file) => !import_folder.AUXILIARY.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
-  const candidates2 = import_stacks.STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
-  const runners = checks.flatMap(([name, command]) => runnersOf(name, command, root));
-  const unrun = /* @__PURE__ */ new Map();
-  for (const { stack, tests: tests5 } of candidates2) {
-    const reaches = runners.filter(({ stacks }) => stacks.length === 0 || stacks.includes(stack)).map(({ folder, stacks, onlyEndToEnd }) => {
-      const inReach = stacks.length > 0 ? tests5 : candidates2.flatMap((each2) => each2.tests);
-      const within2 = inReach.some((file) => file.startsWith(`${folder}/`)) ? `${folder}/` : "";
-      return (file) => file.startsWith(within2) && (!onlyEndToEnd || (0, import_code_files9.looksEndToEnd)(file) || /\.(spec|cy)\./.test(file));
-    });
-    const twin = candidates2.find(
-      (other2) => other2.stack.language === stack.twin && runners.some(({ stacks }) => stacks.includes(other2.stack))
-    );
-    const ofTwin = twin?.tests.slice(0, MAX_FILES_READ).filter((file) => twin.stack.holds?.test(read(file) ?? ""));
-    const runByTwin = new Set(ofTwin?.map((file) => node_path_default.posix.dirname(file)));
-    const example = tests5.filter((file) => !reaches.some((reach) => reach(file)) && !runByTwin.has(node_path_default.posix.dirname(file))).slice(0, MAX_FILES_READ).find((file) => !stack.holds || stack.holds.test(read(file) ?? ""));
-    if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);
-  }
-  if (unrun.size > 0) return [...unrun].map(([language, file]) => ({ language, path: file }));
-  const hasCommand = checks.some(
-    ([name, command]) => /^(test|e2e)$/.test(name) && simpleCommands(command).some(({ words: words2 }) => !isIdle(words2.join(" ")))
-  );
-  if (hasCommand || runners.length > 0) return [];
-  const other = own.find((file) => {
-    const stack = import_stacks.STACKS.find(({ files: files2 }) => files2.test(file));
-    return stack ? stack.holds?.test(read(file) ?? "") ?? true : import_stacks.OTHER_TESTS.test(file) || (0, import_test_files24.isTestFile)(file);
-  });
-  return other ? [{ language: "other", path: other }] : [];
-}
-function unrunTestsOnDisk(root, checks) {
-  const files = (0, import_git15.tryGit)(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?.split("\0") ?? [];
-  return unrunTests(root, files, Object.entries(checks));
-}
-function runnersOf(check, command, root) {
-  return stepsOf(command, ".", readerOf(root)).flatMap(({ words: words2, folder }) => {
-    const line = [node_path_default.posix.basename(words2[0] ?? ""), ...words2.slice(1)].join(" ");
-    const stacks = import_stacks.STACKS.filter(({ runners }) => runners.test(line));
-    const isSuite = check === "test" || check === "e2e";
-    const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
-    if (isIdle(line) || SET_UP_STEP.test(line) && !isBuildTool) return [];
-    if (TOOLS.some(({ command: command2, job }) => job !== "test" && command2.test(line))) return [];
-    if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
-    const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
-    return { folder: folder.replace(/\/$/, ""), stacks, onlyEndToEnd };
-  });
-}
-function isIdle(line) {
-  return IDLE.test(line) && !/^(node|python)/.test(line);
-}
-function ownFiles(files) {
-  const list = "/ai/feature_list.json";
-  const others = files.filter((file) => file.endsWith(list)).map((file) => file.slice(0, 1 - list.length));
-  const verdicts = /* @__PURE__ */ new Map();
-  const isOwnFolder = (folder) => {
-    const names = folder.replace(/(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/, "").split("/");
-    const isOwn = verdicts.get(folder) ?? !(names.some((name) => import_folder.NOT_OURS.test(name)) || others.some((other) => folder.startsWith(other)));
-    verdicts.set(folder, isOwn);
-    return isOwn;
-  };
-  return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !import_folder.THIRD_PARTY.test(file));
-}
-function readerOf(root) {
-  return (file) => {
-    try {
-      const full = node_path_default.join(root, file);
-      const stats = node_fs_default.statSync(full);
-      return stats.isFile() && stats.size <= MAX_READ_BYTES2 ? node_fs_default.readFileSync(full, "utf8") : void 0;
-    } catch {
-      return void 0;
+// cli/gate/suites/workflow.ts
+function readWorkflow(text) {
+  const found = { run: [], uses: [] };
+  const { document, fault } = (0, import_yaml3.parseYaml)(text);
+  if (fault) return found;
+  const { isMap, isScalar, visit } = (0, import_yaml3.loadYaml)();
+  visit(document, {
+    Pair(_, { key, value }, ancestors2) {
+      if (!isScalar(key) || !isScalar(value)) return;
+      const written = String(value.value);
+      const around = ancestors2.filter((node) => isMap(node));
+      if (key.value === "run") {
+        const folder = around.map((map) => map.get("working-directory") ?? map.getIn(["defaults", "run", "working-directory"])).findLast((each2) => typeof each2 === "string");
+        found.run.push(...linesOf(written, enter(".", folder ?? ".")));
+      }
+      if (key.value === "uses" && OF_ANOTHER_REPOSITORY.test(written)) {
+        const given = around.at(-1)?.get("with");
+        const inputs = isMap(given) ? given.items.map((item) => enter(".", String(item.value))) : [];
+        found.uses.push({ workflow: written, inputs });
+      }
     }
-  };
+  });
+  return found;
 }
-var import_folder, import_stacks, import_git15, import_code_files9, import_test_files24, MAX_FILES_READ, MAX_READ_BYTES2, SET_UP_STEP, UNRUN_REMEDY;
-var init_unrun = __esm({
-  "cli/gate/suites/unrun.ts"() {
+function linesOf(script, start) {
+  let [folder, previous] = [start, start];
+  const lines = script.replace(/\\\n\s*/g, "").split("\n");
+  return lines.map((line) => {
+    const entry2 = { command: line.trim(), folder };
+    for (const { words: words2 } of (0, import_shell5.splitCommands)(line.replace(/\(cd [^)]*\)/g, ":"))) {
+      const [program = "", to = "-"] = words2;
+      if (/^(cd|pushd|popd)$/.test(program)) [folder, previous] = [to === "-" ? previous : enter(folder, to), folder];
+    }
+    return entry2;
+  });
+}
+function enter(folder, to) {
+  return node_path_default.posix.join(TOP2.test(to) ? "." : folder, to.replace(TOP2, "."));
+}
+var import_shell5, import_yaml3, OF_ANOTHER_REPOSITORY, TOP2;
+var init_workflow = __esm({
+  "cli/gate/suites/workflow.ts"() {
     "use strict";
-    init_node_fs();
     init_node_path();
-    import_folder = __toESM(require_folder());
-    import_stacks = __toESM(require_stacks());
-    import_git15 = __toESM(require_git());
-    import_code_files9 = __toESM(require_code_files());
-    init_shell();
-    init_steps();
-    init_tools();
-    import_test_files24 = __toESM(require_test_files());
-    MAX_FILES_READ = 2e3;
-    MAX_READ_BYTES2 = 2 * 1024 * 1024;
-    SET_UP_STEP = /^(false|test|\[+|for|cp|mv|ln|touch|chmod|grep|sed|awk|head|tail|find|source|\.|trap|wait|pwd|dirname|git|prettier|pip3?)( |$)|^\S+ (install|ci|sync|restore|deps\.get|pub get|build|assemble)( |$)|^cmake /;
-    UNRUN_REMEDY = "Make the test command run them: `foreman config checks.test.command '<one> && <other>'`. `foreman scan` sets it for the languages that it knows. A user who wants them left out says so once, before a claim: `foreman confi\
-g allowUnrunTests true`.";
+    import_shell5 = __toESM(require_shell());
+    import_yaml3 = __toESM(require_yaml());
+    OF_ANOTHER_REPOSITORY = /^[\w.-]+\/[\w.-]+\/\.github\/workflows\/\S+$/;
+    TOP2 = /^(\$\{\{ *github\.workspace *\}\}|\$\{?GITHUB_WORKSPACE\}?)/;
   }
 });
 
@@ -8201,22 +8591,27 @@ __export(ci_tests_exports, {
   describeCi: () => describeCi
 });
 function compareWithCi(root, checks) {
-  const read = readerOf(root);
-  const known2 = new Set(Object.values(checks).flatMap((command) => runnersIn(command, read)));
-  const names = (0, import_errors12.unlessSystemError)(() => node_fs_default.readdirSync(node_path_default.join(root, WORKFLOWS))) ?? [];
+  const top = (0, import_git17.findRepository)(root)?.top ?? root;
+  const [project, read] = [(0, import_paths4.pathFrom)(top, root), readerOf(top)];
+  const known2 = new Set(Object.values(checks).flatMap((command) => runnersIn(stepsOf(command, project || ".", read))));
+  const names = (0, import_errors12.unlessSystemError)(() => node_fs_default.readdirSync(node_path_default.join(top, WORKFLOWS))) ?? [];
   const files = names.filter((name) => /\.ya?ml$/.test(name)).map((name) => `${WORKFLOWS}/${name}`);
   const ciTests = [];
   const called = /* @__PURE__ */ new Map();
   let startsRunner = false;
   for (const file of files.sort()) {
     const { run, uses } = readWorkflow(read(file) ?? "");
-    for (const command of run) {
-      const runners = runnersIn(command, read);
+    const shown = (0, import_paths4.pathFrom)(root, node_path_default.join(top, file));
+    for (const { command, folder } of run) {
+      const runners = runnersIn(stepsOf(command, folder, read).filter((step) => isOfProject(step, project, read)));
       startsRunner ||= runners.length > 0;
-      if (runners.some((runner) => !known2.has(runner))) ciTests.push({ path: file, command });
+      if (runners.some((runner) => !known2.has(runner))) ciTests.push({ path: shown, command });
       for (const runner of runners) known2.add(runner);
     }
-    for (const each2 of uses) if (!called.has(each2)) called.set(each2, { path: file, uses: each2 });
+    for (const { workflow, inputs } of uses) {
+      const isOurs = project === "" || inputs.some((folder) => isOfProject({ folder, words: [] }, project, read));
+      if (isOurs && !called.has(workflow)) called.set(workflow, { path: shown, uses: workflow });
+    }
   }
   const ofTests = [...called.values()].filter(({ uses }) => /test[^/]*\.ya?ml@/i.test(uses));
   return { ciTests, unreadWorkflows: ofTests.length > 0 || startsRunner ? ofTests : [...called.values()] };
@@ -8234,24 +8629,17 @@ function describeCi({ ciTests, unreadWorkflows }) {
   };
   return [...ciTests.length > 0 ? [other] : [], ...unreadWorkflows.length > 0 ? [unread] : []];
 }
-function readWorkflow(workflow) {
-  const { document, fault } = (0, import_yaml2.parseYaml)(workflow);
-  if (fault) return { run: [], uses: [] };
-  const { isScalar, visit } = (0, import_yaml2.loadYaml)();
-  const [scripts, uses] = [[], []];
-  visit(document, {
-    Pair(_, { key, value }) {
-      if (!isScalar(key) || !isScalar(value)) return;
-      const text = String(value.value);
-      if (key.value === "run") scripts.push(text);
-      if (key.value === "uses" && /^[\w.-]+\/[\w.-]+\/\.github\/workflows\/\S+$/.test(text)) uses.push(text);
-    }
-  });
-  const lines = scripts.flatMap((script) => script.replace(/\\\n\s*/g, "").split("\n"));
-  return { run: lines.map((line) => line.trim()), uses };
+function isOfProject({ folder, words: words2 }, project, read) {
+  const isWithin = (place) => project === "" || `${place}/`.startsWith(`${project}/`);
+  const isInInnerProject = (place) => place.split("/").filter(Boolean).map((_, at, parts) => parts.slice(0, at + 1).join("/")).some(
+    (each2) => each2 !== "." && each2.length > project.length && read(`${each2}/ai/feature_list.json`) !== void 0
+  );
+  const paths = words2.filter((word, at) => /[/=]/.test(word) || TAKES_PATH.test(words2[at - 1] ?? ""));
+  const named = paths.map((word) => node_path_default.posix.join(folder, word.replace(/^-.*?=/, "")));
+  return [folder, ...isWithin(folder) ? [] : named].some((place) => isWithin(place) && !isInInnerProject(place));
 }
-function runnersIn(command, read) {
-  return stepsOf(command, ".", read).flatMap(({ words: [program = "", ...args] }) => {
+function runnersIn(steps) {
+  return steps.flatMap(({ words: [program = "", ...args] }) => {
     const line = [node_path_default.posix.basename(program), ...args].join(" ").slice(0, 500);
     if (NO_TESTS.test(line)) return [];
     const named = import_stacks2.STACKS.map(({ runners }) => runners.exec(line)?.[0]).find(Boolean);
@@ -8259,7 +8647,7 @@ function runnersIn(command, read) {
     return named ? `${words2[0]?.replace(/^(mvn|gradle)w$/, "$1")} ${words2.at(-1)}` : [];
   });
 }
-var import_stacks2, import_errors12, import_text30, import_yaml2, WORKFLOWS, NO_TESTS;
+var import_stacks2, import_errors12, import_git17, import_paths4, import_text30, WORKFLOWS, NO_TESTS, TAKES_PATH;
 var init_ci_tests = __esm({
   "cli/gate/suites/ci-tests.ts"() {
     "use strict";
@@ -8267,12 +8655,15 @@ var init_ci_tests = __esm({
     init_node_path();
     import_stacks2 = __toESM(require_stacks());
     import_errors12 = __toESM(require_errors());
+    import_git17 = __toESM(require_git());
+    import_paths4 = __toESM(require_paths());
     import_text30 = __toESM(require_text());
-    import_yaml2 = __toESM(require_yaml());
     init_steps();
     init_unrun();
+    init_workflow();
     WORKFLOWS = ".github/workflows";
     NO_TESTS = /^(echo|printf|cd|cp|mv|rm|mkdir|cat|git|sudo|curl|chmod|export|which)\b|^(?!mvn).*\b(install|add|require|update)\b|--version|^(npm|pnpm|yarn|bun|turbo|nx|lerna)\b(?!.*\btest)|\brake (?!.*\b(test|spec))\w/;
+    TAKES_PATH = /^(-[Cfpw]|-pl|--(prefix|cwd|dir|directory|project|filter|workspace)|pytest|rspec|test)$/;
   }
 });
 
@@ -8343,7 +8734,7 @@ async function runInFolder({ project, timeouts, logFolder, progress }, folder, c
 function stage({ folder, references = [] }, scratch) {
   const [top, blobs] = [node_path_default.join(scratch, "work"), node_path_default.join(scratch, "blobs")];
   node_fs_default.mkdirSync(blobs);
-  (0, import_git16.git)(scratch, ["init", "--quiet", "--template=", "--object-format=sha1", top]);
+  (0, import_git18.git)(scratch, ["init", "--quiet", "--template=", "--object-format=sha1", top]);
   const repository = { top, gitDir: node_path_default.join(top, ".git"), commonDir: node_path_default.join(top, ".git") };
   const keep = (id, bytes) => node_fs_default.writeFileSync(node_path_default.join(blobs, id), bytes);
   const found = (0, import_folder_contents.survey)(folder, folder.output, keep);
@@ -8351,8 +8742,8 @@ function stage({ folder, references = [] }, scratch) {
   for (const { id, bytes } of references) keep(id, bytes);
   const stored = node_fs_default.readdirSync(blobs).map((id) => `../blobs/${id}
 `);
-  (0, import_git16.git)(top, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input: stored.join("") });
-  const treeOf = (files) => (0, import_trees13.buildTree)(
+  (0, import_git18.git)(top, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input: stored.join("") });
+  const treeOf = (files) => (0, import_trees14.buildTree)(
     repository,
     (index) => index.put(files.flatMap(({ path, id, holdsSecret: holdsSecret2 }) => holdsSecret2 ? [] : { path, id, mode: "100644" }))
   );
@@ -8393,17 +8784,17 @@ function lacksScreenshot({ root }, { files }, checks) {
     remedy: "Put screenshots among the deliverables, or have a `run:` criterion leave them in $FOREMAN_EVIDENCE."
   };
 }
-var import_files21, import_git16, import_change10, import_trees13, import_terms2, import_folder_contents;
+var import_files21, import_git18, import_change10, import_trees14, import_terms2, import_folder_contents;
 var init_folder = __esm({
   "cli/gate/work/folder.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_files21 = __toESM(require_files());
-    import_git16 = __toESM(require_git());
+    import_git18 = __toESM(require_git());
     import_change10 = __toESM(require_change());
     init_copy();
-    import_trees13 = __toESM(require_trees());
+    import_trees14 = __toESM(require_trees());
     init_checks();
     init_guard();
     init_run_checks();
@@ -8449,7 +8840,7 @@ function stopForUncommittableFiles({ unmerged, nested, unreadable }) {
   );
 }
 function stopForSubmodules({ project }, { aside }, change) {
-  for (const { path } of change.entries("tree").filter(({ mode }) => mode === import_trees14.SUBMODULE)) {
+  for (const { path } of change.entries("tree").filter(({ mode }) => mode === import_trees15.SUBMODULE)) {
     const name = (0, import_text31.shellWord)(path);
     const files = uncommittedIn(project, path);
     if (files.length > 0) {
@@ -8470,6 +8861,7 @@ function stopForSubmodules({ project }, { aside }, change) {
 function stopForUnclearOwnership({ untracked, doubts }) {
   const groups = [
     ["Untracked files were here before this work began, and have not changed", untracked.undecided],
+    ["These files in an excluded folder are new, and may be part of this work, so name each", untracked.mixed],
     ...Object.entries(QUESTIONS).map(
       ([kind, question]) => [question, doubts.flatMap(({ file, doubt }) => doubt === kind ? file : [])]
     )
@@ -8478,7 +8870,7 @@ function stopForUnclearOwnership({ untracked, doubts }) {
   if (first === void 0) return void 0;
   return refuse(
     groups.map(([question, files]) => `${question}: ${(0, import_text31.someOf)(files, 20)}`),
-    `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${(0, import_text31.shellWord)(first)}\`. A folder covers all in it, and the answer is remembered.`,
+    `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${(0, import_text31.shellWord)(first)}\`. A folder covers the older files in it, and the answer is remembered.`,
     "unclear-ownership"
   );
 }
@@ -8496,21 +8888,21 @@ function uncommittedIn(project, folder) {
   const { top } = (0, import_project7.requireRepository)(project);
   if (!isRepository(top, folder)) return [];
   const status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=none"];
-  return (0, import_git17.gitList)(node_path_default.join(top, folder), status).flatMap((line) => {
+  return (0, import_git19.gitList)(node_path_default.join(top, folder), status).flatMap((line) => {
     const file = `${folder}/${line.slice(3)}`;
     return line.startsWith("??") && ((0, import_untracked5.isCache)(file) || isByACheck(project, writtenAt(top, file))) ? [] : file;
   });
 }
 function unseenRepositoryWithWork(project, work, excluded) {
   const { top } = (0, import_project7.requireRepository)(project);
-  const ignored = (0, import_git17.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const ignored = (0, import_git19.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
   const folders = ignored.flatMap((entry2) => entry2.endsWith("/") ? entry2.slice(0, -1) : []);
   const found = [...folders.flatMap((folder) => repositoriesIn(top, folder)), ...excluded];
   return found.find((folder) => {
     if (!isRepository(top, folder)) return false;
     const since = work ? Date.parse(work.since) - CLOCK_SLACK_MS3 : lastCommitTime(top);
     const isNew = (time) => time >= since && !isByACheck(project, time);
-    const moved = (0, import_git17.tryGit)(node_path_default.join(top, folder), ["rev-parse", "--path-format=absolute", "--git-path", "logs/HEAD"]);
+    const moved = (0, import_git19.tryGit)(node_path_default.join(top, folder), ["rev-parse", "--path-format=absolute", "--git-path", "logs/HEAD"]);
     const times = uncommittedIn(project, folder).map((file) => writtenAt(top, file));
     return [...times, moved && node_fs_default.statSync(moved, { throwIfNoEntry: false })?.mtimeMs || 0].some(isNew);
   });
@@ -8525,7 +8917,7 @@ function isRepository(top, folder) {
   return node_fs_default.existsSync(node_path_default.join(top, folder, ".git"));
 }
 function lastCommitTime(top) {
-  return (0, import_git17.commitTime)(top) + 1e3;
+  return (0, import_git19.commitTime)(top) + 1e3;
 }
 function writtenAt(top, file) {
   return (0, import_errors13.unlessMissing)(() => node_fs_default.lstatSync((0, import_untracked5.pathOnDisk)(top, file)))?.ctimeMs ?? Date.now();
@@ -8533,7 +8925,7 @@ function writtenAt(top, file) {
 function isByACheck(project, time) {
   return (0, import_worktree_state7.readWorktreeState)(project).checkTimes.some(([from, to]) => time >= from - CLOCK_SLACK_MS3 && time <= to);
 }
-var import_project7, import_errors13, import_files22, import_git17, import_text31, import_worktree_state7, import_code_files10, import_trees14, import_untracked5, NO_CHANGE, QUESTIONS, MAX_DEPTH4, CLOCK_SLACK_MS3;
+var import_project7, import_errors13, import_files22, import_git19, import_text31, import_worktree_state7, import_code_files10, import_trees15, import_untracked5, NO_CHANGE, QUESTIONS, MAX_DEPTH4, CLOCK_SLACK_MS3;
 var init_obstacles = __esm({
   "cli/gate/change/obstacles.ts"() {
     "use strict";
@@ -8542,11 +8934,11 @@ var init_obstacles = __esm({
     import_project7 = __toESM(require_project());
     import_errors13 = __toESM(require_errors());
     import_files22 = __toESM(require_files());
-    import_git17 = __toESM(require_git());
+    import_git19 = __toESM(require_git());
     import_text31 = __toESM(require_text());
     import_worktree_state7 = __toESM(require_worktree_state());
     import_code_files10 = __toESM(require_code_files());
-    import_trees14 = __toESM(require_trees());
+    import_trees15 = __toESM(require_trees());
     import_untracked5 = __toESM(require_untracked());
     NO_CHANGE = refuse(
       "There is no change to judge.",
@@ -8607,7 +8999,7 @@ var require_trees2 = __commonJS({
 
 // cli/gate/replay/provision.ts
 function findExtras(repository, untracked, leftovers) {
-  const ignored = (0, import_git18.gitList)(repository.top, [
+  const ignored = (0, import_git20.gitList)(repository.top, [
     "ls-files",
     "-z",
     "--others",
@@ -8645,14 +9037,14 @@ function linkInstalled(copy, installed) {
     if (node_fs_default.lstatSync(target, { throwIfNoEntry: false })) continue;
     node_fs_default.mkdirSync(node_path_default.dirname(target), { recursive: true });
     if (node_path_default.basename(folder) === "node_modules") linkPackages(copy, source, target);
-    else if ((0, import_trees15.isVenv)(source)) (0, import_layer.layerVenv)(source, target, (0, import_trees15.relocator)(copy.repository, copy.top));
+    else if ((0, import_trees16.isVenv)(source)) (0, import_layer.layerVenv)(source, target, (0, import_trees16.relocator)(copy.repository, copy.top));
     else node_fs_default.symlinkSync(source, target, "junction");
     made.push(folder);
   }
   return made;
 }
 function linkPackages(copy, source, target) {
-  const relocate = (0, import_trees15.relocator)(copy.repository, copy.top);
+  const relocate = (0, import_trees16.relocator)(copy.repository, copy.top);
   node_fs_default.mkdirSync(target);
   for (const name of (0, import_files23.listFolder)(source).filter((entry2) => !TOOL_CACHE.test(entry2))) {
     const [from, to] = [node_path_default.join(source, name), node_path_default.join(target, name)];
@@ -8669,7 +9061,7 @@ function copyShim({ repository, top }, from, to) {
   node_fs_default.writeFileSync(to, text, { mode: 493 });
 }
 function linkPackagesAbove(copy) {
-  const nearest = (0, import_git18.ancestors)(node_path_default.dirname(copy.repository.top)).map((folder) => node_path_default.join(folder, "node_modules")).find((folder) => node_fs_default.existsSync(folder));
+  const nearest = (0, import_git20.ancestors)(node_path_default.dirname(copy.repository.top)).map((folder) => node_path_default.join(folder, "node_modules")).find((folder) => node_fs_default.existsSync(folder));
   const target = node_path_default.join(node_path_default.dirname(copy.top), "node_modules");
   if (nearest && !node_fs_default.existsSync(target)) linkPackages(copy, nearest, target);
 }
@@ -8687,7 +9079,7 @@ function copyExtras(top, copy, entries) {
     node_fs_default.cpSync(node_path_default.join(top, entry2), node_path_default.join(copy, entry2), { recursive: true, filter: fits });
 }
 function lendHistory(repository, copy) {
-  const head = (0, import_git18.resolveCommit)(repository.top);
+  const head = (0, import_git20.resolveCommit)(repository.top);
   if (head?.length !== 40) return;
   const gitDir = node_path_default.join(copy, ".git");
   for (const folder of ["objects/info", "refs"]) node_fs_default.mkdirSync(node_path_default.join(gitDir, folder), { recursive: true });
@@ -8704,7 +9096,7 @@ function lendHistory(repository, copy) {
 }
 function copyEnvironment(project, copy, entries) {
   const { top, repository } = copy;
-  const paths = (0, import_environment4.importPaths)((0, import_trees15.relocator)(repository, top));
+  const paths = (0, import_environment4.importPaths)((0, import_trees16.relocator)(repository, top));
   const sourceRoots = entries.flatMap(
     ({ path: file }) => /^((?:[^/]+\/){0,2}?src)\/(?:[^/]+\/)?[^/]+\.py$/.exec(file)?.[1] ?? []
   );
@@ -8720,12 +9112,12 @@ function copyEnvironment(project, copy, entries) {
 function copyVenv(project, { top, repository, scratch }) {
   const venv = (0, import_environment5.venvFor)(project.root);
   if (!venv) return {};
-  const inTree = (0, import_paths4.isInside)(venv, repository.top) && !(0, import_paths4.isInside)(venv, repository.gitDir);
+  const inTree = (0, import_paths5.isInside)(venv, repository.top) && !(0, import_paths5.isInside)(venv, repository.gitDir);
   const layer = inTree ? node_path_default.join(top, node_path_default.relative(repository.top, venv)) : node_path_default.join(scratch, "venv");
-  (0, import_layer.layerVenv)(venv, layer, (0, import_trees15.relocator)(repository, top));
+  (0, import_layer.layerVenv)(venv, layer, (0, import_trees16.relocator)(repository, top));
   return { ...(0, import_environment5.activation)(layer), ...(0, import_environment5.confineUv)(layer) };
 }
-var import_environment4, import_environment5, import_layer, import_trees15, import_errors14, import_files23, import_git18, import_paths4, import_untracked6, import_code_files11, MAX_COPIED_BYTES2, MAX_COPIED_FILES, MAX_SHIM_BYTES, TOOL_CACHE;
+var import_environment4, import_environment5, import_layer, import_trees16, import_errors14, import_files23, import_git20, import_paths5, import_untracked6, import_code_files11, MAX_COPIED_BYTES2, MAX_COPIED_FILES, MAX_SHIM_BYTES, TOOL_CACHE;
 var init_provision = __esm({
   "cli/gate/replay/provision.ts"() {
     "use strict";
@@ -8734,11 +9126,11 @@ var init_provision = __esm({
     import_environment4 = __toESM(require_environment());
     import_environment5 = __toESM(require_environment());
     import_layer = __toESM(require_layer());
-    import_trees15 = __toESM(require_trees2());
+    import_trees16 = __toESM(require_trees2());
     import_errors14 = __toESM(require_errors());
     import_files23 = __toESM(require_files());
-    import_git18 = __toESM(require_git());
-    import_paths4 = __toESM(require_paths());
+    import_git20 = __toESM(require_git());
+    import_paths5 = __toESM(require_paths());
     import_untracked6 = __toESM(require_untracked());
     import_code_files11 = __toESM(require_code_files());
     MAX_COPIED_BYTES2 = 100 * 1024 * 1024;
@@ -8883,7 +9275,7 @@ var init_scratch_runner = __esm({
 // cli/gate/review/edited-features.ts
 async function featuresWithEditedTests(backlog, own, change) {
   const edits = change.files.flatMap(({ before: before2, after: after2 }) => {
-    if (!before2 || !((0, import_test_files25.isTestFile)(before2.path) || (0, import_test_files25.isTestSupport)(before2.path))) return [];
+    if (!before2 || !((0, import_test_files27.isTestFile)(before2.path) || (0, import_test_files27.isTestSupport)(before2.path))) return [];
     const removed = (0, import_change11.linesNotIn)(change.text(before2), change.text(after2)).map(({ text }) => text.trim());
     const lines = new Set(removed.filter((line) => /\w/.test(line)));
     return lines.size > 0 ? { path: before2.path, lines } : [];
@@ -8893,7 +9285,7 @@ async function featuresWithEditedTests(backlog, own, change) {
   const owners = /* @__PURE__ */ new Set();
   for (const { path, lines } of edits) {
     const versions = receipts.flatMap(({ feature, files }) => files[path] ? { feature, id: files[path] } : []);
-    const blobs = (0, import_trees16.readBlobs)(
+    const blobs = (0, import_trees17.readBlobs)(
       change.repository,
       versions.map(({ id }) => id)
     );
@@ -8914,15 +9306,15 @@ async function receiptsInOrder({ project, list }, own) {
   const all = await Promise.all(verified.flatMap(({ id }) => receipts.namesFor(id)).map(read));
   return all.flatMap((receipt) => receipt ?? []).sort((a, b) => Date.parse(a.verifiedAt) - Date.parse(b.verifiedAt));
 }
-var import_errors15, import_receipts2, import_change11, import_trees16, import_test_files25;
+var import_errors15, import_receipts2, import_change11, import_trees17, import_test_files27;
 var init_edited_features = __esm({
   "cli/gate/review/edited-features.ts"() {
     "use strict";
     import_errors15 = __toESM(require_errors());
     import_receipts2 = __toESM(require_receipts());
     import_change11 = __toESM(require_change());
-    import_trees16 = __toESM(require_trees());
-    import_test_files25 = __toESM(require_test_files());
+    import_trees17 = __toESM(require_trees());
+    import_test_files27 = __toESM(require_test_files());
   }
 });
 
@@ -8960,7 +9352,7 @@ function selectedNothing({ result, output }) {
   return ranNoTest(result) || NOTHING_SELECTED.test(output);
 }
 function hidesFromPnpm(change) {
-  const tracked = new Set((0, import_git19.gitList)(change.repository.top, ["ls-files", "-z"]));
+  const tracked = new Set((0, import_git21.gitList)(change.repository.top, ["ls-files", "-z"]));
   const packageOf = nearestPackage(change);
   const seen = new Set(change.files.filter(({ path, before: before2 }) => before2?.path === path || tracked.has(path)));
   const packages = new Set([...seen].map(({ path }) => packageOf(path)?.path));
@@ -8970,12 +9362,12 @@ function nearestPackage(change) {
   const manifests = change.entries("tree").filter((entry2) => node_path_default.posix.basename(entry2.path) === "package.json").sort((a, b) => b.path.length - a.path.length);
   return (file) => manifests.find((entry2) => file.startsWith(entry2.path.slice(0, -"package.json".length)));
 }
-var import_git19, import_launch3, import_windows, import_base, MAX_COMMAND, GLOBAL, NOTHING_SELECTED;
+var import_git21, import_launch3, import_windows, import_base, MAX_COMMAND, GLOBAL, NOTHING_SELECTED;
 var init_affected = __esm({
   "cli/gate/suites/affected.ts"() {
     "use strict";
     init_node_path();
-    import_git19 = __toESM(require_git());
+    import_git21 = __toESM(require_git());
     import_launch3 = __toESM(require_launch());
     import_windows = __toESM(require_windows());
     import_base = __toESM(require_base());
@@ -9226,7 +9618,7 @@ function testsLeftOut({ project: { root, prefix }, fixed, terms }, change) {
   if (present.length > 0 || deleted.length === 0) return present;
   const read = (file) => {
     const entry2 = deleted.find(({ path }) => path === prefix + file);
-    return entry2 && (0, import_trees17.readBlobs)(change.repository, [entry2.id]).get(entry2.id)?.toString();
+    return entry2 && (0, import_trees18.readBlobs)(change.repository, [entry2.id]).get(entry2.id)?.toString();
   };
   return unrunTests(root, filesOf2(change, "base", prefix), [...checks, ...Object.entries(fixed.checks)], read);
 }
@@ -9246,22 +9638,22 @@ function missingTests({ project: { prefix }, terms }, change) {
   }
   if (unit === void 0 && e2e === void 0) return void 0;
   const files = filesOf2(change, "tree", prefix);
-  const brought = change.isEmpty ? files.filter(import_test_files26.isTestFile) : addedTests(change).map(({ path }) => path);
+  const brought = change.isEmpty ? files.filter(import_test_files28.isTestFile) : addedTests(change).map(({ path }) => path);
   const reasons = Object.entries({ unit, e2e }).flatMap(([kind, pattern]) => {
     if (pattern === void 0) return [];
     if (pattern !== "")
-      return files.some((file) => import_picomatch6.default.isMatch(file, pattern, { dot: true })) ? [] : `It requires ${kind} tests, and no file matches ${pattern}`;
+      return files.some((file) => import_picomatch7.default.isMatch(file, pattern, { dot: true })) ? [] : `It requires ${kind} tests, and no file matches ${pattern}`;
     return brought.some((file) => kind === "unit" || (0, import_code_files12.looksEndToEnd)(file)) ? [] : `It requires ${kind} tests, and the change adds none`;
   });
   return reasons.length > 0 ? { code: "tests-missing", outcome: "refused", step: "checks", reasons, remedy: "Write those tests." } : void 0;
 }
-var import_picomatch6, import_trees17, import_code_files12, import_test_files26, import_verdict2, NO_TEST_COMMAND;
+var import_picomatch7, import_trees18, import_code_files12, import_test_files28, import_verdict2, NO_TEST_COMMAND;
 var init_checks2 = __esm({
   "cli/gate/steps/checks.ts"() {
     "use strict";
     init_node_path();
-    import_picomatch6 = __toESM(require("./lib-picomatch.cjs"));
-    import_trees17 = __toESM(require_trees());
+    import_picomatch7 = __toESM(require("./lib-picomatch.cjs"));
+    import_trees18 = __toESM(require_trees());
     init_checks();
     import_code_files12 = __toESM(require_code_files());
     init_test_cases();
@@ -9271,7 +9663,7 @@ var init_checks2 = __esm({
     init_covered();
     init_own_tests();
     init_unrun();
-    import_test_files26 = __toESM(require_test_files());
+    import_test_files28 = __toESM(require_test_files());
     import_verdict2 = __toESM(require_verdict());
     init_backlog();
     init_by_products();
@@ -9289,9 +9681,9 @@ var init_checks2 = __esm({
 // cli/gate/replay/concerned.ts
 function testsConcerned(change, edited) {
   const files = edited.map((file) => file.replace(/(^|\/)__snapshots__\/(.*)\.snap$/, "$1$2"));
-  if (!files.every(import_test_files27.isTestFile)) return files;
+  if (!files.every(import_test_files29.isTestFile)) return files;
   const onImportLine = ["(", "-e", "import", "-e", "require", "-e", "from", ")", "--and"];
-  const importers = filesNaming(change, files, onImportLine).filter((file) => (0, import_test_files27.isTestFile)(file) || (0, import_test_files27.isTestSupport)(file));
+  const importers = filesNaming(change, files, onImportLine).filter((file) => (0, import_test_files29.isTestFile)(file) || (0, import_test_files29.isTestSupport)(file));
   return [.../* @__PURE__ */ new Set([...files, ...importers])];
 }
 function testsAtRisk(change, neighbours) {
@@ -9301,7 +9693,7 @@ function testsAtRisk(change, neighbours) {
   const found = tests5.filter((file) => packages.has(node_path_default.posix.dirname(file)));
   if (!others?.length) return found;
   if (others.some((file) => looksLikePatch(change, file))) return "all";
-  const modules = change.files.flatMap(({ before: before2 }) => before2?.path ?? []).filter((file) => !(0, import_test_files27.isTestFile)(file) && !/\.(md|rst)$/.test(file));
+  const modules = change.files.flatMap(({ before: before2 }) => before2?.path ?? []).filter((file) => !(0, import_test_files29.isTestFile)(file) && !/\.(md|rst)$/.test(file));
   if (modules.length > MAX_MODULES) return "all";
   return [...found, ...modules.flatMap((file) => nearestTests(change, file))];
 }
@@ -9318,9 +9710,9 @@ function nearestTests(change, module2) {
   let modules = [module2];
   for (let hop = 0; hop < MAX_HOPS && modules.length > 0; hop++) {
     modules = filesNaming(change, modules);
-    if (modules.some(import_test_files27.isTestFile)) break;
+    if (modules.some(import_test_files29.isTestFile)) break;
   }
-  return modules.filter(import_test_files27.isTestFile);
+  return modules.filter(import_test_files29.isTestFile);
 }
 function filesNaming({ repository, base }, files, condition = []) {
   const names = files.slice(0, 200).flatMap((file) => {
@@ -9328,18 +9720,18 @@ function filesNaming({ repository, base }, files, condition = []) {
     return ["-e", /^(index|__init__)$/.test(name) && node_path_default.posix.basename(dir) || name];
   });
   if (names.length === 0) return [];
-  const found = (0, import_git20.tryGit)(repository.top, ["grep", "-lzIFw", ...condition, "(", ...names, ")", base]) ?? "";
+  const found = (0, import_git22.tryGit)(repository.top, ["grep", "-lzIFw", ...condition, "(", ...names, ")", base]) ?? "";
   return found.split("\0").map((entry2) => entry2.slice(base.length + 1)).filter(import_code_files13.isCode);
 }
-var import_git20, import_code_files13, import_test_files27, MAX_HOPS, MAX_MODULES, IMPORTS, CHANGES_MEMBER, GLOBAL_NAME, PATCHES;
+var import_git22, import_code_files13, import_test_files29, MAX_HOPS, MAX_MODULES, IMPORTS, CHANGES_MEMBER, GLOBAL_NAME, PATCHES;
 var init_concerned = __esm({
   "cli/gate/replay/concerned.ts"() {
     "use strict";
     init_node_path();
-    import_git20 = __toESM(require_git());
+    import_git22 = __toESM(require_git());
     import_code_files13 = __toESM(require_code_files());
     init_tree_files();
-    import_test_files27 = __toESM(require_test_files());
+    import_test_files29 = __toESM(require_test_files());
     MAX_HOPS = 3;
     MAX_MODULES = 50;
     IMPORTS = /^\s*(from|import)\b[^({\n]*(\([^)]*\)|\{[^}]*\})?|^.*\brequire\(/gm;
@@ -9600,7 +9992,7 @@ async function replayStep(submission, change, checks, scratchRunner) {
     if (tried) replays.push(tried);
     findings.push(...tried?.findings ?? [], ...await countSuite(suite, change));
   }
-  const withNewTests = suites.find((suite) => suite.added.length > 0);
+  const withNewTests = suites.find(({ added: added3 }) => added3.some(import_test_files30.isTestFile)) ?? suites.find(({ added: added3 }) => added3.length > 0);
   const wantsTest = needsRedTest(submission, change);
   const proof = withNewTests || wantsTest ? await proveRed(submission, withNewTests, replays) : null;
   const isOnlyDocs = !change.isEmpty && filesIn2("docs", change, project.prefix).length === change.files.length;
@@ -9635,7 +10027,7 @@ async function replaySuite(suite, change) {
   if (!ways) return edited.length > 0 ? withoutCommand(edited) : void 0;
   const isolates = ISOLATES_FILES.test(ways.result.tests?.runner ?? "");
   const neighbours = change.files.filter(
-    ({ path, after: after2 }) => !isolates && suite.name === "test" && after2 && (0, import_test_files28.isTestFile)(path) && !(0, import_code_files14.looksEndToEnd)(path)
+    ({ path, after: after2 }) => !isolates && suite.name === "test" && after2 && (0, import_test_files30.isTestFile)(path) && !(0, import_code_files14.looksEndToEnd)(path)
   );
   const changed = [...edited, ...neighbours.flatMap(({ before: before2, path }) => before2 ? [] : path)];
   if (changed.length === 0) return void 0;
@@ -9668,15 +10060,17 @@ function withoutCommand(files) {
     findings: [{ kind: "replay-impossible", severity: "block", path: files[0] ?? "", message }]
   };
 }
-async function proveRed({ terms }, suite, replays) {
-  if (terms.tdd === "disabled" && !(terms.kind === "fix" && terms.tier === "light")) return null;
+async function proveRed(submission, suite, replays) {
+  const { tdd } = submission.terms;
+  const isRequired = tdd === "strict" || dependsOnRedProof(submission);
+  if (tdd === "disabled" && !isRequired) return null;
   if (!suite) return { result: "skipped", detail: "the change adds no test" };
   const { ways, baseTests } = suite;
-  const files = suite.added.filter(import_test_files28.isTestFile);
+  const files = suite.added.filter(import_test_files30.isTestFile);
   if (files.length === 0) return { result: "skipped", detail: "the new tests are inside source files" };
   if (!ways) return { result: "unknown", detail: "foreman knows no command that runs the new tests" };
   const oldFiles = files.filter((file) => baseTests.includes(file));
-  const whole = terms.tdd === "recommended" && ways.isSlow ? [] : ways.whole();
+  const whole = ways.isSlow && !isRequired ? [] : ways.whole();
   const narrowed = ways.only(files);
   const tried = await firstFinal([...narrowed, ...whole], (trials) => {
     const at = narrowed.indexOf(trials);
@@ -9689,12 +10083,11 @@ async function proveRed({ terms }, suite, replays) {
   return tried?.trial ?? { result: "skipped", detail: "the whole suite is too slow to run again" };
 }
 function strictFindings(proof, added2, change) {
-  const onlyInline = added2.length > 0 && proof?.result === "skipped";
-  if (proof?.result === "red" || onlyInline || change.isEmpty) return [];
+  if (proof?.result === "red" || addsOnlyInlineTests(change) || change.isEmpty) return [];
   const message = `strict TDD asks for new tests that fail without the change, but ${proof?.detail}`;
   return [{ kind: "tdd", severity: "block", path: added2[0] ?? change.files[0]?.path ?? "", message }];
 }
-var import_code_files14, import_test_files28, ISOLATES_FILES;
+var import_code_files14, import_test_files30, ISOLATES_FILES;
 var init_replay2 = __esm({
   "cli/gate/steps/replay.ts"() {
     "use strict";
@@ -9708,7 +10101,7 @@ var init_replay2 = __esm({
     init_ways();
     init_submission();
     init_tree_files();
-    import_test_files28 = __toESM(require_test_files());
+    import_test_files30 = __toESM(require_test_files());
     ISOLATES_FILES = /^(node:test|vitest|jest|playwright|cargo test)$/;
   }
 });
@@ -9727,7 +10120,7 @@ function snapshotOf(submission, copy) {
   const { project, work, hookDryRun, progress } = submission;
   const { repository } = copy;
   const snapshot = takeSnapshot(project, work);
-  const { tree, aside } = snapshot;
+  const { tree, aside, untracked } = snapshot;
   const change = new import_change13.Change(repository, (0, import_base2.findBase)(repository, work).tree, tree, (0, import_state6.stateFilter)(project));
   const scratchRunner = new ScratchRunner(submission, change, snapshot, copy);
   const reviewerTests = new ReviewerTests(submission, change, scratchRunner);
@@ -9735,6 +10128,8 @@ function snapshotOf(submission, copy) {
   const obstacle = obstacleIn2(submission, snapshot, change);
   if (!obstacle && aside.length > 0)
     progress(`Left out, so the checks run in a copy without these changes: ${(0, import_text35.someOf)(aside)}`);
+  if (!obstacle && untracked.excluded.length > 0 && !work?.isAdhoc)
+    progress(`Left out of the change: ${(0, import_text35.someOf)(untracked.excluded)}. To add one: --include PATH`);
   return {
     change,
     copy,

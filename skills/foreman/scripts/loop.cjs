@@ -437,7 +437,7 @@ e honestly, run `foreman block -r '<what it waits for>'` and stop. That is a goo
 // shared:cli/gate/verdict.ts
 var require_verdict = __commonJS({
   "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/gate/verdict.ts"];
+    module2.exports = require("./core-next.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -495,10 +495,8 @@ function correctionsPart(corrections) {
 ${items}`;
 }
 function describeStop({ step, reasons, tail, log, tests = [], remedy }) {
-  const files = tests.map(import_verdict.describeTest);
-  return (0, import_secrets.maskSecrets)(
-    [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, ...files, remedy].filter(Boolean).join("\n")
-  );
+  const said = [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`].filter(Boolean).join("\n");
+  return [(0, import_secrets.maskSecrets)(said), ...tests.map(import_verdict.describeTest), (0, import_secrets.maskSecrets)(remedy)].filter(Boolean).join("\n");
 }
 var import_verdict, import_provider, import_secrets, RULES;
 var init_prompt = __esm({
@@ -1377,6 +1375,13 @@ var require_target = __commonJS({
   }
 });
 
+// shared:cli/features/worktrees/users-list.ts
+var require_users_list = __commonJS({
+  "shared:cli/features/worktrees/users-list.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/worktrees/users-list.ts"];
+  }
+});
+
 // shared:cli/tasks/order.ts
 var require_order = __commonJS({
   "shared:cli/tasks/order.ts"(exports2, module2) {
@@ -1433,20 +1438,68 @@ var require_json = __commonJS({
   }
 });
 
+// shared:cli/gate/change/trees.ts
+var require_trees = __commonJS({
+  "shared:cli/gate/change/trees.ts"(exports2, module2) {
+    module2.exports = require("./core-next.cjs")["cli/gate/change/trees.ts"];
+  }
+});
+
+// cli/loop/protect/drafts.ts
+function saveDrafts(home) {
+  return (0, import_errors9.unlessFailure)(() => {
+    const repository = (0, import_project2.requireRepository)((0, import_project2.projectAt)(home));
+    const files = changedFiles(home);
+    if (files.length === 0) return void 0;
+    const head = (0, import_git2.headOf)(home);
+    const tree = (0, import_trees.buildTree)(repository, (index) => {
+      index.run(["read-tree", head]);
+      index.update(["--add", "--remove", "--replace"], files);
+    });
+    return (0, import_git2.git)(home, ["commit-tree", "-p", head, "-m", "wip: uncommitted changes, saved by foreman", tree]);
+  });
+}
+function findLostDrafts(home, saved) {
+  if (!saved || !(0, import_git2.resolveCommit)(home, saved)) return [];
+  const differing = (commit) => (0, import_git2.gitList)(home, ["diff-tree", "-r", "-z", "--name-only", commit, saved]);
+  const [changed, uncommitted] = [new Set(changedFiles(home)), new Set(differing("HEAD"))];
+  const lost = differing(`${saved}^`).filter((file) => uncommitted.has(file) && !changed.has(file));
+  if (lost.length === 0) return [];
+  return [
+    `Your uncommitted changes to ${(0, import_text4.someOf)(lost)} are no longer in ${home}. To get them back as they were before the turn: git cherry-pick --no-commit ${saved.slice(0, 12)}`
+  ];
+}
+function changedFiles(home) {
+  const status = ["status", "--porcelain", "-z", "--no-renames", "-uno", "--ignore-submodules"];
+  return (0, import_git2.gitList)(home, status).map((line) => line.slice(3));
+}
+var import_trees, import_project2, import_errors9, import_git2, import_text4;
+var init_drafts = __esm({
+  "cli/loop/protect/drafts.ts"() {
+    "use strict";
+    import_trees = __toESM(require_trees());
+    import_project2 = __toESM(require_project());
+    import_errors9 = __toESM(require_errors());
+    import_git2 = __toESM(require_git());
+    import_text4 = __toESM(require_text());
+  }
+});
+
 // cli/loop/protect/turn-start.ts
 function saveTurnStart(project, feature) {
   const { work, route } = (0, import_worktree_state.readWorktreeState)(project);
   const turn = {
     version: 1,
     feature,
-    start: route?.disposable && work?.origin || (0, import_git2.headOf)(project.root),
-    branch: (0, import_git2.currentBranch)((0, import_project2.requireRepository)(project)),
+    start: route?.disposable && work?.origin || (0, import_git3.headOf)(project.root),
+    branch: (0, import_git3.currentBranch)((0, import_project3.requireRepository)(project)),
     setup: import_state2.SETUP_FILES.map((name) => ({ name: `ai/${name}`, content: (0, import_files5.readText)(node_path_default.join(project.root, "ai", name)) })),
     list: (0, import_read_list2.readList)(project).source,
     committer: (0, import_home.newCommitterName)(),
     receipts: (0, import_files5.listFolder)(project.receipts.file),
     branches: branchTips(project),
-    stashes: (0, import_reflog.readReflog)(project.root, "refs/stash").map(({ to, message }) => ({ commit: to, message }))
+    stashes: (0, import_reflog.readReflog)(project.root, "refs/stash").map(({ to, message }) => ({ commit: to, message })),
+    drafts: route?.disposable ? saveDrafts(route.target.home) : void 0
   };
   (0, import_json.writeJson)(turnStartFile(project), turn);
   return turn;
@@ -1462,24 +1515,25 @@ function turnStartFile(project) {
   return node_path_default.join(project.local, "turn.json");
 }
 function branchTips(project) {
-  const lines = (0, import_git2.git)(project.root, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
+  const lines = (0, import_git3.git)(project.root, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
   return [...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, branch = "", commit = ""]) => [branch, commit]);
 }
-var z, import_home, import_project2, import_state2, import_files5, import_git2, import_json, import_reflog, import_read_list2, import_worktree_state, textSchema, turnStartSchema;
+var z, import_home, import_project3, import_state2, import_files5, import_git3, import_json, import_reflog, import_read_list2, import_worktree_state, textSchema, turnStartSchema;
 var init_turn_start = __esm({
   "cli/loop/protect/turn-start.ts"() {
     "use strict";
     init_node_path();
     z = __toESM(require("./lib-zod-mini.cjs"));
     import_home = __toESM(require_home());
-    import_project2 = __toESM(require_project());
+    import_project3 = __toESM(require_project());
     import_state2 = __toESM(require_state());
     import_files5 = __toESM(require_files());
-    import_git2 = __toESM(require_git());
+    import_git3 = __toESM(require_git());
     import_json = __toESM(require_json());
     import_reflog = __toESM(require_reflog());
     import_read_list2 = __toESM(require_read_list());
     import_worktree_state = __toESM(require_worktree_state());
+    init_drafts();
     textSchema = z.object({ text: z.string(), bom: z.boolean() });
     turnStartSchema = z.object({
       version: z.literal(1),
@@ -1495,6 +1549,8 @@ var init_turn_start = __esm({
       /** Each branch with its commit. */
       branches: z.prefault(z.array(z.tuple([z.string(), z.string()])), []),
       stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), []),
+      /** For a turn in a worktree: a commit with what was uncommitted in the user's tree. */
+      drafts: z.optional(z.string()),
       /** The implementer has mixed its files with other work, so they must be parked. */
       isMixed: z.optional(z.boolean())
     });
@@ -1503,7 +1559,7 @@ var init_turn_start = __esm({
 
 // cli/loop/protect/branches.ts
 function restoreUsersBranches(project, turn, home) {
-  const usersProject = home === void 0 ? project : (0, import_project3.projectAt)(home);
+  const usersProject = home === void 0 ? project : (0, import_project4.projectAt)(home);
   const atStart = new Map(turn.branches);
   const target = home === void 0 ? void 0 : (0, import_worktree.routeOf)(project).target.branch;
   const moved = branchTips(project).filter(([branch, commit]) => branch !== turn.branch && (branch === target || atStart.get(branch) !== commit)).map(([branch]) => branch);
@@ -1521,17 +1577,17 @@ function restoreBranch(home, turn, branch) {
   const [before, last] = [moves.at(-1)?.from, moves[0]];
   if (!before || !last || before === last.to) return { remarks: [] };
   (0, import_home2.undoImplementerMoves)(home, branch);
-  const what = `moved ${branch}, which is not its own branch, to ${last.to.slice(0, 7)} (${(0, import_text4.brief)(last.message)})`;
+  const what = `moved ${branch}, which is not its own branch, to ${last.to.slice(0, 7)} (${(0, import_text5.brief)(last.message)})`;
   const stop = (remedy) => ({
     remarks: [],
-    failure: new import_errors9.Failure(
+    failure: new import_errors10.Failure(
       "unavailable",
       `The implementer of ${turn.feature} ${what}, and it has moved again since.`,
       remedy
     )
   });
   if (!(0, import_target.isAncestor)(home, before, ref)) {
-    const rescue = (0, import_park.keepOnBranch)(home.root, (0, import_text4.slug)(branch), before);
+    const rescue = (0, import_park.keepOnBranch)(home.root, (0, import_text5.slug)(branch), before);
     return stop(`The commits that it removed are on ${rescue}. Merge that into ${branch}, then run again.`);
   }
   if ((0, import_target.isAncestor)(home, last.to, ref) && !(0, import_target.isAncestor)(home, last.to, before)) return stop(dropRemedy(last.to));
@@ -1543,10 +1599,10 @@ function findStrayCommit({ root }, turn, branch) {
   const ref = `refs/heads/${branch}`;
   if (branch.startsWith("foreman/") || (0, import_reflog2.readReflog)(root, ref).at(-1)?.by === turn.committer) return { remarks: [] };
   const search = ["rev-list", "-1", "--fixed-strings", `--committer=${turn.committer}`, ref, `^${turn.start}`, "--"];
-  const stray = (0, import_git3.tryGit)(root, search)?.slice(0, 7);
+  const stray = (0, import_git4.tryGit)(root, search)?.slice(0, 7);
   if (!stray) return { remarks: [] };
   const message = `The implementer of ${turn.feature} committed outside its own branch, and ${branch} now has that commit.`;
-  return { remarks: [], failure: new import_errors9.Failure("unavailable", message, dropRemedy(stray)) };
+  return { remarks: [], failure: new import_errors10.Failure("unavailable", message, dropRemedy(stray)) };
 }
 function dropRemedy(commit) {
   return `Nothing has judged that commit. Revert or drop ${commit.slice(0, 7)}, then run again.`;
@@ -1556,10 +1612,10 @@ function switchBack(home, turn) {
   const own = switches.filter(({ by }) => by === turn.committer);
   const original = /^checkout: moving from (\S+) to /.exec(own.at(-1)?.message ?? "")?.[1];
   if (!original) return [];
-  const isBack = own[0] === switches[0] && (0, import_git3.tryGit)(home, ["checkout", "--quiet", original, "--"]) !== void 0;
+  const isBack = own[0] === switches[0] && (0, import_git4.tryGit)(home, ["checkout", "--quiet", original, "--"], { mayRecurse: true }) !== void 0;
   return [`switched ${home} away from ${original}.${isBack ? " It was switched back." : ""}`];
 }
-var import_home2, import_park, import_target, import_worktree, import_project3, import_errors9, import_git3, import_reflog2, import_text4;
+var import_home2, import_park, import_target, import_worktree, import_project4, import_errors10, import_git4, import_reflog2, import_text5;
 var init_branches = __esm({
   "cli/loop/protect/branches.ts"() {
     "use strict";
@@ -1567,11 +1623,11 @@ var init_branches = __esm({
     import_park = __toESM(require_park());
     import_target = __toESM(require_target());
     import_worktree = __toESM(require_worktree());
-    import_project3 = __toESM(require_project());
-    import_errors9 = __toESM(require_errors());
-    import_git3 = __toESM(require_git());
+    import_project4 = __toESM(require_project());
+    import_errors10 = __toESM(require_errors());
+    import_git4 = __toESM(require_git());
     import_reflog2 = __toESM(require_reflog());
-    import_text4 = __toESM(require_text());
+    import_text5 = __toESM(require_text());
     init_turn_start();
   }
 });
@@ -1589,50 +1645,50 @@ function isMovedByUser(project, turn) {
 }
 function restoreHead(project, turn) {
   if (isAtStart(project, turn)) return [];
-  const repository = (0, import_project4.requireRepository)(project);
+  const repository = (0, import_project5.requireRepository)(project);
   const { top } = repository;
-  const [head, branch] = [(0, import_git4.resolveCommit)(top), (0, import_git4.currentBranch)(repository)];
+  const [head, branch] = [(0, import_git5.resolveCommit)(top), (0, import_git5.currentBranch)(repository)];
   const isMixed = !head || !isOwnWork(project, turn, head);
   if (isMixed) markMixed(project, turn);
   const unfinished = (0, import_stage.unfinishedOperation)(repository);
-  if (unfinished) (0, import_git4.tryGit)(top, [unfinished, "--quit"]);
-  (0, import_git4.git)(top, ["reset", "--quiet", turn.start, "--", "."]);
+  if (unfinished) (0, import_git5.tryGit)(top, [unfinished, "--quit"]);
+  (0, import_git5.git)(top, ["reset", "--quiet", turn.start, "--", "."]);
   if (turn.branch && turn.branch !== branch) {
-    (0, import_git4.git)(top, ["update-ref", `refs/heads/${turn.branch}`, turn.start]);
-    (0, import_git4.git)(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
-  } else if (!turn.branch) (0, import_git4.git)(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
-  (0, import_git4.git)(top, ["reset", "--quiet", turn.start]);
+    (0, import_git5.git)(top, ["update-ref", `refs/heads/${turn.branch}`, turn.start]);
+    (0, import_git5.git)(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
+  } else if (!turn.branch) (0, import_git5.git)(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
+  (0, import_git5.git)(top, ["reset", "--quiet", turn.start]);
   const how = branch === turn.branch ? "moved HEAD with a reset, a merge or a rebase" : `switched to ${branch ?? head}`;
   return isMixed || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
 }
 function isAtStart(project, turn) {
-  return (0, import_git4.resolveCommit)(project.root) === turn.start && (0, import_git4.currentBranch)((0, import_project4.requireRepository)(project)) === turn.branch;
+  return (0, import_git5.resolveCommit)(project.root) === turn.start && (0, import_git5.currentBranch)((0, import_project5.requireRepository)(project)) === turn.branch;
 }
 function onlyImplementerMoved(project, turn) {
   const moves = (0, import_home3.latestByImplementer)((0, import_reflog3.readReflog)(project.root, "HEAD")).filter(({ by }) => by === turn.committer);
-  if (moves.at(-1)?.from !== turn.start || moves[0]?.to !== (0, import_git4.resolveCommit)(project.root)) return false;
-  if ((0, import_git4.currentBranch)((0, import_project4.requireRepository)(project)) === turn.branch) return true;
+  if (moves.at(-1)?.from !== turn.start || moves[0]?.to !== (0, import_git5.resolveCommit)(project.root)) return false;
+  if ((0, import_git5.currentBranch)((0, import_project5.requireRepository)(project)) === turn.branch) return true;
   const left = `checkout: moving from ${turn.branch ?? turn.start} to `;
   const stayed = !turn.branch || [turn.start, ...moves.map(({ to }) => to)].includes(tipOf(project, turn.branch));
   return stayed && moves.some(({ message }) => message.startsWith(left));
 }
 function tipOf(project, branch) {
-  return (0, import_git4.resolveCommit)(project.root, `refs/heads/${branch}`) ?? "";
+  return (0, import_git5.resolveCommit)(project.root, `refs/heads/${branch}`) ?? "";
 }
 function isOwnWork(project, turn, head) {
   if (!(0, import_target2.isAncestor)(project, turn.start, head)) return false;
-  const countByOthers = (...limits) => (0, import_git4.git)(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits]).split("\n").filter((name) => name && name !== turn.committer).length;
+  const countByOthers = (...limits) => (0, import_git5.git)(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits]).split("\n").filter((name) => name && name !== turn.committer).length;
   return countByOthers() === countByOthers("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
 }
-var import_home3, import_target2, import_stage, import_project4, import_git4, import_reflog3;
+var import_home3, import_target2, import_stage, import_project5, import_git5, import_reflog3;
 var init_head = __esm({
   "cli/loop/protect/head.ts"() {
     "use strict";
     import_home3 = __toESM(require_home());
     import_target2 = __toESM(require_target());
     import_stage = __toESM(require_stage());
-    import_project4 = __toESM(require_project());
-    import_git4 = __toESM(require_git());
+    import_project5 = __toESM(require_project());
+    import_git5 = __toESM(require_git());
     import_reflog3 = __toESM(require_reflog());
     init_turn_start();
   }
@@ -1645,60 +1701,96 @@ function restoreStashes(project, turn, home) {
   const remarks = made.map(
     (stash) => home !== void 0 && isOfUsersTree(home, stash) ? popInUsersTree(home, stash) : moveToBranch(project, turn, stash)
   );
-  const gone = turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit));
-  const popped = gone.filter(({ commit }) => isAppliedIn(project, turn, commit));
+  const popped = goneStashes(project, turn, now).filter(({ commit }) => isAppliedIn(project, turn, commit));
   if (popped.length > 0) markMixed(project, turn);
   for (const { commit, message } of popped.toReversed()) {
-    (0, import_git5.git)(project.root, ["stash", "store", "--message", message, commit]);
-    remarks.push(`popped a stash that is not its own (${(0, import_text5.brief)(message)}). The stash was put back.`);
+    (0, import_git6.git)(project.root, ["stash", "store", "--message", message, commit]);
+    remarks.push(`popped a stash that is not its own (${(0, import_text6.brief)(message)}). The stash was put back.`);
   }
   return remarks;
 }
+function hasStashedInUsersTree(home, turn) {
+  return (0, import_reflog4.readReflog)(home, STASH).some((stash) => stash.by === turn.committer && isOfUsersTree(home, stash));
+}
+function findDroppedStashes(project, turn, home) {
+  const committerOf = (commit) => (0, import_git6.git)(project.root, ["log", "-1", "--no-show-signature", "--format=%cn", commit, "--"]);
+  return goneStashes(project, turn, (0, import_reflog4.readReflog)(project.root, STASH)).filter(({ commit }) => !(0, import_home4.isImplementer)(committerOf(commit))).filter(({ commit }) => !hasChangesOf(home === void 0 ? project : (0, import_project6.projectAt)(
+  home), commit)).map(
+    ({ commit, message }) => `A stash was dropped during the turn on ${turn.feature}. If you did not drop it, get it back: git stash store -m ${(0, import_text6.shellWord)((0, import_text6.brief)(message))} ${commit.slice(0, 12)}`
+  );
+}
+function goneStashes({ root }, turn, now) {
+  return turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit) && (0, import_git6.resolveCommit)(root, commit));
+}
 function isOfUsersTree(home, { message }) {
-  const branch = (0, import_git5.currentBranch)((0, import_project5.requireRepository)((0, import_project5.projectAt)(home))) ?? "(no branch)";
+  const branch = (0, import_git6.currentBranch)((0, import_project6.requireRepository)((0, import_project6.projectAt)(home))) ?? "(no branch)";
   return message.startsWith(`WIP on ${branch}:`) || message.startsWith(`On ${branch}:`);
 }
 function popInUsersTree(home, { to: commit }) {
-  const isBack = (0, import_git5.resolveCommit)(home, `${commit}^`) === (0, import_git5.resolveCommit)(home) && (0, import_git5.tryGit)(home, ["--no-literal-pathspecs", "stash", "pop", "--quiet", "--index", nameOf(home, commit)]) !== void 0;
+  const isBack = (0, import_git6.resolveCommit)(home, `${commit}^`) === (0, import_git6.resolveCommit)(home) && (0, import_git6.tryGit)(home, ["--no-literal-pathspecs", "stash", "pop", "--quiet", "--index", nameOf(home, commit)]) !== void 0;
   const outcome = isBack ? "They were put back." : `To get them back: git stash apply ${commit.slice(0, 12)}`;
   return `stashed the uncommitted changes in ${home}, which is not its own tree. ${outcome}`;
 }
 function moveToBranch(project, turn, { to: commit }) {
-  const branch = (0, import_park2.keepOnBranch)(project.root, `${(0, import_text5.slug)(turn.feature)}-stash`, commit);
-  (0, import_git5.tryGit)(project.root, ["stash", "drop", "--quiet", nameOf(project.root, commit)]);
+  const branch = (0, import_park2.keepOnBranch)(project.root, `${(0, import_text6.slug)(turn.feature)}-stash`, commit);
+  (0, import_git6.tryGit)(project.root, ["stash", "drop", "--quiet", nameOf(project.root, commit)]);
   return `ran \`git stash\`, and stashed work is not judged. To get it back: git stash apply ${branch}`;
 }
 function nameOf(cwd, commit) {
   return `stash@{${(0, import_reflog4.readReflog)(cwd, STASH).findIndex(({ to }) => to === commit)}}`;
 }
 function isAppliedIn(project, turn, commit) {
-  const { top } = (0, import_project5.requireRepository)(project);
-  const show = ["stash", "show", "--include-untracked", "--no-color", "--no-ext-diff"];
-  const patch = (0, import_git5.gitBytes)(top, [...show, "--patch", "--binary", "--src-prefix=a/", "--dst-prefix=b/", commit]);
-  if ((0, import_git5.tryGit)(top, ["apply", "--reverse", "--check", "--unidiff-zero", "-C0"], { input: patch }) === void 0)
-    return false;
+  const { top } = (0, import_project6.requireRepository)(project);
+  if (!hasChangesOf(project, commit)) return false;
   const changed = [
-    ...(0, import_git5.gitList)(top, ["diff", "--name-only", "-z", turn.start, "--"]),
-    ...(0, import_git5.gitList)(top, ["ls-files", "--others", "-z", "--exclude-standard"])
+    ...(0, import_git6.gitList)(top, ["diff", "--name-only", "-z", turn.start, "--"]),
+    ...(0, import_git6.gitList)(top, ["ls-files", "--others", "-z", "--exclude-standard"])
   ];
-  return (0, import_git5.gitList)(top, [...show, "--name-only", "-z", commit]).every((file) => changed.includes(file));
+  return (0, import_git6.gitList)(top, [...SHOW, "--name-only", "-z", commit]).every((file) => changed.includes(file));
 }
-var import_park2, import_project5, import_git5, import_reflog4, import_text5, STASH;
+function hasChangesOf(project, stash) {
+  const { top } = (0, import_project6.requireRepository)(project);
+  const patch = (0, import_git6.gitBytes)(top, [...SHOW, "--patch", "--binary", "--src-prefix=a/", "--dst-prefix=b/", stash]);
+  return (0, import_git6.tryGit)(top, ["apply", "--reverse", "--check", "--unidiff-zero", "-C0"], { input: patch }) !== void 0;
+}
+var import_home4, import_park2, import_project6, import_git6, import_reflog4, import_text6, STASH, SHOW;
 var init_stashes = __esm({
   "cli/loop/protect/stashes.ts"() {
     "use strict";
+    import_home4 = __toESM(require_home());
     import_park2 = __toESM(require_park());
-    import_project5 = __toESM(require_project());
-    import_git5 = __toESM(require_git());
+    import_project6 = __toESM(require_project());
+    import_git6 = __toESM(require_git());
     import_reflog4 = __toESM(require_reflog());
-    import_text5 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     init_turn_start();
     STASH = "refs/stash";
+    SHOW = ["stash", "show", "--include-untracked", "--no-color", "--no-ext-diff"];
+  }
+});
+
+// cli/loop/protect/users-tree.ts
+function inspectUsersTree(home, turn, isNamed) {
+  const last = (0, import_reflog5.readReflog)(home, "HEAD").find(({ by }) => by === turn.committer);
+  if (!last) return { remarks: [], warnings: [] };
+  const what = last.message.startsWith("reset: ") ? "ran `git reset` or `git stash`" : `moved HEAD (${(0, import_text7.brief)(last.message)})`;
+  return {
+    remarks: isNamed ? [] : [`${what} in ${home}, which is not its own tree.`],
+    warnings: findLostDrafts(home, turn.drafts)
+  };
+}
+var import_reflog5, import_text7;
+var init_users_tree = __esm({
+  "cli/loop/protect/users-tree.ts"() {
+    "use strict";
+    import_reflog5 = __toESM(require_reflog());
+    import_text7 = __toESM(require_text());
+    init_drafts();
   }
 });
 
 // cli/loop/protect/protect.ts
-function protectTurn(project, id) {
+function protectTurn(project, id, warn) {
   const { terms, noReviewer, standIns, approval, implementers, calls, rejections, lastRejection } = (0, import_task_history.readTaskHistory)(
     project,
     id
@@ -1717,24 +1809,28 @@ function protectTurn(project, id) {
   };
   return {
     env: { GIT_COMMITTER_NAME: turn.committer },
-    end: () => endTurn(project, turn, route?.disposable ? route.target.home : void 0, restoreRecords)
+    end: () => endTurn(project, turn, route?.disposable ? route.target.home : void 0, warn, restoreRecords)
   };
 }
-function endCrashedTurn(project) {
+function endCrashedTurn(project, warn) {
   const turn = readTurnStart(project);
   const { work, route } = (0, import_worktree_state2.readWorktreeState)(project);
-  if (turn && work?.byLoop) return endTurn(project, turn, route?.disposable ? route.target.home : void 0);
+  if (turn && work?.byLoop) return endTurn(project, turn, route?.disposable ? route.target.home : void 0, warn);
   forgetTurn(project);
   return [];
 }
-function endTurn(project, turn, home, restoreRecords) {
-  return (0, import_project6.withProjectLock)(project, () => {
+function endTurn(project, turn, home, warn, restoreRecords) {
+  return (0, import_project7.withProjectLock)(project, () => {
     const movedByUser = home === void 0 && isMovedByUser(project, turn);
     if (!movedByUser) restoreRecords?.();
     const remarks = movedByUser ? [] : restoreHead(project, turn);
     const branches = restoreUsersBranches(project, turn, home);
+    const isNamed = branches.remarks.length > 0 || home !== void 0 && hasStashedInUsersTree(home, turn);
     remarks.push(...branches.remarks, ...restoreStashes(project, turn, home));
-    if (!movedByUser || (0, import_git6.tryGit)(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== void 0)
+    const atHome = home === void 0 ? { remarks: [], warnings: [] } : inspectUsersTree(home, turn, isNamed);
+    remarks.push(...atHome.remarks);
+    for (const message of [...atHome.warnings, ...findDroppedStashes(project, turn, home)]) warn(message);
+    if (!movedByUser || (0, import_git7.tryGit)(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== void 0)
       remarks.push(...restoreState(project, turn));
     const parked = !movedByUser && turn.isMixed && (0, import_park3.setAside)(project, turn.feature);
     if (parked) remarks.push(`has to begin again, because its files are mixed with other work. They are on ${parked}.`);
@@ -1747,14 +1843,14 @@ function forgetTurn(project) {
   node_fs_default.rmSync(turnStartFile(project), { force: true });
   (0, import_user_edits2.stopRecordingUserEdits)(project);
 }
-var import_park3, import_project6, import_git6, import_task_history, import_user_edits2, import_worktree_state2;
+var import_park3, import_project7, import_git7, import_task_history, import_user_edits2, import_worktree_state2;
 var init_protect = __esm({
   "cli/loop/protect/protect.ts"() {
     "use strict";
     init_node_fs();
     import_park3 = __toESM(require_park());
-    import_project6 = __toESM(require_project());
-    import_git6 = __toESM(require_git());
+    import_project7 = __toESM(require_project());
+    import_git7 = __toESM(require_git());
     import_task_history = __toESM(require_task_history());
     import_user_edits2 = __toESM(require_user_edits());
     import_worktree_state2 = __toESM(require_worktree_state());
@@ -1763,6 +1859,7 @@ var init_protect = __esm({
     init_stashes();
     init_state();
     init_turn_start();
+    init_users_tree();
   }
 });
 
@@ -1844,7 +1941,7 @@ var require_claims = __commonJS({
 });
 
 // cli/loop/list/feature.ts
-var import_state_commit, import_done2, import_move, import_notes, import_park4, import_users_edits2, import_base, import_change, import_snapshot, import_verdict2, import_project7, import_state4, import_errors10, import_text6, import_claims,
+var import_state_commit, import_done2, import_move, import_notes, import_park4, import_users_edits2, import_base, import_change, import_snapshot, import_verdict2, import_project8, import_state4, import_errors11, import_text8, import_claims,
 import_feature2, import_model_calls4, import_read_list3, import_task_history2, import_worktree_state3, FeatureRunner;
 var init_feature = __esm({
   "cli/loop/list/feature.ts"() {
@@ -1860,10 +1957,10 @@ var init_feature = __esm({
     import_change = __toESM(require_change());
     import_snapshot = __toESM(require_snapshot());
     import_verdict2 = __toESM(require_verdict());
-    import_project7 = __toESM(require_project());
+    import_project8 = __toESM(require_project());
     import_state4 = __toESM(require_state());
-    import_errors10 = __toESM(require_errors());
-    import_text6 = __toESM(require_text());
+    import_errors11 = __toESM(require_errors());
+    import_text8 = __toESM(require_text());
     import_claims = __toESM(require_claims());
     import_feature2 = __toESM(require_feature());
     import_model_calls4 = __toESM(require_model_calls());
@@ -1911,7 +2008,10 @@ var init_feature = __esm({
           return usersChange;
         }
         const { work, stop } = this.quickCheck();
-        if (stop) return { kind: "stopped", stop, remarks, keepsRefusal: this.refusedWork !== void 0 };
+        if (stop) {
+          this.countRefusal();
+          return { kind: "stopped", stop, remarks, keepsRefusal: this.refusedWork !== void 0 };
+        }
         let judged = await this.judge((message) => report("gate", message));
         if (judged && "commit" in judged)
           judged = await this.place.land(judged.commit, (message) => report("land", message));
@@ -1931,6 +2031,10 @@ var init_feature = __esm({
           calls: (0, import_model_calls4.joinCalls)(this.remembered.calls, calls, this.run.budget.callsFor(id))
         }));
       }
+      /** For a refusal that the gate did not give, so that the receipt counts every attempt. */
+      countRefusal() {
+        (0, import_task_history2.updateTaskHistory)(this.context.project, this.context.feature, ({ refusals }) => ({ refusals: refusals + 1 }));
+      }
       /** The implementer has run `block` or `fail`, which wrote the reason in the feature's last note. */
       async closeAsImplementerAsked() {
         const { status, notes } = this.feature();
@@ -1943,7 +2047,7 @@ var init_feature = __esm({
         const { session, project, feature: id } = this.context;
         const parked = (0, import_park4.park)(project, id);
         await (0, import_move.move)(session, { move: outcome === "failed" ? "fail" : "block", id, reason });
-        await (0, import_state_commit.commitState)(project, `mark ${(0, import_text6.oneLine)(id).toLowerCase()} ${outcome}`);
+        await (0, import_state_commit.commitState)(project, `mark ${(0, import_text8.oneLine)(id).toLowerCase()} ${outcome}`);
         return parked;
       }
       async applyUsersChanges() {
@@ -1957,7 +2061,7 @@ var init_feature = __esm({
       /** Quick reasons to refuse a turn without running the gate. `work` identifies the files and the explanation. */
       quickCheck() {
         const { project, feature: id } = this.context;
-        const repository = (0, import_project7.requireRepository)(project);
+        const repository = (0, import_project8.requireRepository)(project);
         const state = (0, import_worktree_state3.readWorktreeState)(project);
         const [base, snapshot] = [(0, import_base.findBase)(repository, state.work), (0, import_snapshot.takeSnapshot)(project, state.work)];
         const change = new import_change.Change(repository, base.tree, snapshot.tree, (0, import_state4.stateFilter)(project));
@@ -1970,18 +2074,19 @@ var init_feature = __esm({
           return refuse("no-work", "The attempt changed nothing.", "Change the code, or run `foreman block -r '<why>'`.");
         const conflicted = change.files.filter((file) => change.addedLines(file).some(({ text }) => /^(<{7} HEAD|>{7} [0-9a-f]{7})/.test(text))).map((file) => file.path);
         if (conflicted.length === 0) return { work };
-        return refuse("merge-conflict", `Conflict markers are left in ${(0, import_text6.someOf)(conflicted)}.`, "Resolve them.");
+        return refuse("merge-conflict", `Conflict markers are left in ${(0, import_text8.someOf)(conflicted)}.`, "Resolve them.");
       }
       async judge(progress) {
         const { session, project, feature: id } = this.context;
         const { explanation: explain } = (0, import_task_history2.readTaskHistory)(project, id);
         const gate = () => (0, import_done2.done)(session.with({ progress }), { id, commit: true, explain }).catch((error) => {
-          if (!(error instanceof import_errors10.Failure) || error.kind === "unavailable") throw error;
+          if (!(error instanceof import_errors11.Failure) || error.kind === "unavailable") throw error;
+          this.countRefusal();
           return { kind: "sent-back", feature: this.claimed.feature, stop: (0, import_verdict2.stopFrom)(error, "refused") };
         });
         const result = await retryWhileReviewersFail(this.run, this.context, gate);
         if (result?.kind === "already")
-          throw new import_errors10.Failure(
+          throw new import_errors11.Failure(
             "unavailable",
             `${id} was passed by another process.`,
             "Leave this tree to the loop, and run it again."
@@ -1991,12 +2096,12 @@ var init_feature = __esm({
       }
       workArea() {
         const { project, feature: id } = this.context;
-        const { gitDir, commonDir } = (0, import_project7.requireRepository)(project);
+        const { gitDir, commonDir } = (0, import_project8.requireRepository)(project);
         return {
           folder: project.root,
-          logFolder: (0, import_project7.logFolder)(project, id),
+          logFolder: (0, import_project8.logFolder)(project, id),
           writable: [.../* @__PURE__ */ new Set([project.shared, node_path_default.join(gitDir, "foreman"), node_path_default.join(commonDir, "objects")])],
-          protect: () => protectTurn(project, id)
+          protect: () => protectTurn(project, id, (message) => this.run.emit({ type: "warning", message }))
         };
       }
       feature() {
@@ -2035,7 +2140,7 @@ function workerTrees(home) {
   const folder = node_path_default.dirname((0, import_worktree2.worktreeFolder)(home, "worker"));
   const trees = (0, import_files6.listFolder)(folder).flatMap((name) => {
     const worker = Number(/^worker-(\d+)$/.exec(name)?.[1]);
-    const project = worker ? (0, import_project8.projectAt)(node_path_default.join(node_fs_default.realpathSync.native(node_path_default.join(folder, name)), home.prefix)) : void 0;
+    const project = worker ? (0, import_project9.projectAt)(node_path_default.join(node_fs_default.realpathSync.native(node_path_default.join(folder, name)), home.prefix)) : void 0;
     return project?.repository && (0, import_worktree_state4.readWorktreeState)(project).route ? [[worker, project]] : [];
   });
   return new Map(trees);
@@ -2061,14 +2166,14 @@ function planWorkers(home, wanted, only) {
     if (!left.some(([used]) => used === worker)) numbers.push(worker);
   return { taking: numbers.slice(0, wanted), finishing: numbers.slice(wanted) };
 }
-var import_worktree2, import_project8, import_files6, import_claims2, import_worktree_state4;
+var import_worktree2, import_project9, import_files6, import_claims2, import_worktree_state4;
 var init_worker_trees = __esm({
   "cli/loop/list/worker-trees.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_worktree2 = __toESM(require_worktree());
-    import_project8 = __toESM(require_project());
+    import_project9 = __toESM(require_project());
     import_files6 = __toESM(require_files());
     import_claims2 = __toESM(require_claims());
     import_worktree_state4 = __toESM(require_worktree_state());
@@ -2081,16 +2186,16 @@ async function preflightWorktree(home, session, name, target) {
   const project = (0, import_worktree3.openWorktree)(home, name);
   (0, import_worktree3.setRoute)(project, target, true);
   if (holdsWork(project)) return preflightCommit(project);
-  (0, import_worktree3.resetWorktree)(project, (0, import_git7.headOf)(home.root));
+  (0, import_worktree3.resetWorktree)(project, (0, import_git8.headOf)(home.root));
   copyPendingState(home, project);
   await (0, import_prepare.prepareWorktree)(project, session.progress);
   await preflightCommit(project);
   await preflightChecks(project, session.with({ cwd: project.root, agent: void 0 }), "In a fresh worktree");
 }
 function requireFullAddress({ root }, remote) {
-  const relative = [[], ["--push"]].map((flags) => (0, import_git7.git)(root, ["remote", "get-url", ...flags, remote])).find((url) => !/^~|:/.test(url) && !node_path_default.isAbsolute(url));
+  const relative = [[], ["--push"]].map((flags) => (0, import_git8.git)(root, ["remote", "get-url", ...flags, remote])).find((url) => !/^~|:/.test(url) && !node_path_default.isAbsolute(url));
   if (relative === void 0) return;
-  throw new import_errors11.Failure(
+  throw new import_errors12.Failure(
     "unavailable",
     `The address of ${remote} is a relative path, ${relative}, which a worktree cannot follow.`,
     "Give it the full path, with `git remote set-url`."
@@ -2101,40 +2206,40 @@ function copyPendingState(home, project) {
   const present = names.filter((name) => node_fs_default.existsSync(node_path_default.join(home.root, name)));
   for (const name of names) node_fs_default.rmSync(node_path_default.join(project.root, name), { recursive: true, force: true });
   for (const name of present) node_fs_default.cpSync(node_path_default.join(home.root, name), node_path_default.join(project.root, name), { recursive: true });
-  (0, import_git7.git)(project.root, ["add", "--all", "--force", "--", "ai"]);
-  const tree = (0, import_git7.git)(project.root, ["write-tree"]);
-  (0, import_worktree3.resetWorktree)(project, (0, import_git7.git)(project.root, ["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "preflight", tree]));
+  (0, import_git8.git)(project.root, ["add", "--all", "--force", "--", "ai"]);
+  const tree = (0, import_git8.git)(project.root, ["write-tree"]);
+  (0, import_worktree3.resetWorktree)(project, (0, import_git8.git)(project.root, ["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "preflight", tree]));
 }
 async function preflightCommit(project) {
   try {
     (0, import_stage2.requireAbleToCommit)(project);
   } catch (error) {
-    throw error instanceof import_errors11.Failure ? new import_errors11.Failure("unavailable", error.message, error.remedy) : error;
+    throw error instanceof import_errors12.Failure ? new import_errors12.Failure("unavailable", error.message, error.remedy) : error;
   }
-  const { top } = (0, import_project9.requireRepository)(project);
-  if ((0, import_git7.tryGit)(top, ["config", "--type=bool", "commit.gpgsign"]) !== "true") return;
+  const { top } = (0, import_project10.requireRepository)(project);
+  if ((0, import_git8.tryGit)(top, ["config", "--type=bool", "commit.gpgsign"]) !== "true") return;
   const job = await (0, import_process.runJob)({
-    command: ["git", "commit-tree", "--gpg-sign", "-m", "preflight", (0, import_git7.emptyTree)(top)],
+    command: ["git", "commit-tree", "--gpg-sign", "-m", "preflight", (0, import_git8.emptyTree)(top)],
     cwd: top,
     timeoutSeconds: SIGNING_SECONDS
   });
   if (job.exitCode === 0) return;
-  throw new import_errors11.Failure(
+  throw new import_errors12.Failure(
     "unavailable",
-    `Git cannot sign a commit without a prompt: ${(0, import_text7.lastLines)(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
+    `Git cannot sign a commit without a prompt: ${(0, import_text9.lastLines)(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
     "Unlock the key in ssh-agent or gpg-agent for as long as the run lasts, or turn commit.gpgsign off."
   );
 }
 async function preflightChecks(project, session, where) {
   const { stop } = (await (0, import_check.judge)((0, import_loaded_list.loadList)(project, session), session, void 0, {})).verdict;
   if (!stop) return;
-  throw new import_errors11.Failure(
+  throw new import_errors12.Failure(
     "unavailable",
     `${where}, ${[...stop.reasons, stop.tail ?? []].flat().join("\n")}`,
     `Every feature would fail in the same way. ${stop.remedy}`
   );
 }
-var import_check, import_loaded_list, import_prepare, import_worktree3, import_stage2, import_project9, import_state5, import_errors11, import_git7, import_process, import_text7, SIGNING_SECONDS;
+var import_check, import_loaded_list, import_prepare, import_worktree3, import_stage2, import_project10, import_state5, import_errors12, import_git8, import_process, import_text9, SIGNING_SECONDS;
 var init_preflight = __esm({
   "cli/loop/list/preflight.ts"() {
     "use strict";
@@ -2145,12 +2250,12 @@ var init_preflight = __esm({
     import_prepare = __toESM(require_prepare());
     import_worktree3 = __toESM(require_worktree());
     import_stage2 = __toESM(require_stage());
-    import_project9 = __toESM(require_project());
+    import_project10 = __toESM(require_project());
     import_state5 = __toESM(require_state());
-    import_errors11 = __toESM(require_errors());
-    import_git7 = __toESM(require_git());
+    import_errors12 = __toESM(require_errors());
+    import_git8 = __toESM(require_git());
     import_process = __toESM(require_process());
-    import_text7 = __toESM(require_text());
+    import_text9 = __toESM(require_text());
     init_worker_trees();
     SIGNING_SECONDS = 30;
   }
@@ -2163,7 +2268,7 @@ function isUnfinishedInPlace(home) {
 function leaveReleasedWork(home) {
   if (!isUnfinishedInPlace(home) || !(0, import_worktree_state5.readWorktreeState)(home).work?.released) return;
   const watch = new HeadWatch(home);
-  (0, import_errors12.succeeds)(() => watch.resume());
+  (0, import_errors13.succeeds)(() => watch.resume());
   watch.end();
 }
 async function preflightInPlace(home, session) {
@@ -2172,7 +2277,7 @@ async function preflightInPlace(home, session) {
   const { claims } = (0, import_loaded_list2.loadList)(home, session);
   const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
   if (other)
-    throw new import_errors12.Failure(
+    throw new import_errors13.Failure(
       "unavailable",
       `This tree holds another agent's claim on ${other.feature}.`,
       "Finish or release that feature first."
@@ -2182,9 +2287,9 @@ async function preflightInPlace(home, session) {
 function requireCleanTree(home) {
   const { modified, untracked } = (0, import_work_in_progress.surveyTree)(home);
   if (modified.length + untracked.length === 0) return;
-  throw new import_errors12.Failure(
+  throw new import_errors13.Failure(
     "unavailable",
-    `The tree has uncommitted changes of yours: ${(0, import_text8.someOf)([...modified, ...untracked])}.`,
+    `The tree has uncommitted changes of yours: ${(0, import_text10.someOf)([...modified, ...untracked])}.`,
     "First commit or stash them, or add them to .gitignore. A run in your own tree would treat them as its own work."
   );
 }
@@ -2226,16 +2331,16 @@ function resumeUnfinished({ home, emit, queue }, session, watch) {
   watch.resume();
   const held = (0, import_loaded_list2.loadList)(home, session).claims.mine()?.feature;
   if (held !== void 0 && held !== (queue.only ?? held))
-    throw new import_errors12.Failure(
+    throw new import_errors13.Failure(
       "unavailable",
       `An earlier run left ${held} unfinished in this tree.`,
-      `Finish it first: \`foreman run ${(0, import_text8.shellWord)(held)}\`.`
+      `Finish it first: \`foreman run ${(0, import_text10.shellWord)(held)}\`.`
     );
   const closed = held === void 0 ? (0, import_worktree_state5.readWorktreeState)(home).work?.released?.feature : void 0;
   const parked = closed && (0, import_park5.park)(home, closed);
   if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
 }
-var z2, import_state_commit2, import_loaded_list2, import_next, import_work_in_progress, import_park5, import_target3, import_project10, import_errors12, import_git8, import_json2, import_lock, import_reflog5, import_text8, import_feature3,
+var z2, import_state_commit2, import_loaded_list2, import_next, import_work_in_progress, import_park5, import_target3, import_project11, import_errors13, import_git9, import_json2, import_lock, import_reflog6, import_text10, import_feature3,
 import_read_list4, import_worktree_state5, positionSchema, HeadWatch;
 var init_in_place = __esm({
   "cli/loop/list/in-place.ts"() {
@@ -2249,13 +2354,13 @@ var init_in_place = __esm({
     import_work_in_progress = __toESM(require_work_in_progress());
     import_park5 = __toESM(require_park());
     import_target3 = __toESM(require_target());
-    import_project10 = __toESM(require_project());
-    import_errors12 = __toESM(require_errors());
-    import_git8 = __toESM(require_git());
+    import_project11 = __toESM(require_project());
+    import_errors13 = __toESM(require_errors());
+    import_git9 = __toESM(require_git());
     import_json2 = __toESM(require_json());
     import_lock = __toESM(require_lock());
-    import_reflog5 = __toESM(require_reflog());
-    import_text8 = __toESM(require_text());
+    import_reflog6 = __toESM(require_reflog());
+    import_text10 = __toESM(require_text());
     import_feature3 = __toESM(require_feature());
     import_read_list4 = __toESM(require_read_list());
     import_worktree_state5 = __toESM(require_worktree_state());
@@ -2285,13 +2390,13 @@ var init_in_place = __esm({
       }
       /** Before work that an earlier run left is resumed. */
       resume() {
-        const { top } = (0, import_project10.requireRepository)(this.project);
+        const { top } = (0, import_project11.requireRepository)(this.project);
         const isNewer = (0, import_lock.writtenAfterHeartbeat)(this.file);
         this.expected = (0, import_json2.readJson)(this.file, positionSchema) ?? this.positionOfOldRun();
         this.requireUnmoved();
         const { modified, untracked } = (0, import_work_in_progress.surveyTree)(this.project);
         const edited = [...modified, ...untracked].filter((file) => isNewer(node_path_default.join(top, file)));
-        if (edited.length > 0) this.stop(`Files were written since the last run ended (${(0, import_text8.someOf)(edited)})`);
+        if (edited.length > 0) this.stop(`Files were written since the last run ended (${(0, import_text10.someOf)(edited)})`);
         this.watch(this.expected);
       }
       requireUnmoved() {
@@ -2311,12 +2416,12 @@ var init_in_place = __esm({
       }
       position() {
         const { project } = this;
-        return { version: 1, branch: (0, import_git8.currentBranch)((0, import_project10.requireRepository)(project)), head: (0, import_git8.resolveCommit)(project.root) };
+        return { version: 1, branch: (0, import_git9.currentBranch)((0, import_project11.requireRepository)(project)), head: (0, import_git9.resolveCommit)(project.root) };
       }
       /** 0.10.8 recorded no position, and let an implementer commit. Such commits stay on the branch. */
       positionOfOldRun() {
         const { origin, since = "" } = (0, import_worktree_state5.readWorktreeState)(this.project).work ?? {};
-        const switched = (0, import_reflog5.readReflog)(this.project.root, "HEAD").some(
+        const switched = (0, import_reflog6.readReflog)(this.project.root, "HEAD").some(
           ({ message, time }) => message.startsWith("checkout: ") && time >= Math.floor(Date.parse(since) / 1e3)
         );
         if (switched || origin && !(0, import_target3.isAncestor)(this.project, origin, "HEAD")) this.stop("HEAD has moved");
@@ -2324,7 +2429,7 @@ var init_in_place = __esm({
       }
       stop(what) {
         (0, import_worktree_state5.updateWorktreeState)(this.project, ({ work }) => ({ work: work && { ...work, byLoop: void 0 } }));
-        throw new import_errors12.Failure(
+        throw new import_errors13.Failure(
           "unavailable",
           `${what}, and this run did not do that. The run has stopped, and has left the tree as it is.`,
           "What is uncommitted here is now yours. Finish the feature with `foreman done`, or remove its files and run `foreman release`. Then run again."
@@ -2336,13 +2441,13 @@ var init_in_place = __esm({
 
 // cli/loop/list/lock.ts
 async function lockRun(project) {
-  const repository = (0, import_project11.requireRepository)(project);
+  const repository = (0, import_project12.requireRepository)(project);
   const file = node_path_default.join(repository.gitDir, "foreman", "run.json");
   const isNewer = (0, import_lock2.writtenAfterHeartbeat)(file);
-  const crashed = (0, import_project11.withProjectLock)(project, () => {
+  const crashed = (0, import_project12.withProjectLock)(project, () => {
     const earlier = (0, import_json3.readJson)(file, z3.object({ version: z3.literal(1), owner: z3.string() }));
     if (earlier && (0, import_owner2.isAlive)(earlier.owner))
-      throw new import_errors13.Failure(
+      throw new import_errors14.Failure(
         "unavailable",
         `Another \`foreman run\` is working in this tree, as process ${earlier.owner.split("-")[1]}.`,
         "Wait for that run to finish, or stop it."
@@ -2370,7 +2475,7 @@ async function clearGitLocks({ gitDir, commonDir }, isNewer) {
   while (Date.now() < deadline && locks.some((file) => node_fs_default.existsSync(file))) await (0, import_promises2.setTimeout)(100);
   for (const file of locks) node_fs_default.rmSync(file, { force: true });
 }
-var import_promises2, z3, import_project11, import_errors13, import_files7, import_json3, import_lock2, import_owner2, WAIT_FOR_GIT_MS;
+var import_promises2, z3, import_project12, import_errors14, import_files7, import_json3, import_lock2, import_owner2, WAIT_FOR_GIT_MS;
 var init_lock = __esm({
   "cli/loop/list/lock.ts"() {
     "use strict";
@@ -2378,8 +2483,8 @@ var init_lock = __esm({
     init_node_path();
     import_promises2 = require("node:timers/promises");
     z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_project11 = __toESM(require_project());
-    import_errors13 = __toESM(require_errors());
+    import_project12 = __toESM(require_project());
+    import_errors14 = __toESM(require_errors());
     import_files7 = __toESM(require_files());
     import_json3 = __toESM(require_json());
     import_lock2 = __toESM(require_lock());
@@ -2415,32 +2520,32 @@ function hasRequestForEachFeature({ pr, branch }) {
 }
 async function preflightPullRequests(run) {
   const { home, options, emit } = run;
-  const repository = (0, import_project12.requireRepository)(home);
-  if (!options.branch && !(0, import_git9.currentBranch)(repository))
-    throw new import_errors14.Failure("invalid", "HEAD is on no branch for the pull requests to go into.", "Check out the trunk.");
+  const repository = (0, import_project13.requireRepository)(home);
+  if (!options.branch && !(0, import_git10.currentBranch)(repository))
+    throw new import_errors15.Failure("invalid", "HEAD is on no branch for the pull requests to go into.", "Check out the trunk.");
   const { base } = await (0, import_pull_request.sidesOf)(home, proposalFor(run, options.branch ?? import_branches2.BRANCH_PREFIX));
   const pushed = (0, import_pull_request.requireBase)(home, base);
-  if (options.branch && options.branch === (0, import_git9.currentBranch)(repository)) return;
-  const unpushed = (0, import_git9.gitList)(repository.top, ["diff", "--name-only", "-z", `${pushed}...HEAD`]);
+  if (options.branch && options.branch === (0, import_git10.currentBranch)(repository)) return;
+  const unpushed = (0, import_git10.gitList)(repository.top, ["diff", "--name-only", "-z", `${pushed}...HEAD`]);
   if (unpushed.some((file) => !file.startsWith(`${home.prefix}ai/`))) {
-    throw new import_errors14.Failure(
+    throw new import_errors15.Failure(
       "unavailable",
       `${base} has commits that GitHub lacks, and every pull request would publish them.`,
       "Push them first, or move them to another branch."
     );
   }
-  const isEdited = (0, import_git9.git)(home.root, ["status", "--porcelain", "--", home.list.name]) !== "";
+  const isEdited = (0, import_git10.git)(home.root, ["status", "--porcelain", "--", home.list.name]) !== "";
   if (options.branch || unpushed.length === 0 && !isEdited) return;
   const message = `GitHub lacks your latest changes in ai/, so each pull request will have them too. If you squash the requests, they can conflict: get ai/ into ${base} first.`;
   emit({ type: "warning", message });
 }
 function keepForPullRequest(project, trunk, feature, commit) {
-  const others = (0, import_branches2.featureBranches)(project).filter(({ ref }) => (0, import_git9.resolveCommit)(project.root, ref) !== commit);
+  const others = (0, import_branches2.featureBranches)(project).filter(({ ref }) => (0, import_git10.resolveCommit)(project.root, ref) !== commit);
   let branch = (0, import_branches2.branchName)(project, feature);
   for (let round = 2; others.some(({ name }) => name === branch); round++) branch = (0, import_branches2.branchName)(project, feature, round);
-  (0, import_git9.git)(project.root, ["update-ref", "-m", "branch: verified by foreman run", `refs/heads/${branch}`, commit]);
+  (0, import_git10.git)(project.root, ["update-ref", "-m", "branch: verified by foreman run", `refs/heads/${branch}`, commit]);
   (0, import_trunk.recordTrunk)(project, branch, trunk);
-  (0, import_git9.git)(project.root, ["config", dueKey(branch), "true"]);
+  (0, import_git10.git)(project.root, ["config", dueKey(branch), "true"]);
   (0, import_unmerged.movePass)(project, feature, branch);
 }
 async function proposeFeature(run, project, feature) {
@@ -2459,45 +2564,45 @@ async function proposeTheRest(run) {
   }
   const ref = `refs/heads/${options.branch}`;
   const proposal = proposalFor(run, options.branch);
-  const hasWork = (0, import_git9.resolveCommit)(home.root, ref) && !(proposal.base && (0, import_target4.isAncestor)(home, ref, "HEAD"));
+  const hasWork = (0, import_git10.resolveCommit)(home.root, ref) && !(proposal.base && (0, import_target4.isAncestor)(home, ref, "HEAD"));
   return hasWork ? propose(run, home, proposal) : void 0;
 }
 function proposalFor({ home }, branch) {
-  const here = (0, import_git9.currentBranch)((0, import_project12.requireRepository)(home));
+  const here = (0, import_git10.currentBranch)((0, import_project13.requireRepository)(home));
   return { branch, base: here === branch ? void 0 : here };
 }
 async function propose(run, project, proposal) {
   try {
     const pullRequest = await (0, import_pull_request.openPullRequest)(project, proposal);
-    (0, import_git9.tryGit)(project.root, ["config", "--unset", dueKey(proposal.branch)]);
+    (0, import_git10.tryGit)(project.root, ["config", "--unset", dueKey(proposal.branch)]);
     run.pullRequests.push(pullRequest);
     run.emit({ type: "pull-request", ...pullRequest });
     return void 0;
   } catch (error) {
-    if (!(error instanceof import_errors14.Failure)) throw error;
+    if (!(error instanceof import_errors15.Failure)) throw error;
     const message = `The work is safe on ${proposal.branch}, but its pull request is not up to date. ${error.message}`;
-    return new import_errors14.Failure("unavailable", message, error.remedy);
+    return new import_errors15.Failure("unavailable", message, error.remedy);
   }
 }
 function dueBranches({ home }, only) {
   const features = (0, import_read_list5.readList)(home).features.filter(({ id }) => only === void 0 || id === only);
   return [...(0, import_unmerged.awaitingMerge)(home, features).values()].filter(
-    (branch) => only === void 0 ? (0, import_git9.tryGit)(home.root, ["config", dueKey(branch)]) : (0, import_git9.resolveCommit)(home.root, `refs/heads/${branch}`)
+    (branch) => only === void 0 ? (0, import_git10.tryGit)(home.root, ["config", dueKey(branch)]) : (0, import_git10.resolveCommit)(home.root, `refs/heads/${branch}`)
   );
 }
 function dueKey(branch) {
   return `branch.${branch}.foremanRequestDue`;
 }
-var import_trunk, import_pull_request, import_target4, import_project12, import_errors14, import_git9, import_branches2, import_read_list5, import_unmerged;
+var import_trunk, import_pull_request, import_target4, import_project13, import_errors15, import_git10, import_branches2, import_read_list5, import_unmerged;
 var init_pull_requests = __esm({
   "cli/loop/list/pull-requests.ts"() {
     "use strict";
     import_trunk = __toESM(require_trunk());
     import_pull_request = __toESM(require_pull_request());
     import_target4 = __toESM(require_target());
-    import_project12 = __toESM(require_project());
-    import_errors14 = __toESM(require_errors());
-    import_git9 = __toESM(require_git());
+    import_project13 = __toESM(require_project());
+    import_errors15 = __toESM(require_errors());
+    import_git10 = __toESM(require_git());
     import_branches2 = __toESM(require_branches());
     import_read_list5 = __toESM(require_read_list());
     import_unmerged = __toESM(require_unmerged());
@@ -2519,13 +2624,13 @@ var require_take = __commonJS({
 });
 
 // cli/loop/list/workers.ts
-var import_loaded_list3, import_home4, import_land, import_park6, import_take, import_target5, import_users_edits3, import_worktree4, import_claims3, import_feature5, import_read_list6, import_worktree_state6, POLL_SECONDS, MAX_UNLANDED, Workers,
+var import_loaded_list3, import_home5, import_land, import_park6, import_take, import_target5, import_users_edits3, import_worktree4, import_claims3, import_feature5, import_read_list6, import_worktree_state6, POLL_SECONDS, MAX_UNLANDED, Workers,
 Mutex;
 var init_workers = __esm({
   "cli/loop/list/workers.ts"() {
     "use strict";
     import_loaded_list3 = __toESM(require_loaded_list());
-    import_home4 = __toESM(require_home());
+    import_home5 = __toESM(require_home());
     import_land = __toESM(require_land());
     import_park6 = __toESM(require_park());
     import_take = __toESM(require_take());
@@ -2580,7 +2685,7 @@ var init_workers = __esm({
         try {
           await this.work(worker, false);
         } catch (error) {
-          if (!(error instanceof import_home4.TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
+          if (!(error instanceof import_home5.TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
           this.warn(`${error.message}
 The landing will be tried again at the end of the run.`);
           if (this.run.queue.hasRoom()) await this.workOrDefer(++this.highestWorker);
@@ -2743,7 +2848,7 @@ async function chooseTreeAndBuild(run, session) {
     const isOver = mustStop(run) || !queue.hasRoom() || (0, import_read_list7.readList)(home).features.every(import_feature7.isFinished);
     if (why || isUnfinishedInPlace(home) || isOver) return void 0;
   }
-  if (!(0, import_git10.resolveCommit)(home.root)) {
+  if (!(0, import_git11.resolveCommit)(home.root)) {
     await preflightInPlace(home, session);
     if (options.dryRun) return void 0;
     await (0, import_state_commit3.commitState)(home);
@@ -2751,61 +2856,75 @@ async function chooseTreeAndBuild(run, session) {
   const target = { ...(0, import_target6.targetOf)(home, options), byPullRequest: hasRequestForEachFeature(options) || void 0 };
   const workers = options.parallel ?? 1;
   const [first = 1] = planWorkers(home, workers, queue.only).taking;
+  if (!options.dryRun) (0, import_user_edits3.startRecordingUserEdits)(home, target.remote ? void 0 : target.branch);
   try {
     await preflightWorktree(home, session, treeNameOf(first), target);
   } catch (error) {
-    if (!(error instanceof import_errors15.Failure) || needsWorktrees(options)) throw error;
+    if (!(error instanceof import_errors16.Failure) || needsWorktrees(options)) throw error;
     await preflightHomeInstead(home, session, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
-  await workInWorktrees(run, session, target);
-  return target;
+  return workInWorktrees(run, session, target);
 }
 function whyInPlace(home, options) {
   if (options.inPlace) return "as --in-place asks";
   if (home.format !== "json") return `because ${home.list.name} cannot be merged from a worktree`;
   if ((0, import_state6.isStateIgnored)(home)) return "because ai/ is ignored, so a worktree would have no feature list";
-  const isDetached = !needsWorktrees(options) && (0, import_git10.currentBranch)((0, import_project13.requireRepository)(home)) === void 0;
+  const isDetached = !needsWorktrees(options) && (0, import_git11.currentBranch)((0, import_project14.requireRepository)(home)) === void 0;
   return isDetached ? "because HEAD is on no branch to land on" : void 0;
 }
 function noWorktrees(why) {
-  return why ? new import_errors15.Failure(
+  return why ? new import_errors16.Failure(
     "unavailable",
     `This run cannot use worktrees, ${why}.`,
     "Leave out --parallel, --remote, --branch and --pr."
-  ) : new import_errors15.Failure(
+  ) : new import_errors16.Failure(
     "unavailable",
     "An earlier run left a feature unfinished in this tree.",
     "Finish it first with plain `foreman run --max-features 1`."
   );
 }
 async function preflightHomeInstead(home, session, inWorktree) {
-  if ((0, import_errors15.succeeds)(() => requireCleanTree(home))) {
+  if ((0, import_errors16.succeeds)(() => requireCleanTree(home))) {
     return preflightInPlace(home, session).catch((error) => {
-      if (!(error instanceof import_errors15.Failure)) throw error;
-      throw new import_errors15.Failure(error.kind, `${error.message}
+      if (!(error instanceof import_errors16.Failure)) throw error;
+      throw new import_errors16.Failure(error.kind, `${error.message}
 
 ${inWorktree.message}`, error.remedy, error.code);
     });
   }
   const fallback = "If the failing step needs your uncommitted changes, commit them. If it works only in your own tree, commit or stash your changes so that the run can work there.";
-  throw new import_errors15.Failure("unavailable", inWorktree.message, `${inWorktree.remedy}
+  throw new import_errors16.Failure("unavailable", inWorktree.message, `${inWorktree.remedy}
 ${fallback}`);
 }
 async function workInWorktrees(run, session, target) {
   const { home, emit, options } = run;
-  if (!(0, import_errors15.succeeds)(() => requireCleanTree(home)))
+  if (!(0, import_errors16.succeeds)(() => requireCleanTree(home)))
     session.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
-  if (options.dryRun) return void await (0, import_target6.tipOf)(home, target);
-  await (0, import_home5.commitListEdits)(home).catch((error) => {
-    if (!(error instanceof import_home5.TreeInUse) || target.remote) throw error;
+  if (options.dryRun) {
+    await (0, import_target6.tipOf)(home, target);
+    return target;
+  }
+  if (!target.remote && !(0, import_target6.checkedOutAtHome)(target)) warnOfOpenFeatures(run, target.branch);
+  await (0, import_home6.commitListEdits)(home).catch((error) => {
+    if (!(error instanceof import_home6.TreeInUse) || target.remote) throw error;
     emit({ type: "warning", message: `Your edits in ai/ are not committed yet. ${error.message}` });
   });
   await (0, import_target6.publishState)(home, target);
   const keepsClaim = await releaseIdleClaim(home, session);
   const workers = options.parallel ?? 1;
   const agent = workers === 1 && !keepsClaim ? session.agent : void 0;
-  await new Workers(run, target, session.with({ agent })).start(workers);
+  const started = { ...target, runStart: (0, import_git11.headOf)(home.root) };
+  await new Workers(run, started, session.with({ agent })).start(workers);
+  return started;
+}
+function warnOfOpenFeatures({ home, emit }, branch) {
+  const edited = (0, import_user_edits3.readUserEdits)(home);
+  const closed = (0, import_read_list7.readList)(home).features.filter(({ id, status }) => (0, import_users_list.isClosed)(status) && !edited.get(id)?.status);
+  const open = (0, import_read_list7.featuresAt)((0, import_project14.requireRepository)(home), `refs/heads/${branch}`, home).filter((feature) => (0, import_feature7.isOpen)(feature) && closed.some(({ id }) => id === feature.id)).map(({ id }) => id);
+  if (open.length === 0) return;
+  const message = `The run follows the list on ${branch}, where these features are still open: ${(0, import_text11.someOf)(open)}. To keep one out, block or deprecate it on that branch, and run again.`;
+  emit({ type: "warning", message });
 }
 async function releaseIdleClaim(home, session) {
   const { claims } = (0, import_loaded_list4.loadList)(home, session);
@@ -2817,7 +2936,8 @@ async function releaseIdleClaim(home, session) {
   await (0, import_move2.release)(session, void 0);
   return false;
 }
-var import_state_commit3, import_loaded_list4, import_move2, import_work_in_progress2, import_home5, import_target6, import_project13, import_state6, import_errors15, import_git10, import_feature7, import_read_list7, import_worktree_state7;
+var import_state_commit3, import_loaded_list4, import_move2, import_work_in_progress2, import_home6, import_target6, import_users_list, import_project14, import_state6, import_errors16, import_git11, import_text11, import_feature7, import_read_list7,
+import_user_edits3, import_worktree_state7;
 var init_place = __esm({
   "cli/loop/list/place.ts"() {
     "use strict";
@@ -2825,14 +2945,17 @@ var init_place = __esm({
     import_loaded_list4 = __toESM(require_loaded_list());
     import_move2 = __toESM(require_move());
     import_work_in_progress2 = __toESM(require_work_in_progress());
-    import_home5 = __toESM(require_home());
+    import_home6 = __toESM(require_home());
     import_target6 = __toESM(require_target());
-    import_project13 = __toESM(require_project());
+    import_users_list = __toESM(require_users_list());
+    import_project14 = __toESM(require_project());
     import_state6 = __toESM(require_state());
-    import_errors15 = __toESM(require_errors());
-    import_git10 = __toESM(require_git());
+    import_errors16 = __toESM(require_errors());
+    import_git11 = __toESM(require_git());
+    import_text11 = __toESM(require_text());
     import_feature7 = __toESM(require_feature());
     import_read_list7 = __toESM(require_read_list());
+    import_user_edits3 = __toESM(require_user_edits());
     import_worktree_state7 = __toESM(require_worktree_state());
     init_run();
     init_in_place();
@@ -2860,6 +2983,7 @@ async function runList(given, options, emit) {
     }
     return await runLocked(session, options, emit);
   } finally {
+    if (!node_fs_default.existsSync(turnStartFile(home))) (0, import_user_edits4.stopRecordingUserEdits)(home);
     removeIdleTrees(home);
     unlock();
   }
@@ -2868,7 +2992,7 @@ function recover(project, emit) {
   const parking = (0, import_park7.finishParking)(project);
   if (parking)
     emit({ type: "warning", message: `What the last run left of ${parking.feature} is parked on ${parking.branch}.` });
-  for (const remark of endCrashedTurn(project))
+  for (const remark of endCrashedTurn(project, (message) => emit({ type: "warning", message })))
     emit({ type: "warning", message: `During the last run's interrupted turn, the implementer ${remark}` });
 }
 async function runLocked(session, options, emit) {
@@ -2883,8 +3007,8 @@ async function runLocked(session, options, emit) {
     );
   };
   const asked = wanted(list.features);
-  if (needsWorktrees(options)) (0, import_project14.requireMergeable)(home);
-  const branch = options.branch ?? (0, import_git11.currentBranch)((0, import_project14.requireRepository)(home)) ?? "HEAD";
+  if (needsWorktrees(options)) (0, import_project15.requireMergeable)(home);
+  const branch = options.branch ?? (0, import_git12.currentBranch)((0, import_project15.requireRepository)(home)) ?? "HEAD";
   const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
   emit({
     type: "start",
@@ -2910,7 +3034,7 @@ async function runLocked(session, options, emit) {
     }
     if (options.pr && !options.dryRun) error = await proposeTheRest(run);
   } catch (thrown) {
-    if (!(thrown instanceof import_errors16.Failure) || thrown.kind === "invalid" && run.budget.spent.calls === 0) throw thrown;
+    if (!(thrown instanceof import_errors17.Failure) || thrown.kind === "invalid" && run.budget.spent.calls === 0) throw thrown;
     error = thrown;
   }
   const features = error || options.dryRun ? list.features : await featuresAtEnd(session, home, target);
@@ -2930,26 +3054,30 @@ async function runLocked(session, options, emit) {
 async function featuresAtEnd(session, home, target) {
   if (!target) return (0, import_loaded_list5.loadList)(home, session).list.features;
   const tip = await (0, import_target7.tipOf)(home, target);
-  if (target.remote && (0, import_target7.checkedOutAtHome)(target)) (0, import_git11.tryGit)(home.root, (0, import_home6.fastForward)(tip));
-  return (0, import_read_list8.featuresAt)((0, import_project14.requireRepository)(home), tip, home);
+  if (target.remote && (0, import_target7.checkedOutAtHome)(target)) (0, import_git12.tryGit)(home.root, (0, import_home7.fastForward)(tip));
+  return (0, import_users_list2.withUsersEdits)(target, (0, import_read_list8.featuresAt)((0, import_project15.requireRepository)(home), tip, home));
 }
-var import_loaded_list5, import_home6, import_park7, import_target7, import_project14, import_errors16, import_git11, import_feature8, import_order, import_read_list8, import_unmerged2;
+var import_loaded_list5, import_home7, import_park7, import_target7, import_users_list2, import_project15, import_errors17, import_git12, import_feature8, import_order, import_read_list8, import_unmerged2, import_user_edits4;
 var init_run3 = __esm({
   "cli/loop/list/run.ts"() {
     "use strict";
+    init_node_fs();
     import_loaded_list5 = __toESM(require_loaded_list());
-    import_home6 = __toESM(require_home());
+    import_home7 = __toESM(require_home());
     import_park7 = __toESM(require_park());
     import_target7 = __toESM(require_target());
-    import_project14 = __toESM(require_project());
-    import_errors16 = __toESM(require_errors());
-    import_git11 = __toESM(require_git());
+    import_users_list2 = __toESM(require_users_list());
+    import_project15 = __toESM(require_project());
+    import_errors17 = __toESM(require_errors());
+    import_git12 = __toESM(require_git());
     import_feature8 = __toESM(require_feature());
     import_order = __toESM(require_order());
     import_read_list8 = __toESM(require_read_list());
     import_unmerged2 = __toESM(require_unmerged());
+    import_user_edits4 = __toESM(require_user_edits());
     init_agents();
     init_protect();
+    init_turn_start();
     init_run();
     init_in_place();
     init_lock();

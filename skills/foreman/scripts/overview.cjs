@@ -42,10 +42,11 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// shared:cli/project/findings.ts
-var require_findings = __commonJS({
-  "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
+// once:node:path
+var node_path_default;
+var init_node_path = __esm({
+  "once:node:path"() {
+    node_path_default = require("node:path");
   }
 });
 
@@ -53,136 +54,6 @@ var require_findings = __commonJS({
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// shared:cli/overview/layouts.ts
-var require_layouts = __commonJS({
-  "shared:cli/overview/layouts.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/overview/layouts.ts"];
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/files.ts"];
-  }
-});
-
-// shared:cli/tasks/formats/tick/editor.ts
-var require_editor = __commonJS({
-  "shared:cli/tasks/formats/tick/editor.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/editor.ts"];
-  }
-});
-
-// shared:cli/tasks/graph.ts
-var require_graph = __commonJS({
-  "shared:cli/tasks/graph.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
-  }
-});
-
-// shared:cli/tasks/report-model.ts
-var require_report_model = __commonJS({
-  "shared:cli/tasks/report-model.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/report-model.ts"];
-  }
-});
-
-// shared:cli/overview/overview.ts
-var require_overview = __commonJS({
-  "shared:cli/overview/overview.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/overview/overview.ts"];
-  }
-});
-
-// cli/overview/errors-below.ts
-var errors_below_exports = {};
-__export(errors_below_exports, {
-  errorsBelow: () => errorsBelow
-});
-function errorsBelow(session, tickFiles) {
-  const isKnownGood = ({ root, list }) => {
-    const board = (0, import_files.existsIn)(root, "ai") ? void 0 : tickFiles.get(list.file);
-    return (0, import_errors.unlessFailure)(() => board && (0, import_graph.graphProblems)((0, import_editor.parseTick)(board, list.name).features))?.length === 0;
-  };
-  return (0, import_overview.overviewOf)((0, import_overview.readBelow)(session, session.cwd, isKnownGood)).needs.flatMap(
-    ({ kind, folder, detail }) => {
-      if (kind !== "error" || !folder) return [];
-      const remedy = `See: ${(0, import_report_model.commandIn)(folder, "foreman doctor")}`;
-      return [{ kind: "backlog-below", severity: "error", path: folder, message: (0, import_report_model.idIn)(folder, detail), remedy }];
-    }
-  );
-}
-var import_errors, import_files, import_editor, import_graph, import_report_model, import_overview;
-var init_errors_below = __esm({
-  "cli/overview/errors-below.ts"() {
-    "use strict";
-    import_errors = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_editor = __toESM(require_editor());
-    import_graph = __toESM(require_graph());
-    import_report_model = __toESM(require_report_model());
-    import_overview = __toESM(require_overview());
-  }
-});
-
-// cli/overview/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  doctor: () => doctor,
-  layoutFindings: () => layoutFindings
-});
-async function doctor(session, options) {
-  const tickFiles = /* @__PURE__ */ new Map();
-  const own = await layoutFindings(session, options, tickFiles);
-  if (!(0, import_layouts.isAtWorkspaceRoot)(session)) return { findings: own, nextCommand: (0, import_layouts.requireLayouts)(session.cwd)[0].nextCommand };
-  const below = (await Promise.resolve().then(() => (init_errors_below(), errors_below_exports))).errorsBelow(session, tickFiles);
-  return { findings: errorsFirst([...own, ...below]), nextCommand: "foreman status" };
-}
-async function layoutFindings(session, options, tickFiles = /* @__PURE__ */ new Map()) {
-  const findings = [];
-  for (const { root, doctor: load } of (0, import_layouts.requireLayouts)(session.cwd)) {
-    for (const { run, path } of (await load()).doctorChecks(root, { ...options, session, tickFiles })) {
-      try {
-        for (const { fix, ...finding } of await run())
-          findings.push(options.fix && fix ? await applyFix(finding, fix) : finding);
-      } catch (error) {
-        findings.push((0, import_findings.unreadable)(error, path));
-      }
-    }
-  }
-  return errorsFirst([...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()]);
-}
-function errorsFirst(findings) {
-  return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
-}
-async function applyFix(finding, fix) {
-  try {
-    return { ...finding, remedy: await fix(), fixed: true };
-  } catch (error) {
-    const { message, remedy } = (0, import_errors2.asFailure)(error);
-    return { ...finding, message: `${finding.message} ${message}`, remedy };
-  }
-}
-var import_findings, import_errors2, import_layouts, SEVERITIES;
-var init_doctor = __esm({
-  "cli/overview/doctor.ts"() {
-    "use strict";
-    import_findings = __toESM(require_findings());
-    import_errors2 = __toESM(require_errors());
-    import_layouts = __toESM(require_layouts());
-    SEVERITIES = ["error", "warning", "info"];
-  }
-});
-
-// once:node:path
-var node_path_default;
-var init_node_path = __esm({
-  "once:node:path"() {
-    node_path_default = require("node:path");
   }
 });
 
@@ -197,6 +68,13 @@ var require_paths = __commonJS({
 var require_text = __commonJS({
   "shared:cli/system/text.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/overview/layouts.ts
+var require_layouts = __commonJS({
+  "shared:cli/overview/layouts.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/overview/layouts.ts"];
   }
 });
 
@@ -479,7 +357,7 @@ er comes only once.`;
 }
 function checkpointRequest(cwd, { transcript_path: file, prompt_id: prompt }) {
   const root = (0, import_workstreams.findStreamsRoot)(cwd);
-  const transcript = root && file && prompt && (0, import_errors3.unlessMissing)(() => node_fs_default.readFileSync(file, "utf8"));
+  const transcript = root && file && prompt && (0, import_errors.unlessMissing)(() => node_fs_default.readFileSync(file, "utf8"));
   if (!transcript || transcript.includes(REQUEST_MARKER)) return void 0;
   const entries = entriesOf(transcript);
   const turnStart = entries.find(({ promptId }) => promptId === prompt);
@@ -499,7 +377,7 @@ function workstreamOf(root, cwd, entries) {
   const bound = thread === void 0 ? [] : (0, import_thread.boundTo)(streams, thread).matches;
   return (0, import_find.workstreamContaining)(streams, cwd) ?? (bound.length === 1 ? bound[0] : void 0);
 }
-var import_workstreams, import_project2, import_errors3, import_paths3, import_text2, import_claims, import_feature, import_read_list2, import_find, import_thread, REQUEST_MARKER, CONTEXT_THREAD;
+var import_workstreams, import_project2, import_errors, import_paths3, import_text2, import_claims, import_feature, import_read_list2, import_find, import_thread, REQUEST_MARKER, CONTEXT_THREAD;
 var init_stop = __esm({
   "cli/overview/hooks/stop.ts"() {
     "use strict";
@@ -507,7 +385,7 @@ var init_stop = __esm({
     init_node_path();
     import_workstreams = __toESM(require_workstreams());
     import_project2 = __toESM(require_project());
-    import_errors3 = __toESM(require_errors());
+    import_errors = __toESM(require_errors());
     import_paths3 = __toESM(require_paths());
     import_text2 = __toESM(require_text());
     import_claims = __toESM(require_claims());
@@ -552,25 +430,25 @@ async function answerHook(event, given, from) {
 }
 async function startContext(session, { host }) {
   const options = { host, direct: host?.direct };
-  if ((0, import_layouts2.contextLayouts)({ ...options, session, budget: MAX_CONTEXT }).next().done) return void 0;
+  if ((0, import_layouts.contextLayouts)({ ...options, session, budget: MAX_CONTEXT }).next().done) return void 0;
   try {
     const { context } = await Promise.resolve().then(() => __toESM(require_context()));
     return (0, import_text3.clip)((await context(session, options)).text, MAX_CONTEXT);
   } catch (error) {
-    if (!(error instanceof import_errors4.Failure)) throw error;
+    if (!(error instanceof import_errors2.Failure)) throw error;
     return `foreman: ${(0, import_text3.brief)(error.message, 600)} ${(0, import_text3.brief)(error.remedy, 600)}`;
   }
 }
-var z3, import_errors4, import_paths4, import_text3, import_layouts2, MAX_CONTEXT;
+var z3, import_errors2, import_paths4, import_text3, import_layouts, MAX_CONTEXT;
 var init_answer = __esm({
   "cli/overview/hooks/answer.ts"() {
     "use strict";
     init_node_path();
     z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_errors4 = __toESM(require_errors());
+    import_errors2 = __toESM(require_errors());
     import_paths4 = __toESM(require_paths());
     import_text3 = __toESM(require_text());
-    import_layouts2 = __toESM(require_layouts());
+    import_layouts = __toESM(require_layouts());
     init_input();
     init_pre_tool_use();
     init_stop();
@@ -675,7 +553,7 @@ var init_names = __esm({
 // shared:cli/board/files/create.ts
 var require_create = __commonJS({
   "shared:cli/board/files/create.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/create.ts"];
+    module2.exports = require("./core-doctor.cjs")["cli/board/files/create.ts"];
   }
 });
 
@@ -721,6 +599,13 @@ var require_zone = __commonJS({
   }
 });
 
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
 // shared:cli/system/markdown/file.ts
 var require_file = __commonJS({
   "shared:cli/system/markdown/file.ts"(exports2, module2) {
@@ -742,21 +627,23 @@ __export(projects_exports, {
   listProjects: () => listProjects
 });
 function listProjects({ cwd }, all = false) {
-  const projects = projectsAround(cwd);
+  const folders = projectsAround(cwd);
+  const projects = folders.filter((each) => (0, import_projects.foldersOfProject)(folders, each)[0] === each);
   return {
-    projects: projects.filter(({ archived }) => all || !archived).map((project) => viewOf(project, projects)),
+    projects: projects.filter(({ archived }) => all || !archived).map((project) => viewOf(project, folders)),
     archived: projects.filter(({ archived }) => archived).length
   };
 }
 function archiveProject({ cwd, agent }, given, { force = false, undo = false }) {
   const all = projectsAround(cwd);
   const project = requireProjectFolder(all, given, undo);
-  const { root, name, format } = project;
-  if (format === "board") (0, import_create.requireSponsor)(root, (0, import_robots.actorOf)(root, agent), "archiving a project");
+  const { root, name } = project;
+  const board = (0, import_projects.foldersOfProject)(all, project).find(({ format }) => format === "board");
+  if (board) (0, import_create.requireSponsor)(board.root, (0, import_robots.actorOf)(board.root, agent), "archiving a project");
   const view = viewOf(project, all, { nested: true });
   if (project.archived !== undo) return { project: view, changed: false, warnings: [] };
   if (project.folder === root)
-    throw new import_errors5.Failure(
+    throw new import_errors3.Failure(
       "invalid",
       `${name} is the whole workspace.`,
       "Archive its workstreams: foreman stream archive <name>"
@@ -764,9 +651,13 @@ function archiveProject({ cwd, agent }, given, { force = false, undo = false }) 
   const open = undo ? "" : describeOpenWork(view);
   if (open && !force) {
     const remedy = `Finish or close it, or archive it as it is: foreman project archive ${(0, import_text4.shellWord)(name)} --force`;
-    throw new import_errors5.Failure("refused", `${name} has open work: ${open}.`, remedy);
+    throw new import_errors3.Failure("refused", `${name} has open work: ${open}.`, remedy);
   }
-  const folder = (0, import_binding.withThreadsLock)(root, () => (format === "board" ? archiveOnBoard : moveProject)(project, undo));
+  const folder = (0, import_binding.withThreadsLock)(root, () => {
+    const moved = project === board ? void 0 : moveProject(project, undo);
+    const onBoard = board && archiveOnBoard(board, undo);
+    return moved ?? onBoard ?? project.folder;
+  });
   return {
     project: { ...view, archived: !undo, path: (0, import_paths5.pathFrom)(root, folder) },
     changed: true,
@@ -775,22 +666,28 @@ function archiveProject({ cwd, agent }, given, { force = false, undo = false }) 
 }
 function projectsAround(cwd) {
   const roots = [.../* @__PURE__ */ new Set([(0, import_ocws2.findOcwsRoot)(cwd), (0, import_workstreams3.findStreamsRoot)(cwd)])].flatMap((root) => root ?? []);
-  if (roots.length > 0) return roots.flatMap((root) => (0, import_projects.projectsOf)(root).map((project) => ({ ...project, root })));
+  if (roots.length > 0)
+    return roots.flatMap((root) => (0, import_projects.projectsOf)(root).map((project) => ({ ...project, id: project.name, root })));
   const remedy = "Start one in the workspace's folder: foreman project new <name>";
-  throw new import_errors5.Failure("invalid", `There are no projects in ${cwd} or above it.`, remedy);
+  throw new import_errors3.Failure("invalid", `There are no projects in ${cwd} or above it.`, remedy);
 }
-function requireProjectFolder(projects, given, archived) {
-  const all = projects.map((project) => ({ ...project, id: project.name }));
-  const named2 = (0, import_projects.projectsNamed)(all, given);
-  const changeable = named2.filter((project) => project.archived === archived);
+function requireProjectFolder(all, given, archived) {
+  const changeable = (0, import_projects.projectsNamed)(
+    all.filter((project) => project.archived === archived),
+    given
+  );
+  const named2 = changeable.length > 0 ? changeable : (0, import_projects.projectsNamed)(all, given);
   const hint = "`foreman project list --all` shows them.";
-  return (0, import_workspace.requireOne)(changeable.length > 0 ? changeable : named2, { what: "project", given, all, hint });
+  return (0, import_projects.foldersOfProject)(all, (0, import_workspace.requireOne)(named2, { what: "project", given, all, hint }))[0];
 }
 function viewOf(project, all, { nested = false } = {}) {
   const { root, name, folder, format, archived } = project;
   const inner = all.filter((other) => other.folder !== folder && (0, import_paths5.isInside)(other.folder, folder));
-  const backlogs = (0, import_projects.backlogsBelow)(folder).filter(
-    (each) => nested || !inner.some((other) => (0, import_paths5.isInside)(each.root, other.folder))
+  const folders = (0, import_projects.foldersOfProject)(all, project);
+  const backlogs = folders.flatMap(
+    (own) => (0, import_projects.backlogsBelow)(own.folder).filter(
+      (each) => nested || !inner.some((other) => other !== own && (0, import_paths5.isInside)(each.root, other.folder))
+    )
   );
   const itemsIn = (wanted) => backlogs.filter((backlog) => backlog.format === wanted).flatMap(
     (backlog) => (0, import_read_list4.featuresIfReadable)(backlog)?.map((each) => ({ id: each.id, isOpen: !(0, import_feature2.isFinished)(each) })) ?? {
@@ -798,11 +695,12 @@ function viewOf(project, all, { nested = false } = {}) {
       isOpen: true
     }
   );
-  const threads = [project, ...nested ? inner : []].flatMap((each) => (0, import_find5.workstreamsOf)({ ...each, archived: false })).map((stream) => ({ id: stream.name, isOpen: !stream.archived }));
-  const tasks2 = (format === "board" ? (0, import_find4.taskPlaces)(root, [(0, import_paths5.pathFrom)(node_path_default.join(root, import_ocws2.PROJECTS), folder)]) : []).map(
+  const threads = [.../* @__PURE__ */ new Set([...folders, ...nested ? inner : []])].flatMap((each) => (0, import_find5.workstreamsOf)({ ...each, archived: false })).map((stream) => ({ id: stream.name, isOpen: !stream.archived }));
+  const board = folders.find((each) => each.format === "board");
+  const tasks2 = (board ? (0, import_find4.taskPlaces)(board.root, [(0, import_paths5.pathFrom)(node_path_default.join(board.root, import_ocws2.PROJECTS), board.folder)]) : []).map(
     (place) => ({
       id: place.name,
-      isOpen: (0, import_errors5.unlessFailure)(() => (0, import_task.readTask)(place))?.state !== "archived"
+      isOpen: (0, import_errors3.unlessFailure)(() => (0, import_task.readTask)(place))?.state !== "archived"
     })
   );
   return {
@@ -810,6 +708,7 @@ function viewOf(project, all, { nested = false } = {}) {
     format,
     archived,
     path: (0, import_paths5.pathFrom)(root, folder) || ".",
+    ...folders[1] && { boardPath: (0, import_paths5.pathFrom)(root, folders[1].folder) },
     threads: amountOf(threads),
     tasks: amountOf([...tasks2, ...itemsIn("tick")]),
     features: amountOf(itemsIn("json"))
@@ -828,13 +727,13 @@ function archiveOnBoard({ root, name, folder: before }, undo) {
   (0, import_workspace.requireWithin)(root, file);
   (0, import_file.editMarkdown)(file, (text) => {
     const changed = withState(text, import_labels.TASK.state, undo) ?? text.append(["", `- ${import_labels.TASK.state[0]}\uFF1A\`${undo ? "active" : "archived"}\``]);
-    return changed.set(import_labels.TASK.updated, (0, import_zone.userNow)(root)) ?? changed;
+    return changed.setFirstLine(import_labels.TASK.updated, (0, import_zone.userNow)(root)) ?? changed;
   });
   return folder;
 }
 function moveProject({ root, name, folder }, undo) {
   const parts = name.split("/");
-  const workspace = (0, import_files2.existsIn)(root, "projects") ? "" : parts.shift() ?? "";
+  const workspace = (0, import_files.existsIn)(root, "projects") ? "" : parts.shift() ?? "";
   const target = node_path_default.join(root, workspace, "projects", undo ? "" : "archived", ...parts);
   move(root, folder, target);
   const file = node_path_default.join(target, "PROJECT.md");
@@ -845,19 +744,19 @@ function moveProject({ root, name, folder }, undo) {
 function withState(text, labels, undo) {
   const kept = text.field([EARLIER_STATE]);
   const rest = kept ? text.removeLine(kept.line) : text;
-  if (undo) return rest.set(labels, kept?.value || "active");
+  if (undo) return rest.setFirstLine(labels, kept?.value || "active");
   const state = rest.field(labels);
   const isWorthKeeping = state && !/^(active|archived|)$/i.test(state.value);
-  return (isWorthKeeping ? rest.addField(state, EARLIER_STATE, state.value) : rest).set(labels, "archived");
+  return (isWorthKeeping ? rest.addField(state, EARLIER_STATE, state.value) : rest).setFirstLine(labels, "archived");
 }
 function move(root, from, to) {
   (0, import_workspace.requireWithin)(root, to);
   if (node_fs_default.existsSync(to))
-    throw new import_errors5.Failure("refused", `${(0, import_paths5.pathFrom)(root, to)} already exists.`, "Rename it, then try again.");
+    throw new import_errors3.Failure("refused", `${(0, import_paths5.pathFrom)(root, to)} already exists.`, "Rename it, then try again.");
   node_fs_default.mkdirSync(node_path_default.dirname(to), { recursive: true });
-  (0, import_files2.rename)(from, to);
+  (0, import_files.rename)(from, to);
 }
-var import_create, import_find4, import_labels, import_robots, import_task, import_ocws2, import_workstreams3, import_projects, import_workspace, import_zone, import_errors5, import_files2, import_file, import_paths5, import_text4, import_feature2,
+var import_create, import_find4, import_labels, import_robots, import_task, import_ocws2, import_workstreams3, import_projects, import_workspace, import_zone, import_errors3, import_files, import_file, import_paths5, import_text4, import_feature2,
 import_read_list4, import_binding, import_find5, EARLIER_STATE;
 var init_projects = __esm({
   "cli/overview/projects.ts"() {
@@ -874,8 +773,8 @@ var init_projects = __esm({
     import_projects = __toESM(require_projects());
     import_workspace = __toESM(require_workspace());
     import_zone = __toESM(require_zone());
-    import_errors5 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
+    import_errors3 = __toESM(require_errors());
+    import_files = __toESM(require_files());
     import_file = __toESM(require_file());
     import_paths5 = __toESM(require_paths());
     import_text4 = __toESM(require_text());
@@ -902,18 +801,18 @@ __export(destination_exports, {
   saveReport: () => saveReport
 });
 function saveReport(session, name, page) {
-  const project = name === void 0 ? (0, import_project4.projectAt)((0, import_layouts3.reportRoot)(session.cwd)) : void 0;
+  const project = name === void 0 ? (0, import_project4.projectAt)((0, import_layouts2.reportRoot)(session.cwd)) : void 0;
   const file = node_path_default.resolve(project?.local ?? session.cwd, name ?? "report.html");
-  if ((0, import_errors6.unlessMissing)(() => node_fs_default.lstatSync(file)) && !isReport(file)) {
+  if ((0, import_errors4.unlessMissing)(() => node_fs_default.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
-    throw new import_errors6.Failure("invalid", `${file} already exists, and is not a foreman report.`, remedy);
+    throw new import_errors4.Failure("invalid", `${file} already exists, and is not a foreman report.`, remedy);
   }
-  (0, import_files3.writeFile)(file, page, project && !project.repository ? 384 : void 0);
+  (0, import_files2.writeFile)(file, page, project && !project.repository ? 384 : void 0);
   const warning = "Git sees this file, so it may be judged and committed as work. Add it to .gitignore, or move it away.";
   return { file, warnings: isSeenByGit((0, import_paths6.realPath)(file)) ? [warning] : [] };
 }
 function isReport(file) {
-  if (!(0, import_files3.isFile)(file)) return false;
+  if (!(0, import_files2.isFile)(file)) return false;
   const descriptor = node_fs_default.openSync(file, "r");
   try {
     const start = Buffer.alloc(OPENING.length);
@@ -928,22 +827,43 @@ function isSeenByGit(file) {
   if (!repository || (0, import_paths6.staysWithin)(repository.commonDir, file)) return false;
   return !(0, import_git.isIgnored)(repository.top, file);
 }
-var import_project4, import_errors6, import_files3, import_git, import_paths6, import_layouts3, MARKDOWN_OPENING, OPENING, SIGNATURE;
+var import_project4, import_errors4, import_files2, import_git, import_paths6, import_layouts2, MARKDOWN_OPENING, OPENING, SIGNATURE;
 var init_destination = __esm({
   "cli/overview/report/destination.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_project4 = __toESM(require_project());
-    import_errors6 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
+    import_errors4 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
     import_git = __toESM(require_git());
     import_paths6 = __toESM(require_paths());
-    import_layouts3 = __toESM(require_layouts());
+    import_layouts2 = __toESM(require_layouts());
     MARKDOWN_OPENING = "<!-- foreman report, version 1 -->\n";
     OPENING = `<!doctype html>
 ${MARKDOWN_OPENING}`;
     SIGNATURE = /^(<!doctype html>\r?\n)?<!-- foreman report, version /;
+  }
+});
+
+// shared:cli/tasks/report-model.ts
+var require_report_model = __commonJS({
+  "shared:cli/tasks/report-model.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/report-model.ts"];
+  }
+});
+
+// shared:cli/overview/doctor.ts
+var require_doctor = __commonJS({
+  "shared:cli/overview/doctor.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/overview/doctor.ts"];
+  }
+});
+
+// shared:cli/overview/overview.ts
+var require_overview = __commonJS({
+  "shared:cli/overview/overview.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/overview/overview.ts"];
   }
 });
 
@@ -955,11 +875,11 @@ function progressOf({ items, log }, now) {
     ...log.flatMap(
       ({ timestamp, feature: id = "", status }) => status && ids.has(id) ? { at: Date.parse(timestamp), id, passes: status === "passing" } : []
     ),
-    ...items.filter(import_report_model2.isPassing).flatMap(({ id, receipt }) => receipt ? { at: Date.parse(receipt.verifiedAt), id, passes: true } : [])
+    ...items.filter(import_report_model.isPassing).flatMap(({ id, receipt }) => receipt ? { at: Date.parse(receipt.verifiedAt), id, passes: true } : [])
   ].filter(({ at }) => isPast(at)).sort((a, b) => a.at - b.at);
   const refusals = log.flatMap(({ action, timestamp }) => action === "refused" ? Date.parse(timestamp) : []).filter(isPast);
   const dated = new Set(changes.flatMap(({ id, passes }) => passes ? id : []));
-  const passing = new Set(items.flatMap((item) => (0, import_report_model2.isPassing)(item) && !dated.has(item.id) ? item.id : []));
+  const passing = new Set(items.flatMap((item) => (0, import_report_model.isPassing)(item) && !dated.has(item.id) ? item.id : []));
   const undated = passing.size;
   if (dated.size + refusals.length === 0) return { points: [], refusals, undated };
   const start = log.reduce((least, { timestamp }) => Math.min(least, Date.parse(timestamp) || now), now);
@@ -969,14 +889,14 @@ function progressOf({ items, log }, now) {
     else passing.delete(id);
     if (passing.size !== points.at(-1)?.passing) points.push({ at, passing: passing.size });
   }
-  points.push({ at: now, passing: items.filter(import_report_model2.isPassing).length });
+  points.push({ at: now, passing: items.filter(import_report_model.isPassing).length });
   return { points, refusals, undated };
 }
-var import_report_model2;
+var import_report_model;
 var init_progress = __esm({
   "cli/overview/report/progress.ts"() {
     "use strict";
-    import_report_model2 = __toESM(require_report_model());
+    import_report_model = __toESM(require_report_model());
   }
 });
 
@@ -1017,11 +937,11 @@ function readPicture(base, evidence, room) {
     if ((0, import_node_crypto.createHash)("sha256").update(bytes).digest("hex") !== evidence.sha256) return "changed";
     return (0, import_folder_contents.isImage)(bytes) ? bytes : "not-a-picture";
   } catch (error) {
-    (0, import_errors7.rethrowIfBug)(error);
+    (0, import_errors5.rethrowIfBug)(error);
     return "missing";
   }
 }
-var import_node_crypto, import_folder_contents, import_errors7, import_paths7, MAX_BYTES_EACH, MAX_BYTES_IN_ALL, TYPES;
+var import_node_crypto, import_folder_contents, import_errors5, import_paths7, MAX_BYTES_EACH, MAX_BYTES_IN_ALL, TYPES;
 var init_screenshots = __esm({
   "cli/overview/report/screenshots.ts"() {
     "use strict";
@@ -1029,7 +949,7 @@ var init_screenshots = __esm({
     init_node_fs();
     init_node_path();
     import_folder_contents = __toESM(require_folder_contents());
-    import_errors7 = __toESM(require_errors());
+    import_errors5 = __toESM(require_errors());
     import_paths7 = __toESM(require_paths());
     MAX_BYTES_EACH = 300 * 1024;
     MAX_BYTES_IN_ALL = 4 * 1024 * 1024;
@@ -1043,18 +963,18 @@ __export(report_exports, {
   gatherReport: () => gatherReport
 });
 async function gatherReport(session) {
-  const root = (0, import_layouts4.reportRoot)(session.cwd);
-  const readings = await (0, import_overview2.readWorkspace)(session, root);
+  const root = (0, import_layouts3.reportRoot)(session.cwd);
+  const readings = await (0, import_overview.readWorkspace)(session, root);
   const details = [];
   for (const reading of readings) details.push(await detailsOf(reading).catch(reading.faults.add) ?? {});
-  const faults = new import_report_model3.Faults();
-  const findings = await layoutFindings(session, {}).catch(faults.add) ?? [];
-  const errors = [...faults.all, ...findings.filter(({ severity }) => severity === "error")].map(import_report_model3.errorNeed);
+  const faults = new import_report_model2.Faults();
+  const findings = await (0, import_doctor.layoutFindings)(session, {}).catch(faults.add) ?? [];
+  const errors = [...faults.all, ...findings.filter(({ severity }) => severity === "error")].map(import_report_model2.errorNeed);
   const items = details.flatMap((each) => each.items ?? []);
   const log = details.flatMap((each) => each.log ?? []);
   const now = /* @__PURE__ */ new Date();
   return {
-    ...(0, import_overview2.overviewOf)(readings.map(withAllNeeds), errors),
+    ...(0, import_overview.overviewOf)(readings.map(withAllNeeds), errors),
     folder: node_path_default.basename(root),
     madeAt: now.toISOString(),
     goal: details[0]?.goal ?? "",
@@ -1074,21 +994,21 @@ function withAllNeeds({ part, ...reading }) {
 async function detailsOf({ part, folder }) {
   const details = await part?.details();
   if (!folder) return details;
-  const full = (id) => (0, import_report_model3.idIn)(folder, id);
+  const full = (id) => (0, import_report_model2.idIn)(folder, id);
   return {
     items: details?.items?.map((item) => ({ ...item, folder, id: full(item.id), dependsOn: item.dependsOn.map(full) })),
     log: details?.log?.map((entry) => ({ ...entry, feature: entry.feature && full(entry.feature) }))
   };
 }
-var import_report_model3, import_layouts4, import_overview2;
+var import_report_model2, import_doctor, import_layouts3, import_overview;
 var init_report = __esm({
   "cli/overview/report/report.ts"() {
     "use strict";
     init_node_path();
-    import_report_model3 = __toESM(require_report_model());
-    init_doctor();
-    import_layouts4 = __toESM(require_layouts());
-    import_overview2 = __toESM(require_overview());
+    import_report_model2 = __toESM(require_report_model());
+    import_doctor = __toESM(require_doctor());
+    import_layouts3 = __toESM(require_layouts());
+    import_overview = __toESM(require_overview());
     init_progress();
     init_screenshots();
   }
@@ -1096,9 +1016,6 @@ var init_report = __esm({
 
 // <stdin>
 module.exports = {
-  get "cli/overview/doctor.ts"() {
-    return init_doctor(), __toCommonJS(doctor_exports);
-  },
   get "cli/overview/hooks/answer.ts"() {
     return init_answer(), __toCommonJS(answer_exports);
   },

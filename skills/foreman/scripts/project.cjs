@@ -700,24 +700,17 @@ var init_init_script = __esm({
   }
 });
 
-// shared:cli/project/capabilities.ts
-var require_capabilities = __commonJS({
-  "shared:cli/project/capabilities.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
-  }
-});
-
-// shared:cli/project/project.ts
-var require_project = __commonJS({
-  "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/project.ts"];
-  }
-});
-
 // shared:cli/system/shell.ts
 var require_shell = __commonJS({
   "shared:cli/system/shell.ts"(exports2, module2) {
     module2.exports = require("./system.cjs")["cli/system/shell.ts"];
+  }
+});
+
+// shared:cli/project/capabilities.ts
+var require_capabilities = __commonJS({
+  "shared:cli/project/capabilities.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
   }
 });
 
@@ -740,6 +733,145 @@ var init_one_shot = __esm({
   }
 });
 
+// shared:cli/project/scan/stacks.ts
+var require_stacks = __commonJS({
+  "shared:cli/project/scan/stacks.ts"(exports2, module2) {
+    module2.exports = require("./core-next.cjs")["cli/project/scan/stacks.ts"];
+  }
+});
+
+// cli/project/scan/make.ts
+var make_exports = {};
+__export(make_exports, {
+  MAKEFILES: () => MAKEFILES,
+  makeDirectory: () => makeDirectory,
+  makeTargets: () => makeTargets
+});
+function makeTargets(folder) {
+  const rules = parseRules(makefileIn(folder));
+  const targets = {};
+  for (const check of import_capabilities.CHECK_NAMES) {
+    targets[check] = TARGETS[check].filter((name) => rules.has(name)).map((name) => {
+      const recipe = recipeOf(name, rules);
+      const [own, ...others] = check === "test" ? testRunsOf({ folder, target: name }) : [];
+      return {
+        command: `make ${name}`,
+        recipe,
+        runs: [{ folder, lines: [recipe, ...own?.lines ?? []] }, ...others]
+      };
+    }).find((target) => isUsable(check, target));
+  }
+  return targets;
+}
+function makefileIn(folder) {
+  const file = folder.find(...MAKEFILES);
+  return file ? folder.text(file) : "";
+}
+function isUsable(check, { command, recipe }) {
+  if (command === "make check" && !/test/i.test(recipe)) return false;
+  if (check === "build" && /\b(docker|podman)\b/i.test(recipe)) return false;
+  return recipe !== "" && !NEEDS_TERMINAL.test(recipe) && isOneShot(check, recipe);
+}
+function parseRules(text) {
+  const rules = /* @__PURE__ */ new Map();
+  let open = [];
+  for (const line of text.replaceAll("\\\n", " ").split("\n")) {
+    if (line.startsWith("	")) for (const rule of open) rule.lines.push(line.trim());
+    const [, names2, needs = "", inline] = /^([^\t#:=][^#:=]*)::?([^#:;=]*)(?:;(.*)|#.*)?$/.exec(line) ?? [];
+    if (names2 === void 0) continue;
+    open = words(names2).map((name) => {
+      const rule = rules.get(name) ?? { prerequisites: [], lines: [] };
+      rules.set(name, rule);
+      rule.prerequisites = rule.prerequisites.concat(words(needs));
+      if (inline) rule.lines.push(inline.trim());
+      return rule;
+    });
+  }
+  return rules;
+}
+function recipeOf(target, rules) {
+  const reached = /* @__PURE__ */ new Set([target]);
+  for (const name of reached) for (const next of rules.get(name)?.prerequisites ?? []) reached.add(next);
+  return [...reached].flatMap((name) => rules.get(name)?.lines ?? [name]).join("\n");
+}
+function testRunsOf(first) {
+  const keyOf = ({ folder, target }) => `${folder.path}:${target}`;
+  const reached = /* @__PURE__ */ new Map([[keyOf(first), first]]);
+  const runs = [];
+  for (const call of reached.values()) {
+    const { lines, calls } = readTarget(call);
+    runs.push({ folder: call.folder, lines });
+    for (const next of calls) if (reached.size < MAX_CALLS) reached.set(keyOf(next), next);
+  }
+  return runs;
+}
+function readTarget({ folder, target }) {
+  const makefile = makefileIn(folder);
+  const rules = parseRules(makefile);
+  const assignments = makefile.matchAll(/^(?:export )?(\w+)[ \t]*[:?]?=[ \t]*(.*)/gm);
+  const variables = new Map([...assignments].map(([, name, value = ""]) => [name, value])).set("MAKE", "make");
+  const fill = (text) => text.slice(0, 4e3).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
+  const reached = /* @__PURE__ */ new Set([target]);
+  const [lines, calls] = [[], []];
+  for (const name of reached) {
+    for (const line of recipeOf(name, rules).split("\n")) {
+      const command = fill(fill(line)).replace(/^[@+-]+/, "");
+      const [program = "", ...args] = words(command);
+      const script = /^(ba)?sh$/.test(program) ? args[0] : program;
+      if (!/^[@+]*-|\|\|/.test(line)) calls.push(...callsIn(command, folder));
+      if (program === "make" && !args.includes("-C")) for (const next of args) reached.add(next);
+      else lines.push(...script?.endsWith(".sh") && folder.has(script) ? folder.text(script).split("\n") : [command]);
+    }
+  }
+  const testLines = lines.map((line) => line.trim().slice(0, 500)).filter((line) => !NOT_A_TEST_SCRIPT.test(line)).filter((line) => /^(?!#|echo ).*(test|spec)/.test(line) && import_stacks.STACKS.some(({ runners }) => runners.test(line)));
+  return { lines: testLines, calls };
+}
+function callsIn(line, start) {
+  let folder = start;
+  return (0, import_shell.splitCommands)(line).flatMap(({ words: [program, ...args] }) => {
+    if (program === "cd") folder = folder.below(args[0] ?? "");
+    const { directory, rest } = makeDirectory(args);
+    const home = folder.below(directory ?? "");
+    if (program !== "make" || home.path === start.path || rest.some((word) => /^-[Cfin]/.test(word))) return [];
+    return rest.filter((word) => !/^-|=/.test(word)).map((target) => ({ folder: home, target }));
+  });
+}
+function makeDirectory(args) {
+  const at = args.indexOf("-C");
+  return at < 0 ? { rest: args } : { directory: args[at + 1], rest: args.toSpliced(at, 2) };
+}
+function words(text) {
+  return text.split(/\s+/).filter(Boolean);
+}
+var import_shell, import_capabilities, import_stacks, MAKEFILES, TARGETS, NEEDS_TERMINAL, NOT_A_TEST_SCRIPT, MAX_CALLS;
+var init_make = __esm({
+  "cli/project/scan/make.ts"() {
+    "use strict";
+    import_shell = __toESM(require_shell());
+    import_capabilities = __toESM(require_capabilities());
+    init_one_shot();
+    import_stacks = __toESM(require_stacks());
+    MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
+    TARGETS = {
+      typecheck: ["typecheck", "type-check"],
+      lint: ["lint", "lint-check"],
+      build: ["build"],
+      test: ["test", "tests", "check"],
+      e2e: ["e2e", "test-e2e"]
+    };
+    NEEDS_TERMINAL = /\bdocker (run|exec) ([^\n]{0,300} )?-(it|ti)\s/;
+    NOT_A_TEST_SCRIPT = /^(npm|pnpm|yarn|bun) ((install|i|add) |run (?!-|\S*(test|spec)))[^&;]*$/;
+    MAX_CALLS = 100;
+  }
+});
+
+// shared:cli/project/project.ts
+var require_project = __commonJS({
+  "shared:cli/project/project.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
+  }
+});
+
 // cli/project/scan/package-json.ts
 function readPackage2(folder) {
   if (!folder.find("package.json")) return void 0;
@@ -759,7 +891,7 @@ function dependsOn(manifest, name) {
 function scriptCommand(check, scripts, manager) {
   const name = chooseScript(check, scripts);
   if (name) return name === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${name}`;
-  const direct = realScripts(check, scripts).map((script) => withoutWatchOrFixFlags(check, scripts[script]?.trim() ?? "")).filter((body) => (0, import_shell.isSingleCommand)(body) && /^[\w-]+( [^$`]*)?$/.test(body)).find((body) => isOneShot(
+  const direct = realScripts(check, scripts).map((script) => withoutWatchOrFixFlags(check, scripts[script]?.trim() ?? "")).filter((body) => (0, import_shell2.isSingleCommand)(body) && /^[\w-]+( [^$`]*)?$/.test(body)).find((body) => isOneShot(
   check, body) && !RUNS_SCRIPTS.test(body));
   return direct && (/^(node|npx|bun|sh|bash)\b/.test(direct) ? direct : `${manager.exec} ${direct}`);
 }
@@ -780,18 +912,18 @@ function realScripts(check, scripts) {
   return NAMES2[check].filter((name) => !isPlaceholder(scripts[name] ?? ""));
 }
 function isPlaceholder(body) {
-  return (0, import_shell.splitCommands)(body).every(({ words: words2 }) => /^(echo|exit|true|false|:)$/.test(words2[0] ?? ""));
+  return (0, import_shell2.splitCommands)(body).every(({ words: words2 }) => /^(echo|exit|true|false|:)$/.test(words2[0] ?? ""));
 }
 function watchesOutsideCi(text) {
   return /\bvitest\b|\breact-scripts test\b/.test(text) && !/\bvitest run\b|--run\b|--watch(All)?=false|\bCI=/.test(text);
 }
-var z, import_json2, import_shell, names, packageSchema, NPM, MANAGERS, NAMES2, RUNS_SCRIPTS;
+var z, import_json2, import_shell2, names, packageSchema, NPM, MANAGERS, NAMES2, RUNS_SCRIPTS;
 var init_package_json = __esm({
   "cli/project/scan/package-json.ts"() {
     "use strict";
     z = __toESM(require("./lib-zod-mini.cjs"));
     import_json2 = __toESM(require_json());
-    import_shell = __toESM(require_shell());
+    import_shell2 = __toESM(require_shell());
     init_one_shot();
     names = z.catch((0, import_json2.recordOf)(z.catch(z.string(), "")), {});
     packageSchema = z.object({
@@ -837,7 +969,7 @@ function affectedProposals(folder, checks) {
   const entries = Object.entries(checks).flatMap(([name, command]) => {
     const script = chooseScript(name, manifest.scripts);
     const text = script && manifest.scripts[script] || command;
-    const proposal = (0, import_shell2.isSingleCommand)(command) && (0, import_shell2.isSingleCommand)(text) && proposalFor(text, exec);
+    const proposal = (0, import_shell3.isSingleCommand)(command) && (0, import_shell3.isSingleCommand)(text) && proposalFor(text, exec);
     return proposal && name !== "build" ? [[name, proposal]] : [];
   });
   return Object.fromEntries(entries);
@@ -861,19 +993,12 @@ function proposalFor(text, exec) {
       return words2('pnpm --filter "...[{base}]" --changed-files-ignore-pattern "ai/**"', rest);
   }
 }
-var import_shell2;
+var import_shell3;
 var init_affected = __esm({
   "cli/project/scan/affected.ts"() {
     "use strict";
-    import_shell2 = __toESM(require_shell());
+    import_shell3 = __toESM(require_shell());
     init_package_json();
-  }
-});
-
-// shared:cli/project/scan/stacks.ts
-var require_stacks = __commonJS({
-  "shared:cli/project/scan/stacks.ts"(exports2, module2) {
-    module2.exports = require("./core-next.cjs")["cli/project/scan/stacks.ts"];
   }
 });
 
@@ -889,16 +1014,16 @@ function dotnetTest(home, manifest) {
   return `dotnet test ${option}${(0, import_text4.shellWord)(manifest.replace(/^-/, "./-"))}`;
 }
 function isTestProject(home, file) {
-  return /(Tests?|Specs?)\.\w+$/.test(file) || import_stacks.DOTNET_TESTS.test(home.text(file));
+  return /(Tests?|Specs?)\.\w+$/.test(file) || import_stacks2.DOTNET_TESTS.test(home.text(file));
 }
-var import_jsonc_parser2, import_text4, import_stacks, bundled, RUBY, PHP, DOTNET, DART, SUITES;
+var import_jsonc_parser2, import_text4, import_stacks2, bundled, RUBY, PHP, DOTNET, DART, SUITES;
 var init_suites = __esm({
   "cli/project/scan/suites.ts"() {
     "use strict";
     import_jsonc_parser2 = require("./lib-jsonc-parser.cjs");
     import_text4 = __toESM(require_text());
     init_one_shot();
-    import_stacks = __toESM(require_stacks());
+    import_stacks2 = __toESM(require_stacks());
     bundled = (home, command) => home.has("Gemfile") ? `bundle exec ${command}` : command;
     RUBY = {
       language: "ruby",
@@ -1001,9 +1126,11 @@ var init_suites = __esm({
         framework: "ctest",
         manifest: /^CMakeLists\.txt$/,
         tests: /(^|\/)CMakeLists\.txt$/,
-        when: (home, file, manifest) => import_stacks.CMAKE_TESTS.test(home.text(file)) && /^[ \t]*project\s*\(/im.test(home.text(manifest)),
+        // Below the root, a file with no `project()` is only a part of another build.
+        when: (home, file, manifest) => import_stacks2.CMAKE_TESTS.test(home.text(file)) && (home.name === "" || /^[ \t]*project\s*\(/im.test(home.text(manifest))),
         command: () => "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure",
-        tools: /\bctest\b/
+        // The `test` target of a build folder runs ctest.
+        tools: /\bctest\b|(\bcmake\)? --build .*(--target|-t)|\b(make|ninja)\)? -C \S*build\S*|\bcd \S*build\S* &&.*\b(make|ninja)\)?) test(?![\w-])/i
       },
       {
         language: "deno",
@@ -1169,14 +1296,14 @@ function globFor(file) {
   const ending = marker ?? (MAY_HOLD_TESTS.test(`${dir}/`) ? ext : void 0);
   return ending ? `${dir && `${(0, import_text5.shellWord)(dir)}/`}*${ending}` : (0, import_text5.shellWord)(file);
 }
-var import_text5, import_yaml, import_capabilities, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ2, RUNNERS, javascript;
+var import_text5, import_yaml, import_capabilities2, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ2, RUNNERS, javascript;
 var init_javascript = __esm({
   "cli/project/scan/javascript.ts"() {
     "use strict";
     init_node_path();
     import_text5 = __toESM(require_text());
     import_yaml = __toESM(require_yaml());
-    import_capabilities = __toESM(require_capabilities());
+    import_capabilities2 = __toESM(require_capabilities());
     init_package_json();
     SOURCE = /\.[cm]?[jt]sx?$/;
     MAY_HOLD_TESTS = /(^|\/)(tests?|__tests__|specs?)\/|(^|[/._-])(test|spec)s?[.-][^/]*$/;
@@ -1209,7 +1336,7 @@ var init_javascript = __esm({
           return test ? { language: "javascript", checks: { test }, testFramework: runnerIn(test) } : void 0;
         }
         const scripts = withoutUnconfiguredLint(folder, manifest);
-        const checks = (0, import_capabilities.collectChecks)(
+        const checks = (0, import_capabilities2.collectChecks)(
           (check) => scriptCommand(check, scripts, manager) ?? workspaceCommand(check, folder) ?? withoutScript(check, folder, manifest, manager)
         );
         const testScript = chooseScript("test", scripts);
@@ -1283,87 +1410,6 @@ var init_jvm = __esm({
         };
       }
     };
-  }
-});
-
-// cli/project/scan/make.ts
-function makeTargets(folder) {
-  const file = folder.find(...MAKEFILES);
-  const text = file ? folder.text(file) : "";
-  const rules = parseRules(text);
-  const targets = {};
-  for (const check of import_capabilities2.CHECK_NAMES) {
-    targets[check] = TARGETS[check].filter((name) => rules.has(name)).map((name) => ({
-      command: `make ${name}`,
-      recipe: recipeOf(name, rules),
-      testLines: check === "test" ? testLinesOf(name, rules, text, folder) : []
-    })).find((target) => isUsable(check, target));
-  }
-  return targets;
-}
-function isUsable(check, { command, recipe }) {
-  if (command === "make check" && !/test/i.test(recipe)) return false;
-  if (check === "build" && /\b(docker|podman)\b/i.test(recipe)) return false;
-  return recipe !== "" && !NEEDS_TERMINAL.test(recipe) && isOneShot(check, recipe);
-}
-function parseRules(text) {
-  const rules = /* @__PURE__ */ new Map();
-  let open = [];
-  for (const line of text.replaceAll("\\\n", " ").split("\n")) {
-    if (line.startsWith("	")) for (const rule of open) rule.lines.push(line.trim());
-    const [, names2, needs = "", inline] = /^([^\t#:=][^#:=]*)::?([^#:;=]*)(?:;(.*)|#.*)?$/.exec(line) ?? [];
-    if (names2 === void 0) continue;
-    open = words(names2).map((name) => {
-      const rule = rules.get(name) ?? { prerequisites: [], lines: [] };
-      rules.set(name, rule);
-      rule.prerequisites = rule.prerequisites.concat(words(needs));
-      if (inline) rule.lines.push(inline.trim());
-      return rule;
-    });
-  }
-  return rules;
-}
-function recipeOf(target, rules) {
-  const reached = /* @__PURE__ */ new Set([target]);
-  for (const name of reached) for (const next of rules.get(name)?.prerequisites ?? []) reached.add(next);
-  return [...reached].flatMap((name) => rules.get(name)?.lines ?? [name]).join("\n");
-}
-function testLinesOf(target, rules, makefile, folder) {
-  const assignments = makefile.matchAll(/^(?:export )?(\w+)[ \t]*[:?]?=[ \t]*(.*)/gm);
-  const variables = new Map([...assignments].map(([, name, value = ""]) => [name, value])).set("MAKE", "make");
-  const fill = (text) => text.slice(0, 4e3).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
-  const reached = /* @__PURE__ */ new Set([target]);
-  const lines = [];
-  for (const name of reached) {
-    for (const line of recipeOf(name, rules).split("\n")) {
-      const command = fill(fill(line)).replace(/^[@+-]+/, "");
-      const [program = "", ...args] = words(command);
-      const script = /^(ba)?sh$/.test(program) ? args[0] : program;
-      if (program === "make" && !args.includes("-C")) for (const next of args) reached.add(next);
-      else lines.push(...script?.endsWith(".sh") && folder.has(script) ? folder.text(script).split("\n") : [command]);
-    }
-  }
-  return lines.map((line) => line.trim().slice(0, 500)).filter((line) => /^(?!#|echo ).*(test|spec)/.test(line) && import_stacks2.STACKS.some(({ runners }) => runners.test(line)));
-}
-function words(text) {
-  return text.split(/\s+/).filter(Boolean);
-}
-var import_capabilities2, import_stacks2, MAKEFILES, TARGETS, NEEDS_TERMINAL;
-var init_make = __esm({
-  "cli/project/scan/make.ts"() {
-    "use strict";
-    import_capabilities2 = __toESM(require_capabilities());
-    init_one_shot();
-    import_stacks2 = __toESM(require_stacks());
-    MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
-    TARGETS = {
-      typecheck: ["typecheck", "type-check"],
-      lint: ["lint", "lint-check"],
-      build: ["build"],
-      test: ["test", "tests", "check"],
-      e2e: ["e2e", "test-e2e"]
-    };
-    NEEDS_TERMINAL = /\bdocker (run|exec) ([^\n]{0,300} )?-(it|ti)\s/;
   }
 });
 
@@ -1588,11 +1634,16 @@ function packagesIn(folder, covered, depth) {
 }
 function commandFor(check, parts, target) {
   const withCheck = parts.filter((part) => part.checks[check]);
-  const recipe = target ? [target.recipe, ...target.testLines].join("\n") : "";
-  const left = withCheck.filter(({ tools, folder }) => !(tools.test(recipe) && recipe.includes(folder.name)));
+  const left = withCheck.filter((part) => !target || !isRunBy(target, part));
   const usesMake = check === "test" || withCheck.length === 0 || left.length < withCheck.length;
   const commands = left.map((part) => inFolder(part, part.checks[check]));
   return unique([usesMake ? target?.command : void 0, ...commands]).join(" && ");
+}
+function isRunBy({ runs }, { tools, folder: { path: home } }) {
+  return runs.some(({ folder, lines }) => {
+    const text = lines.join("\n");
+    return (0, import_paths5.isInside)(home, folder.path) && tools.test(text) && text.includes((0, import_paths5.pathFrom)(folder.path, home));
+  });
 }
 function inFolder({ folder: { name } }, command) {
   return command && name ? `(cd ${(0, import_text8.shellWord)(name.replace(/^-/, "./-"))} && ${command})` : command;
@@ -1600,12 +1651,13 @@ function inFolder({ folder: { name } }, command) {
 function unique(items) {
   return [...new Set(items.filter((item) => item !== void 0))];
 }
-var import_text8, import_capabilities3, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH2;
+var import_paths5, import_text8, import_capabilities3, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH2;
 var init_detect = __esm({
   "cli/project/scan/detect.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
+    import_paths5 = __toESM(require_paths());
     import_text8 = __toESM(require_text());
     import_capabilities3 = __toESM(require_capabilities());
     init_affected();
@@ -1793,6 +1845,9 @@ module.exports = {
   },
   get "cli/project/scan/init-script.ts"() {
     return init_init_script(), __toCommonJS(init_script_exports);
+  },
+  get "cli/project/scan/make.ts"() {
+    return init_make(), __toCommonJS(make_exports);
   },
   get "cli/project/scan/scan.ts"() {
     return init_scan(), __toCommonJS(scan_exports);

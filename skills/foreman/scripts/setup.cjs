@@ -441,6 +441,20 @@ var require_ocws = __commonJS({
   }
 });
 
+// shared:cli/project/layouts/workstreams.ts
+var require_workstreams = __commonJS({
+  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
+  }
+});
+
+// shared:cli/project/projects.ts
+var require_projects = __commonJS({
+  "shared:cli/project/projects.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/projects.ts"];
+  }
+});
+
 // shared:cli/project/scan/init-script.ts
 var require_init_script = __commonJS({
   "shared:cli/project/scan/init-script.ts"(exports2, module2) {
@@ -558,6 +572,7 @@ async function init(session, options) {
     const warnings = (0, import_state.isStateIgnored)(project) ? [import_state.STATE_IGNORED] : [];
     warnings.push(...(0, import_hidden_tasks.checkHiddenTasks)({ project, features }).map(({ message, remedy }) => `${message} ${remedy}`));
     if (!known && (0, import_ocws.findOcwsRoot)(root) === root) warnings.push(BESIDE_A_BOARD);
+    warnings.push(...warnIfNotShown(root));
     if (goal && !metadata.projectGoal)
       (0, import_change_list.changeList)(project, (editor) => editor.setMetadata({ projectGoal: goal }), session);
     else if (goal && goal !== metadata.projectGoal)
@@ -584,6 +599,13 @@ async function init(session, options) {
       pathLine: pathLine()
     };
   });
+}
+function warnIfNotShown(root) {
+  const workspace = (0, import_ocws.findOcwsRoot)(root) ?? (0, import_workstreams.findStreamsRoot)(root);
+  if (!workspace || (0, import_projects.backlogsBelow)(workspace).some((backlog) => backlog.root === root)) return [];
+  return [
+    `\`status\` and \`report\` in ${workspace} will not show this list, because they do not search this folder. To see it there, keep it in a folder such as <project>/code/.`
+  ];
 }
 function restoreList(project, asked) {
   const lost = !node_fs_default.existsSync(project.list.file) && (0, import_last_good.hasLastGood)(project);
@@ -618,7 +640,8 @@ function writeTemplates(project, goal, { detection, checks }) {
     create(project, project.list.name, list),
     create(project, project.config.name, () => foreman_json_default),
     create(project, "ai/init.sh", script, 493),
-    addMissingRules(project, "ai/.gitignore", gitignore_default),
+    // Its rule would bring the log into git, against a rule of the user's such as `ai/*`.
+    (0, import_state.isStateIgnored)(project) ? [] : addMissingRules(project, "ai/.gitignore", gitignore_default),
     addMissingRules(project, "ai/.gitattributes", gitattributes_default),
     holdsUsersSource(project) ? [] : create(project, "ai/.prettierrc", () => prettierrc_default)
   ].flat();
@@ -644,8 +667,8 @@ function addMissingRules(project, name, template) {
   (0, import_files.writeFile)(file, { ...present, text: `${present.text}${lines.at(-1) ? eol : ""}${lacking.join(eol)}${eol}` });
   return [name];
 }
-var import_hidden_tasks, import_loaded_list, import_capabilities, import_config2, import_goal, import_ocws, import_project, import_init_script, import_scan, import_state, import_errors2, import_files, import_git, import_text3, import_change_list,
-import_last_good, import_log, import_read_list, BESIDE_A_BOARD;
+var import_hidden_tasks, import_loaded_list, import_capabilities, import_config2, import_goal, import_ocws, import_workstreams, import_project, import_projects, import_init_script, import_scan, import_state, import_errors2, import_files, import_git,
+import_text3, import_change_list, import_last_good, import_log, import_read_list, BESIDE_A_BOARD;
 var init_init2 = __esm({
   "cli/setup/init.ts"() {
     "use strict";
@@ -663,7 +686,9 @@ var init_init2 = __esm({
     import_config2 = __toESM(require_config());
     import_goal = __toESM(require_goal());
     import_ocws = __toESM(require_ocws());
+    import_workstreams = __toESM(require_workstreams());
     import_project = __toESM(require_project());
+    import_projects = __toESM(require_projects());
     import_init_script = __toESM(require_init_script());
     import_scan = __toESM(require_scan());
     import_state = __toESM(require_state());
@@ -1514,24 +1539,49 @@ var require_link = __commonJS({
 });
 
 // cli/setup/import/dependencies.ts
-function linkDependencies(placed, incoming, kept, native) {
+function linkDependencies(placed, { incoming, linked, kept }, native) {
   const ids = new Map(native ? kept.map(({ id }) => [id, id]) : []);
   for (const { item, id } of placed.toReversed()) ids.set(item.description, id).set(item.label, id);
   for (const { item, id } of placed.toReversed()) if (item.id !== void 0) ids.set(item.id, id);
-  const all = [...incoming, ...kept];
+  const written = new Map(placed.map(({ id, item }) => [id, item.dependsOn]));
+  const all = [...incoming, ...linked, ...kept];
   const cancelled = new Set(all.filter(({ status }) => status === "deprecated").map(({ id }) => id));
   const dropped = [];
-  for (const feature of incoming) {
-    const wanted = new Set(feature.dependsOn.flatMap((on) => idsIn(on, (id) => ids.has(id))));
-    feature.dependsOn = [];
-    for (const on of wanted) {
+  const wantedBy = ({ id }, present) => {
+    const wanted = /* @__PURE__ */ new Set();
+    for (const on of new Set(written.get(id)?.flatMap((each) => idsIn(each, (word) => ids.has(word))))) {
       const target = ids.get(on) ?? ids.get(/^(\d+)\.\d+$/.exec(on)?.[1] ?? on);
-      if (target === void 0) dropped.push({ id: feature.id, on, why: "unknown" });
-      else if (cancelled.has(target)) dropped.push({ id: feature.id, on, why: "cancelled" });
-      else if (!feature.dependsOn.includes(target)) feature.dependsOn.push(target);
+      if (target === void 0) dropped.push({ id, on, why: "unknown" });
+      else if (cancelled.has(target) && !present.includes(target)) dropped.push({ id, on, why: "cancelled" });
+      else wanted.add(target);
     }
+    return [...wanted];
+  };
+  for (const feature of incoming) feature.dependsOn = wantedBy(feature, []);
+  dropped.push(...breakCycles(all, new Map(incoming.map((feature) => [feature.id, feature]))));
+  for (const feature of incoming) rememberInLink(feature, feature.dependsOn);
+  const cyclic = followPlan(new Map(linked.map((feature) => [feature, wantedBy(feature, feature.dependsOn)])), all);
+  return [...dropped, ...cyclic];
+}
+function followPlan(wanted, all) {
+  const isFromPlan = (feature, on) => (0, import_link.linkOf)(feature)?.dependsOn.includes((0, import_link.hashOf)(on)) ?? false;
+  for (const [feature, ids] of wanted)
+    feature.dependsOn = feature.dependsOn.filter((on) => ids.includes(on) || !isFromPlan(feature, on));
+  const dropped = [];
+  for (const [feature, ids] of wanted) {
+    const known = ids.filter((on) => isFromPlan(feature, on));
+    const fresh = ids.filter((on) => !known.includes(on) && !feature.dependsOn.includes(on));
+    const waiting = new Set(fresh.length > 0 ? [feature, ...(0, import_graph2.dependantsOf)(all, [feature.id])].map(({ id }) => id) : []);
+    for (const on of fresh) if (waiting.has(on)) dropped.push({ id: feature.id, on, why: "in a cycle" });
+    const added = fresh.filter((on) => !waiting.has(on));
+    feature.dependsOn.push(...added);
+    rememberInLink(feature, [...known, ...added]);
   }
-  return [...dropped, ...breakCycles(all, new Map(incoming.map((feature) => [feature.id, feature])))];
+  return dropped;
+}
+function rememberInLink(feature, ids) {
+  const link = (0, import_link.linkOf)(feature);
+  if (link) feature.notes = (0, import_link.withLink)(feature.notes, { ...link, dependsOn: ids.map(import_link.hashOf).sort() });
 }
 function breakCycles(all, incoming) {
   const dropped = [];
@@ -1554,17 +1604,25 @@ function idsIn(written, isId) {
   const words2 = written.split(/[\s,，、;]+/).filter(Boolean);
   return words2.length > 1 && !isId(written) && words2.some(isId) ? words2 : [written];
 }
-var import_graph2;
+var import_graph2, import_link;
 var init_dependencies = __esm({
   "cli/setup/import/dependencies.ts"() {
     "use strict";
     import_graph2 = __toESM(require_graph());
+    import_link = __toESM(require_link());
+  }
+});
+
+// shared:cli/tasks/plans/pairs.ts
+var require_pairs = __commonJS({
+  "shared:cli/tasks/plans/pairs.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/plans/pairs.ts"];
   }
 });
 
 // cli/setup/import/identity.ts
 function importNote(source, item) {
-  if (source.isPlan && item.unit) return (0, import_link.linkNote)(source.name, item.unit, item.acceptance);
+  if (source.isPlan && item.unit) return (0, import_link2.linkNote)(source.name, item.unit, item.acceptance);
   const from = (0, import_text11.oneLine)(source.scope ? `${source.name} (${source.scope})` : source.name);
   return `Imported from ${from} [${hashesOf(source, item).join(".")}]`;
 }
@@ -1590,7 +1648,7 @@ function placeItems(source, features) {
   });
 }
 function pairWithPlan({ name, items }, features) {
-  const pairs = (0, import_link.featuresOfUnits)(
+  const pairs = (0, import_pairs.featuresOfUnits)(
     name,
     items.flatMap(({ unit }) => unit ?? []),
     features
@@ -1642,7 +1700,7 @@ function slug(text) {
   const cut = letters.slice(0, 40).join("");
   return letters.length > 40 ? cut.replace(/-[^-]{0,15}$/, "") : cut;
 }
-var import_digest2, import_objects3, import_text11, import_feature3, import_link, IMPORT_NOTE;
+var import_digest2, import_objects3, import_text11, import_feature3, import_link2, import_pairs, IMPORT_NOTE;
 var init_identity = __esm({
   "cli/setup/import/identity.ts"() {
     "use strict";
@@ -1650,141 +1708,49 @@ var init_identity = __esm({
     import_objects3 = __toESM(require_objects());
     import_text11 = __toESM(require_text());
     import_feature3 = __toESM(require_feature());
-    import_link = __toESM(require_link());
+    import_link2 = __toESM(require_link());
+    import_pairs = __toESM(require_pairs());
     init_fields();
     IMPORT_NOTE = /^Imported from .* \[([0-9a-f]{8})\.([0-9a-f]{8})\.([0-9a-f]{8})\]$/m;
   }
 });
 
-// shared:cli/system/limits.ts
-var require_limits = __commonJS({
-  "shared:cli/system/limits.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/limits.ts"];
-  }
-});
-
-// cli/setup/import/places.ts
-function pathsLike(root, place) {
-  const matches = (folder2, step) => {
-    const [start = "", end] = step.split("*");
-    const isMatch = (name) => end === void 0 ? name === start : name.startsWith(start) && name.endsWith(end);
-    const names = (0, import_files4.listFolder)(node_path_default.join(root, folder2)).filter(isMatch).sort();
-    return names.map((name) => node_path_default.posix.join(folder2, name));
-  };
-  const paths = place.split("/").reduce((folders, step) => folders.flatMap((each) => matches(each, step)), [""]);
-  return paths.filter((name) => node_fs_default.existsSync(node_path_default.join(root, name)));
-}
-var import_files4;
-var init_places = __esm({
-  "cli/setup/import/places.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_files4 = __toESM(require_files());
-  }
-});
-
-// cli/setup/import/plans.ts
-function itemOf2(unit, prefix, related) {
-  const { id, title, criteria, notes = [], dependsOn = [], priority } = unit;
-  return {
-    unit,
-    id: id && `${prefix}.${id}`,
-    description: title,
-    label: title,
-    summary: `The plan says: ${title}`,
-    acceptance: [.../* @__PURE__ */ new Set([...criteria.map(({ text }) => text), ...related])],
-    status: (0, import_unit2.isTicked)(unit) ? "passing" : "failing",
-    dependsOn: dependsOn.map((other) => `${prefix}.${other}`),
-    module: id && prefix,
-    priority,
-    notes,
-    mapped: [],
-    fields: {}
-  };
-}
-function prefixOf(name) {
-  const { dir, name: stem } = node_path_default.posix.parse(name);
-  const folder2 = /^(tasks|requirements)$/i.test(stem) ? node_path_default.posix.basename(dir).replace(/^\.+/, "") : "";
-  return (folder2 || stem).replace(/^\d{4}-\d\d-\d\d-/, "").replace(/[\s.]+/g, "-").slice(0, 60);
-}
-function noTasks({ file, name, nameOf }) {
-  const kind = DOCUMENTS.find(([pattern]) => pattern.test(name))?.[1] ?? "a Markdown file";
-  const tasks = node_path_default.join(node_path_default.dirname(file), "tasks.md");
-  const other = tasks !== file && node_fs_default.existsSync(tasks) ? `Import ${nameOf(tasks)}, or have` : "Have";
-  return new import_errors8.Failure(
-    "invalid",
-    `${name} is ${kind} with no check boxes or tasks.`,
-    `${other} a model draft features from it: foreman plan --from ${(0, import_text12.shellWord)(name)}`
-  );
-}
+// cli/setup/import/refresh.ts
 function refreshed(plan2, { unit, acceptance: now }, feature) {
-  const link = (0, import_link2.linkOf)(feature);
-  if (!unit || !link) return void 0;
-  const notes = (0, import_link2.withLinkNote)(feature.notes, (0, import_link2.linkNote)(plan2, unit, now));
-  if (notes === feature.notes) return void 0;
-  const isNew = (text) => !link.criteria.includes((0, import_link2.hashOf)(text));
-  const [present, inPlan] = [new Set(feature.acceptance.map(import_link2.hashOf)), new Set(now.map(import_link2.hashOf))];
-  const kept = feature.acceptance.filter((text) => isNew(text) || inPlan.has((0, import_link2.hashOf)(text)));
-  const acceptance = [...kept, ...now.filter((text) => isNew(text) && !present.has((0, import_link2.hashOf)(text)))];
-  const hasNewWork = unit.criteria.some(({ text, rows }) => isNew(text) && rows.some((row) => !row.isTicked));
+  const link = (0, import_link3.linkOf)(feature);
+  if (!unit || !link) return feature;
+  const newLink = { ...(0, import_link3.linkTo)(plan2, unit, now), dependsOn: link.dependsOn };
+  const notes = (0, import_link3.withLink)(feature.notes, newLink);
+  if (notes === feature.notes) return feature;
+  const isNew = (text) => !(0, import_link3.hasCriterion)(link, text);
+  const kept = feature.acceptance.flatMap(
+    (text) => isNew(text) || (0, import_link3.hasCriterion)(newLink, text) ? text : now.filter((other) => (0, import_link3.hashOf)(other) === (0, import_link3.hashOf)(text))
+  );
+  const present = new Set(kept.flatMap(import_link3.hashesFor));
+  const added = now.filter((text, at) => isNew(text) && !present.has(newLink.criteria[at] ?? ""));
+  const acceptance = [.../* @__PURE__ */ new Set([...kept, ...added])];
+  const hasOwnDescription = (0, import_link3.hashOf)(feature.description) !== link.title && newLink.title === link.title;
+  const hasMoved = link.heading !== "" && link.heading !== newLink.heading;
+  const hasNewWork = unit.criteria.some(
+    ({ text, rows }) => (hasMoved || isNew(text)) && rows.some((row) => !row.isTicked)
+  );
   return {
     ...feature,
-    description: (0, import_link2.hashOf)(unit.title) === link.title ? feature.description : unit.title,
+    description: hasOwnDescription ? feature.description : unit.title,
     acceptance: acceptance.length > 0 ? acceptance : feature.acceptance,
     status: feature.status === "passing" && hasNewWork ? "needs_review" : feature.status,
     notes
   };
 }
-var import_errors8, import_limits, import_text12, import_link2, import_plan2, import_unit2, STARTS_AS_JSON, DOCUMENTS, markdownPlan;
-var init_plans = __esm({
-  "cli/setup/import/plans.ts"() {
+function isWithdrawn({ unit, status }, feature, hasReceipt) {
+  return feature.status === "passing" && !hasReceipt && status !== "passing" && unit !== void 0 && (0, import_unit2.hasOpenRow)(unit);
+}
+var import_link3, import_unit2;
+var init_refresh = __esm({
+  "cli/setup/import/refresh.ts"() {
     "use strict";
-    init_node_fs();
-    init_node_path();
-    import_errors8 = __toESM(require_errors());
-    import_limits = __toESM(require_limits());
-    import_text12 = __toESM(require_text());
-    import_link2 = __toESM(require_link());
-    import_plan2 = __toESM(require_plan());
+    import_link3 = __toESM(require_link());
     import_unit2 = __toESM(require_unit());
-    init_places();
-    STARTS_AS_JSON = /^\s*(\{|\[\s*[{"]|\/[/*])/;
-    DOCUMENTS = [
-      [/(^|\/)openspec\//, "an OpenSpec document"],
-      [/(^|\/)\.kiro\//, "a Kiro document"],
-      [/(^|\/)specs\/\d+-/, "a spec-kit document"],
-      [/(^|\/)superpowers\//, "a superpowers document"],
-      [/fix_plan\.md$/, "a Ralph plan"],
-      [/\.txt$/i, "a text file"]
-    ];
-    markdownPlan = {
-      places: import_plan2.PLAN_FORMATS.flatMap(({ places }) => places),
-      recognises: ({ isFolder, name, text }) => !isFolder && !STARTS_AS_JSON.test(text()) && (/\.(md|mdx|markdown|txt)$/i.test(name) || (0, import_plan2.readPlan)(name, text()).format !== void 0),
-      read(input) {
-        const { name, read: read2, warn } = input;
-        const { file, rows, format, units } = (0, import_plan2.readPlan)(name, input.text());
-        if (!format) throw noTasks(input);
-        if (input.tag !== void 0) throw new import_errors8.Failure("invalid", `${name} has no tags.`, "Leave out --tag.");
-        if (/^<{7} /m.test(file.text) && /^>{7} /m.test(file.text))
-          throw new import_errors8.Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
-        (0, import_limits.requireFewFeatures)(units.length, name);
-        const taken = new Set(units.flatMap(import_unit2.rowsOf));
-        const strays = rows.filter((row) => !taken.has(row)).map(({ text }) => text);
-        if (strays.length > 0)
-          warn(`Not imported: ${(0, import_text12.count)(strays.length, "box", "boxes")} in no task: ${(0, import_text12.someOf)(strays, 3)}.`);
-        if (file.outline.unclosed) warn(`A code fence or a comment in ${name} is never closed, so the rest was not read.`);
-        const folder2 = node_path_default.dirname(input.file);
-        const beside = (place) => pathsLike(folder2, place).map((other) => (0, import_plan2.planText)(read2(node_path_default.join(folder2, other))));
-        const related = format.related?.(units, beside) ?? [];
-        const title = file.outline.sections.find(({ level }) => level === 1)?.title;
-        return {
-          isPlan: true,
-          goal: title && (0, import_unit2.unstyled)(title),
-          items: units.map((unit, at) => itemOf2(unit, prefixOf(name), related[at] ?? []))
-        };
-      }
-    };
   }
 });
 
@@ -1799,18 +1765,24 @@ function mergeSource(source, features, hasReceipt) {
     return [{ ...each, feature: toFeature2(source, each, priorityOf2(each.item, at)) }];
   });
   const incoming = new Map(changes.map(({ id, feature }) => [id, feature]));
-  const kept = features.filter(({ id }) => !incoming.has(id));
-  const dropped = linkDependencies(placed, [...incoming.values()], kept, source.native === true);
+  const left = placed.filter(({ id }) => !incoming.has(id));
+  const linked = /* @__PURE__ */ new Map();
+  for (const { id, item, present } of left) {
+    if (!present || !item.unit || !(0, import_link4.linkOf)(present)) continue;
+    const feature = refreshed(item.plan ?? source.name, item, present);
+    linked.set(id, { ...feature, status: isWithdrawn(item, feature, hasReceipt(id)) ? "failing" : feature.status });
+  }
+  const kept = features.filter(({ id }) => !incoming.has(id) && !linked.has(id));
+  const parts = { incoming: [...incoming.values()], linked: [...linked.values()], kept };
+  const dropped = linkDependencies(placed, parts, source.native === true);
   for (const { id, on, why } of dropped) {
     const feature = incoming.get(id);
     if (feature) feature.notes += `
 Dependency left out: ${on} (${why})`;
   }
-  const left = placed.filter(({ id }) => !incoming.has(id));
-  const fromPlan = left.flatMap(
-    ({ item, present }) => (present && refreshed(item.plan ?? source.name, item, present)) ?? []
-  );
-  const passing = new Set(features.flatMap(({ id, status }) => status === "passing" ? id : []));
+  const before = new Map(features.map((feature) => [feature.id, feature]));
+  const fromPlan = parts.linked.filter((feature) => !(0, import_node_util.isDeepStrictEqual)(feature, before.get(feature.id)));
+  const setTo = (wanted) => fromPlan.flatMap(({ id, status }) => status === wanted && before.get(id)?.status !== wanted ? id : []);
   const ids = (chosen) => chosen.map(({ id }) => id);
   return {
     added: changes.filter(({ present }) => !present).map(({ feature }) => feature),
@@ -1841,13 +1813,15 @@ Dependency left out: ${on} (${why})`;
         ids(left.filter((each) => !each.item.unit && isReworded(each)))
       ),
       warning(
-        "passing, but with new open rows, and so set to needs_review",
-        fromPlan.flatMap(({ id, status }) => passing.has(id) && status !== "passing" ? id : []),
+        "reworded in the plan, and taken as the same work",
+        fromPlan.flatMap(({ id, description }) => before.get(id)?.description === description ? [] : id),
         "feature"
       ),
+      warning("passing, but with new open rows, and so set to needs_review", setTo("needs_review"), "feature"),
+      warning("unverified and no longer ticked, and so set to failing", setTo("failing"), "feature"),
       warning(
         "no longer in the plan, and left unchanged",
-        others.flatMap((feature) => (0, import_link3.linkOf)(feature)?.plan === source.name && !(0, import_feature4.isFinished)(feature) ? feature.id : []),
+        others.flatMap((feature) => (0, import_link4.linkOf)(feature)?.plan === source.name && !(0, import_feature4.isFinished)(feature) ? feature.id : []),
         "feature"
       )
     ].flat()
@@ -1901,19 +1875,20 @@ function isReworded({ item, present }) {
   return item.description !== present?.description || !sameCriteria;
 }
 function warning(what, which, noun = "item", plural) {
-  return which.length > 0 ? [`${(0, import_text13.count)(which.length, noun, plural)} ${what}: ${(0, import_text13.someOf)(which)}.`] : [];
+  return which.length > 0 ? [`${(0, import_text12.count)(which.length, noun, plural)} ${what}: ${(0, import_text12.someOf)(which)}.`] : [];
 }
-var z3, import_text13, import_feature4, import_link3, strings2, requirement, NATIVE;
+var import_node_util, z3, import_text12, import_feature4, import_link4, strings2, requirement, NATIVE;
 var init_merge2 = __esm({
   "cli/setup/import/merge.ts"() {
     "use strict";
+    import_node_util = require("node:util");
     z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_text13 = __toESM(require_text());
+    import_text12 = __toESM(require_text());
     import_feature4 = __toESM(require_feature());
-    import_link3 = __toESM(require_link());
+    import_link4 = __toESM(require_link());
     init_dependencies();
     init_identity();
-    init_plans();
+    init_refresh();
     strings2 = z3.array(z3.string());
     requirement = z3.strictObject({ required: z3.boolean(), pattern: z3.optional(z3.string()) });
     NATIVE = {
@@ -1928,6 +1903,13 @@ var init_merge2 = __esm({
         )
       })
     };
+  }
+});
+
+// shared:cli/system/limits.ts
+var require_limits = __commonJS({
+  "shared:cli/system/limits.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/limits.ts"];
   }
 });
 
@@ -1975,7 +1957,7 @@ function withTaskFiles(entries, folder2) {
     return { ...entry, ...task, id };
   });
   if (missing.length > 0) {
-    folder2.warn(`No task file inside ${folder2.nameOf(folder2.path)} for ${(0, import_text14.someOf)(missing)}: only the index was read.`);
+    folder2.warn(`No task file inside ${folder2.nameOf(folder2.path)} for ${(0, import_text13.someOf)(missing)}: only the index was read.`);
   }
   return completed;
 }
@@ -1990,18 +1972,18 @@ function findTask(entry, id, folder2, load) {
   ];
   const taskAt = (name) => {
     const file = inside(folder2, name);
-    return file && (0, import_files5.isFile)(file) ? load(file) : void 0;
+    return file && (0, import_files4.isFile)(file) ? load(file) : void 0;
   };
   for (const name of named) {
     const task = taskAt(name);
     if (task && (name === named[0] || (textOf(task.id) ?? id) === id)) return task;
   }
   const moduleFolder = inside(folder2, module2);
-  return (moduleFolder ? (0, import_files5.listFolder)(moduleFolder) : []).filter((name) => name.endsWith(".md")).map((name) => taskAt(`${module2}/${name}`)).find((task) => textOf(task?.id) === id);
+  return (moduleFolder ? (0, import_files4.listFolder)(moduleFolder) : []).filter((name) => name.endsWith(".md")).map((name) => taskAt(`${module2}/${name}`)).find((task) => textOf(task?.id) === id);
 }
 function inside(folder2, name) {
   if (name.includes("\0") || name.split("/").some((step) => Buffer.byteLength(step) > 255)) return void 0;
-  const file = (0, import_errors9.unlessMissing)(() => node_fs_default.realpathSync.native(node_path_default.resolve(folder2, name)));
+  const file = (0, import_errors8.unlessMissing)(() => node_fs_default.realpathSync.native(node_path_default.resolve(folder2, name)));
   return file?.startsWith(folder2 + node_path_default.sep) ? file : void 0;
 }
 function parseTask(text, name) {
@@ -2024,7 +2006,7 @@ function frontMatter(head, name, schema) {
   }
 }
 function frontMatterFault(name, cause) {
-  return new import_errors9.Failure("invalid", `The front matter of ${name} is not valid YAML: ${cause}.`, "Correct it there.");
+  return new import_errors8.Failure("invalid", `The front matter of ${name} is not valid YAML: ${cause}.`, "Correct it there.");
 }
 function parseBody(body) {
   const acceptance = [];
@@ -2051,16 +2033,16 @@ function parseBody(body) {
     ...text && { Notes: text }
   };
 }
-var import_errors9, import_files5, import_objects4, import_text14, import_yaml;
+var import_errors8, import_files4, import_objects4, import_text13, import_yaml;
 var init_task_files = __esm({
   "cli/setup/import/task-files.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors9 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
+    import_errors8 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
     import_objects4 = __toESM(require_objects());
-    import_text14 = __toESM(require_text());
+    import_text13 = __toESM(require_text());
     import_yaml = __toESM(require_yaml());
     init_fields();
   }
@@ -2077,8 +2059,8 @@ function tasksFolder(folder2) {
   return node_fs_default.existsSync(node_path_default.join(folder2, "tasks")) ? node_path_default.join(folder2, "tasks") : folder2;
 }
 function readTasks(folder2, { read: read2, nameOf, warn }) {
-  const files = (0, import_files6.listFolder)(folder2).filter((name) => /\.md$/i.test(name) && !/^readme\.md$/i.test(name)).map((name) => node_path_default.join(folder2, name)).filter(import_files6.isFile);
-  (0, import_limits2.requireFewFeatures)(files.length, nameOf(folder2));
+  const files = (0, import_files5.listFolder)(folder2).filter((name) => /\.md$/i.test(name) && !/^readme\.md$/i.test(name)).map((name) => node_path_default.join(folder2, name)).filter(import_files5.isFile);
+  (0, import_limits.requireFewFeatures)(files.length, nameOf(folder2));
   const strays = [];
   const tasks = files.flatMap((file) => {
     const name = nameOf(file);
@@ -2092,9 +2074,9 @@ function readTasks(folder2, { read: read2, nameOf, warn }) {
   const lack = "no front matter with an id";
   if (tasks.length === 0) {
     const remedy = "Import one file as a checklist, or make features of it with `foreman plan --from <file>`.";
-    throw new import_errors10.Failure("invalid", `The files in ${nameOf(folder2)} have ${lack}.`, remedy);
+    throw new import_errors9.Failure("invalid", `The files in ${nameOf(folder2)} have ${lack}.`, remedy);
   }
-  if (strays.length > 0) warn(`Not imported, with ${lack}: ${(0, import_text15.someOf)(strays)}.`);
+  if (strays.length > 0) warn(`Not imported, with ${lack}: ${(0, import_text14.someOf)(strays)}.`);
   const place = ({ head }) => Number(textOf(head.ordinal) ?? Number.MAX_VALUE);
   return tasks.sort(
     (a, b) => place(a) - place(b) || numberOf2(a.id).localeCompare(numberOf2(b.id), "en", { numeric: true })
@@ -2111,20 +2093,20 @@ function descriptionOf(body) {
   const section = (0, import_parse2.outline)(body).sections.find(({ key }) => key === "description");
   return withoutComments(marked ?? (section ? body.slice(section.heading.end, section.end) : ""));
 }
-var import_errors10, import_files6, import_limits2, import_parse2, import_text15, import_backlog_task, import_link4, import_plan3, PEOPLE, CANCELLED, backlogMd;
+var import_errors9, import_files5, import_limits, import_parse2, import_text14, import_backlog_task, import_link5, import_plan2, PEOPLE, CANCELLED, backlogMd;
 var init_backlog_md = __esm({
   "cli/setup/import/backlog-md.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_errors10 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_limits2 = __toESM(require_limits());
+    import_errors9 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    import_limits = __toESM(require_limits());
     import_parse2 = __toESM(require_parse());
-    import_text15 = __toESM(require_text());
+    import_text14 = __toESM(require_text());
     import_backlog_task = __toESM(require_backlog_task());
-    import_link4 = __toESM(require_link());
-    import_plan3 = __toESM(require_plan());
+    import_link5 = __toESM(require_link());
+    import_plan2 = __toESM(require_plan());
     init_fields();
     init_issue();
     init_task_files();
@@ -2132,13 +2114,13 @@ var init_backlog_md = __esm({
     CANCELLED = ["wontfix", "won'tfix", "wontdo", "won'tdo"];
     backlogMd = {
       places: ["backlog/tasks", ".backlog/tasks"],
-      recognises: ({ file, name, isFolder, text }) => isFolder ? (0, import_files6.listFolder)(tasksFolder(file)).some((each) => import_backlog_task.TASK_FILE.test(each)) : /(^|\/)tasks\/[^/]+\.md$/i.test(name) && (0, import_plan3.readPlan)(
+      recognises: ({ file, name, isFolder, text }) => isFolder ? (0, import_files5.listFolder)(tasksFolder(file)).some((each) => import_backlog_task.TASK_FILE.test(each)) : /(^|\/)tasks\/[^/]+\.md$/i.test(name) && (0, import_plan2.readPlan)(
       name, text()).format === import_backlog_task.backlogTask,
       read(input) {
         const folder2 = input.isFolder ? tasksFolder(input.file) : node_path_default.dirname(input.file);
         const tasks = readTasks(folder2, input);
         const ids = new Map(tasks.map(({ id }) => [numberOf2(id), id]));
-        const completed = new Set((0, import_files6.listFolder)(node_path_default.join(folder2, "../completed")).map(numberOf2));
+        const completed = new Set((0, import_files5.listFolder)(node_path_default.join(folder2, "../completed")).map(numberOf2));
         const items = tasks.map(({ id, name, head, body, text }) => {
           const { title, priority, labels, milestone } = head;
           const status = CANCELLED.includes(normalizeKey(textOf(head.status) ?? "")) ? "cancelled" : head.status;
@@ -2146,7 +2128,7 @@ var init_backlog_md = __esm({
             (other) => ids.get(numberOf2(other)) ?? (completed.has(numberOf2(other)) ? [] : other)
           );
           const children = tasks.filter((other) => numberOf2(textOf(other.head.parent_task_id) ?? "") === numberOf2(id));
-          const unit = (0, import_backlog_task.taskUnit)((0, import_plan3.readPlan)(name, text));
+          const unit = (0, import_backlog_task.taskUnit)((0, import_plan2.readPlan)(name, text));
           const item = issueItem({
             ...{ id, title, status, priority: textOf(priority) ?? "medium" },
             dependencies: waits,
@@ -2158,7 +2140,7 @@ var init_backlog_md = __esm({
           );
           if (item.status !== "passing") item.dependsOn.push(...first.map((child) => child.id));
           const linked = { ...unit, title: item.description };
-          return { ...item, unit: linked, plan: name, notes: [(0, import_link4.linkNote)(name, linked, item.acceptance), ...item.notes] };
+          return { ...item, unit: linked, plan: name, notes: [(0, import_link5.linkNote)(name, linked, item.acceptance), ...item.notes] };
         });
         return { name: input.nameOf(folder2), items: input.isFolder ? items : withDependencies(input.name, items) };
       }
@@ -2173,10 +2155,10 @@ function parseLines(text, name) {
     if (/^[<=>]{7}/.test(line2)) throw (0, import_json2.syntaxFailure)(text, name);
     const value = (0, import_json2.tryParseJson)(line2.trim());
     if ((0, import_objects5.isObject)(value) && (value._type ?? "issue") !== "issue") return [];
-    const id = (0, import_objects5.isObject)(value) && "title" in value && !(0, import_limits3.isTooDeep)(value) ? textOf(value.id) : void 0;
+    const id = (0, import_objects5.isObject)(value) && "title" in value && !(0, import_limits2.isTooDeep)(value) ? textOf(value.id) : void 0;
     if (id !== void 0) return { ...value, id };
     const cause = value === void 0 ? "is not valid JSON" : 'is not an issue of beads, which has an "id" and a "title"';
-    throw new import_errors11.Failure(
+    throw new import_errors10.Failure(
       "invalid",
       `Line ${at + 1} of ${name} ${cause}.`,
       "Correct it, or write it anew: bd export -o <file>"
@@ -2213,7 +2195,7 @@ function linksOf(issue, type) {
 function wordOf(value) {
   return normalizeKey(textOf(value) ?? "");
 }
-function itemOf3(issue, dependencies) {
+function itemOf2(issue, dependencies) {
   const { id, title, description, design, notes, issue_type, labels, close_reason, external_ref, comments } = issue;
   const priority = /^p?(\d)$/i.exec(textOf(issue.priority) ?? "")?.[1] ?? DEFAULT_PRIORITY;
   return issueItem({
@@ -2231,17 +2213,17 @@ function itemOf3(issue, dependencies) {
     description
   });
 }
-var import_errors11, import_files7, import_json2, import_limits3, import_objects5, import_text16, FILE, NO_WORK, STATUSES, DEFAULT_PRIORITY, beads;
+var import_errors10, import_files6, import_json2, import_limits2, import_objects5, import_text15, FILE, NO_WORK, STATUSES, DEFAULT_PRIORITY, beads;
 var init_beads = __esm({
   "cli/setup/import/beads.ts"() {
     "use strict";
     init_node_path();
-    import_errors11 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
+    import_errors10 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
     import_json2 = __toESM(require_json());
-    import_limits3 = __toESM(require_limits());
+    import_limits2 = __toESM(require_limits());
     import_objects5 = __toESM(require_objects());
-    import_text16 = __toESM(require_text());
+    import_text15 = __toESM(require_text());
     init_fields();
     init_issue();
     FILE = "issues.jsonl";
@@ -2253,22 +2235,22 @@ var init_beads = __esm({
     DEFAULT_PRIORITY = 2;
     beads = {
       places: [`.beads/${FILE}`],
-      recognises: ({ file, isFolder }) => isFolder ? (0, import_files7.existsIn)(file, FILE) : /\.jsonl$/i.test(file),
+      recognises: ({ file, isFolder }) => isFolder ? (0, import_files6.existsIn)(file, FILE) : /\.jsonl$/i.test(file),
       read({ file, isFolder, read: read2, nameOf, warn }) {
         const list = isFolder ? node_path_default.join(file, FILE) : file;
         const name = nameOf(list);
         const issues = newestOfEach(parseLines(read2(list), name)).filter(({ status }) => wordOf(status) !== "tombstone");
         const work = issues.filter(isWork);
-        (0, import_limits3.requireFewFeatures)(work.length, name);
+        (0, import_limits2.requireFewFeatures)(work.length, name);
         if (work.length === 0) {
-          throw new import_errors11.Failure("invalid", `${name} holds no issue that is work.`, "Write it anew: bd export -o <file>");
+          throw new import_errors10.Failure("invalid", `${name} holds no issue that is work.`, "Write it anew: bd export -o <file>");
         }
         const others = issues.filter((issue) => !isWork(issue)).map(({ id }) => id);
         if (others.length > 0) {
-          warn(`${(0, import_text16.count)(others.length, "issue")} left out as no work, such as ephemeral ones: ${(0, import_text16.someOf)(others, 3)}.`);
+          warn(`${(0, import_text15.count)(others.length, "issue")} left out as no work, such as ephemeral ones: ${(0, import_text15.someOf)(others, 3)}.`);
         }
         const waits = waitsOf(work);
-        return { name, items: work.map((issue) => itemOf3(issue, waits(issue))) };
+        return { name, items: work.map((issue) => itemOf2(issue, waits(issue))) };
       }
     };
   }
@@ -2279,14 +2261,14 @@ function findContainer(root, name, tag) {
   const lists = namedLists(root);
   const key = chooseList([...lists.keys()], name, tag);
   const entries = (key === void 0 ? entriesOf2(root) : lists.get(key)) ?? [];
-  (0, import_limits4.requireFewFeatures)(entries.length, name);
+  (0, import_limits3.requireFewFeatures)(entries.length, name);
   const badItem = entries.findIndex((entry) => !(0, import_objects6.isObject)(entry) && textOf(entry) === void 0);
   if (!entries.some((entry) => (0, import_objects6.isObject)(entry) && describesWork(entry))) {
     const cause = entries.length > 0 ? "nothing in it has a description, criteria or a status" : "it has no items";
-    throw new import_errors12.Failure("invalid", `${name} holds no feature list: ${cause}.`, "Name the file that does.");
+    throw new import_errors11.Failure("invalid", `${name} holds no feature list: ${cause}.`, "Name the file that does.");
   }
   if (badItem >= 0) {
-    throw new import_errors12.Failure(
+    throw new import_errors11.Failure(
       "invalid",
       `Item ${badItem + 1} of ${name} is neither an object nor text.`,
       "Correct or remove it."
@@ -2316,17 +2298,17 @@ function namedLists(root) {
 function chooseList(keys, name, tag) {
   if (tag !== void 0) {
     if (keys.includes(tag)) return tag;
-    throw new import_errors12.Failure(
+    throw new import_errors11.Failure(
       "invalid",
       `${name} has no tag "${tag}".`,
-      keys.length > 0 ? `It has: ${(0, import_text17.someOf)(keys, 12)}.` : "Leave out --tag."
+      keys.length > 0 ? `It has: ${(0, import_text16.someOf)(keys, 12)}.` : "Leave out --tag."
     );
   }
   const master = keys.filter((key) => normalizeKey(key) === "master");
   const usual = master.length > 0 ? master : keys.filter((key) => LIST_KEYS.includes(normalizeKey(key)));
   const likely = usual.length > 0 ? usual : keys;
   if (likely.length <= 1) return likely[0];
-  throw new import_errors12.Failure("invalid", `${name} holds several lists: ${(0, import_text17.someOf)(likely, 12)}.`, "Pick one with --tag <name>.");
+  throw new import_errors11.Failure("invalid", `${name} holds several lists: ${(0, import_text16.someOf)(likely, 12)}.`, "Pick one with --tag <name>.");
 }
 function entriesOf2(value, byId = false) {
   if (Array.isArray(value)) return value.flatMap(expandPhase);
@@ -2360,14 +2342,14 @@ function expandPhase(entry) {
   const phase = Object.fromEntries(Object.entries(entry).filter(([other]) => other !== key));
   return inner.map((item) => isEmpty(phase) ? item : { ...item, "part of": phase });
 }
-var import_errors12, import_limits4, import_objects6, import_text17, LIST_KEYS;
+var import_errors11, import_limits3, import_objects6, import_text16, LIST_KEYS;
 var init_container = __esm({
   "cli/setup/import/container.ts"() {
     "use strict";
-    import_errors12 = __toESM(require_errors());
-    import_limits4 = __toESM(require_limits());
+    import_errors11 = __toESM(require_errors());
+    import_limits3 = __toESM(require_limits());
     import_objects6 = __toESM(require_objects());
-    import_text17 = __toESM(require_text());
+    import_text16 = __toESM(require_text());
     init_fields();
     init_item();
     LIST_KEYS = ["features", "userstories", "stories", "tasks"];
@@ -2382,12 +2364,12 @@ function parseLeniently(text, name) {
     const tree = (0, import_jsonc_parser.parseTree)(text, errors, syntax);
     if (tree && errors.length === 0) return nodeValue(tree, text, 0);
   } catch (error) {
-    throw error instanceof RangeError ? (0, import_limits5.tooDeep)(name) : error;
+    throw error instanceof RangeError ? (0, import_limits4.tooDeep)(name) : error;
   }
   throw (0, import_json3.syntaxFailure)(text, name, syntax);
 }
 function nodeValue(node, text, depth) {
-  if (depth > import_limits5.MAX_DEPTH) throw new RangeError("too deep");
+  if (depth > import_limits4.MAX_DEPTH) throw new RangeError("too deep");
   const { type, children = [], offset, length } = node;
   if (type === "array") return children.map((child) => nodeValue(child, text, depth + 1));
   if (type === "number" && Math.abs(node.value) > Number.MAX_SAFE_INTEGER) return text.slice(offset, offset + length);
@@ -2399,7 +2381,7 @@ function nodeValue(node, text, depth) {
   }
   return Object.fromEntries(entries);
 }
-var import_jsonc_parser, import_json3, import_limits5, import_objects7, import_text18, PLACES, jsonList;
+var import_jsonc_parser, import_json3, import_limits4, import_objects7, import_text17, PLACES, jsonList;
 var init_json_list = __esm({
   "cli/setup/import/json-list.ts"() {
     "use strict";
@@ -2407,9 +2389,9 @@ var init_json_list = __esm({
     init_node_path();
     import_jsonc_parser = require("./lib-jsonc-parser.cjs");
     import_json3 = __toESM(require_json());
-    import_limits5 = __toESM(require_limits());
+    import_limits4 = __toESM(require_limits());
     import_objects7 = __toESM(require_objects());
-    import_text18 = __toESM(require_text());
+    import_text17 = __toESM(require_text());
     init_container();
     init_fields();
     init_item();
@@ -2427,10 +2409,129 @@ var init_json_list = __esm({
       read({ file, name, tag, text, read: read2, nameOf, warn }) {
         const root = parseLeniently(text(), name);
         const { entries, others, ...container } = findContainer(root, name, tag);
-        if (others.length > 0) warn(`Not imported: ${(0, import_text18.someOf)(others)}. Each needs an import of its own, with --tag.`);
+        if (others.length > 0) warn(`Not imported: ${(0, import_text17.someOf)(others)}. Each needs an import of its own, with --tag.`);
         const native = node_path_default.basename(file) === "index.json" && (0, import_objects7.isObject)(root) && (0, import_objects7.isObject)(root.features);
         const folder2 = { path: node_fs_default.realpathSync.native(node_path_default.dirname(file)), read: read2, nameOf, warn };
         return { ...container, native, items: (native ? withTaskFiles(entries, folder2) : entries).map(readItem) };
+      }
+    };
+  }
+});
+
+// shared:cli/tasks/plans/conflict.ts
+var require_conflict = __commonJS({
+  "shared:cli/tasks/plans/conflict.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/plans/conflict.ts"];
+  }
+});
+
+// cli/setup/import/places.ts
+function pathsLike(root, place) {
+  const matches = (folder2, step) => {
+    const [start = "", end] = step.split("*");
+    const isMatch = (name) => end === void 0 ? name === start : name.startsWith(start) && name.endsWith(end);
+    const names = (0, import_files7.listFolder)(node_path_default.join(root, folder2)).filter(isMatch).sort();
+    return names.map((name) => node_path_default.posix.join(folder2, name));
+  };
+  const paths = place.split("/").reduce((folders, step) => folders.flatMap((each) => matches(each, step)), [""]);
+  return paths.filter((name) => node_fs_default.existsSync(node_path_default.join(root, name)));
+}
+var import_files7;
+var init_places = __esm({
+  "cli/setup/import/places.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_files7 = __toESM(require_files());
+  }
+});
+
+// cli/setup/import/plans.ts
+function itemOf3(unit, prefix, related) {
+  const { id, title, criteria, notes = [], dependsOn = [], priority } = unit;
+  return {
+    unit,
+    id: id && `${prefix}.${id}`,
+    description: title,
+    label: title,
+    summary: `The plan says: ${title}`,
+    acceptance: [.../* @__PURE__ */ new Set([...criteria.map(({ text }) => text), ...related])],
+    status: (0, import_unit3.isTicked)(unit) ? "passing" : "failing",
+    dependsOn: dependsOn.map((other) => `${prefix}.${other}`),
+    module: id && prefix,
+    priority,
+    notes,
+    mapped: [],
+    fields: {}
+  };
+}
+function prefixOf(name) {
+  const { dir, name: stem } = node_path_default.posix.parse(name);
+  const folder2 = /^(tasks|requirements)$/i.test(stem) ? node_path_default.posix.basename(dir).replace(/^\.+/, "") : "";
+  return (folder2 || stem).replace(/^\d{4}-\d\d-\d\d-/, "").replace(/[\s.]+/g, "-").slice(0, 60);
+}
+function noTasks({ file, name, nameOf }) {
+  const kind = DOCUMENTS.find(([pattern]) => pattern.test(name))?.[1] ?? "a Markdown file";
+  const tasks = node_path_default.join(node_path_default.dirname(file), "tasks.md");
+  const other = tasks !== file && node_fs_default.existsSync(tasks) ? `Import ${nameOf(tasks)}, or have` : "Have";
+  return new import_errors12.Failure(
+    "invalid",
+    `${name} is ${kind} with no check boxes or tasks.`,
+    `${other} a model draft features from it: foreman plan --from ${(0, import_text18.shellWord)(name)}`
+  );
+}
+var import_errors12, import_limits5, import_text18, import_conflict, import_plan3, import_unit3, STARTS_AS_JSON, DOCUMENTS, markdownPlan;
+var init_plans = __esm({
+  "cli/setup/import/plans.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_errors12 = __toESM(require_errors());
+    import_limits5 = __toESM(require_limits());
+    import_text18 = __toESM(require_text());
+    import_conflict = __toESM(require_conflict());
+    import_plan3 = __toESM(require_plan());
+    import_unit3 = __toESM(require_unit());
+    init_places();
+    STARTS_AS_JSON = /^\s*(\{|\[\s*[{"]|\/[/*])/;
+    DOCUMENTS = [
+      [/(^|\/)openspec\//, "an OpenSpec document"],
+      [/(^|\/)\.kiro\//, "a Kiro document"],
+      [/(^|\/)specs\/\d+-/, "a spec-kit document"],
+      [/(^|\/)superpowers\//, "a superpowers document"],
+      [/fix_plan\.md$/, "a Ralph plan"],
+      [/\.txt$/i, "a text file"]
+    ];
+    markdownPlan = {
+      places: import_plan3.PLAN_FORMATS.flatMap(({ places }) => places),
+      recognises: ({ isFolder, name, text }) => !isFolder && !STARTS_AS_JSON.test(text()) && (/\.(md|mdx|markdown|txt)$/i.test(name) || (0, import_plan3.readPlan)(name, text()).format !== void 0),
+      isEmpty: ({ name, text }) => (0, import_plan3.readPlan)(name, text()).format === void 0,
+      read(input) {
+        const { name, read: read2, warn } = input;
+        const { file, rows, format, units } = (0, import_plan3.readPlan)(name, input.text());
+        if (!format) throw noTasks(input);
+        if (input.tag !== void 0) throw new import_errors12.Failure("invalid", `${name} has no tags.`, "Leave out --tag.");
+        if ((0, import_conflict.hasConflict)(file.text))
+          throw new import_errors12.Failure(
+            "invalid",
+            `${name} holds an unresolved merge conflict.`,
+            "If only ticks differ, run `foreman doctor --fix`. Otherwise resolve it by hand."
+          );
+        (0, import_limits5.requireFewFeatures)(units.length, name);
+        const taken = new Set(units.flatMap(import_unit3.rowsOf));
+        const strays = rows.filter((row) => !taken.has(row)).map(({ text }) => text);
+        if (strays.length > 0)
+          warn(`Not imported: ${(0, import_text18.count)(strays.length, "box", "boxes")} in no task: ${(0, import_text18.someOf)(strays, 3)}.`);
+        if (file.outline.unclosed) warn(`A code fence or a comment in ${name} is never closed, so the rest was not read.`);
+        const folder2 = node_path_default.dirname(input.file);
+        const beside = (place) => pathsLike(folder2, place).map((other) => (0, import_plan3.planText)(read2(node_path_default.join(folder2, other))));
+        const related = format.related?.(units, beside) ?? [];
+        const title = file.outline.sections.find(({ level }) => level === 1)?.title;
+        return {
+          isPlan: true,
+          goal: title && (0, import_unit3.unstyled)(title),
+          items: units.map((unit, at) => itemOf3(unit, prefixOf(name), related[at] ?? []))
+        };
       }
     };
   }
@@ -2498,14 +2599,52 @@ var init_formats = __esm({
 
 // cli/setup/import/source.ts
 function readSources(project, cwd, given, tag) {
-  const named = given.map((file) => requireSource(project, node_path_default.resolve(cwd, file)));
-  return (named.length > 0 ? [...new Set(named)] : findSources(project, cwd)).map(
-    (file) => readSource(project, file, tag)
-  );
+  const skipped = /* @__PURE__ */ new Set();
+  const withTasks = (files2) => {
+    const empty = files2.filter((file) => hasNoTasks(project, file));
+    if (empty.length === files2.length) return files2;
+    for (const file of empty) skipped.add((0, import_paths.pathFrom)(project.root, file));
+    return files2.filter((file) => !empty.includes(file));
+  };
+  const named = given.flatMap((name) => {
+    const file = requireSource(project, node_path_default.resolve(cwd, name));
+    const plans = (0, import_files8.isFile)(file) || formatFor(inputOf(project, file)) ? [] : plansIn(file);
+    return plans.length > 0 ? withTasks(plans) : file;
+  });
+  const files = named.length > 0 ? [...new Set(named)] : findSources(project, cwd, withTasks);
+  const sources = files.map((file) => readSource(project, file, tag));
+  if (skipped.size > 0) sources[0]?.warnings.push(`Skipped, with no tasks: ${(0, import_text19.someOf)([...skipped])}.`);
+  return sources;
+}
+function plansIn(folder2) {
+  const names = ["*.md", "*/tasks.md"].flatMap((place) => pathsLike(folder2, place));
+  return names.map((name) => node_path_default.join(folder2, name)).filter(import_files8.isFile);
+}
+function hasNoTasks(project, file) {
+  const input = inputOf(project, file);
+  const isEmpty2 = () => {
+    const format = formatFor(input);
+    return !format || format.isEmpty?.(input) === true;
+  };
+  return (0, import_errors13.ifReadable)(isEmpty2) ?? false;
+}
+function formatFor(input) {
+  return FORMATS.find((each) => each.recognises(input));
 }
 function readSource(project, file, tag) {
   const warnings = [];
-  const warn = (message) => void warnings.push(message);
+  const input = { ...inputOf(project, file, (message) => void warnings.push(message)), tag };
+  const format = formatFor(input);
+  if (!format)
+    throw new import_errors13.Failure(
+      "invalid",
+      `The folder ${file} holds no plan or list.`,
+      "Name a file, or leave out the path to search."
+    );
+  return { name: input.name, ...format.read(input), warnings };
+}
+function inputOf(project, file, warn = () => {
+}) {
   const nameOf = (other) => (0, import_paths.pathFrom)(project.root, other);
   const read2 = (other) => {
     if (node_fs_default.statSync(other).size <= MAX_BYTES2) return decodeLeniently(node_fs_default.readFileSync(other), nameOf(other), warn);
@@ -2516,19 +2655,17 @@ function readSource(project, file, tag) {
     content ??= read2(file);
     return content;
   };
-  const input = { file, name: nameOf(file), isFolder: !(0, import_files8.isFile)(file), tag, text, read: read2, nameOf, warn };
-  const format = FORMATS.find((each) => each.recognises(input));
-  if (!format) throw noSuchFile(file);
-  return { name: input.name, ...format.read(input), warnings };
+  return { file, name: nameOf(file), isFolder: !(0, import_files8.isFile)(file), text, read: read2, nameOf, warn };
 }
-function findSources(project, cwd) {
+function findSources(project, cwd, withTasks) {
   const { root, list } = project;
   if (holdsOtherList(project)) return [list.file];
   const foundBy = ({ places }) => places.map((place) => pathsLike(root, place));
   const hasJson = foundBy(jsonList).flat().some((name) => name !== list.name);
   const byPlace = (hasJson ? [jsonList] : FORMATS).flatMap(foundBy);
-  const found = byPlace.flat();
-  const isWanted = (name) => name !== list.name && !found.includes(name.replace(/requirements\.md$|$/, "tasks.md"));
+  const usable = new Set(withTasks(byPlace.flat().map((name) => node_path_default.join(root, name))));
+  const found = byPlace.flat().filter((name) => usable.has(node_path_default.join(root, name)));
+  const isWanted = (name) => name !== list.name && found.includes(name) && !found.includes(name.replace(/requirements\.md$|$/, "tasks.md"));
   const kinds = byPlace.map((names) => names.filter(isWanted)).filter((names) => names.length > 0);
   const [only, ...more] = kinds.map((names) => names.map((name) => node_path_default.join(root, name)));
   if (only === void 0 && found.length > 0) throw ownList(project);
@@ -2619,12 +2756,13 @@ async function importLists(session, options) {
     const updated = new Map(merge2.updated.map((feature) => [feature.id, feature]));
     planned = [...planned.map((feature) => updated.get(feature.id) ?? feature), ...merge2.added];
     const initialized = at === 0 && (!found || inPlace !== void 0);
-    return describe(source, merge2, { dryRun, initialized, backup: source === inPlace && backup || null });
+    return describe(place, source, merge2, { dryRun, initialized, backup: source === inPlace && backup || null });
   });
 }
-function describe(source, merge2, setup) {
+function describe(project, source, merge2, setup) {
   const { added, updated, mapping } = merge2;
   const changed = [...added, ...updated];
+  const receipts = new import_receipts.Receipts(project);
   const bare = new Set(merge2.withoutCriteria);
   return {
     source: source.name,
@@ -2633,7 +2771,7 @@ function describe(source, merge2, setup) {
     items: source.items.length,
     added,
     updated,
-    claimed: changed.filter(({ status }) => status === "passing").length,
+    claimed: changed.filter((feature) => feature.status === "passing" && !receipts.isVerified(feature)).length,
     mapping,
     weak: changed.map((feature) => ({
       id: feature.id,
@@ -3087,10 +3225,10 @@ ange the list, the log and the receipts through `foreman`, never by editing them
 e '<where it stands, and what comes next>'`.\n- In a workspace with workstreams, follow `foreman playbook workstream` before you work on a thread's request.\n- On a board with roles (`10-projects/` and `20-robots/`), follow `foreman playbook \
 role`.\n- When the user corrects you, or asks you to remember something, follow `foreman playbook memory` before you answer.\n\n| Exit | Means | Do |\n|---|---|---|\n| 0 | Done as asked | Go on |\n| 1 | Refused | Fix the cause: `foreman playbook \
 refusal` |\n| 2 | Bad usage, or an unreadable file | Follow the remedy that it prints |\n| 3 | Could not verify; not a verdict on the work | Follow the remedy if you can. If it needs the user, tell them |\n| 4 | Work remains, but none is free;\
- or no workstream has this thread | Tell the user what it waits for, and stop |\n\nFor installers, the program's other files: `scripts/NOTICES.txt`, `scripts/board.cjs`, `scripts/commands.cjs`,\n`scripts/core-board.cjs`, `scripts/core-next.cjs\
-`, `scripts/core-workspace.cjs`, `scripts/core.cjs`,\n`scripts/drill.cjs`, `scripts/features.cjs`, `scripts/gate.cjs`, `scripts/lib-babel-parser.cjs`,\n`scripts/lib-commander.cjs`, `scripts/lib-croner.cjs`, `scripts/lib-execa.cjs`,\n`scripts/l\
-ib-exodus-bytes-encoding-lite.js.cjs`, `scripts/lib-jsonc-parser.cjs`, `scripts/lib-picocolors.cjs`,\n`scripts/lib-picomatch.cjs`, `scripts/lib-smol-toml.cjs`, `scripts/lib-yaml.cjs`, `scripts/lib-zod-mini.cjs`,\n`scripts/loop.cjs`, `scripts/\
-overview.cjs`, `scripts/project.cjs`, `scripts/providers.cjs`, `scripts/setup.cjs`,\n`scripts/system.cjs`, `scripts/tasks.cjs`, `scripts/team.cjs`, `scripts/workstreams.cjs`.\n";
+ or no workstream has this thread | Tell the user what it waits for, and stop |\n\nFor installers, the program's other files: `scripts/NOTICES.txt`, `scripts/board.cjs`, `scripts/commands.cjs`,\n`scripts/core-board.cjs`, `scripts/core-doctor.c\
+js`, `scripts/core-next.cjs`, `scripts/core-workspace.cjs`,\n`scripts/core.cjs`, `scripts/drill.cjs`, `scripts/features.cjs`, `scripts/gate.cjs`, `scripts/lib-babel-parser.cjs`,\n`scripts/lib-commander.cjs`, `scripts/lib-croner.cjs`, `scripts\
+/lib-execa.cjs`,\n`scripts/lib-exodus-bytes-encoding-lite.js.cjs`, `scripts/lib-jsonc-parser.cjs`, `scripts/lib-picocolors.cjs`,\n`scripts/lib-picomatch.cjs`, `scripts/lib-smol-toml.cjs`, `scripts/lib-yaml.cjs`, `scripts/lib-zod-mini.cjs`,\n`s\
+cripts/loop.cjs`, `scripts/overview.cjs`, `scripts/project.cjs`, `scripts/providers.cjs`, `scripts/setup.cjs`,\n`scripts/system.cjs`, `scripts/tasks.cjs`, `scripts/team.cjs`, `scripts/workstreams.cjs`.\n";
   }
 });
 
@@ -3927,13 +4065,6 @@ var require_team = __commonJS({
   }
 });
 
-// shared:cli/project/layouts/workstreams.ts
-var require_workstreams = __commonJS({
-  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
-  }
-});
-
 // shared:cli/project/legacy-environment.ts
 var require_legacy_environment = __commonJS({
   "shared:cli/project/legacy-environment.ts"(exports2, module2) {
@@ -4439,7 +4570,7 @@ function reachWarnings(session, project, key) {
 function configuredProject(session) {
   const found = session.findProject();
   if (found) return found;
-  const root = (0, import_team2.findTeamRoot)(session.cwd) ?? (0, import_ocws3.findOcwsRoot)(session.cwd) ?? (0, import_workstreams.findStreamsRoot)(session.cwd);
+  const root = (0, import_team2.findTeamRoot)(session.cwd) ?? (0, import_ocws3.findOcwsRoot)(session.cwd) ?? (0, import_workstreams2.findStreamsRoot)(session.cwd);
   if (root) return (0, import_project4.projectAt)(root);
   try {
     return session.requireProject();
@@ -4505,7 +4636,7 @@ function withoutSecrets(config) {
   ]);
   return { ...config, agents: Object.fromEntries(agents2) };
 }
-var z6, import_capabilities3, import_config6, import_config_keys2, import_config_root2, import_config_user, import_ocws3, import_team2, import_workstreams, import_legacy_environment, import_project4, import_scan2, import_agent3, import_setting_warnings,
+var z6, import_capabilities3, import_config6, import_config_keys2, import_config_root2, import_config_user, import_ocws3, import_team2, import_workstreams2, import_legacy_environment, import_project4, import_scan2, import_agent3, import_setting_warnings,
 import_errors24, import_files14, import_json7, import_lock, import_objects9;
 var init_settings = __esm({
   "cli/setup/settings.ts"() {
@@ -4520,7 +4651,7 @@ var init_settings = __esm({
     import_config_user = __toESM(require_config_user());
     import_ocws3 = __toESM(require_ocws());
     import_team2 = __toESM(require_team());
-    import_workstreams = __toESM(require_workstreams());
+    import_workstreams2 = __toESM(require_workstreams());
     import_legacy_environment = __toESM(require_legacy_environment());
     import_project4 = __toESM(require_project());
     import_scan2 = __toESM(require_scan());

@@ -376,6 +376,7 @@ var require_objects = __commonJS({
 var unit_exports = {};
 __export(unit_exports, {
   criterionOf: () => criterionOf,
+  hasOpenRow: () => hasOpenRow,
   isTicked: () => isTicked,
   isWithin: () => isWithin,
   labelled: () => labelled,
@@ -391,6 +392,9 @@ function rowsOf({ criteria }) {
 function isTicked(unit) {
   const rows = rowsOf(unit);
   return rows.length > 0 && rows.every((row) => row.isTicked);
+}
+function hasOpenRow(unit) {
+  return rowsOf(unit).some((row) => !row.isTicked);
 }
 function criterionOf(row, text = row.text) {
   const details = row.details.length > 0 ? ` (${row.details.join("; ")})` : "";
@@ -501,71 +505,170 @@ var require_digest = __commonJS({
 // cli/tasks/plans/link.ts
 var link_exports = {};
 __export(link_exports, {
-  featuresOfUnits: () => featuresOfUnits,
+  hasCriterion: () => hasCriterion,
   hashOf: () => hashOf,
+  hashesFor: () => hashesFor,
   linkNote: () => linkNote,
   linkOf: () => linkOf,
-  withLinkNote: () => withLinkNote
+  linkTo: () => linkTo,
+  withLink: () => withLink
 });
 function hashOf(text) {
-  return (0, import_digest.digest)(
-    text.normalize().replace(NUMBER, "").replace(/[\s*_\\]/g, "")
-  ).slice(0, 6);
+  return hashWithNumber(text.replace(NUMBER, ""));
 }
-function linkNote(plan, { id = "", title }, criteria) {
-  return `Imported from the plan ${plan} [${hashOf(id)}.${hashOf(title)}.${criteria.map(hashOf).join("")}]`;
+function hashWithNumber(text) {
+  return (0, import_digest.digest)(text.normalize().replace(/[\s*_\\]/g, "")).slice(0, 6);
 }
-function withLinkNote(notes, note) {
-  return notes.replace(LINK, () => note);
+function hashesFor(text) {
+  return DECIMAL.test(text) ? [hashOf(text), hashWithNumber(text)] : [hashOf(text)];
 }
-function linkOf({ notes }) {
-  const [, plan, id = "", title = "", criteria = ""] = LINK.exec(notes) ?? [];
-  return plan === void 0 ? void 0 : { plan, id, title, criteria: criteria.match(/.{6}/g) ?? [] };
+function hasCriterion({ criteria }, text) {
+  return hashesFor(text).some((hash) => criteria.includes(hash));
 }
-function featuresOfUnits(plan, units, features) {
-  let free = features.flatMap((feature) => {
-    const link = linkOf(feature);
-    return link?.plan === plan ? [{ feature, link }] : [];
-  });
-  const hashed = units.map((unit) => ({
-    unit,
+function linkTo(plan, unit, criteria) {
+  const isAmount = (text) => DECIMAL.test(text) && !unit.criteria.some((each) => each.isNumbered && each.text === text);
+  return {
+    plan,
     id: hashOf(unit.id ?? ""),
     title: hashOf(unit.title),
-    criteria: unit.criteria.map(({ text }) => hashOf(text))
-  }));
+    criteria: criteria.map((text) => isAmount(text) ? hashWithNumber(text) : hashOf(text)),
+    heading: unit.heading === void 0 ? "" : hashOf(unit.heading),
+    dependsOn: []
+  };
+}
+function linkNote(plan, unit, criteria) {
+  return noteOf(linkTo(plan, unit, criteria));
+}
+function withLink(notes, link) {
+  return notes.replace(LINK, () => noteOf(link));
+}
+function linkOf({ notes }) {
+  const [, plan, hashes = ""] = LINK.exec(notes) ?? [];
+  const [id = "", title = "", criteria = "", heading = "", dependsOn = ""] = hashes.split(".");
+  const split = (joined) => joined.match(/.{6}/g) ?? [];
+  if (plan === void 0) return void 0;
+  return { plan, id, title, criteria: split(criteria), heading, dependsOn: split(dependsOn) };
+}
+function noteOf({ plan, id, title, criteria, heading, dependsOn }) {
+  const optional = `.${heading}.${dependsOn.join("")}`.replace(/\.+$/, "");
+  return `Imported from the plan ${plan} [${id}.${title}.${criteria.join("")}${optional}]`;
+}
+var import_digest, LINK, NUMBER, DECIMAL;
+var init_link = __esm({
+  "cli/tasks/plans/link.ts"() {
+    "use strict";
+    import_digest = __toESM(require_digest());
+    LINK = /^Imported from the plan (.+) \[([0-9a-f]{6}\.[0-9a-f]{6}(?:\.(?:[0-9a-f]{6})*)+)\]$/m;
+    NUMBER = /^(?:T\d+[a-z]?|\d+\.[\d.]*)\s/;
+    DECIMAL = /^\d+(?:\.\d+)+\s/;
+  }
+});
+
+// cli/tasks/plans/correction.ts
+function wordsOf(title) {
+  return title.toLowerCase().split(/\s+/).map((word) => word.replace(/[.,;:!]+$/, ""));
+}
+function correctionOf(before, now) {
+  if (before.length !== now.length) return void 0;
+  const at = before.findIndex((word, index) => word !== now[index]);
+  if (at < 0) return "spelling";
+  if (before.some((word, index) => index > at && word !== now[index])) return void 0;
+  if (now.join(" ").length < SHORTEST_TITLE) return void 0;
+  const [one = "", other = ""] = [before[at], now[at]];
+  if (AMOUNT.test(one) && AMOUNT.test(other)) return "number";
+  return LONG_WORD.test(one) && LONG_WORD.test(other) && isTypo(one, other) ? "spelling" : void 0;
+}
+function isTypo(one, other) {
+  const at = [...one].findIndex((letter, index) => letter !== other[index]);
+  const swapped = one.slice(0, at) + one.charAt(at + 1) + one.charAt(at) + one.slice(at + 2);
+  return swapped === other || (0, import_text5.editDistance)(one, other) === 1;
+}
+var import_text5, SHORTEST_TITLE, LONG_WORD, AMOUNT;
+var init_correction = __esm({
+  "cli/tasks/plans/correction.ts"() {
+    "use strict";
+    import_text5 = __toESM(require_text());
+    SHORTEST_TITLE = 8;
+    LONG_WORD = new RegExp("^\\p{Ll}{4,}$", "u");
+    AMOUNT = /^\d[\d.,]*$/;
+  }
+});
+
+// cli/tasks/plans/pairs.ts
+var pairs_exports = {};
+__export(pairs_exports, {
+  featuresOfUnits: () => featuresOfUnits
+});
+function featuresOfUnits(plan, units, features, ticking) {
+  let free = features.flatMap((feature) => {
+    const link = linkOf(feature);
+    const passes = feature.id === ticking ? void 0 : feature.status === "passing";
+    return link?.plan === plan ? [{ feature, link, passes }] : [];
+  });
+  let unpaired = units.map((unit) => {
+    const criteria = unit.criteria.map(({ text }) => text);
+    return { unit, link: linkTo(plan, unit, criteria), isTicked: isTicked(unit), isOpen: hasOpenRow(unit) };
+  });
   const pairs = /* @__PURE__ */ new Map();
   const pair = (key, fits) => {
     const candidates = (0, import_objects2.groupBy)(free, ({ link }) => key && link[key]);
     const taken = /* @__PURE__ */ new Set();
-    for (const now of hashed.filter(({ unit }) => !pairs.has(unit))) {
-      const was = candidates.get(key && now[key])?.find((each) => !taken.has(each) && fits(now, each));
+    for (const now of unpaired) {
+      const was = candidates.get(key && now.link[key])?.find((each) => !taken.has(each) && fits(now, each));
       if (!was) continue;
       pairs.set(now.unit, was.feature);
       taken.add(was);
     }
     free = free.filter((each) => !taken.has(each));
+    unpaired = unpaired.filter(({ unit }) => !pairs.has(unit));
   };
-  const shared = ({ criteria }, { link }) => criteria.filter((hash) => link.criteria.includes(hash)).length / criteria.length;
-  pair("title", (now, was) => shared(now, was) === 1 && now.id === was.link.id);
-  pair("title", (now, was) => shared(now, was) === 1);
-  pair("title", (now, was) => now.id === was.link.id);
-  pair("title", () => true);
+  for (let least = 2 ** SIGNS.length - 1; least >= 0; least--) pair("title", (now, was) => likeness(now, was) >= least);
   pair(void 0, (now, was) => shared(now, was) > 0.5);
   pair(void 0, ({ unit }, { feature }) => isExtended(feature.description, unit.title));
   pair("id", ({ unit }) => unit.id !== void 0);
-  return pairs;
+  return new Map([...pairs, ...correctedRows(unpaired, free)]);
+}
+function correctedRows(unpaired, free) {
+  const earlier = free.map((was) => ({ ...was, words: wordsOf(was.feature.description) }));
+  const found = unpaired.flatMap(({ unit, link, isOpen }) => {
+    const words = wordsOf(unit.title);
+    const fits = (was) => {
+      if (unit.heading === void 0 || (was.link.heading || link.heading) !== link.heading) return false;
+      const correction = correctionOf(was.words, words);
+      const { status, acceptance } = was.feature;
+      if (correction === "number")
+        return status === "failing" && acceptance.every((text) => hasCriterion(was.link, text));
+      return correction === "spelling" && status !== "deprecated" && !(was.passes && isOpen);
+    };
+    return earlier.filter(fits).map(({ feature }) => [unit, feature]);
+  });
+  const [byUnit, byFeature] = [(0, import_objects2.groupBy)(found, ([unit]) => unit), (0, import_objects2.groupBy)(found, ([, feature]) => feature)];
+  return found.filter(([unit, feature]) => byUnit.get(unit)?.length === 1 && byFeature.get(feature)?.length === 1);
+}
+function likeness(now, was) {
+  return SIGNS.reduce((sum, holds) => sum * 2 + Number(holds(now, was)), 0);
+}
+function shared({ link: { criteria } }, { link }) {
+  return criteria.filter((hash) => link.criteria.includes(hash)).length / criteria.length;
 }
 function isExtended(before, now) {
   return now.startsWith(before) && /^\s*[-—–:：(（✅]/u.test(now.slice(before.length));
 }
-var import_digest, import_objects2, LINK, NUMBER;
-var init_link = __esm({
-  "cli/tasks/plans/link.ts"() {
+var import_objects2, SIGNS;
+var init_pairs = __esm({
+  "cli/tasks/plans/pairs.ts"() {
     "use strict";
-    import_digest = __toESM(require_digest());
     import_objects2 = __toESM(require_objects());
-    LINK = /^Imported from the plan (.+) \[([0-9a-f]{6})\.([0-9a-f]{6})\.((?:[0-9a-f]{6})*)\]$/m;
-    NUMBER = /^(?:T\d+[a-z]?|\d+\.[\d.]*)\s/;
+    init_correction();
+    init_link();
+    init_unit();
+    SIGNS = [
+      (now, was) => !(was.passes && now.isOpen),
+      (now, was) => shared(now, was) === 1,
+      (now, was) => now.link.heading === was.link.heading,
+      (now, was) => was.passes !== false || !now.isTicked,
+      (now, was) => now.link.id === was.link.id
+    ];
   }
 });
 
@@ -597,14 +700,17 @@ var init_checklist = __esm({
       recognises: ({ rows }) => rows.length > 0,
       units({ name, file, rows }) {
         const request = (text) => name.endsWith("fix_plan.md") ? text.replace(RESULT, "") : text;
-        const ranked = file.outline.sections.filter(({ key }) => key.includes("priority"));
+        const { sections } = file.outline;
+        const hasTitle = sections.filter(({ level }) => level === 1).length === 1;
         return [...(0, import_objects3.groupBy)(rows, rootOf)].map(([top, own]) => {
-          const heading = ranked.findLast((section) => isWithin(section, top))?.key ?? "";
+          const around = sections.filter((section) => isWithin(section, top));
+          const rank = around.findLast(({ key }) => key.includes("priority"))?.key ?? "";
           return {
             title: unstyled(request(top.text)),
+            heading: around.flatMap(({ level, title }) => hasTitle && level === 1 ? [] : title).join("/"),
             criteria: own.map((row) => criterionOf(row, request(row.text))),
             notes: own.flatMap(({ text }) => text.slice(request(text).length).replace(/^[\s—–-]+/, "") || []),
-            priority: URGENCY.findIndex((word) => heading.includes(word)) + 1 || void 0
+            priority: URGENCY.findIndex((word) => rank.includes(word)) + 1 || void 0
           };
         });
       }
@@ -862,21 +968,34 @@ function readPlan(name, text) {
   const format = PLAN_FORMATS.find((each) => each.recognises(plan));
   const units = format?.units(plan) ?? [];
   for (const criterion of units.flatMap(({ criteria }) => criteria)) criterion.text = asProse(criterion.text);
+  markNumbered(units);
   return { ...plan, format, units };
 }
+function markNumbered(units) {
+  const numberOf = ({ text }) => /^\d+(?:\.\d+)*/.exec(text)?.[0] ?? "";
+  const numbers = new Set(units.flatMap(({ criteria }) => criteria.map(numberOf)));
+  for (const { id, criteria } of units) {
+    for (const criterion of criteria) {
+      const [, parent, last] = /^(.+)\.(\d+)$/.exec(numberOf(criterion)) ?? [];
+      if (!parent) continue;
+      const relatives = [parent, `${parent}.${Number(last) - 1}`, `${parent}.${Number(last) + 1}`];
+      criterion.isNumbered = `${parent}.`.startsWith(`${id}.`) || relatives.some((each) => numbers.has(each));
+    }
+  }
+}
 function planText(text) {
-  return new import_markdown.Markdown((0, import_text5.plain)(text.replace(/\r\n?/g, "\n")).replaceAll("\xA0", " "));
+  return new import_markdown.Markdown((0, import_text6.plain)(text.replace(/\r\n?/g, "\n")).replaceAll("\xA0", " "));
 }
 function asProse(text) {
   return (0, import_feature3.commandOf)(text) ? `The plan says: ${text}` : text;
 }
-var import_checklist, import_markdown, import_text5, import_feature3, PLAN_FORMATS;
+var import_checklist, import_markdown, import_text6, import_feature3, PLAN_FORMATS;
 var init_plan = __esm({
   "cli/tasks/plans/plan.ts"() {
     "use strict";
     import_checklist = __toESM(require_checklist());
     import_markdown = __toESM(require_markdown());
-    import_text5 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     import_feature3 = __toESM(require_feature());
     init_backlog_task();
     init_checklist();
@@ -892,8 +1011,12 @@ var init_plan = __esm({
 var boxes_exports = {};
 __export(boxes_exports, {
   PlanBoxes: () => PlanBoxes,
-  locatePlan: () => locatePlan
+  locatePlan: () => locatePlan,
+  withoutMark: () => withoutMark
 });
+function withoutMark(line) {
+  return line.replace(FIRST_BOX, "");
+}
 function locatePlan({ root, repository }, plan) {
   const file = (0, import_errors3.unlessSystemError)(() => node_fs_default.realpathSync.native(node_path_default.resolve(root, plan)));
   if (!file || !repository || !node_fs_default.statSync(file).isFile()) return void 0;
@@ -911,15 +1034,16 @@ var init_boxes = __esm({
     import_git2 = __toESM(require_git());
     import_paths = __toESM(require_paths());
     init_link();
+    init_pairs();
     init_plan();
     init_unit();
     FIRST_BOX = /(?<=\[)[^[\]]*(?=\])/;
     PlanBoxes = class {
-      constructor(plan, bytes, features) {
+      constructor(plan, bytes, features, ticking) {
         this.bytes = bytes;
         this.features = features;
         const { file, units } = readPlan(plan, (0, import_encoding_lite.legacyHookDecode)(bytes).replace(/^\ufeff+/, ""));
-        const pairs = featuresOfUnits(plan, units, features);
+        const pairs = featuresOfUnits(plan, units, features, ticking);
         this.text = file.text;
         this.units = new Map([...pairs].map(([unit, { id }]) => [id, unit]));
       }
@@ -933,8 +1057,8 @@ var init_boxes = __esm({
       }
       /** A row that was added or changed since the import was not judged, so it stays open. */
       tick(id) {
-        const judged = linkOf(this.features.find((feature) => feature.id === id) ?? { notes: "" })?.criteria ?? [];
-        const criteria = this.units.get(id)?.criteria.filter(({ text }) => judged.includes(hashOf(text))) ?? [];
+        const link = linkOf(this.features.find((feature) => feature.id === id) ?? { notes: "" });
+        const criteria = this.units.get(id)?.criteria.filter(({ text }) => link && hasCriterion(link, text)) ?? [];
         const due = criteria.flatMap(({ rows: rows2 }) => rows2).filter(({ isTicked: isTicked2 }) => !isTicked2);
         const rows = this.rowsOf(id);
         const { bytes, before } = this.withMarks(new Map(due.map((row) => [row, "x"])));
@@ -977,6 +1101,42 @@ var init_boxes = __esm({
   }
 });
 
+// cli/tasks/plans/conflict.ts
+var conflict_exports2 = {};
+__export(conflict_exports2, {
+  hasConflict: () => hasConflict,
+  withTicksMerged: () => withTicksMerged
+});
+function hasConflict(text) {
+  return /^<{7} /m.test(text) && /^>{7} /m.test(text);
+}
+function withTicksMerged(bytes, ancestor) {
+  const linesOf2 = (text2) => text2.split(/(?<=\n)/);
+  const old = new Set(linesOf2(ancestor?.toString("latin1") ?? "").map((line) => line.trim()));
+  const merge = (ours, theirs = "") => {
+    if (ours === theirs) return ours;
+    if (!ROW.test(ours) || withoutMark(ours) !== withoutMark(theirs)) return void 0;
+    const changed = [ours, theirs].filter((line) => !old.has(line.trim()));
+    return changed.length === 1 ? changed[0] : [ours, theirs].find((line) => TICKED.test(line));
+  };
+  const text = bytes.toString("latin1").replace(CONFLICT, (whole, ours, theirs) => {
+    const others = linesOf2(theirs);
+    const lines = linesOf2(ours).map((line, at) => merge(line, others[at]));
+    return lines.length === others.length && !lines.includes(void 0) ? lines.join("") : whole;
+  });
+  return /^(<{7}|>{7}) /m.test(text) ? void 0 : Buffer.from(text, "latin1");
+}
+var CONFLICT, ROW, TICKED;
+var init_conflict2 = __esm({
+  "cli/tasks/plans/conflict.ts"() {
+    "use strict";
+    init_boxes();
+    CONFLICT = /^<{7} [^\n]*\n(.*?)^(?:\|{7}[^\n]*\n.*?^)?={7}\r?\n(.*?)^>{7} [^\n]*\n?/gms;
+    ROW = /^(?:\xef\xbb\xbf)?[\s>]*(?:[-*+]|\d+[.)])\s*\[[^[\]]{0,5}\](?![([])/;
+    TICKED = /^[^[]*\[\s?x\s?\]/i;
+  }
+});
+
 // <stdin>
 module.exports = {
   get "cli/tasks/criteria.ts"() {
@@ -994,8 +1154,14 @@ module.exports = {
   get "cli/tasks/plans/boxes.ts"() {
     return init_boxes(), __toCommonJS(boxes_exports);
   },
+  get "cli/tasks/plans/conflict.ts"() {
+    return init_conflict2(), __toCommonJS(conflict_exports2);
+  },
   get "cli/tasks/plans/link.ts"() {
     return init_link(), __toCommonJS(link_exports);
+  },
+  get "cli/tasks/plans/pairs.ts"() {
+    return init_pairs(), __toCommonJS(pairs_exports);
   },
   get "cli/tasks/plans/plan.ts"() {
     return init_plan(), __toCommonJS(plan_exports);

@@ -61,7 +61,7 @@ var init_node_path = __esm({
 // shared:cli/board/files/create.ts
 var require_create = __commonJS({
   "shared:cli/board/files/create.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/create.ts"];
+    module2.exports = require("./core-doctor.cjs")["cli/board/files/create.ts"];
   }
 });
 
@@ -263,189 +263,10 @@ var init_user = __esm({
   }
 });
 
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/system/markdown/file.ts
-var require_file = __commonJS({
-  "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
-  }
-});
-
-// shared:cli/system/markdown/markdown.ts
-var require_markdown = __commonJS({
-  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/text.ts"];
-  }
-});
-
-// shared:cli/team/files/visibility.ts
-var require_visibility = __commonJS({
-  "shared:cli/team/files/visibility.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/team/files/visibility.ts"];
-  }
-});
-
-// shared:cli/project/layouts/memory-files.ts
-var require_memory_files = __commonJS({
-  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
-  }
-});
-
-// shared:cli/project/layouts/workstreams.ts
-var require_workstreams = __commonJS({
-  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
-  }
-});
-
-// cli/team/memory.ts
-function openMemory({ cwd }) {
-  const root = (0, import_memory_files.findMemoryRoot)(cwd) ?? (0, import_workstreams.findStreamsRoot)(cwd);
-  if (!root) {
-    const remedy = 'Run `foreman init --layout team`, or `foreman init "<goal>"` for a feature list.';
-    throw new import_errors.Failure("invalid", `There is no team or project in ${cwd} or above it.`, remedy);
-  }
-  const team = (0, import_members.teamAt)(root);
-  if (isSetUp(team)) return team;
-  const lead = { name: import_members.LEAD, folder: root, role: void 0, writes: [], reads: [], schedule: void 0 };
-  return { ...team, members: [lead] };
-}
-function isSetUp({ root, config }) {
-  const isMarked = (0, import_team.hasAgents)(root) || (0, import_ocws.findOcwsRoot)(root) === root || Object.keys(config.team).length > 0;
-  return isMarked || (0, import_team.agentFolders)(root).length > 0;
-}
-function memoryOwner(team, { cwd, agent }) {
-  if (!isSetUp(team)) return (0, import_members.requireMember)(team, import_members.LEAD);
-  if (agent) return (0, import_members.requireMember)(team, agent);
-  const member = (0, import_members.callingMember)(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
-  if (member) return member;
-  throw new import_errors.Failure(
-    "invalid",
-    "It is not clear whose memory to use.",
-    "Add --as NAME. `foreman team list` shows the members."
-  );
-}
-var import_memory_files, import_ocws, import_team, import_workstreams, import_members, import_errors;
-var init_memory2 = __esm({
-  "cli/team/memory.ts"() {
-    "use strict";
-    import_memory_files = __toESM(require_memory_files());
-    import_ocws = __toESM(require_ocws());
-    import_team = __toESM(require_team());
-    import_workstreams = __toESM(require_workstreams());
-    import_members = __toESM(require_members());
-    import_errors = __toESM(require_errors());
-  }
-});
-
-// cli/team/private-memory.ts
-function ignorePrivateMemory(root) {
-  const file = node_path_default.join(root, ".gitignore");
-  if (hasRules(root)) return [];
-  const addRules = ({ text, eol }) => new import_markdown.Markdown(text.includes(TITLE) ? text : [TITLE, ...rulesFor(root), ...text ? ["", text] : [""]].join(eol));
-  (0, import_file.editMarkdown)(file, addRules, ".gitignore");
-  return [".gitignore"];
-}
-function rulesFor(root) {
-  const source = listed(root, "--cached").filter((file) => !/\.(md|gitkeep)$/i.test(file));
-  const within = (folder) => {
-    const isInside = (0, import_picomatch.default)(`${folder}**/*`, { dot: true });
-    return source.some((file) => isInside(file)) ? "**/*.md" : "";
-  };
-  return HOMES.flatMap((home) => {
-    const notes = within(`${home}memory/*/`);
-    const open = home === "" ? ["archive", "shared"] : ["archive"];
-    return [
-      `/${home}MEMORY.md`,
-      `/${home}private/${within(`${home}private/`)}`,
-      `/${home}memory/[!0-9]*.md`,
-      `/${home}memory/*/${notes}`,
-      ...open.map((name) => `!/${home}memory/${name}/${notes}`)
-    ];
-  });
-}
-function hasRules(root) {
-  return (0, import_files.readText)(node_path_default.join(root, ".gitignore"), ".gitignore")?.text.includes(TITLE) ?? false;
-}
-function keepOutOfGit(root, file) {
-  const repository = (0, import_git.findRepository)(root);
-  if (!repository) {
-    ignorePrivateMemory(root);
-    return;
-  }
-  const rule = `/${(0, import_paths.pathFrom)(repository.top, file).replace(/[\\*?[]/g, "\\$&")}`;
-  const addRule = (rules) => rules.text.split(/\r?\n/).includes(rule) ? rules : rules.append([rule]);
-  if (!hasRules(root)) (0, import_file.editMarkdown)(node_path_default.join(repository.commonDir, "info/exclude"), addRule);
-}
-function privateMemoryInGit(team) {
-  const { root } = team;
-  const isTeam = isSetUp(team);
-  const isPrivate = (file) => file.endsWith(isTeam ? ".md" : "MEMORY.md") && !ARCHIVE.test(file) && (0, import_visibility.isPrivateMemory)(team, file);
-  const tracked = listed(root, "--cached").filter(isPrivate);
-  const exposed = listed(root, "--others", "--exclude-standard").filter(isPrivate);
-  const findings = [];
-  if (exposed[0]) {
-    const isChosen = hasRules(root);
-    const fix = () => {
-      if (isTeam) ignorePrivateMemory(root);
-      else for (const file of exposed) keepOutOfGit(root, node_path_default.join(root, file));
-      return "Told git to ignore it.";
-    };
-    findings.push({
-      kind: "exposed-memory",
-      severity: "warning",
-      path: exposed[0],
-      message: `Git does not ignore this private memory: ${(0, import_text.someOf)(exposed)}.`,
-      remedy: isChosen ? "Add it to .gitignore, or commit it if you want it in git." : "Run: foreman doctor --fix",
-      fix: isChosen ? void 0 : fix
-    });
-  }
-  if (tracked[0])
-    findings.push({
-      kind: "tracked-memory",
-      severity: "info",
-      path: tracked[0],
-      message: `Git tracks this private memory, so whoever has the repository can read it: ${(0, import_text.someOf)(tracked)}.`,
-      remedy: `If you do not want that, run \`git rm --cached ${(0, import_text.shellWord)(tracked[0])}\`, and the same for any other. Old commits keep their copy.`
-    });
-  return findings;
-}
-function listed(root, ...flags) {
-  return ((0, import_git.findRepository)(root) && (0, import_errors2.ifReadable)(() => (0, import_git.gitList)(root, ["ls-files", "-z", ...flags]))) ?? [];
-}
-var import_picomatch, import_ocws2, import_errors2, import_files, import_git, import_file, import_markdown, import_paths, import_text, import_visibility, TITLE, HOMES, ARCHIVE;
-var init_private_memory = __esm({
-  "cli/team/private-memory.ts"() {
-    "use strict";
-    init_node_path();
-    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
-    import_ocws2 = __toESM(require_ocws());
-    import_errors2 = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_git = __toESM(require_git());
-    import_file = __toESM(require_file());
-    import_markdown = __toESM(require_markdown());
-    import_paths = __toESM(require_paths());
-    import_text = __toESM(require_text());
-    import_visibility = __toESM(require_visibility());
-    init_memory2();
-    TITLE = "# Private memory, kept out of git by foreman";
-    HOMES = ["", "agents/*/", "workspace-*/", `${import_ocws2.ROBOTS}/*/`];
-    ARCHIVE = /(^|\/)memory\/archive\//;
+// shared:cli/team/private-memory.ts
+var require_private_memory = __commonJS({
+  "shared:cli/team/private-memory.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/team/private-memory.ts"];
   }
 });
 
@@ -456,16 +277,20 @@ __export(set_up_exports, {
   writeOwnFiles: () => writeOwnFiles
 });
 function initTeam({ cwd }) {
-  const root = (0, import_team2.findTeamRoot)(cwd) ?? cwd;
-  const isLeaderless = !node_fs_default.existsSync(node_path_default.join(root, "SOUL.md")) && (0, import_team2.hasAgents)(root);
+  const root = (0, import_team.findTeamRoot)(cwd) ?? cwd;
+  const isLeaderless = !node_fs_default.existsSync(node_path_default.join(root, "SOUL.md")) && (0, import_team.hasAgents)(root);
   const files = { ...TEAM_FILES, ...isLeaderless ? {} : LEAD_FILES };
-  const written = (0, import_workspace.writeMissing)(root, root, files, { name: import_members2.LEAD, role: LEAD_ROLE });
-  return { root, layout: "team", written: [...written, ...ignorePrivateMemory(root)] };
+  const written = (0, import_workspace.writeMissing)(root, root, files, { name: import_members.LEAD, role: LEAD_ROLE });
+  return { root, layout: "team", written: [...written, ...(0, import_private_memory.ignorePrivateMemory)(root)] };
 }
 function writeOwnFiles(root, { name, folder, role }) {
-  return (0, import_workspace.writeMissing)(root, folder, MEMBER_FILES, { name, role: role || "TBD" });
+  const written = (0, import_workspace.writeMissing)(root, folder, MEMBER_FILES, { name, role: role || "TBD" });
+  if (!written.some((file) => node_path_default.basename(file) === "MEMORY.md")) return written;
+  const rules = (0, import_private_memory.ignorePrivateMemory)(root);
+  (0, import_private_memory.keepOutOfGit)(root, node_path_default.join(folder, "MEMORY.md"));
+  return [...rules, ...written];
 }
-var import_team2, import_members2, import_workspace, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES, LEAD_ROLE;
+var import_team, import_members, import_workspace, import_private_memory, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES, LEAD_ROLE;
 var init_set_up = __esm({
   "cli/team/set-up.ts"() {
     "use strict";
@@ -481,15 +306,15 @@ var init_set_up = __esm({
     init_soul();
     init_thesis();
     init_user();
-    import_team2 = __toESM(require_team());
-    import_members2 = __toESM(require_members());
+    import_team = __toESM(require_team());
+    import_members = __toESM(require_members());
     import_workspace = __toESM(require_workspace());
-    init_private_memory();
+    import_private_memory = __toESM(require_private_memory());
     TEAM_FILES = {
       "AGENTS.md": root_rules_default,
       "USER.md": user_default,
-      [`${import_team2.SHARED}/THESIS.md`]: thesis_default,
-      [import_team2.FEEDBACK_LOG]: feedback_log_default
+      [`${import_team.SHARED}/THESIS.md`]: thesis_default,
+      [import_team.FEEDBACK_LOG]: feedback_log_default
     };
     OWN_FILES = { "SOUL.md": soul_default, "IDENTITY.md": identity_default, "MEMORY.md": memory_default };
     LEAD_FILES = { ...OWN_FILES, "HEARTBEAT.md": heartbeat_default };
@@ -504,13 +329,13 @@ __export(add_exports, {
   addMember: () => addMember
 });
 function addMember(session, given, wanted) {
-  const team = (0, import_members3.requireTeam)(session.cwd);
+  const team = (0, import_members2.requireTeam)(session.cwd);
   const { root } = team;
-  const board = (0, import_ocws3.findOcwsRoot)(root);
+  const board = (0, import_ocws.findOcwsRoot)(root);
   const settings = validSettings(root, wanted);
   const boardRole = settings.role && (board ?? root) === root ? (0, import_robots.roleNamed)(settings.role) : void 0;
   if (boardRole) settings.role = void 0;
-  const known = (0, import_members3.findEvenIfRemoved)(team, given);
+  const known = (0, import_members2.findEvenIfRemoved)(team, given);
   const restored = known !== void 0 && team.removed.includes(known);
   const place = known && node_fs_default.existsSync(known.folder) ? presentPlace(known, boardRole) : newPlace(root, known?.name ?? given.normalize("NFC"), known, boardRole);
   const { name, robot } = place;
@@ -519,49 +344,49 @@ function addMember(session, given, wanted) {
   const startsBoard = robot !== void 0 && !board;
   const boardFiles = startsBoard ? (0, import_set_up.initBoard)(session.with({ cwd: root })).written : [];
   if (robot) (0, import_set_up.addRobot)(root, robot, boardRole);
-  if (restored) for (const home of (0, import_members3.foldersOf)(root, known)) node_fs_default.rmSync(node_path_default.join(home, import_team3.REMOVED), { force: true });
+  if (restored) for (const home of (0, import_members2.foldersOf)(root, known)) node_fs_default.rmSync(node_path_default.join(home, import_team2.REMOVED), { force: true });
   if (robot && settings.role !== void 0 && !(0, import_robots.roleInProfile)(root, robot))
     (0, import_set_up.writeProfile)(root, robot, (0, import_robots.rolesOf)(root, robot));
   const ownFiles = needsOwnFiles(root, place, settings.role, settings.schedule ?? known?.schedule) ? writeOwnFiles(root, { ...place, role: settings.role || known?.role }) : [];
-  saveSettings(root, (0, import_members3.requireMember)((0, import_members3.teamAt)(root), name), settings);
+  saveSettings(root, (0, import_members2.requireMember)((0, import_members2.teamAt)(root), name), settings);
   return {
     ...describe(root, place, boardRole),
     ...!robot && board === root && { offBoard: true },
     ...startsBoard && { startedBoard: true },
     ...restored && { restored },
-    written: [...ownFiles, ...boardFiles]
+    written: [.../* @__PURE__ */ new Set([...ownFiles, ...boardFiles])]
   };
 }
 function presentPlace(member, boardRole) {
   if (member.robot || !boardRole) return member;
-  (0, import_create.requireSlug)((0, import_ocws3.shortName)(member.name), "robot-");
-  return { ...member, robot: `robot-${(0, import_ocws3.shortName)(member.name)}` };
+  (0, import_create.requireSlug)((0, import_ocws.shortName)(member.name), "robot-");
+  return { ...member, robot: `robot-${(0, import_ocws.shortName)(member.name)}` };
 }
 function newPlace(root, name, known, boardRole) {
-  const robot = `robot-${(0, import_ocws3.shortName)(name)}`;
+  const robot = `robot-${(0, import_ocws.shortName)(name)}`;
   const asRobot = { name: robot, folder: (0, import_robots.robotFolder)(root, robot), robot };
-  const hasBoard = (0, import_ocws3.findOcwsRoot)(root) === root;
+  const hasBoard = (0, import_ocws.findOcwsRoot)(root) === root;
   if (name.startsWith("robot-") && (hasBoard || boardRole)) {
     (0, import_create.requireSlug)(name.slice("robot-".length), "robot-");
     if (boardRole || (0, import_robots.declaredRoles)(root, robot)?.length) return asRobot;
     const remedy = `Give --role one of: ${import_rules.ROLES.join(", ")}. For a member with no such role, leave out "robot-".`;
-    throw new import_errors3.Failure("invalid", `${robot} needs a role on the board.`, remedy);
+    throw new import_errors.Failure("invalid", `${robot} needs a role on the board.`, remedy);
   }
   if (!known || boardRole) (0, import_create.requireSlug)(name);
-  if (boardRole && hasBoard && !(0, import_team3.hasAgents)(root)) return asRobot;
+  if (boardRole && hasBoard && !(0, import_team2.hasAgents)(root)) return asRobot;
   return { name, folder: known?.folder ?? node_path_default.join(root, "agents", name), robot: boardRole && robot };
 }
 function needsOwnFiles(root, { name, folder, robot }, description, schedule2) {
   if (robot && schedule2 && folder !== root) return true;
-  if (name === robot && !description && !(0, import_team3.hasAgents)(root)) return false;
+  if (name === robot && !description && !(0, import_team2.hasAgents)(root)) return false;
   return !node_fs_default.existsSync(node_path_default.join(folder, "SOUL.md"));
 }
 function describe(root, { name, robot }, boardRole) {
-  const { role, writes, reads, schedule: schedule2, ...member } = (0, import_members3.requireMember)((0, import_members3.teamAt)(root), name);
+  const { role, writes, reads, schedule: schedule2, ...member } = (0, import_members2.requireMember)((0, import_members2.teamAt)(root), name);
   return {
     name: member.name,
-    path: (0, import_paths2.pathFrom)(root, member.folder) || ".",
-    ...robot && { roles: (0, import_robots.rolesOf)(root, robot), robotPath: (0, import_paths2.pathFrom)(root, (0, import_robots.robotFolder)(root, robot)) },
+    path: (0, import_paths.pathFrom)(root, member.folder) || ".",
+    ...robot && { roles: (0, import_robots.rolesOf)(root, robot), robotPath: (0, import_paths.pathFrom)(root, (0, import_robots.robotFolder)(root, robot)) },
     ...robot && (0, import_place.projectsIn)(root).length === 0 && { needsProject: true },
     role: role ?? (name === robot ? void 0 : boardRole),
     writes,
@@ -573,13 +398,13 @@ function validSettings(root, { role, writes, reads, schedule: schedule2 }) {
   const fromRoot = (given) => {
     const file = node_path_default.resolve(root, given.replaceAll("\\", "/"));
     if (file === root || given.startsWith("~") || new RegExp("\\p{Cc}", "u").test(given))
-      throw new import_errors3.Failure(
+      throw new import_errors.Failure(
         "invalid",
         `"${given}" is not a path inside the workspace.`,
         "Give a path such as intel/today.md."
       );
     (0, import_workspace2.requireWithin)(root, file);
-    return (0, import_paths2.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
+    return (0, import_paths.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
   };
   const paths = (all) => all && [...new Set(all.filter(Boolean).map(fromRoot))];
   if (schedule2) (0, import_timetable.requireSchedule)(schedule2, (0, import_zone.userZone)(root));
@@ -589,8 +414,8 @@ function saveSettings(root, member, settings) {
   const project = (0, import_project.projectAt)(root);
   const { file, name } = project.config;
   (0, import_project.withProjectLock)(project, () => {
-    const source = (0, import_files2.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
-    const { team } = (0, import_members3.teamAt)(root).config;
+    const source = (0, import_files.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
+    const { team } = (0, import_members2.teamAt)(root).config;
     let { text } = source;
     for (const [key, value] of Object.entries(settings)) {
       if (value === void 0) continue;
@@ -599,11 +424,10 @@ function saveSettings(root, member, settings) {
         if (isSet || key in (team[each] ?? {})) text = (0, import_json.editJson)(text, ["team", each, key], isSet ? value : void 0);
       }
     }
-    if (text !== source.text) (0, import_files2.writeFile)(file, { ...source, text });
+    if (text !== source.text) (0, import_files.writeFile)(file, { ...source, text });
   });
 }
-var import_create, import_place, import_robots, import_rules, import_set_up, import_ocws3, import_team3, import_members3, import_project, import_workspace2, import_zone, import_errors3, import_files2, import_json, import_values, import_paths2,
-import_timetable;
+var import_create, import_place, import_robots, import_rules, import_set_up, import_ocws, import_team2, import_members2, import_project, import_workspace2, import_zone, import_errors, import_files, import_json, import_values, import_paths, import_timetable;
 var init_add = __esm({
   "cli/team/add.ts"() {
     "use strict";
@@ -614,539 +438,26 @@ var init_add = __esm({
     import_robots = __toESM(require_robots());
     import_rules = __toESM(require_rules());
     import_set_up = __toESM(require_set_up());
-    import_ocws3 = __toESM(require_ocws());
-    import_team3 = __toESM(require_team());
-    import_members3 = __toESM(require_members());
+    import_ocws = __toESM(require_ocws());
+    import_team2 = __toESM(require_team());
+    import_members2 = __toESM(require_members());
     import_project = __toESM(require_project());
     import_workspace2 = __toESM(require_workspace());
     import_zone = __toESM(require_zone());
-    import_errors3 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
+    import_errors = __toESM(require_errors());
+    import_files = __toESM(require_files());
     import_json = __toESM(require_json());
     import_values = __toESM(require_values());
-    import_paths2 = __toESM(require_paths());
+    import_paths = __toESM(require_paths());
     import_timetable = __toESM(require_timetable());
     init_set_up();
   }
 });
 
-// shared:cli/features/doctor/settings.ts
-var require_settings = __commonJS({
-  "shared:cli/features/doctor/settings.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/doctor/settings.ts"];
-  }
-});
-
-// shared:cli/project/findings.ts
-var require_findings = __commonJS({
-  "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
-  }
-});
-
-// shared:cli/system/process.ts
-var require_process = __commonJS({
-  "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/system/process.ts"];
-  }
-});
-
-// shared:cli/system/markdown/parse.ts
-var require_parse = __commonJS({
-  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
-  }
-});
-
-// shared:cli/team/files/corrections.ts
-var require_corrections = __commonJS({
-  "shared:cli/team/files/corrections.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/team/files/corrections.ts"];
-  }
-});
-
-// cli/team/files/entries.ts
-function entriesIn(file) {
-  const { lines, sections } = file.outline;
-  const headings = new Set(sections.map(({ heading }) => heading));
-  const entries = [];
-  const ending = file.eol.slice(-1);
-  let [number, counted] = [1, 0];
-  let item;
-  for (const line of lines) {
-    number += file.text.slice(counted, line.start).split(ending).length - 1;
-    counted = line.start;
-    const text = (0, import_values2.itemText)((0, import_text2.oneLine)(line.text));
-    if (headings.has(line) || !/[^\s|=_*-]/.test(line.text)) item = void 0;
-    else if (item && /^\s/.test(line.text) && !import_parse.BULLET.test(line.text)) item.text += ` ${text}`;
-    else {
-      entries.push({ text, line: number });
-      item = import_parse.BULLET.test(line.text) ? entries.at(-1) : void 0;
-    }
-  }
-  return entries;
-}
-function normalizedText(entry) {
-  let text = (0, import_values2.inline)(entry).replace(SIGNATURE, "");
-  while (DATED.test(text)) text = text.replace(DATED, "");
-  return text.normalize("NFKC").toLowerCase().replace(/[.!。\s]{1,9}$/, "");
-}
-function findRepeat(file, text) {
-  const wanted = normalizedText(text);
-  return entriesIn(file).find((entry) => normalizedText(entry.text) === wanted);
-}
-function withNote(file, title, text) {
-  const titled = file.text === "" ? file.append([`# ${(0, import_values2.inline)(title)}`]) : file;
-  return appendItem(titled, (0, import_values2.inert)(text));
-}
-function withMemory(file, heading, text) {
-  const { title, matches } = HEADINGS[heading];
-  const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
-  const section = titled.section(matches);
-  if (!section) return appendItem(titled.append([...gapAfter(titled), `## ${title}`]), (0, import_values2.inert)(text));
-  const next = titled.outline.sections.find(({ start }) => start > section.start);
-  const own = titled.body(section).filter(({ start }) => start < (next?.start ?? section.end));
-  const last = own.at(-1);
-  const item = bulletOf(own) + (0, import_values2.inert)(text);
-  return last && /^\S/.test(last.text) && !import_parse.BULLET.test(last.text) ? titled.insertAfter(last, ["", item]) : titled.addLines(section, [item]);
-}
-function withCorrection(file, text, day, by) {
-  const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
-  const { sections } = file.outline;
-  const title = (0, import_corrections.titleOf)(file);
-  const above = sections.filter(
-    (each) => each !== title && each.end === file.text.length && !GENERAL_HEADING.test(each.key)
-  );
-  const [outermost] = above;
-  if (!outermost) return appendItem(file, `${day}: ${(0, import_values2.inline)(signed)}`);
-  if (above.every((each) => each.title === day)) return appendItem(file, (0, import_values2.inert)(signed));
-  return appendItem(file.append([...gapAfter(file), `${"#".repeat(outermost.level)} ${day}`]), (0, import_values2.inert)(signed));
-}
-function markdownIn(folder) {
-  return (0, import_files3.listFolder)(folder).flatMap((name) => /^[^.].*\.md$/i.test(name) ? node_path_default.join(folder, name) : []);
-}
-function markdownBelow(folder) {
-  return [...markdownIn(folder), ...(0, import_files3.subfolders)(folder).flatMap((name) => markdownBelow(node_path_default.join(folder, name)))];
-}
-function dayOfLog(file) {
-  return /^\d{4}-\d\d-\d\d/.exec(node_path_default.basename(file))?.[0];
-}
-function readNotes(team, viewer, files, warn) {
-  const whyHidden = (0, import_visibility2.hiddenFrom)(team, viewer);
-  return files.flatMap((each) => {
-    if (whyHidden(each)) return [];
-    const file = (0, import_paths3.pathFrom)(team.root, each);
-    try {
-      const content = (0, import_file2.readMarkdown)(each, file);
-      return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
-    } catch (error) {
-      const { message } = (0, import_errors4.asFailure)(error);
-      warn(`Warning: ${error instanceof import_errors4.Failure ? message : `${file} cannot be read.`} It is left out.`);
-      return [];
-    }
-  });
-}
-function appendItem(file, item) {
-  const lines = file.linesIn({ start: file.outline.sections.at(-1)?.start ?? 0, end: file.text.length });
-  const isInList = import_parse.BULLET.test(lines.findLast(({ text }) => /^\S/.test(text))?.text ?? "");
-  return file.append([...isInList ? [] : gapAfter(file), bulletOf(lines) + item]);
-}
-function bulletOf(lines) {
-  const mark = lines.map(({ text }) => /^([-*+]|\d{1,8}[.)]) (?![-* ]*$)/.exec(text)?.[0]).findLast(Boolean) ?? "- ";
-  return mark.replace(/\d+/, (number) => String(Number(number) + 1));
-}
-function gapAfter({ text, eol }) {
-  return text === "" || text.endsWith(eol + eol) ? [] : [""];
-}
-var import_errors4, import_files3, import_file2, import_parse, import_values2, import_paths3, import_text2, import_corrections, import_visibility2, DATED, SIGNATURE, GENERAL_HEADING, HEADINGS;
-var init_entries = __esm({
-  "cli/team/files/entries.ts"() {
-    "use strict";
-    init_node_path();
-    import_errors4 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_file2 = __toESM(require_file());
-    import_parse = __toESM(require_parse());
-    import_values2 = __toESM(require_values());
-    import_paths3 = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
-    import_corrections = __toESM(require_corrections());
-    import_visibility2 = __toESM(require_visibility());
-    DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
-    SIGNATURE = /( \(via [^()]{1,80}\))+$/;
-    GENERAL_HEADING = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
-    HEADINGS = {
-      lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
-      // "lessons"
-      note: { title: "Notes", matches: new RegExp("^\\P{L}*(notes|\u7B14\u8BB0|\u5907\u5FD8)$", "u") }
-      // "notes", "memo"
-    };
-  }
-});
-
-// cli/team/files/checklist.ts
-function uncheckedLines(file, { members, config }) {
-  const ours = new Set(entriesIn(new import_markdown2.Markdown(heartbeat_default)).map(({ text }) => text));
-  const probes = Object.entries(config.probes).flatMap(([name, { command }]) => [name, command]);
-  const scheduled = members.flatMap(({ name, schedule: schedule2 }) => schedule2 ? name : []);
-  const isChecked = (text) => ["foreman doctor", ...probes].some((words) => mentions(text, words)) || scheduled.length > 0 && ABOUT_ALL_JOBS.test(text) || scheduled.some((name) => mentions(text, name)) && (ABOUT_RUNS.test(text) || ONLY_A_TIME.
-  test(text));
-  return [...entriesIn(file), ...codeLines(file)].filter(({ text }) => !ours.has(text) && !NOT_A_CHECK.test(text) && !isChecked(text)).sort((a, b) => a.line - b.line);
-}
-function codeLines({ text, outline }) {
-  const lines = (part) => part.split(/\r\n?|\n/);
-  return outline.fences.flatMap(({ start, end }) => {
-    const first = lines(text.slice(0, start)).length;
-    const all = lines(text.slice(start, end)).map((each, at) => ({ text: each.trim(), line: first + at }));
-    return all.filter((each) => !/^(```|~~~|$)/.test(each.text));
-  });
-}
-function mentions(text, words) {
-  const spaced = (each) => ` ${each.toLowerCase().replace(/[^a-z\d\P{ASCII}]+/gu, " ").trim()} `;
-  return new RegExp("\\P{ASCII}", "u").test(words) ? text.includes(words) : spaced(text.replace(new RegExp("\\P{ASCII}", "gu"), " ")).includes(spaced(words));
-}
-var import_markdown2, NOT_A_CHECK, ABOUT_RUNS, ABOUT_ALL_JOBS, ONLY_A_TIME;
-var init_checklist = __esm({
-  "cli/team/files/checklist.ts"() {
-    "use strict";
-    init_heartbeat();
-    import_markdown2 = __toESM(require_markdown());
-    init_entries();
-    NOT_A_CHECK = /HEARTBEAT_OK|NO_REPLY|[:：][*_]*$|^(#|keep this file empty|add tasks below)/i;
-    ABOUT_RUNS = /\b(cron|jobs?|ran|runs?|stale|lastRunAtMs)\b|定时任务|运行/i;
-    ABOUT_ALL_JOBS = /\bcron (jobs|list)\b|lastRunAtMs|定时任务/i;
-    ONLY_A_TIME = /^[^(（]*[(（]\d\d?[:\s]|^\S+$/;
-  }
-});
-
-// shared:cli/team/files/freshness.ts
-var require_freshness = __commonJS({
-  "shared:cli/team/files/freshness.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/team/files/freshness.ts"];
-  }
-});
-
-// shared:cli/team/files/guides.ts
-var require_guides = __commonJS({
-  "shared:cli/team/files/guides.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/team/files/guides.ts"];
-  }
-});
-
-// shared:cli/board/files/feature.ts
-var require_feature = __commonJS({
-  "shared:cli/board/files/feature.ts"(exports2, module2) {
-    module2.exports = require("./core-board.cjs")["cli/board/files/feature.ts"];
-  }
-});
-
-// shared:cli/project/projects.ts
-var require_projects = __commonJS({
-  "shared:cli/project/projects.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/projects.ts"];
-  }
-});
-
-// shared:cli/tasks/claims.ts
-var require_claims = __commonJS({
-  "shared:cli/tasks/claims.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
-  }
-});
-
-// cli/team/remove.ts
-var remove_exports = {};
-__export(remove_exports, {
-  orphanedTasks: () => orphanedTasks,
-  removeMember: () => removeMember
-});
-function removeMember(session, given) {
-  const team = (0, import_members4.requireTeam)(session.cwd);
-  const { root } = team;
-  const member = (0, import_members4.findEvenIfRemoved)(team, given) ?? (0, import_members4.requireMember)(team, given);
-  const { name, folder, robot, schedule: schedule2 = null } = member;
-  if (folder === root) {
-    const remedy = `To stop its scheduled runs: foreman team add ${name} --schedule ""`;
-    throw new import_errors5.Failure("invalid", `${name} is the lead, whose files are the team's own, so it stays.`, remedy);
-  }
-  if (robot) (0, import_create2.requireSponsor)(root, (0, import_robots2.actorOf)(root, session.agent), "removing a robot");
-  const tasks = openTasks(root, member);
-  const claims = claimsOf(session, root, member);
-  const folders = (0, import_members4.foldersOf)(root, member);
-  for (const each of folders) (0, import_workspace3.writeMissing)(root, each, { [import_team4.REMOVED]: NOTE }, { name });
-  const readers = team.members.filter((other) => other !== member).filter(({ reads }) => reads.some((file) => (0, import_freshness.writersOf)({ ...team, members: [member] }, file).length > 0)).map((reader) => reader.name);
-  return { name, kept: folders.map((each) => (0, import_paths4.pathFrom)(root, each)), tasks, claims, schedule: schedule2, readers };
-}
-function orphanedTasks({ root, removed }) {
-  return removed.flatMap(
-    (member) => openTasks(root, member).filter(({ held }) => held).map(({ id, state }) => ({
-      kind: "removed-assignee",
-      severity: "warning",
-      path: null,
-      member: member.name,
-      message: `${id} is ${state}, but ${member.name} was removed from the team.`,
-      remedy: `Take it back, and then assign it again: foreman release ${(0, import_text3.shellWord)(id)} -r "<why>"`
-    }))
-  );
-}
-function openTasks(root, { robot }) {
-  return (robot ? (0, import_feature.readBoard)(root).tasks : []).filter(({ assignee, state }) => assignee === robot && state !== "archived" && state !== "new").map(({ id, state }) => ({ id, state, held: (0, import_rules2.isInHand)({ state }) }));
-}
-function claimsOf({ cwd }, root, { name }) {
-  return (0, import_projects.backlogsBelow)(root).filter((list) => list.list.file === (0, import_project2.projectAt)(list.root).list.file).flatMap(
-    (list) => ((0, import_errors5.unlessFailure)(() => new import_claims.Claims(list).all()) ?? []).filter(({ agent }) => agent !== null && (0, import_ocws4.shortName)(agent) === (0, import_ocws4.shortName)(name)).map(({ feature }) => ({ feature,
-    folder: (0, import_paths4.pathFrom)(cwd, list.root) || "." }))
-  );
-}
-var import_create2, import_feature, import_robots2, import_rules2, import_ocws4, import_team4, import_members4, import_project2, import_projects, import_workspace3, import_errors5, import_paths4, import_text3, import_claims, import_freshness,
-NOTE;
-var init_remove = __esm({
-  "cli/team/remove.ts"() {
-    "use strict";
-    import_create2 = __toESM(require_create());
-    import_feature = __toESM(require_feature());
-    import_robots2 = __toESM(require_robots());
-    import_rules2 = __toESM(require_rules());
-    import_ocws4 = __toESM(require_ocws());
-    import_team4 = __toESM(require_team());
-    import_members4 = __toESM(require_members());
-    import_project2 = __toESM(require_project());
-    import_projects = __toESM(require_projects());
-    import_workspace3 = __toESM(require_workspace());
-    import_errors5 = __toESM(require_errors());
-    import_paths4 = __toESM(require_paths());
-    import_text3 = __toESM(require_text());
-    import_claims = __toESM(require_claims());
-    import_freshness = __toESM(require_freshness());
-    NOTE = `# {{name}} was removed from the team
-
-Do no work as {{name}}. The files here are kept, and \`foreman team add {{name}}\` undoes the removal.
-`;
-  }
-});
-
-// shared:cli/team/schedule/heartbeat.ts
-var require_heartbeat = __commonJS({
-  "shared:cli/team/schedule/heartbeat.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/team/schedule/heartbeat.ts"];
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// cli/team/stray-logs.ts
-function strayLogs(root) {
-  const remedy = `Merge it into ${import_team5.FEEDBACK_LOG}: foreman doctor --fix`;
-  return (0, import_ocws5.robotsIn)(root).map((robot) => `${import_ocws5.ROBOTS}/${robot}/${import_team5.FEEDBACK_LOG}`).filter((name) => node_fs_default.existsSync(node_path_default.join(root, name))).filter((name) => (0, import_paths5.realPath)(
-  node_path_default.join(root, name)) === node_path_default.join((0, import_paths5.realPath)(root), name)).filter((name) => node_path_default.join((0, import_paths5.realPath)(root), name) !== (0, import_paths5.realPath)(node_path_default.join(
-  root, import_team5.FEEDBACK_LOG))).map((name) => ({
-    ...(0, import_findings.about)(name)("stray-log", "warning", "holds corrections that nobody loads", remedy),
-    fix: () => merge(root, name)
-  }));
-}
-function merge(root, name) {
-  const [stray, log] = [node_path_default.join(root, name), node_path_default.join(root, import_team5.FEEDBACK_LOG)];
-  (0, import_workspace4.requireWithin)(root, log);
-  (0, import_workspace4.writeMissing)(root, root, { [import_team5.FEEDBACK_LOG]: feedback_log_default });
-  return (0, import_lock.withFileLock)(stray, () => {
-    const file = (0, import_file3.readMarkdown)(stray, name);
-    const corrections = file ? (0, import_corrections2.correctionsIn)(file) : [];
-    const written = (0, import_zone2.userDay)(root, node_fs_default.statSync(stray).mtime.toISOString());
-    const addAll = (before) => corrections.reduce((merged, { topics, text, day }) => {
-      const entry = [...topics, text].join(": ");
-      return findRepeat(merged, entry) ? merged : withCorrection(merged, entry, day ?? written, void 0);
-    }, before);
-    (0, import_file3.editMarkdown)(log, addAll, import_team5.FEEDBACK_LOG);
-    let kept = `${stray}.merged`;
-    for (let number = 2; node_fs_default.existsSync(kept); number++) kept = `${stray}.merged-${number}`;
-    (0, import_files4.rename)(stray, kept);
-    return `Merged ${(0, import_text4.count)(corrections.length, "correction")} into ${import_team5.FEEDBACK_LOG}, and kept the file as ${(0, import_paths5.pathFrom)(root, kept)}.`;
-  });
-}
-var import_findings, import_ocws5, import_team5, import_workspace4, import_zone2, import_files4, import_lock, import_file3, import_paths5, import_text4, import_corrections2;
-var init_stray_logs = __esm({
-  "cli/team/stray-logs.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    init_feedback_log();
-    import_findings = __toESM(require_findings());
-    import_ocws5 = __toESM(require_ocws());
-    import_team5 = __toESM(require_team());
-    import_workspace4 = __toESM(require_workspace());
-    import_zone2 = __toESM(require_zone());
-    import_files4 = __toESM(require_files());
-    import_lock = __toESM(require_lock());
-    import_file3 = __toESM(require_file());
-    import_paths5 = __toESM(require_paths());
-    import_text4 = __toESM(require_text());
-    import_corrections2 = __toESM(require_corrections());
-    init_entries();
-  }
-});
-
-// cli/team/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  doctorChecks: () => doctorChecks
-});
-function doctorChecks(root) {
-  const project = (0, import_project3.projectAt)(root);
-  const path = project.config.name;
-  let team;
-  try {
-    team = (0, import_members5.teamAt)(root);
-  } catch (error) {
-    return [{ path, run: () => [(0, import_findings2.unreadable)(error, path)] }];
-  }
-  const timetable = (0, import_timetable2.timetableOf)(team);
-  return [
-    { path, run: () => (0, import_heartbeat3.heartbeat)(team, timetable) },
-    { path, run: () => probeFindings(team, path) },
-    { path, run: () => [...twoOwners(team, path), ...readerFirst(team, timetable, path)] },
-    { path, run: () => (0, import_settings.checkSettings)({ project }) },
-    { path: null, run: () => strayLogs(root) },
-    { path: null, run: () => orphanedTasks(team) },
-    { path: "USER.md", run: () => unclearZone(root) },
-    { path: null, run: () => privateMemoryInGit(team) },
-    ...team.members.flatMap((member) => [
-      { path: null, run: () => uncheckedHeartbeat(team, member) },
-      { path: null, run: () => oversizeFiles(team, member) },
-      { path: null, run: () => pathsLeadingOut(team, member) }
-    ])
-  ];
-}
-async function probeFindings({ root, config }, path) {
-  const results = Object.entries(config.probes).map(async ([name, { command, timeout }]) => {
-    const { ended, exitCode, output } = await (0, import_process.runJob)({ command, cwd: root, timeoutSeconds: timeout });
-    if (exitCode === 0) return [];
-    const how = ended === "timeout" ? `gave no answer in ${timeout} s` : `failed (exit ${exitCode ?? "unknown"})`;
-    const lastOutput = (0, import_text5.oneLine)((0, import_text5.lastLines)(output, 3));
-    const message = `The probe "${name}" ${how}${lastOutput ? `: ${lastOutput}` : "."}`;
-    return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
-  });
-  return (await Promise.all(results)).flat();
-}
-function unclearZone(root) {
-  const written = (0, import_zone3.writtenZone)(root);
-  if (!written || (0, import_zone3.userZone)(root)) return [];
-  const machine = new Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const rest = `gives the time zone as "${(0, import_text5.brief)(written.text, 80)}", which is not clear, so this machine's is used (${machine})`;
-  const remedy = "Write a name such as Europe/Berlin or Asia/Kolkata, or an offset such as UTC+8.";
-  return [(0, import_findings2.about)((0, import_paths6.pathFrom)(root, written.file))("unclear-zone", "warning", rest, remedy)];
-}
-function uncheckedHeartbeat(team, { folder }) {
-  const name = (0, import_paths6.pathFrom)(team.root, node_path_default.join(folder, "HEARTBEAT.md"));
-  const file = (0, import_paths6.staysWithin)(team.root, name) ? (0, import_file4.readMarkdown)(node_path_default.join(team.root, name), name) : void 0;
-  const lines = file ? uncheckedLines(file, team) : [];
-  if (lines.length === 0) return [];
-  const quoted = lines.map(({ line, text }, at) => at < LINES_QUOTED ? `${line} "${(0, import_text5.brief)(text, 60)}"` : `${line}`);
-  const rest = `has ${(0, import_text5.count)(lines.length, "line")} that nothing in foreman checks: ${(0, import_text5.someOf)(quoted, 50)}`;
-  const remedy = 'For a check that a command can make: foreman config probes.<name>.command "<command>", with a name that is in the line. For a job: foreman team add <name> --schedule "<cron>".';
-  return [(0, import_findings2.about)(name)("unchecked-heartbeat", "info", rest, remedy)];
-}
-function twoOwners({ members }, path) {
-  const written = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
-  return written.flatMap(
-    (one, at) => written.slice(at + 1).filter((other) => other.name !== one.name && (0, import_freshness2.overlap)(one.file, other.file)).map((other) => ({
-      kind: "two-owners",
-      member: one.name,
-      severity: "error",
-      path,
-      message: `${one.name} writes ${one.file}, and ${other.name} writes ${other.file}.`,
-      remedy: `A file has one writer. In ${path}, move it to the other's "reads".`
-    }))
-  );
-}
-function readerFirst(team, timetable, path) {
-  const remedy = `Give the reader a later time in ${path}, then: foreman team schedule`;
-  return (0, import_timetable2.earlyReaders)(team, timetable).map((message) => ({
-    kind: "reader-first",
-    severity: "warning",
-    path,
-    message,
-    remedy
-  }));
-}
-function oversizeFiles({ root }, { folder, name }) {
-  const own = filesIn(root, folder);
-  const findings = [];
-  const remedy = "Move what is not needed in every session to a role guide.";
-  for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
-    const found = (0, import_findings2.about)(file);
-    const lines = text.trimEnd().split(/\r\n?|\n/).length;
-    if (node_path_default.basename(file) === "SOUL.md" && lines > SOUL_LINES)
-      findings.push(found("long-soul", "warning", `has ${lines} lines; it should have at most ${SOUL_LINES}`, remedy));
-    if (text.length > limit)
-      findings.push(
-        found("cut-by-host", "warning", `has ${text.length} characters; OpenClaw cuts it to ${limit}`, remedy)
-      );
-  }
-  const total = own.reduce((sum, { text, limit }) => sum + Math.min(text.length, limit), 0);
-  if (total <= HOST_TOTAL) return findings;
-  const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
-  const home = (0, import_paths6.pathFrom)(root, folder) || ".";
-  return [...findings, { kind: "cut-by-host", severity: "warning", path: home, message, remedy }];
-}
-function pathsLeadingOut({ root }, { name, folder, writes, reads }) {
-  const rules = filesIn(root, folder).find(({ file }) => node_path_default.basename(file) === "AGENTS.md");
-  const guides = (0, import_guides.guidesListedIn)(new import_markdown3.Markdown(rules?.text ?? "")).flatMap((each) => (0, import_guides.findGuide)(each, folder, root) ?? []);
-  const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides];
-  return [.../* @__PURE__ */ new Set([...writes, ...reads, ...loaded.map((file) => (0, import_paths6.pathFrom)(root, node_path_default.resolve(folder, file)))])].filter((file) => !(0, import_paths6.staysWithin)(root, file)).map((file) => ({
-    kind: "outside-path",
-    severity: "warning",
-    path: file,
-    message: `${file}, of ${name}, leads out of the workspace and is not read.`,
-    remedy: "Move the file into the workspace, or stop listing it."
-  }));
-}
-function filesIn(root, folder) {
-  return Object.entries(HOST_LIMITS).flatMap(([name, limit]) => {
-    const file = (0, import_paths6.pathFrom)(root, node_path_default.join(folder, name));
-    const text = (0, import_paths6.staysWithin)(root, file) ? (0, import_files5.readText)(node_path_default.join(root, file), file)?.text : void 0;
-    return text === void 0 ? [] : { file, text, limit };
-  });
-}
-var import_settings, import_findings2, import_members5, import_project3, import_zone3, import_files5, import_file4, import_markdown3, import_paths6, import_process, import_text5, import_freshness2, import_guides, import_timetable2, import_heartbeat3,
-SOUL_LINES, LINES_QUOTED, HOST_LIMITS, HOST_TOTAL;
-var init_doctor = __esm({
-  "cli/team/doctor.ts"() {
-    "use strict";
-    init_node_path();
-    import_settings = __toESM(require_settings());
-    import_findings2 = __toESM(require_findings());
-    import_members5 = __toESM(require_members());
-    import_project3 = __toESM(require_project());
-    import_zone3 = __toESM(require_zone());
-    import_files5 = __toESM(require_files());
-    import_file4 = __toESM(require_file());
-    import_markdown3 = __toESM(require_markdown());
-    import_paths6 = __toESM(require_paths());
-    import_process = __toESM(require_process());
-    import_text5 = __toESM(require_text());
-    init_checklist();
-    import_freshness2 = __toESM(require_freshness());
-    import_guides = __toESM(require_guides());
-    import_timetable2 = __toESM(require_timetable());
-    init_private_memory();
-    init_remove();
-    import_heartbeat3 = __toESM(require_heartbeat());
-    init_stray_logs();
-    SOUL_LINES = 60;
-    LINES_QUOTED = 5;
-    HOST_LIMITS = {
-      "AGENTS.md": 2e4,
-      "SOUL.md": 2e4,
-      "IDENTITY.md": 2e4,
-      "MEMORY.md": 2e4,
-      "USER.md": 4e3
-    };
-    HOST_TOTAL = 6e4;
+// shared:cli/system/markdown/file.ts
+var require_file = __commonJS({
+  "shared:cli/system/markdown/file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
   }
 });
 
@@ -1157,6 +468,27 @@ var require_secrets = __commonJS({
   }
 });
 
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/team/files/entries.ts
+var require_entries = __commonJS({
+  "shared:cli/team/files/entries.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/team/files/entries.ts"];
+  }
+});
+
+// shared:cli/team/memory.ts
+var require_memory = __commonJS({
+  "shared:cli/team/memory.ts"(exports2, module2) {
+    module2.exports = require("./core-doctor.cjs")["cli/team/memory.ts"];
+  }
+});
+
 // cli/team/remember.ts
 var remember_exports = {};
 __export(remember_exports, {
@@ -1164,62 +496,62 @@ __export(remember_exports, {
   remember: () => remember
 });
 function remember(session, given, options) {
-  const text = (0, import_text6.oneLine)(given);
+  const text = (0, import_text.oneLine)(given);
   if (text.length > MAX_LENGTH) {
     const remedy = "Put it in a file of its own, and remember that file's path.";
-    throw new import_errors6.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
+    throw new import_errors2.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
   }
-  if (normalizedText(text) === "")
-    throw new import_errors6.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
+  if ((0, import_entries.normalizedText)(text) === "")
+    throw new import_errors2.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
   for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
-  const team = openMemory(session);
+  const team = (0, import_memory2.openMemory)(session);
   const { file, reach, add } = targetOf(team, session, text, options);
-  (0, import_workspace5.requireWithin)(team.root, file);
-  if (options.team || !isSetUp(team)) (0, import_workspace5.writeMissing)(team.root, team.root, { [import_team6.FEEDBACK_LOG]: feedback_log_default });
-  if (reach === "private") keepOutOfGit(team.root, file);
-  const name = (0, import_paths7.pathFrom)(team.root, file);
+  (0, import_workspace3.requireWithin)(team.root, file);
+  if (options.team || !(0, import_memory2.isSetUp)(team)) (0, import_workspace3.writeMissing)(team.root, team.root, { [import_team3.FEEDBACK_LOG]: feedback_log_default });
+  if (reach === "private") (0, import_private_memory2.keepOutOfGit)(team.root, file);
+  const name = (0, import_paths2.pathFrom)(team.root, file);
   let stored = false;
   const addOnce = (before) => {
-    stored = !findRepeat(before, text);
+    stored = !(0, import_entries.findRepeat)(before, text);
     return stored ? add(before) : before;
   };
-  (0, import_file5.editMarkdown)(file, addOnce, name);
+  (0, import_file.editMarkdown)(file, addOnce, name);
   return { file: name, reach, stored };
 }
 function refuseSecrets(text) {
-  const line = (0, import_text6.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
+  const line = (0, import_text.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
   const what = (0, import_secrets.secretIn)(text) ?? (0, import_secrets.secretIn)(line) ?? ((0, import_secrets.maskSecrets)(line) !== line || revealsSecret(line) ? "a password or a key" : "");
   if (!what) return;
   const remedy = "Say where it is kept instead, such as the name of an environment variable.";
-  throw new import_errors6.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
+  throw new import_errors2.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
 }
 function targetOf(team, session, text, options) {
-  const day = (0, import_zone4.userToday)(team.root);
+  const day = (0, import_zone2.userToday)(team.root);
   if (options.team) {
-    const by = session.agent && ((0, import_members6.findMember)(team, session.agent)?.name ?? session.agent);
-    const add = (file) => withCorrection(file, text, day, by);
-    return { file: node_path_default.join(team.root, import_team6.FEEDBACK_LOG), reach: "team", add };
+    const by = session.agent && ((0, import_members3.findMember)(team, session.agent)?.name ?? session.agent);
+    const add = (file) => (0, import_entries.withCorrection)(file, text, day, by);
+    return { file: node_path_default.join(team.root, import_team3.FEEDBACK_LOG), reach: "team", add };
   }
-  const { folder } = memoryOwner(team, session);
-  const { about: about3, keep, lesson } = options;
-  if (about3 === void 0 && !keep && !lesson)
-    return { file: node_path_default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
+  const { folder } = (0, import_memory2.memoryOwner)(team, session);
+  const { about, keep, lesson } = options;
+  if (about === void 0 && !keep && !lesson)
+    return { file: node_path_default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => (0, import_entries.withNote)(file, day, text) };
   return {
-    file: node_path_default.join(folder, about3 === void 0 ? "" : subjectFolder(folder, about3), "MEMORY.md"),
+    file: node_path_default.join(folder, about === void 0 ? "" : subjectFolder(folder, about), "MEMORY.md"),
     reach: "private",
-    add: (file) => withMemory(file, lesson ? "lesson" : "note", text)
+    add: (file) => (0, import_entries.withMemory)(file, lesson ? "lesson" : "note", text)
   };
 }
 function subjectFolder(home, subject) {
   const name = subjectName(subject);
-  return `memory/${(0, import_files6.subfolders)(node_path_default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
+  return `memory/${(0, import_files2.subfolders)(node_path_default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
 }
 function subjectName(subject) {
-  const name = (0, import_text6.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
+  const name = (0, import_text.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
   if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) && !RESERVED.includes(name) && !/^\d{4}(-\d\d)*$/.test(name))
     return name;
   const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are reserved.`;
-  throw new import_errors6.Failure("invalid", `"${subject}" cannot be the name of a subject.`, remedy);
+  throw new import_errors2.Failure("invalid", `"${subject}" cannot be the name of a subject.`, remedy);
 }
 function revealsSecret(line) {
   return [...line.matchAll(LABELLED_VALUE)].some(([, label = "", separator, given = "", nextWord]) => {
@@ -1231,25 +563,26 @@ function revealsSecret(line) {
     return isPassword || value.length >= 8;
   });
 }
-var import_team6, import_members6, import_workspace5, import_zone4, import_errors6, import_files6, import_file5, import_paths7, import_secrets, import_text6, MAX_LENGTH, RESERVED, LABEL, LABELLED_VALUE, SECRET_LOCATION;
+var import_team3, import_members3, import_workspace3, import_zone2, import_errors2, import_files2, import_file, import_paths2, import_secrets, import_text, import_entries, import_memory2, import_private_memory2, MAX_LENGTH, RESERVED, LABEL,
+LABELLED_VALUE, SECRET_LOCATION;
 var init_remember = __esm({
   "cli/team/remember.ts"() {
     "use strict";
     init_node_path();
     init_feedback_log();
-    import_team6 = __toESM(require_team());
-    import_members6 = __toESM(require_members());
-    import_workspace5 = __toESM(require_workspace());
-    import_zone4 = __toESM(require_zone());
-    import_errors6 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_file5 = __toESM(require_file());
-    import_paths7 = __toESM(require_paths());
+    import_team3 = __toESM(require_team());
+    import_members3 = __toESM(require_members());
+    import_workspace3 = __toESM(require_workspace());
+    import_zone2 = __toESM(require_zone());
+    import_errors2 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_file = __toESM(require_file());
+    import_paths2 = __toESM(require_paths());
     import_secrets = __toESM(require_secrets());
-    import_text6 = __toESM(require_text());
-    init_entries();
-    init_memory2();
-    init_private_memory();
+    import_text = __toESM(require_text());
+    import_entries = __toESM(require_entries());
+    import_memory2 = __toESM(require_memory());
+    import_private_memory2 = __toESM(require_private_memory());
     MAX_LENGTH = 2e3;
     RESERVED = ["shared", "archive"];
     LABEL = "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|\u5BC6\u7801|\u53E3\u4EE4|\u5BC6\u94A5|\u4EE4\u724C)";
@@ -1288,11 +621,11 @@ __export(schedule_exports, {
   schedule: () => schedule
 });
 async function schedule(session, options) {
-  const team = (0, import_members7.requireTeam)(session.cwd);
-  const timetable = (0, import_timetable3.timetableOf)(team);
+  const team = (0, import_members4.requireTeam)(session.cwd);
+  const timetable = (0, import_timetable2.timetableOf)(team);
   const { zone, scheduled } = timetable;
   if (scheduled.length === 0 && !options.apply)
-    throw new import_errors7.Failure(
+    throw new import_errors3.Failure(
       "invalid",
       "No member has a schedule.",
       'Give one: foreman team add <name> --schedule "0 8 * * *"'
@@ -1306,17 +639,17 @@ async function schedule(session, options) {
   const commands = crontab ? scheduled.map((entry) => agentLine(team, entry, crontab)) : (options.apply ? await apply(session, team, timetable) : registration(team, timetable)).map(commandLine);
   const members = scheduled.map(({ member }) => member.name);
   const warnings = [
-    ...(0, import_timetable3.earlyReaders)(team, timetable),
+    ...(0, import_timetable2.earlyReaders)(team, timetable),
     ...crontab ? [] : scheduled.flatMap(({ member }) => missingIdentity(team, member))
   ];
   return { members, zone: zone ?? null, commands, watchdog, warnings };
 }
 function missingIdentity({ root }, { name, folder, robot }) {
-  const missing = robot && folder !== root && ["SOUL.md", "IDENTITY.md"].find((file) => !(0, import_files7.existsIn)(folder, file));
-  const remedy = `First run: foreman team add ${(0, import_text7.shellWord)(name)}`;
+  const missing = robot && folder !== root && ["SOUL.md", "IDENTITY.md"].find((file) => !(0, import_files3.existsIn)(folder, file));
+  const remedy = `First run: foreman team add ${(0, import_text2.shellWord)(name)}`;
   return missing ? [`${name} has no ${missing}, so OpenClaw would give it a blank one. ${remedy}`] : [];
 }
-function registration(team, { scheduled, zone }, known = [import_members7.LEAD]) {
+function registration(team, { scheduled, zone }, known = [import_members4.LEAD]) {
   return scheduled.flatMap(({ member, expression }) => {
     const id = (0, import_openclaw.agentId)(member);
     const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
@@ -1335,8 +668,8 @@ async function apply(session, team, timetable) {
   const agents = await (0, import_openclaw.listAgents)(team.root);
   for (const { member } of scheduled) {
     const sameId = agents.find(({ id }) => id === (0, import_openclaw.agentId)(member));
-    if (sameId && ![...(0, import_members7.foldersOf)(team.root, member), team.root].includes((0, import_paths8.realPath)(sameId.workspace)))
-      throw new import_errors7.Failure(
+    if (sameId && ![...(0, import_members4.foldersOf)(team.root, member), team.root].includes((0, import_paths3.realPath)(sameId.workspace)))
+      throw new import_errors3.Failure(
         "refused",
         `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
         "Change that agent's workspace in OpenClaw, or give the member another name."
@@ -1352,9 +685,9 @@ async function apply(session, team, timetable) {
     session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
     const folder = args[0] === "agents" ? args[args.indexOf("--workspace") + 1] : void 0;
     const card = folder && node_path_default.join(folder, "IDENTITY.md");
-    const before = card && (0, import_files7.readText)(card);
+    const before = card && (0, import_files3.readText)(card);
     await (0, import_openclaw.openclaw)(team.root, args);
-    if (before && (0, import_files7.readText)(card)?.text !== before.text) (0, import_files7.writeFile)(card, before);
+    if (before && (0, import_files3.readText)(card)?.text !== before.text) (0, import_files3.writeFile)(card, before);
   }
   return steps;
 }
@@ -1363,7 +696,7 @@ function agentLine(team, { member, expression }, command) {
   return crontabLine(expression, team.root, [programOf(command), "foreman"], words);
 }
 function prompt({ root }, { name, writes }) {
-  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text7.shellWord).join(" ");
+  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text2.shellWord).join(" ");
   const ending = writes.length ? `Write the result to ${writes.map((file) => node_path_default.resolve(root, file)).join(", ")}.` : "End with a note in your daily log.";
   return `You are ${name}. Run \`${context}\`, and do your scheduled work as it says. ${ending}`;
 }
@@ -1374,37 +707,37 @@ function programOf(command) {
   return command.trim().split(/\s/)[0] ?? "";
 }
 function commandLine(args) {
-  return ["openclaw", ...args].map(import_text7.shellWord).join(" ");
+  return ["openclaw", ...args].map(import_text2.shellWord).join(" ");
 }
 function crontabLine(expression, folder, needs, command) {
   if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
-    throw new import_errors7.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
+    throw new import_errors3.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
   const words = command.map(crontabWord).join(" ");
   return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
 }
 function crontabWord(text) {
   if (/[\r\n]/.test(text))
-    throw new import_errors7.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Remove the line break.");
-  return (0, import_text7.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
+    throw new import_errors3.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Remove the line break.");
+  return (0, import_text2.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
 }
 function searchPath(programs, cwd) {
   const needed = ["node", ...programs].map((name) => node_path_default.dirname((0, import_environment.findProgram)(name, cwd) ?? ""));
   const folders = (process.env.PATH ?? "").split(node_path_default.delimiter).map((folder) => node_path_default.resolve(cwd, folder));
   return [.../* @__PURE__ */ new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
 }
-var import_members7, import_bundle, import_environment, import_errors7, import_files7, import_paths8, import_text7, import_timetable3, import_openclaw, HOURLY, DO_NOTHING, SYSTEM_FOLDERS, PLAIN_FIELD;
+var import_members4, import_bundle, import_environment, import_errors3, import_files3, import_paths3, import_text2, import_timetable2, import_openclaw, HOURLY, DO_NOTHING, SYSTEM_FOLDERS, PLAIN_FIELD;
 var init_schedule = __esm({
   "cli/team/schedule/schedule.ts"() {
     "use strict";
     init_node_path();
-    import_members7 = __toESM(require_members());
+    import_members4 = __toESM(require_members());
     import_bundle = __toESM(require_bundle());
     import_environment = __toESM(require_environment());
-    import_errors7 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
-    import_paths8 = __toESM(require_paths());
-    import_text7 = __toESM(require_text());
-    import_timetable3 = __toESM(require_timetable());
+    import_errors3 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
+    import_paths3 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
+    import_timetable2 = __toESM(require_timetable());
     init_set_up();
     import_openclaw = __toESM(require_openclaw());
     HOURLY = "0 * * * *";
@@ -1449,24 +782,24 @@ __export(search_exports, {
 function search(session, words, { direct = false, limit = 10 }) {
   const wanted = [...new Set(termsIn(words))];
   if (wanted.length === 0)
-    throw new import_errors8.Failure("invalid", `"${(0, import_text8.clip)(words, 100)}" has no word to search for.`, "Give a name or a subject.");
-  const team = openMemory(session);
-  const member = memoryOwner(team, session);
-  const own = (name) => (0, import_members8.foldersOf)(team.root, member).map((folder) => node_path_default.join(folder, name));
+    throw new import_errors4.Failure("invalid", `"${(0, import_text3.clip)(words, 100)}" has no word to search for.`, "Give a name or a subject.");
+  const team = (0, import_memory3.openMemory)(session);
+  const member = (0, import_memory3.memoryOwner)(team, session);
+  const own = (name) => (0, import_members5.foldersOf)(team.root, member).map((folder) => node_path_default.join(folder, name));
   const folders = [
     ...["memory", "private"].flatMap(own),
-    ...[import_team7.SHARED, "memory/shared"].map((name) => node_path_default.join(team.root, name))
+    ...[import_team4.SHARED, "memory/shared"].map((name) => node_path_default.join(team.root, name))
   ];
-  const files = /* @__PURE__ */ new Set([...own("MEMORY.md"), ...folders.flatMap(markdownBelow)]);
-  const ranked = rank(readNotes(team, { member, direct }, [...files], session.progress), wanted);
-  const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: (0, import_text8.clip)(note.text, 2200) }));
+  const files = /* @__PURE__ */ new Set([...own("MEMORY.md"), ...folders.flatMap(import_entries2.markdownBelow)]);
+  const ranked = rank((0, import_entries2.readNotes)(team, { member, direct }, [...files], session.progress), wanted);
+  const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: (0, import_text3.clip)(note.text, 2200) }));
   return { matches, total: ranked.length, direct };
 }
 function rank(notes, wanted) {
   const counted = notes.map((note) => {
     const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
     const terms = termsIn(`${note.text} ${subject}`);
-    const timesOf = (term) => term.length === 1 && (0, import_text8.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
+    const timesOf = (term) => term.length === 1 && (0, import_text3.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
     return { note, length: terms.length, times: wanted.map(timesOf) };
   });
   const averageLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
@@ -1477,21 +810,21 @@ function rank(notes, wanted) {
   return counted.filter(({ times }) => times.some(Boolean)).map(({ note, length, times }) => {
     const damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / averageLength);
     const score = times.reduce((sum, each, at) => sum + (rarity[at] ?? 0) * each / (each + damping), 0);
-    return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
+    return { note, score, hits: times.filter(Boolean).length, age: Date.parse((0, import_entries2.dayOfLog)(note.file) ?? "9999") };
   }).sort((a, b) => b.hits - a.hits || b.score - a.score || b.age - a.age || b.note.line - a.note.line).map(({ note }) => note);
 }
-var import_team7, import_members8, import_errors8, import_text8, SATURATION, LENGTH_WEIGHT;
+var import_team4, import_members5, import_errors4, import_text3, import_entries2, import_memory3, SATURATION, LENGTH_WEIGHT;
 var init_search = __esm({
   "cli/team/search.ts"() {
     "use strict";
     init_node_path();
-    import_team7 = __toESM(require_team());
-    import_members8 = __toESM(require_members());
-    import_errors8 = __toESM(require_errors());
-    import_text8 = __toESM(require_text());
-    init_entries();
+    import_team4 = __toESM(require_team());
+    import_members5 = __toESM(require_members());
+    import_errors4 = __toESM(require_errors());
+    import_text3 = __toESM(require_text());
+    import_entries2 = __toESM(require_entries());
     init_words();
-    init_memory2();
+    import_memory3 = __toESM(require_memory());
     SATURATION = 1.2;
     LENGTH_WEIGHT = 0.75;
   }
@@ -1501,6 +834,13 @@ var init_search = __esm({
 var require_dates = __commonJS({
   "shared:cli/system/dates.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/dates.ts"];
+  }
+});
+
+// shared:cli/system/lock.ts
+var require_lock = __commonJS({
+  "shared:cli/system/lock.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
   }
 });
 
@@ -1517,11 +857,11 @@ __export(tidy_exports, {
   tidy: () => tidy
 });
 function tidy(session, { dryRun = false }) {
-  const team = openMemory(session);
-  const members = session.agent ? [memoryOwner(team, session)] : team.members;
-  const today = (0, import_zone5.userToday)(team.root);
+  const team = (0, import_memory4.openMemory)(session);
+  const members = session.agent ? [(0, import_memory4.memoryOwner)(team, session)] : team.members;
+  const today = (0, import_zone3.userToday)(team.root);
   const since = (0, import_dates.daysBefore)(today, DAYS_SEARCHED);
-  const project = session.findProject() ?? (0, import_project4.findProject)(team.root);
+  const project = session.findProject() ?? (0, import_project2.findProject)(team.root);
   const candidates = [
     ...recurringCorrections(team, members, since, session.progress),
     ...project ? recurringRefusals(project, since) : []
@@ -1529,26 +869,26 @@ function tidy(session, { dryRun = false }) {
   const moves = members.flatMap((member) => oldLogs(team.root, member, (0, import_dates.daysBefore)(today, DAYS_KEPT), session));
   const archived = moves.flatMap(({ from, archiveFolder }) => {
     const to = dryRun ? unusedPath(from, archiveFolder) : archive(from, archiveFolder);
-    return to ? { from: (0, import_paths9.pathFrom)(team.root, from), to: (0, import_paths9.pathFrom)(team.root, to) } : [];
+    return to ? { from: (0, import_paths4.pathFrom)(team.root, from), to: (0, import_paths4.pathFrom)(team.root, to) } : [];
   });
   return { archived, candidates, dryRun };
 }
 function oldLogs(root, { folder }, before, session) {
-  return markdownIn(node_path_default.join(folder, "memory")).flatMap((from) => {
-    const day = dayOfLog(from);
-    if (!day || day >= before || !(0, import_errors9.unlessMissing)(() => node_fs_default.lstatSync(from))?.isFile()) return [];
+  return (0, import_entries3.markdownIn)(node_path_default.join(folder, "memory")).flatMap((from) => {
+    const day = (0, import_entries3.dayOfLog)(from);
+    if (!day || day >= before || !(0, import_errors5.unlessMissing)(() => node_fs_default.lstatSync(from))?.isFile()) return [];
     const archiveFolder = node_path_default.join(folder, "memory/archive", day.slice(0, 4));
-    if ((0, import_paths9.staysWithin)(root, from) && (0, import_paths9.staysWithin)(root, archiveFolder)) return { from, archiveFolder };
-    session.progress(`Warning: ${(0, import_paths9.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
+    if ((0, import_paths4.staysWithin)(root, from) && (0, import_paths4.staysWithin)(root, archiveFolder)) return { from, archiveFolder };
+    session.progress(`Warning: ${(0, import_paths4.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
     return [];
   });
 }
 function archive(from, archiveFolder) {
-  return (0, import_lock2.withFileLock)(from, () => {
+  return (0, import_lock.withFileLock)(from, () => {
     if (!node_fs_default.existsSync(from)) return void 0;
     const to = unusedPath(from, archiveFolder);
     node_fs_default.mkdirSync(archiveFolder, { recursive: true });
-    (0, import_files8.rename)(from, to);
+    (0, import_files4.rename)(from, to);
     return to;
   });
 }
@@ -1556,16 +896,17 @@ function unusedPath(from, archiveFolder) {
   const { name, ext } = node_path_default.parse(from);
   for (let copy = 1; ; copy++) {
     const place = node_path_default.join(archiveFolder, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
-    if (!(0, import_errors9.unlessMissing)(() => node_fs_default.lstatSync(place))) return place;
+    if (!(0, import_errors5.unlessMissing)(() => node_fs_default.lstatSync(place))) return place;
   }
 }
 function recurringCorrections(team, members, since, warn) {
   const occurrences = members.flatMap((member) => {
-    const ruleFiles = [...markdownIn(member.folder), node_path_default.join(team.root, import_team8.FEEDBACK_LOG)];
-    const rules = readNotes(team, { member, direct: true }, ruleFiles, warn).map(({ text }) => termsOf(text));
+    const ruleFiles = [...(0, import_entries3.markdownIn)(member.folder), node_path_default.join(team.root, import_team5.FEEDBACK_LOG)];
+    const rules = (0, import_entries3.readNotes)(team, { member, direct: true }, ruleFiles, warn).map(({ text }) => termsOf(text));
     const isRule = (terms) => rules.some((rule) => similarity(rule, terms) >= MIN_SIMILARITY);
-    const logs = markdownBelow(node_path_default.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
-    return readNotes(team, { member, direct: false }, logs, warn).filter(({ text }) => CORRECTION_WORDS.test(normalizedText(text)) && !isRule(termsOf(text))).map(({ file, text }) => ({ text, day: dayOfLog(file) ?? "", who: member.name }));
+    const logs = (0, import_entries3.markdownBelow)(node_path_default.join(member.folder, "memory")).filter((file) => ((0, import_entries3.dayOfLog)(file) ?? "") >= since);
+    return (0, import_entries3.readNotes)(team, { member, direct: false }, logs, warn).filter(({ text }) => CORRECTION_WORDS.test((0, import_entries3.normalizedText)(text)) && !isRule(termsOf(text))).map(({ file, text }) => ({ text, day: (0, import_entries3.dayOfLog)(
+    file) ?? "", who: member.name }));
   });
   return groupsOf(occurrences).flatMap((group) => {
     const times = new Set(group.map(({ who, day }) => `${who} ${day}`)).size;
@@ -1598,30 +939,31 @@ function groupsOf(occurrences) {
   return groups.map(({ members }) => members).sort((a, b) => b.length - a.length);
 }
 function termsOf(text) {
-  return new Set(termsIn(normalizedText(text)));
+  return new Set(termsIn((0, import_entries3.normalizedText)(text)));
 }
 function describe2(group) {
-  return { text: (0, import_text9.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
+  return { text: (0, import_text4.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
 }
-var import_team8, import_project4, import_zone5, import_dates, import_errors9, import_files8, import_lock2, import_paths9, import_text9, import_log, DAYS_KEPT, DAYS_SEARCHED, MIN_SIMILARITY, MAX_COMPARED, TIMES_FOR_A_GUIDE, CORRECTION_WORDS;
+var import_team5, import_project2, import_zone3, import_dates, import_errors5, import_files4, import_lock, import_paths4, import_text4, import_log, import_entries3, import_memory4, DAYS_KEPT, DAYS_SEARCHED, MIN_SIMILARITY, MAX_COMPARED, TIMES_FOR_A_GUIDE,
+CORRECTION_WORDS;
 var init_tidy = __esm({
   "cli/team/tidy.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_team8 = __toESM(require_team());
-    import_project4 = __toESM(require_project());
-    import_zone5 = __toESM(require_zone());
+    import_team5 = __toESM(require_team());
+    import_project2 = __toESM(require_project());
+    import_zone3 = __toESM(require_zone());
     import_dates = __toESM(require_dates());
-    import_errors9 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
-    import_lock2 = __toESM(require_lock());
-    import_paths9 = __toESM(require_paths());
-    import_text9 = __toESM(require_text());
+    import_errors5 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
+    import_lock = __toESM(require_lock());
+    import_paths4 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
     import_log = __toESM(require_log());
-    init_entries();
+    import_entries3 = __toESM(require_entries());
     init_words();
-    init_memory2();
+    import_memory4 = __toESM(require_memory());
     DAYS_KEPT = 14;
     DAYS_SEARCHED = 90;
     MIN_SIMILARITY = 0.6;
@@ -1636,14 +978,8 @@ module.exports = {
   get "cli/team/add.ts"() {
     return init_add(), __toCommonJS(add_exports);
   },
-  get "cli/team/doctor.ts"() {
-    return init_doctor(), __toCommonJS(doctor_exports);
-  },
   get "cli/team/remember.ts"() {
     return init_remember(), __toCommonJS(remember_exports);
-  },
-  get "cli/team/remove.ts"() {
-    return init_remove(), __toCommonJS(remove_exports);
   },
   get "cli/team/schedule/schedule.ts"() {
     return init_schedule(), __toCommonJS(schedule_exports);

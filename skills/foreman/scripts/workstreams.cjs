@@ -136,16 +136,16 @@ function requireFreeThread(streams, thread, target) {
     "Use another thread, or first archive that workstream or bind it to another."
   );
 }
-function withThread(brief4, thread) {
-  const own = thread.startsWith("claude-code:") ? brief4.field(["thread_id_claude_code"]) : void 0;
-  const [general, discord] = [brief4.field(["thread_id"]), brief4.field(["discord_thread_id"])];
-  if (own) return brief4.setField(own, thread);
-  if (general) return brief4.setField(general, thread);
-  if (discord) return brief4.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
-  const other = brief4.field(["thread_id_claude_code"]);
-  if (other) return brief4.addField(other, "thread_id", thread);
-  const [title] = brief4.outline.sections;
-  const added = title?.level === 1 ? brief4.insertAfter(title.heading, ["", "thread_id:"]) : brief4.append(["", "thread_id:"]);
+function withThread(brief3, thread) {
+  const own = thread.startsWith("claude-code:") ? (0, import_thread.threadField)(brief3, ["thread_id_claude_code"]) : void 0;
+  const [general, discord] = [(0, import_thread.threadField)(brief3, ["thread_id"]), (0, import_thread.threadField)(brief3, ["discord_thread_id"])];
+  if (own) return brief3.setField(own, thread);
+  if (general) return brief3.setField(general, thread);
+  if (discord) return brief3.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
+  const other = (0, import_thread.threadField)(brief3, ["thread_id_claude_code"]);
+  if (other) return brief3.addField(other, "thread_id", thread);
+  const [title] = brief3.outline.sections;
+  const added = title?.level === 1 ? brief3.insertAfter(title.heading, ["", "thread_id:"]) : brief3.append(["", "thread_id:"]);
   return withThread(added, thread);
 }
 var import_errors, import_lock, import_values, import_text, import_files, import_find, import_thread, SHARED_SESSION, ID;
@@ -162,471 +162,6 @@ var init_binding = __esm({
     import_thread = __toESM(require_thread());
     SHARED_SESSION = /^agent:[^:]+:main$/;
     ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
-  }
-});
-
-// shared:cli/project/findings.ts
-var require_findings = __commonJS({
-  "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/project/findings.ts"];
-  }
-});
-
-// shared:cli/project/layouts/tick.ts
-var require_tick = __commonJS({
-  "shared:cli/project/layouts/tick.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/tick.ts"];
-  }
-});
-
-// shared:cli/project/layouts/workstreams.ts
-var require_workstreams = __commonJS({
-  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files2 = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/files.ts"];
-  }
-});
-
-// shared:cli/system/markdown/file.ts
-var require_file = __commonJS({
-  "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
-  }
-});
-
-// shared:cli/tasks/formats/tick/board.ts
-var require_board = __commonJS({
-  "shared:cli/tasks/formats/tick/board.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/board.ts"];
-  }
-});
-
-// once:node:fs
-var node_fs_default;
-var init_node_fs = __esm({
-  "once:node:fs"() {
-    node_fs_default = require("node:fs");
-  }
-});
-
-// shared:cli/system/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
-  }
-});
-
-// shared:cli/workstreams/files/labels.ts
-var require_labels = __commonJS({
-  "shared:cli/workstreams/files/labels.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/labels.ts"];
-  }
-});
-
-// cli/workstreams/doctor/brief.ts
-function briefFindings(root, stream, brief4) {
-  const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
-  const findings = secretsIn(brief4).map(
-    ({ line, what }) => finding("secret", "error", `holds ${what}, on line ${line}`, "Revoke it, and name only where the new one is kept.")
-  );
-  const empty = emptyIdentity(brief4);
-  if (empty.length > 0)
-    findings.push(finding("empty-identity", "info", `leaves ${(0, import_text2.someOf)(empty)} empty`, "Fill it in."));
-  const bases = [stream.folder, stream.project.folder, root];
-  const dead = referencesOf(brief4).filter(
-    (file) => !bases.some((base) => node_fs_default.existsSync(node_path_default.resolve(base, file.replace(/^~(?=\/)/, import_node_os.default.homedir))))
-  );
-  if (dead.length > 0) {
-    const remedy = "Correct the path, or remove it. It may start at the workstream, the project or the workspace.";
-    findings.push(finding("dead-reference", "warning", `refers to missing files: ${(0, import_text2.someOf)(dead)}`, remedy));
-  }
-  return findings;
-}
-function threadFindings(stream, threads) {
-  const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
-  const remedy = `Run \`foreman stream bind ${(0, import_text2.shellWord)(stream.id)} --thread ID\`.`;
-  if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread", remedy)];
-  return threads.flatMap((thread) => {
-    const fault = threadProblem(thread, stream);
-    return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}`, remedy) : [];
-  });
-}
-function duplicateThreads(bindings) {
-  const holders = /* @__PURE__ */ new Map();
-  for (const [stream, threads] of bindings) {
-    for (const thread of threads) holders.set(thread, [...holders.get(thread) ?? [], stream]);
-  }
-  const bare = [...bindings].filter(([, threads]) => threads.some(import_thread2.isBare));
-  const findings = /* @__PURE__ */ new Map();
-  for (const thread of holders.keys()) {
-    const byNumber = bare.flatMap(([stream, threads]) => (0, import_thread2.matchOf)(threads, thread) ? stream : []);
-    const streams = [.../* @__PURE__ */ new Set([...(0, import_thread2.aliasesOf)(thread).flatMap((alias) => holders.get(alias) ?? []), ...byNumber])];
-    const [first, second] = streams.sort((a, b) => a.place < b.place ? -1 : 1);
-    if (!first || !second || mayShare(thread, first, streams)) continue;
-    const places = streams.map(({ place }) => place);
-    if (findings.has(places.join())) continue;
-    findings.set(places.join(), {
-      kind: "duplicate-thread",
-      severity: "error",
-      path: `${first.place}/BRIEF.md`,
-      message: `${(0, import_secrets.secretIn)(thread) ? "One thread" : (0, import_text2.clip)(thread, 120)} is bound to ${(0, import_text2.someOf)(places)}.`,
-      remedy: "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`."
-    });
-  }
-  return [...findings.values()];
-}
-function emptyIdentity(brief4) {
-  const empty = IDENTITY.filter((key) => {
-    const field = brief4.field(import_labels.BRIEF[key]);
-    return field?.below.length === 0 && (0, import_values2.isUnset)(field.value);
-  });
-  return empty.join() === "owner" && brief4.field(import_labels.BRIEF.owner)?.value === "" ? [] : empty;
-}
-function secretsIn({ text }) {
-  return text.split("\n").flatMap((line, at, lines) => {
-    const what = (0, import_secrets.secretIn)(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "");
-    return what ? { line: at + 1, what } : [];
-  });
-}
-function referencesOf(brief4) {
-  const field = brief4.field(import_labels.BRIEF.references);
-  const section = field ? void 0 : brief4.section(import_labels.BRIEF.references);
-  const lines = field?.below ?? (section ? brief4.body(section) : []);
-  return [field?.value ?? "", ...lines.map(({ text }) => text)].filter((line) => line && !(0, import_secrets.secretIn)(line)).flatMap(pathsIn);
-}
-function pathsIn(line) {
-  const marked = [...line.replace(/\[[^[\]]*\]\(/g, "](").matchAll(MARKED)].map(
-    ([, quoted, target = ""]) => quoted ?? target.replaceAll("%20", " ")
-  );
-  const candidates = marked.length > 0 ? marked : [(0, import_values2.itemText)(line)].filter((item) => !/\s/.test(item));
-  return candidates.map((each) => each.replace(/#.*|:\d+$/, "")).filter(
-    (each) => /\/|\.[a-z]\w{0,7}$/i.test(each) && !NO_FILE.test(each) && !(0, import_values2.isUnset)(each) && !/^n\/a$/i.test(each)
-  );
-}
-function threadProblem(thread, { place }) {
-  if ((0, import_thread2.isBare)(thread)) return void 0;
-  if (/^\d\.\d+e\+?\d+$/i.test(thread)) return "was rounded as a number";
-  const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
-  if (!platform) return "is not <platform>:<id>, with the platform in lower case";
-  if (platform === "slack" && !/.\/./.test(id)) return "is not slack:<channel>/<timestamp>";
-  const isElsewhere = platform === "claude-code" && id !== place && id !== place.replace(/^[^/]+\/(?=projects\/)/, "");
-  return isElsewhere ? "does not name its own folder" : void 0;
-}
-function mayShare(thread, { project }, streams) {
-  const isShared = (0, import_errors2.ifReadable)(() => (0, import_thread2.sharesThreads)(project, thread)) ?? false;
-  return isShared && streams.every((each) => each.project === project);
-}
-var import_node_os, import_findings, import_errors2, import_values2, import_secrets, import_text2, import_labels, import_thread2, IDENTITY, MARKED, NO_FILE;
-var init_brief = __esm({
-  "cli/workstreams/doctor/brief.ts"() {
-    "use strict";
-    init_node_fs();
-    import_node_os = __toESM(require("node:os"));
-    init_node_path();
-    import_findings = __toESM(require_findings());
-    import_errors2 = __toESM(require_errors());
-    import_values2 = __toESM(require_values());
-    import_secrets = __toESM(require_secrets());
-    import_text2 = __toESM(require_text());
-    import_labels = __toESM(require_labels());
-    import_thread2 = __toESM(require_thread());
-    IDENTITY = ["project", "workstream", "owner", "created"];
-    MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
-    NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
-  }
-});
-
-// shared:cli/system/markdown/parse.ts
-var require_parse = __commonJS({
-  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
-  }
-});
-
-// cli/workstreams/doctor/rows.ts
-function deadRows(root, project, board, name) {
-  const known = (0, import_find2.workstreamsOf)(project).map((stream) => stream.name);
-  const rows = board.outline.lines.filter(
-    ({ text }) => text.includes("workstreams/") && (import_parse.BULLET.test(text) || /^\s*[|>#]/.test(text))
-  );
-  return rows.flatMap(
-    ({ text, start }) => [...text.matchAll(POINTER)].flatMap(([, quoted, plain = ""]) => {
-      const [, folder = "", stream = ""] = /^(.*workstreams\/([^/]+))/.exec(quoted ?? plain.replace(/\.$/, "")) ?? [];
-      const exists = [project.folder, root].some((base) => node_fs_default.existsSync(node_path_default.resolve(base, folder)));
-      if (exists || known.includes(stream) || /[<{*]/.test(stream)) return [];
-      const line = board.text.slice(0, start).split(board.eol).length;
-      const near = (0, import_text3.closest)(stream, known);
-      const remedy = near ? `Did you mean ${near}?` : "Correct the path, remove the row, or run `foreman stream new`.";
-      const fault = `points to ${(0, import_text3.brief)(folder, 100)} on line ${line}, and there is no such workstream`;
-      return (0, import_findings2.about)(name)("dead-reference", "warning", fault, remedy);
-    })
-  );
-}
-var import_findings2, import_parse, import_text3, import_find2, POINTER;
-var init_rows = __esm({
-  "cli/workstreams/doctor/rows.ts"() {
-    "use strict";
-    init_node_fs();
-    init_node_path();
-    import_findings2 = __toESM(require_findings());
-    import_parse = __toESM(require_parse());
-    import_text3 = __toESM(require_text());
-    import_find2 = __toESM(require_find());
-    POINTER = /`((?:[^`\s:]*[/-])?workstreams\/[^`]+)`|(?<=^|[\s(（|])((?:[^\s`()（）|:]*[/-])?workstreams\/[^\s`()（）|,，。#]+)/g;
-  }
-});
-
-// shared:cli/project/zone.ts
-var require_zone = __commonJS({
-  "shared:cli/project/zone.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/project/zone.ts"];
-  }
-});
-
-// shared:cli/system/dates.ts
-var require_dates = __commonJS({
-  "shared:cli/system/dates.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./core.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/system/markdown/list.ts
-var require_list = __commonJS({
-  "shared:cli/system/markdown/list.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/system/markdown/list.ts"];
-  }
-});
-
-// shared:cli/workstreams/files/status.ts
-var require_status = __commonJS({
-  "shared:cli/workstreams/files/status.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/status.ts"];
-  }
-});
-
-// cli/workstreams/doctor/status.ts
-function statusFindings({ id, place }, status) {
-  const finding = (0, import_findings3.about)(`${place}/STATUS.md`);
-  const lines = status?.text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/\S.*/g)?.length ?? 0;
-  if (lines === 0) {
-    const remedy2 = `Run \`foreman stream update ${(0, import_text4.shellWord)(id)} --phase "\u2026" --next "\u2026"\`.`;
-    return [finding("missing-file", "warning", status ? "is empty" : "is missing", remedy2)];
-  }
-  const items = (labels) => status ? (0, import_list.linesUnder)(status, labels).filter(({ text }) => import_parse2.BULLET.test(text)).length : 0;
-  const extra = (labels) => Math.max(0, Math.min(items(labels), import_status.KEPT_STEPS) - 1);
-  const limit = STATUS_LINES + extra(import_status.WRITTEN.done) + extra(import_status.WRITTEN.next);
-  if (lines <= limit) return [];
-  const remedy = "Keep only the current status, and move the rest to MEMORY.md.";
-  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${limit}`, remedy)];
-}
-function memoryFindings({ place }, memory) {
-  const lines = memory?.text.trimEnd().split("\n").length ?? 0;
-  if (lines <= MEMORY_LINES.aim) return [];
-  const isOver = lines > MEMORY_LINES.most;
-  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES.most}` : `aim of ${MEMORY_LINES.aim}`}`;
-  const remedy = "Move the detail to the workstream's docs/.";
-  return [(0, import_findings3.about)(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
-}
-function lastCommits(root) {
-  const commits = /* @__PURE__ */ new Map();
-  let time = 0;
-  for (const [, seconds, blob = "", file = ""] of statusLog(root).matchAll(
-    /@(\d+)\0|:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)\0/g
-  )) {
-    if (seconds) time = Number(seconds) * 1e3;
-    else if (!commits.has(file)) commits.set(file, { time, blob });
-  }
-  return commits;
-}
-function statusLog(root) {
-  if (!(0, import_git.findRepository)(root)) return "";
-  const format = ["--format=@%at", "--raw", "-z", "--relative", "--no-abbrev", "--no-show-signature"];
-  const args = ["--no-literal-pathspecs", "log", ...format, "--root", "--no-renames", "--", "*/STATUS.md"];
-  return (0, import_errors3.ifReadable)(() => (0, import_git.tryGit)(root, args, { config: ["log.follow=false"] })) ?? "";
-}
-function isUnchanged(file, blob) {
-  const bytes = node_fs_default.readFileSync(file, "latin1");
-  return [bytes, bytes.replaceAll("\r\n", "\n")].some((each) => {
-    const hash = (0, import_node_crypto.createHash)(blob.length === 40 ? "sha1" : "sha256");
-    return hash.update(`blob ${each.length}\0${each}`, "latin1").digest("hex") === blob;
-  });
-}
-var import_node_crypto, import_findings3, import_zone, import_dates, import_errors3, import_git, import_list, import_parse2, import_text4, import_labels2, import_status, STATUS_LINES, MEMORY_LINES, DEFAULT_DAYS, DAY, Staleness;
-var init_status = __esm({
-  "cli/workstreams/doctor/status.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-    init_node_fs();
-    init_node_path();
-    import_findings3 = __toESM(require_findings());
-    import_zone = __toESM(require_zone());
-    import_dates = __toESM(require_dates());
-    import_errors3 = __toESM(require_errors());
-    import_git = __toESM(require_git());
-    import_list = __toESM(require_list());
-    import_parse2 = __toESM(require_parse());
-    import_text4 = __toESM(require_text());
-    import_labels2 = __toESM(require_labels());
-    import_status = __toESM(require_status());
-    STATUS_LINES = 15;
-    MEMORY_LINES = { aim: 50, most: 80 };
-    DEFAULT_DAYS = 7;
-    DAY = 864e5;
-    Staleness = class {
-      constructor(root, limit = DEFAULT_DAYS) {
-        this.root = root;
-        this.limit = limit;
-      }
-      root;
-      limit;
-      commits;
-      findings(stream, status) {
-        const [time, source] = this.lastCheckpoint(stream, status);
-        const days = Math.floor((Date.now() - time) / DAY);
-        if (days <= this.limit || import_labels2.INACTIVE.test(status.value(import_labels2.STATUS.phase)?.replace(new RegExp("^\\P{L}+", "u"), "") ?? "")) return [];
-        const id = (0, import_text4.shellWord)(stream.id);
-        const remedy = `Run \`foreman stream update ${id} --next "\u2026"\`, or \`foreman stream pause ${id}\`.`;
-        return [
-          (0, import_findings3.about)(`${stream.place}/STATUS.md`)("stale", "warning", `is ${(0, import_text4.count)(days, "day")} old, by ${source}`, remedy)
-        ];
-      }
-      lastCheckpoint({ folder, place }, status) {
-        const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(import_labels2.STATUS.updated) ?? "") ?? [];
-        if (year)
-          return [(0, import_dates.momentIn)((0, import_zone.userZone)(this.root), Date.UTC(Number(year), Number(month) - 1, Number(day))), "its own date"];
-        const file = node_path_default.join(folder, "STATUS.md");
-        this.commits ??= lastCommits(this.root);
-        const commit = this.commits.get(`${place}/STATUS.md`);
-        if (commit && isUnchanged(file, commit.blob)) return [commit.time, "its last commit"];
-        return [node_fs_default.statSync(file).mtimeMs, "the file's time"];
-      }
-    };
-  }
-});
-
-// cli/workstreams/doctor/doctor.ts
-var doctor_exports = {};
-__export(doctor_exports, {
-  doctorChecks: () => doctorChecks
-});
-function doctorChecks(root, { staleDays, tickFiles }) {
-  const projects = (0, import_find3.projectsIn)(root);
-  const staleness = new Staleness(root, staleDays);
-  const bindings = /* @__PURE__ */ new Map();
-  const ofBrief = (stream, brief4) => {
-    if (!brief4) {
-      const remedy = "Write its BRIEF.md, or move the folder out of the workstreams.";
-      return [(0, import_findings4.about)(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it", remedy)];
-    }
-    const threads = (0, import_thread3.threadsOf)(brief4);
-    bindings.set(stream, threads);
-    return [...threadFindings(stream, threads), ...briefFindings(root, stream, brief4)];
-  };
-  const ofStatus = (stream, status) => {
-    if (!status && !bindings.has(stream)) return [];
-    return [...statusFindings(stream, status), ...status ? staleness.findings(stream, status) : []];
-  };
-  const ofProject = (project) => {
-    const place = (0, import_paths.pathFrom)(root, project.folder) || ".";
-    const streams = (0, import_find3.workstreamsOf)(project).filter(({ archived }) => !archived).map((stream) => ({ ...stream, place: (0, import_paths.pathFrom)(root, stream.folder) }));
-    const thoseWithBrief = () => streams.filter((each) => bindings.has(each));
-    return [
-      ...streams.flatMap((stream) => [
-        fileCheck(stream, "BRIEF.md", ofBrief),
-        fileCheck(stream, "STATUS.md", ofStatus),
-        fileCheck(stream, "MEMORY.md", memoryFindings)
-      ]),
-      { path: place, run: () => projectFindings(project, place) },
-      { path: place, run: () => boardFindings(root, project, place, thoseWithBrief(), tickFiles) }
-    ];
-  };
-  return [
-    ...projects.filter(({ archived }) => !archived).flatMap(ofProject),
-    {
-      path: null,
-      run: () => orphanProjects(
-        root,
-        projects.filter(({ format }) => format !== "board")
-      )
-    },
-    { path: null, run: () => duplicateThreads(bindings) }
-  ];
-}
-function fileCheck(stream, name, run) {
-  const place = `${stream.place}/${name}`;
-  return { path: place, run: () => run(stream, (0, import_file.readMarkdown)(stream.folder + node_path_default.sep + name, place)) };
-}
-function projectFindings({ folder, format }, place) {
-  if (format === "board") return [];
-  const lacks = (name) => !(0, import_files2.readText)(node_path_default.join(folder, name), node_path_default.posix.join(place, name));
-  const missing = (name, remedy) => (0, import_findings4.about)(node_path_default.posix.join(place, name))("missing-file", "info", "is missing", remedy);
-  const findings = [];
-  if (lacks("AGENTS.md"))
-    findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
-  if (lacks("PROJECT.md") && !(0, import_tick.tickFilePath)({ folder })?.endsWith("tick.md"))
-    findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
-  if (!(0, import_workstreams.ownsStreams)(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
-  return findings;
-}
-function boardFindings(root, project, place, streams, tickFiles) {
-  const { folder, format } = project;
-  const file = (0, import_tick.tickFilePath)({ folder });
-  if (!file && format === "board") return [];
-  const name = node_path_default.posix.join(place, node_path_default.basename(file ?? "TICK.md"));
-  const board = file && (0, import_file.readMarkdown)(file, name);
-  if (!board) return [(0, import_findings4.about)(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
-  tickFiles.set(file, board);
-  const tags = (0, import_board.tagsOn)(board);
-  const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
-  const absent = streams.filter((stream) => !(0, import_find3.tagsFor)(stream).some((tag) => tags.has(tag))).map((stream) => (0, import_findings4.about)(name)("not-on-board", "warning", `has no task for ${stream.name}`, remedy));
-  return [...absent, ...deadRows(root, project, board, name)];
-}
-function orphanProjects(root, projects) {
-  const parent = node_path_default.join(root, "projects");
-  const used = new Set(projects.map(({ folder }) => (0, import_paths.pathFrom)(parent, folder).split("/")[0]));
-  if (used.size === 1 && (0, import_workstreams.ownsStreams)(root)) return [];
-  const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
-  return (0, import_files2.subfolders)(parent).filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".")).map(
-    (name) => (0, import_findings4.about)(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/", remedy)
-  );
-}
-var import_findings4, import_tick, import_workstreams, import_files2, import_file, import_paths, import_board, import_find3, import_thread3;
-var init_doctor = __esm({
-  "cli/workstreams/doctor/doctor.ts"() {
-    "use strict";
-    init_node_path();
-    import_findings4 = __toESM(require_findings());
-    import_tick = __toESM(require_tick());
-    import_workstreams = __toESM(require_workstreams());
-    import_files2 = __toESM(require_files2());
-    import_file = __toESM(require_file());
-    import_paths = __toESM(require_paths());
-    import_board = __toESM(require_board());
-    import_find3 = __toESM(require_find());
-    import_thread3 = __toESM(require_thread());
-    init_brief();
-    init_rows();
-    init_status();
   }
 });
 
@@ -648,6 +183,13 @@ var require_loaded_list = __commonJS({
 var require_routed = __commonJS({
   "shared:cli/features/routed.ts"(exports2, module2) {
     module2.exports = require("./core-next.cjs")["cli/features/routed.ts"];
+  }
+});
+
+// shared:cli/project/layouts/workstreams.ts
+var require_workstreams = __commonJS({
+  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
   }
 });
 
@@ -679,15 +221,87 @@ var require_stats = __commonJS({
   }
 });
 
+// once:node:fs
+var node_fs_default;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    node_fs_default = require("node:fs");
+  }
+});
+
+// shared:cli/project/zone.ts
+var require_zone = __commonJS({
+  "shared:cli/project/zone.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/zone.ts"];
+  }
+});
+
+// shared:cli/system/markdown/list.ts
+var require_list = __commonJS({
+  "shared:cli/system/markdown/list.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/system/markdown/list.ts"];
+  }
+});
+
+// shared:cli/system/markdown/parse.ts
+var require_parse = __commonJS({
+  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
+  }
+});
+
+// cli/workstreams/files/order.ts
+function isNewestFirst(status, labels, today) {
+  if (titleOf(status, labels)?.text.includes(COMMENT)) return true;
+  const items = (0, import_list.itemsUnder)(status, labels);
+  const days = items.flatMap(({ text }) => dayOf((0, import_values2.itemText)(text)) ?? []).filter((day) => day <= Date.parse(today));
+  if (days.length * 2 <= items.length) return false;
+  return days.reduce((votes, day, at) => votes + Math.sign(day - (days[at + 1] ?? day)), 0) > 0;
+}
+function keepNewestFirst(status, labels, today) {
+  const title = titleOf(status, labels);
+  return !title || isNewestFirst(status, labels, today) ? status : status.splice(title, `${title.text.trimEnd()} ${COMMENT}`);
+}
+function datedLikeFirst(status, labels, text, day) {
+  const first = (0, import_values2.itemText)((0, import_list.itemsUnder)(status, labels)[0]?.text ?? "");
+  return AT_START.test(first) && !AT_START.test(text) ? `${day} ${text}` : text;
+}
+function titleOf(status, labels) {
+  return status.field(labels)?.line ?? status.section(labels)?.heading;
+}
+function dayOf(text) {
+  const [, year, month, day] = AT_START.exec(text) ?? AT_END.exec(text) ?? [];
+  return year ? Date.UTC(Number(year), Number(month) - 1, Number(day)) : void 0;
+}
+var import_list, import_values2, COMMENT, DATE, AT_START, AT_END;
+var init_order = __esm({
+  "cli/workstreams/files/order.ts"() {
+    "use strict";
+    import_list = __toESM(require_list());
+    import_values2 = __toESM(require_values());
+    COMMENT = "<!-- newest first -->";
+    DATE = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.source;
+    AT_START = new RegExp(`^[*_[(]*${DATE}`);
+    AT_END = new RegExp(`[(\uFF08]${DATE}\u65E5?[)\uFF09]$`);
+  }
+});
+
+// shared:cli/workstreams/files/status.ts
+var require_status = __commonJS({
+  "shared:cli/workstreams/files/status.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/status.ts"];
+  }
+});
+
 // cli/workstreams/files/steps.ts
 function isList(status) {
   return stepsIn(status).length > 0;
 }
 function withoutFinished(status, did) {
-  const lines = (0, import_list2.linesUnder)(status, import_status3.WRITTEN.next);
+  const lines = (0, import_list2.linesUnder)(status, import_status.WRITTEN.next);
   const isNamed = ({ text }) => did.some((each) => isSame(each, (0, import_values3.itemText)(text)));
   const finished = stepsIn(status).filter(
-    (line) => (isTicked(line) || isNamed(line)) && depthOf(lines[lines.indexOf(line) + 1]) <= depthOf(line)
+    (line) => (isTicked(line) || isNamed(line)) && (0, import_list2.depthOf)(lines[lines.indexOf(line) + 1]) <= (0, import_list2.depthOf)(line)
   );
   return {
     status: finished.reduceRight((file, line) => file.removeLine(line), status),
@@ -695,69 +309,46 @@ function withoutFinished(status, did) {
   };
 }
 function withFirstStep(status, step) {
-  const steps = stepsIn(status);
-  const [first] = steps;
-  if (steps.some((line) => !isTicked(line) && isSame(step, (0, import_values3.itemText)(line.text)))) return status;
-  const added = (0, import_list2.addEntry)(status, import_status3.WRITTEN.next, step, "[ ] ");
-  const last = (0, import_list2.linesUnder)(added, import_status3.WRITTEN.next).at(-1);
-  if (!first || !last || last.start === first.start) return added;
-  const lacksBox = markOf(first) !== void 0 && markOf(last) === void 0;
-  const text = lacksBox ? last.text.replace(import_parse3.BULLET, "$&[ ] ") : last.text;
-  const moved = added.removeLine(last).splice({ start: first.start, end: first.start }, text + added.eol);
-  return stepsIn(moved).reduceRight(
-    (file, line, at) => file.splice(
-      line,
-      line.text.replace(/^(\s*)\d+/, (_, indent) => `${indent}${at + 1}`)
-    ),
-    moved
-  );
+  const isThere = stepsIn(status).some((line) => !isTicked(line) && isSame(step, (0, import_values3.itemText)(line.text)));
+  return isThere ? status : (0, import_list2.addFirstEntry)(status, import_status.WRITTEN.next, step, "[ ] ");
 }
 function stepsIn(status) {
-  const items = (0, import_list2.linesUnder)(status, import_status3.WRITTEN.next).filter(({ text }) => import_parse3.BULLET.test(text));
-  return items.filter((line) => depthOf(line) <= depthOf(items[0]));
-}
-function depthOf(line) {
-  return line?.text.search(/\S/) ?? 0;
-}
-function markOf({ text }) {
-  return BOX.exec(text.replace(import_parse3.BULLET, ""))?.[1];
+  return (0, import_list2.itemsUnder)(status, import_status.WRITTEN.next);
 }
 function isTicked(line) {
-  return markOf(line)?.toLowerCase() === "x";
+  return (0, import_list2.markOf)(line)?.toLowerCase() === "x";
 }
 function isSame(one, other) {
   const plain = (text) => (0, import_values3.inline)(text).toLowerCase().replace(/[.。]$/, "");
   return plain(one) === plain(other);
 }
-var import_list2, import_parse3, import_values3, import_status3, BOX;
+var import_list2, import_values3, import_status;
 var init_steps = __esm({
   "cli/workstreams/files/steps.ts"() {
     "use strict";
     import_list2 = __toESM(require_list());
-    import_parse3 = __toESM(require_parse());
     import_values3 = __toESM(require_values());
-    import_status3 = __toESM(require_status());
-    BOX = /^\[([ xX-])\] /;
+    import_status = __toESM(require_status());
   }
 });
 
 // cli/workstreams/files/checkpoint.ts
 function checkpoint(stream, change) {
-  const day = (0, import_zone2.userToday)(stream.folder);
-  return (0, import_files3.withStreamLock)(
+  const day = (0, import_zone.userToday)(stream.folder);
+  return (0, import_files2.withStreamLock)(
     stream,
-    () => (0, import_files3.editStreamFile)(stream, "STATUS.md", (before) => {
+    () => (0, import_files2.editStreamFile)(stream, "STATUS.md", (before) => {
       const { status, removed } = applyUpdate(before, change, day);
-      const titles = TITLES[(0, import_status4.languageOf)(status)];
+      const titles = TITLES[(0, import_status2.languageOf)(status)];
       const titled = (file, title) => file.text ? file : file.append([title]);
       const { decisions = [] } = change;
-      if (decisions.length > 0) (0, import_files3.readStreamFile)(stream, "DECISIONS.md");
+      if (decisions.length > 0) (0, import_files2.readStreamFile)(stream, "DECISIONS.md");
       if (removed.length > 0) {
         const lines = removed.map((entry) => `- ${day} ${entry}`);
-        (0, import_files3.editStreamFile)(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
+        (0, import_files2.editStreamFile)(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
       }
       if (decisions.length > 0) {
-        (0, import_files3.editStreamFile)(
+        (0, import_files2.editStreamFile)(
           stream,
           "DECISIONS.md",
           (file) => decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions))
@@ -774,33 +365,40 @@ function applyUpdate(before, change, day) {
   const toHistory = (slot, entries) => {
     removed.push(...entries.map((entry) => `(${slot}) ${(0, import_values4.inert)(entry)}`));
   };
-  const set = (slot, value, isWorthKeeping) => {
-    const old = (0, import_list3.entriesOf)(status, import_status4.WRITTEN[slot]);
-    if (isWorthKeeping(old)) toHistory(slot, old);
-    status = (0, import_status4.withSlot)(status, slot).set(import_status4.WRITTEN[slot], value) ?? status;
+  const set = (slot, value, isWorthKeeping = () => false) => {
+    status = (0, import_status2.withSlot)(status, slot);
+    const labels = import_status2.WRITTEN[slot];
+    const length = (0, import_list3.linesUnder)(status, labels).length + (status.field(labels)?.value ? 1 : 0);
+    toHistory(slot, length > 1 ? (0, import_list3.writtenEntries)(status, labels) : (0, import_list3.entriesOf)(status, labels).filter(isWorthKeeping));
+    status = status.set(labels, value) ?? status;
   };
-  const add = (slot, entries = []) => {
-    for (const text of entries) {
-      if ((0, import_list3.entriesOf)(status, import_status4.WRITTEN[slot]).includes((0, import_values4.inline)(text))) continue;
-      status = (0, import_list3.addEntry)((0, import_status4.withSlot)(status, slot), import_status4.WRITTEN[slot], text, slot === "done" ? "[x] " : "");
+  const add = (slot, entries = [], atTop = false) => {
+    for (const entry of entries) {
+      const text = atTop ? datedLikeFirst(status, import_status2.WRITTEN[slot], entry, day) : entry;
+      if ((0, import_list3.entriesOf)(status, import_status2.WRITTEN[slot]).includes((0, import_values4.inline)(text))) continue;
+      const box = slot === "done" ? "[x] " : "";
+      status = (atTop ? import_list3.addFirstEntry : import_list3.addEntry)((0, import_status2.withSlot)(status, slot), import_status2.WRITTEN[slot], text, box);
     }
   };
   const addWithinLimit = (slot, entries = []) => {
     const limit = Math.max(MAX_ENTRIES[slot], removableItems(status, slot).length);
-    add(slot, entries);
-    const oldest = removableItems(status, slot).slice(0, -limit);
+    const atTop = isNewestFirst(status, import_status2.WRITTEN[slot], day);
+    add(slot, entries, atTop);
+    const items = removableItems(status, slot);
+    const oldest = atTop ? items.slice(limit) : items.slice(0, -limit);
     const texts = oldest.map(({ text }) => (0, import_values4.itemText)(text));
-    toHistory(slot, texts);
+    toHistory(slot, atTop ? texts.toReversed() : texts);
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
+    if (atTop) status = keepNewestFirst(status, import_status2.WRITTEN[slot], day);
   };
   const { phase, next: next2, did = [] } = change;
-  if (phase !== void 0) set("phase", phase, (old) => old.length > 1);
+  if (phase !== void 0) set("phase", phase);
   const steps = withoutFinished(status, did);
-  if (next2 !== void 0 && !isList(status)) set("next", next2, (old) => old.length > 1);
+  if (next2 !== void 0 && !isList(status)) set("next", next2);
   else status = next2 === void 0 ? steps.status : withFirstStep(steps.status, next2);
-  if (change.unblock) set("blockers", (0, import_status4.wordsOf)(status).none, () => true);
+  if (change.unblock) set("blockers", (0, import_status2.wordsOf)(status).none, () => true);
   add("blockers", change.blockers);
-  set("updated", day, (old) => !TIMESTAMP.test(old.join(" ")));
+  set("updated", day, (old) => !TIMESTAMP.test(old));
   addWithinLimit("done", [...steps.ticked, ...did]);
   addWithinLimit("notes", change.notes);
   return { status, removed };
@@ -814,33 +412,33 @@ function withDecision(file, decision, day) {
     return file.append(["", `**Date:** ${day}`, `**Decision:** ${value}`]);
   if (file.outline.lines.some((line) => /^- \d{4}-\d\d-\d\d /.test(line.text)))
     return file.append([`- ${day} - ${text}`]);
-  return file.append(["", `## ${day} \u2014 ${(0, import_text5.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
+  return file.append(["", `## ${day} \u2014 ${(0, import_text2.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
 }
 function removableItems(status, slot) {
-  const lines = (0, import_list3.linesUnder)(status, import_status4.WRITTEN[slot]);
-  const depth = (line) => line?.text.search(/\S/) ?? 0;
-  const top = depth(lines[0]);
+  const lines = (0, import_list3.linesUnder)(status, import_status2.WRITTEN[slot]);
+  const top = (0, import_list3.depthOf)(lines[0]);
   return lines.filter((line, at) => {
-    const isAlone = depth(line) === top && depth(lines[at + 1]) <= top;
-    return isAlone && import_parse4.BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(import_parse4.BULLET, ""));
+    const isAlone = (0, import_list3.depthOf)(line) === top && (0, import_list3.depthOf)(lines[at + 1]) <= top;
+    return isAlone && import_parse.BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(import_parse.BULLET, ""));
   });
 }
-var import_zone2, import_list3, import_parse4, import_values4, import_text5, import_files3, import_status4, HISTORY, MAX_ENTRIES, TIMESTAMP, TITLES, MAX_TITLE;
+var import_zone, import_list3, import_parse, import_values4, import_text2, import_files2, import_status2, HISTORY, MAX_ENTRIES, TIMESTAMP, TITLES, MAX_TITLE;
 var init_checkpoint = __esm({
   "cli/workstreams/files/checkpoint.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    import_zone2 = __toESM(require_zone());
+    import_zone = __toESM(require_zone());
     import_list3 = __toESM(require_list());
-    import_parse4 = __toESM(require_parse());
+    import_parse = __toESM(require_parse());
     import_values4 = __toESM(require_values());
-    import_text5 = __toESM(require_text());
-    import_files3 = __toESM(require_files());
-    import_status4 = __toESM(require_status());
+    import_text2 = __toESM(require_text());
+    import_files2 = __toESM(require_files());
+    init_order();
+    import_status2 = __toESM(require_status());
     init_steps();
     HISTORY = "HISTORY.md";
-    MAX_ENTRIES = { done: import_status4.KEPT_STEPS, notes: 2 };
+    MAX_ENTRIES = { done: import_status2.KEPT_STEPS, notes: 2 };
     TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
     TITLES = {
       en: { history: "# History", decisions: "# Decisions" },
@@ -858,11 +456,11 @@ __export(features_exports, {
   streamId: () => streamId
 });
 function streamId(session, given) {
-  return (0, import_find4.requireWorkstream)((0, import_find4.workstreamsIn)((0, import_find4.requireStreamsRoot)(session.cwd)), given).id;
+  return (0, import_find2.requireWorkstream)((0, import_find2.workstreamsIn)((0, import_find2.requireStreamsRoot)(session.cwd)), given).id;
 }
 async function nextOfStream(session, given, options) {
   if (options.id !== void 0)
-    throw new import_errors4.Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
+    throw new import_errors2.Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
   const stream = streamId(session, given);
   const loaded = await (0, import_loaded_list.openList)((0, import_loaded_list.atFeatureList)(session));
   const { project, claims } = loaded;
@@ -876,37 +474,37 @@ async function nextOfStream(session, given, options) {
   return own.every(import_feature.isFinished) ? { ...common, kind: "complete" } : { ...common, kind: "waiting", waiting: order.waiting(own) };
 }
 function linkedWorkstreams(folder) {
-  const root = (0, import_workstreams2.findStreamsRoot)(folder);
-  return (root === void 0 ? [] : (0, import_find4.workstreamsIn)(root)).map((stream) => ({
+  const root = (0, import_workstreams.findStreamsRoot)(folder);
+  return (root === void 0 ? [] : (0, import_find2.workstreamsIn)(root)).map((stream) => ({
     id: stream.id,
     folder: stream.folder,
     projectFolder: stream.project.folder,
     archived: stream.archived,
-    tags: (0, import_find4.tagsFor)(stream),
+    tags: (0, import_find2.tagsFor)(stream),
     checkpoint: (did) => checkpoint(stream, { did: [did] })
   }));
 }
-var import_trunk, import_loaded_list, import_routed, import_workstreams2, import_errors4, import_feature, import_graph, import_receipts, import_stats, import_find4;
+var import_trunk, import_loaded_list, import_routed, import_workstreams, import_errors2, import_feature, import_graph, import_receipts, import_stats, import_find2;
 var init_features = __esm({
   "cli/workstreams/features.ts"() {
     "use strict";
     import_trunk = __toESM(require_trunk());
     import_loaded_list = __toESM(require_loaded_list());
     import_routed = __toESM(require_routed());
-    import_workstreams2 = __toESM(require_workstreams());
-    import_errors4 = __toESM(require_errors());
+    import_workstreams = __toESM(require_workstreams());
+    import_errors2 = __toESM(require_errors());
     import_feature = __toESM(require_feature());
     import_graph = __toESM(require_graph());
     import_receipts = __toESM(require_receipts());
     import_stats = __toESM(require_stats());
     init_checkpoint();
-    import_find4 = __toESM(require_find());
+    import_find2 = __toESM(require_find());
   }
 });
 
 // ai-template/workstreams/brief.md?raw
 var brief_default;
-var init_brief2 = __esm({
+var init_brief = __esm({
   "ai-template/workstreams/brief.md?raw"() {
     brief_default = "# BRIEF \u2014 {{name}}\n\nthread_id:\nproject:\nworkstream:\nowner:\ncreated:\n\n## Objective\n";
   }
@@ -926,10 +524,31 @@ var require_workspace = __commonJS({
   }
 });
 
+// shared:cli/system/files.ts
+var require_files2 = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
 // shared:cli/system/markdown/markdown.ts
 var require_markdown = __commonJS({
   "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
     module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+  }
+});
+
+// shared:cli/workstreams/files/labels.ts
+var require_labels = __commonJS({
+  "shared:cli/workstreams/files/labels.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/labels.ts"];
   }
 });
 
@@ -941,7 +560,7 @@ var require_list2 = __commonJS({
 });
 
 // shared:cli/workstreams/tick.ts
-var require_tick2 = __commonJS({
+var require_tick = __commonJS({
   "shared:cli/workstreams/tick.ts"(exports2, module2) {
     module2.exports = require("./core-workspace.cjs")["cli/workstreams/tick.ts"];
   }
@@ -955,7 +574,7 @@ __export(new_exports, {
   requireFolderName: () => requireFolderName
 });
 function newStream(session, id, request) {
-  const root = (0, import_find5.requireStreamsRoot)(session.cwd);
+  const root = (0, import_find3.requireStreamsRoot)(session.cwd);
   const stream = placeFor(root, session.cwd, id);
   const thread = threadToBind(session, request.thread);
   return withThreadsLock(root, (streams) => {
@@ -963,31 +582,31 @@ function newStream(session, id, request) {
     const warnings = thread ? requireFreeThread(streams, thread, stream) : [];
     const inSameProject = streams.filter(({ project }) => project.folder === stream.project.folder);
     const example = exampleAmong([...inSameProject, ...streams]);
-    const brief4 = briefFor(stream, request, example.brief);
-    create(stream, thread ? withThread(brief4, thread) : brief4, firstStatus(stream, example.status));
-    warnings.push(...(0, import_tick2.addToBoard)(stream, (0, import_text6.clip)((0, import_text6.oneLine)(request.objective), MAX_ROW_TITLE)));
+    const brief3 = briefFor(stream, request, example.brief);
+    create(stream, thread ? withThread(brief3, thread) : brief3, firstStatus(stream, example.status));
+    warnings.push(...(0, import_tick.addToBoard)(stream, (0, import_text3.clip)((0, import_text3.oneLine)(request.objective), MAX_ROW_TITLE)));
     return { stream: (0, import_list4.viewOf)(root, stream), warnings };
   });
 }
 function exampleAmong(streams) {
   for (const stream of streams) {
     const faults = [];
-    const [brief4, status] = [(0, import_files5.readOrEmpty)(stream, "BRIEF.md", faults), (0, import_files5.readOrEmpty)(stream, "STATUS.md", faults)];
-    if (faults.length === 0 && (status.field(import_labels3.STATUS.phase) ?? status.section(import_labels3.STATUS.phase))) return { brief: brief4, status };
+    const [brief3, status] = [(0, import_files4.readOrEmpty)(stream, "BRIEF.md", faults), (0, import_files4.readOrEmpty)(stream, "STATUS.md", faults)];
+    if (faults.length === 0 && (status.field(import_labels.STATUS.phase) ?? status.section(import_labels.STATUS.phase))) return { brief: brief3, status };
   }
   return { brief: new import_markdown.Markdown(""), status: new import_markdown.Markdown("") };
 }
 function requireFolderName(name) {
-  if (RESERVED.test(name)) throw new import_errors5.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
+  if (RESERVED.test(name)) throw new import_errors3.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
   if (NAME.test(name)) return;
-  throw new import_errors5.Failure(
+  throw new import_errors3.Failure(
     "invalid",
-    `"${(0, import_text6.brief)(name, 80)}" cannot be a folder's name here.`,
+    `"${(0, import_text3.brief)(name, 80)}" cannot be a folder's name here.`,
     "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or a digit."
   );
 }
 function likelyProjects(projects, root, cwd) {
-  const here = projects.findLast(({ folder }) => folder !== root && (0, import_paths2.isInside)(cwd, folder));
+  const here = projects.findLast(({ folder }) => folder !== root && (0, import_paths.isInside)(cwd, folder));
   const forStreams = projects.filter(({ format }) => format === "workstreams");
   return here ? [here] : forStreams.length > 0 ? forStreams : [...projects];
 }
@@ -1001,52 +620,52 @@ function placeFor(root, cwd, id) {
   const [project, ...others] = parts.length === 0 ? likelyProjects(projects, root, cwd) : (0, import_projects.projectsNamed)(projects, wanted);
   const [archived] = project ? [] : (0, import_projects.projectsNamed)(all, wanted);
   if (archived) {
-    const remedy = `To bring it back: foreman project archive ${(0, import_text6.shellWord)(archived.name)} --undo`;
-    throw new import_errors5.Failure("invalid", `${archived.name} is archived.`, remedy);
+    const remedy = `To bring it back: foreman project archive ${(0, import_text3.shellWord)(archived.name)} --undo`;
+    throw new import_errors3.Failure("invalid", `${archived.name} is archived.`, remedy);
   }
   if (!project || others.length > 0) {
     for (const part of parts) requireFolderName(part);
-    const known = projects.length > 0 ? `The projects are: ${(0, import_text6.someOf)(projects.map((each) => each.name))}. ` : "";
-    throw new import_errors5.Failure(
+    const known = projects.length > 0 ? `The projects are: ${(0, import_text3.someOf)(projects.map((each) => each.name))}. ` : "";
+    throw new import_errors3.Failure(
       "invalid",
       wanted ? `There is no project "${wanted}".` : "Give the workstream as <project>/<name>.",
-      `${known}To start one: foreman project new ${wanted ? (0, import_text6.shellWord)(wanted) : "<name>"}`
+      `${known}To start one: foreman project new ${wanted ? (0, import_text3.shellWord)(wanted) : "<name>"}`
     );
   }
-  const folder = node_path_default.join(project.folder, (0, import_find5.activeFolder)(project), name);
+  const folder = node_path_default.join(project.folder, (0, import_find3.activeFolder)(project), name);
   (0, import_workspace.requireWithin)(root, folder);
   return { id: `${project.name}/${name}`, name, folder, project, archived: false };
 }
 function requireUnused(streams, { id, folder }) {
   const same = streams.find((each) => each.id.toLowerCase() === id.toLowerCase());
   if (!same && !node_fs_default.existsSync(folder)) return;
-  throw new import_errors5.Failure(
+  throw new import_errors3.Failure(
     "refused",
     `${same?.id ?? folder} already exists${same?.archived ? ", in the archive" : ""}.`,
-    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text6.shellWord)(same.id)}` : "."}`
+    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text3.shellWord)(same.id)}` : "."}`
   );
 }
 function firstStatus({ name, folder }, example) {
-  const blank = (0, import_status5.statusLike)(example, `# STATUS \u2014 ${name}`);
-  const { started, firstStep } = (0, import_status5.wordsOf)(blank);
-  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, (0, import_zone3.userToday)(folder)).status;
+  const blank = (0, import_status3.statusLike)(example, `# STATUS \u2014 ${name}`);
+  const { started, firstStep } = (0, import_status3.wordsOf)(blank);
+  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, (0, import_zone2.userToday)(folder)).status;
 }
-function create({ folder, name }, brief4, status) {
+function create({ folder, name }, brief3, status) {
   const draft = node_path_default.join(node_path_default.dirname(folder), `.${name}.new`);
   node_fs_default.mkdirSync(node_path_default.join(draft, "output"), { recursive: true });
-  (0, import_files4.writeFile)(node_path_default.join(draft, "BRIEF.md"), brief4.text);
-  (0, import_files4.writeFile)(node_path_default.join(draft, "STATUS.md"), status.text);
-  (0, import_files4.rename)(draft, folder);
+  (0, import_files3.writeFile)(node_path_default.join(draft, "BRIEF.md"), brief3.text);
+  (0, import_files3.writeFile)(node_path_default.join(draft, "STATUS.md"), status.text);
+  (0, import_files3.rename)(draft, folder);
 }
 function briefFor(stream, fields, example) {
   const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = fields;
   const inFields = example.field(["objective"]) !== void 0;
-  const text = (0, import_text6.fill)(brief_default, { name: stream.name });
+  const text = (0, import_text3.fill)(brief_default, { name: stream.name });
   const values = {
     project: stream.project.name,
     workstream: stream.name,
     owner,
-    created: (0, import_zone3.userToday)(stream.folder),
+    created: (0, import_zone2.userToday)(stream.folder),
     objective
   };
   const head = Object.entries(values).reduce(
@@ -1067,31 +686,31 @@ function briefFor(stream, fields, example) {
 function asReference(text) {
   return /^[^\s`:：]+$/.test((0, import_values5.inline)(text)) ? `\`${(0, import_values5.inline)(text)}\`` : (0, import_values5.inert)(text);
 }
-var import_projects, import_workspace, import_zone3, import_errors5, import_files4, import_markdown, import_values5, import_paths2, import_text6, import_files5, import_find5, import_labels3, import_status5, import_list4, import_tick2, MAX_ROW_TITLE,
+var import_projects, import_workspace, import_zone2, import_errors3, import_files3, import_markdown, import_values5, import_paths, import_text3, import_files4, import_find3, import_labels, import_status3, import_list4, import_tick, MAX_ROW_TITLE,
 NAME, RESERVED;
 var init_new = __esm({
   "cli/workstreams/new.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
-    init_brief2();
+    init_brief();
     import_projects = __toESM(require_projects());
     import_workspace = __toESM(require_workspace());
-    import_zone3 = __toESM(require_zone());
-    import_errors5 = __toESM(require_errors());
-    import_files4 = __toESM(require_files2());
+    import_zone2 = __toESM(require_zone());
+    import_errors3 = __toESM(require_errors());
+    import_files3 = __toESM(require_files2());
     import_markdown = __toESM(require_markdown());
     import_values5 = __toESM(require_values());
-    import_paths2 = __toESM(require_paths());
-    import_text6 = __toESM(require_text());
+    import_paths = __toESM(require_paths());
+    import_text3 = __toESM(require_text());
     init_binding();
     init_checkpoint();
-    import_files5 = __toESM(require_files());
-    import_find5 = __toESM(require_find());
-    import_labels3 = __toESM(require_labels());
-    import_status5 = __toESM(require_status());
+    import_files4 = __toESM(require_files());
+    import_find3 = __toESM(require_find());
+    import_labels = __toESM(require_labels());
+    import_status3 = __toESM(require_status());
     import_list4 = __toESM(require_list2());
-    import_tick2 = __toESM(require_tick2());
+    import_tick = __toESM(require_tick());
     MAX_ROW_TITLE = 80;
     NAME = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}_-])?$/u;
     RESERVED = /^(archived?|.*workstreams|node_modules|con|prn|aux|nul|com\d|lpt\d)$/i;
@@ -1141,48 +760,55 @@ s in `output/`.\n\n1. At the start of a conversation, run `foreman context --thr
   }
 });
 
+// shared:cli/project/layouts/tick.ts
+var require_tick2 = __commonJS({
+  "shared:cli/project/layouts/tick.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/tick.ts"];
+  }
+});
+
 // cli/workstreams/project.ts
 var project_exports = {};
 __export(project_exports, {
   newProject: () => newProject
 });
 function newProject({ cwd }, name) {
-  const found = (0, import_workstreams3.findStreamsRoot)(cwd);
+  const found = (0, import_workstreams2.findStreamsRoot)(cwd);
   const root = found ?? cwd;
   const folder = placeFor2(root, name);
   (0, import_workspace2.requireWithin)(root, folder);
-  const { agents, board } = TEMPLATES[(0, import_status6.languageOf)(exampleAmong((0, import_find6.workstreamsIn)(root)).status)];
+  const { agents, board } = TEMPLATES[(0, import_status4.languageOf)(exampleAmong((0, import_find4.workstreamsIn)(root)).status)];
   const files = {
     "AGENTS.md": agents,
-    [node_path_default.basename((0, import_tick3.tickFilePath)({ folder }) ?? "tick.md")]: board,
+    [node_path_default.basename((0, import_tick2.tickFilePath)({ folder }) ?? "tick.md")]: board,
     // That folder marks a project, and git does not track an empty folder.
-    ...!(0, import_workstreams3.ownsStreams)(folder) && { "workstreams/.gitkeep": "" }
+    ...!(0, import_workstreams2.ownsStreams)(folder) && { "workstreams/.gitkeep": "" }
   };
   const written = [
-    ...found ? [] : (0, import_workspace2.writeMissing)(root, root, { [import_workstreams3.GUIDE]: guide_default }, { project: name }),
+    ...found ? [] : (0, import_workspace2.writeMissing)(root, root, { [import_workstreams2.GUIDE]: guide_default }, { project: name }),
     ...(0, import_workspace2.writeMissing)(root, folder, files, { project: name })
   ];
-  return { root, project: name, path: (0, import_paths3.pathFrom)(root, folder), written };
+  return { root, project: name, path: (0, import_paths2.pathFrom)(root, folder), written };
 }
 function placeFor2(root, name) {
   const parts = name.split("/");
   for (const part of parts) requireFolderName(part);
-  const workspaces = node_fs_default.existsSync(node_path_default.join(root, "projects")) ? [] : (0, import_files6.subfolders)(root).filter((each) => (0, import_workstreams3.projectsUnder)(node_path_default.join(root, each, "projects")).length >
+  const workspaces = node_fs_default.existsSync(node_path_default.join(root, "projects")) ? [] : (0, import_files5.subfolders)(root).filter((each) => (0, import_workstreams2.projectsUnder)(node_path_default.join(root, each, "projects")).length >
   0);
   const workspace = workspaces.length > 0 ? parts.shift() ?? "" : "";
   if (workspace && (parts.length === 0 || !workspaces.includes(workspace))) {
-    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text7.someOf)(workspaces)}.`;
-    throw new import_errors6.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
+    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text4.someOf)(workspaces)}.`;
+    throw new import_errors4.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
   }
-  if (!(0, import_workstreams3.canNest)(parts))
-    throw new import_errors6.Failure(
+  if (!(0, import_workstreams2.canNest)(parts))
+    throw new import_errors4.Failure(
       "invalid",
       `A project at ${name} would not be found by foreman.`,
       "Give it a name with no slash."
     );
   return node_path_default.join(root, workspace, "projects", ...parts);
 }
-var import_tick3, import_workstreams3, import_workspace2, import_errors6, import_files6, import_paths3, import_text7, import_find6, import_status6, TEMPLATES;
+var import_tick2, import_workstreams2, import_workspace2, import_errors4, import_files5, import_paths2, import_text4, import_find4, import_status4, TEMPLATES;
 var init_project = __esm({
   "cli/workstreams/project.ts"() {
     "use strict";
@@ -1193,15 +819,15 @@ var init_project = __esm({
     init_board_en();
     init_board_zh();
     init_guide();
-    import_tick3 = __toESM(require_tick());
-    import_workstreams3 = __toESM(require_workstreams());
+    import_tick2 = __toESM(require_tick2());
+    import_workstreams2 = __toESM(require_workstreams());
     import_workspace2 = __toESM(require_workspace());
-    import_errors6 = __toESM(require_errors());
-    import_files6 = __toESM(require_files2());
-    import_paths3 = __toESM(require_paths());
-    import_text7 = __toESM(require_text());
-    import_find6 = __toESM(require_find());
-    import_status6 = __toESM(require_status());
+    import_errors4 = __toESM(require_errors());
+    import_files5 = __toESM(require_files2());
+    import_paths2 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
+    import_find4 = __toESM(require_find());
+    import_status4 = __toESM(require_status());
     init_new();
     TEMPLATES = { en: { agents: agents_en_default, board: board_en_default }, zh: { agents: agents_zh_default, board: board_zh_default } };
   }
@@ -1219,38 +845,38 @@ __export(update_exports, {
 function updateStream(session, target, change) {
   if (Object.values(change).every((value) => value === void 0)) {
     const remedy = "Give --did, --next, --phase, --blocker, --unblock, --note or --decision.";
-    throw new import_errors7.Failure("invalid", "There is nothing to record.", remedy);
+    throw new import_errors5.Failure("invalid", "There is nothing to record.", remedy);
   }
   const { root, stream } = choose(session, target);
   return recordCheckpoint(root, requireActive(stream), change);
 }
 function recordCheckpoint(root, stream, change) {
-  return (0, import_files8.withStreamLock)(stream, () => {
-    const warnings = (0, import_tick4.moveOnBoard)(stream, rowState((0, import_status7.statusFields)(checkpoint(stream, change))));
+  return (0, import_files7.withStreamLock)(stream, () => {
+    const warnings = (0, import_tick3.moveOnBoard)(stream, rowState((0, import_status5.statusFields)(checkpoint(stream, change))));
     return { stream: (0, import_list5.viewOf)(root, stream), warnings };
   });
 }
 function bindStream(session, { name, thread: given }) {
   const thread = threadToBind(session, given);
   if (!thread)
-    throw new import_errors7.Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
+    throw new import_errors5.Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
   const { root, stream } = choose(session, { name });
   return withThreadsLock(root, (streams) => {
     const warnings = requireFreeThread(streams, thread, requireActive(stream));
-    const before = (0, import_thread4.threadsOf)((0, import_files8.readStreamFile)(stream, "BRIEF.md"));
-    const after = (0, import_thread4.threadsOf)(
-      (0, import_files8.withStreamLock)(stream, () => (0, import_files8.editStreamFile)(stream, "BRIEF.md", (brief4) => withThread(brief4, thread)))
+    const before = (0, import_thread2.threadsOf)((0, import_files7.readStreamFile)(stream, "BRIEF.md"));
+    const after = (0, import_thread2.threadsOf)(
+      (0, import_files7.withStreamLock)(stream, () => (0, import_files7.editStreamFile)(stream, "BRIEF.md", (brief3) => withThread(brief3, thread)))
     );
-    const dropped = before.find((id) => !(0, import_thread4.matchOf)(after, id));
+    const dropped = before.find((id) => !(0, import_thread2.matchOf)(after, id));
     if (dropped) warnings.push(`${dropped} is no longer bound to this workstream.`);
     return { stream: { ...(0, import_list5.viewOf)(root, stream), thread }, warnings };
   });
 }
 function pauseStream(session, target, reason) {
   const { root, stream } = choose(session, target);
-  return (0, import_files8.withStreamLock)(requireActive(stream), () => {
-    const status = (0, import_files8.readStreamFile)(stream, "STATUS.md");
-    const [{ phase }, { paused, was }] = [(0, import_status7.statusFields)(status), (0, import_status7.wordsOf)(status)];
+  return (0, import_files7.withStreamLock)(requireActive(stream), () => {
+    const status = (0, import_files7.readStreamFile)(stream, "STATUS.md");
+    const [{ phase }, { paused, was }] = [(0, import_status5.statusFields)(status), (0, import_status5.wordsOf)(status)];
     const pausedPhase = phase && PAUSED.test(phase) ? void 0 : phase ? `${paused} (${was}${phase})` : paused;
     return recordCheckpoint(root, stream, { phase: pausedPhase, notes: reason ? [`${paused} \u2014 ${reason}`] : [] });
   });
@@ -1259,101 +885,101 @@ function resumeStream(session, target) {
   const { root, stream } = choose(session, target);
   return withThreadsLock(
     root,
-    (streams) => (0, import_files8.withStreamLock)(stream, () => {
-      const status = (0, import_files8.readStreamFile)(stream, "STATUS.md");
-      const phase = (0, import_status7.statusFields)(status).phase ?? "";
-      if (!stream.archived && !import_labels4.INACTIVE.test(phase))
-        throw new import_errors7.Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
+    (streams) => (0, import_files7.withStreamLock)(stream, () => {
+      const status = (0, import_files7.readStreamFile)(stream, "STATUS.md");
+      const phase = (0, import_status5.statusFields)(status).phase ?? "";
+      if (!stream.archived && !import_labels2.INACTIVE.test(phase))
+        throw new import_errors5.Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
       const active = stream.archived ? restore(streams, stream) : stream;
-      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? (0, import_status7.wordsOf)(status).active });
+      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? (0, import_status5.wordsOf)(status).active });
     })
   );
 }
 function archiveStream(session, target) {
   const { root, stream } = choose(session, target);
-  const { moved, warnings } = (0, import_files8.withStreamLock)(requireActive(stream), () => {
+  const { moved, warnings } = (0, import_files7.withStreamLock)(requireActive(stream), () => {
     const folder = freeFolder(stream, archiveOf(root, stream));
-    const recorded = recordCheckpoint(root, stream, { phase: (0, import_status7.wordsOf)((0, import_files8.readStreamFile)(stream, "STATUS.md")).done });
+    const recorded = recordCheckpoint(root, stream, { phase: (0, import_status5.wordsOf)((0, import_files7.readStreamFile)(stream, "STATUS.md")).done });
     return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
   });
-  return { stream: (0, import_list5.viewOf)(root, moved), warnings: [...warnings, ...(0, import_tick4.warnOfOpenTasks)(stream)] };
+  return { stream: (0, import_list5.viewOf)(root, moved), warnings: [...warnings, ...(0, import_tick3.warnOfOpenTasks)(stream)] };
 }
 function choose(session, { name, thread }) {
-  const root = (0, import_find7.requireStreamsRoot)(session.cwd);
-  const stream = (0, import_thread4.chooseWorkstream)(session, root, { name, thread });
+  const root = (0, import_find5.requireStreamsRoot)(session.cwd);
+  const stream = (0, import_thread2.chooseWorkstream)(session, root, { name, thread });
   if (!stream) {
     const remedy = "Give it as <project>/<name>, or by --thread ID. `foreman stream list` shows them.";
-    const near = session.hostThread && (0, import_thread4.nearMisses)((0, import_find7.workstreamsIn)(root), session.hostThread);
+    const near = session.hostThread && (0, import_thread2.nearMisses)((0, import_find5.workstreamsIn)(root), session.hostThread);
     const message = "No workstream was named, and none belongs to this folder or conversation.";
-    throw new import_errors7.Failure("invalid", near ? `${message} ${near}` : message, remedy);
+    throw new import_errors5.Failure("invalid", near ? `${message} ${near}` : message, remedy);
   }
-  if (name !== void 0 && thread !== void 0 && (0, import_thread4.boundTo)([stream], thread).matches.length === 0)
-    throw new import_errors7.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
+  if (name !== void 0 && thread !== void 0 && (0, import_thread2.boundTo)([stream], thread).matches.length === 0)
+    throw new import_errors5.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
   return { root, stream };
 }
 function requireActive(stream) {
   if (!stream.archived) return stream;
   const { id, project } = stream;
-  const undo = project.archived ? `project archive ${(0, import_text8.shellWord)(project.name)} --undo` : `stream resume ${(0, import_text8.shellWord)(id)}`;
-  throw new import_errors7.Failure("refused", `${id} is archived.`, `To bring it back: foreman ${undo}`);
+  const undo = project.archived ? `project archive ${(0, import_text5.shellWord)(project.name)} --undo` : `stream resume ${(0, import_text5.shellWord)(id)}`;
+  throw new import_errors5.Failure("refused", `${id} is archived.`, `To bring it back: foreman ${undo}`);
 }
 function rowState({ phase, blockers }) {
   if (/^(done|completed?|finished|已完成)[.。]?$/i.test(phase ?? "")) return "done";
   if (/^backlog/i.test(phase ?? "")) return "todo";
-  return import_labels4.INACTIVE.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
+  return import_labels2.INACTIVE.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
 }
 function restore(streams, stream) {
   const { project } = stream;
   if (project.archived)
-    throw new import_errors7.Failure(
+    throw new import_errors5.Failure(
       "refused",
       `All of ${project.name} is archived.`,
-      `First run: foreman project archive ${(0, import_text8.shellWord)(project.name)} --undo`
+      `First run: foreman project archive ${(0, import_text5.shellWord)(project.name)} --undo`
     );
-  for (const thread of (0, import_thread4.threadsOf)((0, import_files8.readStreamFile)(stream, "BRIEF.md"))) requireFreeThread(streams, thread, stream);
-  return moveFolder(stream, freeFolder(stream, (0, import_find7.activeFolder)(project)));
+  for (const thread of (0, import_thread2.threadsOf)((0, import_files7.readStreamFile)(stream, "BRIEF.md"))) requireFreeThread(streams, thread, stream);
+  return moveFolder(stream, freeFolder(stream, (0, import_find5.activeFolder)(project)));
 }
 function archiveOf(root, stream) {
   const { folder, project } = stream;
-  const own = (0, import_find7.archivesOf)(project).find((subfolder) => node_fs_default.existsSync(node_path_default.join(project.folder, subfolder)));
+  const own = (0, import_find5.archivesOf)(project).find((subfolder) => node_fs_default.existsSync(node_path_default.join(project.folder, subfolder)));
   if (own) return own;
   if (project.format === "board") return "workstreams/archived";
   if (node_path_default.basename(node_path_default.dirname(folder)) === "active-workstreams") return "archived-workstreams";
-  const other = (0, import_find7.workstreamsIn)(root).find((each) => each.archived && !each.project.archived);
-  if (other) return (0, import_paths4.pathFrom)(other.project.folder, node_path_default.dirname(other.folder));
-  return (0, import_files8.readStreamFile)(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
+  const other = (0, import_find5.workstreamsIn)(root).find((each) => each.archived && !each.project.archived);
+  if (other) return (0, import_paths3.pathFrom)(other.project.folder, node_path_default.dirname(other.folder));
+  return (0, import_files7.readStreamFile)(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
 }
 function freeFolder({ project, name }, subfolder) {
   const folder = node_path_default.join(project.folder, subfolder, name);
   (0, import_workspace3.requireWithin)(project.folder, folder);
-  if (node_fs_default.existsSync(folder)) throw new import_errors7.Failure("refused", `${folder} already exists.`, "Rename it, then try again.");
+  if (node_fs_default.existsSync(folder)) throw new import_errors5.Failure("refused", `${folder} already exists.`, "Rename it, then try again.");
   return folder;
 }
 function moveFolder(stream, folder) {
   node_fs_default.mkdirSync(node_path_default.dirname(folder), { recursive: true });
-  (0, import_files7.rename)(stream.folder, folder);
+  (0, import_files6.rename)(stream.folder, folder);
   return { ...stream, folder, archived: !stream.archived };
 }
-var import_workspace3, import_errors7, import_files7, import_paths4, import_text8, import_files8, import_find7, import_labels4, import_status7, import_thread4, import_list5, import_tick4, PAUSED;
+var import_workspace3, import_errors5, import_files6, import_paths3, import_text5, import_files7, import_find5, import_labels2, import_status5, import_thread2, import_list5, import_tick3, PAUSED;
 var init_update = __esm({
   "cli/workstreams/update.ts"() {
     "use strict";
     init_node_fs();
     init_node_path();
     import_workspace3 = __toESM(require_workspace());
-    import_errors7 = __toESM(require_errors());
-    import_files7 = __toESM(require_files2());
-    import_paths4 = __toESM(require_paths());
-    import_text8 = __toESM(require_text());
+    import_errors5 = __toESM(require_errors());
+    import_files6 = __toESM(require_files2());
+    import_paths3 = __toESM(require_paths());
+    import_text5 = __toESM(require_text());
     init_binding();
     init_checkpoint();
-    import_files8 = __toESM(require_files());
-    import_find7 = __toESM(require_find());
-    import_labels4 = __toESM(require_labels());
-    import_status7 = __toESM(require_status());
-    import_thread4 = __toESM(require_thread());
+    import_files7 = __toESM(require_files());
+    import_find5 = __toESM(require_find());
+    import_labels2 = __toESM(require_labels());
+    import_status5 = __toESM(require_status());
+    import_thread2 = __toESM(require_thread());
     import_list5 = __toESM(require_list2());
-    import_tick4 = __toESM(require_tick2());
+    import_tick3 = __toESM(require_tick());
     PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
   }
 });
@@ -1362,9 +988,6 @@ var init_update = __esm({
 module.exports = {
   get "cli/workstreams/binding.ts"() {
     return init_binding(), __toCommonJS(binding_exports);
-  },
-  get "cli/workstreams/doctor/doctor.ts"() {
-    return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/workstreams/features.ts"() {
     return init_features(), __toCommonJS(features_exports);
