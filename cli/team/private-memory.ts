@@ -109,8 +109,10 @@ export function privateMemoryInGit(team: Team): FixableFinding[] {
   return findings;
 }
 
-/** A team needs neither a repository nor git. */
-/** The files that git tracks or would add. With `-t`, each line starts with a letter, or with `?` if it is untracked. */
+/**
+ * The files that git tracks or would add, if there is a repository and git: a team needs neither. With `-t`, the line of
+ * an untracked file starts with `?`.
+ */
 function filesInGit(root: string): { name: string; isTracked: boolean }[] {
   const args = ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"];
   const lines = (findRepository(root) && ifReadable(() => gitList(root, args))) ?? [];

@@ -62,7 +62,7 @@ function escaped(text: string): string {
 
 /** The text files that hold one of the words, before or after the change. Code comes without its comment lines. */
 function mentionsOf(words: readonly string[], change: Change, roleOf: (file: string) => Role): Mention[] {
-  const grep = ["grep", "-lzIF", "--no-color", "--no-recurse-submodules", "-f", "-", change.base, change.tree, "--"];
+  const grep = ["grep", "-lzIF", "--no-color", "-f", "-", change.base, change.tree, "--"];
   const found = new Set(tryGit(change.repository.top, grep, { input: [...new Set(words)].join("\n") })?.split("\0"));
   const entries = (["base", "tree"] as const).flatMap((side) =>
     change.entries(side).filter((entry) => found.has(`${change[side]}:${entry.path}`)),

@@ -12,7 +12,7 @@ import { BULLET } from "../../system/markdown/parse";
 import { count, shellWord } from "../../system/text";
 import type { PlacedWorkstream } from "../files/find";
 import { INACTIVE, STATUS } from "../files/labels";
-import { KEPT_STEPS, WRITTEN } from "../files/status";
+import { DATE, KEPT_STEPS, WRITTEN } from "../files/status";
 
 const STATUS_LINES = 15;
 const MEMORY_LINES = { aim: 50, most: 80 };
@@ -75,8 +75,7 @@ export class Staleness {
   }
 
   private lastCheckpoint({ folder, place }: PlacedWorkstream, status: Markdown): [time: number, source: string] {
-    // 2026-03-01, 2026/3/1, or the same with the Chinese words for "year" and "month" as separators.
-    const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(STATUS.updated) ?? "") ?? [];
+    const [, year, month, day] = DATE.exec(status.value(STATUS.updated) ?? "") ?? [];
     if (year) return [momentIn(this.zone, Date.UTC(Number(year), Number(month) - 1, Number(day))), "its own date"];
 
     const file = path.join(folder, "STATUS.md");

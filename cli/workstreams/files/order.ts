@@ -1,14 +1,13 @@
 import { itemsUnder } from "../../system/markdown/list";
 import type { Labels, Line, Markdown } from "../../system/markdown/markdown";
 import { itemText } from "../../system/markdown/values";
+import { DATE } from "./status";
 
 // The order of a list in STATUS.md. The newest item is last, unless the dates or a comment say that it is first.
 
 const COMMENT = "<!-- newest first -->";
-/** 2026-03-01, 2026/3/1, or the same with the Chinese words for "year" and "month" as separators. */
-const DATE = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.source;
-const AT_START = new RegExp(`^[*_[(]*${DATE}`);
-const AT_END = new RegExp(`[(（]${DATE}日?[)）]$`);
+const AT_START = new RegExp(`^[*_[(]*${DATE.source}`);
+const AT_END = new RegExp(`[(（]${DATE.source}日?[)）]$`);
 
 export function isNewestFirst(status: Markdown, labels: Labels, today: string): boolean {
   if (titleOf(status, labels)?.text.includes(COMMENT)) return true;

@@ -3,6 +3,9 @@ import { type Field, Markdown, type Section } from "../../system/markdown/markdo
 import { isChinese } from "../../system/text";
 import { STATUS } from "./labels";
 
+/** 2026-03-01, 2026/3/1, or the same with the Chinese words for "year" and "month" as separators. */
+export const DATE = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/;
+
 /** One part of a STATUS.md: a field, or a heading with its text. */
 export type Slot = keyof typeof STATUS;
 
