@@ -2230,7 +2230,7 @@ var init_status = __esm({
         ];
       }
       lastCheckpoint({ folder, place }, status) {
-        const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(import_labels7.STATUS.updated) ?? "") ?? [];
+        const [, year, month, day] = import_status.DATE.exec(status.value(import_labels7.STATUS.updated) ?? "") ?? [];
         if (year) return [(0, import_dates2.momentIn)(this.zone, Date.UTC(Number(year), Number(month) - 1, Number(day))), "its own date"];
         const file = node_path_default.join(folder, "STATUS.md");
         this.commits ??= lastCommits(this.root);

@@ -2403,6 +2403,7 @@ var init_context2 = __esm({
 // cli/workstreams/files/status.ts
 var status_exports = {};
 __export(status_exports, {
+  DATE: () => DATE,
   KEPT_STEPS: () => KEPT_STEPS,
   WRITTEN: () => WRITTEN,
   languageOf: () => languageOf,
@@ -2452,7 +2453,7 @@ function exampleIn(status) {
   }
   return {};
 }
-var import_markdown5, import_text14, WRITTEN, KEPT_STEPS, WORDS;
+var import_markdown5, import_text14, DATE, WRITTEN, KEPT_STEPS, WORDS;
 var init_status = __esm({
   "cli/workstreams/files/status.ts"() {
     "use strict";
@@ -2460,6 +2461,7 @@ var init_status = __esm({
     import_markdown5 = __toESM(require_markdown());
     import_text14 = __toESM(require_text());
     init_labels();
+    DATE = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/;
     WRITTEN = { ...STATUS, done: ["Done", "Current state", "\u5DF2\u5B8C\u6210"] };
     KEPT_STEPS = 10;
     WORDS = {

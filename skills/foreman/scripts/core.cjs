@@ -4332,7 +4332,7 @@ var init_failure = __esm({
 var version;
 var init_package = __esm({
   "package.json"() {
-    version = "0.12.2";
+    version = "0.12.3";
   }
 });
 

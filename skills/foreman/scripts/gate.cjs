@@ -6827,7 +6827,7 @@ function escaped(text) {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 function mentionsOf(words2, change, roleOf2) {
-  const grep2 = ["grep", "-lzIF", "--no-color", "--no-recurse-submodules", "-f", "-", change.base, change.tree, "--"];
+  const grep2 = ["grep", "-lzIF", "--no-color", "-f", "-", change.base, change.tree, "--"];
   const found = new Set((0, import_git12.tryGit)(change.repository.top, grep2, { input: [...new Set(words2)].join("\n") })?.split("\0"));
   const entries = ["base", "tree"].flatMap(
     (side) => change.entries(side).filter((entry2) => found.has(`${change[side]}:${entry2.path}`))

@@ -250,6 +250,13 @@ var require_parse = __commonJS({
   }
 });
 
+// shared:cli/workstreams/files/status.ts
+var require_status = __commonJS({
+  "shared:cli/workstreams/files/status.ts"(exports2, module2) {
+    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/status.ts"];
+  }
+});
+
 // cli/workstreams/files/order.ts
 function isNewestFirst(status, labels, today) {
   if (titleOf(status, labels)?.text.includes(COMMENT)) return true;
@@ -273,23 +280,16 @@ function dayOf(text) {
   const [, year, month, day] = AT_START.exec(text) ?? AT_END.exec(text) ?? [];
   return year ? Date.UTC(Number(year), Number(month) - 1, Number(day)) : void 0;
 }
-var import_list, import_values2, COMMENT, DATE, AT_START, AT_END;
+var import_list, import_values2, import_status, COMMENT, AT_START, AT_END;
 var init_order = __esm({
   "cli/workstreams/files/order.ts"() {
     "use strict";
     import_list = __toESM(require_list());
     import_values2 = __toESM(require_values());
+    import_status = __toESM(require_status());
     COMMENT = "<!-- newest first -->";
-    DATE = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.source;
-    AT_START = new RegExp(`^[*_[(]*${DATE}`);
-    AT_END = new RegExp(`[(\uFF08]${DATE}\u65E5?[)\uFF09]$`);
-  }
-});
-
-// shared:cli/workstreams/files/status.ts
-var require_status = __commonJS({
-  "shared:cli/workstreams/files/status.ts"(exports2, module2) {
-    module2.exports = require("./core-workspace.cjs")["cli/workstreams/files/status.ts"];
+    AT_START = new RegExp(`^[*_[(]*${import_status.DATE.source}`);
+    AT_END = new RegExp(`[(\uFF08]${import_status.DATE.source}\u65E5?[)\uFF09]$`);
   }
 });
 
@@ -298,7 +298,7 @@ function isList(status) {
   return stepsIn(status).length > 0;
 }
 function withoutFinished(status, did) {
-  const lines = (0, import_list2.linesUnder)(status, import_status.WRITTEN.next);
+  const lines = (0, import_list2.linesUnder)(status, import_status2.WRITTEN.next);
   const isNamed = ({ text }) => did.some((each) => isSame(each, (0, import_values3.itemText)(text)));
   const finished = stepsIn(status).filter(
     (line) => (isTicked(line) || isNamed(line)) && (0, import_list2.depthOf)(lines[lines.indexOf(line) + 1]) <= (0, import_list2.depthOf)(line)
@@ -310,10 +310,10 @@ function withoutFinished(status, did) {
 }
 function withFirstStep(status, step) {
   const isThere = stepsIn(status).some((line) => !isTicked(line) && isSame(step, (0, import_values3.itemText)(line.text)));
-  return isThere ? status : (0, import_list2.addFirstEntry)(status, import_status.WRITTEN.next, step, "[ ] ");
+  return isThere ? status : (0, import_list2.addFirstEntry)(status, import_status2.WRITTEN.next, step, "[ ] ");
 }
 function stepsIn(status) {
-  return (0, import_list2.itemsUnder)(status, import_status.WRITTEN.next);
+  return (0, import_list2.itemsUnder)(status, import_status2.WRITTEN.next);
 }
 function isTicked(line) {
   return (0, import_list2.markOf)(line)?.toLowerCase() === "x";
@@ -322,13 +322,13 @@ function isSame(one, other) {
   const plain = (text) => (0, import_values3.inline)(text).toLowerCase().replace(/[.。]$/, "");
   return plain(one) === plain(other);
 }
-var import_list2, import_values3, import_status;
+var import_list2, import_values3, import_status2;
 var init_steps = __esm({
   "cli/workstreams/files/steps.ts"() {
     "use strict";
     import_list2 = __toESM(require_list());
     import_values3 = __toESM(require_values());
-    import_status = __toESM(require_status());
+    import_status2 = __toESM(require_status());
   }
 });
 
@@ -339,7 +339,7 @@ function checkpoint(stream, change) {
     stream,
     () => (0, import_files2.editStreamFile)(stream, "STATUS.md", (before) => {
       const { status, removed } = applyUpdate(before, change, day);
-      const titles = TITLES[(0, import_status2.languageOf)(status)];
+      const titles = TITLES[(0, import_status3.languageOf)(status)];
       const titled = (file, title) => file.text ? file : file.append([title]);
       const { decisions = [] } = change;
       if (decisions.length > 0) (0, import_files2.readStreamFile)(stream, "DECISIONS.md");
@@ -366,37 +366,37 @@ function applyUpdate(before, change, day) {
     removed.push(...entries.map((entry) => `(${slot}) ${(0, import_values4.inert)(entry)}`));
   };
   const set = (slot, value, isWorthKeeping = () => false) => {
-    status = (0, import_status2.withSlot)(status, slot);
-    const labels = import_status2.WRITTEN[slot];
+    status = (0, import_status3.withSlot)(status, slot);
+    const labels = import_status3.WRITTEN[slot];
     const length = (0, import_list3.linesUnder)(status, labels).length + (status.field(labels)?.value ? 1 : 0);
     toHistory(slot, length > 1 ? (0, import_list3.writtenEntries)(status, labels) : (0, import_list3.entriesOf)(status, labels).filter(isWorthKeeping));
     status = status.set(labels, value) ?? status;
   };
   const add = (slot, entries = [], atTop = false) => {
     for (const entry of entries) {
-      const text = atTop ? datedLikeFirst(status, import_status2.WRITTEN[slot], entry, day) : entry;
-      if ((0, import_list3.entriesOf)(status, import_status2.WRITTEN[slot]).includes((0, import_values4.inline)(text))) continue;
+      const text = atTop ? datedLikeFirst(status, import_status3.WRITTEN[slot], entry, day) : entry;
+      if ((0, import_list3.entriesOf)(status, import_status3.WRITTEN[slot]).includes((0, import_values4.inline)(text))) continue;
       const box = slot === "done" ? "[x] " : "";
-      status = (atTop ? import_list3.addFirstEntry : import_list3.addEntry)((0, import_status2.withSlot)(status, slot), import_status2.WRITTEN[slot], text, box);
+      status = (atTop ? import_list3.addFirstEntry : import_list3.addEntry)((0, import_status3.withSlot)(status, slot), import_status3.WRITTEN[slot], text, box);
     }
   };
   const addWithinLimit = (slot, entries = []) => {
     const limit = Math.max(MAX_ENTRIES[slot], removableItems(status, slot).length);
-    const atTop = isNewestFirst(status, import_status2.WRITTEN[slot], day);
+    const atTop = isNewestFirst(status, import_status3.WRITTEN[slot], day);
     add(slot, entries, atTop);
     const items = removableItems(status, slot);
     const oldest = atTop ? items.slice(limit) : items.slice(0, -limit);
     const texts = oldest.map(({ text }) => (0, import_values4.itemText)(text));
     toHistory(slot, atTop ? texts.toReversed() : texts);
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
-    if (atTop) status = keepNewestFirst(status, import_status2.WRITTEN[slot], day);
+    if (atTop) status = keepNewestFirst(status, import_status3.WRITTEN[slot], day);
   };
   const { phase, next: next2, did = [] } = change;
   if (phase !== void 0) set("phase", phase);
   const steps = withoutFinished(status, did);
   if (next2 !== void 0 && !isList(status)) set("next", next2);
   else status = next2 === void 0 ? steps.status : withFirstStep(steps.status, next2);
-  if (change.unblock) set("blockers", (0, import_status2.wordsOf)(status).none, () => true);
+  if (change.unblock) set("blockers", (0, import_status3.wordsOf)(status).none, () => true);
   add("blockers", change.blockers);
   set("updated", day, (old) => !TIMESTAMP.test(old));
   addWithinLimit("done", [...steps.ticked, ...did]);
@@ -415,14 +415,14 @@ function withDecision(file, decision, day) {
   return file.append(["", `## ${day} \u2014 ${(0, import_text2.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
 }
 function removableItems(status, slot) {
-  const lines = (0, import_list3.linesUnder)(status, import_status2.WRITTEN[slot]);
+  const lines = (0, import_list3.linesUnder)(status, import_status3.WRITTEN[slot]);
   const top = (0, import_list3.depthOf)(lines[0]);
   return lines.filter((line, at) => {
     const isAlone = (0, import_list3.depthOf)(line) === top && (0, import_list3.depthOf)(lines[at + 1]) <= top;
     return isAlone && import_parse.BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(import_parse.BULLET, ""));
   });
 }
-var import_zone, import_list3, import_parse, import_values4, import_text2, import_files2, import_status2, HISTORY, MAX_ENTRIES, TIMESTAMP, TITLES, MAX_TITLE;
+var import_zone, import_list3, import_parse, import_values4, import_text2, import_files2, import_status3, HISTORY, MAX_ENTRIES, TIMESTAMP, TITLES, MAX_TITLE;
 var init_checkpoint = __esm({
   "cli/workstreams/files/checkpoint.ts"() {
     "use strict";
@@ -435,10 +435,10 @@ var init_checkpoint = __esm({
     import_text2 = __toESM(require_text());
     import_files2 = __toESM(require_files());
     init_order();
-    import_status2 = __toESM(require_status());
+    import_status3 = __toESM(require_status());
     init_steps();
     HISTORY = "HISTORY.md";
-    MAX_ENTRIES = { done: import_status2.KEPT_STEPS, notes: 2 };
+    MAX_ENTRIES = { done: import_status3.KEPT_STEPS, notes: 2 };
     TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
     TITLES = {
       en: { history: "# History", decisions: "# Decisions" },
@@ -646,8 +646,8 @@ function requireUnused(streams, { id, folder }) {
   );
 }
 function firstStatus({ name, folder }, example) {
-  const blank = (0, import_status3.statusLike)(example, `# STATUS \u2014 ${name}`);
-  const { started, firstStep } = (0, import_status3.wordsOf)(blank);
+  const blank = (0, import_status4.statusLike)(example, `# STATUS \u2014 ${name}`);
+  const { started, firstStep } = (0, import_status4.wordsOf)(blank);
   return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, (0, import_zone2.userToday)(folder)).status;
 }
 function create({ folder, name }, brief3, status) {
@@ -686,7 +686,7 @@ function briefFor(stream, fields, example) {
 function asReference(text) {
   return /^[^\s`:：]+$/.test((0, import_values5.inline)(text)) ? `\`${(0, import_values5.inline)(text)}\`` : (0, import_values5.inert)(text);
 }
-var import_projects, import_workspace, import_zone2, import_errors3, import_files3, import_markdown, import_values5, import_paths, import_text3, import_files4, import_find3, import_labels, import_status3, import_list4, import_tick, MAX_ROW_TITLE,
+var import_projects, import_workspace, import_zone2, import_errors3, import_files3, import_markdown, import_values5, import_paths, import_text3, import_files4, import_find3, import_labels, import_status4, import_list4, import_tick, MAX_ROW_TITLE,
 NAME, RESERVED;
 var init_new = __esm({
   "cli/workstreams/new.ts"() {
@@ -708,7 +708,7 @@ var init_new = __esm({
     import_files4 = __toESM(require_files());
     import_find3 = __toESM(require_find());
     import_labels = __toESM(require_labels());
-    import_status3 = __toESM(require_status());
+    import_status4 = __toESM(require_status());
     import_list4 = __toESM(require_list2());
     import_tick = __toESM(require_tick());
     MAX_ROW_TITLE = 80;
@@ -777,7 +777,7 @@ function newProject({ cwd }, name) {
   const root = found ?? cwd;
   const folder = placeFor2(root, name);
   (0, import_workspace2.requireWithin)(root, folder);
-  const { agents, board } = TEMPLATES[(0, import_status4.languageOf)(exampleAmong((0, import_find4.workstreamsIn)(root)).status)];
+  const { agents, board } = TEMPLATES[(0, import_status5.languageOf)(exampleAmong((0, import_find4.workstreamsIn)(root)).status)];
   const files = {
     "AGENTS.md": agents,
     [node_path_default.basename((0, import_tick2.tickFilePath)({ folder }) ?? "tick.md")]: board,
@@ -808,7 +808,7 @@ function placeFor2(root, name) {
     );
   return node_path_default.join(root, workspace, "projects", ...parts);
 }
-var import_tick2, import_workstreams2, import_workspace2, import_errors4, import_files5, import_paths2, import_text4, import_find4, import_status4, TEMPLATES;
+var import_tick2, import_workstreams2, import_workspace2, import_errors4, import_files5, import_paths2, import_text4, import_find4, import_status5, TEMPLATES;
 var init_project = __esm({
   "cli/workstreams/project.ts"() {
     "use strict";
@@ -827,7 +827,7 @@ var init_project = __esm({
     import_paths2 = __toESM(require_paths());
     import_text4 = __toESM(require_text());
     import_find4 = __toESM(require_find());
-    import_status4 = __toESM(require_status());
+    import_status5 = __toESM(require_status());
     init_new();
     TEMPLATES = { en: { agents: agents_en_default, board: board_en_default }, zh: { agents: agents_zh_default, board: board_zh_default } };
   }
@@ -852,7 +852,7 @@ function updateStream(session, target, change) {
 }
 function recordCheckpoint(root, stream, change) {
   return (0, import_files7.withStreamLock)(stream, () => {
-    const warnings = (0, import_tick3.moveOnBoard)(stream, rowState((0, import_status5.statusFields)(checkpoint(stream, change))));
+    const warnings = (0, import_tick3.moveOnBoard)(stream, rowState((0, import_status6.statusFields)(checkpoint(stream, change))));
     return { stream: (0, import_list5.viewOf)(root, stream), warnings };
   });
 }
@@ -876,7 +876,7 @@ function pauseStream(session, target, reason) {
   const { root, stream } = choose(session, target);
   return (0, import_files7.withStreamLock)(requireActive(stream), () => {
     const status = (0, import_files7.readStreamFile)(stream, "STATUS.md");
-    const [{ phase }, { paused, was }] = [(0, import_status5.statusFields)(status), (0, import_status5.wordsOf)(status)];
+    const [{ phase }, { paused, was }] = [(0, import_status6.statusFields)(status), (0, import_status6.wordsOf)(status)];
     const pausedPhase = phase && PAUSED.test(phase) ? void 0 : phase ? `${paused} (${was}${phase})` : paused;
     return recordCheckpoint(root, stream, { phase: pausedPhase, notes: reason ? [`${paused} \u2014 ${reason}`] : [] });
   });
@@ -887,11 +887,11 @@ function resumeStream(session, target) {
     root,
     (streams) => (0, import_files7.withStreamLock)(stream, () => {
       const status = (0, import_files7.readStreamFile)(stream, "STATUS.md");
-      const phase = (0, import_status5.statusFields)(status).phase ?? "";
+      const phase = (0, import_status6.statusFields)(status).phase ?? "";
       if (!stream.archived && !import_labels2.INACTIVE.test(phase))
         throw new import_errors5.Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
       const active = stream.archived ? restore(streams, stream) : stream;
-      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? (0, import_status5.wordsOf)(status).active });
+      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? (0, import_status6.wordsOf)(status).active });
     })
   );
 }
@@ -899,7 +899,7 @@ function archiveStream(session, target) {
   const { root, stream } = choose(session, target);
   const { moved, warnings } = (0, import_files7.withStreamLock)(requireActive(stream), () => {
     const folder = freeFolder(stream, archiveOf(root, stream));
-    const recorded = recordCheckpoint(root, stream, { phase: (0, import_status5.wordsOf)((0, import_files7.readStreamFile)(stream, "STATUS.md")).done });
+    const recorded = recordCheckpoint(root, stream, { phase: (0, import_status6.wordsOf)((0, import_files7.readStreamFile)(stream, "STATUS.md")).done });
     return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
   });
   return { stream: (0, import_list5.viewOf)(root, moved), warnings: [...warnings, ...(0, import_tick3.warnOfOpenTasks)(stream)] };
@@ -960,7 +960,7 @@ function moveFolder(stream, folder) {
   (0, import_files6.rename)(stream.folder, folder);
   return { ...stream, folder, archived: !stream.archived };
 }
-var import_workspace3, import_errors5, import_files6, import_paths3, import_text5, import_files7, import_find5, import_labels2, import_status5, import_thread2, import_list5, import_tick3, PAUSED;
+var import_workspace3, import_errors5, import_files6, import_paths3, import_text5, import_files7, import_find5, import_labels2, import_status6, import_thread2, import_list5, import_tick3, PAUSED;
 var init_update = __esm({
   "cli/workstreams/update.ts"() {
     "use strict";
@@ -976,7 +976,7 @@ var init_update = __esm({
     import_files7 = __toESM(require_files());
     import_find5 = __toESM(require_find());
     import_labels2 = __toESM(require_labels());
-    import_status5 = __toESM(require_status());
+    import_status6 = __toESM(require_status());
     import_thread2 = __toESM(require_thread());
     import_list5 = __toESM(require_list2());
     import_tick3 = __toESM(require_tick());
